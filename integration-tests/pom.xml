@@ -1,0 +1,98 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.sessioncontrol</groupId>
+    <artifactId>session-control-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>session-control-integration-tests</artifactId>
+  <description>Tests of the library and the CLI jar against the real harnesses.</description>
+
+  <properties>
+    <module.name>dev.sessioncontrol.it</module.name>
+    <excluded.groups>supercode</excluded.groups>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-all</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-cli</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- -Dharnesses=FOLDER runs the tests, on what .ci/install-harnesses put there. -->
+    <profile>
+      <id>real-harnesses</id>
+      <activation>
+        <property>
+          <name>harnesses</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <jvm>${project.basedir}/loopback-only/bin/java</jvm>
+              <failIfNoTests>true</failIfNoTests>
+              <excludedGroups>${excluded.groups}</excludedGroups>
+              <environmentVariables>
+                <HOME>${project.build.directory}/home</HOME>
+                <LC_ALL>C.UTF-8</LC_ALL>
+                <TEST_JAVA>${java.home}/bin/java</TEST_JAVA>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
+                <harnesses>${harnesses}</harnesses>
+                <cli.jar>${project.basedir}/../examples/cli/target/session-control.jar</cli.jar>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- supercode has to be compiled from its crate, so its tests are opt-in. -->
+    <profile>
+      <id>supercode</id>
+      <properties>
+        <excluded.groups/>
+      </properties>
+    </profile>
+  </profiles>
+</project>

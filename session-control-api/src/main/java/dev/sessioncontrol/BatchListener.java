@@ -1,0 +1,13 @@
+package dev.sessioncontrol;
+
+/** Hears of a batch's progress, on the thread that runs the batch. */
+@FunctionalInterface
+public interface BatchListener {
+  /**
+   * Called once for each item as it ends, which may be out of the input's order. An exception from
+   * here is logged and the batch goes on; to stop it, interrupt the thread.
+   *
+   * @param done how many items have ended, this one included
+   */
+  void onResult(BatchResult<SessionMutationOutcome> result, int done, int total);
+}

@@ -1,0 +1,131 @@
+package dev.sessioncontrol;
+
+import dev.sessioncontrol.internal.PagedRows;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * Lists and changes the conversations of AI coding agents.
+ *
+ * <p>Every change goes through the harness's own door and is proven by reading it back. Otherwise a
+ * {@link SessionControlException} says why, and what state things are in.
+ *
+ * <p>Instances are thread-safe. Calls block; interrupting the thread cancels one and leaves the
+ * interrupt flag set. A call after {@link #close()} throws {@link IllegalStateException}.
+ */
+public interface SessionControl extends AutoCloseable {
+  /**
+   * Returns one page of conversations, merged across harnesses. A harness that is not installed is
+   * empty. One that is broken or slow is an entry in {@link SessionPage#problems()}.
+   */
+  SessionPage list(SessionQuery query);
+
+  /**
+   * Returns every matching conversation, fetching pages of {@link SessionQuery#limit()} rows as
+   * they are needed. The stream holds nothing open. It passes over single unreadable entries, and
+   * throws {@link SessionControlException} if a whole harness fails.
+   */
+  default Stream<SessionRow> stream(SessionQuery query) {
+    return stream(
+        query,
+        problem -> {
+          if (problem.failure().isPresent()) {
+            throw SessionControlException.of(problem.failure().get(), problem.toString());
+          }
+        });
+  }
+
+  /** Returns every matching conversation, and hands each distinct problem to a consumer. */
+  default Stream<SessionRow> stream(SessionQuery query, Consumer<SessionProblem> onProblem) {
+    return PagedRows.stream(this::list, query, onProblem);
+  }
+
+  /** Looks a conversation up by its exact id. An unreadable store is an error, never "absent". */
+  Optional<SessionRow> find(SessionRef ref);
+
+  /** Makes a change, and returns once it has been read back. */
+  SessionMutationOutcome mutate(SessionVerb verb, SessionMutation mutation);
+
+  /** Starts a conversation in a folder. */
+  default SessionMutationOutcome newSession(HarnessId harness, Path cwd) {
+    return mutate(SessionVerb.NEW, SessionMutation.builder(harness).cwd(cwd).build());
+  }
+
+  /** Clears what the model remembers of a conversation. */
+  default SessionMutationOutcome reset(SessionRef ref) {
+    return mutate(SessionVerb.RESET, SessionMutation.of(ref));
+  }
+
+  /** Moves a conversation out of the active list. */
+  default SessionMutationOutcome archive(SessionRef ref) {
+    return mutate(SessionVerb.ARCHIVE, SessionMutation.of(ref));
+  }
+
+  /** Brings an archived conversation back. */
+  default SessionMutationOutcome unarchive(SessionRef ref) {
+    return mutate(SessionVerb.UNARCHIVE, SessionMutation.of(ref));
+  }
+
+  /** Removes a conversation for good, with whatever the harness takes along. */
+  default SessionMutationOutcome delete(SessionRef ref) {
+    return mutate(SessionVerb.DELETE, SessionMutation.of(ref));
+  }
+
+  /** Sets a conversation's title. */
+  default SessionMutationOutcome rename(SessionRef ref, String title) {
+    return mutate(SessionVerb.RENAME, SessionMutation.builder(ref).title(title).build());
+  }
+
+  /**
+   * Returns what {@link #mutate} would do, changing nothing. A busy or blocked conversation is
+   * described in the plan; one that is not there is an error.
+   */
+  SessionPlan plan(SessionVerb verb, SessionMutation mutation);
+
+  /** Plans a batch, in the input's order. A blocker that the batch itself removes is left out. */
+  List<BatchResult<SessionPlan>> planAll(SessionVerb verb, List<SessionMutation> mutations);
+
+  /** Runs a batch with no listener. */
+  default List<BatchResult<SessionMutationOutcome>> mutateAll(
+      SessionVerb verb, List<SessionMutation> mutations) {
+    return mutateAll(verb, mutations, (result, done, total) -> {});
+  }
+
+  /**
+   * Runs a batch, and returns the results in the input's order. Blockers go before what they block,
+   * and an item that another takes along succeeds. A failure does not stop the batch. An interrupt
+   * does, and the rest come back {@link Reason#CANCELLED}. The timeout holds for each item.
+   */
+  List<BatchResult<SessionMutationOutcome>> mutateAll(
+      SessionVerb verb, List<SessionMutation> mutations, BatchListener listener);
+
+  /**
+   * Returns the first door that a verb would try, with no I/O.
+   *
+   * @throws SessionControlException {@code NO_DOOR}, with the reason and what to do instead
+   */
+  SessionDoor door(HarnessId harness, SessionVerb verb);
+
+  /** Returns whether the verb has a door. Whether it is open here is for {@link #harnesses()}. */
+  default boolean supports(HarnessId harness, SessionVerb verb) {
+    return controlledVerbs(harness).contains(verb);
+  }
+
+  /** Returns the verbs that have a door, with no I/O. An unknown harness has none. */
+  List<SessionVerb> controlledVerbs(HarnessId harness);
+
+  /** Returns the method names of {@link #controlledVerbs}. */
+  default List<String> controlledMethods(HarnessId harness) {
+    return controlledVerbs(harness).stream().map(SessionVerb::method).toList();
+  }
+
+  /** Looks at every harness that has an adapter. This may run their programs for a version. */
+  List<HarnessInfo> harnesses();
+
+  /** Ends the threads and child processes that this instance started. */
+  @Override
+  void close();
+}

@@ -1,0 +1,103 @@
+package dev.sessioncontrol;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Every failure of the library: why it happened, and what state things are in. */
+public final class SessionControlException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final Reason reason;
+  private final Effect effect;
+  private final @Nullable String ran;
+  // References are not serializable; the message names the blockers too.
+  private final transient @Nullable List<SessionRef> blockers;
+
+  private SessionControlException(Builder builder) {
+    super(builder.message, builder.cause);
+    this.reason = builder.reason;
+    this.effect = builder.effect;
+    this.ran = builder.ran;
+    this.blockers = builder.blockers;
+  }
+
+  /** Returns a failure that changed nothing. */
+  public static SessionControlException of(Reason reason, String message) {
+    return builder(reason, message).build();
+  }
+
+  public static Builder builder(Reason reason, String message) {
+    return new Builder(reason, message);
+  }
+
+  public Reason reason() {
+    return reason;
+  }
+
+  public Reason.Kind kind() {
+    return reason.kind();
+  }
+
+  public Effect effect() {
+    return effect;
+  }
+
+  /** Returns what was sent to the harness, if anything was. */
+  public Optional<String> ran() {
+    return Optional.ofNullable(ran);
+  }
+
+  /** Returns the conversations that stand in the way, as far as they are known. */
+  public List<SessionRef> blockers() {
+    return blockers == null ? List.of() : blockers;
+  }
+
+  /** Returns the cause and the next step, in words for a person. */
+  @Override
+  public String getMessage() {
+    return String.valueOf(super.getMessage());
+  }
+
+  /** Builds a failure, whose effect is {@link Effect#NONE} unless set. */
+  public static final class Builder {
+    private final Reason reason;
+    private final String message;
+    private Effect effect = Effect.NONE;
+    private @Nullable String ran;
+    private List<SessionRef> blockers = List.of();
+    private @Nullable Throwable cause;
+
+    private Builder(Reason reason, String message) {
+      this.reason = requireNonNull(reason, "reason");
+      this.message = requireNonNull(message, "message");
+    }
+
+    public Builder effect(Effect effect) {
+      this.effect = requireNonNull(effect, "effect");
+      return this;
+    }
+
+    public Builder ran(@Nullable String ran) {
+      this.ran = ran;
+      return this;
+    }
+
+    public Builder blockers(Collection<SessionRef> blockers) {
+      this.blockers = List.copyOf(blockers);
+      return this;
+    }
+
+    public Builder cause(@Nullable Throwable cause) {
+      this.cause = cause;
+      return this;
+    }
+
+    public SessionControlException build() {
+      return new SessionControlException(this);
+    }
+  }
+}

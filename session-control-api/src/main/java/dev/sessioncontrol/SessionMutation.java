@@ -1,0 +1,260 @@
+package dev.sessioncontrol;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.internal.Checks;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Says what a verb is to act on, and how. What is unset comes from the control's own settings. */
+public final class SessionMutation {
+  private record Fields(
+      HarnessId harness,
+      @Nullable String session,
+      @Nullable String profile,
+      @Nullable String surface,
+      @Nullable Path cwd,
+      @Nullable String title,
+      @Nullable SessionConnection connection,
+      @Nullable URI baseUrl,
+      @Nullable Credentials credentials,
+      Map<HarnessId, Path> homes,
+      WhenBusy whenBusy,
+      @Nullable Duration timeout,
+      @Nullable SessionPlan expecting) {}
+
+  private final Fields fields;
+
+  private SessionMutation(Builder b) {
+    this.fields =
+        new Fields(
+            b.harness,
+            b.session,
+            b.profile,
+            b.surface,
+            b.cwd,
+            b.title,
+            b.connection,
+            b.baseUrl,
+            b.credentials,
+            Map.copyOf(b.homes),
+            b.whenBusy,
+            b.timeout,
+            b.expecting);
+  }
+
+  /** Returns a mutation of one conversation, with nothing else set. */
+  public static SessionMutation of(SessionRef ref) {
+    return builder(ref).build();
+  }
+
+  public static Builder builder(SessionRef ref) {
+    return builder(ref.harness()).session(ref.id()).profile(ref.profile().orElse(null));
+  }
+
+  public static Builder builder(HarnessId harness) {
+    return new Builder(harness);
+  }
+
+  public Builder toBuilder() {
+    Builder builder =
+        builder(harness())
+            .session(fields.session)
+            .profile(fields.profile)
+            .surface(fields.surface)
+            .cwd(fields.cwd)
+            .title(fields.title)
+            .connection(fields.connection)
+            .baseUrl(fields.baseUrl)
+            .credentials(fields.credentials)
+            .whenBusy(fields.whenBusy)
+            .timeout(fields.timeout)
+            .expecting(fields.expecting);
+    homes().forEach(builder::home);
+    return builder;
+  }
+
+  public HarnessId harness() {
+    return fields.harness;
+  }
+
+  public Optional<String> session() {
+    return Optional.ofNullable(fields.session);
+  }
+
+  /** Returns the harness, session and profile as one reference, if there is a session. */
+  public Optional<SessionRef> ref() {
+    return session().map(id -> SessionRef.of(harness(), id, fields.profile));
+  }
+
+  public Optional<String> profile() {
+    return Optional.ofNullable(fields.profile);
+  }
+
+  public Optional<String> surface() {
+    return Optional.ofNullable(fields.surface);
+  }
+
+  public Optional<Path> cwd() {
+    return Optional.ofNullable(fields.cwd);
+  }
+
+  public Optional<String> title() {
+    return Optional.ofNullable(fields.title);
+  }
+
+  public Optional<SessionConnection> connection() {
+    return Optional.ofNullable(fields.connection);
+  }
+
+  public Optional<URI> baseUrl() {
+    return Optional.ofNullable(fields.baseUrl);
+  }
+
+  public Optional<Credentials> credentials() {
+    return Optional.ofNullable(fields.credentials);
+  }
+
+  public Map<HarnessId, Path> homes() {
+    return fields.homes;
+  }
+
+  public WhenBusy whenBusy() {
+    return fields.whenBusy;
+  }
+
+  public Optional<Duration> timeout() {
+    return Optional.ofNullable(fields.timeout);
+  }
+
+  public Optional<SessionPlan> expecting() {
+    return Optional.ofNullable(fields.expecting);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SessionMutation that && fields.equals(that.fields);
+  }
+
+  @Override
+  public int hashCode() {
+    return fields.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return "SessionMutation["
+        + harness()
+        + session().or(this::surface).map(target -> " " + target).orElse("")
+        + "]";
+  }
+
+  /** Builds a mutation. {@code null} unsets a value, and space around text is dropped. */
+  public static final class Builder {
+    private final HarnessId harness;
+    private final Map<HarnessId, Path> homes = new HashMap<>();
+    private @Nullable String session;
+    private @Nullable String profile;
+    private @Nullable String surface;
+    private @Nullable Path cwd;
+    private @Nullable String title;
+    private @Nullable SessionConnection connection;
+    private @Nullable URI baseUrl;
+    private @Nullable Credentials credentials;
+    private WhenBusy whenBusy = WhenBusy.REFUSE;
+    private @Nullable Duration timeout;
+    private @Nullable SessionPlan expecting;
+
+    private Builder(HarnessId harness) {
+      this.harness = requireNonNull(harness, "harness");
+    }
+
+    /** Sets the conversation's exact id. */
+    public Builder session(@Nullable String session) {
+      this.session = trimmed(session);
+      return this;
+    }
+
+    public Builder profile(@Nullable String profile) {
+      this.profile = trimmed(profile);
+      return this;
+    }
+
+    /** Sets the chat surface whose binding an orchestrator is to end. */
+    public Builder surface(@Nullable String surface) {
+      this.surface = trimmed(surface);
+      return this;
+    }
+
+    /** Sets the working folder of a new conversation. */
+    public Builder cwd(@Nullable Path cwd) {
+      this.cwd = cwd;
+      return this;
+    }
+
+    /**
+     * Sets the title for a rename or a new conversation: one line of at most {@value
+     * SessionRow#MAX_TITLE_LENGTH} characters.
+     */
+    public Builder title(@Nullable String title) {
+      this.title = trimmed(title);
+      return this;
+    }
+
+    /** Sets the connection for a {@code LIVE} door. It also names the session, if that is unset. */
+    public Builder connection(@Nullable SessionConnection connection) {
+      this.connection = connection;
+      return this;
+    }
+
+    /** Sets the harness's server, through which the change is both made and read back. */
+    public Builder baseUrl(@Nullable URI baseUrl) {
+      this.baseUrl = baseUrl == null ? null : Checks.baseUrl(baseUrl);
+      return this;
+    }
+
+    public Builder credentials(@Nullable Credentials credentials) {
+      this.credentials = credentials;
+      return this;
+    }
+
+    /** Sets where a harness keeps its conversations, for this mutation alone. */
+    public Builder home(HarnessId harness, Path home) {
+      homes.put(requireNonNull(harness, "harness"), requireNonNull(home, "home"));
+      return this;
+    }
+
+    public Builder whenBusy(WhenBusy whenBusy) {
+      this.whenBusy = requireNonNull(whenBusy, "whenBusy");
+      return this;
+    }
+
+    /** Limits the time until the door has answered. Reading back may take 5 seconds more. */
+    public Builder timeout(@Nullable Duration timeout) {
+      this.timeout = timeout == null ? null : Checks.timeout(timeout);
+      return this;
+    }
+
+    /**
+     * Makes the mutation fail with {@link Reason#STALE} if the id has come to name another
+     * conversation, or if others than those in the plan would go along.
+     */
+    public Builder expecting(@Nullable SessionPlan plan) {
+      this.expecting = plan;
+      return this;
+    }
+
+    public SessionMutation build() {
+      return new SessionMutation(this);
+    }
+
+    private static @Nullable String trimmed(@Nullable String text) {
+      return text == null ? null : text.strip();
+    }
+  }
+}

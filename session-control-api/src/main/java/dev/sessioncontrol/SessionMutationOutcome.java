@@ -1,0 +1,163 @@
+package dev.sessioncontrol;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A mutation that succeeded, with the proof that it did. */
+public final class SessionMutationOutcome {
+  private record Fields(
+      SessionVerb verb,
+      SessionRef ref,
+      SessionDoor door,
+      Proof proof,
+      String ran,
+      @Nullable SessionRow row,
+      boolean changed,
+      List<SessionRef> affected,
+      List<String> warnings) {}
+
+  private final Fields fields;
+
+  private SessionMutationOutcome(Builder b) {
+    this.fields =
+        new Fields(b.verb, b.ref, b.door, b.proof, b.ran, b.row, b.changed, b.affected, b.warnings);
+  }
+
+  public static Builder builder(SessionVerb verb, SessionRef ref, SessionDoor door, Proof proof) {
+    return new Builder(verb, ref, door, proof);
+  }
+
+  public HarnessId harness() {
+    return ref().harness();
+  }
+
+  public SessionVerb verb() {
+    return fields.verb;
+  }
+
+  /** Returns the conversation to use next, or the one that was deleted. */
+  public SessionRef ref() {
+    return fields.ref;
+  }
+
+  /** Returns the id of {@link #ref()}. */
+  public String session() {
+    return ref().id();
+  }
+
+  public SessionDoor door() {
+    return fields.door;
+  }
+
+  public Proof proof() {
+    return fields.proof;
+  }
+
+  /** Returns the command or request that was sent; empty if no door had to be opened. */
+  public String ran() {
+    return fields.ran;
+  }
+
+  /** Returns the conversation as it was read back. A deleted one has no row. */
+  public Optional<SessionRow> row() {
+    return Optional.ofNullable(fields.row);
+  }
+
+  /** Returns whether the conversation is archived now. */
+  public boolean archived() {
+    return row().map(SessionRow::archived).orElse(false);
+  }
+
+  public boolean deleted() {
+    return verb() == SessionVerb.DELETE;
+  }
+
+  /** Returns false if the conversation was in the wanted state through no act of this call. */
+  public boolean changed() {
+    return fields.changed;
+  }
+
+  /** Returns every other conversation that changed, such as children that went along. */
+  public List<SessionRef> affected() {
+    return fields.affected;
+  }
+
+  /** Returns what the user may not expect, in words for a person. */
+  public List<String> warnings() {
+    return fields.warnings;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SessionMutationOutcome that && fields.equals(that.fields);
+  }
+
+  @Override
+  public int hashCode() {
+    return fields.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return "SessionMutationOutcome["
+        + verb().wireName()
+        + " "
+        + ref()
+        + (changed() ? ", " : ", unchanged, ")
+        + proof()
+        + "]";
+  }
+
+  /** Builds an outcome, which counts as a change unless told otherwise. */
+  public static final class Builder {
+    private final SessionVerb verb;
+    private final SessionRef ref;
+    private final SessionDoor door;
+    private final Proof proof;
+    private String ran = "";
+    private @Nullable SessionRow row;
+    private boolean changed = true;
+    private List<SessionRef> affected = List.of();
+    private List<String> warnings = List.of();
+
+    private Builder(SessionVerb verb, SessionRef ref, SessionDoor door, Proof proof) {
+      this.verb = requireNonNull(verb, "verb");
+      this.ref = requireNonNull(ref, "ref");
+      this.door = requireNonNull(door, "door");
+      this.proof = requireNonNull(proof, "proof");
+    }
+
+    public Builder ran(String ran) {
+      this.ran = requireNonNull(ran, "ran");
+      return this;
+    }
+
+    public Builder row(@Nullable SessionRow row) {
+      this.row = row;
+      return this;
+    }
+
+    public Builder changed(boolean changed) {
+      this.changed = changed;
+      return this;
+    }
+
+    public Builder affected(Collection<SessionRef> affected) {
+      this.affected = List.copyOf(affected);
+      return this;
+    }
+
+    public Builder warnings(Collection<String> warnings) {
+      this.warnings = List.copyOf(warnings);
+      return this;
+    }
+
+    public SessionMutationOutcome build() {
+      return new SessionMutationOutcome(this);
+    }
+  }
+}

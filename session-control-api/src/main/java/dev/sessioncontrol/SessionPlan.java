@@ -1,0 +1,216 @@
+package dev.sessioncontrol;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a mutation would do now. Show it to the user, then pass it to {@link
+ * SessionMutation.Builder#expecting} so that no more is done than what they agreed to.
+ */
+public final class SessionPlan {
+  private record Fields(
+      HarnessId harness,
+      SessionVerb verb,
+      SessionDoor door,
+      @Nullable SessionRow row,
+      String incarnation,
+      String wouldRun,
+      boolean changes,
+      List<SessionRow> affected,
+      List<SessionRef> blockers,
+      Activity activity,
+      List<String> warnings,
+      boolean reversible) {}
+
+  private final Fields fields;
+
+  private SessionPlan(Builder b) {
+    this.fields =
+        new Fields(
+            b.harness,
+            b.verb,
+            b.door,
+            b.row,
+            b.incarnation,
+            b.wouldRun,
+            b.changes,
+            b.affected,
+            b.blockers,
+            b.activity,
+            b.warnings,
+            b.reversible);
+  }
+
+  public static Builder builder(HarnessId harness, SessionVerb verb, SessionDoor door) {
+    return new Builder(harness, verb, door);
+  }
+
+  public Builder toBuilder() {
+    return builder(harness(), verb(), door())
+        .row(fields.row)
+        .incarnation(incarnation())
+        .wouldRun(wouldRun())
+        .changes(changes())
+        .affected(affected())
+        .blockers(blockers())
+        .activity(activity())
+        .warnings(warnings())
+        .reversible(reversible());
+  }
+
+  public HarnessId harness() {
+    return fields.harness;
+  }
+
+  public SessionVerb verb() {
+    return fields.verb;
+  }
+
+  public SessionDoor door() {
+    return fields.door;
+  }
+
+  /** Returns the conversation as it is now. One that is yet to be created has no row. */
+  public Optional<SessionRow> row() {
+    return Optional.ofNullable(fields.row);
+  }
+
+  /** Returns opaque text that tells this conversation from a later one with the same id. */
+  public String incarnation() {
+    return fields.incarnation;
+  }
+
+  /** Returns the command or request that would be sent; empty if there is nothing to change. */
+  public String wouldRun() {
+    return fields.wouldRun;
+  }
+
+  /** Returns false if the conversation is in the wanted state already. */
+  public boolean changes() {
+    return fields.changes;
+  }
+
+  /** Returns the other conversations that would go along. */
+  public List<SessionRow> affected() {
+    return fields.affected;
+  }
+
+  /** Returns the conversations that would make the mutation fail with {@link Reason#BLOCKED}. */
+  public List<SessionRef> blockers() {
+    return fields.blockers;
+  }
+
+  /** Returns the busiest state among the conversation and those that would go along. */
+  public Activity activity() {
+    return fields.activity;
+  }
+
+  public List<String> warnings() {
+    return fields.warnings;
+  }
+
+  /** Returns whether another verb can undo this one. */
+  public boolean reversible() {
+    return fields.reversible;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SessionPlan that && fields.equals(that.fields);
+  }
+
+  @Override
+  public int hashCode() {
+    return fields.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return "SessionPlan["
+        + verb().wireName()
+        + " "
+        + row().<Object>map(SessionRow::ref).orElse(harness())
+        + " by "
+        + door()
+        + ", affects "
+        + affected().size()
+        + ", blockers "
+        + blockers()
+        + "]";
+  }
+
+  /** Builds a plan. It starts out as an irreversible change to an idle conversation. */
+  public static final class Builder {
+    private final HarnessId harness;
+    private final SessionVerb verb;
+    private final SessionDoor door;
+    private @Nullable SessionRow row;
+    private String incarnation = "";
+    private String wouldRun = "";
+    private boolean changes = true;
+    private List<SessionRow> affected = List.of();
+    private List<SessionRef> blockers = List.of();
+    private Activity activity = Activity.IDLE;
+    private List<String> warnings = List.of();
+    private boolean reversible;
+
+    private Builder(HarnessId harness, SessionVerb verb, SessionDoor door) {
+      this.harness = requireNonNull(harness, "harness");
+      this.verb = requireNonNull(verb, "verb");
+      this.door = requireNonNull(door, "door");
+    }
+
+    public Builder row(@Nullable SessionRow row) {
+      this.row = row;
+      return this;
+    }
+
+    public Builder incarnation(String incarnation) {
+      this.incarnation = requireNonNull(incarnation, "incarnation");
+      return this;
+    }
+
+    public Builder wouldRun(String wouldRun) {
+      this.wouldRun = requireNonNull(wouldRun, "wouldRun");
+      return this;
+    }
+
+    public Builder changes(boolean changes) {
+      this.changes = changes;
+      return this;
+    }
+
+    public Builder affected(Collection<SessionRow> affected) {
+      this.affected = List.copyOf(affected);
+      return this;
+    }
+
+    public Builder blockers(Collection<SessionRef> blockers) {
+      this.blockers = List.copyOf(blockers);
+      return this;
+    }
+
+    public Builder activity(Activity activity) {
+      this.activity = requireNonNull(activity, "activity");
+      return this;
+    }
+
+    public Builder warnings(Collection<String> warnings) {
+      this.warnings = List.copyOf(warnings);
+      return this;
+    }
+
+    public Builder reversible(boolean reversible) {
+      this.reversible = reversible;
+      return this;
+    }
+
+    public SessionPlan build() {
+      return new SessionPlan(this);
+    }
+  }
+}

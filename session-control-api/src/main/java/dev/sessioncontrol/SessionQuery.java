@@ -1,0 +1,212 @@
+package dev.sessioncontrol;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.internal.Checks;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Says which conversations to list. By default: the newest 50 active roots of every profile. */
+public final class SessionQuery {
+  /** Which side of the archive to list. */
+  public enum State {
+    ACTIVE,
+    ARCHIVED,
+    ALL
+  }
+
+  private record Fields(
+      Set<HarnessId> harnesses,
+      @Nullable String profile,
+      @Nullable Path cwd,
+      @Nullable Path under,
+      @Nullable String search,
+      State state,
+      boolean children,
+      @Nullable Instant updatedBefore,
+      int limit,
+      @Nullable String cursor) {}
+
+  private final Fields fields;
+
+  private SessionQuery(Builder b) {
+    this.fields =
+        new Fields(
+            b.harnesses,
+            b.profile,
+            b.cwd,
+            b.under,
+            b.search,
+            b.state,
+            b.children,
+            b.updatedBefore,
+            b.limit,
+            b.cursor);
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  public Builder toBuilder() {
+    return builder()
+        .harnesses(fields.harnesses)
+        .profile(fields.profile)
+        .cwd(fields.cwd)
+        .under(fields.under)
+        .search(fields.search)
+        .state(fields.state)
+        .children(fields.children)
+        .updatedBefore(fields.updatedBefore)
+        .limit(fields.limit)
+        .cursor(fields.cursor);
+  }
+
+  /** Returns the harnesses to ask, in order of their ids. Empty means all. */
+  public Set<HarnessId> harnesses() {
+    return fields.harnesses;
+  }
+
+  public Optional<String> profile() {
+    return Optional.ofNullable(fields.profile);
+  }
+
+  public Optional<Path> cwd() {
+    return Optional.ofNullable(fields.cwd);
+  }
+
+  public Optional<Path> under() {
+    return Optional.ofNullable(fields.under);
+  }
+
+  public Optional<String> search() {
+    return Optional.ofNullable(fields.search);
+  }
+
+  public State state() {
+    return fields.state;
+  }
+
+  public boolean children() {
+    return fields.children;
+  }
+
+  public Optional<Instant> updatedBefore() {
+    return Optional.ofNullable(fields.updatedBefore);
+  }
+
+  public int limit() {
+    return fields.limit;
+  }
+
+  public Optional<String> cursor() {
+    return Optional.ofNullable(fields.cursor);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SessionQuery that && fields.equals(that.fields);
+  }
+
+  @Override
+  public int hashCode() {
+    return fields.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return "SessionQuery[" + harnesses() + ", " + state() + ", limit " + limit() + "]";
+  }
+
+  /** Builds a query. A row must pass every filter that is set; {@code null} unsets one. */
+  public static final class Builder {
+    private Set<HarnessId> harnesses = Set.of();
+    private @Nullable String profile;
+    private @Nullable Path cwd;
+    private @Nullable Path under;
+    private @Nullable String search;
+    private State state = State.ACTIVE;
+    private boolean children;
+    private @Nullable Instant updatedBefore;
+    private int limit = 50;
+    private @Nullable String cursor;
+
+    private Builder() {}
+
+    public Builder harnesses(HarnessId... harnesses) {
+      return harnesses(List.of(harnesses));
+    }
+
+    public Builder harnesses(Collection<HarnessId> harnesses) {
+      this.harnesses = Collections.unmodifiableSet(new TreeSet<>(harnesses));
+      return this;
+    }
+
+    /** Keeps one profile's rows. A harness without profiles then has none. */
+    public Builder profile(@Nullable String profile) {
+      this.profile = profile == null ? null : profile.strip();
+      return this;
+    }
+
+    /** Keeps the conversations of exactly this folder, compared by real path. */
+    public Builder cwd(@Nullable Path cwd) {
+      this.cwd = cwd;
+      return this;
+    }
+
+    /** Keeps the conversations of this folder and of those below it. */
+    public Builder under(@Nullable Path under) {
+      this.under = under;
+      return this;
+    }
+
+    /** Keeps the rows whose title holds this text, in any case. There are no wildcards. */
+    public Builder search(@Nullable String search) {
+      this.search = search == null || search.isBlank() ? null : search.strip();
+      return this;
+    }
+
+    public Builder state(State state) {
+      this.state = requireNonNull(state, "state");
+      return this;
+    }
+
+    /** Also lists the conversations that another one spawned. */
+    public Builder children(boolean children) {
+      this.children = children;
+      return this;
+    }
+
+    /** Keeps the rows whose last activity was before this time. */
+    public Builder updatedBefore(@Nullable Instant updatedBefore) {
+      this.updatedBefore = updatedBefore;
+      return this;
+    }
+
+    /** Sets the most rows on a page. */
+    public Builder limit(int limit) {
+      if (limit < 1) {
+        throw Checks.badArgument("limit must be at least 1, but is " + limit + ".");
+      }
+      this.limit = limit;
+      return this;
+    }
+
+    /** Continues from {@link SessionPage#nextCursor()}. The filters must be the same as then. */
+    public Builder cursor(@Nullable String cursor) {
+      this.cursor = cursor;
+      return this;
+    }
+
+    public SessionQuery build() {
+      return new SessionQuery(this);
+    }
+  }
+}

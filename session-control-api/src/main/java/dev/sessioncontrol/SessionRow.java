@@ -1,0 +1,221 @@
+package dev.sessioncontrol;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.internal.Text;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** One conversation in a list, in the same shape for every harness. Metadata only. */
+public final class SessionRow {
+  /** The most characters that a title has. */
+  public static final int MAX_TITLE_LENGTH = 200;
+
+  private record Fields(
+      SessionRef ref,
+      @Nullable String title,
+      @Nullable String cwd,
+      @Nullable Instant createdAt,
+      Instant updatedAt,
+      boolean archived,
+      @Nullable Boolean pinned,
+      @Nullable Long sizeBytes,
+      @Nullable SessionRef parent,
+      @Nullable String model,
+      @Nullable String surface,
+      @Nullable SessionRef worker) {}
+
+  private final Fields fields;
+
+  private SessionRow(Builder b) {
+    this.fields =
+        new Fields(
+            b.ref,
+            b.title,
+            b.cwd,
+            b.createdAt,
+            b.updatedAt,
+            b.archived,
+            b.pinned,
+            b.sizeBytes,
+            b.parent,
+            b.model,
+            b.surface,
+            b.worker);
+  }
+
+  public static Builder builder(SessionRef ref, Instant updatedAt) {
+    return new Builder(ref, updatedAt);
+  }
+
+  public Builder toBuilder() {
+    return builder(ref(), updatedAt())
+        .title(fields.title)
+        .cwd(fields.cwd)
+        .createdAt(fields.createdAt)
+        .archived(fields.archived)
+        .pinned(fields.pinned)
+        .sizeBytes(fields.sizeBytes)
+        .parent(fields.parent)
+        .model(fields.model)
+        .surface(fields.surface)
+        .worker(fields.worker);
+  }
+
+  public SessionRef ref() {
+    return fields.ref;
+  }
+
+  /** Returns the title: one line of at most {@value #MAX_TITLE_LENGTH} characters. */
+  public Optional<String> title() {
+    return Optional.ofNullable(fields.title);
+  }
+
+  /**
+   * Returns the working folder as the harness recorded it. It is text, because it may belong to
+   * another machine, or be one that this JVM's locale cannot spell as a path.
+   */
+  public Optional<String> cwd() {
+    return Optional.ofNullable(fields.cwd);
+  }
+
+  public Optional<Instant> createdAt() {
+    return Optional.ofNullable(fields.createdAt);
+  }
+
+  /** Returns the time of the last activity. */
+  public Instant updatedAt() {
+    return fields.updatedAt;
+  }
+
+  public boolean archived() {
+    return fields.archived;
+  }
+
+  /** Returns whether the user pinned it, for a harness that has pins. */
+  public Optional<Boolean> pinned() {
+    return Optional.ofNullable(fields.pinned);
+  }
+
+  /** Returns the size of the transcript, where the harness keeps it in a file. */
+  public OptionalLong sizeBytes() {
+    return fields.sizeBytes == null ? OptionalLong.empty() : OptionalLong.of(fields.sizeBytes);
+  }
+
+  /** Returns the conversation that spawned this one. */
+  public Optional<SessionRef> parent() {
+    return Optional.ofNullable(fields.parent);
+  }
+
+  public Optional<String> model() {
+    return Optional.ofNullable(fields.model);
+  }
+
+  /** Returns the chat surface of an orchestrator's binding. */
+  public Optional<String> surface() {
+    return Optional.ofNullable(fields.surface);
+  }
+
+  /** Returns the conversation that does the work of an orchestrator's binding. */
+  public Optional<SessionRef> worker() {
+    return Optional.ofNullable(fields.worker);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SessionRow that && fields.equals(that.fields);
+  }
+
+  @Override
+  public int hashCode() {
+    return fields.hashCode();
+  }
+
+  /** Leaves out the title, which is often the start of a prompt. */
+  @Override
+  public String toString() {
+    return "SessionRow[" + ref() + ", " + updatedAt() + (archived() ? ", archived]" : "]");
+  }
+
+  /** Builds a row. {@code null} or blank text stands for a value that is not known. */
+  public static final class Builder {
+    private final SessionRef ref;
+    private final Instant updatedAt;
+    private @Nullable String title;
+    private @Nullable String cwd;
+    private @Nullable Instant createdAt;
+    private boolean archived;
+    private @Nullable Boolean pinned;
+    private @Nullable Long sizeBytes;
+    private @Nullable SessionRef parent;
+    private @Nullable String model;
+    private @Nullable String surface;
+    private @Nullable SessionRef worker;
+
+    private Builder(SessionRef ref, Instant updatedAt) {
+      this.ref = requireNonNull(ref, "ref");
+      this.updatedAt = requireNonNull(updatedAt, "updatedAt");
+    }
+
+    /** Sets the title, which is put on one line and cut to length. */
+    public Builder title(@Nullable String title) {
+      this.title = title == null ? null : unlessBlank(Text.oneLine(title, MAX_TITLE_LENGTH));
+      return this;
+    }
+
+    public Builder cwd(@Nullable String cwd) {
+      this.cwd = unlessBlank(cwd);
+      return this;
+    }
+
+    public Builder createdAt(@Nullable Instant createdAt) {
+      this.createdAt = createdAt;
+      return this;
+    }
+
+    public Builder archived(boolean archived) {
+      this.archived = archived;
+      return this;
+    }
+
+    public Builder pinned(@Nullable Boolean pinned) {
+      this.pinned = pinned;
+      return this;
+    }
+
+    public Builder sizeBytes(@Nullable Long sizeBytes) {
+      this.sizeBytes = sizeBytes;
+      return this;
+    }
+
+    public Builder parent(@Nullable SessionRef parent) {
+      this.parent = parent;
+      return this;
+    }
+
+    public Builder model(@Nullable String model) {
+      this.model = unlessBlank(model);
+      return this;
+    }
+
+    public Builder surface(@Nullable String surface) {
+      this.surface = unlessBlank(surface);
+      return this;
+    }
+
+    public Builder worker(@Nullable SessionRef worker) {
+      this.worker = worker;
+      return this;
+    }
+
+    public SessionRow build() {
+      return new SessionRow(this);
+    }
+
+    private static @Nullable String unlessBlank(@Nullable String text) {
+      return text == null || text.isBlank() ? null : text;
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package dev.sessioncontrol.internal;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import java.net.URI;
+import java.time.Duration;
+
+/** Argument checks that more than one builder makes. */
+public final class Checks {
+  private static final Duration LONGEST_TIMEOUT = Duration.ofDays(365);
+
+  private Checks() {}
+
+  public static SessionControlException badArgument(String message) {
+    return SessionControlException.of(Reason.BAD_ARGUMENT, message);
+  }
+
+  public static Duration timeout(Duration timeout) {
+    if (timeout.isNegative() || timeout.isZero() || timeout.compareTo(LONGEST_TIMEOUT) > 0) {
+      throw badArgument("timeout must be positive and at most a year, but is " + timeout + ".");
+    }
+    return timeout;
+  }
+
+  /** The messages never repeat the URL, because a refused one may hold a secret. */
+  public static URI baseUrl(URI url) {
+    String authority = url.getRawAuthority();
+    if (url.getScheme() == null || authority == null) {
+      throw badArgument("baseUrl needs a scheme and a host, as in http://127.0.0.1:4096.");
+    }
+    if (authority.contains("@") || url.getRawQuery() != null || url.getRawFragment() != null) {
+      throw badArgument(
+          "baseUrl must have no user, password, query or fragment. Pass secrets as credentials.");
+    }
+    return url;
+  }
+}

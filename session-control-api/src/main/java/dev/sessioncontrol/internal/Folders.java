@@ -1,0 +1,20 @@
+package dev.sessioncontrol.internal;
+
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** Gives one spelling to a folder that may be reached through symbolic links. */
+public final class Folders {
+  private Folders() {}
+
+  /** Returns the real path. For a folder that is gone, the part that still exists is resolved. */
+  public static Path real(Path folder) {
+    Path absolute = folder.toAbsolutePath();
+    try {
+      return absolute.toRealPath();
+    } catch (IOException e) {
+      Path parent = absolute.getParent();
+      return parent == null ? absolute : real(parent).resolve(absolute.getFileName()).normalize();
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.sessioncontrol.internal;
+
+import java.util.regex.Pattern;
+
+/** Makes text from outside fit for one line of a title, a message or a terminal. */
+public final class Text {
+  private static final int EXCERPT_LENGTH = 300;
+  private static final Pattern ANSI_SEQUENCE = Pattern.compile("\u001b\\[[0-?]*[ -/]*[@-~]");
+
+  private Text() {}
+
+  /** Returns the text with one space for each run of control characters, cut to a length. */
+  public static String oneLine(String text, int maxLength) {
+    StringBuilder line = new StringBuilder();
+    String source = text.strip();
+    boolean gap = false;
+    for (int i = 0; i < source.length() && line.length() <= maxLength; i++) {
+      char next = source.charAt(i);
+      if (isControl(next)) {
+        gap = !line.isEmpty();
+      } else {
+        line.append(gap ? " " : "").append(next);
+        gap = false;
+      }
+    }
+    if (line.length() <= maxLength) {
+      return line.toString().strip();
+    }
+    int end = maxLength - (Character.isHighSurrogate(line.charAt(maxLength - 2)) ? 2 : 1);
+    return line.substring(0, end) + "…";
+  }
+
+  /** Returns a harness's own words without colour codes, short enough for a message. */
+  public static String excerpt(String text) {
+    return oneLine(ANSI_SEQUENCE.matcher(text).replaceAll(""), EXCERPT_LENGTH);
+  }
+
+  /** Returns a caller's value in quotes, short and harmless enough to repeat in a message. */
+  public static String quoted(String value) {
+    return "'" + oneLine(value, 80) + "'";
+  }
+
+  /** Returns whether the text has a line break or another control character. */
+  public static boolean hasControl(String text) {
+    return text.chars().anyMatch(Text::isControl);
+  }
+
+  private static boolean isControl(int character) {
+    return Character.isISOControl(character) || character == 0x2028 || character == 0x2029;
+  }
+}

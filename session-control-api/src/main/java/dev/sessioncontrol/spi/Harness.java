@@ -1,0 +1,55 @@
+package dev.sessioncontrol.spi;
+
+import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One harness, as seen by one {@link SessionControl}. Thread-safe; owns any warm helper processes.
+ *
+ * <p>A store that does not exist is empty. One that cannot be read is {@link
+ * Reason#STORE_UNREADABLE}, never empty.
+ */
+public interface Harness extends AutoCloseable {
+  /**
+   * Checks a trimmed reference against the harness's grammar, with no I/O, and returns it in the
+   * spelling of the store. Other methods are only given references that passed.
+   *
+   * @throws SessionControlException {@code BAD_ARGUMENT}
+   */
+  SessionRef validate(SessionRef ref);
+
+  Optional<SessionRow> find(SessionRef ref, Deadline deadline);
+
+  /**
+   * Returns the first {@code query.limit()} matching rows that come after a key, in the order of
+   * {@link SortKey}. Cursors are not the adapter's concern. {@link PageCollector} does all of this.
+   */
+  SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline);
+
+  /**
+   * Binds a door to the store that it will change, sending nothing. The mutation has been validated
+   * and holds the control's home, endpoint and credentials where it had none of its own.
+   *
+   * <p>To pass on to the next door, return nothing, or throw an exception of kind {@code
+   * UNSUPPORTED} whose message the caller gets if no later door opens.
+   */
+  Optional<Attempt> prepare(
+      SessionVerb verb, SessionDoor door, SessionMutation mutation, Batch batch, Deadline deadline);
+
+  /** Adds what this machine has: the program, its version, the store and any closed doors. */
+  default void probe(HarnessInfo.Builder info, Deadline deadline) {}
+
+  /** Ends the threads and processes that this harness started. */
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,160 @@
+package dev.sessioncontrol.spi;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.Credentials;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.internal.Checks;
+import java.io.File;
+import java.net.URI;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of one harness. An adapter reads nothing of the process's own environment. */
+public final class HarnessContext {
+  private final HarnessId harness;
+  private final Map<String, String> environment;
+  private final @Nullable Path home;
+  private final @Nullable Path program;
+  private final @Nullable URI endpoint;
+  private final @Nullable Credentials credentials;
+  private final SessionDoor.@Nullable Kind preferredDoor;
+  private final boolean privateServers;
+
+  private HarnessContext(Builder builder) {
+    this.harness = builder.harness;
+    this.environment = builder.environment;
+    this.home = builder.home;
+    this.program = builder.program;
+    this.endpoint = builder.endpoint;
+    this.credentials = builder.credentials;
+    this.preferredDoor = builder.preferredDoor;
+    this.privateServers = builder.privateServers;
+  }
+
+  public static Builder builder(HarnessId harness) {
+    return new Builder(harness);
+  }
+
+  public HarnessId harness() {
+    return harness;
+  }
+
+  /** Returns the variables that both locate stores and are passed to child processes. */
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  /** Returns a variable of the environment. Blank counts as unset. */
+  public Optional<String> variable(String name) {
+    return Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
+  }
+
+  /** Returns a variable that names a file or a folder, made absolute. */
+  public Optional<Path> pathVariable(String name) {
+    try {
+      return variable(name).map(value -> Path.of(value).toAbsolutePath());
+    } catch (InvalidPathException e) {
+      throw Checks.badArgument(
+          name + " is not a path that this JVM can use: " + e.getReason() + ".");
+    }
+  }
+
+  /** Returns the environment's {@code HOME} or {@code USERPROFILE}. */
+  public Optional<Path> userHome() {
+    return pathVariable("HOME").or(() -> pathVariable("USERPROFILE"));
+  }
+
+  /** Returns the configured location of the harness's conversations. */
+  public Optional<Path> home() {
+    return Optional.ofNullable(home);
+  }
+
+  public Optional<Path> program() {
+    return Optional.ofNullable(program);
+  }
+
+  public Optional<URI> endpoint() {
+    return Optional.ofNullable(endpoint);
+  }
+
+  public Optional<Credentials> credentials() {
+    return Optional.ofNullable(credentials);
+  }
+
+  public Optional<SessionDoor.Kind> preferredDoor() {
+    return Optional.ofNullable(preferredDoor);
+  }
+
+  /** Returns whether the adapter may start a server of the harness for its own use. */
+  public boolean privateServers() {
+    return privateServers;
+  }
+
+  /** Builds a context, which starts with an empty environment. */
+  public static final class Builder {
+    private final HarnessId harness;
+    private Map<String, String> environment = Map.of();
+    private @Nullable Path home;
+    private @Nullable Path program;
+    private @Nullable URI endpoint;
+    private @Nullable Credentials credentials;
+    private SessionDoor.@Nullable Kind preferredDoor;
+    private boolean privateServers = true;
+
+    private Builder(HarnessId harness) {
+      this.harness = requireNonNull(harness, "harness");
+    }
+
+    /** Sets the environment. On Windows its names are compared in any case, as Windows does. */
+    public Builder environment(Map<String, String> environment) {
+      Map<String, String> copy =
+          File.separatorChar == '\\'
+              ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER)
+              : new TreeMap<>();
+      copy.putAll(environment);
+      this.environment = Collections.unmodifiableMap(copy);
+      return this;
+    }
+
+    public Builder home(@Nullable Path home) {
+      this.home = home;
+      return this;
+    }
+
+    public Builder program(@Nullable Path program) {
+      this.program = program;
+      return this;
+    }
+
+    public Builder endpoint(@Nullable URI endpoint) {
+      this.endpoint = endpoint;
+      return this;
+    }
+
+    public Builder credentials(@Nullable Credentials credentials) {
+      this.credentials = credentials;
+      return this;
+    }
+
+    public Builder preferredDoor(SessionDoor.@Nullable Kind preferredDoor) {
+      this.preferredDoor = preferredDoor;
+      return this;
+    }
+
+    public Builder privateServers(boolean privateServers) {
+      this.privateServers = privateServers;
+      return this;
+    }
+
+    public HarnessContext build() {
+      return new HarnessContext(this);
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package dev.sessioncontrol.spi;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A row's position in every listing: newest first, then by harness, profile and id. */
+public final class SortKey implements Comparable<SortKey> {
+  private static final Comparator<SortKey> ORDER =
+      Comparator.comparing(SortKey::updatedAt, Comparator.reverseOrder())
+          .thenComparing(key -> key.ref.harness())
+          .thenComparing(key -> key.ref.profile().orElse(""))
+          .thenComparing(key -> key.ref.id());
+
+  private final Instant updatedAt;
+  private final SessionRef ref;
+
+  private SortKey(Instant updatedAt, SessionRef ref) {
+    this.updatedAt = requireNonNull(updatedAt, "updatedAt");
+    this.ref = requireNonNull(ref, "ref");
+  }
+
+  public static SortKey of(SessionRow row) {
+    return of(row.updatedAt(), row.ref());
+  }
+
+  public static SortKey of(Instant updatedAt, SessionRef ref) {
+    return new SortKey(updatedAt, ref);
+  }
+
+  public Instant updatedAt() {
+    return updatedAt;
+  }
+
+  public SessionRef ref() {
+    return ref;
+  }
+
+  @Override
+  public int compareTo(SortKey other) {
+    return ORDER.compare(this, other);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SortKey that
+        && updatedAt.equals(that.updatedAt)
+        && ref.equals(that.ref);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(updatedAt, ref);
+  }
+
+  @Override
+  public String toString() {
+    return updatedAt + " " + ref;
+  }
+}
