@@ -1,0 +1,147 @@
+package dev.sessioncontrol.core;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.Credentials;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.core.internal.DefaultSessionControl;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.spi.HarnessContext;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Creates a {@link SessionControl} for the harnesses of this machine.
+ *
+ * <pre>{@code
+ * try (SessionControl control = LocalSessionControl.create()) {
+ *   SessionPage page = control.list(SessionQuery.builder().limit(20).build());
+ *   System.out.println(control.archive(page.sessions().get(0).ref()).proof());
+ * }
+ * }</pre>
+ */
+public final class LocalSessionControl {
+  private LocalSessionControl() {}
+
+  /** Returns a control with the process's environment and every adapter on the class path. */
+  public static SessionControl create() {
+    return builder().build();
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Holds the settings of a control. Building one reads no store and starts nothing. */
+  public static final class Builder {
+    private final Map<HarnessId, Path> homes = new HashMap<>();
+    private final Map<HarnessId, Path> programs = new HashMap<>();
+    private final Map<HarnessId, URI> endpoints = new HashMap<>();
+    private final Map<HarnessId, Credentials> credentials = new HashMap<>();
+    private final Map<HarnessId, SessionDoor.Kind> preferredDoors = new HashMap<>();
+    private @Nullable Map<String, String> environment;
+    private @Nullable List<HarnessAdapter> adapters;
+    private ClassLoader classLoader = LocalSessionControl.class.getClassLoader();
+    private Duration timeout = Duration.ofSeconds(30);
+    private boolean privateServers = true;
+
+    private Builder() {}
+
+    /**
+     * Replaces the process's environment. The one map both locates stores and is given to child
+     * processes. An IDE should pass that of the user's shell.
+     */
+    public Builder environment(Map<String, String> environment) {
+      this.environment = Map.copyOf(environment);
+      return this;
+    }
+
+    /** Sets where a harness keeps its conversations, whatever the environment says. */
+    public Builder home(HarnessId harness, Path home) {
+      return put(homes, harness, home.toAbsolutePath());
+    }
+
+    /** Sets a harness's program, which is otherwise looked up through the environment. */
+    public Builder program(HarnessId harness, Path program) {
+      return put(programs, harness, program.toAbsolutePath());
+    }
+
+    /** Sets a harness's running server. */
+    public Builder endpoint(HarnessId harness, URI baseUrl) {
+      return put(endpoints, harness, Checks.baseUrl(baseUrl));
+    }
+
+    /** Sets what a harness's server asks for. */
+    public Builder credentials(HarnessId harness, Credentials credentials) {
+      return put(this.credentials, harness, requireNonNull(credentials, "credentials"));
+    }
+
+    /** Tries doors of this kind first, for the verbs that have one. */
+    public Builder preferredDoor(HarnessId harness, SessionDoor.Kind kind) {
+      return put(preferredDoors, harness, requireNonNull(kind, "kind"));
+    }
+
+    /** Sets the loader that adapters are discovered through. The default is the library's own. */
+    public Builder classLoader(ClassLoader classLoader) {
+      this.classLoader = requireNonNull(classLoader, "classLoader");
+      return this;
+    }
+
+    /** Uses exactly these adapters, and turns discovery off. */
+    public Builder adapters(HarnessAdapter... adapters) {
+      return adapters(List.of(adapters));
+    }
+
+    /** Uses exactly these adapters, and turns discovery off. */
+    public Builder adapters(Collection<? extends HarnessAdapter> adapters) {
+      this.adapters = List.copyOf(adapters);
+      return this;
+    }
+
+    /** Limits each page, look-up and mutation. The default is 30 seconds. */
+    public Builder timeout(Duration timeout) {
+      this.timeout = Checks.timeout(timeout);
+      return this;
+    }
+
+    /** With {@code false}, no server of a harness is started, and the doors that need one close. */
+    public Builder privateServers(boolean privateServers) {
+      this.privateServers = privateServers;
+      return this;
+    }
+
+    public SessionControl build() {
+      Map<String, String> variables = environment == null ? System.getenv() : environment;
+      Iterable<HarnessAdapter> chosen =
+          adapters == null ? ServiceLoader.load(HarnessAdapter.class, classLoader) : adapters;
+      return new DefaultSessionControl(chosen, harness -> context(harness, variables), timeout);
+    }
+
+    private HarnessContext context(HarnessId harness, Map<String, String> variables) {
+      return HarnessContext.builder(harness)
+          .environment(variables)
+          .home(homes.get(harness))
+          .program(programs.get(harness))
+          .endpoint(endpoints.get(harness))
+          .credentials(credentials.get(harness))
+          .preferredDoor(preferredDoors.get(harness))
+          .privateServers(privateServers)
+          .build();
+    }
+
+    private <T> Builder put(Map<HarnessId, T> settings, HarnessId harness, T value) {
+      settings.put(requireNonNull(harness, "harness"), value);
+      return this;
+    }
+  }
+}

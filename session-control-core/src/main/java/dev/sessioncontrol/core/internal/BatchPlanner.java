@@ -1,0 +1,72 @@
+package dev.sessioncontrol.core.internal;
+
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.BatchResult;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionPlan;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.WhenBusy;
+import dev.sessioncontrol.spi.Batch;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Plans a batch as a whole: what it will itself remove blocks nothing. */
+final class BatchPlanner {
+  private BatchPlanner() {}
+
+  static List<BatchResult<SessionPlan>> plan(
+      Pipeline pipeline, SessionVerb verb, List<SessionMutation> mutations) {
+    Batch batch = Batch.ofPlans(mutations.size());
+    List<BatchResult<SessionPlan>> results = new ArrayList<>();
+    for (SessionMutation mutation : mutations) {
+      try {
+        results.add(BatchResult.success(mutation, pipeline.plan(verb, mutation, batch)));
+      } catch (RuntimeException e) {
+        results.add(BatchResult.failure(mutation, Failures.describe(e, Reason.DOOR_FAILED)));
+      }
+    }
+    Set<SessionRef> cleared = cleared(results);
+    return results.stream().map(result -> withoutBlockers(result, cleared)).toList();
+  }
+
+  private static Set<SessionRef> cleared(List<BatchResult<SessionPlan>> results) {
+    Set<SessionRef> cleared = new HashSet<>();
+    int known;
+    do {
+      known = cleared.size();
+      for (BatchResult<SessionPlan> result : results) {
+        result
+            .value()
+            .filter(
+                plan ->
+                    plan.activity() != Activity.BUSY
+                        || result.mutation().whenBusy() != WhenBusy.REFUSE)
+            .filter(plan -> cleared.containsAll(plan.blockers()))
+            .ifPresent(
+                plan ->
+                    Stream.concat(plan.row().stream(), plan.affected().stream())
+                        .forEach(row -> cleared.add(row.ref())));
+      }
+    } while (cleared.size() > known);
+    return cleared;
+  }
+
+  private static BatchResult<SessionPlan> withoutBlockers(
+      BatchResult<SessionPlan> result, Set<SessionRef> cleared) {
+    return result
+        .value()
+        .map(
+            plan ->
+                plan.toBuilder()
+                    .blockers(
+                        plan.blockers().stream().filter(ref -> !cleared.contains(ref)).toList())
+                    .build())
+        .map(plan -> BatchResult.success(result.mutation(), plan))
+        .orElse(result);
+  }
+}

@@ -1,0 +1,105 @@
+package dev.sessioncontrol.core.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.BatchListener;
+import dev.sessioncontrol.BatchResult;
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.spi.Batch;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+
+/** One run of {@code mutateAll}. */
+final class BatchRun {
+  private final Pipeline pipeline;
+  private final SessionVerb verb;
+  private final List<SessionMutation> mutations;
+  private final BatchListener listener;
+  private final BooleanSupplier closed;
+  private final Batch batch;
+  private final Ledger ledger = new Ledger();
+  private final Map<Integer, BatchResult<SessionMutationOutcome>> results = new TreeMap<>();
+  private final Map<Integer, SessionControlException> blocked = new TreeMap<>();
+
+  BatchRun(
+      Pipeline pipeline,
+      SessionVerb verb,
+      List<SessionMutation> mutations,
+      BatchListener listener,
+      BooleanSupplier closed) {
+    this.pipeline = pipeline;
+    this.verb = verb;
+    this.mutations = mutations;
+    this.listener = requireNonNull(listener, "listener");
+    this.closed = closed;
+    this.batch = Batch.ofMutations(mutations.size());
+  }
+
+  /** An item that the guard finds blocked has sent nothing, so it can wait for its blockers. */
+  List<BatchResult<SessionMutationOutcome>> run() {
+    List<Integer> ready = IntStream.range(0, mutations.size()).boxed().toList();
+    while (!ready.isEmpty()) {
+      ready.forEach(this::runItem);
+      ready =
+          blocked.entrySet().stream()
+              .filter(item -> cancelled() || ledger.changedAll(item.getValue().blockers()))
+              .map(Map.Entry::getKey)
+              .toList();
+    }
+    blocked.forEach(this::fail);
+    return List.copyOf(results.values());
+  }
+
+  private void runItem(int index) {
+    blocked.remove(index);
+    if (cancelled()) {
+      fail(
+          index,
+          SessionControlException.of(
+              Reason.CANCELLED, "The batch was cancelled before this item."));
+      return;
+    }
+    SessionMutation mutation = mutations.get(index);
+    try {
+      finish(index, BatchResult.success(mutation, pipeline.mutate(verb, mutation, batch, ledger)));
+    } catch (SessionControlException e) {
+      if (e.reason() == Reason.BLOCKED && e.ran().isEmpty() && !ledger.changedAll(e.blockers())) {
+        blocked.put(index, e);
+      } else {
+        fail(index, e);
+      }
+    } catch (RuntimeException e) {
+      // A fault in one adapter must not cost the caller the results of the other items.
+      String message = Failures.describe(e, Reason.DOOR_FAILED).getMessage();
+      fail(
+          index,
+          SessionControlException.builder(Reason.DOOR_FAILED, message)
+              .effect(Effect.UNKNOWN)
+              .cause(e)
+              .build());
+    }
+  }
+
+  private boolean cancelled() {
+    return Thread.currentThread().isInterrupted() || closed.getAsBoolean();
+  }
+
+  private void fail(int index, SessionControlException error) {
+    finish(index, BatchResult.failure(mutations.get(index), error));
+  }
+
+  private void finish(int index, BatchResult<SessionMutationOutcome> result) {
+    results.put(index, result);
+    Failures.logging(
+        "calling a batch listener",
+        () -> listener.onResult(result, results.size(), mutations.size()));
+  }
+}

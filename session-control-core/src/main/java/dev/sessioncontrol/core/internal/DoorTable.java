@@ -1,0 +1,152 @@
+package dev.sessioncontrol.core.internal;
+
+import static dev.sessioncontrol.SessionVerb.ARCHIVE;
+import static dev.sessioncontrol.SessionVerb.DELETE;
+import static dev.sessioncontrol.SessionVerb.NEW;
+import static dev.sessioncontrol.SessionVerb.RENAME;
+import static dev.sessioncontrol.SessionVerb.RESET;
+import static dev.sessioncontrol.SessionVerb.UNARCHIVE;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionDoor.Kind;
+import dev.sessioncontrol.SessionDoor.Need;
+import dev.sessioncontrol.SessionVerb;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The doors of the built-in harnesses, best first. This is all that core knows of any of them. */
+final class DoorTable {
+  /** The doors of one verb, or the reason that there are none and what to do instead. */
+  record Cell(List<SessionDoor> doors, String refusal) {}
+
+  private static final SessionDoor CLI = SessionDoor.of(Kind.CLI, Need.PROGRAM);
+  private static final SessionDoor PROGRAM_RPC = SessionDoor.of(Kind.RPC, Need.PROGRAM);
+  private static final SessionDoor GATEWAY_RPC = SessionDoor.of(Kind.RPC, Need.ENDPOINT);
+  private static final SessionDoor HTTP = SessionDoor.of(Kind.HTTP, Need.ENDPOINT);
+  private static final SessionDoor DAEMON = SessionDoor.of(Kind.DAEMON, Need.SURFACE);
+  private static final SessionDoor STORE = SessionDoor.of(Kind.STORE);
+  private static final SessionDoor LIVE_NEW = SessionDoor.live("/new");
+  private static final SessionDoor LIVE_RESET = SessionDoor.live("/reset");
+
+  private static final Map<HarnessId, Map<SessionVerb, Cell>> ROWS =
+      Map.ofEntries(
+          new Row(HarnessId.CODEX)
+              .startedByRunning("codex", NEW, RESET)
+              .open(List.of(CLI, PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE)
+              .open(List.of(PROGRAM_RPC), RENAME)
+              .end(),
+          new Row(HarnessId.OPENCODE)
+              .open(List.of(HTTP), NEW, ARCHIVE, UNARCHIVE, DELETE, RENAME)
+              .startedByRunning("opencode", RESET)
+              .end(),
+          new Row(HarnessId.HERMES)
+              .refuse(
+                  "Its ACP door sends /new to the model as prose, which starts nothing. Run"
+                      + " `hermes` for a fresh conversation, or use reset.",
+                  NEW)
+              .open(List.of(LIVE_RESET), RESET)
+              .open(List.of(HTTP), ARCHIVE, UNARCHIVE)
+              .open(List.of(CLI), DELETE, RENAME)
+              .end(),
+          new Row(HarnessId.OPENCLAW)
+              .open(List.of(LIVE_NEW, GATEWAY_RPC), NEW)
+              .open(List.of(LIVE_RESET, GATEWAY_RPC), RESET)
+              .open(List.of(GATEWAY_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME)
+              .end(),
+          new Row(HarnessId.ORCHESTRATOR)
+              .open(List.of(DAEMON), NEW, RESET)
+              .refuse(
+                  "A binding only ends, by new or reset. Its transcript belongs to the worker"
+                      + " harness that its row names: act on that.",
+                  ARCHIVE,
+                  UNARCHIVE,
+                  DELETE,
+                  RENAME)
+              .end(),
+          new Row(HarnessId.SUPERCODE)
+              .startedByRunning("supercode", NEW, RESET)
+              .open(List.of(STORE), ARCHIVE, UNARCHIVE, DELETE, RENAME)
+              .end(),
+          new Row(HarnessId.CLAUDE_CODE)
+              .startedByRunning("claude", NEW, RESET)
+              .open(List.of(PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME)
+              .end(),
+          new Row(HarnessId.GEMINI)
+              .startedByRunning("gemini", NEW, RESET)
+              .refuse(
+                  "Gemini CLI has no archive. Keep the conversation, or delete it.",
+                  ARCHIVE,
+                  UNARCHIVE)
+              .open(List.of(CLI), DELETE)
+              .refuse("Gemini CLI writes its own titles, and has no way to set one.", RENAME)
+              .end(),
+          new Row(HarnessId.PI)
+              .startedByRunning("pi", NEW, RESET)
+              .refuse("pi has no archive. Rename the conversation to mark it.", ARCHIVE, UNARCHIVE)
+              .refuse(
+                  "Only pi's picker deletes, and this library does not remove another program's"
+                      + " files. Run `pi --resume` and press Ctrl+D.",
+                  DELETE)
+              .open(List.of(PROGRAM_RPC), RENAME)
+              .end(),
+          new Row(HarnessId.GOOSE)
+              .startedByRunning("goose session", NEW, RESET)
+              .untested(ARCHIVE, UNARCHIVE, DELETE, RENAME)
+              .end(),
+          new Row(HarnessId.GROK)
+              .startedByRunning("grok", NEW, RESET)
+              .untested(ARCHIVE, UNARCHIVE, DELETE, RENAME)
+              .end());
+
+  private DoorTable() {}
+
+  static Set<HarnessId> harnesses() {
+    return ROWS.keySet();
+  }
+
+  static Optional<Cell> cell(HarnessId harness, SessionVerb verb) {
+    return Optional.ofNullable(ROWS.get(harness)).map(row -> row.get(verb));
+  }
+
+  private static final class Row {
+    private final HarnessId harness;
+    private final Map<SessionVerb, Cell> cells = new EnumMap<>(SessionVerb.class);
+
+    Row(HarnessId harness) {
+      this.harness = harness;
+    }
+
+    Row open(List<SessionDoor> doors, SessionVerb... verbs) {
+      return put(new Cell(doors, ""), verbs);
+    }
+
+    Row refuse(String refusal, SessionVerb... verbs) {
+      return put(new Cell(List.of(), refusal), verbs);
+    }
+
+    Row startedByRunning(String command, SessionVerb... verbs) {
+      return refuse(
+          "A fresh conversation is a new run of the harness: start `" + command + "`.", verbs);
+    }
+
+    Row untested(SessionVerb... verbs) {
+      return refuse(
+          "No door for it has been tested against the real program. Use " + harness + " itself.",
+          verbs);
+    }
+
+    Map.Entry<HarnessId, Map<SessionVerb, Cell>> end() {
+      return Map.entry(harness, Map.copyOf(cells));
+    }
+
+    private Row put(Cell cell, SessionVerb... verbs) {
+      Stream.of(verbs).forEach(verb -> cells.put(verb, cell));
+      return this;
+    }
+  }
+}

@@ -1,0 +1,177 @@
+package dev.sessioncontrol.core.internal;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionPlan;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Observation;
+import dev.sessioncontrol.spi.Observation.Role;
+import dev.sessioncontrol.spi.Snapshot;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Step 4 of the pipeline: what the first snapshot says about going ahead. Pure. */
+final class Guard {
+  private final Goal goal;
+  private final SessionDoor door;
+  private final Snapshot before;
+
+  Guard(Goal goal, SessionDoor door, Snapshot before) {
+    this.goal = goal;
+    this.door = door;
+    this.before = before;
+  }
+
+  Snapshot before() {
+    return before;
+  }
+
+  /** Refuses a target that is absent, or that the adapter resolved to another id. */
+  void checkFound() {
+    SessionMutation mutation = goal.mutation();
+    boolean found =
+        before
+            .target()
+            .filter(seen -> mutation.session().map(seen.ref().id()::equals).orElse(true))
+            .isPresent();
+    if (!found && !goal.creates()) {
+      String what =
+          mutation
+              .surface()
+              .map(surface -> "live binding on " + Text.quoted(surface))
+              .orElseGet(() -> "conversation " + Text.quoted(mutation.session().orElse("")));
+      throw SessionControlException.of(
+          Reason.NOT_FOUND,
+          Words.sentences(
+              mutation.harness()
+                  + " has no "
+                  + what
+                  + mutation.profile().map(name -> " in profile " + Text.quoted(name)).orElse("")
+                  + ". List its conversations to get the exact id.",
+              before.warnings()));
+    }
+  }
+
+  /** Refuses to do other than what the expected plan said, apart from what this batch has done. */
+  void checkAsPlanned(Predicate<SessionRef> doneByBatch) {
+    SessionPlan plan = goal.mutation().expecting().orElse(null);
+    if (plan == null) {
+      return;
+    }
+    if (plan.verb() != goal.verb()) {
+      throw Checks.badArgument(
+          "The expected plan is for "
+              + plan.verb().wireName()
+              + ", not for "
+              + goal.verb().wireName()
+              + ".");
+    }
+    if (!plan.row().map(SessionRow::ref).equals(before.target().map(Observation::ref))
+        || !plan.incarnation().equals(incarnation())) {
+      throw stale("This is not the conversation that the plan was made for.");
+    }
+    Set<SessionRef> planned =
+        plan.affected().stream().map(SessionRow::ref).filter(doneByBatch.negate()).collect(toSet());
+    List<SessionRef> actual = goal.takenAlong(before).stream().map(Observation::ref).toList();
+    if (changes() && !planned.equals(Set.copyOf(actual))) {
+      throw stale("Others than those in the plan would go along now: " + Words.ids(actual) + ".");
+    }
+  }
+
+  void checkNotBlocked() {
+    if (!before.blockers().isEmpty()) {
+      throw SessionControlException.builder(
+              Reason.BLOCKED,
+              "Other conversations depend on this one: "
+                  + Words.ids(before.blockers())
+                  + ". "
+                  + "Run "
+                  + goal.verb().wireName()
+                  + " on them first, or put them in the same batch.")
+          .blockers(before.blockers())
+          .build();
+    }
+  }
+
+  boolean changes() {
+    return goal.creates() || !before.target().map(goal::holdsAlready).orElse(false);
+  }
+
+  /** Returns the conversations in use that this mutation would disturb. */
+  List<SessionRef> busy() {
+    return guarded()
+        .filter(seen -> seen.activity() == Activity.BUSY)
+        .map(Observation::ref)
+        .toList();
+  }
+
+  SessionControlException inUse(String nextStep) {
+    return SessionControlException.builder(
+            Reason.IN_USE,
+            Words.sentences("In use: " + Words.ids(busy()) + ". " + nextStep, before.warnings()))
+        .blockers(busy())
+        .build();
+  }
+
+  List<String> warnings() {
+    List<String> warnings = new ArrayList<>(before.warnings());
+    if (guarded().anyMatch(seen -> seen.activity() == Activity.UNKNOWN)) {
+      warnings.add("There is no way to tell whether something is using this conversation.");
+    }
+    if (!changes() && !goal.takenAlong(before).isEmpty()) {
+      warnings.add(
+          "These usually go along with it and stay as they are: "
+              + Words.ids(goal.takenAlong(before).stream().map(Observation::ref).toList())
+              + ".");
+    }
+    return warnings;
+  }
+
+  SessionPlan plan(String wouldRun) {
+    SessionPlan.Builder plan =
+        SessionPlan.builder(goal.mutation().harness(), goal.verb(), door)
+            .row(before.target().map(Observation::row).orElse(null))
+            .incarnation(incarnation())
+            .changes(changes())
+            .activity(
+                guarded()
+                    .map(Observation::activity)
+                    .max(Comparator.naturalOrder())
+                    .orElse(Activity.IDLE))
+            .warnings(warnings())
+            .reversible(goal.reversible());
+    if (changes()) {
+      plan.wouldRun(wouldRun)
+          .affected(goal.takenAlong(before).stream().map(Observation::row).toList())
+          .blockers(before.blockers());
+    }
+    return plan.build();
+  }
+
+  private Stream<Observation> guarded() {
+    boolean exempt =
+        !changes() || goal.verb() == SessionVerb.RENAME || door.kind() == SessionDoor.Kind.LIVE;
+    return before.observations().stream().filter(seen -> !exempt && seen.role() != Role.BYSTANDER);
+  }
+
+  private String incarnation() {
+    return before.target().map(Observation::incarnation).orElse("");
+  }
+
+  private static SessionControlException stale(String cause) {
+    return SessionControlException.of(Reason.STALE, cause + " Plan again.");
+  }
+}

@@ -1,0 +1,108 @@
+package dev.sessioncontrol.core.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.spi.HarnessContext;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/** The adapters of one control, opened, and the doors that each has. */
+final class Harnesses implements AutoCloseable {
+  record Opened(HarnessAdapter adapter, HarnessContext context, Harness harness) {
+    HarnessId id() {
+      return context.harness();
+    }
+  }
+
+  private final Map<HarnessId, Opened> opened = new TreeMap<>();
+
+  Harnesses(Iterable<HarnessAdapter> adapters, Function<HarnessId, HarnessContext> contexts) {
+    for (HarnessAdapter adapter : adapters) {
+      Opened twin = opened.get(adapter.id());
+      if (twin != null) {
+        close();
+        throw Checks.badArgument(
+            "Both %s and %s are adapters for %s. Choose one with the builder's adapters method."
+                .formatted(
+                    twin.adapter().getClass().getName(),
+                    adapter.getClass().getName(),
+                    adapter.id()));
+      }
+      HarnessContext context = contexts.apply(adapter.id());
+      opened.put(adapter.id(), new Opened(adapter, context, adapter.open(context)));
+    }
+  }
+
+  List<Opened> all() {
+    return List.copyOf(opened.values());
+  }
+
+  Opened require(HarnessId harness) {
+    Opened found = opened.get(harness);
+    if (found != null) {
+      return found;
+    }
+    checkKnown(harness);
+    throw SessionControlException.of(
+        Reason.NO_ADAPTER,
+        "No adapter for " + harness + " is loaded. Adapters here: " + opened.keySet() + ".");
+  }
+
+  /** Returns the table's cell, or for a third party's harness what its adapter declares. */
+  DoorTable.Cell cell(HarnessId harness, SessionVerb verb) {
+    requireNonNull(verb, "verb");
+    Opened found = opened.get(harness);
+    return DoorTable.cell(harness, verb)
+        .orElseGet(
+            () ->
+                new DoorTable.Cell(
+                    found == null ? List.of() : found.adapter().doors(verb),
+                    "Its adapter declares none. Use " + harness + " itself."));
+  }
+
+  /** Returns the doors in the order to try them: at least one. */
+  List<SessionDoor> requireDoors(HarnessId harness, SessionVerb verb) {
+    checkKnown(harness);
+    DoorTable.Cell cell = cell(harness, verb);
+    if (cell.doors().isEmpty()) {
+      throw SessionControlException.of(
+          Reason.NO_DOOR, harness + " has no door for " + verb.wireName() + ". " + cell.refusal());
+    }
+    Optional<SessionDoor.Kind> preferred =
+        Optional.ofNullable(opened.get(harness)).flatMap(found -> found.context().preferredDoor());
+    return cell.doors().stream()
+        .sorted(Comparator.comparing(door -> !preferred.equals(Optional.of(door.kind()))))
+        .toList();
+  }
+
+  private void checkKnown(HarnessId harness) {
+    if (!opened.containsKey(harness) && !DoorTable.harnesses().contains(harness)) {
+      Set<HarnessId> known = new TreeSet<>(DoorTable.harnesses());
+      known.addAll(opened.keySet());
+      throw SessionControlException.of(
+          Reason.UNKNOWN_HARNESS,
+          "There is no harness '" + harness + "'. Known ones: " + known + ".");
+    }
+  }
+
+  @Override
+  public void close() {
+    opened
+        .values()
+        .forEach(each -> Failures.logging("closing " + each.id(), each.harness()::close));
+  }
+}

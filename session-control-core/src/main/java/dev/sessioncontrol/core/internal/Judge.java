@@ -1,0 +1,214 @@
+package dev.sessioncontrol.core.internal;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.Proof;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.spi.Observation;
+import dev.sessioncontrol.spi.Observation.Role;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.spi.Receipt.Status;
+import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.spi.Trace;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Step 7 of the pipeline: the only place where a change is called a success. Pure. */
+final class Judge {
+  /** How the change was tried, which the verdict repeats. */
+  record Act(SessionDoor door, String ran, Receipt receipt, List<String> warnings) {}
+
+  private final Goal goal;
+  private final Snapshot before;
+  private final Act act;
+  private final Snapshot after;
+
+  private Judge(Goal goal, Snapshot before, Act act, Snapshot after) {
+    this.goal = goal;
+    this.before = before;
+    this.act = act;
+    this.after = after;
+  }
+
+  /** Returns the proven outcome, or throws the failure with its true effect. */
+  static SessionMutationOutcome verdict(Goal goal, Snapshot before, Act act, Snapshot after) {
+    Judge judge = new Judge(goal, before, act, after);
+    judge.checkBystanders();
+    return goal.creates() ? judge.ofCreation() : judge.ofChange();
+  }
+
+  /** Returns the failure for a door whose work could not be read back. */
+  static SessionControlException unobserved(Act act, SessionControlException cause) {
+    Receipt receipt = act.receipt();
+    String said =
+        receipt.status() == Status.OK ? "The harness reported success." : receipt.message();
+    return failure(
+            act,
+            receipt.reason(),
+            receipt.status() == Status.NOT_SENT ? Effect.NONE : Effect.UNKNOWN,
+            said + " Reading back failed: " + cause.getMessage())
+        .cause(cause)
+        .build();
+  }
+
+  private void checkBystanders() {
+    List<SessionRef> lost =
+        before.observations(Role.BYSTANDER).stream()
+            .filter(was -> Goal.survivor(was, after).isEmpty())
+            .map(Observation::ref)
+            .toList();
+    if (!lost.isEmpty() && act.receipt().status() != Status.NOT_SENT) {
+      throw failure(
+          Reason.NOT_VERIFIED,
+          Effect.PARTIAL,
+          "Conversations that were not to be touched are gone: "
+              + Words.ids(lost)
+              + ". "
+              + state(subjects()));
+    }
+  }
+
+  private SessionMutationOutcome ofCreation() {
+    Receipt receipt = act.receipt();
+    Observation created =
+        receipt
+            .created()
+            .filter(ref -> before.find(ref).isEmpty())
+            .flatMap(after::find)
+            .orElse(null);
+    if (created == null) {
+      boolean nothingMade =
+          receipt.status() == Status.NOT_SENT || receipt.status() == Status.REFUSED;
+      throw failure(
+          receipt.reason(),
+          nothingMade ? Effect.NONE : Effect.UNKNOWN,
+          receipt.message() + (nothingMade ? "" : " List the conversations before trying again."));
+    }
+    Optional<String> flaw = goal.flawOfCreated(created);
+    if (flaw.isPresent()) {
+      throw failure(
+          Reason.NOT_VERIFIED,
+          Effect.PARTIAL,
+          created.ref() + " was created, but " + flaw.get() + ".");
+    }
+    return outcome(created, goal.evidence(created)).row(created.row()).warnings(warnings()).build();
+  }
+
+  private SessionMutationOutcome ofChange() {
+    List<Observation> missed =
+        subjects().stream().filter(was -> !goal.reached(was, after)).toList();
+    Receipt receipt = act.receipt();
+    if (!missed.isEmpty()) {
+      throw failure(receipt.reason(), effect(), receipt.message() + " " + state(missed));
+    }
+
+    Observation was = before.target().orElseThrow();
+    Optional<Observation> now = after.find(was.ref());
+    boolean deleted = goal.verb() == SessionVerb.DELETE;
+    boolean ours = receipt.status() == Status.OK || receipt.status() == Status.LOST;
+    Set<String> warnings = warnings();
+    if (receipt.status() == Status.LOST) {
+      warnings.add("No proper answer came, but the change is there. " + receipt.message());
+    } else if (!ours) {
+      warnings.add(
+          "The door did not report success, yet the change is there: something else may have made"
+              + " it.");
+    }
+    if (deleted && now.isPresent()) {
+      warnings.add("Another conversation has the id " + was.ref().id() + " now.");
+    }
+    return outcome(was, goal.evidence(deleted ? was : now.orElseThrow()))
+        .row(deleted ? null : now.orElseThrow().row())
+        .changed(ours)
+        .affected(ours ? affected() : List.of())
+        .warnings(warnings)
+        .build();
+  }
+
+  private Effect effect() {
+    Status status = act.receipt().status();
+    if (status == Status.NOT_SENT) {
+      return Effect.NONE;
+    }
+    if (before.observations().stream().anyMatch(this::moved)) {
+      return Effect.PARTIAL;
+    }
+    return status == Status.LOST ? Effect.UNKNOWN : Effect.NONE;
+  }
+
+  /** Titles and marks count only for the verbs that set them: a running turn also changes them. */
+  private boolean moved(Observation was) {
+    Observation now = Goal.survivor(was, after).orElse(null);
+    if (now == null || !now.traces().containsAll(was.traces())) {
+      return true;
+    }
+    // A further trace in the same place, such as a row that the harness has indexed, is no move.
+    Set<Trace.Place> places = was.traces().stream().map(Trace::place).collect(toSet());
+    if (!now.traces().stream().map(Trace::place).allMatch(places::contains)) {
+      return true;
+    }
+    return was.role() != Role.BYSTANDER
+        && switch (goal.verb()) {
+          case RENAME -> !now.storedTitle().equals(was.storedTitle());
+          case NEW, RESET -> !now.resetMark().equals(was.resetMark());
+          case ARCHIVE, UNARCHIVE, DELETE -> false;
+        };
+  }
+
+  private List<Observation> subjects() {
+    return before.observations().stream().filter(was -> was.role() != Role.BYSTANDER).toList();
+  }
+
+  private List<SessionRef> affected() {
+    return before.observations().stream()
+        .filter(was -> was.role() != Role.TARGET && moved(was))
+        .map(Observation::ref)
+        .toList();
+  }
+
+  private String state(List<Observation> subjects) {
+    List<String> states =
+        subjects.stream()
+            .map(
+                was ->
+                    was.ref().id()
+                        + Goal.survivor(was, after)
+                            .map(now -> " has " + Goal.traces(now))
+                            .orElse(" is gone"))
+            .toList();
+    return states.isEmpty() ? "" : "Now " + Words.some(states, "; ") + ".";
+  }
+
+  private Set<String> warnings() {
+    Set<String> warnings = new LinkedHashSet<>(act.warnings());
+    warnings.addAll(after.warnings());
+    return warnings;
+  }
+
+  private SessionMutationOutcome.Builder outcome(Observation target, String evidence) {
+    return SessionMutationOutcome.builder(
+            goal.verb(), target.ref(), act.door(), Proof.of(after.source(), evidence))
+        .ran(act.ran());
+  }
+
+  private SessionControlException failure(Reason reason, Effect effect, String message) {
+    return failure(act, reason, effect, Words.sentences(message.strip(), after.warnings()))
+        .blockers(after.blockers())
+        .build();
+  }
+
+  private static SessionControlException.Builder failure(
+      Act act, Reason reason, Effect effect, String message) {
+    return SessionControlException.builder(reason, message)
+        .effect(effect)
+        .ran(act.receipt().status() == Status.NOT_SENT ? null : act.ran());
+  }
+}

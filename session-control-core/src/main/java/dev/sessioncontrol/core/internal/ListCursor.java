@@ -1,0 +1,114 @@
+package dev.sessioncontrol.core.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.spi.SortKey;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+
+/**
+ * A listing's cursor: a version, a hash of the filters, and the last key that each harness gave. A
+ * harness that failed on one page so resumes where it stopped, and loses no row.
+ */
+final class ListCursor {
+  private static final int VERSION = 1;
+  private static final int LONGEST = 64 * 1024;
+
+  private ListCursor() {}
+
+  static String encode(SessionQuery query, Map<HarnessId, SortKey> lastKeys) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (DataOutputStream out = new DataOutputStream(bytes)) {
+      out.writeByte(VERSION);
+      out.writeInt(hashOfFilters(query));
+      out.writeShort(lastKeys.size());
+      for (SortKey key : lastKeys.values()) {
+        out.writeUTF(key.ref().harness().value());
+        out.writeUTF(key.ref().profile().orElse(""));
+        out.writeUTF(key.ref().id());
+        Instant time = key.updatedAt();
+        out.writeLong(time.getEpochSecond());
+        out.writeInt(time.getNano());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes.toByteArray());
+  }
+
+  static Map<HarnessId, SortKey> decode(SessionQuery query) {
+    String cursor = query.cursor().map(String::strip).orElse(null);
+    if (cursor == null) {
+      return Map.of();
+    }
+    if (cursor.length() > LONGEST) {
+      throw malformed();
+    }
+    Map<HarnessId, SortKey> lastKeys = new HashMap<>();
+    int hash;
+    try (DataInputStream in =
+        new DataInputStream(new ByteArrayInputStream(Base64.getUrlDecoder().decode(cursor)))) {
+      if (in.readByte() != VERSION) {
+        throw malformed();
+      }
+      hash = in.readInt();
+      for (int left = in.readUnsignedShort(); left > 0; left--) {
+        HarnessId harness = HarnessId.of(in.readUTF());
+        String profile = in.readUTF();
+        SessionRef ref = SessionRef.of(harness, in.readUTF(), profile.isEmpty() ? null : profile);
+        lastKeys.put(harness, SortKey.of(Instant.ofEpochSecond(in.readLong(), in.readInt()), ref));
+      }
+    } catch (IOException
+        | IllegalArgumentException
+        | DateTimeException
+        | ArithmeticException
+        | SessionControlException e) {
+      throw malformed();
+    }
+    if (hash != hashOfFilters(query)) {
+      throw Checks.badArgument(
+          "cursor comes from a listing with other filters. Repeat them, or start with no cursor.");
+    }
+    return lastKeys;
+  }
+
+  /**
+   * The limit may change between pages. So may the time in {@code updatedBefore}, which a caller
+   * that means "older than 30 days" works out anew for each.
+   */
+  private static int hashOfFilters(SessionQuery query) {
+    CRC32 hash = new CRC32();
+    Stream.of(
+            query.harnesses(),
+            query.profile().orElse(""),
+            query.cwd().map(Path::toString).orElse(""),
+            query.under().map(Path::toString).orElse(""),
+            query.search().orElse(""),
+            query.state(),
+            query.children(),
+            query.updatedBefore().isPresent())
+        .forEach(filter -> hash.update((filter + "\0").getBytes(UTF_8)));
+    return (int) hash.getValue();
+  }
+
+  private static SessionControlException malformed() {
+    return Checks.badArgument("cursor is not one that a listing returned. Start with no cursor.");
+  }
+}

@@ -1,0 +1,106 @@
+package dev.sessioncontrol.core.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.HarnessContext;
+import java.util.Optional;
+
+/** The checks on a mutation's arguments that hold for every harness. */
+final class MutationRules {
+  private static final int LONGEST_ID = 1024;
+
+  private MutationRules() {}
+
+  /** Returns the mutation with an exact session, and the control's settings where it had none. */
+  static SessionMutation complete(
+      SessionVerb verb, SessionMutation mutation, Harnesses.Opened opened) {
+    checkTitle(verb, mutation);
+    HarnessContext context = opened.context();
+    SessionMutation.Builder complete =
+        mutation.toBuilder()
+            .baseUrl(mutation.baseUrl().or(context::endpoint).orElse(null))
+            .credentials(mutation.credentials().or(context::credentials).orElse(null))
+            .cwd(mutation.cwd().map(Folders::real).orElse(null));
+    Optional.ofNullable(mutation.homes().get(opened.id()))
+        .or(context::home)
+        .ifPresent(home -> complete.home(opened.id(), home.toAbsolutePath()));
+    target(mutation, opened.harness())
+        .ifPresent(ref -> complete.session(ref.id()).profile(ref.profile().orElse(null)));
+    return complete.build();
+  }
+
+  static SessionRef exact(Harness harness, SessionRef ref) {
+    String profile = ref.profile().map(name -> checked("profile", name)).orElse(null);
+    return harness.validate(SessionRef.of(ref.harness(), checked("session", ref.id()), profile));
+  }
+
+  private static Optional<SessionRef> target(SessionMutation mutation, Harness harness) {
+    Optional<SessionRef> named = mutation.ref().map(ref -> exact(harness, ref));
+    if (mutation.connection().isEmpty()) {
+      return named;
+    }
+    SessionRef far = mutation.connection().get().ref();
+    if (far.harness().equals(mutation.harness())) {
+      SessionRef connected = exact(harness, far);
+      SessionRef meant =
+          named.orElseGet(
+              () ->
+                  exact(
+                      harness,
+                      SessionRef.of(
+                          far.harness(),
+                          far.id(),
+                          mutation.profile().or(far::profile).orElse(null))));
+      if (meant.equals(connected)) {
+        return Optional.of(connected);
+      }
+    }
+    throw Checks.badArgument(
+        "The connection leads to "
+            + far
+            + ", which is not the conversation that the mutation names.");
+  }
+
+  private static String checked(String name, String value) {
+    String trimmed = value.strip();
+    if (trimmed.isEmpty()) {
+      throw Checks.badArgument(name + " is blank.");
+    }
+    if (trimmed.length() > LONGEST_ID || Text.hasControl(trimmed)) {
+      throw Checks.badArgument(
+          name
+              + " "
+              + Text.quoted(trimmed)
+              + " has a control character or is over "
+              + LONGEST_ID
+              + " characters long.");
+    }
+    return trimmed;
+  }
+
+  private static void checkTitle(SessionVerb verb, SessionMutation mutation) {
+    if (mutation.title().isEmpty() && verb != SessionVerb.RENAME) {
+      return;
+    }
+    String title = mutation.title().orElse("");
+    if (title.isEmpty()) {
+      throw Checks.badArgument("title is missing or blank.");
+    }
+    if (title.length() > SessionRow.MAX_TITLE_LENGTH
+        || Text.hasControl(title)
+        || !UTF_8.newEncoder().canEncode(title)) {
+      throw Checks.badArgument(
+          "title must be one line of at most "
+              + SessionRow.MAX_TITLE_LENGTH
+              + " characters, with no control character.");
+    }
+  }
+}
