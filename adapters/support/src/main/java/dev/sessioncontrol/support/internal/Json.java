@@ -1,0 +1,103 @@
+package dev.sessioncontrol.support.internal;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes JSON trees. It builds no {@code ObjectMapper}, which is slow to start. */
+public final class Json {
+  private static final JsonFactory FACTORY = new JsonFactory();
+  private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+
+  private Json() {}
+
+  public static ObjectNode object() {
+    return NODES.objectNode();
+  }
+
+  /**
+   * Returns the one value in the text, or a missing node if that is not what the text holds. The
+   * parser's own error is dropped, because it quotes the input.
+   */
+  public static JsonNode parse(String text) {
+    try (JsonParser parser =
+        FACTORY.createParser(text.startsWith("\uFEFF") ? text.substring(1) : text)) {
+      JsonNode value = parser.nextToken() == null ? MissingNode.getInstance() : read(parser);
+      return parser.nextToken() == null ? value : MissingNode.getInstance();
+    } catch (IOException e) {
+      return MissingNode.getInstance();
+    }
+  }
+
+  /** Returns the value as one line. */
+  public static String write(JsonNode value) {
+    StringWriter text = new StringWriter();
+    try (JsonParser tokens = value.traverse();
+        JsonGenerator generator = FACTORY.createGenerator(text)) {
+      while (tokens.nextToken() != null) {
+        generator.copyCurrentEventExact(tokens);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  /** Returns the text of a node, unless it is blank or not text. */
+  public static @Nullable String text(JsonNode node) {
+    return node.isTextual() && !node.textValue().isBlank() ? node.textValue() : null;
+  }
+
+  /** Returns a time given in epoch milliseconds or as RFC 3339 text. */
+  public static @Nullable Instant time(JsonNode node) {
+    try {
+      return node.isNumber()
+          ? Instant.ofEpochMilli(node.longValue())
+          : OffsetDateTime.parse(node.asText()).toInstant();
+    } catch (DateTimeParseException e) {
+      return null;
+    }
+  }
+
+  // The parser limits nesting, which bounds this recursion.
+  private static JsonNode read(JsonParser parser) throws IOException {
+    return switch (parser.currentToken()) {
+      case START_OBJECT -> {
+        ObjectNode object = object();
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+          parser.nextToken();
+          object.set(name, read(parser));
+        }
+        yield object;
+      }
+      case START_ARRAY -> {
+        ArrayNode array = NODES.arrayNode();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+          array.add(read(parser));
+        }
+        yield array;
+      }
+      case VALUE_STRING -> NODES.textNode(parser.getText());
+      case VALUE_NUMBER_INT ->
+          parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+              ? NODES.numberNode(parser.getBigIntegerValue())
+              : NODES.numberNode(parser.getLongValue());
+      case VALUE_NUMBER_FLOAT -> NODES.numberNode(parser.getDecimalValue());
+      case VALUE_TRUE, VALUE_FALSE -> NODES.booleanNode(parser.getBooleanValue());
+      default -> NODES.nullNode();
+    };
+  }
+}

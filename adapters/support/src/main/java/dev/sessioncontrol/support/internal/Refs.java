@@ -1,0 +1,70 @@
+package dev.sessioncontrol.support.internal;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Text;
+import java.net.URI;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Checks on references that adapters share. */
+public final class Refs {
+  private Refs() {}
+
+  /**
+   * Returns the reference if it names no profile and its id fits the grammar.
+   *
+   * @param expected completes "An id is", as in {@code "a UUID"}
+   */
+  public static SessionRef check(SessionRef ref, Predicate<String> grammar, String expected) {
+    checkNoProfile(ref.harness(), ref.profile());
+    if (!grammar.test(ref.id())) {
+      throw Checks.badArgument(
+          "session "
+              + Text.quoted(ref.id())
+              + " is not an id of "
+              + ref.harness()
+              + ". An id is "
+              + expected
+              + ".");
+    }
+    return ref;
+  }
+
+  public static void checkNoProfile(HarnessId harness, Optional<String> profile) {
+    if (profile.isPresent()) {
+      throw Checks.badArgument(harness + " has no profiles, so profile must be unset.");
+    }
+  }
+
+  /** Refuses a server for a harness that has none, lest the local store be changed in its place. */
+  public static void checkNoEndpoint(HarnessId harness, Optional<URI> baseUrl) {
+    if (baseUrl.isPresent()) {
+      throw Checks.badArgument(
+          harness + " is not reached through a server, so baseUrl must be unset.");
+    }
+  }
+
+  /** Returns all that descend from an id, nearest first. A cycle in the store does no harm. */
+  public static Set<String> descendants(
+      String id, Function<String, ? extends Collection<String>> children) {
+    Set<String> found = new LinkedHashSet<>();
+    Deque<String> pending = new ArrayDeque<>(List.of(id));
+    while (!pending.isEmpty()) {
+      for (String child : children.apply(pending.remove())) {
+        if (!child.equals(id) && found.add(child)) {
+          pending.add(child);
+        }
+      }
+    }
+    return found;
+  }
+}

@@ -1,0 +1,50 @@
+package dev.sessioncontrol.support.internal.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.support.internal.Json;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One request to a route of an {@link Endpoint}. */
+public record HttpCall(
+    String method,
+    List<String> path,
+    Map<String, String> query,
+    Map<String, String> headers,
+    @Nullable JsonNode body) {
+
+  public static HttpCall of(String method, String... path) {
+    return new HttpCall(method, List.of(path), Map.of(), Map.of(), null);
+  }
+
+  public HttpCall withQuery(String name, Object value) {
+    return new HttpCall(method, path, with(query, name, value.toString()), headers, body);
+  }
+
+  public HttpCall withHeader(String name, String value) {
+    return new HttpCall(method, path, query, with(headers, name, value), body);
+  }
+
+  public HttpCall withBody(JsonNode json) {
+    return new HttpCall(method, path, query, headers, json);
+  }
+
+  /** Returns {@code METHOD url body}, given the URL. */
+  public String narrate(String url) {
+    return method + " " + url + (body == null ? "" : " " + Json.write(body));
+  }
+
+  private static Map<String, String> with(Map<String, String> map, String name, String value) {
+    Map<String, String> more = new HashMap<>(map);
+    more.put(name, value);
+    return Map.copyOf(more);
+  }
+
+  /** Leaves out the headers, which may hold a secret. */
+  @Override
+  public String toString() {
+    return method + " /" + String.join("/", path);
+  }
+}

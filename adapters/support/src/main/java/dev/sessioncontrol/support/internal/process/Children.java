@@ -1,0 +1,187 @@
+package dev.sessioncontrol.support.internal.process;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/** Starts the child processes of one harness, and ends those that are left when it is closed. */
+public final class Children implements AutoCloseable {
+  /** How a command ended by itself. */
+  public record Exit(int code, String stdout, String stderr) {}
+
+  /** A command that was started and did not end by itself. */
+  public static final class Unfinished extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    private final SessionControlException why;
+    private final boolean spared;
+
+    private Unfinished(SessionControlException why, boolean spared) {
+      super(why);
+      this.why = why;
+      this.spared = spared;
+    }
+
+    /** Returns the {@code TIMED_OUT} or {@code CANCELLED} that ended the wait. */
+    public SessionControlException why() {
+      return why;
+    }
+
+    /** Returns true if the command was left running. */
+    public boolean spared() {
+      return spared;
+    }
+  }
+
+  private final Set<Child> running = new HashSet<>();
+  private boolean closed;
+
+  /**
+   * Starts a command.
+   *
+   * @param mustBeSpared asked before the child is ended; true leaves it to end by itself
+   * @throws SessionControlException if it did not start
+   */
+  public synchronized Child start(Command command, BooleanSupplier mustBeSpared) {
+    if (closed) {
+      throw closedMeanwhile();
+    }
+    running.removeIf(child -> !child.isAlive());
+    try {
+      Child child = new Child(command.toProcessBuilder().start(), mustBeSpared);
+      running.add(child);
+      return child;
+    } catch (IOException e) {
+      throw SessionControlException.builder(
+              Reason.DOOR_FAILED, Text.excerpt(String.valueOf(e.getMessage())) + ".")
+          .cause(e)
+          .build();
+    } catch (IllegalArgumentException e) {
+      // The JDK's message would quote the variable's value.
+      throw Checks.badArgument(
+          "The environment has a variable that cannot be passed to a process.");
+    }
+  }
+
+  /**
+   * Runs a command to its end, with standard input closed.
+   *
+   * @throws SessionControlException if it did not start
+   */
+  public Exit run(Command command, BooleanSupplier mustBeSpared, Deadline deadline)
+      throws Unfinished {
+    String doing = "waiting for " + command.program().word();
+    deadline.check(doing);
+    Child child = start(command, mustBeSpared);
+    child.closeStdin();
+    Capture stdout = child.captureStdout();
+    try {
+      while (!endsWithin(child, deadline)) {
+        deadline.check(doing);
+      }
+    } catch (SessionControlException e) {
+      throw new Unfinished(e, !child.stop());
+    }
+    if (child.wasStopped()) {
+      throw new Unfinished(closedMeanwhile(), false);
+    }
+    return new Exit(child.process().exitValue(), stdout.finalText(), child.stderr().finalText());
+  }
+
+  /**
+   * Asks a program about itself, as with {@code --version}. Even that makes some write to their
+   * home, so the named variables are pointed at a scratch folder.
+   */
+  public String describe(
+      HarnessContext context,
+      Program program,
+      String flag,
+      List<String> homeVariables,
+      Deadline deadline) {
+    Path scratch = scratchFolder();
+    try {
+      Map<String, String> environment = new HashMap<>(context.environment());
+      homeVariables.forEach(variable -> environment.put(variable, scratch.toString()));
+      Exit exit =
+          run(new Command(program, List.of(flag), environment, scratch), () -> false, deadline);
+      if (exit.code() != 0) {
+        throw SessionControlException.of(
+            Reason.DOOR_FAILED,
+            "`"
+                + program.word()
+                + " "
+                + flag
+                + "` exited with "
+                + exit.code()
+                + ", so its installation needs mending: "
+                + Text.excerpt(exit.stderr()));
+      }
+      return exit.stdout();
+    } catch (Unfinished e) {
+      throw e.why();
+    } finally {
+      try {
+        FileTrees.delete(scratch);
+      } catch (IOException e) {
+        System.getLogger("dev.sessioncontrol")
+            .log(System.Logger.Level.DEBUG, "Could not remove " + scratch, e);
+      }
+    }
+  }
+
+  /** Returns the ids of the running children and of their descendants. */
+  public synchronized Set<Long> pids() {
+    return running.stream().flatMap(Child::family).map(ProcessHandle::pid).collect(toSet());
+  }
+
+  @Override
+  public void close() {
+    List<Child> left;
+    synchronized (this) {
+      closed = true;
+      left = List.copyOf(running);
+      running.clear();
+    }
+    left.forEach(Child::stop);
+  }
+
+  private static boolean endsWithin(Child child, Deadline deadline) {
+    try {
+      return child.process().waitFor(deadline.remaining().toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  private static Path scratchFolder() {
+    try {
+      return Files.createTempDirectory("session-control-");
+    } catch (IOException e) {
+      throw SessionControlException.builder(
+              Reason.DOOR_FAILED, "No temporary folder could be made: " + StoreErrors.why(e) + ".")
+          .cause(e)
+          .build();
+    }
+  }
+
+  private static SessionControlException closedMeanwhile() {
+    return SessionControlException.of(Reason.CANCELLED, "The SessionControl was closed.");
+  }
+}

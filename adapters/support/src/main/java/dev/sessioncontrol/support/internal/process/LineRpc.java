@@ -1,0 +1,134 @@
+package dev.sessioncontrol.support.internal.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.Lines;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Speaks JSON-RPC to a child, one message a line. Thread-safe. */
+public final class LineRpc {
+  private static final int LONGEST_MESSAGE = 32 * 1024 * 1024;
+  private static final int METHOD_NOT_FOUND = -32601;
+
+  private final Child child;
+  private final AtomicLong lastId = new AtomicLong();
+  private final Map<Long, CompletableFuture<JsonNode>> waiting = new ConcurrentHashMap<>();
+  // A child that stops reading must block this thread and not a caller's.
+  private final ExecutorService writer =
+      Executors.newSingleThreadExecutor(new DaemonThreads("rpc-write"));
+  private volatile boolean open = true;
+
+  public LineRpc(Child child) {
+    this.child = child;
+    DaemonThreads.start("rpc-read", this::readAll);
+  }
+
+  /**
+   * Sends a request. The future gives the whole reply, with its {@code result} or {@code error},
+   * and fails if the child's output ends first.
+   */
+  public Future<JsonNode> request(String method, JsonNode params) {
+    long id = lastId.incrementAndGet();
+    CompletableFuture<JsonNode> reply = new CompletableFuture<>();
+    waiting.put(id, reply);
+    if (open) {
+      send(message().put("id", id).put("method", method).set("params", params));
+    } else {
+      failWaiting();
+    }
+    return reply;
+  }
+
+  public void notify(String method) {
+    send(message().put("method", method));
+  }
+
+  public boolean isOpen() {
+    return open && child.isAlive();
+  }
+
+  /** Closes the child's input after what was sent, which asks most servers to end. */
+  public void hangUp() {
+    open = false;
+    enqueue(child::closeStdin);
+    writer.shutdown();
+  }
+
+  private static ObjectNode message() {
+    return Json.object().put("jsonrpc", "2.0");
+  }
+
+  private void send(JsonNode message) {
+    byte[] line = (Json.write(message) + "\n").getBytes(UTF_8);
+    enqueue(
+        () -> {
+          try {
+            OutputStream stdin = child.process().getOutputStream();
+            stdin.write(line);
+            stdin.flush();
+          } catch (IOException e) {
+            open = false;
+            failWaiting();
+          }
+        });
+  }
+
+  private void enqueue(Runnable write) {
+    try {
+      writer.execute(write);
+    } catch (RejectedExecutionException e) {
+      failWaiting();
+    }
+  }
+
+  private void readAll() {
+    try (Lines lines = new Lines(child.process().getInputStream(), LONGEST_MESSAGE)) {
+      for (String line = lines.next(); line != null; line = lines.next()) {
+        if (line.startsWith("{")) {
+          dispatch(Json.parse(line));
+        }
+      }
+    } catch (IOException e) {
+      // Those who wait learn of it below.
+    } finally {
+      hangUp();
+      failWaiting();
+    }
+  }
+
+  private void dispatch(JsonNode incoming) {
+    if (!incoming.has("id")) {
+      return;
+    }
+    if (incoming.has("method")) {
+      ObjectNode refusal = message().set("id", incoming.get("id"));
+      refusal.putObject("error").put("code", METHOD_NOT_FOUND).put("message", "Method not found");
+      send(refusal);
+      return;
+    }
+    CompletableFuture<JsonNode> reply = waiting.remove(incoming.get("id").asLong());
+    if (reply != null) {
+      reply.complete(incoming);
+    }
+  }
+
+  private void failWaiting() {
+    waiting
+        .values()
+        .removeIf(
+            reply -> reply.completeExceptionally(new IOException("The child stopped answering")));
+  }
+}

@@ -1,0 +1,46 @@
+package dev.sessioncontrol.support.internal.store;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One row of a query. A column that this version of the harness lacks reads as NULL. */
+public final class SqlRow {
+  private final Path file;
+  private final Map<String, Object> values;
+
+  SqlRow(Path file, Map<String, Object> values) {
+    this.file = file;
+    this.values = values;
+  }
+
+  /** Returns the text, or {@code null} if it is NULL or empty. */
+  public @Nullable String text(String column) {
+    return values.get(column) instanceof String text && !text.isEmpty() ? text : null;
+  }
+
+  public String requireText(String column) {
+    String text = text(column);
+    if (text == null) {
+      throw StoreErrors.unreadable(file, "a row has no " + column, null);
+    }
+    return text;
+  }
+
+  /** Returns a time that is stored in epoch milliseconds. */
+  public @Nullable Instant time(String column) {
+    return values.get(column) instanceof Number millis
+        ? Instant.ofEpochMilli(millis.longValue())
+        : null;
+  }
+
+  /** Returns whether the column holds a number other than 0. */
+  public boolean flag(String column) {
+    return values.get(column) instanceof Number number && number.doubleValue() != 0;
+  }
+
+  public boolean has(String column) {
+    return values.containsKey(column);
+  }
+}

@@ -1,0 +1,128 @@
+package dev.sessioncontrol.support.internal.store;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.sqlite.SQLiteConfig;
+
+/**
+ * A short, read-only look at a harness's database, as it is at one moment.
+ *
+ * <p>Open one for each look. A kept connection goes on showing a file that has been replaced, and
+ * an unfinished read keeps the harness from trimming its write-ahead log.
+ */
+public final class Sqlite implements AutoCloseable {
+  private static final long LONGEST_BUSY_WAIT_MILLIS = 3000;
+
+  private final Path file;
+  private final Connection connection;
+  private final Deadline deadline;
+
+  private Sqlite(Path file, Connection connection, Deadline deadline) {
+    this.file = file;
+    this.connection = connection;
+    this.deadline = deadline;
+  }
+
+  /** Opens a database, or returns nothing if there is no such file. It is never created. */
+  public static Optional<Sqlite> open(Path file, Deadline deadline) {
+    if (StoreFiles.stat(file).isEmpty()) {
+      return Optional.empty();
+    }
+    SQLiteConfig config = new SQLiteConfig();
+    config.setReadOnly(true);
+    config.setBusyTimeout(
+        (int) Math.min(LONGEST_BUSY_WAIT_MILLIS, deadline.remaining().toMillis()));
+    Sqlite database;
+    try {
+      // Not through DriverManager, which cannot see a driver in a plug-in's class loader. As a URI,
+      // so that a question mark in a folder's name is not taken for the start of options.
+      database = new Sqlite(file, config.createConnection("jdbc:sqlite:" + file.toUri()), deadline);
+    } catch (SQLException e) {
+      throw unreadable(file, e);
+    }
+    try {
+      database.connection.setAutoCommit(false);
+      return Optional.of(database);
+    } catch (SQLException e) {
+      database.close();
+      throw unreadable(file, e);
+    }
+  }
+
+  /** Returns the columns of a table; none if there is no such table. */
+  public Set<String> columns(String table) {
+    return query("SELECT name FROM pragma_table_info(?)", table).stream()
+        .map(row -> row.requireText("name"))
+        .collect(toSet());
+  }
+
+  /** Returns those of the wanted columns that the table has, for a SELECT. */
+  public static String select(Set<String> columns, List<String> wanted) {
+    return wanted.stream().filter(columns::contains).collect(joining(", "));
+  }
+
+  public List<SqlRow> query(String sql, Object... arguments) {
+    List<SqlRow> rows = new ArrayList<>();
+    scan(sql, List.of(arguments), rows::add);
+    return rows;
+  }
+
+  /** Hands rows to a visitor for as long as it returns true. */
+  public void scan(String sql, List<?> arguments, Predicate<SqlRow> visitor) {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (int i = 0; i < arguments.size(); i++) {
+        statement.setObject(i + 1, arguments.get(i));
+      }
+      try (ResultSet results = statement.executeQuery()) {
+        String doing = "reading " + file;
+        while (results.next() && visitor.test(row(results))) {
+          deadline.check(doing);
+        }
+      }
+    } catch (SQLException e) {
+      throw unreadable(file, e);
+    }
+  }
+
+  private SqlRow row(ResultSet results) throws SQLException {
+    ResultSetMetaData columns = results.getMetaData();
+    Map<String, Object> values = new HashMap<>();
+    for (int i = 1; i <= columns.getColumnCount(); i++) {
+      Object value = results.getObject(i);
+      if (value != null) {
+        values.put(columns.getColumnLabel(i), value);
+      }
+    }
+    return new SqlRow(file, values);
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      throw unreadable(file, e);
+    }
+  }
+
+  private static SessionControlException unreadable(Path file, SQLException cause) {
+    return StoreErrors.unreadable(file, Text.excerpt(String.valueOf(cause.getMessage())), cause);
+  }
+}

@@ -1,0 +1,91 @@
+package dev.sessioncontrol.support.internal.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Looks at files, and tells "absent" from "cannot be read" as {@code Files.exists} does not. */
+public final class StoreFiles {
+  private StoreFiles() {}
+
+  /** Returns a file's attributes, or nothing if it is certainly absent. */
+  public static Optional<BasicFileAttributes> stat(Path file, LinkOption... options) {
+    try {
+      return Optional.of(Files.readAttributes(file, BasicFileAttributes.class, options));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(file, e);
+    }
+  }
+
+  /** Returns whether there is anything at the path, be it a broken link. */
+  public static boolean exists(Path file) {
+    return stat(file, LinkOption.NOFOLLOW_LINKS).isPresent();
+  }
+
+  /** Returns what a folder holds; nothing if it is absent. */
+  public static List<Path> entries(Path folder) {
+    List<Path> entries = new ArrayList<>();
+    try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder)) {
+      stream.forEach(entries::add);
+    } catch (NoSuchFileException e) {
+      return List.of();
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(folder, e);
+    } catch (DirectoryIteratorException e) {
+      throw StoreErrors.unreadable(folder, requireNonNull(e.getCause()));
+    }
+    return entries;
+  }
+
+  /** Returns a small file as text, in UTF-8 or in the encoding that its byte order mark names. */
+  public static Optional<String> readText(Path file, int mostBytes) {
+    try (InputStream in = open(file)) {
+      byte[] bytes = in.readNBytes(mostBytes + 1);
+      if (bytes.length > mostBytes) {
+        throw StoreErrors.unreadable(file, "it is larger than " + mostBytes + " bytes", null);
+      }
+      char mark = bytes.length < 2 ? 0 : ByteBuffer.wrap(bytes).getChar();
+      boolean utf16 = mark == 0xFEFF || mark == 0xFFFE;
+      String text = new String(bytes, utf16 ? StandardCharsets.UTF_16 : UTF_8);
+      return Optional.of(text.startsWith("\uFEFF") ? text.substring(1) : text);
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(file, e);
+    }
+  }
+
+  /** Opens a regular file. Anything else is refused, since a named pipe would block for ever. */
+  public static InputStream open(Path file) throws IOException {
+    if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()) {
+      throw new FileSystemException(file.toString(), null, "it is not a regular file");
+    }
+    return Files.newInputStream(file);
+  }
+
+  public static String name(Path path) {
+    return String.valueOf(path.getFileName());
+  }
+
+  public static Instant modified(BasicFileAttributes attributes) {
+    return Instant.ofEpochMilli(attributes.lastModifiedTime().toMillis());
+  }
+}

@@ -1,0 +1,15 @@
+package dev.sessioncontrol.testkit;
+
+/** A way in which a door misbehaves. */
+public enum DoorFault {
+  /** Reports success and does nothing. */
+  CLAIMS_SUCCESS,
+  /** Does a part of the work, then reports failure. */
+  FAILS_HALFWAY,
+  /** Does nothing and never answers. */
+  HANGS,
+  /** Does nothing and writes output without end. */
+  FLOODS,
+  /** Does all of the work and never answers. */
+  LOSES_REPLY
+}

@@ -1,0 +1,102 @@
+package dev.sessioncontrol.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.WhenBusy;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.spi.HarnessContext;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A harness that lives in memory, for testing a program that uses the library. It goes through the
+ * same pipeline as a real one, and can be scripted to be busy, blocked, broken or dishonest.
+ *
+ * <pre>{@code
+ * InMemoryHarness harness = InMemoryHarness.of(HarnessId.CODEX);
+ * SessionRef ref = harness.add("Fix the build");
+ * harness.misbehave(DoorFault.CLAIMS_SUCCESS);
+ * SessionControl control = LocalSessionControl.builder().adapters(harness).build();
+ * }</pre>
+ *
+ * <p>Under a built-in id it has that harness's doors; under any other, one for every verb. Archive,
+ * unarchive and delete take along the rows that name the target as their parent. Thread-safe.
+ */
+public final class InMemoryHarness implements HarnessAdapter {
+  private final InMemoryStore store;
+
+  private InMemoryHarness(HarnessId id) {
+    this.store = new InMemoryStore(id);
+  }
+
+  public static InMemoryHarness of(HarnessId id) {
+    return new InMemoryHarness(requireNonNull(id, "id"));
+  }
+
+  /** Adds an active conversation with a made-up id, last used now. */
+  public SessionRef add(String title) {
+    return add(store.newRow().title(title).build());
+  }
+
+  /** Adds a conversation. It replaces one with the same reference, as another incarnation. */
+  public SessionRef add(SessionRow row) {
+    store.put(row);
+    return row.ref();
+  }
+
+  /** Returns a conversation as it is stored, whatever the doors have claimed. */
+  public Optional<SessionRow> row(SessionRef ref) {
+    return store.get(ref).map(InMemoryStore.Conversation::row);
+  }
+
+  /** Sets whether a conversation is in use. {@link WhenBusy#STOP} makes it idle. */
+  public void setActivity(SessionRef ref, Activity activity) {
+    store.setActivity(ref, activity);
+  }
+
+  /** Makes one conversation block the deletion of another for as long as it exists. */
+  public void addFork(SessionRef fork, SessionRef source) {
+    store.addFork(fork, source);
+  }
+
+  /** Sets whether the store can be read. */
+  public void setReadable(boolean readable) {
+    store.readable = readable;
+  }
+
+  /** Makes every door misbehave from now on. */
+  public void misbehave(DoorFault fault) {
+    store.fault = requireNonNull(fault, "fault");
+  }
+
+  /** Makes the doors sound again. */
+  public void behave() {
+    store.fault = null;
+  }
+
+  @Override
+  public HarnessId id() {
+    return store.harness;
+  }
+
+  @Override
+  public List<SessionDoor> doors(SessionVerb verb) {
+    return List.of(SessionDoor.of(SessionDoor.Kind.STORE));
+  }
+
+  @Override
+  public Harness open(HarnessContext context) {
+    return store;
+  }
+
+  InMemoryStore store() {
+    return store;
+  }
+}

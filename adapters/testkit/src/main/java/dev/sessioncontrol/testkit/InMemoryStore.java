@@ -1,0 +1,131 @@
+package dev.sessioncontrol.testkit;
+
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Batch;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.spi.Trace;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The conversations of an {@link InMemoryHarness}. */
+final class InMemoryStore implements Harness {
+  /** A row and a transcript. The transcript has no place once half a delete has removed it. */
+  record Conversation(
+      SessionRow row, Trace.@Nullable Place transcript, long incarnation, int revision) {}
+
+  final HarnessId harness;
+  volatile boolean readable = true;
+  volatile @Nullable DoorFault fault;
+
+  private final AtomicLong counter = new AtomicLong();
+  private final Map<SessionRef, Conversation> conversations = new ConcurrentHashMap<>();
+  private final Map<SessionRef, Activity> activities = new ConcurrentHashMap<>();
+  private final Map<SessionRef, SessionRef> sourcesOfForks = new ConcurrentHashMap<>();
+
+  InMemoryStore(HarnessId harness) {
+    this.harness = harness;
+  }
+
+  SessionRow.Builder newRow() {
+    Instant now = Instant.now();
+    return SessionRow.builder(SessionRef.of(harness, "memory-" + counter.incrementAndGet()), now)
+        .createdAt(now);
+  }
+
+  void put(SessionRow row) {
+    if (!row.ref().harness().equals(harness)) {
+      throw new IllegalArgumentException(row.ref() + " is not a conversation of " + harness);
+    }
+    put(new Conversation(row, Trace.Place.of(row.archived()), counter.incrementAndGet(), 0));
+  }
+
+  void put(Conversation conversation) {
+    conversations.put(conversation.row().ref(), conversation);
+  }
+
+  void remove(SessionRef ref) {
+    conversations.remove(ref);
+  }
+
+  Optional<Conversation> get(SessionRef ref) {
+    return Optional.ofNullable(conversations.get(ref));
+  }
+
+  void setActivity(SessionRef ref, Activity activity) {
+    activities.put(ref, activity);
+  }
+
+  Activity activity(SessionRef ref) {
+    return activities.getOrDefault(ref, Activity.IDLE);
+  }
+
+  void addFork(SessionRef fork, SessionRef source) {
+    sourcesOfForks.put(fork, source);
+  }
+
+  Stream<SessionRef> forksOf(SessionRef source) {
+    return conversations.keySet().stream().filter(ref -> source.equals(sourcesOfForks.get(ref)));
+  }
+
+  Stream<SessionRef> childrenOf(SessionRef parent) {
+    return conversations.values().stream()
+        .map(Conversation::row)
+        .filter(row -> row.parent().equals(Optional.of(parent)))
+        .map(SessionRow::ref);
+  }
+
+  void checkReadable() {
+    if (!readable) {
+      throw SessionControlException.of(
+          Reason.STORE_UNREADABLE, "The store was scripted to be unreadable.");
+    }
+  }
+
+  @Override
+  public SessionRef validate(SessionRef ref) {
+    return ref;
+  }
+
+  @Override
+  public Optional<SessionRow> find(SessionRef ref, Deadline deadline) {
+    checkReadable();
+    return get(ref).map(Conversation::row);
+  }
+
+  @Override
+  public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
+    checkReadable();
+    PageCollector page = new PageCollector(harness, query, after);
+    conversations.values().forEach(conversation -> page.offer(conversation.row()));
+    return page.toPage();
+  }
+
+  @Override
+  public Optional<Attempt> prepare(
+      SessionVerb verb,
+      SessionDoor door,
+      SessionMutation mutation,
+      Batch batch,
+      Deadline deadline) {
+    return Optional.of(new InMemoryAttempt(this, verb, mutation));
+  }
+}

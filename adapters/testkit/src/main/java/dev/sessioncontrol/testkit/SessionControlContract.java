@@ -1,0 +1,364 @@
+package dev.sessioncontrol.testkit;
+
+import static dev.sessioncontrol.SessionVerb.ARCHIVE;
+import static dev.sessioncontrol.SessionVerb.DELETE;
+import static dev.sessioncontrol.SessionVerb.RENAME;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.sessioncontrol.BatchResult;
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionPlan;
+import dev.sessioncontrol.SessionProblem;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.testkit.HarnessFixture.Stored;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * What every adapter must do, as JUnit Jupiter tests that drive only a {@link SessionControl} and a
+ * {@link HarnessFixture}. Extend it and implement {@link #newFixture}. Each test covers the verbs
+ * that the harness has a door for, and ends by checking that no process is left.
+ */
+public abstract class SessionControlContract {
+  private static final Duration FAULT_TIMEOUT = Duration.ofSeconds(2);
+
+  private @Nullable Path folder;
+
+  protected SessionControlContract() {}
+
+  /** Returns a fixture whose store does not exist until a conversation is created in it. */
+  protected abstract HarnessFixture newFixture(Path emptyFolder) throws Exception;
+
+  @BeforeEach
+  final void takeFolder(@TempDir Path temporary) {
+    folder = temporary;
+  }
+
+  @Test
+  final void listsFindsAndPages() throws Exception {
+    run(
+        trial -> {
+          Map<SessionRef, String> titles = new HashMap<>();
+          for (String title : List.of("first é 日本", "second 100%", "third")) {
+            titles.put(trial.fixture.create(title), title);
+          }
+          List<SessionRow> rows = trial.page(SessionQuery.builder()).sessions();
+
+          assertEquals(
+              titles, rows.stream().collect(toMap(SessionRow::ref, row -> row.title().orElse(""))));
+          assertEquals(rows.stream().sorted(Comparator.comparing(SortKey::of)).toList(), rows);
+          assertEquals(rows, trial.control.stream(trial.query().limit(1).build()).toList());
+          for (SessionRow row : rows) {
+            assertEquals(Optional.of(row), trial.control.find(row.ref()));
+          }
+          assertEquals(1, trial.page(SessionQuery.builder().search("É 日")).sessions().size());
+          assertEquals(1, trial.page(SessionQuery.builder().search("%")).sessions().size());
+        });
+  }
+
+  @Test
+  final void everyVerbChangesItsTargetAndNoNeighbour() throws Exception {
+    run(
+        trial -> {
+          SessionRef older = trial.fixture.create("older neighbour");
+          SessionRef target = trial.fixture.create("target");
+          SessionRef newer = trial.fixture.create("newer neighbour");
+          List<String> neighbours = trial.fingerprints(older, newer);
+
+          for (SessionVerb verb : trial.verbs()) {
+            SessionMutationOutcome outcome = trial.mutate(verb, target);
+
+            assertTrue(outcome.changed(), verb + " reports a change");
+            assertEquals(target, outcome.ref());
+            assertFalse(
+                outcome.ran().isBlank() || outcome.proof().evidence().isBlank(),
+                verb + " narrates and proves");
+            assertEquals(stateAfter(verb), trial.fixture.stored(target), "after " + verb);
+            assertEquals(outcome.row(), trial.control.find(target), "the row after " + verb);
+            assertEquals(
+                stateAfter(verb) == Stored.ACTIVE, trial.lists(SessionQuery.State.ACTIVE, target));
+            assertEquals(verb == ARCHIVE, trial.lists(SessionQuery.State.ARCHIVED, target));
+            assertEquals(neighbours, trial.fingerprints(older, newer), "neighbours after " + verb);
+            if (verb == RENAME) {
+              assertEquals(Optional.of(Trial.NEW_TITLE), outcome.row().flatMap(SessionRow::title));
+            }
+          }
+        });
+  }
+
+  @Test
+  final void aRepeatChangesNothing() throws Exception {
+    run(
+        trial -> {
+          SessionRef target = trial.fixture.create("target");
+          for (SessionVerb verb : trial.verbs()) {
+            trial.mutate(verb, target);
+            List<String> once = trial.fingerprints(target);
+
+            if (verb == DELETE) {
+              trial.assertFails(verb, target, Effect.NONE, Set.of(Reason.NOT_FOUND));
+            } else {
+              assertFalse(trial.mutate(verb, target).changed(), "a second " + verb);
+            }
+            assertEquals(once, trial.fingerprints(target), "after a second " + verb);
+          }
+        });
+  }
+
+  @Test
+  final void aPlanChangesNothingAndCanBeCarriedOut() throws Exception {
+    run(
+        trial -> {
+          SessionRef target = trial.fixture.create("target");
+          for (SessionVerb verb : trial.verbs()) {
+            List<String> untouched = trial.fingerprints(target);
+            SessionPlan plan = trial.control.plan(verb, Trial.mutation(verb, target).build());
+
+            assertEquals(untouched, trial.fingerprints(target), "after planning " + verb);
+            assertEquals(verb != DELETE, plan.reversible());
+            SessionMutationOutcome outcome =
+                trial.control.mutate(verb, Trial.mutation(verb, target).expecting(plan).build());
+            assertEquals(
+                plan.affected().stream().map(SessionRow::ref).collect(toSet()),
+                Set.copyOf(outcome.affected()));
+            assertEquals(stateAfter(verb), trial.fixture.stored(target), "after " + verb);
+          }
+        });
+  }
+
+  @Test
+  final void aBatchGoesOnAfterAFailure() throws Exception {
+    run(
+        trial -> {
+          List<SessionRef> refs =
+              List.of(
+                  trial.fixture.create("one"),
+                  trial.fixture.unknown(),
+                  trial.fixture.create("two"));
+          for (SessionVerb verb : trial.verbs()) {
+            List<BatchResult<SessionMutationOutcome>> results =
+                trial.control.mutateAll(
+                    verb, refs.stream().map(ref -> Trial.mutation(verb, ref).build()).toList());
+
+            assertEquals(
+                Optional.of(Reason.NOT_FOUND),
+                results.get(1).error().map(SessionControlException::reason));
+            for (int index : List.of(0, 2)) {
+              assertEquals(refs.get(index), results.get(index).orElseThrow().ref());
+              assertEquals(
+                  stateAfter(verb), trial.fixture.stored(refs.get(index)), "after " + verb);
+            }
+          }
+        });
+  }
+
+  @Test
+  final void anUnknownIdIsNotFound() throws Exception {
+    run(
+        trial -> {
+          SessionRef only = trial.fixture.create("the only one");
+          List<String> untouched = trial.fingerprints(only);
+
+          trial.assertEveryVerbFails(trial.fixture.unknown(), Set.of(Reason.NOT_FOUND));
+          assertEquals(Optional.empty(), trial.control.find(trial.fixture.unknown()));
+          assertEquals(untouched, trial.fingerprints(only));
+        });
+  }
+
+  @Test
+  final void anIdThatIsMalformedOptionLikeOrOnlyCloseHitsNothing() throws Exception {
+    run(
+        trial -> {
+          SessionRef only = trial.fixture.create("the only one");
+          String id = only.id();
+          List<String> untouched = trial.fingerprints(only);
+
+          for (String malformed : List.of("", " ", id + "\0", id + "\n" + id, id.repeat(2000))) {
+            trial.assertEveryVerbFails(withId(only, malformed), Set.of(Reason.BAD_ARGUMENT));
+          }
+          for (String other :
+              List.of(
+                  "--help",
+                  "-h",
+                  "--",
+                  "--force",
+                  "1",
+                  "*",
+                  "%",
+                  ".",
+                  "..",
+                  "status",
+                  "the only one",
+                  "../" + id,
+                  "./" + id,
+                  id + "/",
+                  id + "?x=1",
+                  id + "#x",
+                  id + ";x",
+                  id + " --force",
+                  id + ".jsonl",
+                  "' OR 1=1 --",
+                  "$(echo " + id + ")",
+                  id.substring(0, id.length() - 1))) {
+            trial.assertEveryVerbFails(
+                withId(only, other), Set.of(Reason.BAD_ARGUMENT, Reason.NOT_FOUND));
+          }
+          assertEquals(untouched, trial.fingerprints(only));
+          assertEquals(
+              Optional.of(only),
+              trial.control.find(withId(only, " " + id + "\n")).map(SessionRow::ref));
+        });
+  }
+
+  @Test
+  final void aMissingStoreIsEmptyAndIsNotCreated() throws Exception {
+    run(
+        trial -> {
+          List<Path> untouched = trial.files();
+
+          assertEquals(SessionPage.builder().build(), trial.page(SessionQuery.builder()));
+          assertEquals(Optional.empty(), trial.control.find(trial.fixture.unknown()));
+          trial.assertEveryVerbFails(trial.fixture.unknown(), Set.of(Reason.NOT_FOUND));
+          assertEquals(untouched, trial.files());
+        });
+  }
+
+  @Test
+  final void anUnreadableStoreIsNeverTakenForAnEmptyOne() throws Exception {
+    run(
+        trial -> {
+          SessionRef target = trial.fixture.create("target");
+          trial.fixture.breakStore();
+
+          trial.assertEveryVerbFails(target, Set.of(Reason.STORE_UNREADABLE));
+          assertEquals(
+              Reason.STORE_UNREADABLE,
+              assertThrows(SessionControlException.class, () -> trial.control.find(target))
+                  .reason());
+          assertEquals(
+              List.of(Optional.of(Reason.STORE_UNREADABLE)),
+              trial.page(SessionQuery.builder()).problems().stream()
+                  .map(SessionProblem::failure)
+                  .toList());
+        });
+  }
+
+  @TestFactory
+  final Stream<DynamicTest> aDoorThatMisbehavesIsFoundOut() throws Exception {
+    Set<DoorFault> faults = EnumSet.noneOf(DoorFault.class);
+    run(trial -> faults.addAll(trial.fixture.faults()));
+    return faults.stream()
+        .map(fault -> dynamicTest(fault.name(), () -> run(trial -> misbehave(trial, fault))));
+  }
+
+  private static void misbehave(Trial trial, DoorFault fault) throws Exception {
+    SessionRef neighbour = trial.fixture.create("neighbour");
+    SessionRef target = trial.fixture.create("target");
+    List<String> untouched = trial.fingerprints(neighbour);
+    List<SessionVerb> verbs = trial.verbs();
+    // The faults that cost a timeout, or need a conversation with parts, are tried on one verb.
+    for (SessionVerb verb :
+        fault == DoorFault.CLAIMS_SUCCESS ? verbs : verbs.subList(verbs.size() - 1, verbs.size())) {
+      List<String> before = trial.fingerprints(target);
+      trial.fixture.misbehave(fault);
+      SessionMutation hurried = Trial.mutation(verb, target).timeout(FAULT_TIMEOUT).build();
+      switch (fault) {
+        case CLAIMS_SUCCESS ->
+            trial.assertFails(verb, target, Effect.NONE, Set.of(Reason.NOT_VERIFIED));
+        case FAILS_HALFWAY ->
+            trial.assertFails(verb, target, Effect.PARTIAL, Set.of(Reason.DOOR_FAILED));
+        case HANGS -> trial.assertFails(verb, hurried, Effect.UNKNOWN, Set.of(Reason.TIMED_OUT));
+        case FLOODS ->
+            trial.assertFails(
+                verb, hurried, Effect.UNKNOWN, Set.of(Reason.TIMED_OUT, Reason.DOOR_FAILED));
+        case LOSES_REPLY -> {
+          // Long enough for a slow machine to get the work done before the time is up.
+          SessionMutation patient =
+              hurried.toBuilder().timeout(FAULT_TIMEOUT.multipliedBy(3)).build();
+          assertFalse(
+              trial.control.mutate(verb, patient).warnings().isEmpty(), "warns of the lost reply");
+        }
+      }
+      trial.fixture.behave();
+
+      if (fault != DoorFault.LOSES_REPLY) {
+        assertEquals(
+            fault != DoorFault.FAILS_HALFWAY,
+            before.equals(trial.fingerprints(target)),
+            "the target is untouched");
+        assertTrue(trial.mutate(verb, target).changed(), "a sound door then finishes " + verb);
+      }
+      assertEquals(stateAfter(verb), trial.fixture.stored(target));
+      assertEquals(untouched, trial.fingerprints(neighbour));
+    }
+  }
+
+  private interface Steps {
+    void run(Trial trial) throws Exception;
+  }
+
+  private void run(Steps steps) throws Exception {
+    Path own = Files.createTempDirectory(requireNonNull(folder), "fixture");
+    Set<ProcessHandle> earlier = ProcessHandle.current().descendants().collect(toSet());
+    List<ProcessHandle> started = new ArrayList<>();
+    try (HarnessFixture fixture = newFixture(own)) {
+      try (SessionControl control = fixture.open()) {
+        steps.run(new Trial(fixture, control, own));
+      }
+      started.addAll(fixture.doorProcesses());
+    }
+    ProcessHandle.current()
+        .descendants()
+        .filter(process -> !earlier.contains(process))
+        .forEach(started::add);
+    // One that has ended and is not yet reaped counts as alive, but has no command any more.
+    assertEquals(
+        List.of(),
+        started.stream()
+            .filter(ProcessHandle::isAlive)
+            .flatMap(process -> process.info().command().stream())
+            .toList(),
+        "processes left behind");
+  }
+
+  private static Stored stateAfter(SessionVerb verb) {
+    return verb == DELETE ? Stored.ABSENT : verb == ARCHIVE ? Stored.ARCHIVED : Stored.ACTIVE;
+  }
+
+  private static SessionRef withId(SessionRef ref, String id) {
+    return SessionRef.of(ref.harness(), id, ref.profile().orElse(null));
+  }
+}
