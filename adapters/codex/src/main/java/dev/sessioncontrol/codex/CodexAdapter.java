@@ -1,0 +1,25 @@
+package dev.sessioncontrol.codex;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.codex.internal.CodexHarness;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.spi.HarnessContext;
+
+/**
+ * Lists Codex's threads from its index and files, and changes them through the {@code codex}
+ * command or a private {@code codex app-server}.
+ */
+public final class CodexAdapter implements HarnessAdapter {
+  public CodexAdapter() {}
+
+  @Override
+  public HarnessId id() {
+    return HarnessId.CODEX;
+  }
+
+  @Override
+  public Harness open(HarnessContext context) {
+    return new CodexHarness(context);
+  }
+}

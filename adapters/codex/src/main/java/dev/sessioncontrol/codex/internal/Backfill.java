@@ -1,0 +1,52 @@
+package dev.sessioncontrol.codex.internal;
+
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.spi.Deadline;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * Tells whether a Codex must be left running. One that is killed while it builds its index keeps
+ * its lease, and every later Codex in that home then fails to start for 15 minutes.
+ */
+final class Backfill {
+  static final String LEFT_RUNNING =
+      "Codex is building its index, and was left to finish: ending it would lock the home for 15"
+          + " minutes.";
+
+  private static final Duration START_UP = Duration.ofSeconds(3);
+  private static final Duration POLL = Duration.ofMillis(50);
+
+  private Backfill() {}
+
+  static boolean isUnderWay(CodexHome home) {
+    boolean interrupted = Thread.interrupted();
+    Deadline startUp = Deadline.after(START_UP);
+    try {
+      // With no index yet, the build may be a moment away.
+      while (true) {
+        Optional<ThreadIndex.State> state =
+            state(home).filter(seen -> seen != ThreadIndex.State.MISSING);
+        if (state.isPresent()) {
+          return state.get() == ThreadIndex.State.BUILDING;
+        }
+        startUp.pause(POLL, "watching Codex start");
+      }
+    } catch (SessionControlException e) {
+      return false;
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** A database that is just being created can be unreadable for a moment. */
+  private static Optional<ThreadIndex.State> state(CodexHome home) {
+    try (ThreadIndex index = ThreadIndex.open(home, Deadline.after(START_UP))) {
+      return Optional.of(index.state());
+    } catch (SessionControlException e) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package dev.sessioncontrol.codex.internal;
+
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Command;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs {@code codex archive}, {@code unarchive} or {@code delete}. */
+final class CliDoor implements CodexDoor {
+  private final Children children;
+  private final CodexHome home;
+  private final SessionVerb verb;
+  private final Command command;
+
+  CliDoor(Children children, CodexHome home, CodexRelease release, SessionVerb verb, String id) {
+    this.children = children;
+    this.home = home;
+    this.verb = verb;
+    List<String> arguments = new ArrayList<>();
+    if (release.hasDaemon()) {
+      // The shared daemon owns the locks of the threads that it runs, and would delete one
+      // mid-turn.
+      arguments.add("--no-daemon");
+    }
+    arguments.add(verb.wireName());
+    if (verb == SessionVerb.DELETE) {
+      arguments.add("--force");
+    }
+    arguments.addAll(List.of("--", id));
+    this.command = home.command(release.program(), arguments);
+  }
+
+  @Override
+  public String ran() {
+    return home.narrate(command);
+  }
+
+  @Override
+  public Receipt open(Snapshot before, Deadline deadline) {
+    try {
+      Children.Exit exit = children.run(command, () -> Backfill.isUnderWay(home), deadline);
+      return exit.code() == 0 ? Receipt.ok() : Refusals.ofCommand(verb, exit, before);
+    } catch (Children.Unfinished e) {
+      return e.spared()
+          ? Receipt.lost(
+              e.why().reason(),
+              e.why().getMessage()
+                  + " "
+                  + Backfill.LEFT_RUNNING
+                  + " It may then still "
+                  + verb.wireName()
+                  + " the thread.")
+          : Receipt.lost(e.why());
+    } catch (SessionControlException e) {
+      return Receipt.notSent(e);
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package dev.sessioncontrol.codex.internal;
+
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.spi.Snapshot;
+
+/** One way of asking Codex for one change. */
+interface CodexDoor {
+  String ran();
+
+  Receipt open(Snapshot before, Deadline deadline);
+}

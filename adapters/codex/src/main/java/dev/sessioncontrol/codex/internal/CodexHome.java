@@ -1,0 +1,139 @@
+package dev.sessioncontrol.codex.internal;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.dataformat.toml.TomlFactory;
+import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.process.Command;
+import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.process.ShellWords;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * Where one Codex keeps its files and its databases, with the environment that makes a child agree.
+ * A Codex that is run with another database folder builds a second index and leaves the real one
+ * stale.
+ *
+ * @param overrides what the child gets that the caller's own environment would not give it
+ */
+record CodexHome(
+    Path folder,
+    Path databaseFolder,
+    Map<String, String> environment,
+    Map<String, String> overrides) {
+  private static final String HOME_VARIABLE = "CODEX_HOME";
+  private static final String DATABASE_VARIABLE = "CODEX_SQLITE_HOME";
+  private static final int LARGEST_CONFIG = 4 * 1024 * 1024;
+
+  static Optional<CodexHome> locate(HarnessContext context, Optional<Path> configured) {
+    Optional<Path> usual =
+        context
+            .pathVariable(HOME_VARIABLE)
+            .or(() -> context.userHome().map(home -> home.resolve(".codex")));
+    return configured
+        .map(CodexHome::aboveSessions)
+        .or(() -> usual)
+        .map(folder -> at(folder, usual, context));
+  }
+
+  Path sessions() {
+    return folder.resolve("sessions");
+  }
+
+  Path archivedSessions() {
+    return folder.resolve("archived_sessions");
+  }
+
+  /** Returns a command that runs in the home, so that no project's own settings apply to it. */
+  Command command(Program program, List<String> arguments) {
+    return new Command(program, arguments, environment, folder);
+  }
+
+  /** Returns the command as text that reaches this same home when it is pasted. */
+  String narrate(Command command) {
+    return overrides.entrySet().stream()
+            .map(variable -> variable.getKey() + "=" + ShellWords.quote(variable.getValue()) + " ")
+            .collect(joining())
+        + command.line();
+  }
+
+  private static Path aboveSessions(Path given) {
+    Path parent = given.getParent();
+    boolean isSessions =
+        given.endsWith("sessions") && !Files.isDirectory(given.resolve("sessions"));
+    return isSessions && parent != null ? parent : given;
+  }
+
+  private static CodexHome at(Path folder, Optional<Path> usual, HarnessContext context) {
+    boolean isUsual = usual.map(Folders::real).equals(Optional.of(Folders.real(folder)));
+    // The variable belongs to the environment's own home, not to another that was configured.
+    Optional<Path> fromVariable = context.pathVariable(DATABASE_VARIABLE);
+    Path databases =
+        configuredDatabaseFolder(folder, context)
+            .or(() -> fromVariable.filter(path -> isUsual))
+            .orElse(folder);
+
+    Map<String, String> pinned = new TreeMap<>(Map.of(HOME_VARIABLE, folder.toString()));
+    fromVariable.ifPresent(path -> pinned.put(DATABASE_VARIABLE, databases.toString()));
+    Map<String, String> environment = new HashMap<>(context.environment());
+    environment.putAll(pinned);
+    return new CodexHome(folder, databases, environment, isUsual ? Map.of() : pinned);
+  }
+
+  private static Optional<Path> configuredDatabaseFolder(Path folder, HarnessContext context) {
+    Path file = folder.resolve("config.toml");
+    return StoreFiles.readText(file, LARGEST_CONFIG)
+        .filter(text -> text.contains("sqlite_home"))
+        .flatMap(text -> sqliteHome(file, text))
+        .map(
+            value ->
+                value.equals("~") || value.startsWith("~/")
+                    ? context
+                        .userHome()
+                        .orElse(folder)
+                        .resolve("." + value.substring(1))
+                        .normalize()
+                    : folder.resolve(value));
+  }
+
+  private static Optional<String> sqliteHome(Path file, String text) {
+    try (JsonParser parser = new TomlFactory().createParser(text)) {
+      parser.nextToken();
+      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+        if (parser.nextToken() == JsonToken.VALUE_STRING && key.equals("sqlite_home")) {
+          return Optional.of(parser.getText());
+        }
+        parser.skipChildren();
+      }
+      return Optional.empty();
+    } catch (IOException e) {
+      // Neither the parser's message nor its exception is passed on: they may quote the file.
+      JsonLocation where =
+          e instanceof JsonProcessingException syntax ? syntax.getLocation() : null;
+      throw StoreErrors.unreadable(
+          file,
+          "it is not valid TOML" + (where == null ? "" : " at line " + where.getLineNr()),
+          null);
+    }
+  }
+
+  /** Leaves out the environment, which holds secrets. */
+  @Override
+  public String toString() {
+    return folder.toString();
+  }
+}

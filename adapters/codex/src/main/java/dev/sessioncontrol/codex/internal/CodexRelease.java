@@ -1,0 +1,54 @@
+package dev.sessioncontrol.codex.internal;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.support.internal.Version;
+import dev.sessioncontrol.support.internal.process.Program;
+import org.jspecify.annotations.Nullable;
+
+/** What the installed Codex can do. One whose version cannot be told is taken for a recent one. */
+record CodexRelease(Program program, @Nullable Version version, boolean hasDaemon) {
+  private static final Version ARCHIVE_COMMANDS = new Version(0, 136, 0);
+  private static final Version DELETE = new Version(0, 140, 0);
+
+  /**
+   * Releases before this one were not all tried, so nothing that only it was seen to do is assumed.
+   */
+  private static final Version RECENT = new Version(0, 177, 0);
+
+  void checkHas(SessionVerb verb) {
+    if (verb == SessionVerb.DELETE && isBefore(DELETE)) {
+      throw tooOld("delete", DELETE);
+    }
+  }
+
+  void checkHasCommand(SessionVerb verb) {
+    if (isBefore(ARCHIVE_COMMANDS)) {
+      throw tooOld(verb.wireName() + " command", ARCHIVE_COMMANDS);
+    }
+  }
+
+  /** Returns whether the verb is certain to be applied to spawned children too. */
+  boolean takesChildrenAlong(SessionVerb verb) {
+    return verb != SessionVerb.RENAME && !(verb == SessionVerb.UNARCHIVE && isBefore(RECENT));
+  }
+
+  boolean locksItsThreads() {
+    return !isBefore(RECENT);
+  }
+
+  @Nullable String versionText() {
+    return version == null ? null : version.toString();
+  }
+
+  private boolean isBefore(Version other) {
+    return version != null && version.isBefore(other);
+  }
+
+  private SessionControlException tooOld(String what, Version since) {
+    return SessionControlException.of(
+        Reason.TOO_OLD,
+        "Codex " + versionText() + " has no " + what + ". Update it to " + since + " or later.");
+  }
+}

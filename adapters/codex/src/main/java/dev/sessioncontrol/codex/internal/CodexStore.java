@@ -1,0 +1,116 @@
+package dev.sessioncontrol.codex.internal;
+
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.SortKey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Lists and finds the threads of one home. Read-only. */
+final class CodexStore {
+  private final CodexHome home;
+  private @Nullable Map<String, String> names;
+
+  CodexStore(CodexHome home) {
+    this.home = home;
+  }
+
+  Optional<SessionRow> find(String id, Deadline deadline) {
+    try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
+      return index
+          .find(id)
+          .map(this::withItsRollout)
+          .or(() -> StoredThread.read(id, index, new RolloutWalk(home, deadline), List.of()))
+          .map(this::row);
+    }
+  }
+
+  void list(SessionQuery query, PageCollector page, Deadline deadline) {
+    try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
+      ThreadIndex.State state = index.state();
+      if (state == ThreadIndex.State.COMPLETE) {
+        listFromIndex(index, query, page);
+        return;
+      }
+      if (state == ThreadIndex.State.BUILDING) {
+        page.problem(
+            "Codex has not finished building its index, so its threads were listed from their"
+                + " files.");
+      }
+    }
+    listFromFiles(page, deadline);
+  }
+
+  SessionRow row(StoredThread thread) {
+    return thread.row(this::names);
+  }
+
+  private void listFromIndex(ThreadIndex index, SessionQuery query, PageCollector page) {
+    List<ThreadIndex.Entry> shown = new ArrayList<>();
+    index.scan(
+        query.state(),
+        page.newestWanted(),
+        entry -> {
+          if (page.offer(entry.row())) {
+            shown.add(entry);
+          }
+          return !page.isFull();
+        });
+    // Only the rows of the page are checked against their files.
+    for (ThreadIndex.Entry entry : shown) {
+      try {
+        StoredThread thread = withItsRollout(entry);
+        page.offer(row(thread));
+        thread.mismatch().ifPresent(page::problem);
+      } catch (SessionControlException e) {
+        page.problem(e.getMessage());
+      }
+    }
+  }
+
+  private void listFromFiles(PageCollector page, Deadline deadline) {
+    RolloutWalk walk = new RolloutWalk(home, deadline);
+    Map<SortKey, StoredThread> newestFirst = new TreeMap<>();
+    for (String id : walk.threads()) {
+      deadline.check("listing Codex's files");
+      StoredThread thread = new StoredThread(id, null, walk.rollouts(id, List.of()));
+      thread
+          .current()
+          .ifPresent(
+              current ->
+                  newestFirst.put(SortKey.of(current.modified(), ThreadIds.ref(id)), thread));
+    }
+    newestFirst.forEach(
+        (key, thread) -> {
+          if (page.wants(key)) {
+            deadline.check("reading Codex's files");
+            Rollout first = thread.rollouts().get(0);
+            if (RolloutHead.readMeta(first).isEmpty()) {
+              page.problem(
+                  "Cannot read " + first.path() + ": it does not start as a rollout does.");
+            } else if (page.offer(row(thread))) {
+              thread.mismatch().ifPresent(page::problem);
+            }
+          }
+        });
+  }
+
+  private StoredThread withItsRollout(ThreadIndex.Entry entry) {
+    return new StoredThread(
+        entry.row().ref().id(), entry, Rollout.locate(home, entry.rolloutName(), List.of()));
+  }
+
+  private Map<String, String> names() {
+    if (names == null) {
+      names = ThreadNames.read(home);
+    }
+    return names;
+  }
+}

@@ -1,0 +1,81 @@
+package dev.sessioncontrol.codex.internal;
+
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.process.Children;
+import java.util.List;
+
+/** Turns what Codex says when it refuses into a reason and a next step. */
+final class Refusals {
+  static final String RENAME_OF_ARCHIVED = "Codex renames only active threads. Unarchive it first.";
+
+  private static final String HELD =
+      "Another Codex has this thread, or one that it spawned, open. Close it there and try again.";
+
+  private Refusals() {}
+
+  static Receipt ofCommand(SessionVerb verb, Children.Exit exit, Snapshot before) {
+    String ended = "Codex exited with " + exit.code() + ". ";
+    // Above 128, a signal ended it before it could answer.
+    if (exit.code() > 128) {
+      return Receipt.lost(Reason.DOOR_FAILED, ended + ownWords(exit.stderr()));
+    }
+    if (!exit.stderr().strip().endsWith("failed to " + verb.wireName() + " session")) {
+      return Receipt.refused(Reason.DOOR_FAILED, ended + ownWords(exit.stderr()));
+    }
+    if (before.observations().stream().anyMatch(seen -> seen.activity() == Activity.BUSY)) {
+      return Receipt.refused(Reason.IN_USE, HELD);
+    }
+    return Receipt.refused(
+        Reason.DOOR_FAILED,
+        ended
+            + "It does not say why. Likely causes: another Codex has the thread or a child of it"
+            + " open"
+            + (verb == SessionVerb.DELETE ? ", a fork depends on it" : "")
+            + ", or its rollout is damaged or misplaced. The RPC door gives the reason.");
+  }
+
+  /** Nearly all of the app-server's errors have the same code, so only their text tells. */
+  static Receipt ofCall(SessionVerb verb, String message, Snapshot before) {
+    if (message.contains("already has an active writer")) {
+      return Receipt.refused(Reason.IN_USE, HELD);
+    }
+    if (message.contains("forked history still references it")) {
+      return Receipt.refused(
+          Reason.BLOCKED, "A fork depends on this thread's history. Delete the fork first.");
+    }
+    if (message.contains("unknown variant")) {
+      return Receipt.refused(
+          Reason.TOO_OLD, "This Codex cannot " + verb.wireName() + " a thread. Update it.");
+    }
+    if (verb == SessionVerb.RENAME
+        && before.target().filter(seen -> seen.row().archived()).isPresent()) {
+      return Receipt.refused(Reason.BLOCKED, RENAME_OF_ARCHIVED);
+    }
+    return Receipt.refused(Reason.DOOR_FAILED, "Codex refused. " + ownWords(message));
+  }
+
+  /**
+   * Returns Codex's line of error. Of a broken configuration it quotes the text, so that is not
+   * repeated.
+   */
+  static String ownWords(String output) {
+    if (output.contains("config.toml")
+        || output.contains("loading config")
+        || output.contains("load config")) {
+      return "It could not load its config.toml. Run `codex` to see what is wrong there.";
+    }
+    List<String> lines =
+        output.lines().filter(line -> !line.isBlank() && !line.startsWith("WARNING:")).toList();
+    return lines.stream()
+        .filter(line -> line.regionMatches(true, 0, "error", 0, "error".length()))
+        .findFirst()
+        .or(() -> lines.stream().findFirst())
+        .map(line -> "It said: " + Text.excerpt(line) + (line.endsWith(".") ? "" : "."))
+        .orElse("It said nothing.");
+  }
+}

@@ -1,0 +1,54 @@
+package dev.sessioncontrol.codex.internal;
+
+import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** A transcript file that is there. */
+record Rollout(RolloutName name, Path path, boolean archived, long size, Instant modified) {
+  Trace trace() {
+    return Trace.of(
+        name.revision() == null ? "rollout" : "rollout " + name.revision(),
+        Trace.Place.of(archived),
+        archived ? "in archived_sessions" : "in sessions");
+  }
+
+  /**
+   * Returns those of the named rollouts that are in the home now, oldest first, in any spelling.
+   */
+  static List<Rollout> locate(
+      CodexHome home, Collection<RolloutName> names, Collection<Path> alsoSeenAt) {
+    List<Rollout> found = new ArrayList<>();
+    for (RolloutName name : new TreeSet<>(names)) {
+      Set<Path> folders =
+          new LinkedHashSet<>(List.of(home.archivedSessions(), name.activeFolder(home)));
+      alsoSeenAt.stream().map(Path::getParent).filter(Objects::nonNull).forEach(folders::add);
+      for (Path folder : folders) {
+        // The plain file comes last, as the one that counts where there are both.
+        for (String spelling : List.of(name.plain() + RolloutName.COMPRESSED, name.plain())) {
+          Path path = folder.resolve(spelling);
+          StoreFiles.stat(path, LinkOption.NOFOLLOW_LINKS)
+              .map(
+                  file ->
+                      new Rollout(
+                          name,
+                          path,
+                          path.startsWith(home.archivedSessions()),
+                          file.size(),
+                          StoreFiles.modified(file)))
+              .ifPresent(found::add);
+        }
+      }
+    }
+    return found;
+  }
+}

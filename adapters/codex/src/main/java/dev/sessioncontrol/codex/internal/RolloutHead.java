@@ -1,0 +1,85 @@
+package dev.sessioncontrol.codex.internal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.Lines;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import io.airlift.compress.MalformedInputException;
+import io.airlift.compress.zstd.ZstdInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the start of a rollout says of its thread.
+ *
+ * @param historyBase the rollout whose history this one refers to in place of copying it
+ */
+record RolloutHead(
+    @Nullable String cwd,
+    @Nullable Instant createdAt,
+    @Nullable String parent,
+    @Nullable String historyBase,
+    @Nullable String firstPrompt) {
+  static final RolloutHead UNKNOWN = new RolloutHead(null, null, null, null, null);
+
+  private static final int LONGEST_LINE = 8 * 1024 * 1024;
+  private static final int LINES_BEFORE_PROMPT = 40;
+
+  /** Reads the first line only, or nothing if it is damaged. The result has no prompt. */
+  static Optional<RolloutHead> readMeta(Rollout rollout) {
+    return read(rollout, 0);
+  }
+
+  static Optional<RolloutHead> readWithPrompt(Rollout rollout) {
+    return read(rollout, LINES_BEFORE_PROMPT);
+  }
+
+  private static Optional<RolloutHead> read(Rollout rollout, int furtherLines) {
+    boolean compressed = StoreFiles.name(rollout.path()).endsWith(RolloutName.COMPRESSED);
+    try (InputStream file = StoreFiles.open(rollout.path());
+        Lines lines = new Lines(compressed ? new ZstdInputStream(file) : file, LONGEST_LINE)) {
+      String first = lines.next();
+      while (first != null && first.isBlank()) {
+        first = lines.next();
+      }
+      JsonNode meta = Json.parse(requireNonNullElse(first, "")).path("payload");
+      if (!meta.has("id")) {
+        return Optional.empty();
+      }
+      return Optional.of(
+          new RolloutHead(
+              Json.text(meta.path("cwd")),
+              Json.time(meta.path("timestamp")),
+              Json.text(meta.at("/source/subagent/thread_spawn/parent_thread_id")),
+              Json.text(meta.at("/history_base/thread_id")),
+              firstPrompt(lines, furtherLines)));
+    } catch (IOException | MalformedInputException | IllegalStateException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** The events name what the user typed; the first user-role message is injected context. */
+  private static @Nullable String firstPrompt(Lines lines, int most) throws IOException {
+    for (int count = 0; count < most; count++) {
+      String line = lines.next();
+      if (line == null) {
+        break;
+      }
+      JsonNode event =
+          line.contains("event_msg") ? Json.parse(line).path("payload") : MissingNode.getInstance();
+      if (event.path("type").asText().equals("user_message")) {
+        return Json.text(event.path("message"));
+      }
+      if (event.at("/item/type").asText().equals("UserMessage")) {
+        return event.at("/item/content").findValuesAsText("text").stream().findFirst().orElse(null);
+      }
+    }
+    return null;
+  }
+}

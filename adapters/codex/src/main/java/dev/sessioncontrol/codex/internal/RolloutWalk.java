@@ -1,0 +1,58 @@
+package dev.sessioncontrol.codex.internal;
+
+import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The names of all rollouts in a home, from one walk. It says where to look, not what is there. */
+final class RolloutWalk {
+  private static final int DEEPEST = 4;
+
+  private final CodexHome home;
+  private final Map<String, List<Path>> pathsByThread = new HashMap<>();
+
+  RolloutWalk(CodexHome home, Deadline deadline) {
+    this.home = home;
+    visit(home.sessions(), 0, deadline);
+    visit(home.archivedSessions(), 0, deadline);
+  }
+
+  Set<String> threads() {
+    return pathsByThread.keySet();
+  }
+
+  /** Returns a thread's rollouts as they are now: those that the walk saw, and any others named. */
+  List<Rollout> rollouts(String thread, Collection<RolloutName> alsoNamed) {
+    List<Path> seen = pathsByThread.getOrDefault(thread, List.of());
+    Set<RolloutName> names = new HashSet<>(alsoNamed);
+    seen.forEach(path -> RolloutName.parse(StoreFiles.name(path)).ifPresent(names::add));
+    return Rollout.locate(home, names, seen);
+  }
+
+  /** The depth is limited so that a loop of links ends. */
+  private void visit(Path folder, int depth, Deadline deadline) {
+    deadline.check("looking through " + folder);
+    for (Path entry : StoreFiles.entries(folder)) {
+      Optional<RolloutName> name = RolloutName.parse(StoreFiles.name(entry));
+      if (name.isPresent()) {
+        pathsByThread.computeIfAbsent(name.get().thread(), thread -> new ArrayList<>(1)).add(entry);
+      } else if (depth < DEEPEST && Files.isDirectory(entry) && !leadsBack(entry, folder)) {
+        visit(entry, depth + 1, deadline);
+      }
+    }
+  }
+
+  private static boolean leadsBack(Path entry, Path folder) {
+    return Files.isSymbolicLink(entry) && Folders.real(folder).startsWith(Folders.real(entry));
+  }
+}

@@ -1,0 +1,69 @@
+package dev.sessioncontrol.codex.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.WarmPool;
+import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Command;
+import java.util.List;
+
+/** Calls one method of the private app-server. */
+final class RpcDoor implements CodexDoor {
+  private final WarmPool<Command, AppServer> servers;
+  private final Children children;
+  private final CodexHome home;
+  private final SessionVerb verb;
+  private final Command command;
+  private final String method;
+  private final ObjectNode params;
+
+  RpcDoor(
+      WarmPool<Command, AppServer> servers,
+      Children children,
+      CodexHome home,
+      CodexRelease release,
+      SessionVerb verb,
+      SessionMutation mutation) {
+    this.servers = servers;
+    this.children = children;
+    this.home = home;
+    this.verb = verb;
+    this.command = home.command(release.program(), List.of("app-server"));
+    this.method = verb == SessionVerb.RENAME ? "thread/name/set" : "thread/" + verb.wireName();
+    this.params = Json.object().put("threadId", mutation.session().orElseThrow());
+    if (verb == SessionVerb.RENAME) {
+      params.put("name", mutation.title().orElseThrow());
+    }
+  }
+
+  @Override
+  public String ran() {
+    return home.narrate(command) + ": " + method + " " + Json.write(params);
+  }
+
+  @Override
+  public Receipt open(Snapshot before, Deadline deadline) {
+    try (WarmPool<Command, AppServer>.Lease lease =
+        servers.lease(command, () -> new AppServer(children, command, home))) {
+      lease.helper().awaitReady(deadline);
+      try {
+        JsonNode reply = lease.helper().call(method, params, deadline);
+        return reply.has("result")
+            ? Receipt.ok()
+            : Refusals.ofCall(verb, reply.at("/error/message").asText(), before);
+      } catch (SessionControlException e) {
+        lease.discard();
+        return Receipt.lost(e);
+      }
+    } catch (SessionControlException e) {
+      return Receipt.notSent(e);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package dev.sessioncontrol.codex.internal;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.spi.Trace;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** All that a home holds of one thread: a row, rollouts, or both. Neither alone is the truth. */
+record StoredThread(String id, ThreadIndex.@Nullable Entry entry, List<Rollout> rollouts) {
+  static Optional<StoredThread> read(
+      String id, ThreadIndex index, RolloutWalk walk, Collection<RolloutName> seenEarlier) {
+    Optional<ThreadIndex.Entry> entry = index.find(id);
+    List<RolloutName> named = new ArrayList<>(seenEarlier);
+    entry.ifPresent(indexed -> named.addAll(indexed.rolloutName()));
+    List<Rollout> rollouts = walk.rollouts(id, named);
+    return entry.isEmpty() && rollouts.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new StoredThread(id, entry.orElse(null), rollouts));
+  }
+
+  /** Returns the index's row, or for a thread that is not indexed, one made from its files. */
+  SessionRow row(Supplier<Map<String, String>> names) {
+    Long size = current().map(Rollout::size).orElse(null);
+    if (entry != null) {
+      return entry.row().toBuilder().sizeBytes(size).build();
+    }
+    RolloutHead head = RolloutHead.readWithPrompt(rollouts.get(0)).orElse(RolloutHead.UNKNOWN);
+    String name = names.get().getOrDefault(id, "");
+    Rollout current = current().orElseThrow();
+    return SessionRow.builder(ThreadIds.ref(id), current.modified())
+        .title(name.isBlank() ? head.firstPrompt() : name)
+        .cwd(head.cwd())
+        .createdAt(head.createdAt())
+        .archived(current.archived())
+        .sizeBytes(size)
+        .parent(head.parent() == null ? null : ThreadIds.ref(head.parent()))
+        .build();
+  }
+
+  Optional<Rollout> current() {
+    return rollouts.isEmpty() ? Optional.empty() : Optional.of(rollouts.get(rollouts.size() - 1));
+  }
+
+  List<Trace> traces() {
+    Stream<Trace> row =
+        Stream.ofNullable(entry).map(indexed -> Trace.flag("row", indexed.row().archived()));
+    return Stream.concat(row, rollouts.stream().map(Rollout::trace)).distinct().toList();
+  }
+
+  /** Says how the row and the files disagree, if they do. */
+  Optional<String> mismatch() {
+    if (rollouts.isEmpty()) {
+      return Optional.of(
+          "Thread "
+              + id
+              + " has a row in Codex's index, but no rollout in this home. Deleting it removes the"
+              + " row.");
+    }
+    if (traces().stream().map(Trace::place).distinct().count() > 1) {
+      return Optional.of(
+          "Thread "
+              + id
+              + " is neither active nor archived: "
+              + traces().stream().map(Trace::toString).collect(joining(", "))
+              + ". Codex can still delete it.");
+    }
+    return Optional.empty();
+  }
+}

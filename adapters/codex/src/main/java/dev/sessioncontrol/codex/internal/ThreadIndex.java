@@ -1,0 +1,203 @@
+package dev.sessioncontrol.codex.internal;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.SqlRow;
+import dev.sessioncontrol.support.internal.store.Sqlite;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One look at Codex's index of threads, the database {@code state_5.sqlite}. */
+final class ThreadIndex implements AutoCloseable {
+  /** How far Codex has got with indexing the rollouts that it found when the database was new. */
+  enum State {
+    MISSING,
+    BUILDING,
+    COMPLETE
+  }
+
+  /** A thread's row, and the two facts about it that a {@link SessionRow} has no room for. */
+  record Entry(SessionRow row, String rolloutPath, String name) {
+    List<RolloutName> rolloutName() {
+      return RolloutName.parse(rolloutPath).stream().toList();
+    }
+  }
+
+  private static final Pattern FILE_NAME = Pattern.compile("state_(\\d{1,9})\\.sqlite");
+  private static final List<String> WANTED =
+      List.of(
+          "id",
+          "rollout_path",
+          "cwd",
+          "title",
+          "name",
+          "preview",
+          "archived",
+          "is_pinned",
+          "model",
+          "source");
+
+  private final @Nullable Sqlite database;
+  private final Set<String> columns;
+
+  private ThreadIndex(@Nullable Sqlite database, Set<String> columns) {
+    this.database = database;
+    this.columns = columns;
+  }
+
+  static ThreadIndex open(CodexHome home, Deadline deadline) {
+    Sqlite database = newestFile(home).flatMap(file -> Sqlite.open(file, deadline)).orElse(null);
+    if (database == null) {
+      return new ThreadIndex(null, Set.of());
+    }
+    try {
+      return new ThreadIndex(database, database.columns("threads"));
+    } catch (RuntimeException e) {
+      database.close();
+      throw e;
+    }
+  }
+
+  State state() {
+    if (database == null || columns.isEmpty()) {
+      return State.MISSING;
+    }
+    boolean complete =
+        database.columns("backfill_state").isEmpty()
+            || !database.query("SELECT 1 FROM backfill_state WHERE status = 'complete'").isEmpty();
+    return complete ? State.COMPLETE : State.BUILDING;
+  }
+
+  Optional<Entry> find(String id) {
+    return database == null || columns.isEmpty()
+        ? Optional.empty()
+        : database.query(select() + " WHERE id = ?", id).stream().findFirst().map(this::entry);
+  }
+
+  List<String> childrenOf(String id) {
+    if (database == null || database.columns("thread_spawn_edges").isEmpty()) {
+      return List.of();
+    }
+    return database
+        .query(
+            "SELECT child_thread_id FROM thread_spawn_edges WHERE parent_thread_id = ? ORDER BY 1",
+            id)
+        .stream()
+        .map(edge -> edge.requireText("child_thread_id"))
+        .toList();
+  }
+
+  /** Visits rows in the order of a listing, for as long as the visitor returns true. */
+  void scan(SessionQuery.State state, Optional<Instant> newest, Predicate<Entry> visitor) {
+    // The plus keeps SQLite on the index of the time, which needs no sort.
+    String side =
+        switch (state) {
+          case ACTIVE -> " AND +archived = 0";
+          case ARCHIVED -> " AND archived = 1";
+          case ALL -> "";
+        };
+    requireNonNull(database)
+        .scan(
+            select()
+                + " WHERE "
+                + activityMillis()
+                + " <= ?"
+                + side
+                + " ORDER BY "
+                + activityMillis()
+                + " DESC, id",
+            List.of(newest.map(Instant::toEpochMilli).orElse(Long.MAX_VALUE)),
+            row -> visitor.test(entry(row)));
+  }
+
+  @Override
+  public void close() {
+    if (database != null) {
+      database.close();
+    }
+  }
+
+  private String select() {
+    return "SELECT "
+        + Sqlite.select(columns, WANTED)
+        + ", "
+        + millis("created_at")
+        + " AS created, "
+        + activityMillis()
+        + " AS activity FROM threads";
+  }
+
+  /** An unarchive sets {@code updated_at} to now, and leaves {@code recency_at} alone. */
+  private String activityMillis() {
+    return millis(columns.contains("recency_at_ms") ? "recency_at" : "updated_at");
+  }
+
+  private String millis(String secondsColumn) {
+    return columns.contains(secondsColumn + "_ms")
+        ? secondsColumn + "_ms"
+        : secondsColumn + " * 1000";
+  }
+
+  private Entry entry(SqlRow row) {
+    // Before there was a name column, a rename overwrote the title.
+    String name = row.text(columns.contains("name") ? "name" : "title");
+    String parent =
+        Json.text(
+            Json.parse(objectOrEmpty(row.text("source")))
+                .at("/subagent/thread_spawn/parent_thread_id"));
+    return new Entry(
+        SessionRow.builder(
+                ThreadIds.ref(row.requireText("id")),
+                requireNonNullElse(row.time("activity"), Instant.EPOCH))
+            .title(
+                Stream.of(name, row.text("title"), row.text("preview"))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null))
+            .cwd(withoutWindowsPrefix(requireNonNullElse(row.text("cwd"), "")))
+            .createdAt(row.time("created"))
+            .archived(row.flag("archived"))
+            .pinned(row.has("is_pinned") ? row.flag("is_pinned") : null)
+            .model(row.text("model"))
+            .parent(parent == null ? null : ThreadIds.ref(parent))
+            .build(),
+        withoutWindowsPrefix(requireNonNullElse(row.text("rollout_path"), "")),
+        requireNonNullElse(name, ""));
+  }
+
+  private static String objectOrEmpty(@Nullable String source) {
+    return source != null && source.startsWith("{") ? source : "";
+  }
+
+  private static String withoutWindowsPrefix(String path) {
+    if (path.startsWith("\\\\?\\UNC\\")) {
+      return "\\" + path.substring("\\\\?\\UNC".length());
+    }
+    return path.startsWith("\\\\?\\") ? path.substring("\\\\?\\".length()) : path;
+  }
+
+  /** The number is the schema's generation, and Codex leaves the file of an earlier one behind. */
+  private static Optional<Path> newestFile(CodexHome home) {
+    return StoreFiles.entries(home.databaseFolder()).stream()
+        .map(file -> FILE_NAME.matcher(StoreFiles.name(file)))
+        .filter(Matcher::matches)
+        .max(Comparator.comparingInt(name -> Integer.parseInt(name.group(1))))
+        .map(name -> home.databaseFolder().resolve(name.group()));
+  }
+}

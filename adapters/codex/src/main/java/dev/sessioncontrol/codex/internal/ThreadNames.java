@@ -1,0 +1,35 @@
+package dev.sessioncontrol.codex.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.Lines;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Reads {@code session_index.jsonl}, a log of renames. It outlives a rebuilt index. */
+final class ThreadNames {
+  private static final int LONGEST_LINE = 1024 * 1024;
+
+  private ThreadNames() {}
+
+  static Map<String, String> read(CodexHome home) {
+    Path file = home.folder().resolve("session_index.jsonl");
+    Map<String, String> names = new HashMap<>();
+    try (Lines lines = new Lines(StoreFiles.open(file), LONGEST_LINE)) {
+      for (String line = lines.next(); line != null; line = lines.next()) {
+        JsonNode rename = Json.parse(line);
+        names.put(rename.path("id").asText(), rename.path("thread_name").asText());
+      }
+    } catch (NoSuchFileException e) {
+      return Map.of();
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(file, e);
+    }
+    return names;
+  }
+}

@@ -1,0 +1,23 @@
+package dev.sessioncontrol.nativestore;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.nativestore.internal.FileOperations;
+import dev.sessioncontrol.nativestore.internal.NativeHarness;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.spi.HarnessContext;
+
+/** Lists and changes the conversations of a {@link NativeStore}. It needs no program. */
+public final class NativeStoreAdapter implements HarnessAdapter {
+  public NativeStoreAdapter() {}
+
+  @Override
+  public HarnessId id() {
+    return HarnessId.SUPERCODE;
+  }
+
+  @Override
+  public Harness open(HarnessContext context) {
+    return new NativeHarness(context, FileOperations.REAL);
+  }
+}

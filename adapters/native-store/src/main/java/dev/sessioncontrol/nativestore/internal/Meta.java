@@ -1,0 +1,112 @@
+package dev.sessioncontrol.nativestore.internal;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A conversation's {@code .meta.json}. Keys that are not known here are kept.
+ *
+ * @param damage why the file could not be read, in which case the object is empty
+ */
+record Meta(ObjectNode json, @Nullable String damage) {
+  private static final int LARGEST = 1024 * 1024;
+
+  /** The generation of supercode's format that transcripts are written in. */
+  private static final int FORMAT_VERSION = 2;
+
+  /** Our own additions. supercode ignores the key, and drops it when it rewrites the file. */
+  private static final String OWN_KEY = "session_control";
+
+  private static final int OWN_VERSION = 1;
+  private static final Pattern ENDS_IN_MICROSECONDS = Pattern.compile(".*-(\\d{16})");
+
+  static Meta fresh(String name, @Nullable Path cwd) {
+    ObjectNode json =
+        Json.object()
+            .put("name", name)
+            .put("title", "")
+            .put("archived", false)
+            .put("format_version", FORMAT_VERSION);
+    ObjectNode own =
+        json.putObject(OWN_KEY)
+            .put("version", OWN_VERSION)
+            .put("created_at", Instant.now().toString());
+    if (cwd != null) {
+      own.put("cwd", Folders.real(cwd).toString());
+    }
+    return new Meta(json, null);
+  }
+
+  static Meta of(Family family) {
+    Path file = family.member(Layout.META).map(Family.Member::path).orElse(null);
+    if (file == null) {
+      return new Meta(Json.object(), null);
+    }
+    try {
+      // A move by another process may have come between the look and the read.
+      Optional<String> text =
+          StoreFiles.readText(file, LARGEST)
+              .or(
+                  () ->
+                      family
+                          .reread()
+                          .member(Layout.META)
+                          .flatMap(moved -> StoreFiles.readText(moved.path(), LARGEST)));
+      return Json.parse(text.orElse("{}")) instanceof ObjectNode json
+          ? new Meta(json, null)
+          : new Meta(Json.object(), "Cannot read " + file + ": it is not a JSON object.");
+    } catch (SessionControlException e) {
+      if (e.reason() == Reason.CANCELLED) {
+        throw e;
+      }
+      return new Meta(Json.object(), e.getMessage());
+    }
+  }
+
+  String title() {
+    return json.path("title").asText("");
+  }
+
+  @Nullable String cwd() {
+    return Json.text(json.path(OWN_KEY).path("cwd"));
+  }
+
+  /** An old-style name ends in the time of its creation. */
+  @Nullable Instant createdAt(String name) {
+    Matcher oldStyle = ENDS_IN_MICROSECONDS.matcher(name);
+    Instant recorded = Json.time(json.path(OWN_KEY).path("created_at"));
+    return recorded == null && oldStyle.matches()
+        ? Instant.EPOCH.plus(Long.parseLong(oldStyle.group(1)), ChronoUnit.MICROS)
+        : recorded;
+  }
+
+  /**
+   * Returns the file's new content. A damaged one is refused: replacing it would lose what it
+   * holds.
+   */
+  List<String> with(String name, String title, Trace.Place place) {
+    if (damage != null) {
+      throw SessionControlException.of(
+          Reason.STORE_UNREADABLE, damage + " Mend or remove it first.");
+    }
+    return List.of(
+        Json.write(
+            json.deepCopy()
+                .put("name", name)
+                .put("title", title)
+                .put("archived", place == Trace.Place.ARCHIVED)));
+  }
+}

@@ -1,0 +1,222 @@
+package dev.sessioncontrol.nativestore.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.Proof;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Batch;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Observation;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.spi.Trace.Place;
+import dev.sessioncontrol.support.internal.process.ShellWords;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Observes and changes one conversation's files, holding the store's lock from first look to last.
+ */
+final class NativeAttempt implements Attempt {
+  private final Layout layout;
+  private final FileOperations files;
+  private final SessionVerb verb;
+  private final SessionMutation mutation;
+  private final String name;
+  private final Batch batch;
+  private Family family;
+  private @Nullable StoreLock lock;
+
+  NativeAttempt(
+      Layout layout,
+      FileOperations files,
+      SessionVerb verb,
+      SessionMutation mutation,
+      Batch batch) {
+    this.layout = layout;
+    this.files = files;
+    this.verb = verb;
+    this.mutation = mutation;
+    this.name = mutation.session().orElseThrow();
+    this.batch = batch;
+    this.family = new Family(layout, name, List.of());
+  }
+
+  @Override
+  public String lockKey() {
+    return Folders.real(layout.root()).toString();
+  }
+
+  @Override
+  public String ran() {
+    return "supercode store " + verb.wireName() + " " + ShellWords.quote(name);
+  }
+
+  @Override
+  public Snapshot before(Deadline deadline) {
+    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
+    Set<String> candidates =
+        batch.once(FileNames.class, layout, () -> new FileNames(layout)).extending(name);
+    // Taking the lock would create a store that is not there.
+    if (StoreFiles.stat(layout.root()).isEmpty()) {
+      return snapshot.build();
+    }
+    if (lock == null && !batch.dryRun()) {
+      lock = StoreLock.acquire(layout, deadline);
+    }
+    family = Family.read(layout, name, candidates);
+    if (family.isEmpty() || family.isMisspelt()) {
+      return snapshot.build();
+    }
+
+    Meta meta = Meta.of(family);
+    Optional.ofNullable(meta.damage()).ifPresent(snapshot::warning);
+    Ownership ownership = new Ownership(layout);
+    Family.present(layout, candidates)
+        .filter(
+            file ->
+                ownership
+                    .ownerOf(file.fileName())
+                    .filter(owner -> !owner.equals(name) && !layout.hasMeta(owner))
+                    .isPresent())
+        .forEach(
+            file ->
+                snapshot.warning(
+                    file.fileName()
+                        + " seems to belong to another conversation, and is left alone."));
+    family.members().stream()
+        .filter(member -> verb == SessionVerb.DELETE && member.attributes().isSymbolicLink())
+        .forEach(
+            link -> snapshot.warning(link.fileName() + " is a link. What it points to stays."));
+    // Only supercode writes a journal, and it takes no lock that would show it.
+    Activity activity =
+        family.member(Layout.JOURNAL).isPresent() ? Activity.UNKNOWN : Activity.IDLE;
+    return snapshot
+        .add(observe(family, meta).incarnation(incarnation(meta)).activity(activity).build())
+        .build();
+  }
+
+  @Override
+  public Receipt act(Snapshot before, Deadline deadline) {
+    try {
+      return switch (verb) {
+        case ARCHIVE -> moveTo(Place.ARCHIVED, deadline);
+        case UNARCHIVE -> moveTo(Place.ACTIVE, deadline);
+        case DELETE -> delete(deadline);
+        case RENAME -> rename();
+        case NEW, RESET ->
+            throw new IllegalArgumentException("The door table gives the native store no " + verb);
+      };
+    } catch (IOException e) {
+      SessionControlException failure = StoreLock.cannotWrite(layout, e, Effect.UNKNOWN);
+      return Receipt.refused(
+          failure.reason(), failure.getMessage() + " A repeat finishes the job.");
+    } catch (SessionControlException e) {
+      return Receipt.refused(e.reason(), e.getMessage());
+    }
+  }
+
+  @Override
+  public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
+    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
+    Family now = family.reread();
+    if (!now.isEmpty()) {
+      // Under the lock nobody can have reused the name: whatever is left is of the same one.
+      snapshot.add(
+          observe(now, Meta.of(now))
+              .incarnation(before.target().orElseThrow().incarnation())
+              .build());
+    }
+    return snapshot.build();
+  }
+
+  @Override
+  public void close() {
+    if (lock != null) {
+      lock.close();
+    }
+  }
+
+  private Receipt moveTo(Place place, Deadline deadline) throws IOException {
+    List<Family.Member> moving =
+        family.metaLast().stream().filter(member -> member.place() != place).toList();
+    for (Family.Member member : moving) {
+      if (member.attributes().isSymbolicLink()
+          && !Files.readSymbolicLink(member.path()).isAbsolute()) {
+        return Receipt.notSent(
+            Reason.BLOCKED,
+            member.fileName()
+                + " is a relative link, which a move would break. Make it absolute first.");
+      }
+      Path target = layout.file(place, member.fileName());
+      if (StoreFiles.exists(target)
+          && !(Files.isRegularFile(target)
+              && member.attributes().isRegularFile()
+              && Files.mismatch(member.path(), target) < 0)) {
+        return Receipt.notSent(
+            Reason.BLOCKED,
+            "Both folders have a "
+                + member.fileName()
+                + ", and they differ. Remove the one that you do not want, or delete the"
+                + " conversation.");
+      }
+    }
+    for (Family.Member member : moving) {
+      deadline.check("moving the files of " + name);
+      files.move(member.path(), layout.file(place, member.fileName()));
+    }
+    return Receipt.ok();
+  }
+
+  private Receipt delete(Deadline deadline) throws IOException {
+    requireNonNull(lock).removeDraft(files);
+    // supercode builds this again from the transcripts that remain.
+    files.remove(layout.root().resolve(Layout.LISTING_CACHE));
+    for (Family.Member member : family.metaLast()) {
+      deadline.check("removing the files of " + name);
+      files.remove(member.path());
+    }
+    return Receipt.ok();
+  }
+
+  private Receipt rename() throws IOException {
+    Place place = family.place();
+    requireNonNull(lock)
+        .replace(
+            files,
+            layout.file(place, name + Layout.META),
+            Meta.of(family).with(name, mutation.title().orElseThrow(), place));
+    return Receipt.ok();
+  }
+
+  /** supercode records no time of creation, so for its conversations any rewrite counts. */
+  private String incarnation(Meta meta) {
+    Instant created = meta.createdAt(name);
+    return created != null
+        ? created.toString()
+        : family
+            .member(Layout.META)
+            .map(file -> file.attributes().lastModifiedTime().toString())
+            .orElse("");
+  }
+
+  private static Observation.Builder observe(Family family, Meta meta) {
+    return Observation.builder(Observation.Role.TARGET, family.row(meta))
+        .traces(family.members().stream().map(Family.Member::trace).toList())
+        .storedTitle(meta.title());
+  }
+}

@@ -1,0 +1,120 @@
+package dev.sessioncontrol.nativestore.internal;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Batch;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.Refs;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Joins the native store's files and its one door. */
+public final class NativeHarness implements Harness {
+  private final HarnessContext context;
+  private final FileOperations files;
+
+  public NativeHarness(HarnessContext context, FileOperations files) {
+    this.context = context;
+    this.files = files;
+  }
+
+  @Override
+  public SessionRef validate(SessionRef ref) {
+    return Names.check(ref);
+  }
+
+  @Override
+  public Optional<SessionRow> find(SessionRef ref, Deadline deadline) {
+    return layout()
+        .map(layout -> Family.read(layout, ref.id(), List.of()))
+        .filter(family -> !family.isEmpty() && !family.isMisspelt())
+        .map(family -> family.row(Meta.of(family)));
+  }
+
+  @Override
+  public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
+    PageCollector page = new PageCollector(HarnessId.SUPERCODE, query, after);
+    layout().ifPresent(layout -> list(layout, page, deadline));
+    return page.toPage();
+  }
+
+  @Override
+  public Optional<Attempt> prepare(
+      SessionVerb verb,
+      SessionDoor door,
+      SessionMutation mutation,
+      Batch batch,
+      Deadline deadline) {
+    Refs.checkNoEndpoint(HarnessId.SUPERCODE, mutation.baseUrl());
+    Layout layout =
+        new Layout(
+            Layout.requireFolder(
+                context, Optional.ofNullable(mutation.homes().get(HarnessId.SUPERCODE))));
+    return Optional.of(new NativeAttempt(layout, files, verb, mutation, batch));
+  }
+
+  @Override
+  public void probe(HarnessInfo.Builder info, Deadline deadline) {
+    info.store(Layout.requireFolder(context, context.home()).toString());
+  }
+
+  private Optional<Layout> layout() {
+    Refs.checkNoEndpoint(HarnessId.SUPERCODE, context.endpoint());
+    return Layout.folder(context, context.home()).map(Layout::new);
+  }
+
+  /**
+   * As in supercode, a conversation is listed if it has a meta. Only those of the page are read.
+   */
+  private static void list(Layout layout, PageCollector page, Deadline deadline) {
+    Map<SortKey, Family> newestFirst = new TreeMap<>();
+    Meta unread = new Meta(Json.object(), null);
+    for (String fileName : new FileNames(layout).all()) {
+      deadline.check("listing the native store");
+      String name = Ownership.stem(fileName, Layout.META).orElse(null);
+      if (name != null && !Names.isValid(name)) {
+        page.problem(
+            "Cannot use "
+                + Text.quoted(fileName)
+                + " in "
+                + layout.root()
+                + ": its name is not valid, or not in this JVM's locale.");
+      } else if (name != null) {
+        Family family =
+            new Family(
+                layout,
+                name,
+                Family.present(layout, List.of(fileName, name + Layout.TRANSCRIPT)).toList());
+        if (!family.isEmpty()) {
+          newestFirst.put(SortKey.of(family.row(unread)), family);
+        }
+      }
+    }
+    newestFirst.forEach(
+        (key, family) -> {
+          if (page.wants(key)) {
+            deadline.check("listing the native store");
+            Meta meta = Meta.of(family);
+            page.offer(family.row(meta));
+            Optional.ofNullable(meta.damage()).ifPresent(page::problem);
+          }
+        });
+  }
+}

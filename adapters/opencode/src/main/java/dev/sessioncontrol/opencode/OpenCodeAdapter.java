@@ -1,0 +1,25 @@
+package dev.sessioncontrol.opencode;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.opencode.internal.OpenCodeHarness;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.spi.HarnessContext;
+
+/**
+ * Lists and changes OpenCode's sessions through a given server. With none, it lists from OpenCode's
+ * database and makes changes through a private {@code opencode serve}.
+ */
+public final class OpenCodeAdapter implements HarnessAdapter {
+  public OpenCodeAdapter() {}
+
+  @Override
+  public HarnessId id() {
+    return HarnessId.OPENCODE;
+  }
+
+  @Override
+  public Harness open(HarnessContext context) {
+    return new OpenCodeHarness(context);
+  }
+}

@@ -1,0 +1,155 @@
+package dev.sessioncontrol.opencode.internal;
+
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Proof;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.LockTable;
+import dev.sessioncontrol.support.internal.store.SqlRow;
+import dev.sessioncontrol.support.internal.store.Sqlite;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/** Reads {@code opencode.db}. The file also holds credentials, so only two tables are touched. */
+final class DatabaseStore implements SessionStore {
+  private static final List<String> WANTED =
+      List.of(
+          "id",
+          "parent_id",
+          "directory",
+          "title",
+          "share_url",
+          "model",
+          "time_created",
+          "time_updated",
+          "time_archived");
+
+  private final Path file;
+  private final Children ownProcesses;
+
+  DatabaseStore(Path file, Children ownProcesses) {
+    this.file = file;
+    this.ownProcesses = ownProcesses;
+  }
+
+  @Override
+  public String location() {
+    return Folders.real(file).toString();
+  }
+
+  @Override
+  public Proof.Source source() {
+    return Proof.Source.STORE;
+  }
+
+  @Override
+  public Optional<StoredSession> find(String id, Deadline deadline) {
+    return where("id = ?", id, deadline).stream().findFirst();
+  }
+
+  @Override
+  public List<StoredSession> childrenOf(String id, Deadline deadline) {
+    return where("parent_id = ? ORDER BY id", id, deadline);
+  }
+
+  /** A killed OpenCode leaves the same mark as a working one, so it counts only while one runs. */
+  @Override
+  public Activity activity(StoredSession session, Deadline deadline) {
+    List<SqlRow> newest = new ArrayList<>();
+    read(
+        deadline,
+        (database, columns) ->
+            newest.addAll(
+                database.query(
+                    "SELECT data FROM message WHERE session_id = ? ORDER BY time_created DESC, id"
+                        + " DESC LIMIT 1",
+                    session.id())));
+    boolean marked =
+        newest.stream()
+            .anyMatch(
+                message -> StoredSession.marksOpenTurn(Json.parse(message.requireText("data"))));
+    return marked && otherProcesses().map(count -> count > 0).orElse(true)
+        ? Activity.BUSY
+        : Activity.IDLE;
+  }
+
+  /** Only the process that runs a turn can stop it, and that is never the private server. */
+  @Override
+  public boolean stop(StoredSession session, Deadline deadline) {
+    return false;
+  }
+
+  @Override
+  public void list(SessionQuery query, PageCollector page, Deadline deadline) {
+    read(
+        deadline,
+        (database, columns) -> {
+          String archived = columns.contains("time_archived") ? "coalesce(time_archived, 0)" : "0";
+          String side =
+              switch (query.state()) {
+                case ACTIVE -> " AND " + archived + " = 0";
+                case ARCHIVED -> " AND " + archived + " <> 0";
+                case ALL -> "";
+              };
+          database.scan(
+              select(columns)
+                  + "time_updated <= ?"
+                  + side
+                  + (query.children() ? "" : " AND coalesce(parent_id, '') = ''")
+                  + " ORDER BY time_updated DESC, id",
+              List.of(page.newestWanted().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE)),
+              row -> {
+                page.offer(StoredSession.of(row).row());
+                return !page.isFull();
+              });
+        });
+  }
+
+  /** Counts the processes other than ours that have the database open, where that can be told. */
+  Optional<Long> otherProcesses() {
+    Path real = Folders.real(file);
+    Set<Long> own = ownProcesses.pids();
+    return LockTable.holders(real.resolveSibling(real.getFileName() + "-shm"))
+        .map(
+            holders ->
+                holders.stream()
+                    .filter(pid -> pid != ProcessHandle.current().pid() && !own.contains(pid))
+                    .count());
+  }
+
+  private List<StoredSession> where(String condition, String argument, Deadline deadline) {
+    List<SqlRow> rows = new ArrayList<>();
+    read(
+        deadline,
+        (database, columns) -> rows.addAll(database.query(select(columns) + condition, argument)));
+    return rows.stream().map(StoredSession::of).toList();
+  }
+
+  private void read(Deadline deadline, BiConsumer<Sqlite, Set<String>> reader) {
+    Optional<Sqlite> opened = Sqlite.open(file, deadline);
+    if (opened.isPresent()) {
+      try (Sqlite database = opened.get()) {
+        Set<String> columns = database.columns("session");
+        if (!columns.isEmpty()) {
+          reader.accept(database, columns);
+        } else if (!database.query("SELECT 1 FROM sqlite_master LIMIT 1").isEmpty()) {
+          throw StoreErrors.unreadable(file, "it has no table of sessions", null);
+        }
+      }
+    }
+  }
+
+  private static String select(Set<String> columns) {
+    return "SELECT " + Sqlite.select(columns, WANTED) + " FROM session WHERE ";
+  }
+}

@@ -1,0 +1,18 @@
+package dev.sessioncontrol.opencode.internal;
+
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.http.HttpCall;
+
+/** Sends the request to the caller's server. */
+record GivenDoor(Server server, HttpCall call) implements OpenCodeDoor {
+  @Override
+  public String ran() {
+    return server.narrate(call);
+  }
+
+  @Override
+  public Receipt open(Deadline deadline) {
+    return server.change(call, deadline);
+  }
+}

@@ -1,0 +1,131 @@
+package dev.sessioncontrol.opencode.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Observation;
+import dev.sessioncontrol.spi.Observation.Role;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.Refs;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Observes a session, and for a delete its descendants, in the store that the door will change. */
+final class OpenCodeAttempt implements Attempt {
+  private final SessionVerb verb;
+  private final SessionMutation mutation;
+  private final SessionStore store;
+  private final OpenCodeDoor door;
+  private final Map<String, StoredSession> family = new LinkedHashMap<>();
+
+  OpenCodeAttempt(
+      SessionVerb verb, SessionMutation mutation, SessionStore store, OpenCodeDoor door) {
+    this.verb = verb;
+    this.mutation = mutation;
+    this.store = store;
+    this.door = door;
+  }
+
+  @Override
+  public String lockKey() {
+    return store.location();
+  }
+
+  @Override
+  public String ran() {
+    return door.ran();
+  }
+
+  @Override
+  public Snapshot before(Deadline deadline) {
+    family.clear();
+    mutation
+        .session()
+        .flatMap(id -> store.find(id, deadline))
+        .ifPresent(target -> collect(target, deadline));
+
+    Snapshot.Builder snapshot = Snapshot.builder(store.source());
+    for (StoredSession session : family.values()) {
+      Role role =
+          mutation.session().equals(Optional.of(session.id())) ? Role.TARGET : Role.TAKEN_ALONG;
+      Activity activity =
+          verb == SessionVerb.RENAME ? Activity.IDLE : store.activity(session, deadline);
+      snapshot.add(observe(role, session).activity(activity).build());
+      if (verb == SessionVerb.UNARCHIVE && session.row().archived()) {
+        snapshot.warning(
+            "OpenCode stores an unarchive as time 0, and its /experimental/session listing keeps"
+                + " hiding such a session.");
+      }
+      if (verb == SessionVerb.DELETE && session.shared()) {
+        snapshot.warning(
+            "Session "
+                + session.id()
+                + " was shared. Whether the shared copy goes too is not checked.");
+      }
+    }
+    return snapshot.build();
+  }
+
+  /** A parent's abort does not reach its children, so each busy one is stopped by itself. */
+  @Override
+  public boolean stop(Snapshot before, Deadline deadline) {
+    return before.observations().stream()
+        .filter(seen -> seen.activity() == Activity.BUSY)
+        .allMatch(seen -> store.stop(requireNonNull(family.get(seen.ref().id())), deadline));
+  }
+
+  @Override
+  public Receipt act(Snapshot before, Deadline deadline) {
+    return door.open(deadline);
+  }
+
+  @Override
+  public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
+    Snapshot.Builder snapshot = Snapshot.builder(store.source());
+    Map<SessionRef, Role> watched = new LinkedHashMap<>();
+    before.observations().forEach(was -> watched.put(was.ref(), was.role()));
+    receipt.created().ifPresent(created -> watched.put(created, Role.TARGET));
+    watched.forEach(
+        (ref, role) ->
+            store
+                .find(ref.id(), deadline)
+                .ifPresent(now -> snapshot.add(observe(role, now).build())));
+    return snapshot.build();
+  }
+
+  /** Only a delete reaches the children. */
+  private void collect(StoredSession target, Deadline deadline) {
+    family.put(target.id(), target);
+    if (verb == SessionVerb.DELETE) {
+      Map<String, StoredSession> seen = new HashMap<>();
+      Function<String, List<String>> children =
+          id -> {
+            List<StoredSession> direct = store.childrenOf(id, deadline);
+            direct.forEach(child -> seen.put(child.id(), child));
+            return direct.stream().map(StoredSession::id).toList();
+          };
+      Refs.descendants(target.id(), children)
+          .forEach(id -> family.put(id, requireNonNull(seen.get(id))));
+    }
+  }
+
+  private static Observation.Builder observe(Role role, StoredSession session) {
+    return Observation.builder(role, session.row())
+        .traces(List.of(Trace.flag("session", session.row().archived())))
+        // A client may choose a session's id, and so reuse one.
+        .incarnation(session.row().createdAt().map(Instant::toString).orElse(""))
+        .storedTitle(session.title());
+  }
+}

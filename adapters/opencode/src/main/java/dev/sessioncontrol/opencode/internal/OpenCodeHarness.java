@@ -1,0 +1,180 @@
+package dev.sessioncontrol.opencode.internal;
+
+import dev.sessioncontrol.Credentials;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Batch;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.Version;
+import dev.sessioncontrol.support.internal.WarmPool;
+import dev.sessioncontrol.support.internal.http.Endpoint;
+import dev.sessioncontrol.support.internal.http.Http;
+import dev.sessioncontrol.support.internal.http.HttpCall;
+import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Program;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Joins OpenCode's store and its door, for a given server or a private one. */
+public final class OpenCodeHarness implements Harness {
+  // The server takes "status" for a route, "id?x" for the id, and answers others with a web page.
+  private static final Pattern ID = Pattern.compile("ses[A-Za-z0-9_-]{1,97}");
+  private static final List<String> HOME_VARIABLES =
+      List.of("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME");
+
+  private final HarnessContext context;
+  private final Children children = new Children();
+  private final Http http = new Http();
+  private final WarmPool<Path, PrivateServer> servers = new WarmPool<>();
+
+  public OpenCodeHarness(HarnessContext context) {
+    this.context = context;
+  }
+
+  @Override
+  public SessionRef validate(SessionRef ref) {
+    return Refs.check(ref, ID.asMatchPredicate(), "ses_ and then letters and digits");
+  }
+
+  @Override
+  public Optional<SessionRow> find(SessionRef ref, Deadline deadline) {
+    return store().flatMap(store -> store.find(ref.id(), deadline)).map(StoredSession::row);
+  }
+
+  @Override
+  public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
+    PageCollector page = new PageCollector(HarnessId.OPENCODE, query, after);
+    store().ifPresent(store -> store.list(query, page, deadline));
+    return page.toPage();
+  }
+
+  @Override
+  public Optional<Attempt> prepare(
+      SessionVerb verb,
+      SessionDoor door,
+      SessionMutation mutation,
+      Batch batch,
+      Deadline deadline) {
+    Refs.checkNoProfile(HarnessId.OPENCODE, mutation.profile());
+    Optional<Path> home = Optional.ofNullable(mutation.homes().get(HarnessId.OPENCODE));
+    if (mutation.baseUrl().isPresent()) {
+      Server server = givenServer(mutation.baseUrl().get(), mutation.credentials());
+      HttpCall call = Calls.of(verb, mutation, server.endpoint().isLoopback());
+      return Optional.of(
+          new OpenCodeAttempt(
+              verb, mutation, serverStore(server, home), new GivenDoor(server, call)));
+    }
+    Program program = privateProgram();
+    Path database =
+        OpenCodeHome.database(context, home)
+            .orElseThrow(() -> needsBaseUrl("its database is not known, or is in memory"));
+    // A private server's own folder would be a surprising place for a conversation.
+    SessionMutation placed =
+        mutation.toBuilder().cwd(mutation.cwd().orElseGet(() -> Folders.real(Path.of("")))).build();
+    PrivateDoor opened =
+        new PrivateDoor(
+            () ->
+                servers.lease(
+                    database, () -> new PrivateServer(children, http, context, program, database)),
+            Calls.of(verb, placed, true));
+    return Optional.of(
+        new OpenCodeAttempt(verb, mutation, new DatabaseStore(database, children), opened));
+  }
+
+  @Override
+  public void probe(HarnessInfo.Builder info, Deadline deadline) {
+    store().ifPresent(store -> info.store(store.location()));
+    try {
+      if (context.endpoint().isPresent()) {
+        info.version(
+            givenServer(context.endpoint().get(), context.credentials()).version(deadline));
+        return;
+      }
+      Program program = privateProgram();
+      info.program(program.path().toString());
+      Version.find(children.describe(context, program, "--version", HOME_VARIABLES, deadline))
+          .ifPresent(version -> info.version(version.toString()));
+    } catch (SessionControlException e) {
+      info.allClosed(e.getMessage());
+    }
+  }
+
+  @Override
+  public void close() {
+    http.close();
+    servers.close();
+    children.close();
+  }
+
+  private Optional<SessionStore> store() {
+    if (context.endpoint().isPresent()) {
+      return Optional.of(
+          serverStore(
+              givenServer(context.endpoint().get(), context.credentials()), context.home()));
+    }
+    return OpenCodeHome.database(context, context.home())
+        .map(database -> new DatabaseStore(database, children));
+  }
+
+  private SessionStore serverStore(Server server, Optional<Path> home) {
+    return new ServerStore(
+        server,
+        () ->
+            OpenCodeHome.database(context, home)
+                .map(database -> new DatabaseStore(database, children)));
+  }
+
+  /** Without credentials, those of the environment are used, as OpenCode's own clients do. */
+  private Server givenServer(URI baseUrl, Optional<Credentials> credentials) {
+    Optional<Credentials> chosen =
+        credentials.or(
+            () ->
+                context
+                    .variable(PrivateServer.PASSWORD_VARIABLE)
+                    .map(
+                        password ->
+                            Credentials.basic(
+                                context
+                                    .variable(PrivateServer.USER_VARIABLE)
+                                    .orElse(PrivateServer.USER),
+                                password)));
+    return new Server(http, new Endpoint(baseUrl, chosen.orElse(null)));
+  }
+
+  private Program privateProgram() {
+    if (!context.privateServers()) {
+      throw needsBaseUrl("private servers are turned off");
+    }
+    try {
+      return Program.locate(context, "opencode");
+    } catch (SessionControlException e) {
+      throw needsBaseUrl(
+          "there is no program to start one: " + e.getMessage().replaceFirst("\\.$", ""));
+    }
+  }
+
+  private static SessionControlException needsBaseUrl(String because) {
+    return Checks.badArgument(
+        "OpenCode needs the baseUrl of a running `opencode serve`, since " + because + ".");
+  }
+}

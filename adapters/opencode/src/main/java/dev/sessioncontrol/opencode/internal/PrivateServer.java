@@ -1,0 +1,132 @@
+package dev.sessioncontrol.opencode.internal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sessioncontrol.Credentials;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.WarmPool;
+import dev.sessioncontrol.support.internal.http.Endpoint;
+import dev.sessioncontrol.support.internal.http.Http;
+import dev.sessioncontrol.support.internal.process.Capture;
+import dev.sessioncontrol.support.internal.process.Child;
+import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Command;
+import dev.sessioncontrol.support.internal.process.Program;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** An {@code opencode serve} of our own: on loopback, with a random password and no plugins. */
+final class PrivateServer implements WarmPool.Helper {
+  static final String USER_VARIABLE = "OPENCODE_SERVER_USERNAME";
+  static final String PASSWORD_VARIABLE = "OPENCODE_SERVER_PASSWORD";
+  static final String USER = "opencode";
+
+  private static final String HOST = "127.0.0.1";
+  private static final Pattern ANNOUNCEMENT =
+      Pattern.compile("listening on (http://127\\.0\\.0\\.1:\\d+)\\s");
+  private static final Duration POLL = Duration.ofMillis(20);
+
+  private final Http http;
+  private final Credentials credentials;
+  private final Child child;
+  private final Capture stdout;
+
+  PrivateServer(
+      Children children, Http http, HarnessContext context, Program program, Path database) {
+    this.http = http;
+    byte[] random = new byte[24];
+    new SecureRandom().nextBytes(random);
+    this.credentials = Credentials.basic(USER, HexFormat.of().formatHex(random));
+
+    Map<String, String> environment = new HashMap<>(context.environment());
+    // Pinned, so that the server changes the very file that the proof is read from.
+    environment.put("OPENCODE_DB", database.toString());
+    environment.put(USER_VARIABLE, USER);
+    environment.put(PASSWORD_VARIABLE, credentials.secret());
+    environment.put("OPENCODE_DISABLE_AUTOUPDATE", "1");
+    environment.put("OPENCODE_DISABLE_MODELS_FETCH", "1");
+    // With this set, a request for a route that the server lacks is forwarded to the vendor.
+    environment.remove("OPENCODE_DISABLE_EMBEDDED_WEB_UI");
+    List<String> arguments =
+        List.of("serve", "--pure", "--hostname", HOST, "--port", Integer.toString(freePort()));
+
+    this.child =
+        children.start(
+            new Command(program, arguments, environment, existingFolderAbove(database)),
+            () -> false);
+    child.closeStdin();
+    this.stdout = child.captureStdout();
+  }
+
+  /**
+   * The port accepts a moment before the announcement, and a request sent then is never answered.
+   */
+  Server awaitReady(Deadline deadline) {
+    while (true) {
+      Matcher announcement = ANNOUNCEMENT.matcher(stdout.text());
+      if (announcement.find()) {
+        return new Server(http, new Endpoint(URI.create(announcement.group(1)), credentials));
+      }
+      if (!child.isAlive()) {
+        throw SessionControlException.of(
+            Reason.DOOR_FAILED, "`opencode serve` ended before it was ready. " + lastWords());
+      }
+      deadline.pause(POLL, "waiting for `opencode serve` to start");
+    }
+  }
+
+  @Override
+  public boolean isUsable() {
+    return child.isAlive();
+  }
+
+  @Override
+  public void close() {
+    child.stop();
+  }
+
+  /** The errors of a configuration quote its text, so they are not repeated. */
+  private String lastWords() {
+    String words = child.stderr().finalText().replace(credentials.secret(), "***");
+    return words.toLowerCase(Locale.ROOT).contains("config")
+        ? "It could not load its configuration. Run `opencode` to see what is wrong there."
+        : "It said: " + Text.excerpt(words);
+  }
+
+  /** Port 0 would make OpenCode take 4096, which the user's own server may want next. */
+  private static int freePort() {
+    try (ServerSocket socket = new ServerSocket()) {
+      socket.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      return socket.getLocalPort();
+    } catch (IOException e) {
+      throw SessionControlException.builder(
+              Reason.DOOR_FAILED, "There is no free loopback port for `opencode serve`.")
+          .cause(e)
+          .build();
+    }
+  }
+
+  /** Never a project's folder, whose own settings would apply. */
+  private static Path existingFolderAbove(Path file) {
+    Path parent = requireNonNullElse(file.getParent(), file);
+    return Files.isDirectory(parent) || parent.equals(file) ? parent : existingFolderAbove(parent);
+  }
+}

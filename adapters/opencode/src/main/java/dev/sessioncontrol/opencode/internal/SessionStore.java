@@ -1,0 +1,28 @@
+package dev.sessioncontrol.opencode.internal;
+
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Proof;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.PageCollector;
+import java.util.List;
+import java.util.Optional;
+
+/** Where sessions are read from: the database, or a given server. */
+interface SessionStore {
+  String location();
+
+  Proof.Source source();
+
+  Optional<StoredSession> find(String id, Deadline deadline);
+
+  /** Returns the direct children. */
+  List<StoredSession> childrenOf(String id, Deadline deadline);
+
+  Activity activity(StoredSession session, Deadline deadline);
+
+  /** Stops the turn of a busy session and waits for that. Returns false if it cannot. */
+  boolean stop(StoredSession session, Deadline deadline);
+
+  void list(SessionQuery query, PageCollector page, Deadline deadline);
+}

@@ -1,0 +1,68 @@
+package dev.sessioncontrol.opencode.internal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.SqlRow;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session as OpenCode records it.
+ *
+ * @param title exactly as stored
+ */
+record StoredSession(SessionRow row, String title, boolean shared) {
+  static SessionRef ref(String id) {
+    return SessionRef.of(HarnessId.OPENCODE, id);
+  }
+
+  static StoredSession of(SqlRow stored) {
+    SessionRow.Builder row =
+        row(stored.requireText("id"), stored.time("time_updated"), stored.text("parent_id"))
+            .cwd(stored.text("directory"))
+            .createdAt(stored.time("time_created"))
+            .archived(stored.flag("time_archived"))
+            .model(Json.text(Json.parse(requireNonNullElse(stored.text("model"), "")).path("id")));
+    return of(row, requireNonNullElse(stored.text("title"), ""), stored.text("share_url") != null);
+  }
+
+  /** Returns nothing for JSON that is not a session. A time of 0 is how an unarchive is stored. */
+  static Optional<StoredSession> of(JsonNode session) {
+    String id = Json.text(session.path("id"));
+    if (id == null || !session.at("/time/updated").isNumber()) {
+      return Optional.empty();
+    }
+    SessionRow.Builder row =
+        row(id, Json.time(session.at("/time/updated")), Json.text(session.path("parentID")))
+            .cwd(Json.text(session.path("directory")))
+            .createdAt(Json.time(session.at("/time/created")))
+            .archived(session.at("/time/archived").asDouble() != 0)
+            .model(Json.text(session.at("/model/id")));
+    return Optional.of(of(row, session.path("title").asText(), session.hasNonNull("share")));
+  }
+
+  String id() {
+    return row.ref().id();
+  }
+
+  /** Returns whether a session's newest message is one that a running turn leaves. */
+  static boolean marksOpenTurn(JsonNode message) {
+    return message.isObject() && !message.at("/time/completed").isNumber();
+  }
+
+  private static SessionRow.Builder row(
+      String id, @Nullable Instant updated, @Nullable String parent) {
+    return SessionRow.builder(ref(id), requireNonNullElse(updated, Instant.EPOCH))
+        .parent(parent == null ? null : ref(parent));
+  }
+
+  private static StoredSession of(SessionRow.Builder row, String title, boolean shared) {
+    return new StoredSession(row.title(title).build(), title, shared);
+  }
+}
