@@ -1,0 +1,179 @@
+package dev.sessioncontrol.cli;
+
+import dev.sessioncontrol.Credentials;
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.core.LocalSessionControl;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The root command: the options that all share, and the turning of errors into exit codes. */
+@Command(
+    name = "session-control",
+    description =
+        "Lists and changes the conversations of AI coding agents, and proves each change.",
+    synopsisSubcommandLabel = "COMMAND",
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {"0:Success", "1:Failed", "2:Invalid request, or not found", "3:Not supported"})
+final class Cli {
+  private final Terminal terminal;
+  private final Map<String, String> environment;
+  private final Supplier<LocalSessionControl.Builder> builders;
+
+  @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print JSON, in UTF-8.")
+  private boolean json;
+
+  @Option(
+      names = "--timeout",
+      scope = ScopeType.INHERIT,
+      paramLabel = "TIME",
+      description = "Limit each step, as in 90s or 5m. Default: 30s.")
+  private @Nullable Duration timeout;
+
+  @Option(
+      names = {"-h", "--help"},
+      scope = ScopeType.INHERIT,
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  Cli(
+      Terminal terminal,
+      Map<String, String> environment,
+      Supplier<LocalSessionControl.Builder> builders) {
+    this.terminal = terminal;
+    this.environment = environment;
+    this.builders = builders;
+  }
+
+  int run(String... args) {
+    CommandLine commandLine =
+        new CommandLine(this)
+            .addSubcommand(new DoorsCommand(this))
+            .addSubcommand(new ListCommand(this))
+            .addSubcommand(new BatchCommand.Archive(this))
+            .addSubcommand(new BatchCommand.Unarchive(this))
+            .addSubcommand(new BatchCommand.Delete(this))
+            .addSubcommand(new RenameCommand(this))
+            .addSubcommand(new StartCommand.New(this))
+            .addSubcommand(new StartCommand.Reset(this))
+            .registerConverter(Duration.class, Converters::duration)
+            .registerConverter(URI.class, Converters::url)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            // A title that starts with @ is a title, not a file to read arguments from.
+            .setExpandAtFiles(false)
+            .setOut(terminal.out())
+            .setErr(terminal.err())
+            .setParameterExceptionHandler((error, given) -> misused(error, given))
+            .setExecutionExceptionHandler((error, command, parsed) -> report(describe(error)));
+    if (args.length == 0) {
+      commandLine.usage(terminal.err());
+      return exitCode(Reason.Kind.INVALID);
+    }
+    if (Stream.of(args).anyMatch(arg -> arg.contains("\uFFFD"))) {
+      json = asksForJson(args);
+      return report(
+          invalid(
+              "An argument has characters that this locale cannot read. Set LC_ALL=C.UTF-8 and try"
+                  + " again."));
+    }
+    return commandLine.execute(args);
+  }
+
+  Terminal terminal() {
+    return terminal;
+  }
+
+  Output output() {
+    return json ? new JsonOutput(terminal) : new TextOutput(terminal);
+  }
+
+  SessionControl open() {
+    return builder().build();
+  }
+
+  /**
+   * Opens a control for one harness. A token comes from the environment, never from an argument.
+   */
+  SessionControl open(HarnessId harness, @Nullable URI baseUrl) {
+    LocalSessionControl.Builder builder = builder();
+    if (baseUrl != null) {
+      builder.endpoint(harness, baseUrl);
+    }
+    String token =
+        environment.getOrDefault(
+            "SESSION_CONTROL_"
+                + harness.value().toUpperCase(Locale.ROOT).replace('-', '_')
+                + "_TOKEN",
+            "");
+    if (!token.isBlank()) {
+      builder.credentials(harness, Credentials.bearer(token));
+    }
+    return builder.build();
+  }
+
+  static SessionControlException invalid(String message) {
+    return SessionControlException.of(Reason.BAD_ARGUMENT, message);
+  }
+
+  static int exitCode(Reason.Kind kind) {
+    return switch (kind) {
+      case FAILED -> 1;
+      case INVALID -> 2;
+      case UNSUPPORTED -> 3;
+    };
+  }
+
+  private LocalSessionControl.Builder builder() {
+    LocalSessionControl.Builder builder = builders.get().environment(environment);
+    return timeout == null ? builder : builder.timeout(timeout);
+  }
+
+  private int misused(ParameterException error, String[] args) {
+    json = asksForJson(args);
+    List<String> suggestions =
+        error instanceof UnmatchedArgumentException unmatched
+            ? unmatched.getSuggestions()
+            : List.of();
+    return report(
+        invalid(
+            error.getMessage()
+                + ". "
+                + (suggestions.isEmpty() ? "" : "Did you mean " + suggestions.get(0) + "? ")
+                + "See `"
+                + error.getCommandLine().getCommandSpec().qualifiedName()
+                + " --help`."));
+  }
+
+  private static boolean asksForJson(String[] args) {
+    return Stream.of(args).takeWhile(arg -> !arg.equals("--")).anyMatch("--json"::equals);
+  }
+
+  private static SessionControlException describe(Exception error) {
+    return error instanceof SessionControlException described
+        ? described
+        : SessionControlException.builder(Reason.DOOR_FAILED, "Unexpected " + error + ".")
+            .effect(Effect.UNKNOWN)
+            .build();
+  }
+
+  private int report(SessionControlException error) {
+    output().error(error);
+    return exitCode(error.kind());
+  }
+}

@@ -1,0 +1,40 @@
+package dev.sessioncontrol.cli;
+
+import dev.sessioncontrol.core.LocalSessionControl;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Connects the tool to the process: its streams, its environment, its signals and its exit code.
+ */
+public final class Main {
+  private static final long WIND_DOWN_SECONDS = 20;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    CountDownLatch finished = new CountDownLatch(1);
+    Thread main = Thread.currentThread();
+    // On Ctrl+C the call is cancelled, so that its result is still read back and printed.
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> windDown(main, finished)));
+    int exitCode;
+    try {
+      exitCode =
+          new Cli(Terminal.system(), System.getenv(), LocalSessionControl::builder).run(args);
+    } finally {
+      finished.countDown();
+    }
+    System.exit(exitCode);
+  }
+
+  private static void windDown(Thread main, CountDownLatch finished) {
+    try {
+      if (finished.getCount() > 0) {
+        main.interrupt();
+        finished.await(WIND_DOWN_SECONDS, TimeUnit.SECONDS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

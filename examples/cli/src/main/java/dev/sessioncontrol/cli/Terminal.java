@@ -1,0 +1,105 @@
+package dev.sessioncontrol.cli;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.BufferedReader;
+import java.io.Console;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.charset.Charset;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.regex.Pattern;
+
+/**
+ * The tool's streams. Text from a harness passes through here, and loses its control characters.
+ */
+final class Terminal {
+  // The bidirectional overrides too, which can make one title look like another.
+  private static final Pattern UNPRINTABLE =
+      Pattern.compile("[\\p{Cc}\\u2028\\u2029\\u202A-\\u202E\\u2066-\\u2069]");
+
+  private final BufferedReader in;
+  private final PrintWriter json;
+  private final PrintWriter out;
+  private final PrintWriter err;
+  private final boolean interactive;
+
+  Terminal(
+      InputStream in, OutputStream out, OutputStream err, Charset charset, boolean interactive) {
+    this.in = new BufferedReader(new InputStreamReader(in, charset));
+    this.json = new PrintWriter(out, true, UTF_8);
+    this.out = new PrintWriter(out, true, charset);
+    this.err = new PrintWriter(err, true, charset);
+    this.interactive = interactive;
+  }
+
+  static Terminal system() {
+    Optional<Console> console = Optional.ofNullable(System.console()).filter(Terminal::isTerminal);
+    Charset charset =
+        console.map(Console::charset).filter(own -> !own.equals(US_ASCII)).orElse(UTF_8);
+    return new Terminal(System.in, System.out, System.err, charset, console.isPresent());
+  }
+
+  static String printable(String text) {
+    return UNPRINTABLE.matcher(text).replaceAll(" ");
+  }
+
+  boolean isInteractive() {
+    return interactive;
+  }
+
+  PrintWriter out() {
+    return out;
+  }
+
+  PrintWriter err() {
+    return err;
+  }
+
+  void json(String line) {
+    json.println(line);
+  }
+
+  void print(String line) {
+    out.println(printable(line));
+  }
+
+  void note(String line) {
+    err.println(printable(line));
+  }
+
+  /** Asks a question whose default answer is no. Waiting can be interrupted, as a read cannot. */
+  boolean confirm(String question) {
+    err.append(question + " [y/N] ").flush();
+    FutureTask<String> answer = new FutureTask<>(() -> requireNonNullElse(in.readLine(), ""));
+    Thread reader = new Thread(answer, "session-control-prompt");
+    reader.setDaemon(true);
+    reader.start();
+    try {
+      return Set.of("y", "yes").contains(answer.get().strip().toLowerCase(Locale.ROOT));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      err.println();
+      return false;
+    } catch (ExecutionException e) {
+      return false;
+    }
+  }
+
+  /** JDK 22 to 24 give a console even for redirected streams, and a method to tell. */
+  private static boolean isTerminal(Console console) {
+    try {
+      return Boolean.TRUE.equals(Console.class.getMethod("isTerminal").invoke(console));
+    } catch (ReflectiveOperationException e) {
+      return true;
+    }
+  }
+}

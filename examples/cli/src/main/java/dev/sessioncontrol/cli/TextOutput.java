@@ -1,0 +1,137 @@
+package dev.sessioncontrol.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionPlan;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Prints results on standard output, and errors and remarks on standard error. */
+record TextOutput(Terminal terminal) implements Output {
+  private static final int WIDEST_TITLE = 48;
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
+
+  @Override
+  public void page(SessionPage page, SessionQuery query) {
+    Table table =
+        new Table("HARNESS", "PROFILE", "ID", "UPDATED", "STATE", "PARENT", "TITLE", "FOLDER");
+    for (SessionRow row : page.sessions()) {
+      table.add(
+          row.ref().harness().value(),
+          row.ref().profile().orElse(""),
+          row.ref().id(),
+          TIME.format(row.updatedAt().atZone(ZoneId.systemDefault())),
+          query.state() == SessionQuery.State.ACTIVE ? "" : row.archived() ? "archived" : "active",
+          row.parent().map(SessionRef::id).orElse(""),
+          Table.cut(row.title().orElse(""), WIDEST_TITLE),
+          row.cwd().orElse(""));
+    }
+    table.lines().forEach(terminal::print);
+    if (page.sessions().isEmpty() && page.problems().isEmpty()) {
+      terminal.note("No conversations match.");
+    }
+    page.problems().forEach(problem -> terminal.note("problem: " + problem));
+    page.nextCursor()
+        .ifPresent(cursor -> terminal.note("There are more. Use --all, or --cursor " + cursor));
+  }
+
+  @Override
+  public void harnesses(List<HarnessInfo> harnesses) {
+    List<SessionVerb> verbs = List.of(SessionVerb.values());
+    Table table =
+        new Table(
+            Stream.concat(Stream.of("HARNESS"), verbs.stream().map(SessionVerb::name))
+                .toArray(String[]::new));
+    for (HarnessInfo harness : harnesses) {
+      table.add(
+          Stream.concat(
+                  Stream.of(harness.id().value()), verbs.stream().map(verb -> doors(harness, verb)))
+              .toArray(String[]::new));
+    }
+    table.lines().forEach(terminal::print);
+    terminal.note(
+        "A dash has no door; one in brackets is closed on this machine. `doors HARNESS` says why.");
+  }
+
+  @Override
+  public void harness(HarnessInfo harness) {
+    Table table = new Table("VERB", "DOORS", "WHY NOT");
+    for (SessionVerb verb : SessionVerb.values()) {
+      table.add(
+          verb.wireName(), doors(harness, verb), harness.availability(verb).reason().orElse(""));
+    }
+    table.lines().forEach(terminal::print);
+  }
+
+  @Override
+  public void plan(SessionPlan plan) {
+    PlanText.lines(plan).forEach(terminal::print);
+  }
+
+  @Override
+  public void outcome(SessionMutationOutcome outcome) {
+    String done =
+        switch (outcome.verb()) {
+          case NEW -> "started";
+          case RESET -> "reset";
+          case ARCHIVE, UNARCHIVE, DELETE, RENAME -> outcome.verb().wireName() + "d";
+        };
+    terminal.print((outcome.changed() ? "" : "already ") + done + " " + outcome.ref());
+    if (!outcome.ran().isEmpty()) {
+      terminal.print(detail("ran", outcome.ran()));
+    }
+    terminal.print(detail("proof", outcome.proof().toString()));
+    outcome.affected().forEach(ref -> terminal.print(detail("also", ref.id())));
+    outcome.warnings().forEach(warning -> terminal.print(detail("warning", warning)));
+  }
+
+  @Override
+  public void error(SessionMutation mutation, SessionControlException error) {
+    terminal.note(
+        "error: "
+            + mutation.ref().<Object>map(ref -> ref).orElse(mutation.harness())
+            + ": "
+            + error.getMessage());
+    terminal.note(detail("reason", error.reason().name()));
+    error.ran().ifPresent(ran -> terminal.note(detail("ran", ran)));
+    terminal.note(detail("effect", effect(error)));
+  }
+
+  @Override
+  public void error(SessionControlException error) {
+    terminal.note("error: " + error.getMessage());
+  }
+
+  static String detail(String label, String text) {
+    return "  %-9s%s".formatted(label, text);
+  }
+
+  private static String effect(SessionControlException error) {
+    return switch (error.effect()) {
+      case NONE -> "NONE: nothing was changed";
+      case PARTIAL -> "PARTIAL: some of the change was made";
+      case UNKNOWN -> "UNKNOWN: the change may have been made, or may yet be";
+    };
+  }
+
+  private static String doors(HarnessInfo harness, SessionVerb verb) {
+    String doors = harness.doors(verb).stream().map(SessionDoor::toString).collect(joining(", "));
+    return doors.isEmpty()
+        ? "-"
+        : harness.availability(verb).isAvailable() ? doors : "(" + doors + ")";
+  }
+}

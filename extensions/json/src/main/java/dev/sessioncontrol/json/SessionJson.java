@@ -1,0 +1,162 @@
+package dev.sessioncontrol.json;
+
+import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Proof;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionPlan;
+import dev.sessioncontrol.SessionProblem;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * Writes the API's values and errors as one line of JSON each. Keys are snake_case, times are
+ * ISO-8601 in UTC, and a key whose value is unset is left out.
+ */
+public final class SessionJson {
+  private SessionJson() {}
+
+  public static String write(SessionRow row) {
+    return ObjectWriter.write(json -> row(json, row));
+  }
+
+  public static String write(SessionPage page) {
+    return ObjectWriter.write(
+        json ->
+            json.objects("sessions", page.sessions(), SessionJson::row)
+                .text("next_cursor", page.nextCursor())
+                .objects("problems", page.problems(), SessionJson::problem));
+  }
+
+  public static String write(SessionMutationOutcome outcome) {
+    boolean concernsArchive =
+        outcome.verb() == SessionVerb.ARCHIVE || outcome.verb() == SessionVerb.UNARCHIVE;
+    return ObjectWriter.write(
+        json ->
+            json.text("harness", outcome.harness().value())
+                .text("verb", outcome.verb().wireName())
+                .text("ran", outcome.ran())
+                .text("session", outcome.session())
+                .text("profile", outcome.ref().profile())
+                .object("row", outcome.row(), SessionJson::row)
+                .flag(
+                    "archived",
+                    concernsArchive ? Optional.of(outcome.archived()) : Optional.empty())
+                .flag("deleted", outcome.deleted() ? Optional.of(true) : Optional.empty())
+                .text("door", outcome.door().kind().name())
+                .flag("changed", outcome.changed())
+                .texts("affected", ids(outcome.affected()))
+                .object("proof", Optional.of(outcome.proof()), SessionJson::proof)
+                .texts("warnings", outcome.warnings()));
+  }
+
+  public static String write(SessionPlan plan) {
+    return ObjectWriter.write(
+        json ->
+            json.text("harness", plan.harness().value())
+                .text("verb", plan.verb().wireName())
+                .text("would_run", plan.wouldRun())
+                .text("session", plan.row().map(row -> row.ref().id()))
+                .object("row", plan.row(), SessionJson::row)
+                .text("incarnation", plan.incarnation())
+                .text("door", plan.door().kind().name())
+                .flag("changes", plan.changes())
+                .texts("affected", ids(plan.affected().stream().map(SessionRow::ref).toList()))
+                .objects("affected_rows", plan.affected(), SessionJson::row)
+                .texts("blockers", ids(plan.blockers()))
+                .text("activity", plan.activity().name())
+                .flag("reversible", plan.reversible())
+                .texts("warnings", plan.warnings()));
+  }
+
+  /** Writes {@code {"harnesses":[…]}}. */
+  public static String writeHarnesses(List<HarnessInfo> harnesses) {
+    return ObjectWriter.write(json -> json.objects("harnesses", harnesses, SessionJson::harness));
+  }
+
+  /** Writes {@code {"error":{…}}}. */
+  public static String write(SessionControlException error) {
+    return ObjectWriter.write(json -> json.object("error", Optional.of(error), SessionJson::error));
+  }
+
+  /** Writes the error of one mutation, beside the harness and the session that it named. */
+  public static String write(SessionMutation mutation, SessionControlException error) {
+    return ObjectWriter.write(
+        json ->
+            json.text("harness", mutation.harness().value())
+                .text("session", mutation.session())
+                .text("profile", mutation.profile())
+                .text("surface", mutation.surface())
+                .object("error", Optional.of(error), SessionJson::error));
+  }
+
+  private static void row(ObjectWriter json, SessionRow row) {
+    ref(json, row.ref());
+    json.text("title", row.title())
+        .text("cwd", row.cwd())
+        .text("created_at", row.createdAt().map(Instant::toString))
+        .text("updated_at", row.updatedAt().toString())
+        .flag("archived", row.archived())
+        .text("parent_id", row.parent().map(SessionRef::id))
+        .flag("pinned", row.pinned())
+        .number("size_bytes", row.sizeBytes())
+        .text("model", row.model())
+        .text("surface", row.surface())
+        .object("worker", row.worker(), SessionJson::ref);
+  }
+
+  private static void ref(ObjectWriter json, SessionRef ref) {
+    json.text("harness", ref.harness().value()).text("id", ref.id()).text("profile", ref.profile());
+  }
+
+  private static void problem(ObjectWriter json, SessionProblem problem) {
+    json.text("harness", problem.harness().value())
+        .text("message", problem.message())
+        .text("reason", problem.failure().map(Reason::name));
+  }
+
+  private static void proof(ObjectWriter json, Proof proof) {
+    json.text("source", proof.source().name()).text("evidence", proof.evidence());
+  }
+
+  private static void error(ObjectWriter json, SessionControlException error) {
+    json.text("kind", error.kind().name().toLowerCase(Locale.ROOT))
+        .text("reason", error.reason().name())
+        .text("effect", error.effect().name())
+        .text("message", error.getMessage())
+        .text("ran", error.ran());
+    if (!error.blockers().isEmpty()) {
+      json.texts("blockers", ids(error.blockers()));
+    }
+  }
+
+  private static void harness(ObjectWriter json, HarnessInfo harness) {
+    json.text("harness", harness.id().value())
+        .text("program", harness.program())
+        .text("version", harness.version())
+        .text("store", harness.store())
+        .objects(
+            "verbs",
+            List.of(SessionVerb.values()),
+            (entry, verb) ->
+                entry
+                    .text("verb", verb.wireName())
+                    .texts(
+                        "doors",
+                        harness.doors(verb).stream().map(door -> door.kind().name()).toList())
+                    .flag("available", harness.availability(verb).isAvailable())
+                    .text("reason", harness.availability(verb).reason()));
+  }
+
+  private static List<String> ids(List<SessionRef> refs) {
+    return refs.stream().map(SessionRef::id).toList();
+  }
+}
