@@ -29,6 +29,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <okhttp.version>5.5.1</okhttp.version>
+    <skipTests>false</skipTests>
+    <skipUnitTests>${skipTests}</skipUnitTests>
     <surefire.version>3.6.1</surefire.version>
   </properties>
 
@@ -174,6 +176,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>${surefire.version}</version>
           <configuration>
+            <skipTests>${skipUnitTests}</skipTests>
             <!-- Tests pass their own environment. Should one forget, it still misses the real home. -->
             <environmentVariables>
               <HOME>${project.build.directory}/home</HOME>

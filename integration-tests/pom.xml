@@ -79,7 +79,6 @@
               </environmentVariables>
               <systemPropertyVariables>
                 <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
-                <harnesses>${harnesses}</harnesses>
                 <cli.jar>${project.basedir}/../examples/cli/target/session-control.jar</cli.jar>
               </systemPropertyVariables>
             </configuration>

@@ -65,6 +65,11 @@ public final class PageCollector {
     return rows.size() >= query.limit();
   }
 
+  /** Returns whether the page is full of rows that are newer than a time. */
+  public boolean isFullAfter(Instant time) {
+    return isFull() && rows.lastKey().updatedAt().isAfter(time);
+  }
+
   /** Returns the time that no wanted row is newer than, for a store that can seek by time. */
   public Optional<Instant> newestWanted() {
     return Stream.concat(

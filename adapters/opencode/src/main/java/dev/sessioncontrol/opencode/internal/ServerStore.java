@@ -1,5 +1,7 @@
 package dev.sessioncontrol.opencode.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Proof;
@@ -7,15 +9,16 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.http.HttpCall;
+import java.net.URLDecoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Reads sessions through a given server, whose database may be anywhere. */
 final class ServerStore implements SessionStore {
@@ -84,9 +87,7 @@ final class ServerStore implements SessionStore {
       return activity(session, deadline) != Activity.BUSY;
     }
     server.read(
-        inFolderOf(
-            session, HttpCall.of("POST", "session", session.id(), "abort").withBody(Json.object())),
-        deadline);
+        HttpCall.of("POST", "session", session.id(), "abort").withBody(Json.object()), deadline);
     while (activity(session, deadline) == Activity.BUSY) {
       deadline.pause(POLL, "waiting for the turn of " + session.id() + " to stop");
     }
@@ -116,7 +117,7 @@ final class ServerStore implements SessionStore {
         return;
       }
       Instant oldest = window.get(window.size() - 1).row().updatedAt();
-      if (page.isFull() && !page.wants(SortKey.of(oldest, StoredSession.ref("")))) {
+      if (page.isFullAfter(oldest)) {
         return;
       }
       size = newest != null && !oldest.isBefore(newest) ? size * 2 : size;
@@ -126,9 +127,12 @@ final class ServerStore implements SessionStore {
 
   /** A server knows the status of one folder at a time, and its default is not the session's. */
   private boolean runsHere(StoredSession session, Deadline deadline) {
-    JsonNode status =
-        server.read(inFolderOf(session, HttpCall.of("GET", "session", "status")), deadline);
-    return !status.path(session.id()).path("type").asText("idle").equals("idle");
+    return spellings(session.row().cwd().orElse(""))
+        .map(
+            folder ->
+                server.read(
+                    Calls.inFolder(HttpCall.of("GET", "session", "status"), folder), deadline))
+        .anyMatch(status -> !status.path(session.id()).path("type").asText("idle").equals("idle"));
   }
 
   /** The given server is one of the processes that have the database open. */
@@ -146,8 +150,15 @@ final class ServerStore implements SessionStore {
     }
   }
 
-  private static HttpCall inFolderOf(StoredSession session, HttpCall call) {
-    return session.row().cwd().map(folder -> Calls.inFolder(call, folder)).orElse(call);
+  /**
+   * OpenCode decodes a stored folder once more, and so runs a turn of {@code a%20b} in {@code a b}.
+   */
+  private static Stream<String> spellings(String folder) {
+    try {
+      return Stream.of(folder, URLDecoder.decode(folder.replace("+", "%2B"), UTF_8)).distinct();
+    } catch (IllegalArgumentException e) {
+      return Stream.of(folder);
+    }
   }
 
   private List<StoredSession> sessions(JsonNode array) {

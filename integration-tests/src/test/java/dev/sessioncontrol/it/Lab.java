@@ -1,0 +1,196 @@
+package dev.sessioncontrol.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.core.LocalSessionControl;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.function.Executable;
+import org.sqlite.SQLiteConfig;
+
+/** A throw-away home with an environment built from nothing, in which real programs are run. */
+final class Lab {
+  static final ObjectMapper JSON = new ObjectMapper();
+
+  record Run(int exitCode, String out, String err) {
+    /** Returns each line of output as JSON. */
+    List<JsonNode> lines() {
+      return out.lines().map(Lab::parse).toList();
+    }
+
+    JsonNode json() {
+      assertThat(lines()).as("output of a run that said %s", err).hasSize(1);
+      return lines().get(0);
+    }
+
+    Run succeeded() {
+      assertThat(exitCode).as("exit code after%n%s%s", out, err).isZero();
+      return this;
+    }
+  }
+
+  final Path home;
+  final Path project;
+  final Map<String, String> environment = new HashMap<>();
+
+  Lab(Path folder) throws IOException {
+    home = Files.createDirectories(folder.resolve("home")).toRealPath();
+    project = Files.createDirectories(home.resolve("project"));
+    environment.put("HOME", home.toString());
+    environment.put("TMPDIR", Files.createDirectories(folder.resolve("tmp")).toString());
+    environment.put("LC_ALL", "C.UTF-8");
+    environment.put("PATH", folderOfNode() + ":/usr/bin:/bin");
+  }
+
+  /** Returns a file of an installed harness. A missing one fails the test: it never skips. */
+  static Path installed(String path) {
+    Path file = Path.of(System.getProperty("harnesses"), path);
+    assertThat(file).as("installed by .ci/install-harnesses").exists();
+    return file;
+  }
+
+  void putFirstOnPath(Path folder) {
+    environment.merge("PATH", folder.toString(), (path, first) -> first + ":" + path);
+  }
+
+  LocalSessionControl.Builder control() {
+    // The machine may be slow and busy; the tests of timeouts set their own.
+    return LocalSessionControl.builder().environment(environment).timeout(Duration.ofSeconds(90));
+  }
+
+  ProcessBuilder process(List<String> command) {
+    ProcessBuilder builder = new ProcessBuilder(command).directory(project.toFile());
+    builder.environment().clear();
+    builder.environment().putAll(environment);
+    return builder;
+  }
+
+  Run run(Path program, String... arguments) throws IOException, InterruptedException {
+    Path out = Files.createTempFile(home.resolveSibling("tmp"), "out", null);
+    Path err = Files.createTempFile(home.resolveSibling("tmp"), "err", null);
+    Process process =
+        process(Stream.concat(Stream.of(program.toString()), Stream.of(arguments)).toList())
+            .redirectOutput(out.toFile())
+            .redirectError(err.toFile())
+            .start();
+    try {
+      process.getOutputStream().close();
+      return new Run(process.waitFor(), Files.readString(out), Files.readString(err));
+    } finally {
+      stop(process);
+    }
+  }
+
+  /** Runs the CLI jar. */
+  Run cli(String... arguments) throws IOException, InterruptedException {
+    return run(
+        Path.of(System.getProperty("java.home"), "bin", "java"),
+        Stream.concat(
+                Stream.of("-Duser.home=" + home, "-jar", System.getProperty("cli.jar")),
+                Stream.of(arguments))
+            .toArray(String[]::new));
+  }
+
+  /** Runs a command of the CLI jar that must succeed, and returns its one line of JSON. */
+  JsonNode cliJson(String... arguments) throws IOException, InterruptedException {
+    Run run =
+        cli(Stream.concat(Stream.of("--json"), Stream.of(arguments)).toArray(String[]::new))
+            .succeeded();
+    assertThat(run.err()).isEmpty();
+    return run.json();
+  }
+
+  /** Ends a process that a test started, with its descendants. */
+  static void stop(Process process) {
+    List<ProcessHandle> descendants = process.descendants().toList();
+    process.destroyForcibly().onExit().join();
+    descendants.forEach(ProcessHandle::destroyForcibly);
+  }
+
+  static void await(String what, Callable<Boolean> condition) throws Exception {
+    Instant limit = Instant.now().plusSeconds(90);
+    while (!condition.call()) {
+      assertThat(Instant.now()).as("time of giving up on %s", what).isBefore(limit);
+      Thread.sleep(50);
+    }
+  }
+
+  /** Runs SQL on a harness's database, and returns each row as text. */
+  static List<String> sql(Path database, String statement, Object... arguments)
+      throws SQLException {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setBusyTimeout(10_000);
+    assertThat(database).exists();
+    try (Connection connection = config.createConnection("jdbc:sqlite:" + database);
+        PreparedStatement prepared = connection.prepareStatement(statement)) {
+      for (int i = 0; i < arguments.length; i++) {
+        prepared.setObject(i + 1, arguments[i]);
+      }
+      List<String> rows = new ArrayList<>();
+      if (prepared.execute()) {
+        ResultSet results = prepared.getResultSet();
+        while (results.next()) {
+          StringJoiner row = new StringJoiner("|");
+          for (int i = 1; i <= results.getMetaData().getColumnCount(); i++) {
+            row.add(results.getString(i));
+          }
+          rows.add(row.toString());
+        }
+      }
+      return rows;
+    }
+  }
+
+  /** Replaces a database with bytes that are none. */
+  static void corrupt(Path database) throws IOException {
+    for (String suffix : List.of("", "-wal", "-shm")) {
+      Files.deleteIfExists(Path.of(database + suffix));
+    }
+    Files.writeString(database, "not a database ".repeat(100));
+  }
+
+  static SessionControlException failure(Reason reason, Effect effect, Executable call) {
+    SessionControlException error = assertThrows(SessionControlException.class, call);
+    assertThat(error)
+        .as(error.getMessage())
+        .returns(reason, SessionControlException::reason)
+        .returns(effect, SessionControlException::effect);
+    return error;
+  }
+
+  static JsonNode parse(String json) {
+    try {
+      return JSON.readTree(json);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String folderOfNode() {
+    return Stream.of(System.getenv("PATH").split(":", -1))
+        .filter(folder -> Files.isExecutable(Path.of(folder, "node")))
+        .findFirst()
+        .orElseThrow(() -> new AssertionError("The npm launchers need node on the PATH"));
+  }
+}

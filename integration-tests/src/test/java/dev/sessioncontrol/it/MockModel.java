@@ -1,0 +1,176 @@
+package dev.sessioncontrol.it;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * A model on loopback, for the Responses and the chat-completions API. Words in the newest message
+ * steer it: SPAWN asks Codex for a child thread, and SLOW streams until it is cut off.
+ */
+final class MockModel implements AutoCloseable {
+  /** The body of every request for a completion, oldest first. */
+  final List<JsonNode> requests = new CopyOnWriteArrayList<>();
+
+  final AtomicInteger slowStreamsStarted = new AtomicInteger();
+  final AtomicInteger slowStreamsCut = new AtomicInteger();
+
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final HttpServer server;
+
+  MockModel() throws IOException {
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.setExecutor(threads);
+    server.createContext("/v1/responses", exchange -> answer(exchange, this::responses));
+    server.createContext("/v1/chat/completions", exchange -> answer(exchange, this::chat));
+    server.start();
+  }
+
+  /** Returns the origin. Every route but the two above answers 404. */
+  String url() {
+    return "http://127.0.0.1:" + server.getAddress().getPort();
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+    threads.shutdownNow();
+  }
+
+  private interface Dialect {
+    void answer(JsonNode request, HttpExchange exchange) throws IOException, InterruptedException;
+  }
+
+  private void answer(HttpExchange exchange, Dialect dialect) throws IOException {
+    try (exchange) {
+      JsonNode request = Lab.JSON.readTree(exchange.getRequestBody());
+      requests.add(request);
+      dialect.answer(request, exchange);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void responses(JsonNode request, HttpExchange exchange) throws IOException {
+    JsonNode last = request.path("input").path(request.path("input").size() - 1);
+    Map<String, Object> item = new HashMap<>();
+    if (last.path("role").asText().equals("user") && last.toString().contains("SPAWN")) {
+      item.putAll(
+          Map.of(
+              "type",
+              "function_call",
+              "call_id",
+              "call_" + UUID.randomUUID(),
+              "name",
+              "spawn_agent",
+              "arguments",
+              "{\"message\":\"child task\"}"));
+      for (JsonNode tool : request.path("tools")) {
+        if (tool.path("tools").findValuesAsText("name").contains("spawn_agent")) {
+          item.put("namespace", tool.path("name").asText());
+        }
+      }
+    } else {
+      item.putAll(
+          Map.of(
+              "type",
+              "message",
+              "role",
+              "assistant",
+              "content",
+              List.of(Map.of("type", "output_text", "text", "ok"))));
+    }
+    OutputStream stream = startStream(exchange);
+    event(stream, Map.of("type", "response.output_item.done", "item", item));
+    event(
+        stream,
+        Map.of(
+            "type", "response.completed", "response", Map.of("id", "resp_" + UUID.randomUUID())));
+  }
+
+  private void chat(JsonNode request, HttpExchange exchange)
+      throws IOException, InterruptedException {
+    Map<String, String> message = Map.of("role", "assistant", "content", "ok");
+    if (!request.path("stream").asBoolean()) {
+      exchange.getResponseHeaders().set("Content-Type", "application/json");
+      exchange.sendResponseHeaders(200, 0);
+      Lab.JSON.writeValue(
+          exchange.getResponseBody(),
+          completion(
+              "chat.completion", Map.of("index", 0, "message", message, "finish_reason", "stop")));
+      return;
+    }
+    OutputStream stream = startStream(exchange);
+    event(stream, completion("chat.completion.chunk", Map.of("index", 0, "delta", message)));
+    if (request
+        .path("messages")
+        .path(request.path("messages").size() - 1)
+        .toString()
+        .contains("SLOW")) {
+      streamUntilCut(stream);
+    }
+    event(
+        stream,
+        completion(
+            "chat.completion.chunk",
+            Map.of("index", 0, "delta", Map.of(), "finish_reason", "stop")));
+    stream.write("data: [DONE]\n\n".getBytes(UTF_8));
+  }
+
+  private void streamUntilCut(OutputStream stream) throws IOException, InterruptedException {
+    slowStreamsStarted.incrementAndGet();
+    try {
+      for (int tenths = 0; tenths < 1800; tenths++) {
+        Thread.sleep(100);
+        event(
+            stream,
+            completion(
+                "chat.completion.chunk", Map.of("index", 0, "delta", Map.of("content", "."))));
+      }
+    } catch (IOException e) {
+      slowStreamsCut.incrementAndGet();
+      throw e;
+    }
+  }
+
+  private static Map<String, Object> completion(String object, Map<String, Object> choice) {
+    return Map.of(
+        "id",
+        "c1",
+        "object",
+        object,
+        "created",
+        1,
+        "model",
+        "mock",
+        "choices",
+        List.of(choice),
+        "usage",
+        Map.of("prompt_tokens", 5, "completion_tokens", 1, "total_tokens", 6));
+  }
+
+  private static OutputStream startStream(HttpExchange exchange) throws IOException {
+    exchange.getResponseHeaders().set("Content-Type", "text/event-stream");
+    exchange.sendResponseHeaders(200, 0);
+    return exchange.getResponseBody();
+  }
+
+  private static void event(OutputStream stream, Object data) throws IOException {
+    stream.write(("data: " + Lab.JSON.writeValueAsString(data) + "\n\n").getBytes(UTF_8));
+    stream.flush();
+  }
+}
