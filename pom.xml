@@ -16,6 +16,9 @@
     <module>adapters/testkit</module>
     <module>adapters/codex</module>
     <module>adapters/opencode</module>
+    <module>adapters/hermes</module>
+    <module>adapters/openclaw</module>
+    <module>adapters/orchestrator</module>
     <module>adapters/native-store</module>
     <module>adapters/all</module>
     <module>extensions/json</module>
@@ -64,6 +67,21 @@
       <dependency>
         <groupId>dev.sessioncontrol</groupId>
         <artifactId>session-control-opencode</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-hermes</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-openclaw</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-orchestrator</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

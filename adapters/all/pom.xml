@@ -32,6 +32,18 @@
     </dependency>
     <dependency>
       <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-hermes</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-openclaw</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-orchestrator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
       <artifactId>session-control-native-store</artifactId>
     </dependency>
     <dependency>

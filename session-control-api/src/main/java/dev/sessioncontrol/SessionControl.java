@@ -46,6 +46,15 @@ public interface SessionControl extends AutoCloseable {
   /** Looks a conversation up by its exact id. An unreadable store is an error, never "absent". */
   Optional<SessionRow> find(SessionRef ref);
 
+  /**
+   * Starts the harness's agent on a stored conversation, for the {@code connection} of a mutation
+   * with a {@code LIVE} door. Any permission that the agent asks for is denied.
+   *
+   * @throws SessionControlException {@code NOT_FOUND}; or {@code NO_DOOR} for a harness or a
+   *     conversation that cannot be connected to
+   */
+  LiveConnection connect(SessionRef ref);
+
   /** Makes a change, and returns once it has been read back. */
   SessionMutationOutcome mutate(SessionVerb verb, SessionMutation mutation);
 
@@ -107,7 +116,12 @@ public interface SessionControl extends AutoCloseable {
    *
    * @throws SessionControlException {@code NO_DOOR}, with the reason and what to do instead
    */
-  SessionDoor door(HarnessId harness, SessionVerb verb);
+  default SessionDoor door(HarnessId harness, SessionVerb verb) {
+    return doors(harness, verb).get(0);
+  }
+
+  /** Returns every door that a verb would try, in order, or throws as {@link #door} does. */
+  List<SessionDoor> doors(HarnessId harness, SessionVerb verb);
 
   /** Returns whether the verb has a door. Whether it is open here is for {@link #harnesses()}. */
   default boolean supports(HarnessId harness, SessionVerb verb) {

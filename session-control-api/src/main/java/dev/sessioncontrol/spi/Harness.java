@@ -1,6 +1,8 @@
 package dev.sessioncontrol.spi;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.LiveConnection;
+import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
@@ -45,6 +47,12 @@ public interface Harness extends AutoCloseable {
    */
   Optional<Attempt> prepare(
       SessionVerb verb, SessionDoor door, SessionMutation mutation, Batch batch, Deadline deadline);
+
+  /** Opens a connection to a conversation that {@link #find} has just found. */
+  default LiveConnection connect(SessionRef ref, Deadline deadline) {
+    throw SessionControlException.of(
+        Reason.NO_DOOR, ref.harness() + " has no LIVE door, so there is nothing to connect to.");
+  }
 
   /** Adds what this machine has: the program, its version, the store and any closed doors. */
   default void probe(HarnessInfo.Builder info, Deadline deadline) {}

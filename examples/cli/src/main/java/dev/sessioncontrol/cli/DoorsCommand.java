@@ -49,7 +49,7 @@ final class DoorsCommand implements Callable<Integer> {
         HarnessInfo.builder(id).allClosed("This tool has no adapter for " + id + ".");
     for (SessionVerb verb : SessionVerb.values()) {
       try {
-        info.doors(verb, List.of(control.door(id, verb)));
+        info.doors(verb, control.doors(id, verb));
       } catch (SessionControlException e) {
         if (e.reason() != Reason.NO_DOOR) {
           throw e;

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.cli;
 
+import dev.sessioncontrol.SessionDoor;
+
 import dev.sessioncontrol.BatchResult;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
@@ -69,11 +71,11 @@ abstract class MutationCommand implements Callable<Integer> {
   @Override
   public final Integer call() {
     HarnessId id = HarnessId.of(harness);
-    List<SessionMutation> mutations =
-        mutations(() -> SessionMutation.builder(id).profile(profile).whenBusy(whenBusy));
+    List<SessionMutation> given = mutations(() -> SessionMutation.builder(id).profile(profile).whenBusy(whenBusy));
     Output output = cli.output();
     try (SessionControl control = cli.open(id, baseUrl)) {
-      if (dryRun) {
+      List<SessionMutation> mutations = given.stream().map(mutation -> connected(control, mutation)).toList();
+if (dryRun) {
         return report(control.planAll(verb, mutations), output::plan);
       }
       return report(
@@ -82,6 +84,14 @@ abstract class MutationCommand implements Callable<Integer> {
               : run(control, mutations),
           output::outcome);
     }
+  }
+
+  /** Opens a connection where no other door would do. The control closes it. */
+  private SessionMutation connected(SessionControl control, SessionMutation mutation) {
+    boolean onlyLive =
+        control.supports(mutation.harness(), verb)
+            && control.doors(mutation.harness(), verb).stream().allMatch(door -> door.kind() == SessionDoor.Kind.LIVE);
+    return mutation.ref().filter(ref -> onlyLive).map(ref -> mutation.toBuilder().connection(control.connect(ref)).build()).orElse(mutation);
   }
 
   /** A {@code new} that names a conversation or a surface is a reset by another name. */

@@ -4,7 +4,10 @@ import dev.sessioncontrol.BatchListener;
 import dev.sessioncontrol.BatchResult;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.LiveConnection;
+import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
@@ -14,6 +17,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Harness;
@@ -58,6 +62,23 @@ public final class DefaultSessionControl implements SessionControl {
   }
 
   @Override
+  public LiveConnection connect(SessionRef ref) {
+    // Some agents create a conversation when they are asked to load one that is not there.
+    SessionRow row =
+        find(ref)
+            .orElseThrow(
+                () ->
+                    SessionControlException.of(
+                        Reason.NOT_FOUND,
+                        ref.harness() + " has no conversation " + Text.quoted(ref.id()) + "."));
+    try {
+      return harnesses.require(ref.harness()).harness().connect(row.ref(), Deadline.after(timeout));
+    } catch (RuntimeException e) {
+      throw Failures.describe(e, Reason.DOOR_FAILED);
+    }
+  }
+
+  @Override
   public SessionMutationOutcome mutate(SessionVerb verb, SessionMutation mutation) {
     checkOpen();
     return pipeline.mutate(verb, mutation, Batch.ofMutations(1), new Ledger());
@@ -83,8 +104,8 @@ public final class DefaultSessionControl implements SessionControl {
   }
 
   @Override
-  public SessionDoor door(HarnessId harness, SessionVerb verb) {
-    return harnesses.requireDoors(harness, verb).get(0);
+  public List<SessionDoor> doors(HarnessId harness, SessionVerb verb) {
+    return harnesses.requireDoors(harness, verb);
   }
 
   @Override

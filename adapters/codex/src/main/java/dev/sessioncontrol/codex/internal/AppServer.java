@@ -1,5 +1,7 @@
 package dev.sessioncontrol.codex.internal;
 
+import dev.sessioncontrol.support.internal.process.RpcHandler;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Reason;
@@ -18,7 +20,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A private {@code codex app-server} on standard input and output. */
 final class AppServer implements WarmPool.Helper {
-  private static final Duration CLEAN_EXIT = Duration.ofSeconds(1);
+  
 
   private final CodexHome home;
   private final Child child;
@@ -29,7 +31,7 @@ final class AppServer implements WarmPool.Helper {
   AppServer(Children children, Command command, CodexHome home) {
     this.home = home;
     this.child = children.start(command, () -> Backfill.isUnderWay(home));
-    this.rpc = new LineRpc(child);
+    this.rpc = new LineRpc(child, RpcHandler.NONE);
     ObjectNode params = Json.object();
     params.putObject("clientInfo").put("name", "session-control").put("version", "1");
     this.greeting = rpc.request("initialize", params);
@@ -72,10 +74,7 @@ final class AppServer implements WarmPool.Helper {
 
   @Override
   public void close() {
-    rpc.hangUp();
-    if (!child.awaitExit(CLEAN_EXIT)) {
-      child.stop();
-    }
+    rpc.close();
   }
 
   private JsonNode await(Future<JsonNode> reply, String doing, Deadline deadline) {

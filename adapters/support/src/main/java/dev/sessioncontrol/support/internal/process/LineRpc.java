@@ -9,6 +9,7 @@ import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.Lines;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,11 +20,13 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Speaks JSON-RPC to a child, one message a line. Thread-safe. */
-public final class LineRpc {
+public final class LineRpc implements AutoCloseable {
+  private static final Duration CLEAN_EXIT = Duration.ofSeconds(1);
   private static final int LONGEST_MESSAGE = 32 * 1024 * 1024;
   private static final int METHOD_NOT_FOUND = -32601;
 
   private final Child child;
+  private final RpcHandler handler;
   private final AtomicLong lastId = new AtomicLong();
   private final Map<Long, CompletableFuture<JsonNode>> waiting = new ConcurrentHashMap<>();
   // A child that stops reading must block this thread and not a caller's.
@@ -31,8 +34,9 @@ public final class LineRpc {
       Executors.newSingleThreadExecutor(new DaemonThreads("rpc-write"));
   private volatile boolean open = true;
 
-  public LineRpc(Child child) {
+  public LineRpc(Child child, RpcHandler handler) {
     this.child = child;
+    this.handler = handler;
     DaemonThreads.start("rpc-read", this::readAll);
   }
 
@@ -60,8 +64,16 @@ public final class LineRpc {
     return open && child.isAlive();
   }
 
-  /** Closes the child's input after what was sent, which asks most servers to end. */
-  public void hangUp() {
+  /** Closes the child's input, which asks a server to end, and stops one that does not. */
+  @Override
+  public void close() {
+    hangUp();
+    if (!child.awaitExit(CLEAN_EXIT)) {
+      child.stop();
+    }
+  }
+
+  private void hangUp() {
     open = false;
     enqueue(child::closeStdin);
     writer.shutdown();
@@ -110,18 +122,26 @@ public final class LineRpc {
   }
 
   private void dispatch(JsonNode incoming) {
-    if (!incoming.has("id")) {
-      return;
-    }
-    if (incoming.has("method")) {
-      ObjectNode refusal = message().set("id", incoming.get("id"));
-      refusal.putObject("error").put("code", METHOD_NOT_FOUND).put("message", "Method not found");
-      send(refusal);
-      return;
-    }
-    CompletableFuture<JsonNode> reply = waiting.remove(incoming.get("id").asLong());
-    if (reply != null) {
-      reply.complete(incoming);
+    String method = incoming.path("method").asText();
+    if (method.isEmpty()) {
+      CompletableFuture<JsonNode> reply = waiting.remove(incoming.path("id").asLong());
+      if (reply != null) {
+        reply.complete(incoming);
+      }
+    } else if (incoming.has("id")) {
+      ObjectNode reply = message().set("id", incoming.get("id"));
+      handler
+          .onRequest(method, incoming.path("params"))
+          .ifPresentOrElse(
+              result -> reply.set("result", result),
+              () ->
+                  reply
+                      .putObject("error")
+                      .put("code", METHOD_NOT_FOUND)
+                      .put("message", "Method not found"));
+      send(reply);
+    } else {
+      handler.onNotification(method, incoming.path("params"));
     }
   }
 

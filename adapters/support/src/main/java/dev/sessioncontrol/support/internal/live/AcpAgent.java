@@ -1,0 +1,140 @@
+package dev.sessioncontrol.support.internal.live;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.process.Child;
+import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Command;
+import dev.sessioncontrol.support.internal.process.LineRpc;
+import dev.sessioncontrol.support.internal.process.RpcHandler;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * A child process that speaks the Agent Client Protocol. It is granted nothing that it asks for.
+ */
+public final class AcpAgent implements AutoCloseable {
+  private static final int PROTOCOL_VERSION = 1;
+  private static final int LONGEST_ANSWER = 1024 * 1024;
+
+  private final String name;
+  private final Child child;
+  private final LineRpc rpc;
+  private final ReentrantLock turn = new ReentrantLock();
+  private final StringBuffer answer = new StringBuffer();
+
+  private AcpAgent(String name, Child child) {
+    this.name = name;
+    this.child = child;
+    this.rpc = new LineRpc(child, new Client(answer));
+  }
+
+  /** Starts an agent, and returns once it has answered the handshake. */
+  public static AcpAgent start(Children children, Command command, Deadline deadline) {
+    AcpAgent agent = new AcpAgent("`" + command.line() + "`", children.start(command, () -> false));
+    try {
+      ObjectNode params = Json.object().put("protocolVersion", PROTOCOL_VERSION);
+      params.putObject("clientCapabilities");
+      agent.call("initialize", params, deadline);
+      return agent;
+    } catch (RuntimeException e) {
+      agent.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Returns the result of a request.
+   *
+   * @throws SessionControlException {@code DOOR_FAILED}, {@code TIMED_OUT} or {@code CANCELLED}
+   */
+  public JsonNode call(String method, JsonNode params, Deadline deadline) {
+    JsonNode reply;
+    try {
+      reply =
+          deadline.await(
+              rpc.request(method, params), "waiting for " + name + " to answer " + method);
+    } catch (ExecutionException e) {
+      String lastLine =
+          child
+              .stderr()
+              .finalText()
+              .lines()
+              .filter(line -> !line.isBlank())
+              .reduce("nothing", (earlier, later) -> later);
+      throw SessionControlException.of(
+          Reason.DOOR_FAILED,
+          name + " ended without answering " + method + ". It said: " + Text.excerpt(lastLine));
+    }
+    if (reply.has("error")) {
+      String words =
+          reply.at("/error/message").asText() + " " + reply.at("/error/data/details").asText();
+      throw SessionControlException.of(
+          Reason.DOOR_FAILED, name + " refused " + method + ": " + Text.excerpt(words));
+    }
+    return reply.path("result");
+  }
+
+  /**
+   * Runs one turn, and returns what the agent said in it. An agent whose turn is not waited out is
+   * ended, so that the text cannot take effect later.
+   */
+  public String prompt(String sessionId, String text, Deadline deadline) {
+    ObjectNode params = Json.object().put("sessionId", sessionId);
+    params.putArray("prompt").addObject().put("type", "text").put("text", text);
+    deadline.acquire(turn, "waiting for an earlier turn of " + name);
+    try {
+      answer.setLength(0);
+      String stopReason = call("session/prompt", params, deadline).path("stopReason").asText();
+      if (stopReason.equals("refusal")) {
+        throw SessionControlException.of(Reason.DOOR_FAILED, name + " refused the turn.");
+      }
+      return answer.toString();
+    } catch (SessionControlException e) {
+      if (e.reason() != Reason.DOOR_FAILED) {
+        child.stop();
+      }
+      throw e;
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  @Override
+  public void close() {
+    rpc.close();
+  }
+
+  private record Client(StringBuffer answer) implements RpcHandler {
+    @Override
+    public void onNotification(String method, JsonNode params) {
+      boolean isSpeech =
+          method.equals("session/update")
+              && params.at("/update/sessionUpdate").asText().equals("agent_message_chunk");
+      if (isSpeech && answer.length() < LONGEST_ANSWER) {
+        answer.append(params.at("/update/content/text").asText());
+      }
+    }
+
+    @Override
+    public Optional<JsonNode> onRequest(String method, JsonNode params) {
+      if (!method.equals("session/request_permission")) {
+        return Optional.empty();
+      }
+      ObjectNode outcome = Json.object().put("outcome", "cancelled");
+      // Never "reject_always", which the agent would remember for the user.
+      for (JsonNode option : params.path("options")) {
+        if (option.path("kind").asText().equals("reject_once")) {
+          outcome.put("outcome", "selected").set("optionId", option.path("optionId"));
+        }
+      }
+      return Optional.of(Json.object().set("outcome", outcome));
+    }
+  }
+}

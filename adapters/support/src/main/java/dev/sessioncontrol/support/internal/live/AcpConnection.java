@@ -1,0 +1,39 @@
+package dev.sessioncontrol.support.internal.live;
+
+import dev.sessioncontrol.LiveConnection;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.spi.Deadline;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * One conversation in an agent of its own.
+ *
+ * @param sessionId the agent's name for the conversation, which need not be the store's
+ */
+public record AcpConnection(SessionRef ref, AcpAgent agent, String sessionId)
+    implements LiveConnection {
+  @Override
+  public String send(String text, Duration timeout)
+      throws IOException, InterruptedException, TimeoutException {
+    try {
+      return agent.prompt(sessionId, text, Deadline.after(timeout));
+    } catch (SessionControlException e) {
+      if (Thread.interrupted()) {
+        throw new InterruptedException(e.getMessage());
+      }
+      if (e.reason() == Reason.TIMED_OUT) {
+        throw new TimeoutException(e.getMessage());
+      }
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public void close() {
+    agent.close();
+  }
+}

@@ -1,0 +1,57 @@
+package dev.sessioncontrol.support.internal.live;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionConnection;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import java.io.IOException;
+import java.util.concurrent.TimeoutException;
+
+/** Types a slash command into a connection, ours or a host's. */
+public record LiveDoor(SessionConnection connection, String command) {
+  public static LiveDoor of(SessionDoor door, SessionMutation mutation) {
+    return new LiveDoor(mutation.connection().orElseThrow(), door.slashCommand().orElseThrow());
+  }
+
+  public String ran() {
+    return connection.ref().harness() + " live session: " + command;
+  }
+
+  /** Whatever the agent answers counts as "ok": its words are no proof either way. */
+  public Receipt open(Deadline deadline) {
+    try {
+      ask(command, deadline);
+      return Receipt.ok();
+    } catch (SessionControlException e) {
+      return Receipt.lost(e);
+    }
+  }
+
+  /** Sends another command, such as a query, and returns the answer. */
+  public String ask(String text, Deadline deadline) {
+    try {
+      return connection.send(text, deadline.remaining());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw SessionControlException.of(
+          Reason.CANCELLED, "Interrupted while waiting for the answer to " + text + ".");
+    } catch (TimeoutException e) {
+      throw SessionControlException.of(
+          Reason.TIMED_OUT,
+          "Timed out while waiting for the answer to " + text + ". Connect again.");
+    } catch (IOException e) {
+      throw SessionControlException.builder(
+              Reason.UNREACHABLE,
+              "The connection failed during "
+                  + text
+                  + ": "
+                  + Text.excerpt(String.valueOf(e.getMessage())))
+          .cause(e)
+          .build();
+    }
+  }
+}

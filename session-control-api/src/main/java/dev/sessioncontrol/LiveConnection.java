@@ -1,0 +1,8 @@
+package dev.sessioncontrol;
+
+/** A connection from {@link SessionControl#connect}. Closing the control closes it too. */
+public interface LiveConnection extends SessionConnection, AutoCloseable {
+  /** Ends the connection's process. The conversation stays. */
+  @Override
+  void close();
+}
