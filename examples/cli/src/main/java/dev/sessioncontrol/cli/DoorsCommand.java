@@ -6,7 +6,6 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -1,12 +1,11 @@
 package dev.sessioncontrol.cli;
 
-import dev.sessioncontrol.SessionDoor;
-
 import dev.sessioncontrol.BatchResult;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPlan;
@@ -71,11 +70,13 @@ abstract class MutationCommand implements Callable<Integer> {
   @Override
   public final Integer call() {
     HarnessId id = HarnessId.of(harness);
-    List<SessionMutation> given = mutations(() -> SessionMutation.builder(id).profile(profile).whenBusy(whenBusy));
+    List<SessionMutation> given =
+        mutations(() -> SessionMutation.builder(id).profile(profile).whenBusy(whenBusy));
     Output output = cli.output();
     try (SessionControl control = cli.open(id, baseUrl)) {
-      List<SessionMutation> mutations = given.stream().map(mutation -> connected(control, mutation)).toList();
-if (dryRun) {
+      List<SessionMutation> mutations =
+          given.stream().map(mutation -> connected(control, mutation)).toList();
+      if (dryRun) {
         return report(control.planAll(verb, mutations), output::plan);
       }
       return report(
@@ -90,8 +91,13 @@ if (dryRun) {
   private SessionMutation connected(SessionControl control, SessionMutation mutation) {
     boolean onlyLive =
         control.supports(mutation.harness(), verb)
-            && control.doors(mutation.harness(), verb).stream().allMatch(door -> door.kind() == SessionDoor.Kind.LIVE);
-    return mutation.ref().filter(ref -> onlyLive).map(ref -> mutation.toBuilder().connection(control.connect(ref)).build()).orElse(mutation);
+            && control.doors(mutation.harness(), verb).stream()
+                .allMatch(door -> door.kind() == SessionDoor.Kind.LIVE);
+    return mutation
+        .ref()
+        .filter(ref -> onlyLive)
+        .map(ref -> mutation.toBuilder().connection(control.connect(ref)).build())
+        .orElse(mutation);
   }
 
   /** A {@code new} that names a conversation or a surface is a reset by another name. */

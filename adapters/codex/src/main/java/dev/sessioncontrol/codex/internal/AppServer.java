@@ -1,7 +1,5 @@
 package dev.sessioncontrol.codex.internal;
 
-import dev.sessioncontrol.support.internal.process.RpcHandler;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Reason;
@@ -13,14 +11,13 @@ import dev.sessioncontrol.support.internal.process.Child;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.LineRpc;
-import java.time.Duration;
+import dev.sessioncontrol.support.internal.process.RpcHandler;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A private {@code codex app-server} on standard input and output. */
 final class AppServer implements WarmPool.Helper {
-  
 
   private final CodexHome home;
   private final Child child;

@@ -27,12 +27,12 @@ public final class AcpAgent implements AutoCloseable {
   private final Child child;
   private final LineRpc rpc;
   private final ReentrantLock turn = new ReentrantLock();
-  private final StringBuffer answer = new StringBuffer();
+  private final Client client = new Client();
 
   private AcpAgent(String name, Child child) {
     this.name = name;
     this.child = child;
-    this.rpc = new LineRpc(child, new Client(answer));
+    this.rpc = new LineRpc(child, client);
   }
 
   /** Starts an agent, and returns once it has answered the handshake. */
@@ -90,12 +90,12 @@ public final class AcpAgent implements AutoCloseable {
     params.putArray("prompt").addObject().put("type", "text").put("text", text);
     deadline.acquire(turn, "waiting for an earlier turn of " + name);
     try {
-      answer.setLength(0);
+      client.takeAnswer();
       String stopReason = call("session/prompt", params, deadline).path("stopReason").asText();
       if (stopReason.equals("refusal")) {
         throw SessionControlException.of(Reason.DOOR_FAILED, name + " refused the turn.");
       }
-      return answer.toString();
+      return client.takeAnswer();
     } catch (SessionControlException e) {
       if (e.reason() != Reason.DOOR_FAILED) {
         child.stop();
@@ -111,9 +111,17 @@ public final class AcpAgent implements AutoCloseable {
     rpc.close();
   }
 
-  private record Client(StringBuffer answer) implements RpcHandler {
+  private static final class Client implements RpcHandler {
+    private final StringBuilder answer = new StringBuilder();
+
+    synchronized String takeAnswer() {
+      String said = answer.toString();
+      answer.setLength(0);
+      return said;
+    }
+
     @Override
-    public void onNotification(String method, JsonNode params) {
+    public synchronized void onNotification(String method, JsonNode params) {
       boolean isSpeech =
           method.equals("session/update")
               && params.at("/update/sessionUpdate").asText().equals("agent_message_chunk");
