@@ -1,0 +1,198 @@
+package dev.sessioncontrol.codex;
+
+import static dev.sessioncontrol.codex.CodexFixture.sql;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.support.internal.Json;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+@DisabledOnOs(OS.WINDOWS)
+class CodexDoorTest {
+  private CodexFixture codex;
+  private SessionRef thread;
+
+  @BeforeEach
+  void createThread(@TempDir Path folder) throws Exception {
+    codex = new CodexFixture(folder);
+    thread = codex.create("hello");
+  }
+
+  private SessionControlException deleteFails(Reason reason, Effect effect) {
+    try (SessionControl control = codex.open()) {
+      SessionControlException error =
+          assertThrows(SessionControlException.class, () -> control.delete(thread));
+      assertThat(error)
+          .as(error.getMessage())
+          .returns(reason, SessionControlException::reason)
+          .returns(effect, SessionControlException::effect);
+      return error;
+    }
+  }
+
+  @Test
+  void aLeftoverCompressedRolloutIsNotDeleted() throws Exception {
+    Path compressed = Files.copy(codex.rollout(thread), Path.of(codex.rollout(thread) + ".zst"));
+    codex.install("0.177.3", "rm state_5.sqlite " + codex.rollout(thread));
+
+    assertThat(deleteFails(Reason.NOT_VERIFIED, Effect.PARTIAL))
+        .hasMessageContaining("has rollout in sessions");
+    assertThat(compressed).exists();
+  }
+
+  @Test
+  void aRowWhoseRolloutIsGoneIsNotDeletedUntilTheRowIs() throws Exception {
+    Files.delete(codex.rollout(thread));
+    codex.install("0.177.3", "exit 0");
+
+    assertThat(deleteFails(Reason.NOT_VERIFIED, Effect.NONE))
+        .hasMessageContaining("has row active");
+  }
+
+  @Test
+  void aGrandchildThatStaysSpoilsTheDelete() throws Exception {
+    SessionRef child = codex.create("child");
+    SessionRef grandchild = codex.create("grandchild");
+    sql(codex.index, "CREATE TABLE thread_spawn_edges (parent_thread_id, child_thread_id)");
+    sql(
+        codex.index,
+        "INSERT INTO thread_spawn_edges VALUES (?, ?), (?, ?), (?, ?)",
+        thread.id(),
+        child.id(),
+        child.id(),
+        grandchild.id(),
+        grandchild.id(),
+        thread.id());
+
+    assertThat(deleteFails(Reason.NOT_VERIFIED, Effect.PARTIAL))
+        .hasMessageContainingAll(child.id(), grandchild.id());
+  }
+
+  @Test
+  void aForkBlocksBeforeCodexIsStarted() throws Exception {
+    SessionRef fork =
+        codex.create(
+            "fork", Json.object().set("history_base", Json.object().put("thread_id", thread.id())));
+
+    assertThat(deleteFails(Reason.BLOCKED, Effect.NONE).blockers()).containsExactly(fork);
+    assertThat(codex.doorProcesses()).isEmpty();
+  }
+
+  @Test
+  void aSilentRefusalNamesTheLikelyCauses() throws Exception {
+    codex.install("0.177.3", "echo 'Error: failed to delete session' >&2; exit 1");
+
+    assertThat(deleteFails(Reason.DOOR_FAILED, Effect.NONE))
+        .hasMessageContainingAll("another Codex", "a fork", "damaged");
+  }
+
+  @Test
+  void aCodexThatIsKilledGaveNoAnswer() throws Exception {
+    codex.install("0.177.3", "kill -9 $$");
+
+    deleteFails(Reason.DOOR_FAILED, Effect.UNKNOWN);
+  }
+
+  @Test
+  void anAppServerThatDiesAtItsStartWasSentNothing() throws Exception {
+    codex.install("0.177.3", "echo 'Error: failed to initialize state database' >&2; exit 1");
+    codex.door = SessionDoor.Kind.RPC;
+
+    assertThat(deleteFails(Reason.DOOR_FAILED, Effect.NONE))
+        .hasMessageContaining("failed to initialize state database");
+  }
+
+  @Test
+  void aMissingOrOldProgramIsUnsupportedAndStillLists() throws Exception {
+    codex.install("0.139.0", "exit 2");
+    deleteFails(Reason.TOO_OLD, Effect.NONE);
+
+    codex.environment.remove("PATH");
+    assertThat(deleteFails(Reason.NOT_INSTALLED, Effect.NONE))
+        .hasMessageContaining("SESSION_CONTROL_CODEX_BIN");
+    try (SessionControl control = codex.open()) {
+      assertThat(
+              control
+                  .find(SessionRef.of(HarnessId.CODEX, thread.id().toUpperCase(Locale.ROOT)))
+                  .map(SessionRow::ref))
+          .contains(thread);
+      assertThat(
+              control.harnesses().get(0).availability(SessionVerb.ARCHIVE).reason().orElseThrow())
+          .contains("not on the PATH");
+    }
+  }
+
+  @Test
+  void aBatchUsesOneAppServerUnlessPrivateServersAreOff() throws Exception {
+    List<SessionMutation> both =
+        List.of(SessionMutation.of(thread), SessionMutation.of(codex.create("second")));
+    try (SessionControl control =
+        LocalSessionControl.builder().environment(codex.environment).build()) {
+      assertThat(control.mutateAll(SessionVerb.ARCHIVE, both))
+          .allMatch(result -> result.orElseThrow().door().kind() == SessionDoor.Kind.RPC);
+      assertThat(codex.doorProcesses()).as("the launcher and its child").hasSize(2);
+    }
+    try (SessionControl control =
+        LocalSessionControl.builder()
+            .environment(codex.environment)
+            .privateServers(false)
+            .build()) {
+      assertThat(control.planAll(SessionVerb.DELETE, both))
+          .allMatch(result -> result.orElseThrow().door().kind() == SessionDoor.Kind.CLI);
+      assertThatThrownBy(() -> control.rename(thread, "x"))
+          .hasMessageContaining("private servers are turned off");
+    }
+  }
+
+  @Test
+  void aConfiguredHomeGetsNoOtherHomesDatabaseAndIsNamedInTheCommand(@TempDir Path elsewhere)
+      throws Exception {
+    codex.environment.putAll(
+        Map.of("CODEX_HOME", elsewhere.toString(), "CODEX_SQLITE_HOME", elsewhere.toString()));
+
+    try (SessionControl control = codex.open()) {
+      assertThat(
+              control
+                  .mutate(
+                      SessionVerb.ARCHIVE,
+                      SessionMutation.builder(thread)
+                          .home(HarnessId.CODEX, codex.home.resolve("sessions"))
+                          .build())
+                  .ran())
+          .isEqualTo(
+              "CODEX_HOME=%1$s CODEX_SQLITE_HOME=%1$s codex --no-daemon archive -- %2$s"
+                  .formatted(codex.home, thread.id()));
+    }
+  }
+
+  @Test
+  void aServerIsRefusedLestTheLocalHomeBeChangedInItsPlace() {
+    try (SessionControl control =
+        codex.builder().endpoint(HarnessId.CODEX, URI.create("http://127.0.0.1:1")).build()) {
+      assertThatThrownBy(() -> control.delete(thread))
+          .hasMessageContaining("baseUrl must be unset");
+    }
+  }
+}

@@ -1,0 +1,206 @@
+package dev.sessioncontrol.codex;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.process.ShellWords;
+import dev.sessioncontrol.testkit.DoorFault;
+import dev.sessioncontrol.testkit.HarnessFixture;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.sqlite.SQLiteConfig;
+
+/** A generated Codex home, with {@link FakeCodex} on its PATH. */
+final class CodexFixture implements HarnessFixture {
+  static final String DAY = "sessions/2026/01/02";
+
+  final Path home;
+  final Path index;
+  final Map<String, String> environment = new HashMap<>();
+  SessionDoor.Kind door = SessionDoor.Kind.CLI;
+  private final Path bin;
+  private int created;
+
+  CodexFixture(Path folder) throws IOException {
+    home = folder.resolve(".codex");
+    index = home.resolve("state_5.sqlite");
+    bin = Files.createDirectories(folder.resolve("bin"));
+    environment.putAll(Map.of("HOME", folder.toString(), "PATH", bin + ":/usr/bin:/bin"));
+    behave();
+    List<String> java =
+        List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-XX:-UsePerfData",
+            "-Dorg.sqlite.tmpdir=" + bin,
+            "-cp",
+            System.getProperty("java.class.path"),
+            FakeCodex.class.getName());
+    // Not exec: like the npm launcher, the script stays as the parent of the real program.
+    install(
+        "0.177.3",
+        "exec 3<&0; "
+            + ShellWords.join(java)
+            + " \"$CODEX_HOME\" \"${0%/*}/fault\" \"$@\" <&3 &\n"
+            + "echo $$ $! >> \"${0%/*}/pids\"; wait $!");
+  }
+
+  /** Makes {@code codex} a script that has this version, and otherwise does this. */
+  void install(String version, String script) throws IOException {
+    Path program = bin.resolve("codex");
+    Files.writeString(
+        program,
+        "#!/bin/sh\ncase $1 in --version|--help) echo codex-cli "
+            + version
+            + "; exit;; esac\n"
+            + script
+            + "\n");
+    Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
+  }
+
+  LocalSessionControl.Builder builder() {
+    return LocalSessionControl.builder()
+        .environment(environment)
+        .preferredDoor(HarnessId.CODEX, door);
+  }
+
+  Path rollout(SessionRef ref) {
+    return home.resolve(DAY).resolve("rollout-2026-01-02T03-04-05-" + ref.id() + ".jsonl");
+  }
+
+  /** Adds a thread whose first line has these further fields. */
+  SessionRef create(String title, ObjectNode meta) throws Exception {
+    SessionRef ref =
+        SessionRef.of(HarnessId.CODEX, "019b0000-0000-7000-8000-%012d".formatted(++created));
+    Files.createDirectories(home.resolve(DAY));
+    meta.put("id", ref.id()).put("cwd", "/work é").put("timestamp", "2026-01-02T03:04:05Z");
+    JsonNode prompt = Json.object().put("type", "user_message").put("message", title);
+    Files.write(
+        rollout(ref),
+        List.of(
+            Json.write(Json.object().put("type", "session_meta").set("payload", meta)),
+            Json.write(Json.object().put("type", "event_msg").set("payload", prompt))));
+    sql(
+        index,
+        "CREATE TABLE IF NOT EXISTS threads (id TEXT PRIMARY KEY, rollout_path, title, name, cwd,"
+            + " archived, created_at, updated_at, recency_at_ms)");
+    sql(
+        index,
+        "INSERT INTO threads VALUES (?, ?, ?, NULL, '/work é', 0, 1767323045, 1767323045, ?)",
+        ref.id(),
+        rollout(ref).toString(),
+        title,
+        1767323045000L + created / 2);
+    return ref;
+  }
+
+  @Override
+  public SessionRef create(String title) throws Exception {
+    return create(title, Json.object());
+  }
+
+  @Override
+  public SessionControl open() {
+    return builder().build();
+  }
+
+  @Override
+  public SessionRef unknown() {
+    return SessionRef.of(HarnessId.CODEX, "019b0000-0000-7000-8000-ffffffffffff");
+  }
+
+  @Override
+  public Stored stored(SessionRef ref) throws Exception {
+    List<String> row =
+        sql(
+            index,
+            "SELECT CASE archived WHEN 1 THEN 'ARCHIVED' ELSE 'ACTIVE' END FROM threads WHERE id ="
+                + " ?",
+            ref.id());
+    List<String> files =
+        rollouts(home, ref.id()).stream()
+            .map(file -> file.startsWith(home.resolve(DAY)) ? "ACTIVE" : "ARCHIVED")
+            .toList();
+    return row.equals(files)
+        ? Stored.valueOf(row.stream().findFirst().orElse("ABSENT"))
+        : Stored.TORN;
+  }
+
+  @Override
+  public String fingerprint(SessionRef ref) throws Exception {
+    return rollouts(home, ref.id())
+        + " "
+        + sql(index, "SELECT archived || coalesce(name, '') FROM threads WHERE id = ?", ref.id());
+  }
+
+  @Override
+  public void breakStore() throws IOException {
+    Files.writeString(index, "not a database ".repeat(100));
+  }
+
+  @Override
+  public Set<DoorFault> faults() {
+    return EnumSet.allOf(DoorFault.class);
+  }
+
+  @Override
+  public void misbehave(DoorFault fault) throws IOException {
+    Files.writeString(bin.resolve("fault"), fault.name());
+  }
+
+  @Override
+  public void behave() throws IOException {
+    Files.writeString(bin.resolve("fault"), "");
+  }
+
+  @Override
+  public List<ProcessHandle> doorProcesses() throws IOException {
+    String pids = Files.exists(bin.resolve("pids")) ? Files.readString(bin.resolve("pids")) : "";
+    return Pattern.compile("\\d+")
+        .matcher(pids)
+        .results()
+        .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid.group())).stream())
+        .toList();
+  }
+
+  static List<Path> rollouts(Path home, String id) throws IOException {
+    try (Stream<Path> files = Files.walk(home)) {
+      return files.filter(file -> file.getFileName().toString().contains(id)).sorted().toList();
+    }
+  }
+
+  /** Runs SQL, and returns the first column. */
+  static List<String> sql(Path database, String sql, Object... arguments) throws SQLException {
+    try (Connection connection = new SQLiteConfig().createConnection("jdbc:sqlite:" + database);
+        PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (int i = 0; i < arguments.length; i++) {
+        statement.setObject(i + 1, arguments[i]);
+      }
+      List<String> column = new ArrayList<>();
+      for (ResultSet rows = statement.execute() ? statement.getResultSet() : null;
+          rows != null && rows.next(); ) {
+        column.add(rows.getString(1));
+      }
+      return column;
+    }
+  }
+}

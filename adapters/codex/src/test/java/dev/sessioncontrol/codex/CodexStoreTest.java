@@ -1,0 +1,167 @@
+package dev.sessioncontrol.codex;
+
+import static dev.sessioncontrol.codex.CodexFixture.sql;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import io.airlift.compress.zstd.ZstdOutputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@DisabledOnOs(OS.WINDOWS)
+class CodexStoreTest {
+  private CodexFixture codex;
+  private SessionRef thread;
+
+  @BeforeEach
+  void createThread(@TempDir Path folder) throws Exception {
+    codex = new CodexFixture(folder);
+    thread = codex.create("hello é");
+  }
+
+  private SessionPage list() {
+    try (SessionControl control = codex.open()) {
+      return control.list(SessionQuery.builder().state(SessionQuery.State.ALL).build());
+    }
+  }
+
+  private void assertListsOnlyTheThread() {
+    SessionPage page = list();
+    assertThat(page.problems()).isEmpty();
+    assertThat(page.sessions())
+        .extracting(SessionRow::ref, SessionRow::title, SessionRow::cwd, SessionRow::createdAt)
+        .containsExactly(
+            tuple(
+                thread,
+                Optional.of("hello é"),
+                Optional.of("/work é"),
+                Optional.of(Instant.parse("2026-01-02T03:04:05Z"))));
+  }
+
+  @Test
+  void aPathWithTheWindowsPrefixIsTheSameFile() throws Exception {
+    sql(
+        codex.index,
+        "UPDATE threads SET rollout_path = ?, cwd = ?",
+        "\\\\?\\C:\\Users\\x\\.codex\\sessions\\2026\\01\\02\\"
+            + codex.rollout(thread).getFileName(),
+        "\\\\?\\C:\\work");
+
+    assertThat(list().problems()).isEmpty();
+    assertThat(list().sessions().get(0).cwd()).contains("C:\\work");
+    try (SessionControl control = codex.open()) {
+      assertThat(control.archive(thread).proof().evidence())
+          .isEqualTo("row archived, rollout in archived_sessions");
+    }
+  }
+
+  @Test
+  void anOlderIndexWithFewerColumnsGivesTheSameRow() throws Exception {
+    sql(codex.index, "ALTER TABLE threads DROP COLUMN name");
+    sql(codex.index, "ALTER TABLE threads DROP COLUMN recency_at_ms");
+    Files.writeString(codex.home.resolve("state_4.sqlite"), "an index that Codex left behind");
+
+    assertListsOnlyTheThread();
+  }
+
+  @Test
+  void aHalfBuiltIndexIsNeverListedAsTheWhole() throws Exception {
+    SessionRef notYetIndexed = codex.create("later");
+    sql(codex.index, "DELETE FROM threads WHERE id = ?", notYetIndexed.id());
+    sql(codex.index, "CREATE TABLE backfill_state AS SELECT 'running' AS status");
+
+    assertThat(list().sessions())
+        .extracting(SessionRow::ref)
+        .containsExactlyInAnyOrder(thread, notYetIndexed);
+    assertThat(list().problems())
+        .singleElement()
+        .asString()
+        .contains("not finished building its index");
+  }
+
+  @Test
+  void withNoIndexARolloutReadsTheSameHoweverItWasSaved() throws Exception {
+    Files.delete(codex.index);
+    Path rollout = codex.rollout(thread);
+    Files.writeString(
+        rollout, "\uFEFF\n" + Files.readString(rollout).replace("\n", "\r\n") + "{\"half\":");
+    Files.writeString(rollout.resolveSibling("stray.txt"), "stray");
+    Files.createSymbolicLink(rollout.resolveSibling("loop"), codex.home.resolve("sessions"));
+    assertListsOnlyTheThread();
+
+    try (OutputStream compressed =
+        new ZstdOutputStream(Files.newOutputStream(Path.of(rollout + ".zst")))) {
+      Files.copy(rollout, compressed);
+    }
+    assertListsOnlyTheThread();
+    Files.delete(rollout);
+    assertListsOnlyTheThread();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ".zst"})
+  void withNoIndexADamagedRolloutIsAProblemBesideTheOthers(String suffix) throws Exception {
+    Files.delete(codex.index);
+    Files.writeString(Path.of(codex.rollout(codex.unknown()) + suffix), "rubbish ".repeat(10));
+
+    assertThat(list().sessions()).extracting(SessionRow::ref).containsExactly(thread);
+    assertThat(list().problems()).singleElement().asString().contains(codex.unknown().id());
+  }
+
+  @Test
+  void aRowWithNoRolloutIsListedWithAProblem() throws Exception {
+    Files.delete(codex.rollout(thread));
+
+    assertThat(list().sessions()).hasSize(1);
+    assertThat(list().problems()).singleElement().asString().contains("no rollout");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "sqlite_home = \"db\"",
+        "\uFEFFsqlite_home='db'\r\n",
+        """
+        # sqlite_home = "no"
+        "sqlite_home" = "~/.codex/db" # here
+        [profiles.x]
+        sqlite_home = "no"
+        """
+      })
+  void theConfigsDatabaseFolderBeatsTheEnvironments(String config) throws Exception {
+    sql(codex.index, "UPDATE threads SET name = 'from the index'");
+    Files.move(
+        codex.index, Files.createDirectory(codex.home.resolve("db")).resolve("state_5.sqlite"));
+    Files.writeString(codex.home.resolve("config.toml"), config);
+    codex.environment.put("CODEX_SQLITE_HOME", codex.home.resolve("no").toString());
+
+    assertThat(list().sessions().get(0).title()).contains("from the index");
+  }
+
+  @Test
+  void aBrokenConfigIsNamedByLineAndNeverQuoted() throws Exception {
+    Files.writeString(
+        codex.home.resolve("config.toml"), "sqlite_home = \"db\"\nkey = made-up-secret\n");
+
+    assertThat(list().problems())
+        .singleElement()
+        .asString()
+        .contains("config.toml", "line 2")
+        .doesNotContain("made-up-secret");
+  }
+}

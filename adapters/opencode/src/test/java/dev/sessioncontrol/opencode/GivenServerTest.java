@@ -1,0 +1,158 @@
+package dev.sessioncontrol.opencode;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.sessioncontrol.Credentials;
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.opencode.FakeOpenCode.Answer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
+
+class GivenServerTest {
+  @AutoClose private final FakeOpenCode server = new FakeOpenCode();
+  @AutoClose private final SessionControl control = server.open();
+  private final SessionRef session = server.create("hello");
+
+  GivenServerTest() throws IOException {}
+
+  static SessionControlException failure(Reason reason, Effect effect, Executable call) {
+    SessionControlException error = assertThrows(SessionControlException.class, call);
+    assertThat(error)
+        .as(error.getMessage())
+        .returns(reason, SessionControlException::reason)
+        .returns(effect, SessionControlException::effect);
+    return error;
+  }
+
+  @Test
+  void anUnarchiveThatIsAnsweredWith200AndIgnoredIsNotVerified() {
+    control.archive(session);
+    server.override =
+        request ->
+            request.startsWith("PATCH")
+                ? Answer.json(200, server.sessions.get(session.id()))
+                : null;
+
+    failure(Reason.NOT_VERIFIED, Effect.NONE, () -> control.unarchive(session));
+  }
+
+  @Test
+  void htmlForEverythingIsAFailureAndNeverADelete() {
+    server.override = request -> Answer.WEB_APP;
+
+    assertThat(failure(Reason.DOOR_FAILED, Effect.NONE, () -> control.delete(session)))
+        .hasMessageContaining("200 with text/html");
+    failure(Reason.DOOR_FAILED, Effect.NONE, () -> control.find(session));
+    assertThat(control.list(SessionQuery.builder().build()).problems()).hasSize(1);
+  }
+
+  @Test
+  void htmlForTheChangeAloneIsAFailureToo() {
+    server.override = request -> request.startsWith("DELETE") ? Answer.WEB_APP : null;
+
+    failure(Reason.DOOR_FAILED, Effect.NONE, () -> control.delete(session));
+  }
+
+  @Test
+  void onlyOpenCodesOwn404ProvesThatASessionIsGone() {
+    AtomicBoolean sent = new AtomicBoolean();
+    server.override =
+        request -> {
+          sent.compareAndSet(false, request.startsWith("DELETE"));
+          return !sent.get()
+              ? null
+              : request.startsWith("DELETE") ? Answer.json(200, "true") : Answer.json(404, "{}");
+        };
+
+    failure(Reason.NOT_VERIFIED, Effect.UNKNOWN, () -> control.delete(session));
+  }
+
+  @Test
+  void anotherSessionInTheAnswerIsNotTheOneAskedFor() {
+    SessionRef other = server.create("other");
+    server.override = request -> Answer.json(200, server.sessions.get(other.id()));
+
+    failure(Reason.DOOR_FAILED, Effect.NONE, () -> control.delete(session));
+  }
+
+  @Test
+  void aProxysTimeoutLeavesTheEffectUnknown() {
+    server.override =
+        request -> request.startsWith("DELETE") ? new Answer(504, "text/plain", "timeout") : null;
+
+    failure(Reason.DOOR_FAILED, Effect.UNKNOWN, () -> control.delete(session));
+  }
+
+  @Test
+  void aServerThatIsDownIsUnreachable() {
+    server.close();
+
+    failure(Reason.UNREACHABLE, Effect.NONE, () -> control.delete(session));
+    assertThat(control.harnesses().get(0).availability(SessionVerb.DELETE).reason().orElseThrow())
+        .contains("Cannot reach");
+  }
+
+  @Test
+  void credentialsComeFromTheMutationTheBuilderOrTheEnvironment() {
+    LocalSessionControl.Builder builder =
+        server.builder().environment(Map.of("OPENCODE_SERVER_PASSWORD", "p"));
+    try (SessionControl fromEnvironment = builder.build();
+        SessionControl fromBuilder =
+            builder.credentials(HarnessId.OPENCODE, Credentials.bearer("built")).build()) {
+      fromEnvironment.find(session);
+      fromBuilder.find(session);
+      assertThat(
+              fromBuilder
+                  .mutate(
+                      SessionVerb.ARCHIVE,
+                      SessionMutation.builder(session)
+                          .credentials(Credentials.bearer("own"))
+                          .build())
+                  .ran())
+          .doesNotContain("own");
+    }
+
+    assertThat(server.authorizations.stream().distinct())
+        .containsExactly("Basic b3BlbmNvZGU6cA==", "Bearer built", "Bearer own");
+  }
+
+  @Test
+  void anUnfinishedMessageThatTheServerDoesNotRunWarns() {
+    server.newestMessage = "[{\"info\":{\"role\":\"assistant\",\"time\":{\"created\":1}}}]";
+
+    assertThat(control.delete(session).warnings())
+        .singleElement()
+        .asString()
+        .contains("no way to tell");
+  }
+
+  @Test
+  void newRefusesASessionAndAFolderThatIsNotThere(@TempDir Path folder) {
+    failure(
+        Reason.BAD_ARGUMENT,
+        Effect.NONE,
+        () -> control.mutate(SessionVerb.NEW, SessionMutation.of(session)));
+    assertThat(
+            failure(
+                Reason.BAD_ARGUMENT,
+                Effect.NONE,
+                () -> control.newSession(HarnessId.OPENCODE, folder.resolve("absent"))))
+        .hasMessageContaining("is not a folder");
+  }
+}

@@ -1,0 +1,118 @@
+package dev.sessioncontrol.support.internal.process;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.spi.Deadline;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+@DisabledOnOs(OS.WINDOWS)
+class ChildrenTest {
+  @AutoClose private final Children children = new Children();
+  @TempDir Path folder;
+
+  private Children.Exit run(String script) throws Children.Unfinished {
+    return children.run(Shell.script(folder, script), () -> false, Shell.patient());
+  }
+
+  private void awaitFile(String name) {
+    Deadline deadline = Shell.patient();
+    while (!Files.exists(folder.resolve(name))) {
+      deadline.pause(Duration.ofMillis(10), "waiting for " + name);
+    }
+  }
+
+  @Test
+  void aChildGetsOnlyTheGivenEnvironmentAndAClosedInput() throws Exception {
+    Children.Exit exit = run("cat; echo \"$ONLY:$HOME:$LC_ALL:$PATH\"; echo oops >&2; exit 3");
+
+    assertThat(exit).isEqualTo(new Children.Exit(3, "this:::/usr/bin:/bin:/bin\n", "oops\n"));
+  }
+
+  @Test
+  void aFloodIsDrainedAndBounded() throws Exception {
+    Children.Exit exit = run("head -c 20000000 /dev/zero; head -c 20000000 /dev/zero >&2");
+
+    assertThat(List.of(exit.stdout().length(), exit.stderr().length())).containsOnly(64 * 1024);
+  }
+
+  @Test
+  void stoppingEndsDescendantsThatIgnoreThePoliteSignal() throws Exception {
+    Child child =
+        children.start(
+            Shell.script(folder, "trap '' TERM; sleep 600 & touch ready; wait"), () -> false);
+    awaitFile("ready");
+    List<ProcessHandle> family = child.family().toList();
+
+    assertThat(child.stop()).isTrue();
+
+    assertThat(family).hasSizeGreaterThan(1);
+    Deadline deadline = Shell.patient();
+    while (family.stream().anyMatch(process -> process.info().command().isPresent())) {
+      deadline.pause(Duration.ofMillis(10), "waiting for the family to end");
+    }
+  }
+
+  @Test
+  void aChildThatMustBeSparedOutlivesItsDeadlineAndTheClose() throws IOException {
+    Command waiting =
+        Shell.script(folder, "while [ ! -e go ]; do sleep 0.05; done; touch finished");
+
+    Children.Unfinished unfinished =
+        assertThrows(
+            Children.Unfinished.class,
+            () -> children.run(waiting, () -> true, Deadline.after(Duration.ofMillis(500))));
+    children.close();
+
+    assertThat(unfinished.spared()).isTrue();
+    assertThat(unfinished.why().reason()).isEqualTo(Reason.TIMED_OUT);
+    Files.createFile(folder.resolve("go"));
+    awaitFile("finished");
+  }
+
+  @Test
+  void closingCancelsARunningCommand() throws Exception {
+    FutureTask<Children.Unfinished> running =
+        new FutureTask<>(
+            () ->
+                assertThrows(Children.Unfinished.class, () -> run("touch ready; exec sleep 600")));
+    new Thread(running).start();
+    awaitFile("ready");
+
+    children.close();
+
+    assertThat(running.get().why().reason()).isEqualTo(Reason.CANCELLED);
+  }
+
+  @Test
+  void quotedWordsComeBackFromAShellUnchanged() throws Exception {
+    Random random = new Random(11);
+    int[] alphabet = "a=-~ '\"\\$`!*?#;&|<>(){}[]\n\té日".codePoints().toArray();
+    List<String> words =
+        IntStream.range(0, 300)
+            .mapToObj(
+                n ->
+                    random
+                        .ints(random.nextInt(8), 0, alphabet.length)
+                        .mapToObj(i -> Character.toString(alphabet[i]))
+                        .collect(joining()))
+            .toList();
+
+    assertThat(run("printf '%s\\0' " + ShellWords.join(words)).stdout())
+        .isEqualTo(String.join("\0", words) + "\0");
+  }
+}

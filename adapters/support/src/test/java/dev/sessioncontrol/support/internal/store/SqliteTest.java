@@ -1,0 +1,45 @@
+package dev.sessioncontrol.support.internal.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sessioncontrol.spi.Deadline;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.sqlite.SQLiteConfig;
+
+class SqliteTest {
+  private final Deadline deadline = Deadline.after(Duration.ofMinutes(1));
+  @TempDir Path folder;
+
+  @Test
+  void aMissingDatabaseIsNotCreated() {
+    assertThat(Sqlite.open(folder.resolve("absent.db"), deadline)).isEmpty();
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void readsTheLogOfALiveWriterInAnyFolderAndCannotWrite() throws Exception {
+    Path file = Files.createDirectory(folder.resolve("a%20b ?mode=rw&x #é")).resolve("live.db");
+    try (Connection writer = new SQLiteConfig().createConnection("jdbc:sqlite:" + file.toUri());
+        Statement statement = writer.createStatement()) {
+      statement.executeUpdate(
+          "PRAGMA journal_mode=WAL; CREATE TABLE t (a); INSERT INTO t VALUES ('in the log')");
+
+      try (Sqlite database = Sqlite.open(file, deadline).orElseThrow()) {
+        assertThat(database.query("SELECT a FROM t").get(0).text("a")).isEqualTo("in the log");
+        assertThat(database.columns("absent")).isEmpty();
+        assertThatThrownBy(() -> database.query("DELETE FROM t RETURNING a"))
+            .hasMessageContaining("readonly");
+      }
+    }
+  }
+}
