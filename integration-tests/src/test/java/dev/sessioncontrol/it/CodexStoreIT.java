@@ -170,9 +170,6 @@ class CodexStoreIT {
     try (SessionControl control = codex.open()) {
       control.rename(thread, "named");
       control.archive(thread);
-    }
-
-    try (SessionControl control = codex.open()) {
       List<List<Object>> indexed = control.stream(all).map(facts).toList();
       removeIndex();
 
@@ -180,6 +177,11 @@ class CodexStoreIT {
           .containsExactlyInAnyOrderElementsOf(indexed)
           .hasSize(3);
       assertThat(control.delete(family.get(0)).affected()).containsExactly(family.get(1));
+      assertThat(
+              control
+                  .rename(control.unarchive(thread).ref(), "by a server that has the new index")
+                  .changed())
+          .isTrue();
     }
   }
 

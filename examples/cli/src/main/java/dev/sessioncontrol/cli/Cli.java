@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -31,6 +33,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {"0:Success", "1:Failed", "2:Invalid request, or not found", "3:Not supported"})
 final class Cli {
+  private static final Pattern TOKEN_VARIABLE =
+      Pattern.compile("SESSION_CONTROL_([A-Z][A-Z0-9_]*)_TOKEN");
+
   private final Terminal terminal;
   private final Map<String, String> environment;
   private final Supplier<LocalSessionControl.Builder> builders;
@@ -107,24 +112,8 @@ final class Cli {
     return builder().build();
   }
 
-  /**
-   * Opens a control for one harness. A token comes from the environment, never from an argument.
-   */
   SessionControl open(HarnessId harness, @Nullable URI baseUrl) {
-    LocalSessionControl.Builder builder = builder();
-    if (baseUrl != null) {
-      builder.endpoint(harness, baseUrl);
-    }
-    String token =
-        environment.getOrDefault(
-            "SESSION_CONTROL_"
-                + harness.value().toUpperCase(Locale.ROOT).replace('-', '_')
-                + "_TOKEN",
-            "");
-    if (!token.isBlank()) {
-      builder.credentials(harness, Credentials.bearer(token));
-    }
-    return builder.build();
+    return baseUrl == null ? open() : builder().endpoint(harness, baseUrl).build();
   }
 
   static SessionControlException invalid(String message) {
@@ -141,6 +130,16 @@ final class Cli {
 
   private LocalSessionControl.Builder builder() {
     LocalSessionControl.Builder builder = builders.get().environment(environment);
+    // A token comes from the environment, since anyone on the machine can read an argument.
+    environment.forEach(
+        (name, value) -> {
+          Matcher variable = TOKEN_VARIABLE.matcher(name);
+          if (variable.matches() && !value.isBlank()) {
+            builder.credentials(
+                HarnessId.of(variable.group(1).toLowerCase(Locale.ROOT).replace('_', '-')),
+                Credentials.bearer(value));
+          }
+        });
     return timeout == null ? builder : builder.timeout(timeout);
   }
 

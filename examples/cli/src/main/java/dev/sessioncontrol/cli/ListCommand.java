@@ -90,9 +90,7 @@ final class ListCommand implements Callable<Integer> {
       throw Cli.invalid("--base-url needs exactly one --harness, to say whose server it is.");
     }
     try (SessionControl control =
-        query.harnesses().size() == 1
-            ? cli.open(query.harnesses().iterator().next(), baseUrl)
-            : cli.open()) {
+        baseUrl == null ? cli.open() : cli.open(query.harnesses().iterator().next(), baseUrl)) {
       SessionPage page = all ? everyPage(control, query) : control.list(query);
       cli.output().page(page, query);
       return exitCode(control, query, page);

@@ -242,7 +242,7 @@ class CliTest {
       delimiter = '|',
       textBlock =
           """
-          lsit                              | 2 | Did you mean list?
+          lis                               | 2 | Did you mean list?
           list --limt 3                     | 2 | Did you mean --limit?
           list --limit 0                    | 2 | limit must be at least 1
           list --limit 1 --all              | 2 | not both

@@ -12,9 +12,12 @@ import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.LineRpc;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** A private {@code codex app-server} on standard input and output. */
 final class AppServer implements WarmPool.Helper {
@@ -23,7 +26,7 @@ final class AppServer implements WarmPool.Helper {
   private final Child child;
   private final LineRpc rpc;
   private final Future<JsonNode> greeting;
-  private final AtomicBoolean greeted = new AtomicBoolean();
+  private final AtomicReference<@Nullable String> indexAtStart = new AtomicReference<>();
 
   AppServer(Children children, Command command, CodexHome home) {
     this.home = home;
@@ -53,7 +56,7 @@ final class AppServer implements WarmPool.Helper {
           "codex app-server refused the handshake. "
               + Refusals.ownWords(reply.at("/error/message").asText()));
     }
-    if (greeted.compareAndSet(false, true)) {
+    if (indexAtStart.compareAndSet(null, indexIdentity())) {
       rpc.notify("initialized");
     }
     deadline.check("starting codex app-server");
@@ -64,14 +67,23 @@ final class AppServer implements WarmPool.Helper {
     return await(rpc.request(method, params), "waiting for codex app-server", deadline);
   }
 
+  /** One that holds an index which has been replaced would move files and update no row. */
   @Override
   public boolean isUsable() {
-    return rpc.isOpen();
+    String atStart = indexAtStart.get();
+    return rpc.isOpen() && (atStart == null || atStart.equals(indexIdentity()));
   }
 
   @Override
   public void close() {
     rpc.close();
+  }
+
+  private String indexIdentity() {
+    return ThreadIndex.newestFile(home)
+        .flatMap(StoreFiles::stat)
+        .map(BasicFileAttributes::fileKey)
+        .toString();
   }
 
   private JsonNode await(Future<JsonNode> reply, String doing, Deadline deadline) {

@@ -193,7 +193,7 @@ final class ThreadIndex implements AutoCloseable {
   }
 
   /** The number is the schema's generation, and Codex leaves the file of an earlier one behind. */
-  private static Optional<Path> newestFile(CodexHome home) {
+  static Optional<Path> newestFile(CodexHome home) {
     return StoreFiles.entries(home.databaseFolder()).stream()
         .map(file -> FILE_NAME.matcher(StoreFiles.name(file)))
         .filter(Matcher::matches)

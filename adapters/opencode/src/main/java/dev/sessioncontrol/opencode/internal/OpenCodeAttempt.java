@@ -3,6 +3,7 @@ package dev.sessioncontrol.opencode.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
@@ -63,6 +64,13 @@ final class OpenCodeAttempt implements Attempt {
       Activity activity =
           verb == SessionVerb.RENAME ? Activity.IDLE : store.activity(session, deadline);
       snapshot.add(observe(role, session).activity(activity).build());
+      if (activity == Activity.BUSY && store.source() == Proof.Source.STORE) {
+        snapshot.warning(
+            "Session "
+                + session.id()
+                + " has an unfinished turn, and another OpenCode is running. Give that one's"
+                + " baseUrl to stop the turn.");
+      }
       if (verb == SessionVerb.UNARCHIVE && session.row().archived()) {
         snapshot.warning(
             "OpenCode stores an unarchive as time 0, and its /experimental/session listing keeps"
