@@ -4,7 +4,10 @@ package dev.sessioncontrol.testkit;
 public enum DoorFault {
   /** Reports success and does nothing. */
   CLAIMS_SUCCESS,
-  /** Does a part of the work, then reports failure. */
+  /**
+   * Does a part of the work, then reports failure. A surface's binding has no parts: it is ended in
+   * the harness's memory, and not in the store.
+   */
   FAILS_HALFWAY,
   /** Does nothing and never answers. */
   HANGS,

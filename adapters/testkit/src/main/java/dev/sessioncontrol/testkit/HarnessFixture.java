@@ -14,6 +14,7 @@ public interface HarnessFixture extends AutoCloseable {
   /** What the store holds of a conversation. */
   enum Stored {
     ACTIVE,
+    /** Archived or, for the binding of a surface, ended. */
     ARCHIVED,
     /** Parts of it are missing, or disagree on whether it is archived. */
     TORN,
@@ -31,6 +32,15 @@ public interface HarnessFixture extends AutoCloseable {
 
   /** Returns a well-formed reference to a conversation that is not there. */
   SessionRef unknown();
+
+  /**
+   * Returns the surface of a conversation, or of {@link #unknown}, for a harness whose doors need
+   * one. It is also the row's title, so it must hold the text given to {@link #create}. No part of
+   * it may be optional, or a shortened surface would still be the same one.
+   */
+  default String surface(SessionRef ref) {
+    throw new UnsupportedOperationException("The harness's doors need a surface: implement this.");
+  }
 
   Stored stored(SessionRef ref) throws Exception;
 

@@ -1,8 +1,7 @@
 package dev.sessioncontrol.testkit;
 
-import static dev.sessioncontrol.SessionVerb.ARCHIVE;
-import static dev.sessioncontrol.SessionVerb.DELETE;
 import static dev.sessioncontrol.SessionVerb.RENAME;
+import static dev.sessioncontrol.testkit.Trial.stateAfter;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
@@ -30,8 +29,6 @@ import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.testkit.HarnessFixture.Stored;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -50,11 +47,10 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * What every adapter must do, as JUnit Jupiter tests that drive only a {@link SessionControl} and a
  * {@link HarnessFixture}. Extend it and implement {@link #newFixture}. Each test covers the verbs
- * that the harness has a door for, and ends by checking that no process is left.
+ * that the harness has a door for, and ends by checking that no process is left. Those are rename,
+ * archive, unarchive and delete or, where doors need a surface, new and reset.
  */
 public abstract class SessionControlContract {
-  private static final Duration FAULT_TIMEOUT = Duration.ofSeconds(2);
-
   private @Nullable Path folder;
 
   protected SessionControlContract() {}
@@ -73,7 +69,8 @@ public abstract class SessionControlContract {
         trial -> {
           Map<SessionRef, String> titles = new HashMap<>();
           for (String title : List.of("first é 日本", "second 100%", "third")) {
-            titles.put(trial.fixture.create(title), title);
+            SessionRef ref = trial.fixture.create(title);
+            titles.put(ref, trial.onSurfaces() ? trial.fixture.surface(ref) : title);
           }
           List<SessionRow> rows = trial.page(SessionQuery.builder()).sessions();
 
@@ -110,7 +107,9 @@ public abstract class SessionControlContract {
             assertEquals(outcome.row(), trial.control.find(target), "the row after " + verb);
             assertEquals(
                 stateAfter(verb) == Stored.ACTIVE, trial.lists(SessionQuery.State.ACTIVE, target));
-            assertEquals(verb == ARCHIVE, trial.lists(SessionQuery.State.ARCHIVED, target));
+            assertEquals(
+                stateAfter(verb) == Stored.ARCHIVED,
+                trial.lists(SessionQuery.State.ARCHIVED, target));
             assertEquals(neighbours, trial.fingerprints(older, newer), "neighbours after " + verb);
             if (verb == RENAME) {
               assertEquals(Optional.of(Trial.NEW_TITLE), outcome.row().flatMap(SessionRow::title));
@@ -128,7 +127,7 @@ public abstract class SessionControlContract {
             trial.mutate(verb, target);
             List<String> once = trial.fingerprints(target);
 
-            if (verb == DELETE) {
+            if (Trial.isFinal(verb)) {
               trial.assertFails(verb, target, Effect.NONE, Set.of(Reason.NOT_FOUND));
             } else {
               assertFalse(trial.mutate(verb, target).changed(), "a second " + verb);
@@ -145,12 +144,12 @@ public abstract class SessionControlContract {
           SessionRef target = trial.fixture.create("target");
           for (SessionVerb verb : trial.verbs()) {
             List<String> untouched = trial.fingerprints(target);
-            SessionPlan plan = trial.control.plan(verb, Trial.mutation(verb, target).build());
+            SessionPlan plan = trial.control.plan(verb, trial.mutation(verb, target).build());
 
             assertEquals(untouched, trial.fingerprints(target), "after planning " + verb);
-            assertEquals(verb != DELETE, plan.reversible());
+            assertEquals(!Trial.isFinal(verb), plan.reversible());
             SessionMutationOutcome outcome =
-                trial.control.mutate(verb, Trial.mutation(verb, target).expecting(plan).build());
+                trial.control.mutate(verb, trial.mutation(verb, target).expecting(plan).build());
             assertEquals(
                 plan.affected().stream().map(SessionRow::ref).collect(toSet()),
                 Set.copyOf(outcome.affected()));
@@ -171,7 +170,7 @@ public abstract class SessionControlContract {
           for (SessionVerb verb : trial.verbs()) {
             List<BatchResult<SessionMutationOutcome>> results =
                 trial.control.mutateAll(
-                    verb, refs.stream().map(ref -> Trial.mutation(verb, ref).build()).toList());
+                    verb, refs.stream().map(ref -> trial.mutation(verb, ref).build()).toList());
 
             assertEquals(
                 Optional.of(Reason.NOT_FOUND),
@@ -203,43 +202,37 @@ public abstract class SessionControlContract {
     run(
         trial -> {
           SessionRef only = trial.fixture.create("the only one");
-          String id = only.id();
           List<String> untouched = trial.fingerprints(only);
 
-          for (String malformed : List.of("", " ", id + "\0", id + "\n" + id, id.repeat(2000))) {
-            trial.assertEveryVerbFails(withId(only, malformed), Set.of(Reason.BAD_ARGUMENT));
-          }
-          for (String other :
-              List.of(
-                  "--help",
-                  "-h",
-                  "--",
-                  "--force",
-                  "1",
-                  "*",
-                  "%",
-                  ".",
-                  "..",
-                  "status",
-                  "the only one",
-                  "../" + id,
-                  "./" + id,
-                  id + "/",
-                  id + "?x=1",
-                  id + "#x",
-                  id + ";x",
-                  id + " --force",
-                  id + ".jsonl",
-                  "' OR 1=1 --",
-                  "$(echo " + id + ")",
-                  id.substring(0, id.length() - 1))) {
-            trial.assertEveryVerbFails(
-                withId(only, other), Set.of(Reason.BAD_ARGUMENT, Reason.NOT_FOUND));
+          for (Trial.Name name : trial.names(only)) {
+            for (String malformed : WrongNames.malformed(name.exact())) {
+              trial.assertEveryVerbFails(
+                  only,
+                  mutation -> name.setter().apply(mutation, malformed),
+                  Set.of(Reason.BAD_ARGUMENT));
+            }
+            for (String other : WrongNames.close(name.exact(), "the only one")) {
+              trial.assertEveryVerbFails(
+                  only,
+                  mutation -> name.setter().apply(mutation, other),
+                  Set.of(Reason.BAD_ARGUMENT, Reason.NOT_FOUND));
+            }
+            // The same mutation with the right name does hit, so the name is what was refused.
+            SessionVerb verb = trial.verbs().get(0);
+            SessionMutation right =
+                name.setter().apply(trial.mutation(verb, only), " " + name.exact() + "\n").build();
+            assertEquals(
+                Optional.of(only), trial.control.plan(verb, right).row().map(SessionRow::ref));
           }
           assertEquals(untouched, trial.fingerprints(only));
           assertEquals(
               Optional.of(only),
-              trial.control.find(withId(only, " " + id + "\n")).map(SessionRow::ref));
+              trial
+                  .control
+                  .find(
+                      SessionRef.of(
+                          only.harness(), " " + only.id() + "\n", only.profile().orElse(null)))
+                  .map(SessionRow::ref));
         });
   }
 
@@ -281,49 +274,9 @@ public abstract class SessionControlContract {
     Set<DoorFault> faults = EnumSet.noneOf(DoorFault.class);
     run(trial -> faults.addAll(trial.fixture.faults()));
     return faults.stream()
-        .map(fault -> dynamicTest(fault.name(), () -> run(trial -> misbehave(trial, fault))));
-  }
-
-  private static void misbehave(Trial trial, DoorFault fault) throws Exception {
-    SessionRef neighbour = trial.fixture.create("neighbour");
-    SessionRef target = trial.fixture.create("target");
-    List<String> untouched = trial.fingerprints(neighbour);
-    List<SessionVerb> verbs = trial.verbs();
-    // The faults that cost a timeout, or need a conversation with parts, are tried on one verb.
-    for (SessionVerb verb :
-        fault == DoorFault.CLAIMS_SUCCESS ? verbs : verbs.subList(verbs.size() - 1, verbs.size())) {
-      List<String> before = trial.fingerprints(target);
-      trial.fixture.misbehave(fault);
-      SessionMutation hurried = Trial.mutation(verb, target).timeout(FAULT_TIMEOUT).build();
-      switch (fault) {
-        case CLAIMS_SUCCESS ->
-            trial.assertFails(verb, target, Effect.NONE, Set.of(Reason.NOT_VERIFIED));
-        case FAILS_HALFWAY ->
-            trial.assertFails(verb, target, Effect.PARTIAL, Set.of(Reason.DOOR_FAILED));
-        case HANGS -> trial.assertFails(verb, hurried, Effect.UNKNOWN, Set.of(Reason.TIMED_OUT));
-        case FLOODS ->
-            trial.assertFails(
-                verb, hurried, Effect.UNKNOWN, Set.of(Reason.TIMED_OUT, Reason.DOOR_FAILED));
-        case LOSES_REPLY -> {
-          // Long enough for a slow machine to get the work done before the time is up.
-          SessionMutation patient =
-              hurried.toBuilder().timeout(FAULT_TIMEOUT.multipliedBy(3)).build();
-          assertFalse(
-              trial.control.mutate(verb, patient).warnings().isEmpty(), "warns of the lost reply");
-        }
-      }
-      trial.fixture.behave();
-
-      if (fault != DoorFault.LOSES_REPLY) {
-        assertEquals(
-            fault != DoorFault.FAILS_HALFWAY,
-            before.equals(trial.fingerprints(target)),
-            "the target is untouched");
-        assertTrue(trial.mutate(verb, target).changed(), "a sound door then finishes " + verb);
-      }
-      assertEquals(stateAfter(verb), trial.fixture.stored(target));
-      assertEquals(untouched, trial.fingerprints(neighbour));
-    }
+        .map(
+            fault ->
+                dynamicTest(fault.name(), () -> run(trial -> Misbehaviour.tryOut(trial, fault))));
   }
 
   private interface Steps {
@@ -331,34 +284,26 @@ public abstract class SessionControlContract {
   }
 
   private void run(Steps steps) throws Exception {
+    boolean last = false;
+    for (int round = 0; !last; round++) {
+      last = runRound(steps, round);
+    }
+  }
+
+  /** Returns whether that was the last round. */
+  private boolean runRound(Steps steps, int round) throws Exception {
+    boolean last;
     Path own = Files.createTempDirectory(requireNonNull(folder), "fixture");
-    Set<ProcessHandle> earlier = ProcessHandle.current().descendants().collect(toSet());
-    List<ProcessHandle> started = new ArrayList<>();
+    ProcessWatch processes = new ProcessWatch();
     try (HarnessFixture fixture = newFixture(own)) {
       try (SessionControl control = fixture.open()) {
-        steps.run(new Trial(fixture, control, own));
+        Trial trial = new Trial(fixture, control, own, round);
+        last = trial.isLastRound();
+        steps.run(trial);
       }
-      started.addAll(fixture.doorProcesses());
+      processes.add(fixture.doorProcesses());
     }
-    ProcessHandle.current()
-        .descendants()
-        .filter(process -> !earlier.contains(process))
-        .forEach(started::add);
-    // One that has ended and is not yet reaped counts as alive, but has no command any more.
-    assertEquals(
-        List.of(),
-        started.stream()
-            .filter(ProcessHandle::isAlive)
-            .flatMap(process -> process.info().command().stream())
-            .toList(),
-        "processes left behind");
-  }
-
-  private static Stored stateAfter(SessionVerb verb) {
-    return verb == DELETE ? Stored.ABSENT : verb == ARCHIVE ? Stored.ARCHIVED : Stored.ACTIVE;
-  }
-
-  private static SessionRef withId(SessionRef ref, String id) {
-    return SessionRef.of(ref.harness(), id, ref.profile().orElse(null));
+    processes.assertNoneIsLeft();
+    return last;
   }
 }

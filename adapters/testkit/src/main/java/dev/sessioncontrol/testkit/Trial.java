@@ -2,7 +2,9 @@ package dev.sessioncontrol.testkit;
 
 import static dev.sessioncontrol.SessionVerb.ARCHIVE;
 import static dev.sessioncontrol.SessionVerb.DELETE;
+import static dev.sessioncontrol.SessionVerb.NEW;
 import static dev.sessioncontrol.SessionVerb.RENAME;
+import static dev.sessioncontrol.SessionVerb.RESET;
 import static dev.sessioncontrol.SessionVerb.UNARCHIVE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -10,15 +12,18 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.testkit.HarnessFixture.Stored;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +31,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** One test's fixture and control, with the steps and checks that the contract's tests share. */
@@ -34,28 +41,74 @@ final class Trial {
 
   private static final int LONGEST_MESSAGE = 3000;
 
+  /** A text by which a mutation names its target, and the way to put another in its place. */
+  record Name(
+      String exact, BiFunction<SessionMutation.Builder, String, SessionMutation.Builder> setter) {}
+
   final HarnessFixture fixture;
   final SessionControl control;
   private final Path folder;
+  private final int round;
 
-  Trial(HarnessFixture fixture, SessionControl control, Path folder) {
+  Trial(HarnessFixture fixture, SessionControl control, Path folder, int round) {
     this.fixture = fixture;
     this.control = control;
     this.folder = folder;
+    this.round = round;
   }
 
-  /** Returns the harness's verbs on a stored conversation, in an order in which each changes it. */
+  /** Returns whether the harness's verbs end the binding of a surface. */
+  boolean onSurfaces() {
+    HarnessId harness = fixture.unknown().harness();
+    return control.supports(harness, RESET)
+        && control.door(harness, RESET).needs().contains(SessionDoor.Need.SURFACE);
+  }
+
+  /** Returns this round's verbs, in an order in which each changes the same conversation. */
   List<SessionVerb> verbs() {
+    return rounds().get(round);
+  }
+
+  boolean isLastRound() {
+    return round == rounds().size() - 1;
+  }
+
+  /** A binding can end only once, so each of its verbs needs a round, with a new fixture. */
+  private List<List<SessionVerb>> rounds() {
+    boolean onSurfaces = onSurfaces();
     List<SessionVerb> verbs =
-        Stream.of(RENAME, ARCHIVE, UNARCHIVE, DELETE)
+        (onSurfaces ? Stream.of(NEW, RESET) : Stream.of(RENAME, ARCHIVE, UNARCHIVE, DELETE))
             .filter(verb -> control.supports(fixture.unknown().harness(), verb))
             .toList();
     assertFalse(verbs.isEmpty(), "the harness has a door to test");
-    return verbs;
+    return onSurfaces ? verbs.stream().map(List::of).toList() : List.of(verbs);
   }
 
-  static SessionMutation.Builder mutation(SessionVerb verb, SessionRef ref) {
-    return SessionMutation.builder(ref).title(verb == RENAME ? NEW_TITLE : null);
+  static Stored stateAfter(SessionVerb verb) {
+    return switch (verb) {
+      case RENAME, UNARCHIVE -> Stored.ACTIVE;
+      case ARCHIVE, NEW, RESET -> Stored.ARCHIVED;
+      case DELETE -> Stored.ABSENT;
+    };
+  }
+
+  /** Returns whether a verb leaves nothing for a repeat to find, and cannot be undone. */
+  static boolean isFinal(SessionVerb verb) {
+    return verb == DELETE || verb == NEW || verb == RESET;
+  }
+
+  SessionMutation.Builder mutation(SessionVerb verb, SessionRef ref) {
+    SessionMutation.Builder mutation =
+        SessionMutation.builder(ref).title(verb == RENAME ? NEW_TITLE : null);
+    return onSurfaces() ? mutation.session(null).surface(fixture.surface(ref)) : mutation;
+  }
+
+  /** Returns a conversation's id and, where it has one, its surface. */
+  List<Name> names(SessionRef ref) {
+    Name id = new Name(ref.id(), SessionMutation.Builder::session);
+    return onSurfaces()
+        ? List.of(id, new Name(fixture.surface(ref), SessionMutation.Builder::surface))
+        : List.of(id);
   }
 
   SessionMutationOutcome mutate(SessionVerb verb, SessionRef ref) {
@@ -89,9 +142,17 @@ final class Trial {
   }
 
   void assertEveryVerbFails(SessionRef ref, Set<Reason> reasons) {
+    assertEveryVerbFails(ref, UnaryOperator.identity(), reasons);
+  }
+
+  void assertEveryVerbFails(
+      SessionRef ref, UnaryOperator<SessionMutation.Builder> change, Set<Reason> reasons) {
     for (SessionVerb verb : verbs()) {
+      SessionMutation mutation = change.apply(mutation(verb, ref)).build();
       assertEquals(
-          Optional.empty(), assertFails(verb, ref, Effect.NONE, reasons).ran(), "what was sent");
+          Optional.empty(),
+          assertFails(verb, mutation, Effect.NONE, reasons).ran(),
+          "what was sent");
     }
   }
 

@@ -1,0 +1,96 @@
+package dev.sessioncontrol.testkit;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionVerb;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+
+/** Holds an adapter to the truth about a door that has a fault. */
+final class Misbehaviour {
+  private static final Duration TIMEOUT = Duration.ofSeconds(2);
+
+  private final Trial trial;
+  private final DoorFault fault;
+  private final SessionRef target;
+
+  private Misbehaviour(Trial trial, DoorFault fault, SessionRef target) {
+    this.trial = trial;
+    this.fault = fault;
+    this.target = target;
+  }
+
+  static void tryOut(Trial trial, DoorFault fault) throws Exception {
+    List<SessionVerb> verbs = trial.verbs();
+    // The faults that cost a timeout, or need a conversation with parts, are tried on one verb.
+    if (fault != DoorFault.CLAIMS_SUCCESS) {
+      if (!trial.isLastRound()) {
+        return;
+      }
+      verbs = verbs.subList(verbs.size() - 1, verbs.size());
+    }
+    SessionRef neighbour = trial.fixture.create("neighbour");
+    Misbehaviour misbehaviour = new Misbehaviour(trial, fault, trial.fixture.create("target"));
+    List<String> untouched = trial.fingerprints(neighbour);
+    for (SessionVerb verb : verbs) {
+      misbehaviour.tryOn(verb);
+      assertEquals(untouched, trial.fingerprints(neighbour));
+    }
+  }
+
+  private void tryOn(SessionVerb verb) throws Exception {
+    List<String> before = trial.fingerprints(target);
+    if (fault == DoorFault.LOSES_REPLY) {
+      assertSucceedsWithAWarning(verb);
+    } else {
+      Effect effect = assertFails(verb);
+      assertEquals(
+          effect != Effect.PARTIAL,
+          before.equals(trial.fingerprints(target)),
+          "the target is untouched");
+      assertTrue(trial.mutate(verb, target).changed(), "a sound door then finishes " + verb);
+    }
+    assertEquals(Trial.stateAfter(verb), trial.fixture.stored(target));
+  }
+
+  private void assertSucceedsWithAWarning(SessionVerb verb) throws Exception {
+    List<String> usual = trial.control.plan(verb, trial.mutation(verb, target).build()).warnings();
+    // Long enough for a slow machine to get the work done before the time is up.
+    SessionMutation patient = trial.mutation(verb, target).timeout(TIMEOUT.multipliedBy(3)).build();
+    trial.fixture.misbehave(fault);
+    List<String> warnings = trial.control.mutate(verb, patient).warnings();
+    trial.fixture.behave();
+
+    assertFalse(usual.containsAll(warnings), "warns of the lost reply");
+  }
+
+  private Effect assertFails(SessionVerb verb) throws Exception {
+    SessionMutation mutation = trial.mutation(verb, target).build();
+    SessionMutation hurried = mutation.toBuilder().timeout(TIMEOUT).build();
+    // What a harness has done in memory alone cannot be read back.
+    Effect halfway = trial.onSurfaces() ? Effect.UNKNOWN : Effect.PARTIAL;
+    trial.fixture.misbehave(fault);
+    SessionControlException error =
+        switch (fault) {
+          case CLAIMS_SUCCESS ->
+              trial.assertFails(verb, mutation, Effect.NONE, Set.of(Reason.NOT_VERIFIED));
+          case FAILS_HALFWAY ->
+              trial.assertFails(verb, mutation, halfway, Set.of(Reason.DOOR_FAILED));
+          case HANGS -> trial.assertFails(verb, hurried, Effect.UNKNOWN, Set.of(Reason.TIMED_OUT));
+          case FLOODS ->
+              trial.assertFails(
+                  verb, hurried, Effect.UNKNOWN, Set.of(Reason.TIMED_OUT, Reason.DOOR_FAILED));
+          case LOSES_REPLY -> throw new IllegalArgumentException("A lost reply is no failure.");
+        };
+    trial.fixture.behave();
+    return error.effect();
+  }
+}
