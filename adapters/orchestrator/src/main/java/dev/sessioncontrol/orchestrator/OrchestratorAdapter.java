@@ -1,0 +1,25 @@
+package dev.sessioncontrol.orchestrator;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.orchestrator.internal.OrchestratorHarness;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.spi.HarnessContext;
+
+/**
+ * Lists the supercode orchestrator's bindings, and ends the one on a surface: through the daemon's
+ * socket while a daemon runs, and through the orchestrator's own command line while none does.
+ */
+public final class OrchestratorAdapter implements HarnessAdapter {
+  public OrchestratorAdapter() {}
+
+  @Override
+  public HarnessId id() {
+    return HarnessId.ORCHESTRATOR;
+  }
+
+  @Override
+  public Harness open(HarnessContext context) {
+    return new OrchestratorHarness(context);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.sessioncontrol.orchestrator.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Text;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * Names the bindings of one profile. The orchestrator gives them no id that lasts: a binding's slot
+ * is renamed when it ends, and its worker's id comes late and changes with a restart.
+ */
+final class BindingIds {
+  private static final int DIGITS = 16;
+  private static final Pattern ID = Pattern.compile("[0-9a-f]{" + DIGITS + "}");
+
+  private final String profile;
+  private final Map<String, Integer> seen = new HashMap<>();
+
+  BindingIds(String profile) {
+    this.profile = profile;
+  }
+
+  static String check(String id) {
+    if (!ID.matcher(id).matches()) {
+      throw Checks.badArgument(
+          "session "
+              + Text.quoted(id)
+              + " is not an id of orchestrator. An id is "
+              + DIGITS
+              + " hexadecimal digits, as listed; a surface is given as surface.");
+    }
+    return id;
+  }
+
+  /** Bindings that started on one surface in the same instant must be given oldest first. */
+  SessionRef next(Surface surface, String startedAt) {
+    String identity = String.join("\0", profile, surface.key(), startedAt);
+    int ordinal = seen.merge(identity, 1, Integer::sum);
+    String id = HexFormat.of().formatHex(sha256(identity + "\0" + ordinal), 0, DIGITS / 2);
+    return SessionRef.of(HarnessId.ORCHESTRATOR, id, profile);
+  }
+
+  private static byte[] sha256(String text) {
+    try {
+      return MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every Java platform has SHA-256.", e);
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package dev.sessioncontrol.orchestrator.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.util.Optional;
+
+/** Tells from {@code orchestrator.lock} whether a daemon serves a home. */
+final class DaemonLock {
+  private static final int MOST_BYTES = 64 * 1024;
+
+  private DaemonLock() {}
+
+  /**
+   * Returns the live process that the lock names. As for the orchestrator, a lock that names none
+   * is what a crash left behind. One that cannot be read is an error, since it may name one.
+   */
+  static Optional<Long> holder(OrchestratorHome home) {
+    return StoreFiles.readText(home.lock(), MOST_BYTES)
+        .map(text -> Json.parse(text).path("pid"))
+        .filter(
+            pid -> pid.canConvertToExactIntegral() && pid.canConvertToInt() && pid.intValue() > 0)
+        .map(JsonNode::longValue)
+        .filter(pid -> ProcessHandle.of(pid).filter(ProcessHandle::isAlive).isPresent());
+  }
+
+  /** Refuses while a daemon is replacing the lock, which may be absent or half written then. */
+  static void checkNotBeingTaken(OrchestratorHome home) {
+    if (StoreFiles.exists(home.lockGuard())) {
+      throw SessionControlException.of(
+          Reason.UNREACHABLE,
+          "An orchestrator daemon is starting: try again. If none is, a crash left "
+              + home.lockGuard()
+              + " behind: remove it.");
+    }
+  }
+}

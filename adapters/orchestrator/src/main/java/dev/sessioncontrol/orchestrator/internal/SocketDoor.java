@@ -1,0 +1,88 @@
+package dev.sessioncontrol.orchestrator.internal;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import java.io.IOException;
+import java.util.function.BooleanSupplier;
+
+/** Asks the running daemon, through its Unix socket. */
+final class SocketDoor implements OrchestratorDoor {
+  private static final String DO_NOT_REPEAT =
+      " A request that is still queued, or a repeat, could end a newer conversation: list the"
+          + " bindings first.";
+
+  private final OrchestratorHome home;
+  private final long pid;
+  private final BooleanSupplier closed;
+
+  SocketDoor(OrchestratorHome home, long pid, BooleanSupplier closed) {
+    this.home = home;
+    this.pid = pid;
+    this.closed = closed;
+  }
+
+  @Override
+  public String name() {
+    return "live";
+  }
+
+  /** The daemon keeps running turns in memory alone, and has no verb that reports them. */
+  @Override
+  public Activity activity() {
+    return Activity.UNKNOWN;
+  }
+
+  @Override
+  public Answer open(Request request, Deadline deadline) {
+    ObjectNode call = Json.object().put("op", request.op()).put("profile", request.profile());
+    call.set("args", request.arguments());
+    try (LineSocket socket = new LineSocket(deadline, closed)) {
+      socket.connect(home.socket());
+      // The daemon acts on a whole line only, so a write that fails has sent nothing.
+      socket.writeLine(Json.write(call));
+      return await(socket);
+    } catch (IOException e) {
+      return Answer.of(
+          Receipt.notSent(
+              Reason.UNREACHABLE,
+              "Process "
+                  + pid
+                  + " holds "
+                  + home.lock()
+                  + ", but its socket takes no request: "
+                  + StoreErrors.why(e)
+                  + ". If the daemon is starting or stopping, try again; if that process is not the"
+                  + " daemon, remove the lock."));
+    } catch (SessionControlException e) {
+      return Answer.of(Receipt.notSent(e));
+    }
+  }
+
+  private static Answer await(LineSocket socket) {
+    try {
+      return Answer.parse(socket.readLine(), SocketDoor::failedMidway)
+          .orElseGet(() -> lost(Reason.DOOR_FAILED, "What the daemon sent is not a reply."));
+    } catch (IOException e) {
+      return lost(Reason.DOOR_FAILED, "The daemon's reply was lost: " + StoreErrors.why(e) + ".");
+    } catch (SessionControlException e) {
+      return lost(e.reason(), e.getMessage());
+    }
+  }
+
+  /** No refusal: the daemon ends a binding in memory first, and may then fail to save it. */
+  private static Receipt failedMidway(String said) {
+    return Receipt.lost(
+        Reason.DOOR_FAILED,
+        said + " The daemon may have ended the binding and failed to save that: see its log.");
+  }
+
+  private static Answer lost(Reason reason, String cause) {
+    return Answer.of(Receipt.lost(reason, cause + DO_NOT_REPEAT));
+  }
+}

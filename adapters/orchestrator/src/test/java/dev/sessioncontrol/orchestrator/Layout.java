@@ -1,0 +1,98 @@
+package dev.sessioncontrol.orchestrator;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.support.internal.Json;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.sqlite.SQLiteConfig;
+
+/** The two ways in which supercode has laid out a profile's {@code state.db}. */
+enum Layout {
+  ROUTING_TABLE {
+    @Override
+    void write(Path folder, List<Saved> bindings) throws Exception {
+      Path database = folder.resolve("state.db");
+      sql(
+          database,
+          "CREATE TABLE IF NOT EXISTS gateway_routing (scope TEXT, session_key TEXT, entry_json"
+              + " TEXT, PRIMARY KEY (scope, session_key))");
+      sql(database, "DELETE FROM gateway_routing");
+      for (Saved saved : bindings) {
+        ObjectNode entry = Json.object();
+        ObjectNode binding =
+            entry.putObject("metadata").putObject("supercode").putObject("binding");
+        binding
+            .put("started_at", saved.startedAt())
+            .put("last_activity_at", saved.startedAt())
+            .put("ended_at", saved.endedAt())
+            .put("end_reason", saved.endReason());
+        binding.putObject("worker").put("harness", "codex").put("session_id", saved.worker());
+        ObjectNode key = binding.putObject("key");
+        List<String> names = List.of("platform", "kind", "chat_id", "thread_id", "participant_id");
+        IntStream.range(0, names.size())
+            .filter(i -> !saved.parts().get(i).isEmpty())
+            .forEach(i -> key.put(names.get(i), saved.parts().get(i)));
+        sql(
+            database,
+            "INSERT OR REPLACE INTO gateway_routing VALUES (?, ?, ?)",
+            scope(folder),
+            saved.surface(),
+            Json.write(entry));
+      }
+    }
+  },
+
+  BINDINGS_TABLE {
+    @Override
+    void write(Path folder, List<Saved> bindings) throws Exception {
+      Path database = folder.resolve("state.db");
+      sql(
+          database,
+          "CREATE TABLE IF NOT EXISTS bindings (platform, chat_type, chat_id, thread_id,"
+              + " participant_id, worker_harness, worker_session_id, started_at, last_activity_at,"
+              + " ended_at, end_reason)");
+      sql(database, "DELETE FROM bindings");
+      for (Saved saved : bindings) {
+        List<String> values = new ArrayList<>(saved.parts());
+        values.addAll(
+            Arrays.asList(
+                "codex",
+                saved.worker(),
+                saved.startedAt(),
+                saved.startedAt(),
+                saved.endedAt(),
+                saved.endReason()));
+        sql(
+            database,
+            "INSERT INTO bindings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            values.toArray());
+      }
+    }
+  };
+
+  /** Replaces the bindings in a profile's folder with these, which are given oldest first. */
+  abstract void write(Path folder, List<Saved> bindings) throws Exception;
+
+  static String scope(Path folder) throws IOException {
+    return folder.toRealPath().resolve("sessions").toString();
+  }
+
+  static void sql(Path database, String statement, Object... arguments) throws SQLException {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setSynchronous(SQLiteConfig.SynchronousMode.OFF);
+    try (Connection connection = config.createConnection("jdbc:sqlite:" + database);
+        PreparedStatement prepared = connection.prepareStatement(statement)) {
+      for (int i = 0; i < arguments.length; i++) {
+        prepared.setObject(i + 1, arguments[i]);
+      }
+      prepared.execute();
+    }
+  }
+}
