@@ -27,7 +27,6 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.testkit.HarnessFixture.Stored;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -279,31 +278,7 @@ public abstract class SessionControlContract {
                 dynamicTest(fault.name(), () -> run(trial -> Misbehaviour.tryOut(trial, fault))));
   }
 
-  private interface Steps {
-    void run(Trial trial) throws Exception;
-  }
-
-  private void run(Steps steps) throws Exception {
-    boolean last = false;
-    for (int round = 0; !last; round++) {
-      last = runRound(steps, round);
-    }
-  }
-
-  /** Returns whether that was the last round. */
-  private boolean runRound(Steps steps, int round) throws Exception {
-    boolean last;
-    Path own = Files.createTempDirectory(requireNonNull(folder), "fixture");
-    ProcessWatch processes = new ProcessWatch();
-    try (HarnessFixture fixture = newFixture(own)) {
-      try (SessionControl control = fixture.open()) {
-        Trial trial = new Trial(fixture, control, own, round);
-        last = trial.isLastRound();
-        steps.run(trial);
-      }
-      processes.add(fixture.doorProcesses());
-    }
-    processes.assertNoneIsLeft();
-    return last;
+  private void run(Rounds.Steps steps) throws Exception {
+    new Rounds(requireNonNull(folder), this::newFixture).run(steps);
   }
 }

@@ -1,0 +1,33 @@
+package dev.sessioncontrol.testkit;
+
+import dev.sessioncontrol.SessionControl;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Runs a test's steps on a new fixture for each round of verbs that the harness needs. */
+record Rounds(Path folder, Fixtures fixtures) {
+  interface Fixtures {
+    HarnessFixture in(Path emptyFolder) throws Exception;
+  }
+
+  interface Steps {
+    void run(Trial trial) throws Exception;
+  }
+
+  void run(Steps steps) throws Exception {
+    boolean last = false;
+    for (int round = 0; !last; round++) {
+      Path own = Files.createTempDirectory(folder, "fixture");
+      ProcessWatch processes = new ProcessWatch();
+      try (HarnessFixture fixture = fixtures.in(own)) {
+        try (SessionControl control = fixture.open()) {
+          Trial trial = new Trial(fixture, control, own, round);
+          last = trial.isLastRound();
+          steps.run(trial);
+        }
+        processes.add(fixture.doorProcesses());
+      }
+      processes.assertNoneIsLeft();
+    }
+  }
+}
