@@ -4,6 +4,7 @@ import static dev.sessioncontrol.orchestrator.FakeHome.SURFACE;
 import static dev.sessioncontrol.orchestrator.FakeHome.on;
 import static dev.sessioncontrol.orchestrator.FakeHome.resetFails;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Availability;
@@ -234,6 +235,19 @@ class LiveDoorTest {
     Files.writeString(home.lock(), "\uFEFF" + Files.readString(home.lock()).replace("\n", "\r\n"));
 
     assertThat(control.mutate(SessionVerb.RESET, on(SURFACE).build()).ran()).endsWith("[live]");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"ARCHIVE", "UNARCHIVE", "DELETE", "RENAME"})
+  void theOtherVerbsAreRefusedInFavourOfTheWorker(SessionVerb verb) {
+    SessionMutation mutation = SessionMutation.of(FakeHome.allRows(control).get(0).ref());
+
+    assertThat(
+            catchThrowableOfType(
+                SessionControlException.class, () -> control.mutate(verb, mutation)))
+        .returns(Reason.NO_DOOR, SessionControlException::reason)
+        .hasMessageContaining("worker");
+    assertThat(daemon.requests).isEmpty();
   }
 
   @Test

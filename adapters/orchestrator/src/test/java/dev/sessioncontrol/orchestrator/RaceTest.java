@@ -60,6 +60,8 @@ class RaceTest {
     assertThat(outcome.changed()).isTrue();
     assertThat(outcome.proof().evidence()).contains("binding ended");
     assertThat(outcome.warnings().toString().contains("No proper answer")).isEqualTo(!replies);
+    assertThat(outcome.warnings().toString().contains("no longer says why"))
+        .isEqualTo(!replies && layout == Layout.ROUTING_TABLE);
     assertThat(home.live("default", SURFACE)).isPresent();
     assertThat(daemon.requests).hasSize(1);
   }

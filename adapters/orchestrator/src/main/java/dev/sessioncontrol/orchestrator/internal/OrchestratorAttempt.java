@@ -138,6 +138,10 @@ final class OrchestratorAttempt implements Attempt {
       SessionRow ended = aimed.target().row().toBuilder().archived(true).build();
       snapshot.add(
           observe(ended, "ended, and replaced by " + newer.get(0).ref().id(), !hitAnother).build());
+      if (receipt.status() == Receipt.Status.LOST) {
+        snapshot.warning(
+            "The store no longer says why the binding ended, so something else may have ended it.");
+      }
     }
     aimed.door().caveat().ifPresent(snapshot::warning);
     return snapshot.build();
