@@ -20,6 +20,11 @@
     <module>adapters/openclaw</module>
     <module>adapters/orchestrator</module>
     <module>adapters/native-store</module>
+    <module>adapters/claude-code</module>
+    <module>adapters/gemini</module>
+    <module>adapters/pi</module>
+    <module>adapters/goose</module>
+    <module>adapters/grok</module>
     <module>adapters/all</module>
     <module>extensions/json</module>
     <module>examples/quickstart</module>
@@ -87,6 +92,31 @@
       <dependency>
         <groupId>dev.sessioncontrol</groupId>
         <artifactId>session-control-native-store</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-claude-code</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-gemini</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-pi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-goose</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-grok</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

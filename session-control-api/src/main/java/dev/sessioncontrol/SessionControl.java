@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lists and changes the conversations of AI coding agents.
@@ -45,6 +46,30 @@ public interface SessionControl extends AutoCloseable {
 
   /** Looks a conversation up by its exact id. An unreadable store is an error, never "absent". */
   Optional<SessionRow> find(SessionRef ref);
+
+  /** Returns the newest {@value TranscriptPage#DEFAULT_LIMIT} messages of a conversation. */
+  default TranscriptPage transcript(SessionRef ref) {
+    return transcript(ref, null, TranscriptPage.DEFAULT_LIMIT);
+  }
+
+  /**
+   * Returns a page of what the user and the agent said, newest first. Tool calls, reasoning and
+   * context that the harness injected are left out.
+   *
+   * @param cursor {@link TranscriptPage#nextCursor()}, or {@code null} for the newest messages
+   * @param limit from 1 to {@value TranscriptPage#MAX_LIMIT}
+   * @throws SessionControlException {@code BAD_ARGUMENT} for a page over 20 MiB, which is never cut
+   */
+  TranscriptPage transcript(SessionRef ref, @Nullable String cursor, int limit);
+
+  /** Returns what to run in a terminal to carry a conversation on, in the folder that it had. */
+  ResumeCommand resumeCommand(SessionRef ref);
+
+  /**
+   * Follows the first page of a query: its current rows, then each change within two seconds,
+   * whoever made it. Returns at once. Raise the query's limit to follow more rows.
+   */
+  SessionWatch watch(SessionQuery query, SessionListener listener);
 
   /**
    * Starts the harness's agent on a stored conversation, for the {@code connection} of a mutation

@@ -9,10 +9,11 @@ public final class Text {
 
   private Text() {}
 
-  /** Returns the text with one space for each run of control characters, cut to a length. */
+  /** Returns the text cut to a length, with no colour codes and a space for other control codes. */
   public static String oneLine(String text, int maxLength) {
     StringBuilder line = new StringBuilder();
-    String source = text.strip();
+    String source =
+        (text.indexOf(0x1b) < 0 ? text : ANSI_SEQUENCE.matcher(text).replaceAll("")).strip();
     boolean gap = false;
     for (int i = 0; i < source.length() && line.length() <= maxLength; i++) {
       char next = source.charAt(i);
@@ -30,9 +31,9 @@ public final class Text {
     return line.substring(0, end) + "…";
   }
 
-  /** Returns a harness's own words without colour codes, short enough for a message. */
+  /** Returns a harness's own words, short enough for a message. */
   public static String excerpt(String text) {
-    return oneLine(ANSI_SEQUENCE.matcher(text).replaceAll(""), EXCERPT_LENGTH);
+    return oneLine(text, EXCERPT_LENGTH);
   }
 
   /** Returns a caller's value in quotes, short and harmless enough to repeat in a message. */

@@ -3,6 +3,7 @@ package dev.sessioncontrol.spi;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
@@ -48,6 +49,22 @@ public interface Harness extends AutoCloseable {
   Optional<Attempt> prepare(
       SessionVerb verb, SessionDoor door, SessionMutation mutation, Batch batch, Deadline deadline);
 
+  /**
+   * Offers the messages of a conversation that {@link #find} has just found, newest first, until no
+   * more are wanted. Tool calls, reasoning and context that the harness injected are left out.
+   */
+  default void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
+    throw SessionControlException.of(
+        Reason.NO_DOOR, row.ref().harness() + " keeps no transcript" + whoElse(row));
+  }
+
+  /** Returns the command that carries on a conversation that {@link #find} has just found. */
+  default ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
+    throw SessionControlException.of(
+        Reason.NO_DOOR,
+        row.ref().harness() + " has no command that resumes a conversation" + whoElse(row));
+  }
+
   /** Opens a connection to a conversation that {@link #find} has just found. */
   default LiveConnection connect(SessionRef ref, Deadline deadline) {
     throw SessionControlException.of(
@@ -60,4 +77,8 @@ public interface Harness extends AutoCloseable {
   /** Ends the threads and processes that this harness started. */
   @Override
   default void close() {}
+
+  private static String whoElse(SessionRow row) {
+    return row.worker().map(worker -> ". Ask for its worker's: " + worker + ".").orElse(".");
+  }
 }

@@ -85,9 +85,9 @@ class CliTest {
 
     assertThat(out.replaceAll("\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d", "yyyy-mm-dd hh:mm").lines())
         .containsExactly(
-            "HARNESS  ID      UPDATED           TITLE              FOLDER",
-            "codex    first   yyyy-mm-dd hh:mm  日本語 title       /work/ first",
-            "codex    second  yyyy-mm-dd hh:mm  plain  [2J  title  /work/ second");
+            "HARNESS  ID      UPDATED           TITLE          FOLDER",
+            "codex    first   yyyy-mm-dd hh:mm  日本語 title   /work/ first",
+            "codex    second  yyyy-mm-dd hh:mm  plain   title  /work/ second");
     assertThat(Table.cut("日本語日本語", 6)).isEqualTo("日本…");
   }
 

@@ -6,9 +6,11 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionListener;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPage;
@@ -17,18 +19,26 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.SessionWatch;
+import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Hands each call of the API to the part of core that does it. */
 public final class DefaultSessionControl implements SessionControl {
@@ -36,6 +46,7 @@ public final class DefaultSessionControl implements SessionControl {
   private final Duration timeout;
   private final FanOut fanOut = new FanOut();
   private final Pipeline pipeline;
+  private final Set<Watch> watches = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closed = new AtomicBoolean();
 
   public DefaultSessionControl(
@@ -62,20 +73,52 @@ public final class DefaultSessionControl implements SessionControl {
   }
 
   @Override
-  public LiveConnection connect(SessionRef ref) {
-    // Some agents create a conversation when they are asked to load one that is not there.
-    SessionRow row =
-        find(ref)
-            .orElseThrow(
-                () ->
-                    SessionControlException.of(
-                        Reason.NOT_FOUND,
-                        ref.harness() + " has no conversation " + Text.quoted(ref.id()) + "."));
-    try {
-      return harnesses.require(ref.harness()).harness().connect(row.ref(), Deadline.after(timeout));
-    } catch (RuntimeException e) {
-      throw Failures.describe(e, Reason.DOOR_FAILED);
+  public TranscriptPage transcript(SessionRef ref, @Nullable String cursor, int limit) {
+    if (limit < 1 || limit > TranscriptPage.MAX_LIMIT) {
+      throw Checks.badArgument(
+          "limit must be from 1 to " + TranscriptPage.MAX_LIMIT + ", but is " + limit + ".");
     }
+    return onStored(
+        ref,
+        Reason.STORE_UNREADABLE,
+        (harness, row) -> {
+          TranscriptCollector collector =
+              new TranscriptCollector(
+                  cursor == null ? null : TranscriptCursor.decode(row.ref(), cursor), limit);
+          harness.transcript(row, collector, Deadline.after(timeout));
+          TranscriptPage page = collector.toPage();
+          return TranscriptPage.of(
+              page.messages(),
+              page.nextCursor()
+                  .map(position -> TranscriptCursor.encode(row.ref(), position))
+                  .orElse(null));
+        });
+  }
+
+  @Override
+  public ResumeCommand resumeCommand(SessionRef ref) {
+    return onStored(
+        ref,
+        Reason.STORE_UNREADABLE,
+        (harness, row) -> harness.resumeCommand(row, Deadline.after(timeout)));
+  }
+
+  @Override
+  public LiveConnection connect(SessionRef ref) {
+    return onStored(
+        ref,
+        Reason.DOOR_FAILED,
+        (harness, row) -> harness.connect(row.ref(), Deadline.after(timeout)));
+  }
+
+  @Override
+  public SessionWatch watch(SessionQuery query, SessionListener listener) {
+    checkOpen();
+    Watch watch =
+        new Watch(harnesses.askedBy(query), query, listener, fanOut, timeout, watches::remove);
+    watches.add(watch);
+    watch.start();
+    return watch;
   }
 
   @Override
@@ -124,8 +167,25 @@ public final class DefaultSessionControl implements SessionControl {
   @Override
   public void close() {
     if (closed.compareAndSet(false, true)) {
+      watches.forEach(Watch::close);
       harnesses.close();
       fanOut.close();
+    }
+  }
+
+  /** Looks first: some agents create a conversation when asked for one that is not there. */
+  private <T> T onStored(SessionRef ref, Reason ofAFault, BiFunction<Harness, SessionRow, T> work) {
+    SessionRow row =
+        find(ref)
+            .orElseThrow(
+                () ->
+                    SessionControlException.of(
+                        Reason.NOT_FOUND,
+                        ref.harness() + " has no conversation " + Text.quoted(ref.id()) + "."));
+    try {
+      return work.apply(harnesses.require(ref.harness()).harness(), row);
+    } catch (RuntimeException e) {
+      throw Failures.describe(e, ofAFault);
     }
   }
 

@@ -9,6 +9,7 @@ import dev.sessioncontrol.internal.DaemonThreads;
 import dev.sessioncontrol.spi.Deadline;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -62,6 +63,10 @@ final class FanOut implements AutoCloseable {
     } finally {
       pending.forEach(future -> future.cancel(true));
     }
+  }
+
+  <T> Future<T> start(Callable<T> question) {
+    return threads.submit(question);
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Harness;
@@ -49,6 +50,12 @@ final class Harnesses implements AutoCloseable {
 
   List<Opened> all() {
     return List.copyOf(opened.values());
+  }
+
+  List<Opened> askedBy(SessionQuery query) {
+    return query.harnesses().isEmpty()
+        ? all()
+        : query.harnesses().stream().map(this::require).toList();
   }
 
   Opened require(HarnessId harness) {

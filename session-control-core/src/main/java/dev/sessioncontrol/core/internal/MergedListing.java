@@ -23,10 +23,7 @@ final class MergedListing {
   }
 
   SessionPage list(SessionQuery query, Deadline deadline) {
-    List<Harnesses.Opened> asked =
-        query.harnesses().isEmpty()
-            ? harnesses.all()
-            : query.harnesses().stream().map(harnesses::require).toList();
+    List<Harnesses.Opened> asked = harnesses.askedBy(query);
     Map<HarnessId, SortKey> lastKeys = ListCursor.decode(query);
     // One row beyond the limit tells whether there is a next page.
     int limit = Math.min(query.limit(), Integer.MAX_VALUE - 1);

@@ -1,17 +1,15 @@
 package dev.sessioncontrol.codex.internal;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.dataformat.toml.TomlFactory;
 import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.Program;
-import dev.sessioncontrol.support.internal.process.ShellWords;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
@@ -65,10 +63,7 @@ record CodexHome(
 
   /** Returns the command as text that reaches this same home when it is pasted. */
   String narrate(Command command) {
-    return overrides.entrySet().stream()
-            .map(variable -> variable.getKey() + "=" + ShellWords.quote(variable.getValue()) + " ")
-            .collect(joining())
-        + command.line();
+    return ShellWords.assignments(overrides) + command.line();
   }
 
   private static Path aboveSessions(Path given) {

@@ -3,23 +3,33 @@ package dev.sessioncontrol.support.internal;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes JSON trees. It builds no {@code ObjectMapper}, which is slow to start. */
 public final class Json {
-  private static final JsonFactory FACTORY = new JsonFactory();
+  // Each caller bounds its own input; the default limit would pass a long string off as damage.
+  private static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+          .build();
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
   private Json() {}
@@ -33,11 +43,21 @@ public final class Json {
    * parser's own error is dropped, because it quotes the input.
    */
   public static JsonNode parse(String text) {
-    try (JsonParser parser =
-        FACTORY.createParser(text.startsWith("\uFEFF") ? text.substring(1) : text)) {
-      JsonNode value = parser.nextToken() == null ? MissingNode.getInstance() : read(parser);
-      return parser.nextToken() == null ? value : MissingNode.getInstance();
+    try {
+      return parse(
+          new StringReader(text.startsWith("\uFEFF") ? text.substring(1) : text), key -> true);
     } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Does as {@link #parse(String)}, keeping only the wanted keys of each object. */
+  public static JsonNode parse(Reader text, Predicate<String> wanted) throws IOException {
+    try (JsonParser parser = FACTORY.createParser(text)) {
+      JsonNode value =
+          parser.nextToken() == null ? MissingNode.getInstance() : read(parser, wanted);
+      return parser.nextToken() == null ? value : MissingNode.getInstance();
+    } catch (JsonProcessingException e) {
       return MissingNode.getInstance();
     }
   }
@@ -73,20 +93,24 @@ public final class Json {
   }
 
   // The parser limits nesting, which bounds this recursion.
-  private static JsonNode read(JsonParser parser) throws IOException {
+  private static JsonNode read(JsonParser parser, Predicate<String> wanted) throws IOException {
     return switch (parser.currentToken()) {
       case START_OBJECT -> {
         ObjectNode object = object();
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
           parser.nextToken();
-          object.set(name, read(parser));
+          if (wanted.test(name)) {
+            object.set(name, read(parser, wanted));
+          } else {
+            parser.skipChildren();
+          }
         }
         yield object;
       }
       case START_ARRAY -> {
         ArrayNode array = NODES.arrayNode();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
-          array.add(read(parser));
+          array.add(read(parser, wanted));
         }
         yield array;
       }

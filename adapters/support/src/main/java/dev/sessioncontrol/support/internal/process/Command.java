@@ -1,5 +1,6 @@
 package dev.sessioncontrol.support.internal.process;
 
+import dev.sessioncontrol.internal.ShellWords;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,13 +1,16 @@
 package dev.sessioncontrol.support.internal.process;
 
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -57,6 +60,13 @@ public record Program(Path path, String word) {
                 + Text.excerpt(wanted)
                 + ", is not an executable file."
             : name + " is not on the PATH. Install it, or set " + ownVariable + " to its path.");
+  }
+
+  /** Starts the command that carries a conversation on, in the folder that its store records. */
+  public ResumeCommand.Builder resume(SessionRow row, String... arguments) {
+    return ResumeCommand.builder(path.toString())
+        .arguments(List.of(arguments))
+        .cwd(row.cwd().orElse(null));
   }
 
   private static Optional<Path> executable(String candidate) {

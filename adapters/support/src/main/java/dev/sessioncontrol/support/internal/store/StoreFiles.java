@@ -73,12 +73,16 @@ public final class StoreFiles {
     }
   }
 
-  /** Opens a regular file. Anything else is refused, since a named pipe would block for ever. */
   public static InputStream open(Path file) throws IOException {
+    checkRegular(file);
+    return Files.newInputStream(file);
+  }
+
+  /** Refuses anything but a regular file, since opening a named pipe would block for ever. */
+  static void checkRegular(Path file) throws IOException {
     if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()) {
       throw new FileSystemException(file.toString(), null, "it is not a regular file");
     }
-    return Files.newInputStream(file);
   }
 
   public static String name(Path path) {

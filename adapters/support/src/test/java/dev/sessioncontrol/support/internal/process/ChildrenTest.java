@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.spi.Deadline;
 import java.io.IOException;
 import java.nio.file.Files;

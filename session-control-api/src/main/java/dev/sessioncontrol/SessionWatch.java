@@ -1,0 +1,8 @@
+package dev.sessioncontrol;
+
+/** A running {@link SessionControl#watch}. Closing the control closes it too. */
+public interface SessionWatch extends AutoCloseable {
+  /** Ends the watch. No call of its listener starts after this returns. A listener may call it. */
+  @Override
+  void close();
+}

@@ -1,0 +1,44 @@
+package dev.sessioncontrol.core.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.internal.Checks;
+import java.util.Base64;
+import java.util.zip.CRC32;
+
+/** A transcript's cursor: a version, a hash of the conversation, and the adapter's position. */
+final class TranscriptCursor {
+  private static final int LONGEST = 16 * 1024;
+
+  private TranscriptCursor() {}
+
+  static String encode(SessionRef ref, String position) {
+    return Base64.getUrlEncoder()
+        .withoutPadding()
+        .encodeToString((prefix(ref) + position).getBytes(UTF_8));
+  }
+
+  static String decode(SessionRef ref, String cursor) {
+    String text;
+    try {
+      text =
+          cursor.length() > LONGEST
+              ? ""
+              : new String(Base64.getUrlDecoder().decode(cursor.strip()), UTF_8);
+    } catch (IllegalArgumentException e) {
+      text = "";
+    }
+    if (!text.startsWith(prefix(ref))) {
+      throw Checks.badArgument(
+          "cursor is not one that this conversation's transcript returned. Start with no cursor.");
+    }
+    return text.substring(prefix(ref).length());
+  }
+
+  private static String prefix(SessionRef ref) {
+    CRC32 hash = new CRC32();
+    hash.update(ref.toString().getBytes(UTF_8));
+    return "1:" + Long.toHexString(hash.getValue()) + ":";
+  }
+}
