@@ -111,7 +111,8 @@ public abstract class SessionControlContract {
                 trial.lists(SessionQuery.State.ARCHIVED, target));
             assertEquals(neighbours, trial.fingerprints(older, newer), "neighbours after " + verb);
             if (verb == RENAME) {
-              assertEquals(Optional.of(Trial.NEW_TITLE), outcome.row().flatMap(SessionRow::title));
+              assertEquals(
+                  Optional.of(Trial.newTitle(target)), outcome.row().flatMap(SessionRow::title));
             }
           }
         });

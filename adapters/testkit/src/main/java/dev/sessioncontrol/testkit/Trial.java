@@ -37,8 +37,6 @@ import java.util.stream.Stream;
 
 /** One test's fixture and control, with the steps and checks that the contract's tests share. */
 final class Trial {
-  static final String NEW_TITLE = "--it's \"new\"  $(é 日本) %20 \\n";
-
   private static final int LONGEST_MESSAGE = 3000;
 
   /** A text by which a mutation names its target, and the way to put another in its place. */
@@ -99,7 +97,7 @@ final class Trial {
 
   SessionMutation.Builder mutation(SessionVerb verb, SessionRef ref) {
     SessionMutation.Builder mutation =
-        SessionMutation.builder(ref).title(verb == RENAME ? NEW_TITLE : null);
+        SessionMutation.builder(ref).title(verb == RENAME ? newTitle(ref) : null);
     return onSurfaces() ? mutation.session(null).surface(fixture.surface(ref)) : mutation;
   }
 
@@ -113,6 +111,11 @@ final class Trial {
 
   SessionMutationOutcome mutate(SessionVerb verb, SessionRef ref) {
     return control.mutate(verb, mutation(verb, ref).build());
+  }
+
+  /** A harness may want its titles unique, and may allow no run of spaces in one. */
+  static String newTitle(SessionRef ref) {
+    return "--it's \"new\" $(é 日本) %20 \\n " + ref.id().hashCode();
   }
 
   SessionQuery.Builder query() {

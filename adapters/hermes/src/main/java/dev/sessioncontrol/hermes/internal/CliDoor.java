@@ -1,0 +1,69 @@
+package dev.sessioncontrol.hermes.internal;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Command;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Runs {@code hermes sessions} on one home. */
+record CliDoor(Children children, Launcher launcher) {
+  /** Hermes prints these on standard output, and exits with 0. */
+  private static final Pattern REFUSAL =
+      Pattern.compile("(?m)^(?:Error: .*|Session '[^']*' not found\\.)$");
+
+  HermesHome home() {
+    return launcher.home();
+  }
+
+  Command delete(String id) {
+    return launcher.command(List.of("sessions", "delete", "--yes", "--", id));
+  }
+
+  Command rename(String id, String title) {
+    // Hermes's parser would drop a bare "--" and clear the title. It trims the space again.
+    return launcher.command(
+        List.of("sessions", "rename", "--", id, title.equals("--") ? " --" : title));
+  }
+
+  String narrate(Command command) {
+    return launcher.narrate(command);
+  }
+
+  Receipt open(Command command, Deadline deadline) {
+    try {
+      Children.Exit exit = children.run(command, () -> false, deadline);
+      if (exit.code() != 0) {
+        return Receipt.refused(
+            Reason.DOOR_FAILED,
+            "Hermes exited with " + exit.code() + " (" + lastWords(exit) + ").");
+      }
+      Matcher refusal = REFUSAL.matcher(exit.stdout());
+      return refusal.find()
+          ? Receipt.refused(
+              Reason.DOOR_FAILED, "Hermes refused (" + Text.excerpt(refusal.group()) + ").")
+          : Receipt.ok();
+    } catch (Children.Unfinished e) {
+      return Receipt.lost(e.why());
+    } catch (SessionControlException e) {
+      return Receipt.notSent(e);
+    }
+  }
+
+  /** Returns a refusal, or else the last line of output, which is where Python names an error. */
+  static String lastWords(Children.Exit exit) {
+    Matcher refusal = REFUSAL.matcher(exit.stdout());
+    return Text.excerpt(
+        refusal.find()
+            ? refusal.group()
+            : (exit.stdout() + "\n" + exit.stderr())
+                .lines()
+                .filter(line -> !line.isBlank())
+                .reduce("no output", (earlier, later) -> later));
+  }
+}

@@ -1,0 +1,72 @@
+package dev.sessioncontrol.hermes.internal;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.LiveConnection;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.live.AcpAgent;
+import dev.sessioncontrol.support.internal.live.AcpConnection;
+import dev.sessioncontrol.support.internal.process.Children;
+import java.util.List;
+
+/** Loads a stored conversation into a {@code hermes acp} of its own. */
+final class Connections {
+  private Connections() {}
+
+  static LiveConnection open(
+      Children children, Launcher launcher, SessionRef ref, Deadline deadline) {
+    // Loading stores the folder that it is given, so that must be the conversation's own.
+    String cwd = loadable(launcher.home(), ref, deadline).cwd().orElse(".");
+    ObjectNode params = Json.object().put("sessionId", ref.id()).put("cwd", cwd);
+    params.putArray("mcpServers");
+    AcpAgent agent = AcpAgent.start(children, launcher.command(List.of("acp")), deadline);
+    try {
+      // Hermes reports every failure to load as an empty result.
+      if (agent.call("session/load", params, deadline).isEmpty()) {
+        throw SessionControlException.of(
+            Reason.DOOR_FAILED,
+            "Hermes did not load "
+                + ref.id()
+                + ". It cannot without a model provider: run `hermes doctor`.");
+      }
+      return new AcpConnection(ref, agent, ref.id());
+    } catch (RuntimeException e) {
+      agent.close();
+      throw e;
+    }
+  }
+
+  private static Conversation loadable(HermesHome home, SessionRef ref, Deadline deadline) {
+    try (DatabaseStore store = DatabaseStore.open(home, deadline)) {
+      Conversation conversation =
+          new Lineage(store)
+              .target(ref.id())
+              .orElseThrow(
+                  () -> SessionControlException.of(Reason.NOT_FOUND, ref + " is no longer there."));
+      String source = conversation.newest().source();
+      if (!source.equals("acp")) {
+        throw SessionControlException.of(
+            Reason.NO_DOOR,
+            "Hermes loads only conversations that began over ACP, and this one began in "
+                + Text.quoted(source)
+                + ". Type /reset where it runs.");
+      }
+      // Loading rewrites the stored messages, under the feet of whatever is adding to them.
+      if (store.activity(conversation.newest()) == Activity.BUSY) {
+        throw SessionControlException.builder(
+                Reason.IN_USE,
+                "Another Hermes is in the middle of a turn of "
+                    + ref.id()
+                    + ". Wait for it, or stop it there.")
+            .blockers(List.of(ref))
+            .build();
+      }
+      return conversation;
+    }
+  }
+}

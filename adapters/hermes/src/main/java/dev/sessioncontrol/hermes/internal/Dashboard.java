@@ -1,0 +1,105 @@
+package dev.sessioncontrol.hermes.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.http.Endpoint;
+import dev.sessioncontrol.support.internal.http.Http;
+import dev.sessioncontrol.support.internal.http.HttpCall;
+import dev.sessioncontrol.support.internal.http.HttpFailure;
+import dev.sessioncontrol.support.internal.http.HttpReply;
+import java.util.Optional;
+
+/**
+ * One profile of a running {@code hermes dashboard}, and what its answers mean.
+ *
+ * @param profile sent with every request; without it the dashboard takes the one it was started in
+ */
+record Dashboard(Http http, Endpoint endpoint, String profile) {
+  static final String TOKEN_VARIABLE = "HERMES_DASHBOARD_SESSION_TOKEN";
+
+  /** Returns the JSON of a read, or nothing if Hermes itself says that the session is not there. */
+  Optional<JsonNode> read(HttpCall call, Deadline deadline) {
+    try {
+      HttpReply reply = http.send(endpoint, call.withQuery("profile", profile), deadline);
+      if (isGone(reply)) {
+        return Optional.empty();
+      }
+      if (!reply.isJsonSuccess()) {
+        throw failure(reply, Reason.STORE_UNREADABLE);
+      }
+      return Optional.of(reply.json());
+    } catch (HttpFailure e) {
+      throw e.why();
+    }
+  }
+
+  HttpCall archiveCall(String id, boolean archived) {
+    return HttpCall.of("PATCH", "api", "sessions", id)
+        .withBody(Json.object().put("archived", archived).put("profile", profile));
+  }
+
+  Receipt change(HttpCall call, Deadline deadline) {
+    try {
+      HttpReply reply = http.send(endpoint, call, deadline);
+      if (reply.isJsonSuccess()) {
+        return Receipt.ok();
+      }
+      SessionControlException failure = failure(reply, Reason.DOOR_FAILED);
+      // Only a proxy answers above 500, and it cannot know what Hermes did.
+      return reply.status() > 500
+          ? Receipt.lost(failure)
+          : Receipt.refused(failure.reason(), failure.getMessage());
+    } catch (HttpFailure e) {
+      return e.toReceipt();
+    }
+  }
+
+  String narrate(HttpCall call) {
+    return call.narrate(endpoint.url(call.path(), call.query()));
+  }
+
+  SessionControlException notHermes() {
+    return SessionControlException.of(
+        Reason.DOOR_FAILED,
+        endpoint + " does not answer as Hermes's dashboard does. Check baseUrl.");
+  }
+
+  /** An unknown route is a 404 too, so the words count. */
+  private boolean isGone(HttpReply reply) {
+    String detail = reply.json().path("detail").asText();
+    return reply.status() == 404
+        && (detail.equals("Session not found")
+            || detail.equals("Profile '" + profile + "' does not exist."));
+  }
+
+  private SessionControlException failure(HttpReply reply, Reason ofServerError) {
+    String answered = endpoint + " answered " + reply.status();
+    if (reply.status() == 401 || reply.status() == 403) {
+      return SessionControlException.of(
+          Reason.UNAUTHORIZED,
+          answered
+              + ". Give, as a bearer token, the "
+              + TOKEN_VARIABLE
+              + " that the dashboard was started with.");
+    }
+    if (reply.status() == 500) {
+      return SessionControlException.of(
+          ofServerError,
+          answered + ". Its log says why; `hermes sessions repair` mends a damaged state.db.");
+    }
+    if (reply.status() > 500) {
+      return SessionControlException.of(
+          Reason.UNREACHABLE, answered + ". Check that the dashboard behind it is running.");
+    }
+    String detail = Json.text(reply.json().path("detail"));
+    return detail == null
+        ? notHermes()
+        : SessionControlException.of(
+            Reason.DOOR_FAILED,
+            answered + " (" + endpoint.excerpt(detail) + "). Check baseUrl and Hermes's version.");
+  }
+}

@@ -1,0 +1,169 @@
+package dev.sessioncontrol.hermes.internal;
+
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.support.internal.process.LockTable;
+import dev.sessioncontrol.support.internal.store.SqlRow;
+import dev.sessioncontrol.support.internal.store.Sqlite;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One short look at a profile's {@code state.db}. A database that is not there yet is empty. */
+final class DatabaseStore implements SessionStore, AutoCloseable {
+  private final HermesHome home;
+  private final @Nullable Sqlite database;
+  private final Schema schema;
+
+  private DatabaseStore(HermesHome home, @Nullable Sqlite database, Schema schema) {
+    this.home = home;
+    this.database = database;
+    this.schema = schema;
+  }
+
+  static DatabaseStore open(HermesHome home, Deadline deadline) {
+    Sqlite database = Sqlite.open(home.database(), deadline).orElse(null);
+    if (database != null) {
+      try {
+        Schema schema = new Schema(database.columns("sessions"), database.columns("messages"));
+        if (!schema.sessionColumns().isEmpty()) {
+          return new DatabaseStore(home, database, schema);
+        }
+        if (!database.query("SELECT 1 FROM sqlite_master LIMIT 1").isEmpty()) {
+          throw StoreErrors.unreadable(home.database(), "it has no table of sessions", null);
+        }
+      } catch (RuntimeException e) {
+        database.close();
+        throw e;
+      }
+      database.close();
+    }
+    return new DatabaseStore(home, null, new Schema(Set.of(), Set.of()));
+  }
+
+  @Override
+  public SessionRef ref(String id) {
+    return SessionRef.of(HarnessId.HERMES, id, home.profile());
+  }
+
+  @Override
+  public Optional<Segment> segment(String id) {
+    return where("id = ?", id).stream().findFirst();
+  }
+
+  @Override
+  public List<Segment> childrenOf(Segment parent) {
+    return where(schema.session("parent_session_id") + " = ? ORDER BY id", parent.id());
+  }
+
+  @Override
+  public Optional<String> firstPrompt(Segment segment) {
+    return query(
+            "SELECT substr(content, 1, 1000) AS prompt FROM messages WHERE session_id = ? AND role"
+                + " = 'user' ORDER BY timestamp, id LIMIT 1",
+            segment.id())
+        .stream()
+        .findFirst()
+        .map(row -> row.text("prompt"));
+  }
+
+  /** Nothing shows which sessions a running Hermes has open, only whether one runs. */
+  @Override
+  public Activity activity(Segment segment) {
+    if (segment.endedAt() != null || !mayBeOpenElsewhere()) {
+      return Activity.IDLE;
+    }
+    boolean midTurn =
+        query(
+                "SELECT role, "
+                    + schema.message("tool_calls")
+                    + " IS NOT NULL AS calls FROM messages WHERE session_id = ? AND "
+                    + schema.isLive()
+                    + " ORDER BY id DESC LIMIT 1",
+                segment.id())
+            .stream()
+            .anyMatch(
+                newest -> Turns.isOpen(segment, newest.requireText("role"), newest.flag("calls")));
+    return midTurn ? Activity.BUSY : Activity.UNKNOWN;
+  }
+
+  /** Returns whether the store holds messages that Hermes would load as the session's history. */
+  boolean hasLiveMessages(Segment segment) {
+    return !query(
+            "SELECT 1 FROM messages WHERE session_id = ? AND " + schema.isLive() + " LIMIT 1",
+            segment.id())
+        .isEmpty();
+  }
+
+  /** Returns every subagent's row. This reads the whole table. */
+  List<Segment> subagents() {
+    return where("instr(" + schema.session("model_config") + ", '_delegate_from') ORDER BY id")
+        .stream()
+        .filter(Segment::isSubagent)
+        .toList();
+  }
+
+  /** Returns the rows that Hermes would take this id for, were its own row gone. */
+  List<Segment> lookalikesOf(Segment segment) {
+    return where(
+        "id IN (SELECT id FROM sessions WHERE instr(lower(id), lower(?)) = 1 AND id <> ?)",
+        segment.id(),
+        segment.id());
+  }
+
+  void list(PageCollector page) {
+    if (database == null) {
+      return;
+    }
+    Lineage lineage = new Lineage(this);
+    database.scan(
+        schema.selectSegments()
+            + "id <> '' AND coalesce(last_active, 0) <= ? ORDER BY last_active DESC",
+        List.of(page.newestWanted().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE)),
+        row -> {
+          Segment segment = Schema.segment(row);
+          if (page.wants(SortKey.of(segment.lastActive(), ref(segment.id())))) {
+            Conversation conversation = lineage.containing(segment);
+            if (conversation.id().equals(segment.id())) {
+              page.offer(lineage.row(conversation));
+            }
+          }
+          return !page.isFullAfter(segment.lastActive());
+        });
+  }
+
+  @Override
+  public void close() {
+    if (database != null) {
+      database.close();
+    }
+  }
+
+  /** While this look lasts, the shared-memory file is absent only if the database has no WAL. */
+  private boolean mayBeOpenElsewhere() {
+    Path sharedMemory = Path.of(home.location() + "-shm");
+    return !StoreFiles.exists(sharedMemory)
+        || LockTable.holders(sharedMemory)
+            .map(holders -> holders.stream().anyMatch(pid -> pid != ProcessHandle.current().pid()))
+            .orElse(true);
+  }
+
+  private List<Segment> where(String condition, Object... arguments) {
+    return query(schema.selectSegments() + condition, arguments).stream()
+        .map(Schema::segment)
+        .toList();
+  }
+
+  private List<SqlRow> query(String sql, Object... arguments) {
+    return database == null ? List.of() : database.query(sql, arguments);
+  }
+}

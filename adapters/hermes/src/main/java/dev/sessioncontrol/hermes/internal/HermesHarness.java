@@ -1,0 +1,199 @@
+package dev.sessioncontrol.hermes.internal;
+
+import dev.sessioncontrol.Credentials;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.LiveConnection;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Batch;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.http.Endpoint;
+import dev.sessioncontrol.support.internal.http.Http;
+import dev.sessioncontrol.support.internal.live.LiveDoor;
+import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Program;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Joins Hermes's store and its doors. */
+public final class HermesHarness implements Harness {
+  // Hermes builds file names and a glob from an id, and its argument parser drops a "--".
+  private static final Pattern ID = Pattern.compile("(?!--$)[\\w-][\\w.:@+=-]{0,199}");
+
+  private static final String NEEDS_DASHBOARD =
+      "Only Hermes's dashboard archives one conversation: `hermes sessions archive` is a bulk"
+          + " filter with no per-session selector. Give the baseUrl of a running `hermes"
+          + " dashboard` or `hermes serve`.";
+
+  private final HarnessContext context;
+  private final Children children = new Children();
+  private final Http http = new Http();
+
+  public HermesHarness(HarnessContext context) {
+    this.context = context;
+  }
+
+  @Override
+  public SessionRef validate(SessionRef ref) {
+    Refs.check(
+        SessionRef.of(ref.harness(), ref.id()),
+        ID.asMatchPredicate(),
+        "letters, digits and _-.:@+=, as in 20260315_092437_c9a6ff");
+    return SessionRef.of(
+        ref.harness(), ref.id(), ref.profile().map(HermesHome::checkedProfile).orElse(null));
+  }
+
+  /** The id of an earlier segment finds its conversation, whose row has the newest id. */
+  @Override
+  public Optional<SessionRow> find(SessionRef ref, Deadline deadline) {
+    return HermesHome.locate(context, context.home(), ref.profile())
+        .flatMap(
+            home -> {
+              try (DatabaseStore store = DatabaseStore.open(home, deadline)) {
+                Lineage lineage = new Lineage(store);
+                return lineage.containing(ref.id()).map(lineage::row);
+              }
+            });
+  }
+
+  @Override
+  public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
+    PageCollector page = new PageCollector(HarnessId.HERMES, query, after);
+    List<HermesHome> homes = HermesHome.listed(context, query.profile());
+    for (HermesHome home : homes) {
+      try (DatabaseStore store = DatabaseStore.open(home, deadline)) {
+        store.list(page);
+      } catch (SessionControlException e) {
+        if (homes.size() == 1 || e.reason() != Reason.STORE_UNREADABLE) {
+          throw e;
+        }
+        page.problem(e.getMessage());
+      }
+    }
+    if (isRemote(context.endpoint())) {
+      page.problem("Only this machine's conversations are listed, not those behind baseUrl.");
+    }
+    return page.toPage();
+  }
+
+  @Override
+  public Optional<Attempt> prepare(
+      SessionVerb verb,
+      SessionDoor door,
+      SessionMutation mutation,
+      Batch batch,
+      Deadline deadline) {
+    SessionRef ref = mutation.ref().orElseThrow();
+    Optional<HermesHome> home =
+        HermesHome.locate(
+            context, Optional.ofNullable(mutation.homes().get(HarnessId.HERMES)), ref.profile());
+    return switch (verb) {
+      case ARCHIVE, UNARCHIVE -> {
+        String profile =
+            ref.profile().or(() -> home.map(HermesHome::name)).orElse(HermesHome.DEFAULT);
+        yield Optional.of(
+            new ArchiveAttempt(dashboard(mutation, profile), ref, verb == SessionVerb.ARCHIVE));
+      }
+      case DELETE -> Optional.of(new DeleteAttempt(cliDoor(home, mutation), ref.id(), batch));
+      case RENAME ->
+          Optional.of(
+              new RenameAttempt(cliDoor(home, mutation), ref.id(), mutation.title().orElseThrow()));
+      case RESET ->
+          Optional.of(new ResetAttempt(required(home), ref.id(), LiveDoor.of(door, mutation)));
+      case NEW -> Optional.empty();
+    };
+  }
+
+  @Override
+  public LiveConnection connect(SessionRef ref, Deadline deadline) {
+    HermesHome home = required(HermesHome.locate(context, context.home(), ref.profile()));
+    return Connections.open(children, Launcher.of(context, home), ref, deadline);
+  }
+
+  @Override
+  public void probe(HarnessInfo.Builder info, Deadline deadline) {
+    HermesHome.locate(context, context.home(), Optional.empty())
+        .ifPresent(home -> info.store(home.location()));
+    if (context.endpoint().isEmpty()) {
+      info.closed(SessionVerb.ARCHIVE, NEEDS_DASHBOARD)
+          .closed(SessionVerb.UNARCHIVE, NEEDS_DASHBOARD);
+    }
+    try {
+      Program program = Launcher.program(context);
+      info.program(program.path().toString());
+      HermesVersion.ask(children, context, program, deadline)
+          .ifPresent(version -> info.version(version.toString()));
+      checkLocal(context.endpoint());
+    } catch (SessionControlException e) {
+      // A host's own connection resets without the program.
+      info.closed(SessionVerb.DELETE, e.getMessage()).closed(SessionVerb.RENAME, e.getMessage());
+    }
+  }
+
+  @Override
+  public void close() {
+    http.close();
+    children.close();
+  }
+
+  private CliDoor cliDoor(Optional<HermesHome> home, SessionMutation mutation) {
+    checkLocal(mutation.baseUrl());
+    return new CliDoor(children, Launcher.of(context, required(home)));
+  }
+
+  private Dashboard dashboard(SessionMutation mutation, String profile) {
+    URI baseUrl =
+        mutation
+            .baseUrl()
+            .orElseThrow(() -> SessionControlException.of(Reason.NO_DOOR, NEEDS_DASHBOARD));
+    // The variable is the secret of this machine's dashboard, so no other machine is sent it.
+    Optional<Credentials> credentials =
+        mutation
+            .credentials()
+            .or(
+                () ->
+                    context
+                        .variable(Dashboard.TOKEN_VARIABLE)
+                        .filter(token -> !isRemote(mutation.baseUrl()))
+                        .map(Credentials::bearer));
+    return new Dashboard(http, new Endpoint(baseUrl, credentials.orElse(null)), profile);
+  }
+
+  /** A local copy of a conversation must not be changed in place of one on another machine. */
+  private static void checkLocal(Optional<URI> baseUrl) {
+    if (isRemote(baseUrl)) {
+      throw Checks.badArgument(
+          "Hermes's CLI changes this machine's store, but baseUrl names another machine. Unset"
+              + " baseUrl, or delete and rename there.");
+    }
+  }
+
+  private static boolean isRemote(Optional<URI> baseUrl) {
+    return baseUrl.filter(url -> !new Endpoint(url, null).isLoopback()).isPresent();
+  }
+
+  private static HermesHome required(Optional<HermesHome> home) {
+    return home.orElseThrow(
+        () ->
+            Checks.badArgument(
+                "Hermes's home is not known. Configure one, or set HERMES_HOME or HOME."));
+  }
+}

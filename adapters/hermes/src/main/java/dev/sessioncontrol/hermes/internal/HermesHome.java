@@ -1,0 +1,128 @@
+package dev.sessioncontrol.hermes.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One profile of Hermes, which is a whole home. The sticky {@code active_profile} plays no part in
+ * finding it, so that a reference means the same conversation tomorrow.
+ *
+ * @param profile what references into it carry; none for the home that was given
+ */
+record HermesHome(Path folder, @Nullable String profile) {
+  static final String VARIABLE = "HERMES_HOME";
+
+  /** Hermes's name for the root home. There is no {@code profiles/default}. */
+  static final String DEFAULT = "default";
+
+  private static final String DATABASE = "state.db";
+  private static final String PROFILES = "profiles";
+  private static final Pattern PROFILE =
+      Pattern.compile("(?!(?:hermes|test|tmp|root|sudo)$)[a-z0-9][a-z0-9_-]{0,63}");
+
+  /** Finds a profile's home, with no I/O. A configured home may be given as its database. */
+  static Optional<HermesHome> locate(
+      HarnessContext context, Optional<Path> configured, Optional<String> profile) {
+    return configured
+        .map(given -> given.endsWith(DATABASE) ? given.toAbsolutePath().getParent() : given)
+        .or(() -> context.pathVariable(VARIABLE))
+        .or(() -> platformHome(context))
+        .map(folder -> new HermesHome(folder.toAbsolutePath(), null))
+        .map(given -> profile.map(given::named).orElse(given));
+  }
+
+  /** Returns the homes that a query covers. A home that is itself a profile stands alone. */
+  static List<HermesHome> listed(HarnessContext context, Optional<String> profile) {
+    // A query over several harnesses may name a profile that only another one could have.
+    if (profile.filter(name -> !isProfileName(fold(name))).isPresent()) {
+      return List.of();
+    }
+    HermesHome home = locate(context, context.home(), profile).orElse(null);
+    if (home == null || profile.isPresent() || home.isUnderProfiles()) {
+      return Stream.ofNullable(home).toList();
+    }
+    Stream<HermesHome> named =
+        StoreFiles.entries(home.folder.resolve(PROFILES)).stream()
+            .filter(entry -> !Files.isRegularFile(entry))
+            .map(StoreFiles::name)
+            .filter(name -> isProfileName(name) && !name.equals(DEFAULT))
+            .sorted()
+            .map(home::named);
+    return Stream.concat(Stream.of(home), named).toList();
+  }
+
+  /** Returns where Hermes lives when nothing says otherwise. */
+  static Optional<Path> platformHome(HarnessContext context) {
+    if (File.separatorChar != '\\') {
+      return context.userHome().map(home -> home.resolve(".hermes"));
+    }
+    return context
+        .pathVariable("LOCALAPPDATA")
+        .or(() -> context.userHome().map(home -> home.resolve("AppData").resolve("Local")))
+        .map(local -> local.resolve("hermes"));
+  }
+
+  /** Returns a name as Hermes spells it. Hermes would ignore a malformed one after its flag. */
+  static String checkedProfile(String name) {
+    if (!isProfileName(fold(name))) {
+      throw Checks.badArgument(
+          "profile "
+              + Text.quoted(name)
+              + " is not a name that Hermes allows. `hermes profile list` shows the profiles.");
+    }
+    return fold(name);
+  }
+
+  static boolean isProfileName(String name) {
+    return PROFILE.matcher(name).matches();
+  }
+
+  /** Returns what Hermes calls this home. */
+  String name() {
+    return isUnderProfiles() ? StoreFiles.name(folder) : DEFAULT;
+  }
+
+  /** Returns the home that holds the profiles. */
+  Path root() {
+    return isUnderProfiles()
+        ? requireNonNull(requireNonNull(folder.getParent()).getParent())
+        : folder;
+  }
+
+  boolean isUnderProfiles() {
+    Path parent = folder.getParent();
+    return parent != null && parent.endsWith(PROFILES);
+  }
+
+  Path database() {
+    return folder.resolve(DATABASE);
+  }
+
+  String location() {
+    return Folders.real(database()).toString();
+  }
+
+  private HermesHome named(String given) {
+    String name = fold(given);
+    return new HermesHome(
+        name.equals(DEFAULT) ? root() : root().resolve(PROFILES).resolve(name), given);
+  }
+
+  private static String fold(String name) {
+    return name.strip().toLowerCase(Locale.ROOT);
+  }
+}

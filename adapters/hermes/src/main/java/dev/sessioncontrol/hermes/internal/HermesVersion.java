@@ -1,0 +1,64 @@
+package dev.sessioncontrol.hermes.internal;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.Version;
+import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Command;
+import dev.sessioncontrol.support.internal.process.FileTrees;
+import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Asks Hermes for its version, without touching a real home or the network. */
+final class HermesVersion {
+  private HermesVersion() {}
+
+  /** A plain {@code hermes --version} goes online to look for updates; this one does not. */
+  static Optional<Version> ask(
+      Children children, HarnessContext context, Program program, Deadline deadline) {
+    try {
+      Path scratch = Files.createTempDirectory("session-control-");
+      try {
+        // Hermes takes a home under "profiles" as it is, and looks for no sticky profile.
+        Path home = Files.createDirectories(scratch.resolve("profiles").resolve("probe"));
+        Map<String, String> environment = new HashMap<>(context.environment());
+        environment.put(HermesHome.VARIABLE, home.toString());
+        Command command = new Command(program, List.of("acp", "--version"), environment, home);
+        return read(command, children.run(command, () -> false, deadline));
+      } finally {
+        FileTrees.delete(scratch);
+      }
+    } catch (Children.Unfinished e) {
+      throw e.why();
+    } catch (IOException e) {
+      throw SessionControlException.builder(
+              Reason.DOOR_FAILED,
+              "No temporary home for Hermes could be used: " + StoreErrors.why(e) + ".")
+          .cause(e)
+          .build();
+    }
+  }
+
+  private static Optional<Version> read(Command command, Children.Exit exit) {
+    if (exit.code() != 0) {
+      throw SessionControlException.of(
+          Reason.DOOR_FAILED,
+          "`"
+              + command.line()
+              + "` exited with "
+              + exit.code()
+              + ", so Hermes needs mending: "
+              + CliDoor.lastWords(exit));
+    }
+    return Version.find(exit.stdout());
+  }
+}

@@ -1,0 +1,58 @@
+package dev.sessioncontrol.hermes.internal;
+
+import dev.sessioncontrol.Proof;
+import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Observation;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.process.Command;
+
+/** Sets the title of a conversation's newest row, which is the one that Hermes shows. */
+final class RenameAttempt implements Attempt {
+  private final CliDoor door;
+  private final String id;
+  private final Command command;
+
+  RenameAttempt(CliDoor door, String id, String title) {
+    this.door = door;
+    this.id = id;
+    this.command = door.rename(id, Titles.check(title));
+  }
+
+  @Override
+  public String lockKey() {
+    return door.home().location();
+  }
+
+  @Override
+  public String ran() {
+    return door.narrate(command);
+  }
+
+  @Override
+  public Snapshot before(Deadline deadline) {
+    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
+    try (DatabaseStore store = DatabaseStore.open(door.home(), deadline)) {
+      Lineage lineage = new Lineage(store);
+      lineage
+          .target(id)
+          .ifPresent(
+              target -> snapshot.add(lineage.observe(Observation.Role.TARGET, target).build()));
+    }
+    return snapshot.build();
+  }
+
+  @Override
+  public Receipt act(Snapshot before, Deadline deadline) {
+    return door.open(command, deadline);
+  }
+
+  /**
+   * If Hermes has compressed the conversation meanwhile, the new title may not be the one shown.
+   */
+  @Override
+  public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
+    return before(deadline);
+  }
+}

@@ -1,0 +1,156 @@
+package dev.sessioncontrol.hermes.internal;
+
+import dev.sessioncontrol.Proof;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Observation;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.live.LiveDoor;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Types {@code /reset}, and reads both places that hold a history: the live session, by {@code
+ * /context}, and the store. A process that has run a turn clears only the first.
+ */
+final class ResetAttempt implements Attempt {
+  private static final String QUERY = "/context";
+  private static final Pattern ANSWER =
+      Pattern.compile("(?m)^Conversation(?:( is empty)|: \\d+ messages)");
+
+  private static final String NOT_CLEARED = "messages in the live session";
+  private static final String CLEARED_LIVE = "/context reports no messages in the live session";
+  private static final String CLEARED_IN_STORE = "no live messages in state.db";
+  private static final Trace STORED_HISTORY =
+      Trace.of("history", Trace.Place.ACTIVE, "in state.db");
+
+  private enum Live {
+    EMPTY,
+    HOLDS_MESSAGES,
+    UNKNOWN
+  }
+
+  private final HermesHome home;
+  private final String id;
+  private final LiveDoor door;
+
+  ResetAttempt(HermesHome home, String id, LiveDoor door) {
+    this.home = home;
+    this.id = id;
+    this.door = door;
+  }
+
+  @Override
+  public String lockKey() {
+    return home.location();
+  }
+
+  @Override
+  public String ran() {
+    return door.ran();
+  }
+
+  @Override
+  public Snapshot before(Deadline deadline) {
+    Stored stored = read(deadline).orElse(null);
+    if (stored == null) {
+      return Snapshot.builder(Proof.Source.STORE).build();
+    }
+    return askLiveSession(deadline) == Live.EMPTY
+        ? cleared(stored, !stored.hasHistory())
+        : notCleared(stored);
+  }
+
+  @Override
+  public Receipt act(Snapshot before, Deadline deadline) {
+    return door.open(deadline);
+  }
+
+  @Override
+  public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
+    Stored stored = read(deadline).orElse(null);
+    if (stored == null) {
+      return Snapshot.builder(Proof.Source.STORE).build();
+    }
+    boolean storeWasCleared =
+        !stored.hasHistory() && before.target().orElseThrow().traces().contains(STORED_HISTORY);
+    Live live;
+    try {
+      live = askLiveSession(deadline);
+    } catch (SessionControlException e) {
+      if (!storeWasCleared) {
+        throw e;
+      }
+      live = Live.UNKNOWN;
+    }
+    if (live == Live.UNKNOWN && !storeWasCleared) {
+      throw SessionControlException.of(
+          Reason.NOT_VERIFIED,
+          "The store shows no reset, and the connection does not answer "
+              + QUERY
+              + " as Hermes's ACP agent does.");
+    }
+    return live == Live.HOLDS_MESSAGES ? notCleared(stored) : cleared(stored, storeWasCleared);
+  }
+
+  private record Stored(SessionRow row, Conversation conversation, boolean hasHistory) {
+    Observation.Builder observe() {
+      Segment newest = conversation.newest();
+      return Observation.builder(Observation.Role.TARGET, row)
+          .incarnation(newest.incarnation())
+          .traces(hasHistory ? List.of(newest.trace(), STORED_HISTORY) : List.of(newest.trace()));
+    }
+  }
+
+  private Optional<Stored> read(Deadline deadline) {
+    try (DatabaseStore store = DatabaseStore.open(home, deadline)) {
+      Lineage lineage = new Lineage(store);
+      return lineage
+          .target(id)
+          .map(
+              target ->
+                  new Stored(lineage.row(target), target, store.hasLiveMessages(target.newest())));
+    }
+  }
+
+  private Live askLiveSession(Deadline deadline) {
+    Matcher answer = ANSWER.matcher(door.ask(QUERY, deadline));
+    if (!answer.find()) {
+      return Live.UNKNOWN;
+    }
+    return answer.group(1) == null ? Live.HOLDS_MESSAGES : Live.EMPTY;
+  }
+
+  private static Snapshot notCleared(Stored stored) {
+    return Snapshot.builder(Proof.Source.HARNESS)
+        .add(stored.observe().resetMark(NOT_CLEARED).build())
+        .build();
+  }
+
+  private static Snapshot cleared(Stored stored, boolean inStore) {
+    Snapshot.Builder snapshot =
+        Snapshot.builder(inStore ? Proof.Source.STORE : Proof.Source.HARNESS)
+            .add(
+                stored
+                    .observe()
+                    .resetMark(inStore ? CLEARED_IN_STORE : CLEARED_LIVE)
+                    .pristine(true)
+                    .build());
+    if (stored.hasHistory()) {
+      snapshot.warning(
+          "Only the live session is cleared. The history is still in state.db, and comes back on"
+              + " reload. To clear that too, reset over a new connection before any prompt.");
+    }
+    if (stored.conversation().segments().size() > 1) {
+      snapshot.warning("The messages from before the last compression stay in state.db.");
+    }
+    return snapshot.build();
+  }
+}

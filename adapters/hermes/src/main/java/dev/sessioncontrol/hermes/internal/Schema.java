@@ -1,0 +1,80 @@
+package dev.sessioncontrol.hermes.internal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sessioncontrol.support.internal.store.SqlRow;
+import dev.sessioncontrol.support.internal.store.Sqlite;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+
+/** The SQL for one database. Hermes adds columns without a new version, so they are looked up. */
+record Schema(Set<String> sessionColumns, Set<String> messageColumns) {
+  private static final List<String> AS_STORED =
+      List.of(
+          "id",
+          "source",
+          "title",
+          "model",
+          "model_config",
+          "cwd",
+          "parent_session_id",
+          "end_reason",
+          "archived",
+          "pinned");
+
+  /** Returns a SELECT for {@link #segment}, up to its condition. */
+  String selectSegments() {
+    String newestMessage = "(SELECT max(timestamp) FROM messages WHERE session_id = sessions.id)";
+    String lastActive =
+        "coalesce(nullif(max(coalesce("
+            + newestMessage
+            + ", 0), coalesce("
+            + session("last_activity_at")
+            + ", 0)), 0), started_at)";
+    return "SELECT "
+        + String.join(
+            ", ",
+            Sqlite.select(sessionColumns, AS_STORED),
+            millis("started_at") + " AS started",
+            millis(session("ended_at")) + " AS ended",
+            millis(lastActive) + " AS last_active")
+        + " FROM sessions WHERE ";
+  }
+
+  /** Returns the condition for the messages that the model is given. */
+  String isLive() {
+    return "coalesce(" + message("active") + ", 1) <> 0";
+  }
+
+  /** Returns the name of a column of sessions, or NULL if there is none. */
+  String session(String column) {
+    return sessionColumns.contains(column) ? column : "NULL";
+  }
+
+  String message(String column) {
+    return messageColumns.contains(column) ? column : "NULL";
+  }
+
+  static Segment segment(SqlRow row) {
+    Instant started = requireNonNullElse(row.time("started"), Instant.EPOCH);
+    return new Segment(
+        row.requireText("id"),
+        requireNonNullElse(row.text("source"), ""),
+        requireNonNullElse(row.text("title"), ""),
+        row.text("model"),
+        row.text("cwd"),
+        row.text("parent_session_id"),
+        Segment.Origin.parse(row.text("model_config")),
+        started,
+        requireNonNullElse(row.time("last_active"), started),
+        row.time("ended"),
+        requireNonNullElse(row.text("end_reason"), ""),
+        row.flag("archived"),
+        row.has("pinned") ? row.flag("pinned") : null);
+  }
+
+  private static String millis(String seconds) {
+    return "CAST(" + seconds + " * 1000 AS INTEGER)";
+  }
+}

@@ -1,0 +1,81 @@
+package dev.sessioncontrol.hermes.internal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.Json;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row of Hermes's {@code sessions} table. When Hermes compresses a conversation it may end the
+ * row and go on in a new one, so a conversation is a chain of these.
+ *
+ * @param title empty if there is none
+ * @param endReason empty if there is none
+ */
+record Segment(
+    String id,
+    String source,
+    String title,
+    @Nullable String model,
+    @Nullable String cwd,
+    @Nullable String parentId,
+    Origin origin,
+    Instant startedAt,
+    Instant lastActive,
+    @Nullable Instant endedAt,
+    String endReason,
+    boolean archived,
+    @Nullable Boolean pinned) {
+
+  /**
+   * What is taken from {@code model_config}, where Hermes notes how a row came about.
+   *
+   * @param branch it was branched off its parent, or follows a reset of it
+   * @param delegatedBy the row that started it as a subagent
+   * @param cwd the working folder of an ACP session
+   */
+  record Origin(boolean branch, @Nullable String delegatedBy, @Nullable String cwd) {
+    static Origin parse(@Nullable String modelConfig) {
+      JsonNode config = Json.parse(requireNonNullElse(modelConfig, ""));
+      return new Origin(
+          config.hasNonNull("_branched_from") || config.hasNonNull("_reset_from"),
+          Json.text(config.path("_delegate_from")),
+          Json.text(config.path("cwd")));
+    }
+  }
+
+  boolean wasCompressed() {
+    return endReason.equals("compression");
+  }
+
+  boolean isSubagent() {
+    return origin.delegatedBy() != null;
+  }
+
+  /** Returns whether this may carry on its parent's conversation, by Hermes's own rule. */
+  boolean couldContinue(Segment parent) {
+    return parent.wasCompressed() && !origin.branch() && !isSubagent() && !source.equals("tool");
+  }
+
+  /** Older releases left no mark on a branch, and ended its parent instead. */
+  boolean branchesOff(Segment parent) {
+    boolean endedForIt =
+        parent.endReason.equals("branched")
+            && parent.endedAt != null
+            && !startedAt.isBefore(parent.endedAt);
+    return !isSubagent() && (origin.branch() || endedForIt);
+  }
+
+  /** Tells this row from one that a running Hermes wrote again under the same id. */
+  String incarnation() {
+    return startedAt.toString();
+  }
+
+  /** Returns the row as a part of a proof. */
+  Trace trace() {
+    return Trace.flag("session " + id, archived);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.sessioncontrol.hermes.internal;
+
+import static java.util.stream.Collectors.toCollection;
+
+import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** The files that Hermes keeps beside its database, in {@code sessions}. */
+final class SessionFiles {
+  private final Path folder;
+  private final NavigableSet<String> names;
+
+  SessionFiles(HermesHome home) {
+    this.folder = home.folder().resolve("sessions");
+    this.names =
+        StoreFiles.entries(folder).stream()
+            .map(StoreFiles::name)
+            .collect(toCollection(TreeSet::new));
+  }
+
+  /** Returns those of a row's files that a delete must remove and that are there now. */
+  List<Trace> tracesOf(String id) {
+    String dump = "request_dump_" + id + "_";
+    Stream<String> dumps =
+        names.subSet(dump, dump + Character.MAX_VALUE).stream()
+            .filter(name -> name.endsWith(".json"));
+    return Stream.concat(Stream.of(id + ".json", id + ".jsonl"), dumps)
+        .filter(this::exists)
+        .map(name -> Trace.of("file " + name, Trace.Place.ACTIVE, "in " + folder))
+        .toList();
+  }
+
+  /** Returns the copy of a transcript that Hermes can be set to write, and never deletes. */
+  Optional<Path> snapshotOf(String id) {
+    return Optional.of("session_" + id + ".json").filter(this::exists).map(folder::resolve);
+  }
+
+  /** An id that was read from the store may be anything, and then names no file here. */
+  private boolean exists(String name) {
+    try {
+      Path file = folder.resolve(name);
+      return folder.equals(file.getParent()) && StoreFiles.exists(file);
+    } catch (InvalidPathException e) {
+      return false;
+    }
+  }
+}

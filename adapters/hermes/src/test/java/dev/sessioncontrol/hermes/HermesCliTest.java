@@ -1,0 +1,201 @@
+package dev.sessioncontrol.hermes;
+
+import static dev.sessioncontrol.hermes.FakeHermes.failure;
+import static dev.sessioncontrol.hermes.FakeHermes.ref;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionVerb;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Delete and rename. */
+class HermesCliTest extends OnFakeHermes {
+  private static final String DELETE = "hermes -p default sessions delete --yes -- ";
+
+  @Test
+  void deletingAChainTakesEverySegmentAndLeavesItsBranch() {
+    database.addChainAndBranch();
+
+    SessionMutationOutcome outcome = control.delete(ref("C"));
+
+    assertThat(database.ids()).containsExactly("branch");
+    assertThat(outcome.ran()).isEqualTo(DELETE + "A && " + DELETE + "B && " + DELETE + "C");
+    assertThat(outcome.proof().evidence()).isEqualTo("session A, session B, session C gone");
+    assertThat(outcome.affected()).isEmpty();
+    assertThat(outcome.warnings()).anyMatch(warning -> warning.startsWith("branch came from"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"exit 1, DOOR_FAILED", "exit 0, NOT_VERIFIED"})
+  void aHalfDoneChainDeleteIsPartialAndCanBeFinished(String atB, Reason reason) {
+    database.addChainAndBranch();
+    hermes.program.behaviour =
+        call -> call.arguments().contains("B") ? atB : FakeHermes.sessionsCommand(call);
+
+    assertThat(failure(reason, Effect.PARTIAL, () -> control.delete(ref("C"))))
+        .contains("session B", "session C");
+    assertThat(listed(SessionQuery.builder())).containsExactly("branch", "C");
+
+    hermes.behave();
+    control.delete(ref("C"));
+    assertThat(database.ids()).containsExactly("branch");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"nope", "20260315", "20260315_092437_C9A6FF"})
+  void anIdThatIsNotExactIsNotFoundAndTheCliNeverStarts(String id) {
+    database.add("20260315_092437_c9a6ff", 100);
+
+    failure(Reason.NOT_FOUND, Effect.NONE, () -> control.delete(ref(id)));
+    assertThat(hermes.program.calls).isEmpty();
+  }
+
+  @Test
+  void anEarlierSegmentsIdIsStaleAndNamesTheNewest() {
+    database.addChainAndBranch();
+
+    assertThat(failure(Reason.STALE, Effect.NONE, () -> control.delete(ref("B")))).contains("'C'");
+    assertThat(hermes.program.calls).isEmpty();
+  }
+
+  @Test
+  void subagentsGoAlongWithTheirOwnContinuations() {
+    database
+        .addChainAndBranch()
+        .addSubagent("helper", "A")
+        .addSubagent("nested", "helper")
+        .addSubagent("unlinked", "C");
+    database.add("helper-goes-on", 600, "parent_session_id", "helper");
+    database.sql("UPDATE sessions SET end_reason = 'compression' WHERE id = 'helper'");
+    database.sql("UPDATE sessions SET parent_session_id = NULL WHERE id = 'unlinked'");
+
+    assertThat(control.delete(ref("C")).affected())
+        .containsExactlyInAnyOrder(ref("helper-goes-on"), ref("nested"), ref("unlinked"));
+    assertThat(database.ids()).containsExactly("branch");
+  }
+
+  @Test
+  void aRowThatHermesTookForThePrefixIsReportedLost() {
+    database.add("job", 100).add("job-2", 200);
+    hermes.program.behaviour =
+        call -> {
+          database.delete("job");
+          return FakeHermes.sessionsCommand(call);
+        };
+
+    assertThat(failure(Reason.NOT_VERIFIED, Effect.PARTIAL, () -> control.delete(ref("job"))))
+        .contains("job-2");
+  }
+
+  @Test
+  void aFileThatOutlivesItsRowIsNotDeleted() throws IOException {
+    database.add("A", 100).addFile("request_dump_A_1.json");
+
+    assertThat(failure(Reason.NOT_VERIFIED, Effect.PARTIAL, () -> control.delete(ref("A"))))
+        .contains("request_dump_A_1.json");
+  }
+
+  @Test
+  void theCopyThatHermesNeverDeletesIsNamed() throws IOException {
+    Path copy = database.add("A", 100).addFile("session_A.json");
+    database.addFile("A.jsonl");
+
+    SessionMutationOutcome outcome = control.delete(ref("A"));
+
+    assertThat(outcome.proof().evidence()).isEqualTo("session A, file A.jsonl gone");
+    assertThat(outcome.warnings()).singleElement().asString().contains(copy.toString());
+  }
+
+  @Test
+  void aRunningTurnIsInUse() {
+    database.add("A", 100).startTurn("A");
+
+    failure(Reason.IN_USE, Effect.NONE, () -> control.delete(ref("A")));
+    failure(Reason.IN_USE, Effect.NONE, () -> control.archive(ref("A")));
+  }
+
+  @Test
+  void aRefusalWithExitCodeZeroIsPassedOn() {
+    database.add("A", 100);
+    hermes.program.behaviour = call -> "echo \"Error: Title 'x' is already in use by session B\"";
+
+    assertThat(failure(Reason.DOOR_FAILED, Effect.NONE, () -> control.rename(ref("A"), "x")))
+        .contains("already in use by session B");
+  }
+
+  @Test
+  void anIdAndATitleThatLookLikeOptionsStayText() {
+    database.add("-p", 100);
+
+    control.rename(ref("-p"), "--profile=work");
+
+    assertThat(hermes.program.calls.get(0).arguments())
+        .containsExactly("-p", "default", "sessions", "rename", "--", "-p", "--profile=work");
+  }
+
+  @Test
+  void aTitleThatHermesWouldAlterIsRefusedBeforehand() {
+    database.add("A", 100);
+
+    for (String title :
+        List.of("two  spaces", "no\u00a0break", "zero\u200bwidth", "x".repeat(101))) {
+      failure(Reason.BAD_ARGUMENT, Effect.NONE, () -> control.rename(ref("A"), title));
+    }
+    assertThat(hermes.program.calls).isEmpty();
+    assertThat(control.rename(ref("A"), "😀".repeat(100)).changed()).isTrue();
+  }
+
+  @Test
+  void theLocalStoreIsNotChangedInPlaceOfAnotherMachines() {
+    database.add("A", 100);
+    SessionMutation elsewhere =
+        SessionMutation.builder(ref("A")).baseUrl(URI.create("https://hermes.invalid")).build();
+
+    assertThat(
+            failure(
+                Reason.BAD_ARGUMENT,
+                Effect.NONE,
+                () -> control.mutate(SessionVerb.DELETE, elsewhere)))
+        .contains("baseUrl");
+    assertThat(database.ids()).containsExactly("A");
+  }
+
+  @Test
+  void aProbeRunsInAScratchHomeAndSaysWhatIsClosed() {
+    hermes.program.behaviour = call -> "touch \"$HERMES_HOME/log\"; echo 0.19.0";
+
+    try (SessionControl plain = hermes.control().build()) {
+      HarnessInfo info = plain.harnesses().get(0);
+
+      assertThat(info.version()).contains("0.19.0");
+      assertThat(info.availability(SessionVerb.DELETE).isAvailable()).isTrue();
+      assertThat(info.availability(SessionVerb.ARCHIVE).reason().orElseThrow()).contains("baseUrl");
+    }
+    assertThat(database.home()).doesNotExist();
+    assertThat(Path.of(hermes.program.calls.get(0).hermesHome())).doesNotExist();
+  }
+
+  @Test
+  void withoutTheProgramDeleteIsNotInstalled() {
+    database.add("A", 100);
+    hermes.environment.remove("PATH");
+
+    try (SessionControl plain = hermes.control().build()) {
+      failure(Reason.NOT_INSTALLED, Effect.NONE, () -> plain.delete(ref("A")));
+      assertThat(plain.harnesses().get(0).availability(SessionVerb.DELETE).isAvailable()).isFalse();
+    }
+  }
+}

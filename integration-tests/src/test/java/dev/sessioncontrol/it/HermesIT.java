@@ -1,0 +1,195 @@
+package dev.sessioncontrol.it;
+
+import static dev.sessioncontrol.it.RealHermes.ref;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.hermes.HermesAdapter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Listing, and the verbs on stored conversations, against real Hermes. */
+class HermesIT {
+  @AutoClose private RealHermes hermes;
+  private Lab lab;
+
+  @BeforeEach
+  void install(@TempDir Path folder) throws IOException {
+    hermes = new RealHermes(folder);
+    lab = hermes.lab;
+  }
+
+  @Test
+  void everyStoredVerbWorksThroughTheJarOnARealChat() throws Exception {
+    lab.run(hermes.program, "chat", "-Q", "-q", "hello there").succeeded();
+    String url = hermes.dashboard().toString();
+
+    JsonNode row = lab.cliJson("list", "--harness", "hermes").at("/sessions/0");
+    String id = row.path("id").asText();
+    assertThat(hermes.ownListing("default")).containsExactly(id);
+    assertThat(row.path("title").asText()).isEqualTo("hello there");
+    assertThat(row.path("cwd").asText()).isEqualTo(lab.project.toString());
+
+    lab.cliJson("rename", "hermes", id, "née 日本");
+    assertThat(hermes.sql("SELECT title FROM sessions")).containsExactly("née 日本");
+
+    assertThat(reason("archive", "hermes", id)).isEqualTo("NO_DOOR");
+    assertThat(reason("reset", "hermes", id, "--yes")).isEqualTo("NO_DOOR");
+    lab.environment.put("SESSION_CONTROL_HERMES_TOKEN", "mistaken");
+    assertThat(reason("archive", "hermes", id, "--base-url", url)).isEqualTo("UNAUTHORIZED");
+
+    lab.environment.put("SESSION_CONTROL_HERMES_TOKEN", RealHermes.TOKEN);
+    lab.cliJson("archive", "hermes", id, "--base-url", url);
+    assertThat(hermes.sql("SELECT id FROM sessions WHERE archived")).containsExactly(id);
+    lab.cliJson("unarchive", "hermes", id, "--base-url", url);
+    assertThat(hermes.ownListing("default")).containsExactly(id);
+
+    lab.cliJson("delete", "hermes", id, "--yes");
+    assertThat(hermes.sql("SELECT id FROM sessions UNION SELECT id FROM messages")).isEmpty();
+  }
+
+  @Test
+  void aChainIsOneConversationAndItsBranchAnother() throws Exception {
+    hermes.write(
+        hermes.root,
+        """
+        add("A"); db.end_session("A", "compression")
+        add("B", parent_session_id="A"); db.end_session("B", "compression")
+        add("C", parent_session_id="B")
+        add("branch", parent_session_id="A", model_config={"_branched_from": "A"})
+        add("helper", parent_session_id="B", model_config={"_delegate_from": "B"})
+        """);
+    Path files = Files.createDirectories(hermes.root.resolve("sessions"));
+    for (String name : List.of("A.jsonl", "helper.json", "request_dump_C_1.json")) {
+      Files.writeString(files.resolve(name), "{}");
+    }
+
+    try (SessionControl control = hermes.withDashboard().build()) {
+      assertThat(listed(control))
+          .isEqualTo(hermes.ownListing("default"))
+          .containsExactly("branch", "C");
+      Lab.failure(Reason.STALE, Effect.NONE, () -> control.archive(ref("A")));
+
+      SessionMutationOutcome archived = control.archive(ref("C"));
+      assertThat(archived.affected()).isEmpty();
+      assertThat(archived.row()).isEqualTo(control.find(ref("C")));
+      assertThat(hermes.sql("SELECT id FROM sessions WHERE archived ORDER BY id"))
+          .containsExactly("A", "B", "C");
+      control.unarchive(ref("C"));
+
+      assertThat(control.archive(ref("branch")).affected()).containsExactly(ref("C"));
+      assertThat(listed(control)).isEqualTo(hermes.ownListing("default")).isEmpty();
+      assertThat(control.unarchive(ref("branch")).affected()).containsExactly(ref("C"));
+
+      assertThat(control.delete(ref("C")).affected()).containsExactly(ref("helper"));
+      assertThat(hermes.sql("SELECT id FROM sessions")).containsExactly("branch");
+      assertThat(files).isEmptyDirectory();
+    }
+  }
+
+  @Test
+  void theStickyProfileRedirectsNothing() throws Exception {
+    Path work = hermes.configure(hermes.root.resolve("profiles/work"));
+    hermes.write(hermes.root, "add('same')");
+    hermes.write(work, "add('same')");
+    lab.run(hermes.program, "profile", "use", "work").succeeded();
+    SessionRef atWork = SessionRef.of(HarnessId.HERMES, "same", "work");
+    Callable<List<String>> workRows =
+        () -> Lab.sql(work.resolve("state.db"), "SELECT title, archived FROM sessions");
+
+    try (SessionControl control = hermes.withDashboard().build()) {
+      assertThat(control.stream(query()))
+          .extracting(SessionRow::ref)
+          .containsExactly(atWork, ref("same"));
+      control.rename(ref("same"), "at home");
+      control.archive(ref("same"));
+      assertThat(hermes.sql("SELECT title, archived FROM sessions")).containsExactly("at home|1");
+      control.delete(ref("same"));
+      assertThat(workRows.call()).containsExactly("null|0");
+
+      Lab.failure(
+          Reason.NOT_FOUND,
+          Effect.NONE,
+          () -> control.archive(SessionRef.of(HarnessId.HERMES, "same", "absent")));
+      control.archive(atWork);
+      assertThat(workRows.call()).containsExactly("null|1");
+    }
+    lab.cliJson("delete", "hermes", "same", "--profile", "work", "--yes");
+    assertThat(workRows.call()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"elsewhere", ".hermes/inner", ".hermes/inner/profiles/work"})
+  void aConfiguredHomeIsTheOneThatChanges(String folder) throws Exception {
+    Path home = lab.home.resolve(folder);
+    hermes.write(hermes.root, "add('same')");
+    hermes.write(home, "add('same')");
+
+    try (SessionControl control = lab.control().home(HarnessId.HERMES, home).build()) {
+      control.delete(ref("same"));
+    }
+    assertThat(Lab.sql(home.resolve("state.db"), "SELECT id FROM sessions")).isEmpty();
+    assertThat(hermes.sql("SELECT id FROM sessions")).containsExactly("same");
+  }
+
+  @Test
+  void idsAndTitlesStayTextAndRefusalsAreHeard() throws Exception {
+    hermes.write(hermes.root, "add('-r'); add('other'); db.set_session_title('other', 'taken')");
+
+    try (SessionControl control = lab.control().build()) {
+      for (String title : List.of("--profile=work", "--", "chat")) {
+        control.rename(ref("-r"), title);
+        assertThat(hermes.sql("SELECT title FROM sessions WHERE id = '-r'")).containsExactly(title);
+      }
+      assertThat(
+              Lab.failure(
+                  Reason.DOOR_FAILED, Effect.NONE, () -> control.rename(ref("-r"), "taken")))
+          .hasMessageContaining("already in use by session other");
+      Lab.failure(Reason.NOT_FOUND, Effect.NONE, () -> control.delete(ref("oth")));
+      control.delete(ref("-r"));
+    }
+    assertThat(hermes.sql("SELECT id FROM sessions")).containsExactly("other");
+  }
+
+  @Test
+  void aProbeGivesTheVersionAndLeavesTheHomeAlone() {
+    try (SessionControl control = lab.control().adapters(new HermesAdapter()).build()) {
+      assertThat(control.harnesses().get(0).version()).contains(RealHermes.VERSION);
+    }
+    assertThat(hermes.root.toFile().list()).containsExactly("config.yaml");
+    assertThat(lab.home.toFile().list()).containsExactlyInAnyOrder(".hermes", "project");
+  }
+
+  private String reason(String... arguments) throws Exception {
+    return lab.cli(Stream.concat(Stream.of("--json"), Stream.of(arguments)).toArray(String[]::new))
+        .json()
+        .at("/error/reason")
+        .asText();
+  }
+
+  private static SessionQuery query() {
+    return SessionQuery.builder().harnesses(HarnessId.HERMES).build();
+  }
+
+  private static List<String> listed(SessionControl control) {
+    return control.stream(query()).map(row -> row.ref().id()).toList();
+  }
+}
