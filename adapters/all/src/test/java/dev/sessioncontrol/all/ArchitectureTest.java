@@ -63,7 +63,8 @@ class ArchitectureTest {
     try (SessionControl control = LocalSessionControl.builder().environment(Map.of()).build()) {
       assertThat(control.harnesses())
           .extracting(info -> info.id().value())
-          .containsExactly("codex", "opencode", "supercode");
+          .containsExactlyInAnyOrder(
+              "codex", "opencode", "hermes", "openclaw", "orchestrator", "supercode");
       assertThat(control.list(SessionQuery.builder().build()))
           .isEqualTo(SessionPage.builder().build());
     }

@@ -1,0 +1,25 @@
+package dev.sessioncontrol.openclaw;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.openclaw.internal.OpenClawHarness;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.spi.HarnessContext;
+
+/**
+ * Lists OpenClaw's conversations from the store of every agent, or through a given gateway, and
+ * changes them through the gateway or a live connection.
+ */
+public final class OpenClawAdapter implements HarnessAdapter {
+  public OpenClawAdapter() {}
+
+  @Override
+  public HarnessId id() {
+    return HarnessId.OPENCLAW;
+  }
+
+  @Override
+  public Harness open(HarnessContext context) {
+    return new OpenClawHarness(context);
+  }
+}

@@ -1,0 +1,57 @@
+package dev.sessioncontrol.openclaw.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** One look at the conversations of one agent, in one of the formats that OpenClaw has had. */
+abstract class AgentStore implements AutoCloseable {
+  private final String agent;
+  private final Path file;
+
+  AgentStore(String agent, Path file) {
+    this.agent = agent;
+    this.file = file;
+  }
+
+  /** Returns the entry under exactly this key. A damaged one is a missing node. */
+  abstract Optional<JsonNode> entry(String key);
+
+  abstract boolean holdsTranscript(StoredSession session);
+
+  abstract void list(SessionQuery.State state, PageCollector page);
+
+  @Override
+  public void close() {}
+
+  final Path file() {
+    return file;
+  }
+
+  final Optional<StoredSession> find(SessionRef ref) {
+    return entry(ref.id())
+        .map(entry -> StoredSession.of(ref, entry).orElseThrow(() -> damaged(ref.id())));
+  }
+
+  /** Offers an entry to a page, or names it as a problem if it could not be found again. */
+  final void offer(String key, JsonNode entry, PageCollector page) {
+    SessionKeys.parse(key, agent)
+        .filter(ref -> SessionKeys.agentOf(ref).equals(agent))
+        .flatMap(ref -> StoredSession.of(ref, entry))
+        .ifPresentOrElse(
+            session -> page.offer(session.row()), () -> page.problem(damaged(key).getMessage()));
+  }
+
+  private SessionControlException damaged(String key) {
+    return StoreErrors.unreadable(
+        file,
+        "the entry " + Text.quoted(key) + " is damaged or misplaced. Run `openclaw doctor`",
+        null);
+  }
+}

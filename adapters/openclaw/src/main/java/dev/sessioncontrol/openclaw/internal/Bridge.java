@@ -1,0 +1,78 @@
+package dev.sessioncontrol.openclaw.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.LiveConnection;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.live.AcpAgent;
+import dev.sessioncontrol.support.internal.live.AcpConnection;
+import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Command;
+import dev.sessioncontrol.support.internal.process.Program;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Opens a connection through {@code openclaw acp}, which relays to a running gateway. */
+record Bridge(HarnessContext context, Children children, Optional<OpenClawHome> home) {
+  // With the working directory before it, a slash command is acknowledged and not carried out.
+  private static final List<String> ARGUMENTS = List.of("acp", "--no-prefix-cwd");
+
+  LiveConnection connect(Gateway gateway, StoredSession session, Deadline deadline) {
+    SessionRef ref = session.ref();
+    if (!SessionKeys.namesItsAgent(ref)) {
+      throw Checks.badArgument(
+          "`openclaw acp` cannot be told whose conversation "
+              + ref.id()
+              + " is meant. Use new or reset without a connection.");
+    }
+    Program program = Program.locate(context, "openclaw");
+    // The bridge would take seconds to report a gateway that is down, and never one that is wrong.
+    new History(gateway, session).activity(deadline);
+    Path folder = requireNonNull(program.path().getParent());
+    AcpAgent agent =
+        AcpAgent.start(
+            children,
+            new Command(program, ARGUMENTS, environment(gateway.address()), folder),
+            deadline);
+    try {
+      ObjectNode params = Json.object().put("cwd", session.row().cwd().orElse(folder.toString()));
+      params.putArray("mcpServers");
+      // session/load would accept a key that is gone, and the first prompt would create it.
+      params.putObject("_meta").put("sessionKey", ref.id()).put("requireExisting", true);
+      String sessionId = Json.text(agent.call("session/new", params, deadline).path("sessionId"));
+      if (sessionId == null) {
+        throw SessionControlException.of(
+            Reason.DOOR_FAILED,
+            "`openclaw acp` opened a session and did not name it. Update OpenClaw.");
+      }
+      return new AcpConnection(ref, agent, sessionId);
+    } catch (RuntimeException e) {
+      agent.close();
+      throw e;
+    }
+  }
+
+  /** Points the bridge at the gateway that was checked, with its secret in no argument. */
+  private Map<String, String> environment(GatewayAddress address) {
+    Map<String, String> variables = new HashMap<>(context.environment());
+    home.ifPresent(known -> variables.put(OpenClawHome.FOLDER_VARIABLE, known.folder().toString()));
+    variables.put(GatewayAddress.URL_VARIABLE, address.url());
+    variables.remove(GatewayAddress.TOKEN_VARIABLE);
+    variables.remove(GatewayAddress.PASSWORD_VARIABLE);
+    address.token().ifPresent(token -> variables.put(GatewayAddress.TOKEN_VARIABLE, token));
+    address
+        .password()
+        .ifPresent(password -> variables.put(GatewayAddress.PASSWORD_VARIABLE, password));
+    return variables;
+  }
+}

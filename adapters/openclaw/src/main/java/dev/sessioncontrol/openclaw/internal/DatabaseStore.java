@@ -1,0 +1,128 @@
+package dev.sessioncontrol.openclaw.internal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.SqlRow;
+import dev.sessioncontrol.support.internal.store.Sqlite;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads an agent's database. The file also holds credentials, so only three tables are touched. */
+final class DatabaseStore extends AgentStore {
+  private static final int FIRST_SCHEMA_WITH_CONVERSATIONS = 4;
+
+  // A delete that keeps the transcript leaves a tombstone, whose entry_valid is -1.
+  private static final String SELECT_LIVING =
+      "SELECT session_key, current_session_id, entry_json, updated_at, archived_at"
+          + " FROM session_nodes WHERE entry_valid <> -1 AND ";
+
+  // A scheduled job and its latest run share a transcript, which outlives either of them.
+  private static final String SELECT_OWN_TRANSCRIPT =
+      """
+      SELECT 1 FROM session_windows w
+      WHERE w.session_id = ? AND w.session_key = ?
+        AND EXISTS (SELECT 1 FROM transcript_events e WHERE e.session_id = w.session_id)
+        AND NOT EXISTS (SELECT 1 FROM session_nodes n
+                        WHERE n.current_session_id = w.session_id AND n.session_key <> w.session_key)
+      """;
+
+  private final Sqlite database;
+
+  private DatabaseStore(String agent, Path file, Sqlite database) {
+    super(agent, file);
+    this.database = database;
+  }
+
+  /** Returns nothing if there is no database, or one from before it held the conversations. */
+  static Optional<AgentStore> open(String agent, Path file, Deadline deadline) {
+    Sqlite database = Sqlite.open(file, deadline).orElse(null);
+    if (database == null) {
+      return Optional.empty();
+    }
+    boolean handedOver = false;
+    try {
+      handedOver = holdsConversations(database, file);
+      return handedOver ? Optional.of(new DatabaseStore(agent, file, database)) : Optional.empty();
+    } finally {
+      if (!handedOver) {
+        database.close();
+      }
+    }
+  }
+
+  @Override
+  Optional<JsonNode> entry(String key) {
+    return database.query(SELECT_LIVING + "session_key = ?", key).stream()
+        .findFirst()
+        .map(DatabaseStore::toEntry);
+  }
+
+  @Override
+  boolean holdsTranscript(StoredSession session) {
+    return !database
+        .query(SELECT_OWN_TRANSCRIPT, session.sessionId(), session.ref().id())
+        .isEmpty();
+  }
+
+  @Override
+  void list(SessionQuery.State state, PageCollector page) {
+    String side =
+        switch (state) {
+          case ACTIVE -> "archived_at IS NULL AND ";
+          case ARCHIVED -> "archived_at IS NOT NULL AND ";
+          case ALL -> "";
+        };
+    database.scan(
+        SELECT_LIVING + side + "updated_at <= ? ORDER BY updated_at DESC, session_key",
+        List.of(page.newestWanted().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE)),
+        row -> {
+          offer(row.requireText("session_key"), toEntry(row), page);
+          return !page.isFullAfter(updatedAt(row));
+        });
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+
+  private static boolean holdsConversations(Sqlite database, Path file) {
+    if (!database.columns("session_nodes").isEmpty()) {
+      return true;
+    }
+    String isNewer = "SELECT 1 FROM pragma_user_version WHERE user_version >= ?";
+    if (!database.query(isNewer, FIRST_SCHEMA_WITH_CONVERSATIONS).isEmpty()) {
+      throw StoreErrors.unreadable(
+          file,
+          "its schema has no table session_nodes. Give the gateway's address as baseUrl",
+          null);
+    }
+    return false;
+  }
+
+  /** The columns that a query selects and sorts by overrule their copies in the entry. */
+  private static JsonNode toEntry(SqlRow row) {
+    if (!(Json.parse(requireNonNullElse(row.text("entry_json"), "")) instanceof ObjectNode entry)) {
+      return MissingNode.getInstance();
+    }
+    Instant archivedAt = row.time("archived_at");
+    return entry
+        .put("sessionId", row.text("current_session_id"))
+        .put("updatedAt", updatedAt(row).toEpochMilli())
+        .put("archivedAt", archivedAt == null ? null : archivedAt.toString());
+  }
+
+  private static Instant updatedAt(SqlRow row) {
+    return requireNonNullElse(row.time("updated_at"), Instant.EPOCH);
+  }
+}

@@ -1,0 +1,154 @@
+package dev.sessioncontrol.openclaw.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.WarmPool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Makes calls to one gateway, each at most once and under a deadline. */
+final class Gateway {
+  private final GatewaySockets sockets;
+  private final GatewayAddress address;
+  private final @Nullable Path stateFolder;
+
+  /**
+   * Sends nothing yet.
+   *
+   * @param stateFolder the folder that the gateway must serve, where that is read in its place
+   */
+  Gateway(GatewaySockets sockets, GatewayAddress address, @Nullable Path stateFolder) {
+    this.sockets = sockets;
+    this.address = address;
+    this.stateFolder = stateFolder;
+  }
+
+  GatewayAddress address() {
+    return address;
+  }
+
+  Hello hello(Deadline deadline) {
+    return withSocket(deadline, (socket, hello) -> hello);
+  }
+
+  /** Returns the payload of a request that changes nothing. */
+  JsonNode read(GatewayCall call, Deadline deadline) {
+    return withSocket(
+        deadline,
+        (socket, hello) -> {
+          JsonNode answer =
+              socket.await(send(socket, hello, call, deadline), call.method(), deadline);
+          if (!answer.path("ok").asBoolean()) {
+            throw refusal(call, hello, answer, Reason.STORE_UNREADABLE);
+          }
+          return answer.path("payload");
+        });
+  }
+
+  /** Sends a request that changes something, and says how far it got. */
+  Receipt change(GatewayCall call, Function<JsonNode, Receipt> accepted, Deadline deadline) {
+    AtomicBoolean sent = new AtomicBoolean();
+    try {
+      return withSocket(
+          deadline,
+          (socket, hello) -> {
+            Future<JsonNode> pending = send(socket, hello, call, deadline);
+            sent.set(true);
+            JsonNode answer = socket.await(pending, call.method(), deadline);
+            if (answer.path("ok").asBoolean()) {
+              return accepted.apply(answer.path("payload"));
+            }
+            SessionControlException why = refusal(call, hello, answer, Reason.DOOR_FAILED);
+            return Receipt.refused(why.reason(), why.getMessage());
+          });
+    } catch (SessionControlException e) {
+      return sent.get() ? Receipt.lost(e) : Receipt.notSent(e);
+    }
+  }
+
+  /** Returns the failure for an answer that says neither yes nor no. */
+  SessionControlException senseless(GatewayCall call) {
+    return SessionControlException.of(
+        Reason.STORE_UNREADABLE,
+        "The answer of "
+            + address
+            + " to "
+            + call.method()
+            + " makes no sense. Check that it is an OpenClaw gateway.");
+  }
+
+  @Override
+  public String toString() {
+    return address.toString();
+  }
+
+  private <T> T withSocket(Deadline deadline, BiFunction<GatewaySocket, Hello, T> work) {
+    try (WarmPool<GatewayAddress, GatewaySocket>.Lease lease = sockets.lease(address)) {
+      try {
+        Hello hello = lease.helper().hello(deadline);
+        // Checked at each use, since a new socket may have reached another gateway on this port.
+        checkServesStateFolder(hello);
+        return work.apply(lease.helper(), hello);
+      } catch (SessionControlException e) {
+        // A link can die without a word, and then it must not be kept for the read-back.
+        if (e.reason() == Reason.TIMED_OUT) {
+          lease.discard();
+        }
+        throw e;
+      }
+    }
+  }
+
+  private static Future<JsonNode> send(
+      GatewaySocket socket, Hello hello, GatewayCall call, Deadline deadline) {
+    if (!hello.methods().contains(call.method())) {
+      throw hello.lacks(call.method());
+    }
+    deadline.check("about to send " + call.method());
+    return socket.send(call);
+  }
+
+  /** Session ids cannot tell a store from a copy of it, so the folders themselves are compared. */
+  private void checkServesStateFolder(Hello hello) {
+    String served = hello.stateFolder();
+    if (stateFolder != null && (served == null || !isSameFolder(stateFolder, served))) {
+      throw SessionControlException.of(
+          Reason.UNREACHABLE,
+          "The gateway at "
+              + address
+              + " serves "
+              + (served == null ? "a folder that it does not name" : Text.excerpt(served))
+              + ", while conversations are read from "
+              + stateFolder
+              + ". Start that folder's gateway, or give this one as baseUrl to work on what it"
+              + " holds.");
+    }
+  }
+
+  private static boolean isSameFolder(Path ours, String theirs) {
+    try {
+      return Files.isSameFile(ours, Path.of(theirs));
+    } catch (IOException | InvalidPathException e) {
+      return false;
+    }
+  }
+
+  private SessionControlException refusal(
+      GatewayCall call, Hello hello, JsonNode answer, Reason otherwise) {
+    JsonNode error = answer.path("error");
+    return Refusals.isOfUnknownParameter(error)
+        ? hello.tooOld("lacks a parameter of " + call.method() + " that is needed here")
+        : Refusals.describe(address, call.method(), error, otherwise);
+  }
+}

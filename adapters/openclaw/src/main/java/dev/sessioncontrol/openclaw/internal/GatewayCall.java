@@ -1,0 +1,48 @@
+package dev.sessioncontrol.openclaw.internal;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.support.internal.Json;
+
+/** One request to the gateway. */
+record GatewayCall(String method, ObjectNode params) {
+  /** Returns the request that does a verb to a conversation, unless another has its key by now. */
+  static GatewayCall change(SessionVerb verb, SessionMutation mutation, String sessionId) {
+    ObjectNode params = SessionKeys.params("key", mutation.ref().orElseThrow());
+    switch (verb) {
+      case NEW, RESET -> params.put("reason", verb.wireName());
+      case ARCHIVE, UNARCHIVE -> params.put("archived", verb == SessionVerb.ARCHIVE);
+      case RENAME -> params.put("label", mutation.title().orElseThrow());
+      case DELETE -> params.put("deleteTranscript", true);
+    }
+    // Without this, a reset or a rename of a key that has just been deleted would create it.
+    return new GatewayCall(method(verb), params.put("expectedSessionId", sessionId));
+  }
+
+  static GatewayCall create(SessionMutation mutation) {
+    ObjectNode params = Json.object();
+    mutation.profile().ifPresent(agent -> params.put("agentId", agent));
+    mutation.title().ifPresent(title -> params.put("label", title));
+    mutation.cwd().ifPresent(cwd -> params.put("cwd", cwd.toString()));
+    return new GatewayCall("sessions.create", params);
+  }
+
+  static GatewayCall abort(SessionRef ref) {
+    return new GatewayCall("sessions.abort", SessionKeys.params("key", ref));
+  }
+
+  /** Returns the method that does a verb to a conversation which is there. */
+  static String method(SessionVerb verb) {
+    return switch (verb) {
+      case NEW, RESET -> "sessions.reset";
+      case ARCHIVE, UNARCHIVE, RENAME -> "sessions.patch";
+      case DELETE -> "sessions.delete";
+    };
+  }
+
+  String narrate(Gateway gateway) {
+    return method + " " + gateway + " " + Json.write(params);
+  }
+}

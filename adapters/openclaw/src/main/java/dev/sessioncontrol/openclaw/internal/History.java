@@ -1,0 +1,73 @@
+package dev.sessioncontrol.openclaw.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.Json;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * What the gateway's view of one transcript tells. No other answer says of every conversation
+ * whether a turn is running, or where the latest reset lies. No message's text is kept.
+ */
+record History(Gateway gateway, StoredSession session) {
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  /**
+   * Returns whether a turn is running.
+   *
+   * @throws SessionControlException {@code STALE} if the gateway has another conversation under
+   *     this key
+   */
+  Activity activity(Deadline deadline) {
+    JsonNode answer = gateway.read(oneMessage(0), deadline);
+    if (!answer.path("sessionId").asText().equals(session.sessionId())) {
+      throw SessionControlException.of(
+          Reason.STALE,
+          "What the gateway at "
+              + gateway
+              + " has under "
+              + Text.quoted(session.ref().id())
+              + " is not the conversation that was read. Check that it serves this store, and list"
+              + " again.");
+    }
+    JsonNode running = answer.at("/sessionInfo/hasActiveRun");
+    if (!running.isBoolean()) {
+      return Activity.UNKNOWN;
+    }
+    return running.booleanValue() ? Activity.BUSY : Activity.IDLE;
+  }
+
+  /** Waits until no turn is running. */
+  void awaitIdle(Deadline deadline) {
+    while (activity(deadline) == Activity.BUSY) {
+      deadline.pause(POLL, "waiting for the turn to stop");
+    }
+  }
+
+  /** Returns the id of the reset that the history begins with, if it begins with one. */
+  Optional<String> resetMarker(Deadline deadline) {
+    int offset = 0;
+    JsonNode answer = gateway.read(oneMessage(offset), deadline);
+    // Offsets count from the newest message, so a running turn moves the beginning away.
+    while (answer.path("hasMore").asBoolean()) {
+      offset = Math.max(offset + 1, answer.path("totalMessages").asInt() - 1);
+      answer = gateway.read(oneMessage(offset), deadline);
+    }
+    JsonNode first = answer.at("/messages/0/__openclaw");
+    if (first.path("kind").asText().equals("reset")) {
+      return Optional.ofNullable(Json.text(first.path("id")));
+    }
+    return Optional.empty();
+  }
+
+  private GatewayCall oneMessage(int offset) {
+    ObjectNode params = SessionKeys.params("sessionKey", session.ref()).put("limit", 1);
+    return new GatewayCall("chat.history", offset == 0 ? params : params.put("offset", offset));
+  }
+}

@@ -1,0 +1,44 @@
+package dev.sessioncontrol.openclaw.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Reads {@code sessions.json}, in which releases up to 2026.7.1 map each key to its entry. */
+final class JsonStore extends AgentStore {
+  private static final int LONGEST_FILE = 128 * 1024 * 1024;
+
+  JsonStore(String agent, Path file) {
+    super(agent, file);
+  }
+
+  @Override
+  Optional<JsonNode> entry(String key) {
+    return Optional.ofNullable(entries().get(key));
+  }
+
+  /** Only a delete asks, and that is refused for the releases that keep this file. */
+  @Override
+  boolean holdsTranscript(StoredSession session) {
+    return false;
+  }
+
+  @Override
+  void list(SessionQuery.State state, PageCollector page) {
+    entries().properties().forEach(entry -> offer(entry.getKey(), entry.getValue(), page));
+  }
+
+  private JsonNode entries() {
+    JsonNode entries =
+        StoreFiles.readText(file(), LONGEST_FILE).map(Json::parse).orElseGet(Json::object);
+    if (!entries.isObject()) {
+      throw StoreErrors.unreadable(file(), "it is not a JSON object. Run `openclaw doctor`", null);
+    }
+    return entries;
+  }
+}

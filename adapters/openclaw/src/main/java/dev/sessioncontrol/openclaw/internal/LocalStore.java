@@ -1,0 +1,91 @@
+package dev.sessioncontrol.openclaw.internal;
+
+import dev.sessioncontrol.Proof;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads the state folder, in which each agent has a store of its own. */
+final class LocalStore implements SessionStore {
+  private final OpenClawHome home;
+
+  LocalStore(OpenClawHome home) {
+    this.home = home;
+  }
+
+  @Override
+  public String location() {
+    return Folders.real(home.folder()).toString();
+  }
+
+  @Override
+  public Proof.Source source() {
+    return Proof.Source.STORE;
+  }
+
+  @Override
+  public Optional<StoredSession> find(SessionRef ref, Deadline deadline) {
+    try (AgentStore store = open(SessionKeys.agentOf(ref), deadline)) {
+      return store.find(ref);
+    }
+  }
+
+  @Override
+  public Optional<String> lastReset(StoredSession session, Deadline deadline) {
+    return Optional.ofNullable(session.revision()).map(revision -> "revision " + revision);
+  }
+
+  @Override
+  public boolean holdsTranscript(StoredSession session, Deadline deadline) {
+    try (AgentStore store = open(SessionKeys.agentOf(session.ref()), deadline)) {
+      return store.holdsTranscript(session);
+    }
+  }
+
+  /** One broken agent is a problem beside the rows of the others. If all are, the listing fails. */
+  @Override
+  public void list(SessionQuery query, PageCollector page, Deadline deadline) {
+    List<String> agents =
+        StoreFiles.entries(home.agents()).stream()
+            .filter(entry -> !Files.isRegularFile(entry))
+            .map(StoreFiles::name)
+            .filter(SessionKeys::isAgent)
+            .filter(agent -> query.profile().map(agent::equals).orElse(true))
+            .sorted()
+            .toList();
+    int broken = 0;
+    for (String agent : agents) {
+      try (AgentStore store = open(agent, deadline)) {
+        store.list(query.state(), page);
+      } catch (SessionControlException e) {
+        if (e.reason() != Reason.STORE_UNREADABLE || ++broken == agents.size()) {
+          throw e;
+        }
+        page.problem(e.getMessage());
+      }
+    }
+    if (home.config().isRemote()) {
+      page.problem(
+          "OpenClaw is set up for a remote gateway, whose conversations are not in "
+              + location()
+              + ". Give that gateway's address as baseUrl.");
+    }
+  }
+
+  /** Older releases have the database file too, but keep no conversations in it. */
+  private AgentStore open(String agent, Deadline deadline) {
+    Path folder = home.agents().resolve(agent);
+    return DatabaseStore.open(
+            agent, folder.resolve("agent").resolve("openclaw-agent.sqlite"), deadline)
+        .orElseGet(() -> new JsonStore(agent, folder.resolve("sessions").resolve("sessions.json")));
+  }
+}

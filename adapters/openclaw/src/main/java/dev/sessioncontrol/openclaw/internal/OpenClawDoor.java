@@ -1,0 +1,29 @@
+package dev.sessioncontrol.openclaw.internal;
+
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import java.util.Optional;
+
+/** A way to do a verb to a conversation that is there. */
+interface OpenClawDoor {
+  /**
+   * Takes aim at the conversation that was read, and says whether a turn is running in it.
+   *
+   * @throws SessionControlException if it is known already that the door will not open
+   */
+  Activity aim(StoredSession target, Deadline deadline);
+
+  /** Stops the target's turn and waits for that. Returns false if it cannot. */
+  boolean stop(StoredSession target, Deadline deadline);
+
+  String ran();
+
+  Receipt open(Deadline deadline);
+
+  /** Returns the likely cause if this door says that it has reset, and nothing was. */
+  default Optional<String> whyNotReset() {
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,107 @@
+package dev.sessioncontrol.openclaw.internal;
+
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.File;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** OpenClaw's state folder and its config, found by OpenClaw's rules. One serves one call. */
+final class OpenClawHome {
+  static final String FOLDER_VARIABLE = "OPENCLAW_STATE_DIR";
+  static final String CONFIG_VARIABLE = "OPENCLAW_CONFIG_PATH";
+
+  private static final String STORE_LAYOUT = "/{agentId}/sessions/sessions.json";
+
+  private final HarnessContext context;
+  private final Path folder;
+  private @Nullable Config config;
+
+  private OpenClawHome(HarnessContext context, Path folder) {
+    this.context = context;
+    this.folder = folder;
+  }
+
+  /** A configured home is the state folder. Returns nothing if the user has no home either. */
+  static Optional<OpenClawHome> locate(HarnessContext context, Optional<Path> configured) {
+    return configured
+        .map(Path::toAbsolutePath)
+        .or(() -> pathVariable(context, FOLDER_VARIABLE))
+        .or(() -> base(context).map(base -> usualOrFormer(base, ".openclaw", ".clawdbot")))
+        .map(folder -> new OpenClawHome(context, folder));
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  Path configFile() {
+    return pathVariable(context, CONFIG_VARIABLE)
+        .orElseGet(() -> usualOrFormer(folder, "openclaw.json", "clawdbot.json"));
+  }
+
+  Config config() {
+    if (config == null) {
+      config = Config.read(configFile(), variables());
+    }
+    return config;
+  }
+
+  Variables variables() {
+    return new Variables(context, folder.resolve(".env"));
+  }
+
+  /** Returns the folder that has a folder for each agent. */
+  Path agents() {
+    String moved = config().text("session", "store").orElse(null);
+    if (moved == null) {
+      return folder.resolve("agents");
+    }
+    String template = moved.replace(File.separatorChar, '/');
+    if (!template.endsWith("/agents" + STORE_LAYOUT) || !isAnchored(template)) {
+      throw StoreErrors.unreadable(
+          folder,
+          "session.store in its config moves the conversations to a layout that is not known here."
+              + " Give the gateway's address as baseUrl",
+          null);
+    }
+    return expand(template.substring(0, template.length() - STORE_LAYOUT.length()), base(context));
+  }
+
+  private static boolean isAnchored(String path) {
+    return path.startsWith("~/") || new File(path).isAbsolute();
+  }
+
+  private static Optional<Path> base(HarnessContext context) {
+    return context
+        .variable("OPENCLAW_HOME")
+        .map(value -> expand(value.strip(), context.userHome()))
+        .or(context::userHome);
+  }
+
+  private static Optional<Path> pathVariable(HarnessContext context, String name) {
+    return context.variable(name).map(value -> expand(value.strip(), base(context)));
+  }
+
+  private static Path expand(String path, Optional<Path> tilde) {
+    try {
+      return tilde.isPresent() && (path.equals("~") || path.startsWith("~/"))
+          ? Path.of(tilde.get().toString(), path.substring(1))
+          : Path.of(path).toAbsolutePath();
+    } catch (InvalidPathException e) {
+      throw Checks.badArgument(
+          "OpenClaw's settings name a path that this JVM cannot use: " + e.getReason() + ".");
+    }
+  }
+
+  /** OpenClaw goes on using what it made under its former name, until the usual one is there. */
+  private static Path usualOrFormer(Path parent, String usual, String former) {
+    boolean onlyFormer =
+        !StoreFiles.exists(parent.resolve(usual)) && StoreFiles.exists(parent.resolve(former));
+    return parent.resolve(onlyFormer ? former : usual);
+  }
+}

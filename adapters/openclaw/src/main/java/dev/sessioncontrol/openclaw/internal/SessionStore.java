@@ -1,0 +1,25 @@
+package dev.sessioncontrol.openclaw.internal;
+
+import dev.sessioncontrol.Proof;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.PageCollector;
+import java.util.Optional;
+
+/** Where conversations are read from: the state folder, or a given gateway. */
+interface SessionStore {
+  String location();
+
+  Proof.Source source();
+
+  Optional<StoredSession> find(SessionRef ref, Deadline deadline);
+
+  /** Returns words for the conversation's latest reset, if there is any to be seen. */
+  Optional<String> lastReset(StoredSession session, Deadline deadline);
+
+  /** Returns whether a transcript is seen that belongs to this conversation and to no other. */
+  boolean holdsTranscript(StoredSession session, Deadline deadline);
+
+  void list(SessionQuery query, PageCollector page, Deadline deadline);
+}

@@ -1,0 +1,31 @@
+package dev.sessioncontrol.openclaw.internal;
+
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The variables that OpenClaw sees: the environment's, then those of the state folder's file. */
+record Variables(HarnessContext context, Path file) {
+  private static final int LONGEST_FILE = 1024 * 1024;
+  private static final Pattern ASSIGNMENT =
+      Pattern.compile("\\s*(?:export\\s+)?(\\w+)\\s*=\\s*(?:([\"'`])(.*?)\\2|([^#]*)).*");
+
+  Optional<String> get(String name) {
+    return context
+        .variable(name)
+        .or(() -> fromFile(name))
+        .map(String::strip)
+        .filter(value -> !value.isEmpty());
+  }
+
+  private Optional<String> fromFile(String name) {
+    return StoreFiles.readText(file, LONGEST_FILE).stream()
+        .flatMap(String::lines)
+        .map(ASSIGNMENT::matcher)
+        .filter(line -> line.matches() && line.group(1).equals(name))
+        .map(line -> line.group(2) == null ? line.group(4) : line.group(3))
+        .reduce((earlier, later) -> later);
+  }
+}

@@ -1,0 +1,172 @@
+package dev.sessioncontrol.openclaw;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import org.sqlite.SQLiteConfig;
+
+/** Writes and reads a generated state folder, without going through the adapter. */
+final class StateFolder {
+  private static final List<String> SCHEMA =
+      List.of(
+          "CREATE TABLE session_nodes (session_key TEXT PRIMARY KEY, current_session_id TEXT,"
+              + " entry_json TEXT, entry_valid INTEGER, updated_at INTEGER, archived_at INTEGER)",
+          "CREATE TABLE session_windows (session_id TEXT PRIMARY KEY, session_key TEXT)",
+          "CREATE TABLE transcript_events (session_id TEXT, seq INTEGER)",
+          "PRAGMA user_version = 23");
+
+  final Path path;
+  private final AtomicLong clock = new AtomicLong(1_800_000_000_000L);
+
+  StateFolder(Path path) {
+    this.path = path;
+  }
+
+  static SessionRef ref(String key) {
+    return SessionRef.of(HarnessId.OPENCLAW, key, agentOf(key));
+  }
+
+  Path database(String agent) {
+    return path.resolve("agents/" + agent + "/agent/openclaw-agent.sqlite");
+  }
+
+  SessionRef add(String key, String label) {
+    return add(key, Json.object().put("label", label));
+  }
+
+  /** Adds a conversation with a transcript. It is newer than all before it. */
+  SessionRef add(String key, ObjectNode entry) {
+    String agent = agentOf(key);
+    if (!Files.exists(database(agent))) {
+      write("agents/" + agent + "/agent/openclaw-agent.sqlite", "");
+      SCHEMA.forEach(statement -> sql(agent, statement));
+    }
+    String sessionId = entry.path("sessionId").asText(UUID.randomUUID().toString());
+    save(key, entry.put("sessionId", sessionId).put("lifecycleRevision", "first"));
+    sql(agent, "INSERT OR REPLACE INTO session_windows VALUES (?, ?)", sessionId, key);
+    sql(agent, "INSERT INTO transcript_events VALUES (?, 1)", sessionId);
+    return ref(key);
+  }
+
+  void save(String key, ObjectNode entry) {
+    entry.put("updatedAt", clock.incrementAndGet());
+    sql(
+        agentOf(key),
+        "INSERT OR REPLACE INTO session_nodes VALUES (?, ?, ?, 1, ?, ?)",
+        key,
+        entry.path("sessionId").asText(),
+        Json.write(entry),
+        entry.path("updatedAt").asLong(),
+        entry.has("archivedAt") ? entry.path("archivedAt").asLong() : null);
+  }
+
+  Optional<ObjectNode> entry(String key) {
+    return sql(
+            agentOf(key),
+            "SELECT entry_json FROM session_nodes WHERE session_key = ? AND entry_valid = 1",
+            key)
+        .stream()
+        .findFirst()
+        .map(json -> (ObjectNode) Json.parse(json));
+  }
+
+  List<String> keys() {
+    return StoreFiles.entries(path.resolve("agents")).stream()
+        .flatMap(
+            agent ->
+                sql(
+                    StoreFiles.name(agent),
+                    "SELECT session_key FROM session_nodes WHERE entry_valid = 1")
+                    .stream())
+        .toList();
+  }
+
+  boolean hasTranscript(String key) {
+    return !sql(
+            agentOf(key),
+            "SELECT seq FROM transcript_events JOIN session_windows USING (session_id) WHERE"
+                + " session_key = ?",
+            key)
+        .isEmpty();
+  }
+
+  /** Does as a delete that keeps the transcript. */
+  void leaveTombstone(String key) {
+    sql(
+        agentOf(key),
+        "UPDATE session_nodes SET entry_valid = -1, entry_json = '{}' WHERE session_key = ?",
+        key);
+  }
+
+  void removeTranscript(String key) {
+    sql(
+        agentOf(key),
+        "DELETE FROM transcript_events WHERE session_id IN (SELECT session_id FROM session_windows"
+            + " WHERE session_key = ?)",
+        key);
+  }
+
+  /** Removes the row, and the transcript unless another key points at it. */
+  void remove(String key) {
+    sql(agentOf(key), "DELETE FROM session_nodes WHERE session_key = ?", key);
+    sql(
+        agentOf(key),
+        "DELETE FROM transcript_events WHERE session_id NOT IN (SELECT current_session_id FROM"
+            + " session_nodes)");
+  }
+
+  Path write(String file, String text) {
+    try {
+      Files.createDirectories(path.resolve(file).getParent());
+      return Files.writeString(path.resolve(file), text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  void corrupt(String agent) {
+    write("agents/" + agent + "/agent/openclaw-agent.sqlite", "not a database ".repeat(100));
+  }
+
+  /** Runs a statement, and returns the first column of its rows. */
+  synchronized List<String> sql(String agent, String statement, Object... arguments) {
+    List<String> column = new ArrayList<>();
+    if (!Files.exists(database(agent))) {
+      return column;
+    }
+    SQLiteConfig config = new SQLiteConfig();
+    config.setSynchronous(SQLiteConfig.SynchronousMode.OFF);
+    try (Connection connection = config.createConnection("jdbc:sqlite:" + database(agent));
+        PreparedStatement prepared = connection.prepareStatement(statement)) {
+      for (int i = 0; i < arguments.length; i++) {
+        prepared.setObject(i + 1, arguments[i]);
+      }
+      ResultSet rows = prepared.execute() ? prepared.getResultSet() : null;
+      while (rows != null && rows.next()) {
+        column.add(rows.getString(1));
+      }
+      return column;
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static String agentOf(String key) {
+    return key.startsWith("agent:") ? key.split(":", -1)[1] : "main";
+  }
+}

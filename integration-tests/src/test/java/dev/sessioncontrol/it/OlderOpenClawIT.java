@@ -1,0 +1,60 @@
+package dev.sessioncontrol.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The last release of OpenClaw that keeps its conversations in {@code sessions.json}. */
+class OlderOpenClawIT {
+  @Test
+  void itIsListedAndCanStartAConversationButIsTooOldToChangeOne(@TempDir Path folder)
+      throws Exception {
+    try (RealOpenClaw openClaw = new RealOpenClaw(folder, RealOpenClaw.OLDER_VERSION)) {
+      openClaw.start();
+      SessionRef archived = openClaw.create("work", "archived");
+      openClaw.call("sessions.patch", Map.of("key", archived.id(), "archived", true));
+      assertThat(openClaw.stateFolder().resolve("agents/work/sessions/sessions.json")).exists();
+
+      for (boolean throughGateway : List.of(false, true)) {
+        try (SessionControl control = openClaw.control(throughGateway)) {
+          SessionRef created =
+              control
+                  .mutate(SessionVerb.NEW, SessionMutation.builder(HarnessId.OPENCLAW).build())
+                  .ref();
+
+          assertThat(
+                  control.stream(
+                      SessionQuery.builder()
+                          .harnesses(HarnessId.OPENCLAW)
+                          .state(SessionQuery.State.ALL)
+                          .build()))
+              .extracting(SessionRow::ref, SessionRow::archived)
+              .contains(tuple(created, false), tuple(archived, true));
+          for (SessionVerb verb :
+              List.of(SessionVerb.ARCHIVE, SessionVerb.DELETE, SessionVerb.RESET)) {
+            assertThat(
+                    Lab.failure(
+                        Reason.TOO_OLD,
+                        Effect.NONE,
+                        () -> control.mutate(verb, SessionMutation.of(created))))
+                .hasMessageContaining(RealOpenClaw.OLDER_VERSION);
+          }
+        }
+      }
+    }
+  }
+}

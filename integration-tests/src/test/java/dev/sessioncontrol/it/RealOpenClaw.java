@@ -1,0 +1,216 @@
+package dev.sessioncontrol.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.Credentials;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionRef;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** A real OpenClaw gateway with two agents, in a throw-away home and on the mock model. */
+final class RealOpenClaw implements AutoCloseable {
+  static final String VERSION = "2026.9.6";
+  static final String OLDER_VERSION = "2026.7.1";
+  static final String TOKEN = "made-up-token-0123456789";
+
+  private static final String CONFIG =
+      """
+      // JSON5, as users write it.
+      {
+        gateway: {mode: 'local', bind: 'loopback', port: %d, auth: {mode: 'token', token: '%s'},
+                  controlUi: {enabled: false}},
+        update: {checkOnStart: false, auto: {enabled: false}},
+        discovery: {mdns: {mode: 'off'}},
+        plugins: {enabled: false},
+        logging: {file: '%s'},
+        %s
+        models: {mode: 'replace', %s providers: {mock: {
+          baseUrl: '%s/v1', apiKey: 'made-up', api: 'openai-completions',
+          models: [{id: 'm1', name: 'm1', contextWindow: 200000, maxTokens: 1024}]},
+          silent: {baseUrl: 'http://127.0.0.1:%d/v1', apiKey: 'made-up', api: 'openai-completions',
+          models: [{id: 'm2', name: 'm2', contextWindow: 200000, maxTokens: 1024}]}}},
+        agents: {defaults: {model: {primary: 'mock/m1'}, skipBootstrap: true, heartbeat: {every: '0m'}},
+                 %s},
+      }
+      """;
+
+  final Lab lab;
+  final Path program;
+  final URI url;
+  final MockModel model = new MockModel();
+  private final ServerSocket silentModel = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
+  private Process gateway;
+  private OpenClawClient client;
+
+  RealOpenClaw(Path folder, String version) throws IOException {
+    lab = new Lab(folder);
+    program = Lab.installed("openclaw-" + version + "/node_modules/.bin/openclaw");
+    lab.putFirstOnPath(Lab.installed("node-24.16.0/bin"));
+    lab.putFirstOnPath(program.getParent());
+    for (String feature :
+        List.of("DISABLE_BONJOUR", "NO_RESPAWN", "SKIP_CHANNELS", "SKIP_CRON", "NO_AUTO_UPDATE")) {
+      lab.environment.put("OPENCLAW_" + feature, "1");
+    }
+    lab.environment.put("OPENCLAW_EXEC_SHELL_SNAPSHOT", "0");
+    url = URI.create("ws://127.0.0.1:" + freePort());
+    // The older release has neither telemetry nor a catalog refresh, and rejects their settings.
+    boolean current = version.equals(VERSION);
+    Files.writeString(
+        Files.createDirectories(stateFolder()).resolve("openclaw.json"),
+        CONFIG.formatted(
+            url.getPort(),
+            TOKEN,
+            folder.resolve("tmp/openclaw.log"),
+            current ? "telemetry: {enabled: false}," : "",
+            current ? "catalogRefresh: {enabled: false}," : "",
+            model.url(),
+            silentModel.getLocalPort(),
+            current
+                ? "entries: {main: {default: true}, work: {}}"
+                : "list: [{id: 'main', default: true}, {id: 'work'}]"));
+  }
+
+  static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+
+  void start() throws Exception {
+    Path log = lab.home.resolveSibling("gateway.log");
+    gateway =
+        lab.process(List.of(program.toString(), "gateway", "run"))
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    HttpClient http = HttpClient.newHttpClient();
+    Lab.await(
+        "the gateway to be ready",
+        () -> {
+          assertThat(gateway.isAlive())
+              .as("the gateway runs, having said%n%s", Files.readString(log))
+              .isTrue();
+          return isReady(http);
+        });
+    client = OpenClawClient.connect(url, TOKEN);
+  }
+
+  Path stateFolder() {
+    return lab.home.resolve(".openclaw");
+  }
+
+  /** Returns a control that reads through the gateway, or else in the state folder. */
+  SessionControl control(boolean throughGateway) {
+    if (!throughGateway) {
+      return lab.control().build();
+    }
+    return lab.control()
+        .home(HarnessId.OPENCLAW, lab.home.resolve("no-state"))
+        .endpoint(HarnessId.OPENCLAW, url)
+        .credentials(HarnessId.OPENCLAW, Credentials.bearer(TOKEN))
+        .build();
+  }
+
+  JsonNode call(String method, Map<String, ?> params) throws Exception {
+    return client.call(method, params);
+  }
+
+  SessionRef create() throws Exception {
+    return create("main", UUID.randomUUID().toString());
+  }
+
+  SessionRef create(String agent, String name) throws Exception {
+    String key =
+        call("sessions.create", Map.of("key", "agent:" + agent + ":" + name)).path("key").asText();
+    return SessionRef.of(HarnessId.OPENCLAW, key, agent);
+  }
+
+  /** Returns the gateway's own row, or a null node. */
+  JsonNode describe(SessionRef session) throws Exception {
+    return call("sessions.describe", Map.of("key", session.id())).path("session");
+  }
+
+  /** Runs a turn, and returns all the messages that the model was sent for it. */
+  String say(SessionRef session, String text) throws Exception {
+    int earlier = model.requests.size();
+    call("agent.wait", Map.of("runId", send(session, text), "timeoutMs", 80_000));
+    Lab.await("the turn to end", () -> !isRunning(session));
+    return model.requests.stream()
+        .skip(earlier)
+        .map(request -> request.path("messages").toString())
+        .filter(messages -> messages.contains(text))
+        .reduce(String::concat)
+        .orElseThrow(() -> new AssertionError("The model was never sent " + text));
+  }
+
+  /** Starts a turn on a model that never answers, and returns that model's end of the request. */
+  Socket startEndlessTurn(SessionRef session) throws Exception {
+    call("sessions.patch", Map.of("key", session.id(), "model", "silent/m2"));
+    send(session, "hello");
+    silentModel.setSoTimeout(90_000);
+    Socket request = silentModel.accept();
+    request.setSoTimeout(90_000);
+    return request;
+  }
+
+  boolean isRunning(SessionRef session) throws Exception {
+    return call("chat.history", Map.of("sessionKey", session.id(), "limit", 1))
+        .at("/sessionInfo/hasActiveRun")
+        .asBoolean();
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (client != null) {
+      client.close();
+    }
+    if (gateway != null) {
+      Lab.stop(gateway);
+    }
+    model.close();
+    silentModel.close();
+  }
+
+  private String send(SessionRef session, String text) throws Exception {
+    return call(
+            "chat.send",
+            Map.of(
+                "sessionKey",
+                session.id(),
+                "message",
+                text,
+                "idempotencyKey",
+                UUID.randomUUID().toString()))
+        .path("runId")
+        .asText();
+  }
+
+  private boolean isReady(HttpClient http) throws InterruptedException {
+    URI readiness = URI.create("http://" + url.getAuthority() + "/readyz");
+    try {
+      HttpRequest request =
+          HttpRequest.newBuilder(readiness)
+              .version(HttpClient.Version.HTTP_1_1)
+              .timeout(Duration.ofSeconds(10))
+              .build();
+      return http.send(request, HttpResponse.BodyHandlers.discarding()).statusCode() == 200;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+}
