@@ -27,6 +27,10 @@
     <module>adapters/grok</module>
     <module>adapters/all</module>
     <module>extensions/json</module>
+    <module>extensions/server</module>
+    <module>extensions/remote</module>
+    <module>extensions/supervisor</module>
+    <module>extensions/opencode-runs</module>
     <module>examples/quickstart</module>
     <module>examples/cli</module>
     <module>integration-tests</module>
@@ -127,6 +131,26 @@
       <dependency>
         <groupId>dev.sessioncontrol</groupId>
         <artifactId>session-control-json</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-remote</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-supervisor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-opencode-runs</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

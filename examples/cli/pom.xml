@@ -27,6 +27,22 @@
       <artifactId>session-control-json</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-remote</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-supervisor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-opencode-runs</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -77,6 +77,9 @@ final class Cli {
             .addSubcommand(new RenameCommand(this))
             .addSubcommand(new StartCommand.New(this))
             .addSubcommand(new StartCommand.Reset(this))
+            .addSubcommand(new ServeCommand(this))
+            .addSubcommand(new TerminalsCommand(this))
+            .addSubcommand(new RunsCommand(this))
             .registerConverter(Duration.class, Converters::duration)
             .registerConverter(URI.class, Converters::url)
             .setCaseInsensitiveEnumValuesAllowed(true)
@@ -102,6 +105,14 @@ final class Cli {
 
   Terminal terminal() {
     return terminal;
+  }
+
+  Map<String, String> environment() {
+    return environment;
+  }
+
+  boolean json() {
+    return json;
   }
 
   Output output() {
