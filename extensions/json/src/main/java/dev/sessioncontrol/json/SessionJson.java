@@ -3,6 +3,7 @@ package dev.sessioncontrol.json;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
@@ -12,6 +13,8 @@ import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.TranscriptMessage;
+import dev.sessioncontrol.TranscriptPage;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -77,6 +80,30 @@ public final class SessionJson {
                 .texts("warnings", plan.warnings()));
   }
 
+  public static String write(TranscriptPage page) {
+    return ObjectWriter.write(
+        json ->
+            json.objects("messages", page.messages(), SessionJson::message)
+                .text("next_cursor", page.nextCursor()));
+  }
+
+  public static String write(ResumeCommand command) {
+    return ObjectWriter.write(
+        json ->
+            json.text("program", command.program())
+                .texts("arguments", command.arguments())
+                .text("cwd", command.cwd())
+                .object(
+                    "environment",
+                    Optional.of(command.environment()),
+                    (variables, values) -> values.forEach(variables::text))
+                .text("shell_line", command.toShellLine()));
+  }
+
+  public static String write(HarnessInfo harness) {
+    return ObjectWriter.write(json -> harness(json, harness));
+  }
+
   /** Writes {@code {"harnesses":[…]}}. */
   public static String writeHarnesses(List<HarnessInfo> harnesses) {
     return ObjectWriter.write(json -> json.objects("harnesses", harnesses, SessionJson::harness));
@@ -115,6 +142,12 @@ public final class SessionJson {
 
   private static void ref(ObjectWriter json, SessionRef ref) {
     json.text("harness", ref.harness().value()).text("id", ref.id()).text("profile", ref.profile());
+  }
+
+  private static void message(ObjectWriter json, TranscriptMessage message) {
+    json.text("role", message.role().name().toLowerCase(Locale.ROOT))
+        .text("text", message.text())
+        .text("time", message.time().map(Instant::toString));
   }
 
   private static void problem(ObjectWriter json, SessionProblem problem) {

@@ -7,6 +7,7 @@ import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
@@ -17,8 +18,11 @@ import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.TranscriptMessage;
+import dev.sessioncontrol.TranscriptPage;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** The wire format, key by key. */
@@ -122,6 +126,33 @@ class SessionJsonTest {
             + "'affected':['a'],'affected_rows':["
             + BARE_JSON
             + "],'blockers':['b'],'activity':'IDLE','reversible':false,'warnings':[]}");
+  }
+
+  @Test
+  void aTranscriptPage() {
+    List<TranscriptMessage> messages =
+        List.of(
+            TranscriptMessage.of(TranscriptMessage.Role.ASSISTANT, "b\n", Instant.EPOCH),
+            TranscriptMessage.of(TranscriptMessage.Role.USER, "a", null));
+
+    assertJson(
+        SessionJson.write(TranscriptPage.of(messages, "c")),
+        "{'messages':[{'role':'assistant','text':'b\\n','time':'1970-01-01T00:00:00Z'},"
+            + "{'role':'user','text':'a'}],'next_cursor':'c'}");
+  }
+
+  @Test
+  void aResumeCommand() {
+    assertJson(
+        SessionJson.write(
+            ResumeCommand.builder("/bin/codex")
+                .arguments(List.of("resume", "a"))
+                .cwd("/p")
+                .environment(Map.of("CODEX_HOME", "/h"))
+                .build()),
+        "{'program':'/bin/codex','arguments':['resume','a'],'cwd':'/p',"
+            + "'environment':{'CODEX_HOME':'/h'},"
+            + "'shell_line':'cd /p && CODEX_HOME=/h /bin/codex resume a'}");
   }
 
   @Test
