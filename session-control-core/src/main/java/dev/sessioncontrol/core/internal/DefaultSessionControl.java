@@ -22,6 +22,7 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.SessionWatch;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.PollingWatch;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -30,7 +31,9 @@ import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -46,7 +49,7 @@ public final class DefaultSessionControl implements SessionControl {
   private final Duration timeout;
   private final FanOut fanOut = new FanOut();
   private final Pipeline pipeline;
-  private final Set<Watch> watches = ConcurrentHashMap.newKeySet();
+  private final Set<SessionWatch> watches = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closed = new AtomicBoolean();
 
   public DefaultSessionControl(
@@ -114,8 +117,12 @@ public final class DefaultSessionControl implements SessionControl {
   @Override
   public SessionWatch watch(SessionQuery query, SessionListener listener) {
     checkOpen();
-    Watch watch =
-        new Watch(harnesses.askedBy(query), query, listener, fanOut, timeout, watches::remove);
+    Map<HarnessId, Function<Deadline, SessionPage>> listings = new LinkedHashMap<>();
+    for (Harnesses.Opened opened : harnesses.askedBy(query)) {
+      listings.put(opened.id(), deadline -> opened.harness().list(query, null, deadline));
+    }
+    PollingWatch watch =
+        new PollingWatch(listings, query, listener, fanOut.threads(), timeout, watches::remove);
     watches.add(watch);
     watch.start();
     return watch;
@@ -167,7 +174,7 @@ public final class DefaultSessionControl implements SessionControl {
   @Override
   public void close() {
     if (closed.compareAndSet(false, true)) {
-      watches.forEach(Watch::close);
+      watches.forEach(SessionWatch::close);
       harnesses.close();
       fanOut.close();
     }

@@ -9,7 +9,6 @@ import dev.sessioncontrol.internal.DaemonThreads;
 import dev.sessioncontrol.spi.Deadline;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -65,8 +64,8 @@ final class FanOut implements AutoCloseable {
     }
   }
 
-  <T> Future<T> start(Callable<T> question) {
-    return threads.submit(question);
+  ExecutorService threads() {
+    return threads;
   }
 
   @Override

@@ -1,7 +1,6 @@
-package dev.sessioncontrol.core.internal;
+package dev.sessioncontrol.internal;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
@@ -13,8 +12,6 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionWatch;
-import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.internal.DaemonThreads;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.SortKey;
 import java.time.Duration;
@@ -24,19 +21,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Lists a query again each second, and reports what differs. Listing is the one way to see a change
  * that holds for every store, a remote one included, whoever made it.
  */
-final class Watch implements SessionWatch {
+public final class PollingWatch implements SessionWatch {
   private static final Duration INTERVAL = Duration.ofSeconds(1);
 
   /** How long a round waits for a harness. A slower one is taken up by a later round. */
@@ -45,45 +44,48 @@ final class Watch implements SessionWatch {
   private final List<Source> sources;
   private final SessionQuery query;
   private final SessionListener listener;
-  private final FanOut fanOut;
+  private final ExecutorService threads;
   private final Duration timeout;
-  private final Consumer<Watch> onClose;
+  private final Consumer<SessionWatch> onClose;
   private final Thread thread = new DaemonThreads("watch").newThread(this::run);
   private final ReentrantLock delivery = new ReentrantLock();
   private volatile boolean closed;
 
   /** One harness's last good rows, and the listing of it that is under way. */
   private static final class Source {
-    final Harnesses.Opened opened;
+    final HarnessId harness;
+    final Function<Deadline, SessionPage> listing;
     List<SessionRow> rows = List.of();
     List<SessionProblem> problems = List.of();
     @Nullable Future<SessionPage> pending;
     Deadline deadline = Deadline.after(Duration.ZERO);
 
-    Source(Harnesses.Opened opened) {
-      this.opened = opened;
+    Source(Map.Entry<HarnessId, Function<Deadline, SessionPage>> entry) {
+      harness = entry.getKey();
+      listing = entry.getValue();
     }
   }
 
-  Watch(
-      List<Harnesses.Opened> harnesses,
+  /** Each listing gives one harness's first page of the query, and is run on one of the threads. */
+  public PollingWatch(
+      Map<HarnessId, Function<Deadline, SessionPage>> listings,
       SessionQuery query,
       SessionListener listener,
-      FanOut fanOut,
+      ExecutorService threads,
       Duration timeout,
-      Consumer<Watch> onClose) {
+      Consumer<SessionWatch> onClose) {
     if (query.cursor().isPresent()) {
       throw Checks.badArgument("A watch starts at the newest row, so cursor must be unset.");
     }
-    this.sources = harnesses.stream().map(Source::new).toList();
+    this.sources = listings.entrySet().stream().map(Source::new).toList();
     this.query = query;
     this.listener = requireNonNull(listener, "listener");
-    this.fanOut = fanOut;
+    this.threads = threads;
     this.timeout = timeout;
     this.onClose = onClose;
   }
 
-  void start() {
+  public void start() {
     thread.start();
   }
 
@@ -136,7 +138,7 @@ final class Watch implements SessionWatch {
       if (source.pending == null) {
         Deadline deadline = Deadline.after(timeout);
         source.deadline = deadline;
-        source.pending = fanOut.start(() -> source.opened.harness().list(query, null, deadline));
+        source.pending = threads.submit(() -> source.listing.apply(deadline));
       }
     }
     Deadline round = Deadline.after(patience);
@@ -154,16 +156,21 @@ final class Watch implements SessionWatch {
 
   private static void collect(Source source, Future<SessionPage> pending, Deadline round)
       throws InterruptedException {
-    HarnessId harness = source.opened.id();
+    HarnessId harness = source.harness;
     try {
       SessionPage page = pending.get(round.remaining().toNanos(), TimeUnit.NANOSECONDS);
       source.rows = page.sessions();
       source.problems = page.problems();
       source.pending = null;
     } catch (ExecutionException e) {
-      SessionControlException error =
-          Failures.describe(requireNonNullElse(e.getCause(), e), Reason.STORE_UNREADABLE);
-      source.problems = List.of(SessionProblem.failed(harness, error.reason(), error.getMessage()));
+      source.problems =
+          List.of(
+              e.getCause() instanceof SessionControlException error
+                  ? SessionProblem.failed(harness, error.reason(), error.getMessage())
+                  : SessionProblem.failed(
+                      harness,
+                      Reason.STORE_UNREADABLE,
+                      "Unexpected " + Text.excerpt(String.valueOf(e.getCause())) + "."));
       source.pending = null;
     } catch (TimeoutException e) {
       // It stays pending, so that a harness which is stuck never holds more than one thread.
@@ -195,8 +202,11 @@ final class Watch implements SessionWatch {
     delivery.lock();
     try {
       if (!closed) {
-        Failures.logging("calling a session listener", event);
+        event.run();
       }
+    } catch (RuntimeException e) {
+      System.getLogger(PollingWatch.class.getName())
+          .log(System.Logger.Level.WARNING, "A session listener failed", e);
     } finally {
       delivery.unlock();
     }
