@@ -1,6 +1,7 @@
 package dev.sessioncontrol.internal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
@@ -170,7 +171,9 @@ public final class PollingWatch implements SessionWatch {
                   : SessionProblem.failed(
                       harness,
                       Reason.STORE_UNREADABLE,
-                      "Unexpected " + Text.excerpt(String.valueOf(e.getCause())) + "."));
+                      "The adapter failed with "
+                          + requireNonNullElse(e.getCause(), e).getClass().getName()
+                          + "."));
       source.pending = null;
     } catch (TimeoutException e) {
       // It stays pending, so that a harness which is stuck never holds more than one thread.

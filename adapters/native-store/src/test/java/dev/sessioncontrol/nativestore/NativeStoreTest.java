@@ -15,6 +15,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.core.LocalSessionControl;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -65,6 +66,23 @@ class NativeStoreTest {
     assertThat(control.list(SessionQuery.builder().cwd(project).build()).sessions())
         .extracting(SessionRow::ref, SessionRow::title, row -> row.createdAt().isPresent())
         .containsExactly(tuple(ref, Optional.of("Title"), true));
+  }
+
+  @Test
+  void theTranscriptHoldsOnlyWhatTheUserAndTheAgentSaid() {
+    SessionRef ref = store.create("Title");
+    store.save(
+        ref,
+        List.of(
+            NativeMessage.of("system", "rules"),
+            MESSAGES.get(0),
+            NativeMessage.of("tool", "output"),
+            MESSAGES.get(1)));
+    control.archive(ref);
+
+    assertThat(control.transcript(ref).messages())
+        .extracting(TranscriptMessage::text)
+        .containsExactly("ok", MESSAGES.get(0).text());
   }
 
   @Test

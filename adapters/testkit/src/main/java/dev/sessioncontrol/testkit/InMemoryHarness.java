@@ -8,6 +8,7 @@ import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
@@ -49,6 +50,11 @@ public final class InMemoryHarness implements HarnessAdapter {
   public SessionRef add(SessionRow row) {
     store.put(row);
     return row.ref();
+  }
+
+  /** Adds a message to the end of a conversation's transcript. */
+  public void addMessage(SessionRef ref, TranscriptMessage message) {
+    store.addMessage(ref, message);
   }
 
   /** Returns a conversation as it is stored, whatever the doors have claimed. */

@@ -3,6 +3,7 @@ package dev.sessioncontrol.testkit;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
@@ -11,6 +12,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -18,10 +20,13 @@ import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +45,8 @@ final class InMemoryStore implements Harness {
   private final Map<SessionRef, Conversation> conversations = new ConcurrentHashMap<>();
   private final Map<SessionRef, Activity> activities = new ConcurrentHashMap<>();
   private final Map<SessionRef, SessionRef> sourcesOfForks = new ConcurrentHashMap<>();
+
+  private final Map<SessionRef, List<TranscriptMessage>> messages = new ConcurrentHashMap<>();
 
   InMemoryStore(HarnessId harness) {
     this.harness = harness;
@@ -64,6 +71,11 @@ final class InMemoryStore implements Harness {
 
   void remove(SessionRef ref) {
     conversations.remove(ref);
+    messages.remove(ref);
+  }
+
+  void addMessage(SessionRef ref, TranscriptMessage message) {
+    messages.computeIfAbsent(ref, key -> new CopyOnWriteArrayList<>()).add(message);
   }
 
   Optional<Conversation> get(SessionRef ref) {
@@ -117,6 +129,28 @@ final class InMemoryStore implements Harness {
     PageCollector page = new PageCollector(harness, query, after);
     conversations.values().forEach(conversation -> page.offer(conversation.row()));
     return page.toPage();
+  }
+
+  @Override
+  public void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
+    List<TranscriptMessage> all = messages.getOrDefault(row.ref(), List.of());
+    String position = page.position().orElse(Integer.toString(all.size()));
+    if (!position.matches("\\d{1,9}") || Integer.parseInt(position) > all.size()) {
+      throw TranscriptCollector.stalePosition();
+    }
+    int count = Integer.parseInt(position);
+    while (count > 0 && page.offer(all.get(count - 1), Integer.toString(count))) {
+      count--;
+    }
+  }
+
+  /** The program is named after the harness, and is not looked for. */
+  @Override
+  public ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
+    return ResumeCommand.builder(harness.value())
+        .arguments(List.of("resume", row.ref().id()))
+        .cwd(row.cwd().orElse(null))
+        .build();
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.sessioncontrol.codex.internal;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
@@ -19,6 +20,7 @@ import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.process.Children;
@@ -63,6 +65,21 @@ public final class CodexHarness implements Harness {
     home(context.home(), context.endpoint())
         .ifPresent(home -> new CodexStore(home).list(query, page, deadline));
     return page.toPage();
+  }
+
+  @Override
+  public void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
+    new CodexStore(home(context.home(), context.endpoint()).orElseThrow())
+        .transcript(row.ref().id(), page, deadline);
+  }
+
+  @Override
+  public ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
+    return releases
+        .program()
+        .resume(row, "resume", "--", row.ref().id())
+        .environment(home(context.home(), context.endpoint()).orElseThrow().overrides())
+        .build();
   }
 
   @Override

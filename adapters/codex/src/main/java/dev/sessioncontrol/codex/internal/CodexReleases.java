@@ -26,8 +26,12 @@ final class CodexReleases {
     this.children = children;
   }
 
+  Program program() {
+    return Program.locate(context, "codex", "SUPERCODE_CODEX_BIN");
+  }
+
   CodexRelease installed(Deadline deadline) {
-    Program program = Program.locate(context, "codex", "SUPERCODE_CODEX_BIN");
+    Program program = program();
     Path realPath = Folders.real(program.path());
     FileTime modified =
         StoreFiles.stat(realPath)

@@ -6,6 +6,8 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +25,26 @@ final class CodexStore {
   }
 
   Optional<SessionRow> find(String id, Deadline deadline) {
+    return thread(id, deadline).map(this::row);
+  }
+
+  void transcript(String id, TranscriptCollector page, Deadline deadline) {
+    Rollout newest =
+        thread(id, deadline)
+            .flatMap(StoredThread::current)
+            .orElseThrow(
+                () ->
+                    StoreErrors.unreadable(
+                        home.folder(), "it has no rollout of thread " + id, null));
+    new CodexTranscript(home, page, deadline).read(newest);
+  }
+
+  private Optional<StoredThread> thread(String id, Deadline deadline) {
     try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
       return index
           .find(id)
           .map(this::withItsRollout)
-          .or(() -> StoredThread.read(id, index, new RolloutWalk(home, deadline), List.of()))
-          .map(this::row);
+          .or(() -> StoredThread.read(id, index, new RolloutWalk(home, deadline), List.of()));
     }
   }
 

@@ -19,7 +19,8 @@ final class Lineage {
       for (Rollout rollout : walk.rollouts(thread, List.of())) {
         RolloutHead head = RolloutHead.readMeta(rollout).orElse(RolloutHead.UNKNOWN);
         link(childrenByParent, head.parent(), thread);
-        link(forksByHistory, head.historyBase(), thread);
+        RolloutHead.Base base = head.historyBase();
+        link(forksByHistory, base == null ? null : base.historyId(), thread);
       }
     }
   }

@@ -15,6 +15,10 @@ import java.util.TreeSet;
 
 /** A transcript file that is there. */
 record Rollout(RolloutName name, Path path, boolean archived, long size, Instant modified) {
+  boolean isCompressed() {
+    return StoreFiles.name(path).endsWith(RolloutName.COMPRESSED);
+  }
+
   Trace trace() {
     return Trace.of(
         name.revision() == null ? "rollout" : "rollout " + name.revision(),

@@ -24,8 +24,11 @@ record RolloutHead(
     @Nullable String cwd,
     @Nullable Instant createdAt,
     @Nullable String parent,
-    @Nullable String historyBase,
+    @Nullable Base historyBase,
     @Nullable String firstPrompt) {
+  /** The part of another rollout that comes before this one: up to an ordinal, and an offset. */
+  record Base(String historyId, long endOrdinal, long endOffset) {}
+
   static final RolloutHead UNKNOWN = new RolloutHead(null, null, null, null, null);
 
   private static final int LONGEST_LINE = 8 * 1024 * 1024;
@@ -41,9 +44,10 @@ record RolloutHead(
   }
 
   private static Optional<RolloutHead> read(Rollout rollout, int furtherLines) {
-    boolean compressed = StoreFiles.name(rollout.path()).endsWith(RolloutName.COMPRESSED);
+
     try (InputStream file = StoreFiles.open(rollout.path());
-        Lines lines = new Lines(compressed ? new ZstdInputStream(file) : file, LONGEST_LINE)) {
+        Lines lines =
+            new Lines(rollout.isCompressed() ? new ZstdInputStream(file) : file, LONGEST_LINE)) {
       String first = lines.next();
       while (first != null && first.isBlank()) {
         first = lines.next();
@@ -57,7 +61,7 @@ record RolloutHead(
               Json.text(meta.path("cwd")),
               Json.time(meta.path("timestamp")),
               Json.text(meta.at("/source/subagent/thread_spawn/parent_thread_id")),
-              Json.text(meta.at("/history_base/thread_id")),
+              base(meta.path("history_base")),
               firstPrompt(lines, furtherLines)));
     } catch (IOException | MalformedInputException | IllegalStateException e) {
       return Optional.empty();
@@ -81,5 +85,15 @@ record RolloutHead(
       }
     }
     return null;
+  }
+
+  private static @Nullable Base base(JsonNode base) {
+    String id = Json.text(base.path("thread_id"));
+    return id == null
+        ? null
+        : new Base(
+            id,
+            base.path("end_ordinal_exclusive").asLong(Long.MAX_VALUE),
+            base.path("end_byte_offset").asLong());
   }
 }

@@ -39,6 +39,18 @@ final class RolloutWalk {
     return Rollout.locate(home, names, seen);
   }
 
+  /** Returns the rollout that a fork or a revert refers to by this id. */
+  Optional<Rollout> history(String historyId) {
+    return pathsByThread.entrySet().stream()
+        .filter(
+            thread ->
+                thread.getValue().stream()
+                    .anyMatch(path -> StoreFiles.name(path).contains(historyId)))
+        .flatMap(thread -> rollouts(thread.getKey(), List.of()).stream())
+        .filter(rollout -> rollout.name().historyId().equals(historyId))
+        .reduce((compressed, plain) -> plain);
+  }
+
   /** The depth is limited so that a loop of links ends. */
   private void visit(Path folder, int depth, Deadline deadline) {
     deadline.check("looking through " + folder);

@@ -2,6 +2,9 @@ package dev.sessioncontrol.nativestore.internal;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionPage;
@@ -17,16 +20,30 @@ import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.store.JsonTranscript;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Joins the native store's files and its one door. */
 public final class NativeHarness implements Harness {
+  private static final JsonTranscript MESSAGES =
+      new JsonTranscript(
+          Set.of("role", "content", "type", "text"),
+          message ->
+              JsonTranscript.message(
+                  message.path("role").asText(),
+                  JsonTranscript.text(message.path("content")),
+                  null));
+
   private final HarnessContext context;
   private final FileOperations files;
 
@@ -56,6 +73,30 @@ public final class NativeHarness implements Harness {
   }
 
   @Override
+  public void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
+    transcriptFile(row).ifPresent(file -> MESSAGES.read(file, page, deadline));
+  }
+
+  /** supercode takes a name for a prefix, so it is given the file. */
+  @Override
+  public ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
+    Path file =
+        transcriptFile(row)
+            .orElseThrow(
+                () ->
+                    SessionControlException.of(
+                        Reason.NOT_FOUND,
+                        Text.quoted(row.ref().id()) + " has no transcript to resume."));
+    Optional<Path> home =
+        context.home().filter(store -> store.endsWith("sessions")).map(Path::getParent);
+    return Program.locate(context, "supercode")
+        .resume(row, "resume", file.toString())
+        .environment(
+            home.map(folder -> Map.of("SUPERCODE_HOME", folder.toString())).orElse(Map.of()))
+        .build();
+  }
+
+  @Override
   public Optional<Attempt> prepare(
       SessionVerb verb,
       SessionDoor door,
@@ -73,6 +114,12 @@ public final class NativeHarness implements Harness {
   @Override
   public void probe(HarnessInfo.Builder info, Deadline deadline) {
     info.store(Layout.requireFolder(context, context.home()).toString());
+  }
+
+  private Optional<Path> transcriptFile(SessionRow row) {
+    return layout()
+        .flatMap(layout -> Family.read(layout, row.ref().id(), List.of()).member(Layout.TRANSCRIPT))
+        .map(Family.Member::path);
   }
 
   private Optional<Layout> layout() {

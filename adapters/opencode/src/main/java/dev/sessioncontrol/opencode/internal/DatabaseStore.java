@@ -6,6 +6,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.LockTable;
@@ -19,8 +20,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
-/** Reads {@code opencode.db}. The file also holds credentials, so only two tables are touched. */
+/**
+ * Reads {@code opencode.db}. The file also holds credentials, so only the tables of sessions are
+ * touched.
+ */
 final class DatabaseStore implements SessionStore {
   private static final List<String> WANTED =
       List.of(
@@ -112,6 +117,26 @@ final class DatabaseStore implements SessionStore {
                 page.offer(StoredSession.of(row).row());
                 return !page.isFull();
               });
+        });
+  }
+
+  @Override
+  public void transcript(String id, TranscriptCollector page, Deadline deadline) {
+    read(
+        deadline,
+        (database, columns) -> {
+          String revert =
+              database
+                  .query(
+                      "SELECT "
+                          + Sqlite.select(columns, List.of("id", "revert"))
+                          + " FROM session WHERE id = ?",
+                      id)
+                  .stream()
+                  .flatMap(row -> Stream.ofNullable(row.text("revert")))
+                  .findFirst()
+                  .orElse("");
+          DatabaseTranscript.read(database, id, Json.parse(revert), page);
         });
   }
 

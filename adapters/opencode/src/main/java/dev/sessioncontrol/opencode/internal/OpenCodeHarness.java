@@ -3,6 +3,7 @@ package dev.sessioncontrol.opencode.internal;
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
@@ -20,6 +21,7 @@ import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.Version;
 import dev.sessioncontrol.support.internal.WarmPool;
@@ -30,7 +32,9 @@ import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Program;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +70,31 @@ public final class OpenCodeHarness implements Harness {
     PageCollector page = new PageCollector(HarnessId.OPENCODE, query, after);
     store().ifPresent(store -> store.list(query, page, deadline));
     return page.toPage();
+  }
+
+  @Override
+  public void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
+    store().orElseThrow().transcript(row.ref().id(), page, deadline);
+  }
+
+  @Override
+  public ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
+    Program program = Program.locate(context, "opencode");
+    if (context.endpoint().isEmpty()) {
+      return program
+          .resume(row, "--session", row.ref().id())
+          .environment(
+              context.home().isEmpty()
+                  ? Map.of()
+                  : Map.of("OPENCODE_DB", store().orElseThrow().location()))
+          .build();
+    }
+    // The folder is the server's, and need not be on this machine.
+    List<String> arguments =
+        new ArrayList<>(
+            List.of("attach", store().orElseThrow().location(), "--session", row.ref().id()));
+    row.cwd().ifPresent(folder -> arguments.add("--dir=" + folder));
+    return program.resume(row).arguments(arguments).cwd(null).build();
   }
 
   @Override

@@ -23,6 +23,11 @@ record Server(Http http, Endpoint endpoint) {
 
   /** Returns nothing only if OpenCode itself says that the session is not there. */
   Optional<JsonNode> readUnlessGone(HttpCall call, Deadline deadline) {
+    return reply(call, deadline).map(HttpReply::json);
+  }
+
+  /** Does as {@link #readUnlessGone}, and keeps the headers. */
+  Optional<HttpReply> reply(HttpCall call, Deadline deadline) {
     HttpReply reply;
     try {
       reply = http.send(endpoint, call, deadline);
@@ -30,7 +35,7 @@ record Server(Http http, Endpoint endpoint) {
       throw e.why();
     }
     if (reply.isJsonSuccess()) {
-      return Optional.of(reply.json());
+      return Optional.of(reply);
     }
     if (isGone(reply)) {
       return Optional.empty();

@@ -9,6 +9,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import java.net.URLDecoder;
@@ -123,6 +124,11 @@ final class ServerStore implements SessionStore {
       size = newest != null && !oldest.isBefore(newest) ? size * 2 : size;
       newest = oldest;
     }
+  }
+
+  @Override
+  public void transcript(String id, TranscriptCollector page, Deadline deadline) {
+    ServerTranscript.read(server, id, page, deadline);
   }
 
   /** A server knows the status of one folder at a time, and its default is not the session's. */

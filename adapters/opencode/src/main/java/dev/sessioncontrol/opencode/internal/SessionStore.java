@@ -5,6 +5,7 @@ import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import java.util.List;
 import java.util.Optional;
 
@@ -25,4 +26,6 @@ interface SessionStore {
   boolean stop(StoredSession session, Deadline deadline);
 
   void list(SessionQuery query, PageCollector page, Deadline deadline);
+
+  void transcript(String id, TranscriptCollector page, Deadline deadline);
 }

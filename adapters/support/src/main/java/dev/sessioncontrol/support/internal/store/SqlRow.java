@@ -35,6 +35,11 @@ public final class SqlRow {
         : null;
   }
 
+  /** Returns the number, or 0 if it is NULL. */
+  public long number(String column) {
+    return values.get(column) instanceof Number number ? number.longValue() : 0;
+  }
+
   /** Returns whether the column holds a number other than 0. */
   public boolean flag(String column) {
     return values.get(column) instanceof Number number && number.doubleValue() != 0;

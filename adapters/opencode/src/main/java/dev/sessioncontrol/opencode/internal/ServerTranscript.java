@@ -1,0 +1,62 @@
+package dev.sessioncontrol.opencode.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.http.HttpCall;
+import dev.sessioncontrol.support.internal.http.HttpReply;
+import java.util.List;
+
+/**
+ * Reads messages through a server, newest first. Its cursors name a window, so a position is the
+ * window's cursor and a message's id.
+ */
+final class ServerTranscript {
+  private static final int WINDOW = 20;
+
+  private ServerTranscript() {}
+
+  static void read(Server server, String session, TranscriptCollector page, Deadline deadline) {
+    String[] position = page.position().orElse(" ").split(" ", -1);
+    if (position.length != 2) {
+      throw TranscriptCollector.stalePosition();
+    }
+    String before = position[0];
+    String awaited = position[1];
+    JsonNode revert = server.read(HttpCall.of("GET", "session", session), deadline).path("revert");
+    HttpCall newest = HttpCall.of("GET", "session", session, "message").withQuery("limit", WINDOW);
+    do {
+      HttpReply window =
+          server
+              .reply(before.isEmpty() ? newest : newest.withQuery("before", before), deadline)
+              .orElseThrow(TranscriptCollector::stalePosition);
+      if (!window.json().isArray()) {
+        throw server.notOpenCode();
+      }
+      for (int i = window.json().size() - 1; i >= 0; i--) {
+        JsonNode message = window.json().path(i);
+        JsonNode info = message.path("info");
+        String id = info.path("id").asText();
+        awaited = id.equals(awaited) ? "" : awaited;
+        if (awaited.isEmpty()
+            && Messages.isShown(id, info, revert)
+            && !Messages.offer(info, texts(message), before + " " + id, page)) {
+          return;
+        }
+      }
+      before = window.header("X-Next-Cursor").orElse("");
+    } while (!before.isEmpty());
+    if (!awaited.isEmpty()) {
+      throw TranscriptCollector.stalePosition();
+    }
+  }
+
+  private static List<String> texts(JsonNode message) {
+    return message
+        .path("parts")
+        .valueStream()
+        .filter(Messages::isSpoken)
+        .map(part -> part.path("text").asText())
+        .toList();
+  }
+}
