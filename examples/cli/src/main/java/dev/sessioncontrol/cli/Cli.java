@@ -36,6 +36,24 @@ final class Cli {
   private static final Pattern TOKEN_VARIABLE =
       Pattern.compile("SESSION_CONTROL_([A-Z][A-Z0-9_]*)_TOKEN");
 
+  private static final List<String> COMMANDS =
+      List.of(
+          "doors",
+          "doctor",
+          "list",
+          "show",
+          "resume",
+          "archive",
+          "unarchive",
+          "delete",
+          "rename",
+          "new",
+          "reset",
+          "prune",
+          "serve",
+          "terminals",
+          "runs");
+
   private final Terminal terminal;
   private final Map<String, String> environment;
   private final Supplier<LocalSessionControl.Builder> builders;
@@ -68,18 +86,7 @@ final class Cli {
 
   int run(String... args) {
     CommandLine commandLine =
-        new CommandLine(this)
-            .addSubcommand(new DoorsCommand(this))
-            .addSubcommand(new ListCommand(this))
-            .addSubcommand(new BatchCommand.Archive(this))
-            .addSubcommand(new BatchCommand.Unarchive(this))
-            .addSubcommand(new BatchCommand.Delete(this))
-            .addSubcommand(new RenameCommand(this))
-            .addSubcommand(new StartCommand.New(this))
-            .addSubcommand(new StartCommand.Reset(this))
-            .addSubcommand(new ServeCommand(this))
-            .addSubcommand(new TerminalsCommand(this))
-            .addSubcommand(new RunsCommand(this))
+        withCommands(args)
             .registerConverter(Duration.class, Converters::duration)
             .registerConverter(URI.class, Converters::url)
             .setCaseInsensitiveEnumValuesAllowed(true)
@@ -101,6 +108,42 @@ final class Cli {
                   + " again."));
     }
     return commandLine.execute(args);
+  }
+
+  /** Reading a command's annotations takes time, so only the one that is named is built. */
+  private CommandLine withCommands(String[] args) {
+    CommandLine root = new CommandLine(this);
+    String named =
+        Stream.of(args)
+            .dropWhile("--json"::equals)
+            .findFirst()
+            .filter(COMMANDS::contains)
+            .orElse(null);
+    for (String name : named == null ? COMMANDS : List.of(named)) {
+      root.addSubcommand(command(name));
+    }
+    return root;
+  }
+
+  private Object command(String name) {
+    return switch (name) {
+      case "doors" -> new DoorsCommand(this);
+      case "doctor" -> new DoctorCommand(this);
+      case "list" -> new ListCommand(this);
+      case "show" -> new ShowCommand(this);
+      case "resume" -> new ResumeSessionCommand(this);
+      case "archive" -> new BatchCommand.Archive(this);
+      case "unarchive" -> new BatchCommand.Unarchive(this);
+      case "delete" -> new BatchCommand.Delete(this);
+      case "rename" -> new RenameCommand(this);
+      case "new" -> new StartCommand.New(this);
+      case "reset" -> new StartCommand.Reset(this);
+      case "prune" -> new PruneCommand(this);
+      case "serve" -> new ServeCommand(this);
+      case "terminals" -> new TerminalsCommand(this);
+      case "runs" -> new RunsCommand(this);
+      default -> throw new IllegalArgumentException(name);
+    };
   }
 
   Terminal terminal() {

@@ -1,12 +1,16 @@
 package dev.sessioncontrol.cli;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionPlan;
+import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.TranscriptPage;
 import java.util.List;
 
 /** Prints results, for a person or for a program. */
@@ -16,6 +20,17 @@ interface Output {
   void harnesses(List<HarnessInfo> harnesses);
 
   void harness(HarnessInfo harness);
+
+  void transcript(TranscriptPage page);
+
+  void resume(ResumeCommand command);
+
+  void checkups(List<Checkup> checkups);
+
+  /** Reports a conversation that a prune leaves alone. */
+  void skipped(SessionRow row, String why);
+
+  void problem(SessionProblem problem);
 
   void plan(SessionPlan plan);
 

@@ -65,7 +65,11 @@ final class Terminal {
   }
 
   void json(String line) {
-    json.println(line);
+    // JSON escapes only the first 32 codes; the others would reach the terminal as they are.
+    json.println(
+        UNPRINTABLE
+            .matcher(line)
+            .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0))));
   }
 
   void print(String line) {

@@ -3,16 +3,20 @@ package dev.sessioncontrol.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionPlan;
+import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.TranscriptMessage;
+import dev.sessioncontrol.TranscriptPage;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -44,7 +48,7 @@ record TextOutput(Terminal terminal) implements Output {
     if (page.sessions().isEmpty() && page.problems().isEmpty()) {
       terminal.note("No conversations match.");
     }
-    page.problems().forEach(problem -> terminal.note("problem: " + problem));
+    page.problems().forEach(this::problem);
     page.nextCursor()
         .ifPresent(cursor -> terminal.note("There are more. Use --all, or --cursor " + cursor));
   }
@@ -75,6 +79,60 @@ record TextOutput(Terminal terminal) implements Output {
           verb.wireName(), doors(harness, verb), harness.availability(verb).reason().orElse(""));
     }
     table.lines().forEach(terminal::print);
+  }
+
+  /**
+   * The oldest message comes first, as in a chat. Text is indented, so none can pose as a heading.
+   */
+  @Override
+  public void transcript(TranscriptPage page) {
+    page.nextCursor()
+        .ifPresent(cursor -> terminal.note("There are older messages. Use --cursor " + cursor));
+    for (int i = page.messages().size() - 1; i >= 0; i--) {
+      TranscriptMessage message = page.messages().get(i);
+      terminal.print(
+          message.role().name().toLowerCase(Locale.ROOT)
+              + message
+                  .time()
+                  .map(time -> "  " + TIME.format(time.atZone(ZoneId.systemDefault())))
+                  .orElse(""));
+      message
+          .text()
+          .lines()
+          .forEach(line -> terminal.print(line.isEmpty() ? "" : "  " + line.replace("\t", "    ")));
+      if (i > 0) {
+        terminal.print("");
+      }
+    }
+    if (page.messages().isEmpty()) {
+      terminal.note("There are no messages.");
+    }
+  }
+
+  /** With a control character blanked out, the line would name another folder. */
+  @Override
+  public void resume(ResumeCommand command) {
+    String line = command.toShellLine();
+    if (!line.equals(Terminal.printable(line))) {
+      throw Cli.invalid(
+          "The command holds a control character, and cannot be printed. Use --json.");
+    }
+    terminal.print(line);
+  }
+
+  @Override
+  public void checkups(List<Checkup> checkups) {
+    checkups.forEach(checkup -> checkup.lines().forEach(terminal::print));
+  }
+
+  @Override
+  public void skipped(SessionRow row, String why) {
+    terminal.print("skipped " + row.ref() + ": " + why);
+  }
+
+  @Override
+  public void problem(SessionProblem problem) {
+    terminal.note("problem: " + problem);
   }
 
   @Override

@@ -4,81 +4,24 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.testkit.DoorFault;
-import dev.sessioncontrol.testkit.InMemoryHarness;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class CliTest {
-  private final InMemoryHarness codex = InMemoryHarness.of(HarnessId.CODEX);
-  private final InMemoryHarness openClaw = InMemoryHarness.of(HarnessId.OPENCLAW);
-  private final SessionRef first = add(codex, "first", "日本語 title", Duration.ofDays(1));
-  private final SessionRef second =
-      add(codex, "second", "plain \u001b[2J\u202e title", Duration.ofDays(40));
-
-  /** What the user types. With null there is no terminal. */
-  private InputStream typed;
-
-  private Charset charset = UTF_8;
-  private String out;
-  private String err;
-
-  private static SessionRef add(InMemoryHarness harness, String id, String title, Duration age) {
-    return harness.add(
-        SessionRow.builder(SessionRef.of(harness.id(), id), Instant.now().minus(age))
-            .title(title)
-            .cwd("/work/\u0007" + id)
-            .build());
-  }
-
-  private void type(String answer) {
-    typed = new ByteArrayInputStream(answer.getBytes(UTF_8));
-  }
-
-  private int run(String... args) {
-    ByteArrayOutputStream stdout = new ByteArrayOutputStream();
-    ByteArrayOutputStream stderr = new ByteArrayOutputStream();
-    Terminal terminal =
-        new Terminal(
-            typed == null ? InputStream.nullInputStream() : typed,
-            stdout,
-            stderr,
-            charset,
-            typed != null);
-    int exitCode =
-        new Cli(terminal, Map.of(), () -> LocalSessionControl.builder().adapters(codex, openClaw))
-            .run(args);
-    out = stdout.toString(UTF_8);
-    err = stderr.toString(UTF_8);
-    assertThat(out + err).doesNotContain("\tat ", "Exception");
-    return exitCode;
-  }
-
-  private List<JsonNode> jsonLines() throws IOException {
-    return new ObjectMapper().readerFor(JsonNode.class).<JsonNode>readValues(out).readAll();
-  }
-
+class CliTest extends OnMemoryHarnesses {
   @Test
   void theTableIsAlignedByDisplayWidthAndHasNoControlCharacter() {
     assertThat(run("list")).isZero();

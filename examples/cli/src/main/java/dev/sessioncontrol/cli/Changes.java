@@ -1,0 +1,98 @@
+package dev.sessioncontrol.cli;
+
+import dev.sessioncontrol.BatchResult;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionPlan;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Asks where there is no way back, runs a batch and reports it. */
+record Changes(Cli cli, SessionControl control, SessionVerb verb) {
+  /** Runs exactly what was planned, once the user has agreed. A failed plan stays a failure. */
+  List<BatchResult<SessionMutationOutcome>> runAsAgreed(
+      boolean yes, List<BatchResult<SessionPlan>> plans) {
+    List<SessionMutation> planned =
+        plans.stream()
+            .flatMap(
+                result ->
+                    result
+                        .value()
+                        .map(plan -> result.mutation().toBuilder().expecting(plan).build())
+                        .stream())
+            .toList();
+    Optional<SessionControlException> refusal =
+        planned.isEmpty() || yes ? Optional.empty() : ask(plans);
+    Iterator<BatchResult<SessionMutationOutcome>> done =
+        refusal.isPresent()
+            ? planned.stream()
+                .map(
+                    mutation ->
+                        BatchResult.<SessionMutationOutcome>failure(mutation, refusal.get()))
+                .iterator()
+            : run(planned).iterator();
+    List<BatchResult<SessionMutationOutcome>> results = new ArrayList<>();
+    for (BatchResult<SessionPlan> plan : plans) {
+      results.add(
+          plan.error().isPresent()
+              ? BatchResult.failure(plan.mutation(), plan.error().get())
+              : done.next());
+    }
+    return results;
+  }
+
+  /** Shows the plans, and returns why they may not be carried out, if they may not. */
+  private Optional<SessionControlException> ask(List<BatchResult<SessionPlan>> results) {
+    Terminal terminal = cli.terminal();
+    List<SessionPlan> plans = results.stream().flatMap(result -> result.value().stream()).toList();
+    plans.forEach(plan -> PlanText.lines(plan).forEach(terminal::note));
+    if (!terminal.isInteractive()) {
+      return Optional.of(
+          Cli.invalid(
+              "There is no terminal to ask on. Add --yes to "
+                  + verb.wireName()
+                  + " without asking."));
+    }
+    long count =
+        plans.stream()
+            .flatMap(plan -> Stream.concat(plan.row().stream(), plan.affected().stream()))
+            .map(SessionRow::ref)
+            .distinct()
+            .count();
+    return terminal.confirm(
+            (plans.stream().allMatch(SessionPlan::reversible) ? "" : "This cannot be undone. ")
+                + "Go ahead with "
+                + count
+                + (count == 1 ? " conversation?" : " conversations?"))
+        ? Optional.empty()
+        : Optional.of(SessionControlException.of(Reason.CANCELLED, "Not confirmed."));
+  }
+
+  List<BatchResult<SessionMutationOutcome>> run(List<SessionMutation> mutations) {
+    try (ProgressBar progress = new ProgressBar(cli.terminal(), verb, mutations.size())) {
+      return control.mutateAll(verb, mutations, progress);
+    }
+  }
+
+  /** Prints one result for each id, and returns the exit code of the first error. */
+  <T> int report(List<BatchResult<T>> results, Consumer<T> print) {
+    for (BatchResult<T> result : results) {
+      result.value().ifPresent(print);
+      result.error().ifPresent(error -> cli.output().error(result.mutation(), error));
+    }
+    return results.stream()
+        .flatMap(result -> result.error().stream())
+        .findFirst()
+        .map(error -> Cli.exitCode(error.kind()))
+        .orElse(0);
+  }
+}

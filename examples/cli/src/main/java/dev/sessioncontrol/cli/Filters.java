@@ -1,0 +1,75 @@
+package dev.sessioncontrol.cli;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionQuery;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that choose conversations. */
+final class Filters {
+  @Option(
+      names = "--harness",
+      paramLabel = "HARNESS",
+      description = "Only this harness. May be repeated.")
+  private List<String> harnesses = List.of();
+
+  @Option(names = "--profile", paramLabel = "PROFILE", description = "Only this profile.")
+  private @Nullable String profile;
+
+  @Option(
+      names = "--cwd",
+      paramLabel = "DIR",
+      description = "Only conversations of exactly this folder.")
+  private @Nullable Path cwd;
+
+  @Option(names = "--search", paramLabel = "TEXT", description = "Only titles that hold this text.")
+  private @Nullable String search;
+
+  @Option(
+      names = "--state",
+      paramLabel = "STATE",
+      description = "active (the default), archived or all.")
+  private SessionQuery.State state = SessionQuery.State.ACTIVE;
+
+  @Option(names = "--children", description = "Also conversations that another one spawned.")
+  private boolean children;
+
+  @Option(
+      names = "--older-than",
+      paramLabel = "TIME",
+      description = "Only those idle for longer, as in 30d.")
+  private @Nullable Duration olderThan;
+
+  @Option(
+      names = "--base-url",
+      paramLabel = "URL",
+      description = "Read through this server. Needs one --harness.")
+  private @Nullable URI baseUrl;
+
+  SessionQuery.Builder query() {
+    return SessionQuery.builder()
+        .harnesses(harnesses.stream().map(HarnessId::of).toList())
+        .profile(profile)
+        .cwd(cwd)
+        .search(search)
+        .state(state)
+        .children(children)
+        .updatedBefore(olderThan == null ? null : Instant.now().minus(olderThan));
+  }
+
+  SessionControl open(Cli cli) {
+    if (baseUrl == null) {
+      return cli.open();
+    }
+    if (harnesses.size() != 1) {
+      throw Cli.invalid("--base-url needs exactly one --harness, to say whose server it is.");
+    }
+    return cli.open(HarnessId.of(harnesses.get(0)), baseUrl);
+  }
+}

@@ -1,0 +1,79 @@
+package dev.sessioncontrol.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.testkit.InMemoryHarness;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Runs the tool on harnesses that live in memory. */
+abstract class OnMemoryHarnesses {
+  final InMemoryHarness codex = InMemoryHarness.of(HarnessId.CODEX);
+  final InMemoryHarness openClaw = InMemoryHarness.of(HarnessId.OPENCLAW);
+  final List<InMemoryHarness> harnesses = new ArrayList<>(List.of(codex, openClaw));
+  final SessionRef first = add(codex, "first", "日本語 title", Duration.ofDays(1));
+  final SessionRef second =
+      add(codex, "second", "plain \u001b[2J\u202e title", Duration.ofDays(40));
+
+  /** What the user types. With null there is no terminal. */
+  InputStream typed;
+
+  Charset charset = UTF_8;
+  String out;
+  String err;
+
+  static SessionRef add(InMemoryHarness harness, String id, String title, Duration age) {
+    return harness.add(
+        SessionRow.builder(SessionRef.of(harness.id(), id), Instant.now().minus(age))
+            .title(title)
+            .cwd("/work/\u0007" + id)
+            .build());
+  }
+
+  void type(String answer) {
+    typed = new ByteArrayInputStream(answer.getBytes(UTF_8));
+  }
+
+  int run(String... args) {
+    ByteArrayOutputStream stdout = new ByteArrayOutputStream();
+    ByteArrayOutputStream stderr = new ByteArrayOutputStream();
+    Terminal terminal =
+        new Terminal(
+            typed == null ? InputStream.nullInputStream() : typed,
+            stdout,
+            stderr,
+            charset,
+            typed != null);
+    int exitCode =
+        new Cli(
+                terminal,
+                Map.of(),
+                () ->
+                    LocalSessionControl.builder()
+                        .adapters(harnesses.toArray(InMemoryHarness[]::new)))
+            .run(args);
+    out = stdout.toString(UTF_8);
+    err = stderr.toString(UTF_8);
+    assertThat(out + err).doesNotContain("\tat ", "Exception");
+    return exitCode;
+  }
+
+  List<JsonNode> jsonLines() throws IOException {
+    return new ObjectMapper().readerFor(JsonNode.class).<JsonNode>readValues(out).readAll();
+  }
+}
