@@ -33,6 +33,8 @@
     <module>extensions/opencode-runs</module>
     <module>examples/quickstart</module>
     <module>examples/cli</module>
+    <module>examples/ide-host</module>
+    <module>examples/benchmarks</module>
     <module>integration-tests</module>
   </modules>
 
@@ -201,6 +203,11 @@
         <groupId>org.mockito</groupId>
         <artifactId>mockito-core</artifactId>
         <version>5.24.0</version>
+      </dependency>
+      <dependency>
+        <groupId>net.jqwik</groupId>
+        <artifactId>jqwik</artifactId>
+        <version>1.9.3</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>

@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.sessioncontrol</groupId>
+    <artifactId>session-control-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>session-control-benchmarks</artifactId>
+  <description>Times the library beside its peers.</description>
+
+  <properties>
+    <module.name>dev.sessioncontrol.benchmarks</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-all</artifactId>
+    </dependency>
+  </dependencies>
+</project>
