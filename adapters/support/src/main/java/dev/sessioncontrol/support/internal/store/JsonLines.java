@@ -1,5 +1,6 @@
 package dev.sessioncontrol.support.internal.store;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,7 +9,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.Reader;
+import java.io.PushbackReader;
+import java.io.StringReader;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -68,20 +70,27 @@ public final class JsonLines implements Closeable {
 
   /** Returns the line that starts at an offset, or {@code null} at the end of the file. */
   public @Nullable Line lineAt(long start) throws IOException {
-    long end = start;
-    while (end < size && byteAt(end) != '\n') {
-      end++;
+    for (long at = start; at < size; at = blockStart + block.limit()) {
+      int from = indexInBlock(at);
+      int feed = Bytes.indexOf(block.array(), (byte) '\n', from, block.limit());
+      if (feed >= 0) {
+        return new Line(start, blockStart + feed + 1);
+      }
     }
-    return start >= size ? null : new Line(start, Math.min(size, end + 1));
+    return start >= size ? null : new Line(start, size);
   }
 
   /** Returns the line that ends at an offset, or {@code null} at the start of the file. */
   public @Nullable Line lineBefore(long end) throws IOException {
-    long start = end - 1;
-    while (start > 0 && byteAt(start - 1) != '\n') {
-      start--;
+    // The last byte is the line's own feed.
+    for (long at = end - 2; at >= 0; at = blockStart - 1) {
+      int last = indexInBlock(at);
+      int feed = Bytes.lastIndexOf(block.array(), (byte) '\n', 0, last + 1);
+      if (feed >= 0) {
+        return new Line(blockStart + feed + 1, end);
+      }
     }
-    return end <= 0 ? null : new Line(start, end);
+    return end <= 0 ? null : new Line(0, end);
   }
 
   /** Returns whether a line ends at this offset, or did before a line feed was added to it. */
@@ -93,14 +102,23 @@ public final class JsonLines implements Closeable {
 
   /** Returns whether a line holds some ASCII text, which is cheaper to learn than its JSON. */
   public boolean contains(Line line, String text) throws IOException {
-    for (long at = line.start(); at + text.length() <= line.end(); at++) {
-      int matched = 0;
-      while (matched < text.length() && byteAt(at + matched) == text.charAt(matched)) {
-        matched++;
-      }
-      if (matched == text.length()) {
+    byte[] wanted = text.getBytes(US_ASCII);
+    long at = line.start();
+    while (at + wanted.length <= line.end()) {
+      int from = indexInBlock(at);
+      int to = (int) Math.min(block.limit(), line.end() - blockStart);
+      if (Bytes.indexOf(block.array(), wanted, from, to) >= 0) {
         return true;
       }
+      long next = blockStart + to;
+      long straddling = Math.max(at, next - wanted.length + 1);
+      int count = (int) (Math.min(line.end(), next + wanted.length - 1) - straddling);
+      if (next < line.end()
+          && Bytes.indexOf(bytes(straddling, line.end()).readNBytes(count), wanted, 0, count)
+              >= 0) {
+        return true;
+      }
+      at = next;
     }
     return false;
   }
@@ -114,12 +132,20 @@ public final class JsonLines implements Closeable {
   }
 
   JsonNode parse(Line line, Set<String> keys, int longestString) throws IOException {
-    boolean marked = line.end() - line.start() >= 3 && byteAt(line.start()) == (byte) 0xEF;
-    Reader text =
-        new InputStreamReader(bytes(marked ? line.start() + 3 : line.start(), line.end()), UTF_8);
+    long length = line.end() - line.start();
+    InputStream content = bytes(line.start(), line.end());
+    if (length <= Math.min(longestString, ShortStrings.PREVIEW)) {
+      String text = new String(content.readNBytes((int) length), UTF_8);
+      return Json.parse(
+          new StringReader(text.startsWith("\uFEFF") ? text.substring(1) : text), keys::contains);
+    }
+    PushbackReader text = new PushbackReader(new InputStreamReader(content, UTF_8));
+    int first = text.read();
+    if (first != '\uFEFF') {
+      text.unread(first);
+    }
     return Json.parse(
-        line.end() - line.start() > longestString ? new ShortStrings(text, longestString) : text,
-        keys::contains);
+        length > longestString ? new ShortStrings(text, longestString) : text, keys::contains);
   }
 
   @Override
@@ -128,15 +154,20 @@ public final class JsonLines implements Closeable {
   }
 
   private byte byteAt(long offset) throws IOException {
+    return block.get(indexInBlock(offset));
+  }
+
+  /** Loads the block that holds an offset, and returns the offset's place in it. */
+  private int indexInBlock(long offset) throws IOException {
     if (offset < blockStart || offset >= blockStart + block.limit()) {
       load(offset);
     }
-    return block.get((int) (offset - blockStart));
+    return (int) (offset - blockStart);
   }
 
   private void load(long offset) throws IOException {
     blockStart = offset - offset % BLOCK;
-    block.clear();
+    block.clear().limit((int) Math.max(0, Math.min(BLOCK, size - blockStart)));
     int count;
     do {
       count = file.read(block, blockStart + block.position());
@@ -158,6 +189,9 @@ public final class JsonLines implements Closeable {
 
       @Override
       public int read(byte[] target, int offset, int length) throws IOException {
+        if (length == 0) {
+          return 0;
+        }
         if (next >= end) {
           return -1;
         }

@@ -53,7 +53,11 @@ public record JsonTranscript(
       TranscriptCollector page)
       throws IOException {
     Optional<TranscriptMessage> message = reader.apply(preview);
-    long lost = message.map(cut -> ShortStrings.lostFrom(cut.text())).orElse(0L);
+    // Text may imitate the mark of a cut, but cannot have lost more than its line holds.
+    long lost =
+        Math.min(
+            message.map(cut -> ShortStrings.lostFrom(cut.text())).orElse(0L),
+            line.end() - line.start() - ShortStrings.PREVIEW);
     if (lost > 0 && !page.isFull()) {
       page.checkRoomFor(lost + ShortStrings.PREVIEW);
       // No string of the message is longer than this, and no other needs to be whole.

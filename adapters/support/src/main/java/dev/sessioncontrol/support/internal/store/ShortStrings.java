@@ -13,7 +13,7 @@ final class ShortStrings extends Reader {
 
   // A noncharacter, which is not for use in text.
   private static final char MARK = '\uFDD0';
-  private static final Pattern LOSS = Pattern.compile(MARK + "(\\d{1,18})" + MARK);
+  private static final Pattern LOSS = Pattern.compile(MARK + "(\\d{1,12})" + MARK);
 
   private final Reader in;
   private final int longest;
@@ -43,7 +43,7 @@ final class ShortStrings extends Reader {
       if (count < 0) {
         return -1;
       }
-      for (int i = 0; i < count; i++) {
+      for (int i = skipDropped(0, count); i < count; i = skipDropped(i + 1, count)) {
         take(buffer[i]);
       }
     }
@@ -51,6 +51,19 @@ final class ShortStrings extends Reader {
     ready.getChars(0, count, target, offset);
     ready.delete(0, count);
     return count;
+  }
+
+  /** Passes quickly over the plain characters of a string that is already too long. */
+  private int skipDropped(int from, int to) {
+    if (length <= longest || afterBackslash || hexDigitsLeft > 0) {
+      return from;
+    }
+    int at = from;
+    while (at < to && buffer[at] != '"' && buffer[at] != '\\') {
+      at++;
+    }
+    length += at - from;
+    return at;
   }
 
   /** An escape counts as one character, and is kept or dropped whole. */

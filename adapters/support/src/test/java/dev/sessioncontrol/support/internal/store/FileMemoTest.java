@@ -1,0 +1,63 @@
+package dev.sessioncontrol.support.internal.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FileMemoTest {
+  private static final FileTime TIME = FileTime.fromMillis(1_000_000);
+
+  @TempDir Path folder;
+  private final FileMemo<Integer> memo = new FileMemo<>();
+  private int reads;
+
+  @Test
+  void readsAgainOnlyWhenTheSizeTheTimeOrTheFileItselfChanges() throws IOException {
+    Path file = write("file", "one");
+    assertThat(List.of(get(file), get(file))).containsExactly(1, 1);
+
+    assertThat(get(write("file", "longer"))).isEqualTo(2);
+    Files.move(write("other", "LONGER"), file, StandardCopyOption.REPLACE_EXISTING);
+    assertThat(get(file)).isEqualTo(3);
+    assertThat(get(Files.setLastModifiedTime(file, FileTime.fromMillis(5_000)))).isEqualTo(4);
+  }
+
+  @Test
+  void aFailedReadIsNotRemembered() throws IOException {
+    Path file = write("file", "one");
+    assertThatThrownBy(() -> memo.get(file, stat(file), path -> Integer.valueOf("damaged")))
+        .isInstanceOf(NumberFormatException.class);
+    assertThat(get(file)).isEqualTo(1);
+  }
+
+  @Test
+  void forgetsWhatWasUsedLongestAgo() {
+    BasicFileAttributes same = stat(folder);
+    for (int i = 0; i <= 20_000; i++) {
+      memo.get(folder.resolve("f" + i), same, path -> 0);
+    }
+    assertThat(memo.get(folder.resolve("f1"), same, path -> 1)).isZero();
+    assertThat(memo.get(folder.resolve("f0"), same, path -> 1)).isOne();
+  }
+
+  private Path write(String name, String text) throws IOException {
+    return Files.setLastModifiedTime(Files.writeString(folder.resolve(name), text), TIME);
+  }
+
+  private int get(Path file) {
+    return memo.get(file, stat(file), path -> ++reads);
+  }
+
+  private static BasicFileAttributes stat(Path file) {
+    return StoreFiles.stat(file).orElseThrow();
+  }
+}
