@@ -20,9 +20,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -35,6 +37,7 @@ final class CodexAttempt implements Attempt {
   private final Batch batch;
   private final CodexDoor door;
   private final Map<String, List<RolloutName>> rolloutsSeen = new HashMap<>();
+  private final Set<String> walked = new HashSet<>();
 
   CodexAttempt(
       CodexHome home,
@@ -64,18 +67,17 @@ final class CodexAttempt implements Attempt {
   @Override
   public Snapshot before(Deadline deadline) {
     Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
-    RolloutWalk walk = walk(deadline);
+
     List<StoredThread> family = new ArrayList<>();
     try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
-      StoredThread.read(id, index, walk, List.of()).ifPresent(family::add);
+      read(id, index, deadline).ifPresent(family::add);
       if (!family.isEmpty() && verb != SessionVerb.RENAME) {
         Function<String, Collection<String>> children =
             index.state() == ThreadIndex.State.COMPLETE
                 ? index::childrenOf
                 : lineage(deadline)::childrenOf;
         Refs.descendants(id, children)
-            .forEach(
-                child -> StoredThread.read(child, index, walk, List.of()).ifPresent(family::add));
+            .forEach(child -> read(child, index, deadline).ifPresent(family::add));
       }
     }
 
@@ -115,9 +117,7 @@ final class CodexAttempt implements Attempt {
     Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
     try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
       for (Observation was : before.observations()) {
-        String thread = was.ref().id();
-        StoredThread.read(
-                thread, index, walk(deadline), rolloutsSeen.getOrDefault(thread, List.of()))
+        read(was.ref().id(), index, deadline)
             .ifPresent(
                 now -> {
                   snapshot.add(observe(was.role(), now).build());
@@ -126,6 +126,20 @@ final class CodexAttempt implements Attempt {
       }
     }
     return snapshot.build();
+  }
+
+  /** A delete must leave no file anywhere, so it always looks through the whole home. */
+  private Optional<StoredThread> read(String thread, ThreadIndex index, Deadline deadline) {
+    List<RolloutName> seen = rolloutsSeen.getOrDefault(thread, List.of());
+    Optional<StoredThread> byKey =
+        verb == SessionVerb.DELETE || walked.contains(thread)
+            ? Optional.empty()
+            : StoredThread.readByKey(thread, index, home);
+    if (byKey.isPresent()) {
+      return byKey;
+    }
+    walked.add(thread);
+    return StoredThread.read(thread, index, walk(deadline), seen);
   }
 
   private Observation.Builder observe(Role role, StoredThread thread) {

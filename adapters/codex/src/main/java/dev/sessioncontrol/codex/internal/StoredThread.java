@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** All that a home holds of one thread: a row, rollouts, or both. Neither alone is the truth. */
 record StoredThread(String id, ThreadIndex.@Nullable Entry entry, List<Rollout> rollouts) {
+  /** Reads a thread from its row and from the files that a walk finds. */
   static Optional<StoredThread> read(
       String id, ThreadIndex index, RolloutWalk walk, Collection<RolloutName> seenEarlier) {
     Optional<ThreadIndex.Entry> entry = index.find(id);
@@ -24,6 +25,20 @@ record StoredThread(String id, ThreadIndex.@Nullable Entry entry, List<Rollout> 
     return entry.isEmpty() && rollouts.isEmpty()
         ? Optional.empty()
         : Optional.of(new StoredThread(id, entry.orElse(null), rollouts));
+  }
+
+  /**
+   * Reads a thread by key alone, if that finds all of it. The row names the newest rollout, and
+   * only a revert, whose name says so, leaves older ones.
+   */
+  static Optional<StoredThread> readByKey(String id, ThreadIndex index, CodexHome home) {
+    return index
+        .find(id)
+        .filter(entry -> entry.rolloutName().stream().allMatch(name -> name.revision() == null))
+        .map(
+            entry ->
+                new StoredThread(id, entry, Rollout.locate(home, entry.rolloutName(), List.of())))
+        .filter(thread -> !thread.rollouts().isEmpty());
   }
 
   /** Returns the index's row, or for a thread that is not indexed, one made from its files. */

@@ -25,12 +25,13 @@ import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.store.JsonTranscript;
+import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Joins the native store's files and its one door. */
@@ -46,6 +47,7 @@ public final class NativeHarness implements Harness {
 
   private final HarnessContext context;
   private final FileOperations files;
+  private final KeySnapshot<String> keys = new KeySnapshot<>();
 
   public NativeHarness(HarnessContext context, FileOperations files) {
     this.context = context;
@@ -68,7 +70,7 @@ public final class NativeHarness implements Harness {
   @Override
   public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
     PageCollector page = new PageCollector(HarnessId.SUPERCODE, query, after);
-    layout().ifPresent(layout -> list(layout, page, deadline));
+    layout().ifPresent(layout -> list(layout, after, page, deadline));
     return page.toPage();
   }
 
@@ -130,8 +132,26 @@ public final class NativeHarness implements Harness {
   /**
    * As in supercode, a conversation is listed if it has a meta. Only those of the page are read.
    */
-  private static void list(Layout layout, PageCollector page, Deadline deadline) {
-    Map<SortKey, Family> newestFirst = new TreeMap<>();
+  private void list(Layout layout, @Nullable SortKey after, PageCollector page, Deadline deadline) {
+    keys.fill(
+        page,
+        layout,
+        after,
+        () -> keys(layout, page, deadline),
+        name -> {
+          deadline.check("listing the native store");
+          Family family = listed(layout, name);
+          if (family.member(Layout.META).isPresent()) {
+            Meta meta = Meta.of(family);
+            page.offer(family.row(meta));
+            Optional.ofNullable(meta.damage()).ifPresent(page::problem);
+          }
+        });
+  }
+
+  private static List<KeySnapshot.Entry<String>> keys(
+      Layout layout, PageCollector page, Deadline deadline) {
+    List<KeySnapshot.Entry<String>> keys = new ArrayList<>();
     Meta unread = new Meta(Json.object(), null);
     for (String fileName : new FileNames(layout).all()) {
       deadline.check("listing the native store");
@@ -144,24 +164,20 @@ public final class NativeHarness implements Harness {
                 + layout.root()
                 + ": its name is not valid, or not in this JVM's locale.");
       } else if (name != null) {
-        Family family =
-            new Family(
-                layout,
-                name,
-                Family.present(layout, List.of(fileName, name + Layout.TRANSCRIPT)).toList());
+        Family family = listed(layout, name);
         if (!family.isEmpty()) {
-          newestFirst.put(SortKey.of(family.row(unread)), family);
+          keys.add(new KeySnapshot.Entry<>(SortKey.of(family.row(unread)), name));
         }
       }
     }
-    newestFirst.forEach(
-        (key, family) -> {
-          if (page.wants(key)) {
-            deadline.check("listing the native store");
-            Meta meta = Meta.of(family);
-            page.offer(family.row(meta));
-            Optional.ofNullable(meta.damage()).ifPresent(page::problem);
-          }
-        });
+    return keys;
+  }
+
+  /** Returns the two files that a row is made from. */
+  private static Family listed(Layout layout, String name) {
+    return new Family(
+        layout,
+        name,
+        Family.present(layout, List.of(name + Layout.META, name + Layout.TRANSCRIPT)).toList());
   }
 }

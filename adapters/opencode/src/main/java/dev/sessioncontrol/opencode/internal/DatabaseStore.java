@@ -6,10 +6,12 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.LockTable;
+import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
@@ -21,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads {@code opencode.db}. The file also holds credentials, so only the tables of sessions are
@@ -39,10 +42,14 @@ final class DatabaseStore implements SessionStore {
           "time_updated",
           "time_archived");
 
+  private static final int MOST_IDS = 1000;
+
   private final Path file;
   private final Children ownProcesses;
+  private final KeySnapshot<String> keys;
 
-  DatabaseStore(Path file, Children ownProcesses) {
+  DatabaseStore(Path file, Children ownProcesses, KeySnapshot<String> keys) {
+    this.keys = keys;
     this.file = file;
     this.ownProcesses = ownProcesses;
   }
@@ -94,29 +101,39 @@ final class DatabaseStore implements SessionStore {
     return false;
   }
 
+  /** The table has no index by time, so pages after the first go by a snapshot of its keys. */
   @Override
-  public void list(SessionQuery query, PageCollector page, Deadline deadline) {
+  public void list(
+      SessionQuery query, @Nullable SortKey after, PageCollector page, Deadline deadline) {
     read(
         deadline,
         (database, columns) -> {
-          String archived = columns.contains("time_archived") ? "coalesce(time_archived, 0)" : "0";
-          String side =
-              switch (query.state()) {
-                case ACTIVE -> " AND " + archived + " = 0";
-                case ARCHIVED -> " AND " + archived + " <> 0";
-                case ALL -> "";
-              };
-          database.scan(
-              select(columns)
-                  + "time_updated <= ?"
-                  + side
-                  + (query.children() ? "" : " AND coalesce(parent_id, '') = ''")
-                  + " ORDER BY time_updated DESC, id",
-              List.of(page.newestWanted().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE)),
-              row -> {
-                page.offer(StoredSession.of(row).row());
-                return !page.isFull();
-              });
+          String condition = condition(query, columns);
+          if (after == null) {
+            keys.forget();
+            database.scan(
+                select(columns)
+                    + condition
+                    + " AND time_updated <= ? ORDER BY time_updated DESC, id",
+                List.of(page.newestWanted().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE)),
+                row -> {
+                  page.offer(StoredSession.of(row).row());
+                  return !page.isFull();
+                });
+            return;
+          }
+          List<KeySnapshot.Entry<String>> rest =
+              keys.after(List.of(file, condition), after, () -> keys(database, condition));
+          int step = Math.min(query.limit(), MOST_IDS);
+          for (int from = 0; from < rest.size() && !page.isFull(); from += step) {
+            Object[] ids =
+                rest.subList(from, Math.min(rest.size(), from + step)).stream()
+                    .map(KeySnapshot.Entry::where)
+                    .toArray();
+            database
+                .query(select(columns) + "id IN (?" + ", ?".repeat(ids.length - 1) + ")", ids)
+                .forEach(row -> page.offer(StoredSession.of(row).row()));
+          }
         });
   }
 
@@ -176,5 +193,32 @@ final class DatabaseStore implements SessionStore {
 
   private static String select(Set<String> columns) {
     return "SELECT " + Sqlite.select(columns, WANTED) + " FROM session WHERE ";
+  }
+
+  private static String condition(SessionQuery query, Set<String> columns) {
+    String archived = columns.contains("time_archived") ? "coalesce(time_archived, 0)" : "0";
+    String side =
+        switch (query.state()) {
+          case ACTIVE -> archived + " = 0";
+          case ARCHIVED -> archived + " <> 0";
+          case ALL -> "1";
+        };
+    return side + (query.children() ? "" : " AND coalesce(parent_id, '') = ''");
+  }
+
+  private static List<KeySnapshot.Entry<String>> keys(Sqlite database, String condition) {
+    List<KeySnapshot.Entry<String>> keys = new ArrayList<>();
+    database.scan(
+        "SELECT id, time_updated FROM session WHERE " + condition,
+        List.of(),
+        row -> {
+          String id = row.requireText("id");
+          return keys.add(
+              new KeySnapshot.Entry<>(
+                  SortKey.of(
+                      Instant.ofEpochMilli(row.number("time_updated")), StoredSession.ref(id)),
+                  id));
+        });
+    return keys;
   }
 }

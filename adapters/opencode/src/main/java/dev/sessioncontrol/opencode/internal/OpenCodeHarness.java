@@ -30,6 +30,7 @@ import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -50,6 +51,7 @@ public final class OpenCodeHarness implements Harness {
   private final Children children = new Children();
   private final Http http = new Http();
   private final WarmPool<Path, PrivateServer> servers = new WarmPool<>();
+  private final KeySnapshot<String> keys = new KeySnapshot<>();
 
   public OpenCodeHarness(HarnessContext context) {
     this.context = context;
@@ -68,7 +70,7 @@ public final class OpenCodeHarness implements Harness {
   @Override
   public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
     PageCollector page = new PageCollector(HarnessId.OPENCODE, query, after);
-    store().ifPresent(store -> store.list(query, page, deadline));
+    store().ifPresent(store -> store.list(query, after, page, deadline));
     return page.toPage();
   }
 
@@ -127,7 +129,7 @@ public final class OpenCodeHarness implements Harness {
                     database, () -> new PrivateServer(children, http, context, program, database)),
             Calls.of(verb, placed, true));
     return Optional.of(
-        new OpenCodeAttempt(verb, mutation, new DatabaseStore(database, children), opened));
+        new OpenCodeAttempt(verb, mutation, new DatabaseStore(database, children, keys), opened));
   }
 
   @Override
@@ -162,7 +164,7 @@ public final class OpenCodeHarness implements Harness {
               givenServer(context.endpoint().get(), context.credentials()), context.home()));
     }
     return OpenCodeHome.database(context, context.home())
-        .map(database -> new DatabaseStore(database, children));
+        .map(database -> new DatabaseStore(database, children, keys));
   }
 
   private SessionStore serverStore(Server server, Optional<Path> home) {
@@ -170,7 +172,7 @@ public final class OpenCodeHarness implements Harness {
         server,
         () ->
             OpenCodeHome.database(context, home)
-                .map(database -> new DatabaseStore(database, children)));
+                .map(database -> new DatabaseStore(database, children, keys)));
   }
 
   /** Without credentials, those of the environment are used, as OpenCode's own clients do. */

@@ -9,6 +9,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.http.HttpCall;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads sessions through a given server, whose database may be anywhere. */
 final class ServerStore implements SessionStore {
@@ -100,7 +102,8 @@ final class ServerStore implements SessionStore {
    * again at the time where the last one ended, and grows if it holds nothing but that time.
    */
   @Override
-  public void list(SessionQuery query, PageCollector page, Deadline deadline) {
+  public void list(
+      SessionQuery query, @Nullable SortKey after, PageCollector page, Deadline deadline) {
     // Archived rows are always asked for: without that, the route also hides unarchived ones.
     HttpCall all = HttpCall.of("GET", "experimental", "session").withQuery("archived", true);
     HttpCall call = query.children() ? all : all.withQuery("roots", true);

@@ -5,9 +5,11 @@ import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Where sessions are read from: the database, or a given server. */
 interface SessionStore {
@@ -25,7 +27,7 @@ interface SessionStore {
   /** Stops the turn of a busy session and waits for that. Returns false if it cannot. */
   boolean stop(StoredSession session, Deadline deadline);
 
-  void list(SessionQuery query, PageCollector page, Deadline deadline);
+  void list(SessionQuery query, @Nullable SortKey after, PageCollector page, Deadline deadline);
 
   void transcript(String id, TranscriptCollector page, Deadline deadline);
 }
