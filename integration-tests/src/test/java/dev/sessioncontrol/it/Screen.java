@@ -1,0 +1,67 @@
+package dev.sessioncontrol.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** A command on a terminal of its own, in a private tmux server. */
+final class Screen implements AutoCloseable {
+  private final Lab lab;
+  private final Path tmux = Lab.installed("tmux-3.6a/bin/tmux");
+  private final String socket;
+  private final ProcessHandle pane;
+
+  Screen(Lab lab, String shellLine) throws Exception {
+    this.lab = lab;
+    socket = lab.home.resolveSibling("screen.sock").toString();
+    // The pane outlives the command, so that a failure can be read.
+    String pid =
+        tmux(
+            "new-session",
+            "-d",
+            "-x",
+            "160",
+            "-y",
+            "50",
+            "-P",
+            "-F",
+            "#{pane_pid}",
+            "sh",
+            "-c",
+            shellLine + "; echo command ended; sleep 300");
+    pane = ProcessHandle.of(Long.parseLong(pid.strip())).orElseThrow();
+  }
+
+  /** Waits until the text is shown, and returns all that is. */
+  String await(String text) throws Exception {
+    Lab.await(
+        "the screen to show " + text,
+        () -> {
+          String shown = shown();
+          assertThat(shown).doesNotContain("command ended");
+          return shown.contains(text);
+        });
+    return shown();
+  }
+
+  @Override
+  public void close() {
+    Stream.concat(pane.descendants(), Stream.concat(pane.parent().stream(), Stream.of(pane)))
+        .toList()
+        .forEach(ProcessHandle::destroyForcibly);
+  }
+
+  private String shown() throws Exception {
+    return tmux("capture-pane", "-p", "-S", "-");
+  }
+
+  private String tmux(String... arguments) throws Exception {
+    return lab.run(
+            tmux,
+            Stream.concat(Stream.of("-S", socket, "-f", "/dev/null"), Stream.of(arguments))
+                .toArray(String[]::new))
+        .succeeded()
+        .out();
+  }
+}
