@@ -46,10 +46,23 @@ public final class LineRpc implements AutoCloseable {
    */
   public Future<JsonNode> request(String method, JsonNode params) {
     long id = lastId.incrementAndGet();
+    return exchange(id, message().put("id", id).put("method", method).set("params", params));
+  }
+
+  /**
+   * Does as {@link #request} for a child whose commands are plain objects, and which repeats their
+   * textual {@code id} in its reply.
+   */
+  public Future<JsonNode> command(ObjectNode command) {
+    long id = lastId.incrementAndGet();
+    return exchange(id, Json.object().put("id", Long.toString(id)).setAll(command));
+  }
+
+  private Future<JsonNode> exchange(long id, JsonNode request) {
     CompletableFuture<JsonNode> reply = new CompletableFuture<>();
     waiting.put(id, reply);
     if (open) {
-      send(message().put("id", id).put("method", method).set("params", params));
+      send(request);
     } else {
       failWaiting();
     }

@@ -1,0 +1,121 @@
+package dev.sessioncontrol.pi.internal;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.support.internal.store.FileMemo;
+import dev.sessioncontrol.support.internal.store.ProjectFolders;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+/** Reads pi's session files, and remembers each until it changes. Thread-safe. */
+final class PiStore {
+  private final FileMemo<SessionFile> files = new FileMemo<>();
+  private final FileMemo<Titles> titles = new FileMemo<>();
+
+  void list(PiHome home, PageCollector page, Deadline deadline) {
+    ProjectFolders projects = projects(home, deadline);
+    projects.problems().forEach(page::problem);
+    Consumer<SessionControlException> report = e -> page.problem(ProjectFolders.unreadable(e));
+    Map<String, SessionFile> listed = new HashMap<>();
+    for (SessionFile file :
+        read(paths(home, projects, report), (path, e) -> report.accept(e), deadline)) {
+      SessionFile newer = listed.putIfAbsent(file.id(), file);
+      if (newer != null) {
+        page.problem(file.path() + " is not listed: " + newer.path() + " has the same id.");
+      } else if (page.wants(file.key())) {
+        try {
+          page.offer(row(file, deadline));
+        } catch (SessionControlException e) {
+          report.accept(e);
+        }
+      }
+    }
+  }
+
+  /** Returns the files that have an id, the one that is listed first. */
+  List<SessionFile> filesOf(PiHome home, String id, Deadline deadline) {
+    List<SessionControlException> doubts = new ArrayList<>();
+    List<Path> paths = paths(home, projects(home, deadline), doubts::add);
+    BiConsumer<Path, SessionControlException> onFailure =
+        (path, e) -> {
+          if (e.reason() != Reason.STORE_UNREADABLE || isNamedFor(id, path)) {
+            throw e;
+          }
+        };
+    // pi names a file after the id, but it is the header that counts.
+    List<Path> likely = paths.stream().filter(path -> StoreFiles.name(path).contains(id)).toList();
+    for (List<Path> candidates : List.of(likely, paths)) {
+      List<SessionFile> found =
+          read(candidates, onFailure, deadline).stream()
+              .filter(file -> file.id().equals(id))
+              .toList();
+      if (!found.isEmpty()) {
+        return found;
+      }
+    }
+    if (!doubts.isEmpty()) {
+      throw doubts.get(0);
+    }
+    return List.of();
+  }
+
+  SessionRow row(SessionFile file, Deadline deadline) {
+    return file.row(
+        titles.get(file.path(), file.attributes(), path -> Titles.read(path, deadline)));
+  }
+
+  private static boolean isNamedFor(String id, Path path) {
+    return StoreFiles.name(path).endsWith("_" + id + ".jsonl");
+  }
+
+  private static ProjectFolders projects(PiHome home, Deadline deadline) {
+    return home.flat()
+        ? new ProjectFolders(List.of(home.sessions()), List.of())
+        : ProjectFolders.under(home.sessions(), deadline);
+  }
+
+  private static List<Path> paths(
+      PiHome home, ProjectFolders projects, Consumer<SessionControlException> onFailure) {
+    List<Path> paths = new ArrayList<>();
+    for (Path folder : projects.folders()) {
+      try {
+        paths.addAll(StoreFiles.entries(folder));
+      } catch (SessionControlException e) {
+        if (home.flat()) {
+          throw e;
+        }
+        onFailure.accept(e);
+      }
+    }
+    paths.removeIf(path -> !StoreFiles.name(path).endsWith(".jsonl"));
+    return paths;
+  }
+
+  /** Returns the sessions newest first, so that only those of one page need their titles read. */
+  private List<SessionFile> read(
+      List<Path> paths, BiConsumer<Path, SessionControlException> onFailure, Deadline deadline) {
+    List<SessionFile> read = new ArrayList<>();
+    for (Path path : paths) {
+      deadline.check("reading pi's sessions");
+      try {
+        StoreFiles.stat(path)
+            .map(stat -> files.get(path, stat, same -> SessionFile.read(path, stat, deadline)))
+            .ifPresent(read::add);
+      } catch (SessionControlException e) {
+        onFailure.accept(path, e);
+      }
+    }
+    read.sort(Comparator.comparing(SessionFile::key).thenComparing(SessionFile::path));
+    return read;
+  }
+}

@@ -1,0 +1,99 @@
+package dev.sessioncontrol.pi.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.internal.ShellWords;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.process.Child;
+import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Command;
+import dev.sessioncontrol.support.internal.process.LineRpc;
+import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.process.RpcHandler;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+
+/** Has a pi of our own open a session's file, give it a name, and end. */
+final class RenameDoor {
+  /** pi works in the session's project, and must neither run nor fetch what that configures. */
+  private static final List<String> OPTIONS =
+      List.of("--mode", "rpc", "--offline", "--no-extensions", "--no-skills", "--no-context-files");
+
+  private final Children children;
+  private final PiHome home;
+  private final Program program;
+  private final String id;
+  private final ObjectNode request;
+
+  RenameDoor(Children children, PiHome home, Program program, SessionMutation mutation) {
+    this.children = children;
+    this.home = home;
+    this.program = program;
+    this.id = mutation.session().orElseThrow();
+    this.request =
+        Json.object().put("type", "set_session_name").put("name", mutation.title().orElseThrow());
+  }
+
+  String narrate(Path file) {
+    return ShellWords.assignments(home.overrides())
+        + command(file).line()
+        + ": "
+        + Json.write(request);
+  }
+
+  Receipt open(Path file, Deadline deadline) {
+    try {
+      Child child = children.start(command(file), () -> false);
+      try (LineRpc rpc = new LineRpc(child, RpcHandler.NONE)) {
+        // Given a file that has gone meanwhile, pi starts a new session under its name.
+        JsonNode state =
+            await(rpc.command(Json.object().put("type", "get_state")), child, deadline);
+        if (!state.at("/data/sessionId").asText().equals(id)) {
+          return Receipt.notSent(
+              Reason.STALE, "pi opened another session than " + id + " from " + file + ".");
+        }
+        return rename(rpc, child, deadline);
+      }
+    } catch (SessionControlException e) {
+      return Receipt.notSent(e);
+    }
+  }
+
+  private Receipt rename(LineRpc rpc, Child child, Deadline deadline) {
+    try {
+      JsonNode reply = await(rpc.command(request), child, deadline);
+      return reply.path("success").asBoolean()
+          ? Receipt.ok()
+          : Receipt.refused(
+              Reason.DOOR_FAILED,
+              "pi refused the name: " + Text.excerpt(reply.path("error").asText()));
+    } catch (SessionControlException e) {
+      return Receipt.lost(e);
+    }
+  }
+
+  private Command command(Path file) {
+    List<String> arguments = new ArrayList<>(OPTIONS);
+    arguments.addAll(List.of("--session", file.toString()));
+    return new Command(program, arguments, home.environment(), home.sessions());
+  }
+
+  private static JsonNode await(Future<JsonNode> reply, Child child, Deadline deadline) {
+    try {
+      return deadline.await(reply, "waiting for pi");
+    } catch (ExecutionException e) {
+      throw SessionControlException.of(
+          Reason.DOOR_FAILED,
+          "pi ended without an answer. It said: " + Text.excerpt(child.stderr().finalText()));
+    }
+  }
+}

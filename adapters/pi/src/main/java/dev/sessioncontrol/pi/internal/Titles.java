@@ -1,0 +1,87 @@
+package dev.sessioncontrol.pi.internal;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.TranscriptMessage;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.store.JsonLines;
+import dev.sessioncontrol.support.internal.store.JsonLines.Line;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What a session is called.
+ *
+ * @param name the one that it was given, or empty
+ * @param shown the name, else the first prompt
+ */
+record Titles(String name, String shown) {
+  private static final String MARKER = "\"session_info\"";
+  private static final int BLOCK = 64 * 1024;
+  private static final Set<String> NAME_KEYS = Set.of("type", "name");
+
+  static Titles read(Path file, Deadline deadline) {
+    try (JsonLines lines = JsonLines.open(file);
+        RandomAccessFile bytes = new RandomAccessFile(file.toFile(), "r")) {
+      String name = lastName(lines, bytes, deadline);
+      String shown = name.isEmpty() ? firstPrompt(lines, deadline) : name;
+      return new Titles(name, Text.oneLine(shown, SessionRow.MAX_TITLE_LENGTH));
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(file, e);
+    }
+  }
+
+  /** A name is appended once and may lie anywhere, so blocks are searched, and not lines parsed. */
+  private static String lastName(JsonLines lines, RandomAccessFile bytes, Deadline deadline)
+      throws IOException {
+    byte[] block = new byte[(int) Math.min(BLOCK, lines.size())];
+    long end = lines.size();
+    while (end >= MARKER.length()) {
+      deadline.check("looking for the name of a pi session");
+      int length = (int) Math.min(block.length, end);
+      long start = end - length;
+      bytes.seek(start);
+      bytes.readFully(block, 0, length);
+      int found = lastMarker(new String(block, 0, length, ISO_8859_1));
+      if (found < 0) {
+        // Blocks overlap, since the marker may straddle two.
+        end = start + MARKER.length() - 1;
+        continue;
+      }
+      end = Objects.requireNonNull(lines.lineBefore(start + found + 1)).start();
+      JsonNode entry = lines.parse(Objects.requireNonNull(lines.lineAt(end)), NAME_KEYS);
+      if (entry.path("type").asText().equals("session_info")) {
+        return entry.path("name").asText("").strip();
+      }
+    }
+    return "";
+  }
+
+  /** The JVM speeds up the forward search alone, and most blocks have no marker. */
+  private static int lastMarker(String block) {
+    return block.contains(MARKER) ? block.lastIndexOf(MARKER) : -1;
+  }
+
+  private static String firstPrompt(JsonLines lines, Deadline deadline) throws IOException {
+    for (Line line = lines.lineAt(0); line != null; line = lines.lineAt(line.end())) {
+      deadline.check("looking for the first prompt of a pi session");
+      Optional<String> prompt =
+          Branch.message(lines.parse(line, Branch.KEYS))
+              .filter(message -> message.role() == TranscriptMessage.Role.USER)
+              .map(TranscriptMessage::text)
+              .filter(text -> !text.isBlank());
+      if (prompt.isPresent()) {
+        return prompt.get();
+      }
+    }
+    return "";
+  }
+}

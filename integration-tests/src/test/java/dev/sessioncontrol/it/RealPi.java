@@ -1,0 +1,97 @@
+package dev.sessioncontrol.it;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.testkit.HarnessFixture;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A real pi in a throw-away home, on the mock model. */
+final class RealPi implements HarnessFixture {
+  static final String VERSION = "1.10.0";
+  static final String OLDER = "0.73.1";
+
+  final Lab lab;
+  final Path program;
+  final MockModel model = new MockModel();
+  private final Path sessions;
+
+  RealPi(Path folder, String version) throws IOException {
+    lab = new Lab(folder);
+    program = Lab.installed("pi-" + version + "/node_modules/.bin/pi");
+    lab.putFirstOnPath(Lab.installed("node-24.16.0/bin"));
+    lab.putFirstOnPath(program.getParent());
+    lab.environment.putAll(Map.of("PI_OFFLINE", "1", "PI_TELEMETRY", "0"));
+    Path agent = Files.createDirectories(lab.home.resolve(".pi/agent"));
+    sessions = agent.resolve("sessions");
+    Files.writeString(
+        agent.resolve("models.json"),
+        """
+        {"providers": {"mock": {"baseUrl": "%s/v1", "api": "openai-completions",
+          "apiKey": "made-up", "models": [{"id": "mock"}]}}}
+        """
+            .formatted(model.url()));
+  }
+
+  /** Has pi run one turn in a new session, whose title is then the prompt. */
+  @Override
+  public SessionRef create(String prompt) throws Exception {
+    Lab.Run run = lab.run(program, "--mode", "json", "--model", "mock/mock", "-p", prompt);
+    return SessionRef.of(HarnessId.PI, run.succeeded().lines().get(0).path("id").asText());
+  }
+
+  /** Returns what pi's picker is given for each session. */
+  JsonNode ownListing() throws Exception {
+    Path dist = program.toRealPath().getParent();
+    Path module =
+        (dist.endsWith("bundle") ? dist.getParent() : dist).resolve("core/session-manager.js");
+    String script =
+        "const pi = await import(process.argv[1]);"
+            + " console.log(JSON.stringify(await pi.SessionManager.listAll()))";
+    Path node = Lab.installed("node-24.16.0/bin/node");
+    return lab.run(node, "--input-type=module", "-e", script, module.toString()).succeeded().json();
+  }
+
+  Optional<Path> file(SessionRef ref) throws IOException {
+    try (Stream<Path> files = Files.walk(sessions)) {
+      return files.filter(file -> file.toString().endsWith(ref.id() + ".jsonl")).findAny();
+    }
+  }
+
+  @Override
+  public SessionControl open() {
+    return lab.control().build();
+  }
+
+  @Override
+  public SessionRef unknown() {
+    return SessionRef.of(HarnessId.PI, "00000000-0000-7000-8000-000000000000");
+  }
+
+  @Override
+  public Stored stored(SessionRef ref) throws IOException {
+    return file(ref).isPresent() ? Stored.ACTIVE : Stored.ABSENT;
+  }
+
+  @Override
+  public String fingerprint(SessionRef ref) throws IOException {
+    return Files.readString(file(ref).orElseThrow());
+  }
+
+  @Override
+  public void breakStore() throws IOException {
+    Files.move(sessions, sessions.resolveSibling("moved"));
+    Files.writeString(sessions, "not a folder");
+  }
+
+  @Override
+  public void close() {
+    model.close();
+  }
+}
