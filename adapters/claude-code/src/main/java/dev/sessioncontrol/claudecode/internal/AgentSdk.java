@@ -1,0 +1,50 @@
+package dev.sessioncontrol.claudecode.internal;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.support.internal.process.Program;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The user's copy of the Claude Agent SDK, and the Node that runs it.
+ *
+ * @param verbs those that it has a function for
+ */
+record AgentSdk(
+    Path folder,
+    String version,
+    Set<SessionVerb> verbs,
+    Program node,
+    Map<String, String> environment) {
+  static final String PACKAGE = "@anthropic-ai/claude-agent-sdk";
+  static final String MODULE = "sdk.mjs";
+
+  static String function(SessionVerb verb) {
+    return verb.wireName() + "Session";
+  }
+
+  void checkHas(SessionVerb verb) {
+    if (!verbs.contains(verb)) {
+      throw SessionControlException.of(
+          Reason.TOO_OLD,
+          "The Claude Agent SDK "
+              + version
+              + " in "
+              + folder
+              + " has no "
+              + function(verb)
+              + ". Update it with `npm install -g "
+              + PACKAGE
+              + "`.");
+    }
+  }
+
+  /** Leaves out the environment, which holds secrets. */
+  @Override
+  public String toString() {
+    return PACKAGE + " " + version;
+  }
+}

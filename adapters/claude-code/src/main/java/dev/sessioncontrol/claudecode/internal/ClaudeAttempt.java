@@ -1,0 +1,125 @@
+package dev.sessioncontrol.claudecode.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.Proof;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Observation;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Observes one conversation in the home that the SDK will change. */
+final class ClaudeAttempt implements Attempt {
+  private final ClaudeHome home;
+  private final SessionVerb verb;
+  private final String id;
+  private final SdkDoor door;
+  private List<Path> closedBefore = List.of();
+
+  ClaudeAttempt(ClaudeHome home, SessionVerb verb, String id, SdkDoor door) {
+    this.home = home;
+    this.verb = verb;
+    this.id = id;
+    this.door = door;
+  }
+
+  @Override
+  public String lockKey() {
+    return Folders.real(home.folder()).toString();
+  }
+
+  @Override
+  public String ran() {
+    return door.ran();
+  }
+
+  @Override
+  public Snapshot before(Deadline deadline) {
+    Projects projects = Projects.of(home);
+    closedBefore = projects.closed();
+    List<TranscriptFile> copies = projects.transcripts(id);
+    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
+    observe(projects, copies)
+        .ifPresentOrElse(
+            seen -> snapshot.add(seen.activity(Registry.activity(home, id)).build()),
+            projects::checkAllReadable);
+    if (copies.size() > 1) {
+      String several = id + " has a transcript in " + copies.size() + " project folders";
+      if (verb == SessionVerb.RENAME) {
+        throw SessionControlException.of(
+            Reason.BLOCKED, several + ", and the SDK may rename a stale one. Use /rename in it.");
+      }
+      if (verb == SessionVerb.DELETE) {
+        snapshot.warning(several + ", and each delete removes one.");
+      }
+    }
+    return snapshot.build();
+  }
+
+  @Override
+  public Receipt act(Snapshot before, Deadline deadline) {
+    return door.open(deadline);
+  }
+
+  @Override
+  public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
+    Projects projects = Projects.of(home);
+    if (!closedBefore.containsAll(projects.closed())) {
+      projects.checkAllReadable();
+    }
+    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
+    observe(projects, projects.transcripts(id)).ifPresent(seen -> snapshot.add(seen.build()));
+    return snapshot.build();
+  }
+
+  private Optional<Observation.Builder> observe(Projects projects, List<TranscriptFile> copies) {
+    RowReader reader = RowReader.fresh();
+    List<RowReader.Stored> stored = copies.stream().map(reader::read).toList();
+    List<Trace> traces = new ArrayList<>();
+    for (int i = 0; i < copies.size(); i++) {
+      traces.add(
+          Trace.flag(
+              "transcript in " + project(copies.get(i).path()), stored.get(i).row().archived()));
+    }
+    // The folder holds subagents' transcripts and tool output, so a delete is not done before it
+    // goes.
+    List<Path> folders =
+        verb == SessionVerb.DELETE
+            ? projects.entries(id).stream().filter(Files::isDirectory).toList()
+            : List.of();
+    for (Path folder : folders) {
+      traces.add(Trace.of("folder in " + project(folder), Trace.Place.ACTIVE, "present"));
+    }
+    return stored.stream()
+        .findFirst()
+        .or(() -> folders.stream().findFirst().map(this::leftOver))
+        .map(
+            newest ->
+                Observation.builder(Observation.Role.TARGET, newest.row())
+                    .storedTitle(newest.customTitle())
+                    .traces(traces));
+  }
+
+  private RowReader.Stored leftOver(Path folder) {
+    Instant changed = StoreFiles.stat(folder).map(StoreFiles::modified).orElse(Instant.EPOCH);
+    return new RowReader.Stored(SessionRow.builder(SessionIds.ref(id), changed).build(), "", false);
+  }
+
+  private static String project(Path entry) {
+    return StoreFiles.name(requireNonNull(entry.getParent()));
+  }
+}

@@ -1,0 +1,88 @@
+package dev.sessioncontrol.claudecode.internal;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Fills one page. It looks at every transcript, but opens only those that can be on the page. */
+final class Listing {
+  private static final String DOING = "listing Claude Code's conversations";
+
+  private final PageCollector page;
+  private final RowReader rows;
+  private final Deadline deadline;
+  private final Map<String, TranscriptFile> newestById = new HashMap<>();
+
+  Listing(PageCollector page, RowReader rows, Deadline deadline) {
+    this.page = page;
+    this.rows = rows;
+    this.deadline = deadline;
+  }
+
+  void fill(ClaudeHome home) {
+    Projects projects = Projects.of(home);
+    projects.closed().forEach(project -> page.problem(Projects.denied(project).getMessage()));
+    projects.open().forEach(project -> orNameProblem(project, () -> collect(project)));
+    List<TranscriptFile> files = new ArrayList<>(newestById.values());
+    files.sort(Comparator.comparing(TranscriptFile::key));
+    for (TranscriptFile file : files) {
+      if (page.wants(file.key())) {
+        deadline.check(DOING);
+        orNameProblem(file.path(), () -> offer(file));
+      }
+    }
+  }
+
+  private void collect(Path project) {
+    deadline.check(DOING);
+    Map<String, Path> entries = new HashMap<>();
+    StoreFiles.entries(project).forEach(entry -> entries.put(StoreFiles.name(entry), entry));
+    entries.forEach(
+        (name, path) -> {
+          if (name.endsWith(TranscriptFile.SUFFIX)) {
+            String id = name.substring(0, name.length() - TranscriptFile.SUFFIX.length());
+            if (SessionIds.isWellFormed(id)) {
+              orNameProblem(
+                  path,
+                  () -> TranscriptFile.at(path, id, entries.containsKey(id)).ifPresent(this::keep));
+            }
+          }
+        });
+  }
+
+  private void keep(TranscriptFile file) {
+    newestById.merge(
+        file.id(), file, (one, other) -> one.key().compareTo(other.key()) <= 0 ? one : other);
+  }
+
+  private void offer(TranscriptFile file) {
+    RowReader.Stored stored = rows.read(file);
+    if (stored.listed()) {
+      page.offer(stored.row());
+    }
+  }
+
+  /** What was deleted since it was seen is no problem. */
+  private void orNameProblem(Path path, Runnable read) {
+    try {
+      read.run();
+    } catch (SessionControlException e) {
+      if (e.reason() != Reason.STORE_UNREADABLE) {
+        throw e;
+      }
+      if (!Files.notExists(path, LinkOption.NOFOLLOW_LINKS)) {
+        page.problem(e.getMessage());
+      }
+    }
+  }
+}

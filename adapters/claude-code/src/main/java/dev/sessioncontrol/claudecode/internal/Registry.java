@@ -1,0 +1,97 @@
+package dev.sessioncontrol.claudecode.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The running Claude Codes, each of which names its conversation in {@code <pid>.json}. */
+final class Registry {
+  private static final Pattern ENTRY = Pattern.compile("(\\d{1,18})\\.json");
+  private static final int LARGEST_ENTRY = 64 * 1024;
+  private static final int STATE_FIELD = 0;
+  private static final int START_TIME_FIELD = 19;
+
+  private Registry() {}
+
+  /**
+   * A conversation is busy for as long as a process has it open, even between turns: one that is
+   * deleted then goes on, and saves nothing.
+   */
+  static Activity activity(ClaudeHome home, String id) {
+    try {
+      if (!StoreFiles.exists(home.registry())) {
+        return Activity.UNKNOWN;
+      }
+      List<Activity> all =
+          StoreFiles.entries(home.registry()).stream().map(file -> activity(file, id)).toList();
+      return Stream.of(Activity.BUSY, Activity.UNKNOWN)
+          .filter(all::contains)
+          .findFirst()
+          .orElse(Activity.IDLE);
+    } catch (SessionControlException e) {
+      return Activity.UNKNOWN;
+    }
+  }
+
+  private static Activity activity(Path file, String id) {
+    Matcher name = ENTRY.matcher(StoreFiles.name(file));
+    if (!name.matches()) {
+      return Activity.IDLE;
+    }
+    long pid = Long.parseLong(name.group(1));
+    JsonNode entry = Json.parse(textOrEmpty(file));
+    String open = Json.text(entry.path("sessionId"));
+    if (open == null) {
+      return isRunning(pid, entry) ? Activity.UNKNOWN : Activity.IDLE;
+    }
+    if (!open.equalsIgnoreCase(id)) {
+      return Activity.IDLE;
+    }
+    if (isOutOfSight(entry)) {
+      return Activity.UNKNOWN;
+    }
+    return isRunning(pid, entry) ? Activity.BUSY : Activity.IDLE;
+  }
+
+  /** A process that was killed leaves its file, and another may have its number by now. */
+  private static boolean isRunning(long pid, JsonNode entry) {
+    if (ProcessHandle.of(pid).isEmpty()) {
+      return false;
+    }
+    String status = textOrEmpty(Path.of("/proc", Long.toString(pid), "stat"));
+    String[] fields = status.substring(status.lastIndexOf(')') + 1).strip().split(" ", -1);
+    String started = entry.path("procStart").asText();
+    return fields.length <= START_TIME_FIELD
+        || (!fields[STATE_FIELD].equals("Z")
+            && (!started.matches("\\d+") || started.equals(fields[START_TIME_FIELD])));
+  }
+
+  /** A number from a container that shares this home says nothing about the processes here. */
+  private static boolean isOutOfSight(JsonNode entry) {
+    String domain = entry.path("pidDomain").asText();
+    try {
+      return domain.contains("pid:[")
+          && !domain.endsWith(Files.readSymbolicLink(Path.of("/proc/self/ns/pid")).toString());
+    } catch (IOException e) {
+      return true;
+    }
+  }
+
+  /** One file that cannot be read must not hide what the others say. */
+  private static String textOrEmpty(Path file) {
+    try {
+      return StoreFiles.readText(file, LARGEST_ENTRY).orElse("");
+    } catch (SessionControlException e) {
+      return "";
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package dev.sessioncontrol.claudecode.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.FileEnds;
+import dev.sessioncontrol.support.internal.store.FileMemo;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+/** Makes rows from transcripts and the small files beside them. Not thread-safe. */
+final class RowReader {
+  /** What one listing leaves for the next. Thread-safe. */
+  static final class Memory {
+    private final FileMemo<Summary> summaries = new FileMemo<>();
+    private final FileMemo<Instant> lastPromptTimes = new FileMemo<>();
+    private final FileMemo<JsonNode> sidecars = new FileMemo<>();
+  }
+
+  /**
+   * A conversation as it is stored.
+   *
+   * @param customTitle the title that the user gave, uncut; empty if there is none
+   * @param listed whether Claude Code's own listing shows it
+   */
+  record Stored(SessionRow row, String customTitle, boolean listed) {}
+
+  // The Agent SDK reads this much from each end, and more would give other titles than it does.
+  private static final int BYTES_AT_EACH_END = 64 * 1024;
+  private static final int LARGEST_SIDECAR = 64 * 1024;
+
+  private final Memory memory;
+  private final FileEnds ends = new FileEnds(BYTES_AT_EACH_END);
+
+  RowReader(Memory memory) {
+    this.memory = memory;
+  }
+
+  /** Returns a reader that knows nothing yet, as a proof needs. */
+  static RowReader fresh() {
+    return new RowReader(new Memory());
+  }
+
+  Stored read(TranscriptFile file) {
+    Summary summary =
+        memory.summaries.get(file.path(), file.attributes(), path -> Summary.read(file, ends));
+    SessionRow row = summary.row();
+    String customTitle = summary.customTitle();
+    if (file.hasFolder()) {
+      String beside =
+          summary.isTitledInTail()
+              ? null
+              : Json.text(sidecar(file, "custom-title.json").path("customTitle"));
+      SessionRow.Builder amended = row.toBuilder().archived(isArchived(file));
+      if (beside != null) {
+        customTitle = beside.strip();
+        amended.title(customTitle);
+      }
+      row = amended.build();
+    }
+    boolean hasMoved =
+        summary.continuedIn() != null
+            && StoreFiles.exists(
+                file.path().resolveSibling(summary.continuedIn() + TranscriptFile.SUFFIX));
+    return new Stored(
+        row, customTitle, row.title().isPresent() && !summary.isSubagent() && !hasMoved);
+  }
+
+  /** A prompt that is newer than the mark has taken the conversation out of the archive. */
+  private boolean isArchived(TranscriptFile file) {
+    JsonNode mark = sidecar(file, "archived.json");
+    Instant markedAt = mark.path("archived").booleanValue() ? Json.time(mark.path("at")) : null;
+    return markedAt != null
+        && !memory
+            .lastPromptTimes
+            .get(file.path(), file.attributes(), path -> lastPromptTime(file))
+            .isAfter(markedAt);
+  }
+
+  private Instant lastPromptTime(TranscriptFile file) {
+    ends.read(file.path(), file.attributes());
+    return Stream.of(ends.head(), ends.tail())
+        .flatMap(bytes -> new Window(bytes).userRecords())
+        .filter(Prompts::isNewWork)
+        .flatMap(record -> Stream.ofNullable(Json.time(record.path("timestamp"))))
+        .max(Comparator.naturalOrder())
+        .orElse(Instant.MIN);
+  }
+
+  /** One that is not JSON counts as absent, as it does to Claude Code. */
+  private JsonNode sidecar(TranscriptFile file, String name) {
+    Path sidecar = file.folder().resolve(name);
+    return StoreFiles.stat(sidecar)
+        .map(
+            attributes ->
+                memory.sidecars.get(
+                    sidecar,
+                    attributes,
+                    path -> Json.parse(StoreFiles.readText(path, LARGEST_SIDECAR).orElse(""))))
+        .orElse(MissingNode.getInstance());
+  }
+}

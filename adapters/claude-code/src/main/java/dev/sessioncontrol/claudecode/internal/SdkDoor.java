@@ -1,0 +1,82 @@
+package dev.sessioncontrol.claudecode.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.ShellWords;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.WarmPool;
+import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Command;
+
+/** Calls one function of the Agent SDK. */
+final class SdkDoor {
+  private final WarmPool<Command, SdkHelper> helpers;
+  private final Children children;
+  private final ClaudeHome home;
+  private final Command command;
+  private final String function;
+  private final ArrayNode arguments = Json.object().arrayNode();
+
+  SdkDoor(
+      WarmPool<Command, SdkHelper> helpers,
+      Children children,
+      ClaudeHome home,
+      AgentSdk sdk,
+      SessionVerb verb,
+      SessionMutation mutation) {
+    this.helpers = helpers;
+    this.children = children;
+    this.home = home;
+    this.command = SdkHelper.command(sdk, home);
+    this.function = AgentSdk.function(verb);
+    arguments.add(mutation.session().orElseThrow());
+    if (verb == SessionVerb.RENAME) {
+      arguments.add(mutation.title().orElseThrow());
+    }
+  }
+
+  String ran() {
+    String list = Json.write(arguments);
+    return ShellWords.assignments(home.overrides())
+        + AgentSdk.PACKAGE
+        + ": "
+        + function
+        + "("
+        + list.substring(1, list.length() - 1)
+        + ")";
+  }
+
+  Receipt open(Deadline deadline) {
+    try (WarmPool<Command, SdkHelper>.Lease lease =
+        helpers.lease(command, () -> new SdkHelper(children, command))) {
+      boolean sent = false;
+      try {
+        lease.helper().awaitReady(deadline);
+        sent = true;
+        return receipt(lease.helper().call(function, arguments, deadline));
+      } catch (SessionControlException e) {
+        lease.discard();
+        return sent ? Receipt.lost(e) : Receipt.notSent(e);
+      }
+    } catch (SessionControlException e) {
+      return Receipt.notSent(e);
+    }
+  }
+
+  private static Receipt receipt(JsonNode reply) {
+    return reply.has("result")
+        ? Receipt.ok()
+        : Receipt.refused(
+            Reason.DOOR_FAILED,
+            "The Claude Agent SDK refused: "
+                + Text.excerpt(reply.at("/error/message").asText())
+                + ".");
+  }
+}

@@ -1,0 +1,114 @@
+package dev.sessioncontrol.claudecode.internal;
+
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.store.FileMemo;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Finds the Agent SDK without running anything. Its licence does not let us ship it. */
+final class SdkSearch {
+  private static final String VARIABLE = "SESSION_CONTROL_CLAUDE_CODE_SDK";
+  private static final int LARGEST_FILE = 16 * 1024 * 1024;
+
+  private final HarnessContext context;
+  private final FileMemo<Set<SessionVerb>> declared = new FileMemo<>();
+
+  SdkSearch(HarnessContext context) {
+    this.context = context;
+  }
+
+  /** Returns the SDK, or throws {@code NOT_INSTALLED}. A wrong setting is not passed over. */
+  AgentSdk installed() {
+    Optional<Path> configured = context.pathVariable(VARIABLE);
+    Path folder =
+        configured
+            .map(Stream::of)
+            .orElseGet(this::globalCopies)
+            .filter(candidate -> Files.isRegularFile(candidate.resolve(AgentSdk.MODULE)))
+            .findFirst()
+            .orElseThrow(() -> missing(configured));
+    String manifest = StoreFiles.readText(folder.resolve("package.json"), LARGEST_FILE).orElse("");
+    String version = Text.excerpt(Json.parse(manifest).path("version").asText("(of no version)"));
+    return new AgentSdk(folder, version, verbs(folder), node(), context.environment());
+  }
+
+  /** npm puts a prefix's programs in its bin folder or, on Windows, in the prefix itself. */
+  private Stream<Path> globalCopies() {
+    Stream<Path> configured =
+        Stream.of("npm_config_prefix", "NPM_CONFIG_PREFIX")
+            .flatMap(variable -> context.pathVariable(variable).stream());
+    Stream<Path> onPath =
+        Stream.of(context.variable("PATH").orElse("").split(File.pathSeparator, -1))
+            .flatMap(SdkSearch::absolute)
+            .flatMap(
+                folder ->
+                    File.separatorChar == '\\'
+                        ? Stream.of(folder)
+                        : Stream.ofNullable(folder.getParent()));
+    String modules = File.separatorChar == '\\' ? "node_modules" : "lib/node_modules";
+    return Stream.concat(configured, onPath)
+        .map(prefix -> prefix.resolve(modules).resolve(AgentSdk.PACKAGE));
+  }
+
+  /** A relative entry would load whatever the current project holds. */
+  private static Stream<Path> absolute(String folder) {
+    try {
+      return Stream.of(Path.of(folder)).filter(Path::isAbsolute);
+    } catch (InvalidPathException e) {
+      return Stream.empty();
+    }
+  }
+
+  /** A copy that was stripped of its type declarations is given the benefit of the doubt. */
+  private Set<SessionVerb> verbs(Path folder) {
+    Path types = folder.resolve("sdk.d.ts");
+    return StoreFiles.stat(types)
+        .map(attributes -> declared.get(types, attributes, SdkSearch::declaredIn))
+        .orElseGet(() -> Set.of(SessionVerb.values()));
+  }
+
+  private static Set<SessionVerb> declaredIn(Path types) {
+    String text = StoreFiles.readText(types, LARGEST_FILE).orElse("");
+    return Stream.of(SessionVerb.values())
+        .filter(verb -> text.contains("function " + AgentSdk.function(verb) + "("))
+        .collect(toUnmodifiableSet());
+  }
+
+  private Program node() {
+    return Program.locate(
+        HarnessContext.builder(HarnessId.of("node")).environment(context.environment()).build(),
+        "node");
+  }
+
+  private static SessionControlException missing(Optional<Path> configured) {
+    return SessionControlException.of(
+        Reason.NOT_INSTALLED,
+        configured
+            .map(
+                folder ->
+                    VARIABLE + " names " + folder + ", which holds no " + AgentSdk.MODULE + ".")
+            .orElse(
+                "Claude Code has no command for this, and its Agent SDK is not installed. Run `npm"
+                    + " install -g "
+                    + AgentSdk.PACKAGE
+                    + "`, or set "
+                    + VARIABLE
+                    + " to its folder. Claude Code itself removes transcripts that are older than"
+                    + " its cleanupPeriodDays."));
+  }
+}

@@ -1,0 +1,99 @@
+package dev.sessioncontrol.claudecode.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.FileEnds;
+import dev.sessioncontrol.support.internal.store.JsonLines;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the two ends of a transcript say of it.
+ *
+ * @param row the row, unless the files beside the transcript amend it
+ * @param customTitle the title that the user gave; empty if there is none
+ * @param continuedIn the conversation that took over from this one
+ */
+record Summary(
+    SessionRow row,
+    String customTitle,
+    boolean isTitledInTail,
+    boolean isSubagent,
+    @Nullable String continuedIn) {
+  private static final int LONGEST_OPENING = 32 * 1024 * 1024;
+
+  static Summary read(TranscriptFile file, FileEnds ends) {
+    ends.read(file.path(), file.attributes());
+    Window head = new Window(ends.head());
+    Window tail = ends.isWhole() ? head : new Window(ends.tail());
+
+    Optional<String> inTail = tail.last(Note.CUSTOM_TITLE);
+    Optional<String> customTitle = inTail.or(() -> head.last(Note.CUSTOM_TITLE));
+    Optional<String> title =
+        customTitle
+            .or(() -> tail.last(Note.AI_TITLE))
+            .or(() -> head.last(Note.AI_TITLE))
+            .or(() -> tail.last(Note.LAST_PROMPT))
+            .or(() -> tail.last(Note.SUMMARY))
+            .or(() -> Prompts.title(head.userRecords().toList()));
+    Optional<String> cwd = tail.last(Note.RELOCATED).or(() -> head.firstText("cwd"));
+    Optional<JsonNode> created = head.firstText("timestamp").map(TextNode::valueOf);
+
+    if (!ends.isWhole() && (title.isEmpty() || cwd.isEmpty())) {
+      List<JsonNode> opening = upToFirstPrompt(file.path());
+      title = title.or(() -> Prompts.title(opening));
+      cwd = cwd.or(() -> first(opening, "cwd").map(JsonNode::asText));
+      created = created.or(() -> first(opening, "timestamp"));
+    }
+    if (title.isEmpty() && cwd.isEmpty() && !head.startsLikeJson()) {
+      throw StoreErrors.unreadable(file.path(), "it is not JSON lines in UTF-8", null);
+    }
+    SessionRow row =
+        SessionRow.builder(file.key().ref(), file.key().updatedAt())
+            .title(title.orElse(null))
+            .cwd(cwd.orElse(null))
+            .createdAt(created.map(Json::time).orElse(null))
+            .sizeBytes(file.attributes().size())
+            .build();
+    return new Summary(
+        row, customTitle.orElse(""), inTail.isPresent(), head.isOfSubagent(), successor(tail));
+  }
+
+  /** A prompt after the note means that the conversation went on here after all. */
+  private static @Nullable String successor(Window tail) {
+    return tail.last(Note.CONTINUED_IN)
+        .filter(SessionIds::isWellFormed)
+        .filter(id -> tail.userRecordsAfter(Note.CONTINUED_IN).noneMatch(Prompts::isNewWork))
+        .orElse(null);
+  }
+
+  /** Reads on where the first prompt is too long for the head, as one with a picture is. */
+  private static List<JsonNode> upToFirstPrompt(Path file) {
+    List<JsonNode> records = new ArrayList<>();
+    try (JsonLines lines = JsonLines.open(file)) {
+      for (JsonLines.Line line = lines.lineAt(0);
+          line != null && line.end() <= LONGEST_OPENING && records.size() < 100;
+          line = lines.lineAt(line.end())) {
+        JsonNode record = lines.parse(line, Messages.KEYS);
+        records.add(record);
+        if (Prompts.isNewWork(record)) {
+          break;
+        }
+      }
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(file, e);
+    }
+    return records;
+  }
+
+  private static Optional<JsonNode> first(List<JsonNode> records, String key) {
+    return records.stream().map(record -> record.path(key)).filter(JsonNode::isTextual).findFirst();
+  }
+}

@@ -1,0 +1,40 @@
+package dev.sessioncontrol.claudecode.internal;
+
+import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Optional;
+
+/**
+ * A transcript as one look at it found it.
+ *
+ * @param hasFolder whether a folder of the same name lies beside it
+ */
+record TranscriptFile(SortKey key, Path path, BasicFileAttributes attributes, boolean hasFolder) {
+  static final String SUFFIX = ".jsonl";
+
+  /**
+   * Returns nothing for an absent or empty file, which is no conversation to Claude Code either.
+   */
+  static Optional<TranscriptFile> at(Path path, String id, boolean hasFolder) {
+    return StoreFiles.stat(path, LinkOption.NOFOLLOW_LINKS)
+        .filter(attributes -> attributes.size() > 0 || !attributes.isRegularFile())
+        .map(
+            attributes ->
+                new TranscriptFile(
+                    SortKey.of(StoreFiles.modified(attributes), SessionIds.ref(id)),
+                    path,
+                    attributes,
+                    hasFolder));
+  }
+
+  String id() {
+    return key.ref().id();
+  }
+
+  Path folder() {
+    return path.resolveSibling(id());
+  }
+}

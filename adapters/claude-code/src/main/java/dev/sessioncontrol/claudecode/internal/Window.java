@@ -1,0 +1,151 @@
+package dev.sessioncontrol.claudecode.internal;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.Bytes;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The lines at one end of a transcript. Nearly all of their bytes are of no use to a listing, so a
+ * line is told by how it starts, and parsed only if that makes it worth it.
+ */
+final class Window {
+  private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
+  private static final byte[] MESSAGE_START = ascii("{\"parentUuid\":");
+  private static final byte[] TYPE_FIRST = ascii("{\"type\":\"");
+  private static final byte[] RENAME_START = ascii("{\"type\":\"custom-title\"");
+  private static final byte[] RENAME_END = ascii("\"sessionId\":\"");
+  private static final int RENAME_END_LENGTH = RENAME_END.length + 38;
+  private static final byte[] USER = ascii("\"user\"");
+  private static final byte[] QUEUED = ascii("\"queued_command\"");
+  private static final byte[] TOOL_RESULT = ascii("\"tool_result\"");
+  private static final byte[] SIDECHAIN = ascii("\"isSidechain\":");
+  private static final int LONGEST_NOTE = 4096;
+
+  private record Line(int start, int end) {}
+
+  private final byte[] bytes;
+  private final int length;
+  private final List<Line> lines = new ArrayList<>();
+
+  @SuppressWarnings("ByteBufferBackingArray") // FileEnds fills whole arrays, from their start.
+  Window(ByteBuffer content) {
+    bytes = content.array();
+    length = content.limit();
+    int start = Bytes.startsWith(bytes, BYTE_ORDER_MARK, 0, length) ? BYTE_ORDER_MARK.length : 0;
+    while (start < length) {
+      int feed = Bytes.indexOf(bytes, (byte) '\n', start, length);
+      int end = feed < 0 ? length : feed;
+      add(start, end > start && bytes[end - 1] == '\r' ? end - 1 : end);
+      start = end + 1;
+    }
+  }
+
+  /** Returns what the last note of a kind says. An empty one takes back those before it. */
+  Optional<String> last(Note note) {
+    byte[] type = ascii(note.type + '"');
+    for (int i = lines.size() - 1; i >= 0; i--) {
+      String value = mayBe(type, lines.get(i)) ? note.valueIn(parse(lines.get(i))) : null;
+      if (value != null) {
+        return Optional.of(value).filter(text -> !text.isEmpty());
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Returns the text of the first key of this name, even in a line that the window cuts. */
+  Optional<String> firstText(String key) {
+    byte[] marker = ascii('"' + key + "\":");
+    int found = Bytes.indexOf(bytes, marker, 0, length);
+    int start = found + marker.length;
+    int quotes = 0;
+    for (int at = start; found >= 0 && at < length; at++) {
+      if (bytes[at] == '\\') {
+        at++;
+      } else if (bytes[at] == '"' && ++quotes == 2) {
+        return Optional.ofNullable(Json.text(parse(new Line(start, at + 1))));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Returns the records that may hold a prompt, oldest first. */
+  Stream<JsonNode> userRecords() {
+    return userRecords(lines);
+  }
+
+  Stream<JsonNode> userRecordsAfter(Note note) {
+    byte[] type = ascii(note.type + '"');
+    int from = lines.size();
+    while (from > 0 && !mayBe(type, lines.get(from - 1))) {
+      from--;
+    }
+    return userRecords(lines.subList(from, lines.size()));
+  }
+
+  boolean isOfSubagent() {
+    if (lines.isEmpty()) {
+      return false;
+    }
+    int end = lines.get(0).end();
+    int found = Bytes.indexOf(bytes, SIDECHAIN, 0, end);
+    int value = found + SIDECHAIN.length;
+    return found >= 0
+        && new String(bytes, value, Math.min(5, end - value), US_ASCII).strip().startsWith("true");
+  }
+
+  boolean startsLikeJson() {
+    return lines.isEmpty() || bytes[lines.get(0).start()] == '{';
+  }
+
+  /** The SDK appends a rename straight onto a line that was left half-written. */
+  private void add(int start, int end) {
+    int rename =
+        end - RENAME_END_LENGTH > start
+                && Bytes.startsWith(bytes, RENAME_END, end - RENAME_END_LENGTH, end)
+            ? Bytes.indexOf(bytes, RENAME_START, Math.max(start + 1, end - LONGEST_NOTE), end)
+            : -1;
+    if (rename >= 0) {
+      lines.add(new Line(start, rename));
+      add(rename, end);
+    } else if (end > start) {
+      lines.add(new Line(start, end));
+    }
+  }
+
+  /** Only a line that is laid out otherwise than Claude Code does it has to be searched. */
+  private boolean mayBe(byte[] type, Line line) {
+    if (Bytes.startsWith(bytes, TYPE_FIRST, line.start(), line.end())) {
+      return Bytes.startsWith(bytes, type, line.start() + TYPE_FIRST.length, line.end());
+    }
+    return line.end() - line.start() <= LONGEST_NOTE
+        && !Bytes.startsWith(bytes, MESSAGE_START, line.start(), line.end())
+        && holds(line, type);
+  }
+
+  private Stream<JsonNode> userRecords(List<Line> among) {
+    return among.stream()
+        .filter(line -> bytes[line.start()] == '{' && bytes[line.end() - 1] == '}')
+        .filter(line -> (holds(line, USER) || holds(line, QUEUED)) && !holds(line, TOOL_RESULT))
+        .map(this::parse);
+  }
+
+  private boolean holds(Line line, byte[] marker) {
+    return Bytes.indexOf(bytes, marker, line.start(), line.end()) >= 0;
+  }
+
+  private JsonNode parse(Line line) {
+    return Json.parse(new String(bytes, line.start(), line.end() - line.start(), UTF_8));
+  }
+
+  private static byte[] ascii(String text) {
+    return text.getBytes(US_ASCII);
+  }
+}

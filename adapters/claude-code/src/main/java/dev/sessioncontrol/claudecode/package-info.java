@@ -1,0 +1,4 @@
+@NullMarked
+package dev.sessioncontrol.claudecode;
+
+import org.jspecify.annotations.NullMarked;

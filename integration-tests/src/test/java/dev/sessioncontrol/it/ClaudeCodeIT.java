@@ -1,0 +1,244 @@
+package dev.sessioncontrol.it;
+
+import static dev.sessioncontrol.it.Lab.failure;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Availability;
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.TranscriptMessage;
+import dev.sessioncontrol.testkit.HarnessFixture;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ClaudeCodeIT {
+  private RealClaude claude;
+  private Lab lab;
+  private SessionControl control;
+
+  @BeforeEach
+  void open(@TempDir Path folder) throws IOException {
+    claude = new RealClaude(folder);
+    lab = claude.lab;
+    control = claude.open();
+  }
+
+  @AfterEach
+  void close() {
+    control.close();
+    claude.close();
+  }
+
+  @Test
+  void rowsEqualThoseOfTheSdk() throws Exception {
+    SessionRef resumed = claude.turn(lab.home.resolve("my app-v1.2"), "first\nprompt 日本");
+    claude.turn(lab.project, "--resume", resumed.id(), "second prompt");
+    SessionRef named = claude.turn(lab.home.resolve("deep/".repeat(45)), "hi", "-n", "named é");
+    claude.turn(lab.project, "--resume", named.id(), "/clear");
+    SessionRef renamed = claude.create("to be renamed");
+    claude.turn(lab.project, "--resume", renamed.id(), "/rename by command");
+    control.rename(claude.create("renamed by us"), "\"ours\" `$HOME` \\ 日本");
+    control.archive(resumed);
+    addVariantsOf(claude.create("the original"));
+
+    Map<SessionRef, String> own = new HashMap<>();
+    claude.ownListing().forEach((ref, row) -> own.put(ref, describe(row)));
+    SessionPage page = control.list(SessionQuery.builder().state(SessionQuery.State.ALL).build());
+    assertThat(page.problems()).isEmpty();
+    assertThat(
+            page.sessions().stream()
+                .collect(Collectors.toMap(SessionRow::ref, ClaudeCodeIT::describe)))
+        .hasSizeGreaterThan(12)
+        .isEqualTo(own);
+  }
+
+  @Test
+  void aLongFirstPromptHidesTheFolderFromTheSdkButNotFromUs() throws Exception {
+    SessionRef ref = claude.create("x".repeat(70_000));
+    assertThat(claude.ownListing().get(ref).has("cwd")).isFalse();
+    assertThat(control.find(ref).flatMap(SessionRow::cwd)).contains(lab.project.toString());
+  }
+
+  @Test
+  void theResumeCommandReopensAnArchivedConversationInAConfiguredHome() throws Exception {
+    Path home = lab.home.resolve("other home");
+    lab.environment.put("CLAUDE_CONFIG_DIR", home.toString());
+    SessionRef ref = claude.turn(lab.home.resolve("it's here"), "remember the walrus");
+    lab.environment.remove("CLAUDE_CONFIG_DIR");
+
+    try (SessionControl configured = lab.control().home(HarnessId.CLAUDE_CODE, home).build()) {
+      assertThat(configured.archive(ref).row().orElseThrow().archived()).isTrue();
+      claude.model.requests.clear();
+      assertThat(claude.turn(configured.resumeCommand(ref).toShellLine() + " again"))
+          .isEqualTo(ref);
+
+      assertThat(claude.model.requests.toString()).contains("remember the walrus");
+      assertThat(configured.find(ref).orElseThrow().archived()).isFalse();
+      claude.turn(configured.resumeCommand(ref).toShellLine() + " /compact");
+      assertThat(configured.transcript(ref, null, 20).messages())
+          .extracting(TranscriptMessage::text)
+          .containsExactly(
+              MockAnthropic.ANSWER, "again", MockAnthropic.ANSWER, "remember the walrus");
+    }
+  }
+
+  @Test
+  void aRunningConversationIsInUseUntilItsProcessIsKilled() throws Exception {
+    SessionRef ref = claude.create("running");
+    String streaming = "-p --verbose --input-format stream-json --output-format stream-json";
+    List<String> command =
+        new ArrayList<>(List.of(claude.program.toString(), "--resume", ref.id()));
+    command.addAll(List.of(streaming.split(" ", -1)));
+    Process running =
+        lab.process(command)
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    try {
+      Lab.await(
+          "Claude Code to open the conversation",
+          () ->
+              control.plan(SessionVerb.DELETE, SessionMutation.of(ref)).activity()
+                  == Activity.BUSY);
+      failure(Reason.IN_USE, Effect.NONE, () -> control.delete(ref));
+      failure(Reason.IN_USE, Effect.NONE, () -> control.archive(ref));
+    } finally {
+      Lab.stop(running);
+    }
+    assertThat(lab.home.resolve(".claude/sessions/" + running.pid() + ".json")).exists();
+    assertThat(control.delete(ref).warnings()).isEmpty();
+    assertThat(claude.stored(ref)).isEqualTo(HarnessFixture.Stored.ABSENT);
+  }
+
+  @Test
+  void theSdkSeesARenameAfterAHalfWrittenLineAndDeletesEachCopy() throws Exception {
+    SessionRef ref = claude.create("cut short");
+    Path transcript = claude.transcript(ref);
+    Files.writeString(transcript, "{\"parentUuid\":null,\"mess", StandardOpenOption.APPEND);
+    control.rename(ref, "mended");
+    assertThat(claude.ownListing().get(ref).path("summary").asText()).isEqualTo("mended");
+
+    Path other = Files.createDirectory(claude.projects.resolve("-other"));
+    Files.copy(transcript, other.resolve(transcript.getFileName()));
+    control.archive(ref);
+    failure(Reason.NOT_VERIFIED, Effect.PARTIAL, () -> control.delete(ref));
+    control.delete(ref);
+    assertThat(claude.stored(ref)).isEqualTo(HarnessFixture.Stored.ABSENT);
+  }
+
+  @Test
+  void theProbeFindsTheProgramAndTheSdkAndLeavesTheHomeAlone() {
+    HarnessInfo info =
+        control.harnesses().stream()
+            .filter(harness -> harness.id().equals(HarnessId.CLAUDE_CODE))
+            .findAny()
+            .orElseThrow();
+    assertThat(info.version()).contains(RealClaude.VERSION);
+    assertThat(info.availability(SessionVerb.ARCHIVE)).isEqualTo(Availability.available());
+    assertThat(lab.home.resolve(".claude")).doesNotExist();
+  }
+
+  @Test
+  void aTranscriptOfAGigabyteListsAndGivesItsFirstPageInASmallHeap() throws Exception {
+    Path transcript = claude.transcript(claude.create("big"));
+    byte[] turn = Files.readAllBytes(transcript);
+    try (OutputStream out = Files.newOutputStream(transcript, StandardOpenOption.APPEND)) {
+      for (long size = 0; size < 1L << 30; size += turn.length) {
+        out.write(turn);
+      }
+      // One line that is larger than the heap lies within the first page.
+      out.write(
+          "{\"type\":\"user\",\"message\":{\"content\":[{\"type\":\"tool_result\",\"content\":\""
+              .getBytes(UTF_8));
+      out.write("x".repeat(80 << 20).getBytes(UTF_8));
+      out.write("\"}]}}\n".getBytes(UTF_8));
+      out.write(turn);
+    }
+
+    Lab.Run run =
+        lab.run(
+            Path.of(System.getProperty("java.home"), "bin", "java"),
+            "-Xmx64m",
+            "-cp",
+            System.getProperty("java.class.path"),
+            ClaudeFirstPage.class.getName(),
+            lab.home.toString());
+    assertThat(run.succeeded().out())
+        .isEqualTo(
+            "big " + Files.size(transcript) + "\n" + (MockAnthropic.ANSWER + "\nbig\n").repeat(10));
+  }
+
+  /** Adds the records that take a terminal, a real model or an older release to come about. */
+  private void addVariantsOf(SessionRef original) throws IOException {
+    Path transcript = claude.transcript(original);
+    String real = Files.readString(transcript);
+    String noLastPrompt = real.replaceAll("(?m)^\\{\"type\":\"last-prompt\".*\n", "");
+    String generated = "{\"type\":\"ai-title\",\"aiTitle\":\"generated\"}\n";
+    for (String variant :
+        List.of(
+            real + generated,
+            generated + real,
+            "{\"type\":\"custom-title\",\"customTitle\":\"chosen\"}\n" + real + generated,
+            real + "{\"type\":\"relocated\",\"relocatedCwd\":\"/moved/日本\"}\n",
+            real
+                + "{\"type\":\"continued-in\",\"continuedInSessionId\":\""
+                + original.id()
+                + "\"}\n",
+            real.replace("\n", "\r\n"),
+            noLastPrompt,
+            noLastPrompt + "{\"type\":\"summary\",\"summary\":\"summed up\"}\n",
+            noLastPrompt.replace("the original", "<command-name>/init</command-name>"),
+            noLastPrompt.replace("the original", "<bash-input>ls -l</bash-input>"),
+            "{\"isSidechain\":true}\n" + real,
+            "{\"type\":\"tag\",\"tag\":\"nothing else\"}\n",
+            "")) {
+      Files.writeString(transcript.resolveSibling(UUID.randomUUID() + ".jsonl"), variant);
+    }
+  }
+
+  private static String describe(JsonNode own) {
+    return List.of(
+            own.path("summary").asText(),
+            own.path("cwd").asText(),
+            own.path("createdAt").asLong(),
+            own.path("fileSize").asLong(),
+            own.path("archived").asBoolean())
+        .toString();
+  }
+
+  private static String describe(SessionRow row) {
+    return List.of(
+            row.title().orElse(""),
+            row.cwd().orElse(""),
+            row.createdAt().map(Instant::toEpochMilli).orElse(0L),
+            row.sizeBytes().orElseThrow(),
+            row.archived())
+        .toString();
+  }
+}

@@ -1,0 +1,141 @@
+package dev.sessioncontrol.it;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.testkit.HarnessFixture;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A real Claude Code in a throw-away home, with its Agent SDK installed as a global package. */
+final class RealClaude implements HarnessFixture {
+  static final String VERSION = "2.1.358";
+
+  final Lab lab;
+  final Path projects;
+  final Path program = installed("bin/claude");
+  final MockAnthropic model = new MockAnthropic();
+
+  RealClaude(Path folder) throws IOException {
+    lab = new Lab(folder);
+    projects = lab.home.resolve(".claude/projects");
+    lab.putFirstOnPath(program.getParent());
+    lab.environment.putAll(
+        Map.of(
+            "ANTHROPIC_BASE_URL", model.url(),
+            "ANTHROPIC_API_KEY", "made-up",
+            "DISABLE_AUTOUPDATER", "1",
+            "DISABLE_TELEMETRY", "1",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"));
+  }
+
+  static SessionRef ref(String id) {
+    return SessionRef.of(HarnessId.CLAUDE_CODE, id);
+  }
+
+  /** Runs one turn in a folder, and returns the conversation that Claude Code says it was in. */
+  SessionRef turn(Path cwd, String... arguments) throws IOException, InterruptedException {
+    String line =
+        ResumeCommand.builder(program.toString())
+            .arguments(List.of(arguments))
+            .cwd(Files.createDirectories(cwd).toString())
+            .build()
+            .toShellLine();
+    return turn(line);
+  }
+
+  /** Goes through a script, so that this JVM's locale does not have to spell the arguments. */
+  SessionRef turn(String shellLine) throws IOException, InterruptedException {
+    Path script = lab.home.resolveSibling("turn.sh");
+    Files.writeString(script, shellLine + " -p --output-format json\n");
+    Lab.Run run = lab.run(Path.of("/bin/sh"), script.toString()).succeeded();
+    return ref(run.json().path("session_id").asText());
+  }
+
+  /** Returns what the SDK's own {@code listSessions} says of each conversation. */
+  Map<SessionRef, JsonNode> ownListing() throws IOException, InterruptedException {
+    String script =
+        "const sdk = await import(process.argv[1]);"
+            + " console.log(JSON.stringify(await sdk.listSessions()))";
+    Path sdk = installed("lib/node_modules/@anthropic-ai/claude-agent-sdk/sdk.mjs");
+    Map<SessionRef, JsonNode> rows = new HashMap<>();
+    lab.run(installed("bin/node"), "--input-type=module", "--eval", script, sdk.toString())
+        .succeeded()
+        .json()
+        .forEach(row -> rows.put(ref(row.path("sessionId").asText()), row));
+    return rows;
+  }
+
+  Path transcript(SessionRef ref) throws IOException {
+    return files(ref).stream()
+        .filter(file -> file.endsWith(ref.id() + ".jsonl"))
+        .findAny()
+        .orElseThrow();
+  }
+
+  @Override
+  public SessionControl open() {
+    return lab.control().build();
+  }
+
+  @Override
+  public SessionRef create(String title) throws IOException, InterruptedException {
+    return turn(lab.project, title);
+  }
+
+  @Override
+  public SessionRef unknown() {
+    return ref("abcdef00-0000-4000-8000-000000000000");
+  }
+
+  @Override
+  public Stored stored(SessionRef ref) throws IOException {
+    List<Path> files = files(ref);
+    if (files.stream().noneMatch(file -> file.endsWith(ref.id() + ".jsonl"))) {
+      return files.isEmpty() ? Stored.ABSENT : Stored.TORN;
+    }
+    Path mark = transcript(ref).resolveSibling(ref.id()).resolve("archived.json");
+    return Files.exists(mark) && Lab.parse(Files.readString(mark)).path("archived").asBoolean()
+        ? Stored.ARCHIVED
+        : Stored.ACTIVE;
+  }
+
+  @Override
+  public String fingerprint(SessionRef ref) throws IOException {
+    StringBuilder all = new StringBuilder();
+    for (Path file : files(ref)) {
+      all.append(file)
+          .append(Files.isDirectory(file) ? 0 : Arrays.hashCode(Files.readAllBytes(file)));
+    }
+    return all.toString();
+  }
+
+  @Override
+  public void breakStore() throws IOException {
+    Files.move(projects, projects.resolveSibling("elsewhere"));
+    Files.writeString(projects, "not a folder");
+  }
+
+  @Override
+  public void close() {
+    model.close();
+  }
+
+  private List<Path> files(SessionRef ref) throws IOException {
+    try (Stream<Path> files = Files.walk(projects)) {
+      return files.filter(file -> file.toString().contains(ref.id())).sorted().toList();
+    }
+  }
+
+  private static Path installed(String path) {
+    return Lab.installed("claude-code-" + VERSION + "/" + path);
+  }
+}
