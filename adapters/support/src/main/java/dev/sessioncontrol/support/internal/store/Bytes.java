@@ -17,6 +17,9 @@ public final class Bytes {
   public static int indexOf(byte[] bytes, byte wanted, int from, int to) {
     long pattern = EACH_BYTE * (wanted & 0xFF);
     int at = from;
+    while (at < to - 31 && !anyOfFourWordsMatches(bytes, at, pattern)) {
+      at += 4 * Long.BYTES;
+    }
     for (; at < to - 7; at += Long.BYTES) {
       long matches = matches(bytes, at, pattern);
       if (matches != 0) {
@@ -68,6 +71,22 @@ public final class Bytes {
   public static boolean startsWith(byte[] bytes, byte[] wanted, int from, int to) {
     return to - from >= wanted.length
         && Arrays.equals(bytes, from, from + wanted.length, wanted, 0, wanted.length);
+  }
+
+  /** Long lines are the rule, and this passes over them with one branch for 32 bytes. */
+  private static boolean anyOfFourWordsMatches(byte[] bytes, int at, long pattern) {
+    long borrows =
+        borrows(bytes, at, pattern)
+            | borrows(bytes, at + 8, pattern)
+            | borrows(bytes, at + 16, pattern)
+            | borrows(bytes, at + 24, pattern);
+    return (borrows & ~LOW_BITS) != 0;
+  }
+
+  /** Returns a word in which some byte has its top bit set if any byte equals the pattern's. */
+  private static long borrows(byte[] bytes, int at, long pattern) {
+    long difference = (long) WORDS.get(bytes, at) ^ pattern;
+    return (difference - EACH_BYTE) & ~difference;
   }
 
   /** Returns a word with the top bit set in just those bytes that equal the pattern's. */

@@ -14,9 +14,10 @@ class BytesTest {
     Random random = new Random(1);
     byte[] alphabet = {'\n', 0x0B, 0, 1, 'a', (byte) 0x8A, (byte) 0xFF};
     for (int round = 0; round < 5_000; round++) {
-      byte[] bytes = new byte[random.nextInt(40)];
+      byte[] bytes = new byte[random.nextInt(150)];
       for (int i = 0; i < bytes.length; i++) {
-        bytes[i] = alphabet[random.nextInt(alphabet.length)];
+        bytes[i] =
+            alphabet[random.nextInt(1 + round % 9) == 0 ? random.nextInt(alphabet.length) : 4];
       }
       int to = random.nextInt(bytes.length + 1);
       int from = random.nextInt(to + 1);
