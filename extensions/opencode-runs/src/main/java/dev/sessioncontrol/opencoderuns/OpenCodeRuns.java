@@ -1,0 +1,162 @@
+package dev.sessioncontrol.opencoderuns;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.opencoderuns.internal.Finder;
+import dev.sessioncontrol.opencoderuns.internal.Lister;
+import dev.sessioncontrol.opencoderuns.internal.Purpose;
+import dev.sessioncontrol.opencoderuns.internal.ServerAddress;
+import dev.sessioncontrol.opencoderuns.internal.Settings;
+import dev.sessioncontrol.opencoderuns.internal.SharedServer;
+import dev.sessioncontrol.opencoderuns.internal.Starter;
+import dev.sessioncontrol.opencoderuns.internal.Stopper;
+import dev.sessioncontrol.opencoderuns.internal.Workplace;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.http.Http;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs of OpenCode, one a branch, on one shared {@code opencode serve}. The server and the runs
+ * outlive this object and this process.
+ *
+ * <p>It is thread-safe, and any number of processes may share a state folder. Calls block, can be
+ * interrupted, and fail with a {@link SessionControlException}.
+ */
+public final class OpenCodeRuns implements AutoCloseable {
+  private final Http http = new Http();
+  private final Workplace workplace;
+
+  private OpenCodeRuns(Settings settings) {
+    this.workplace = new Workplace(settings, http);
+  }
+
+  /**
+   * Starts to build.
+   *
+   * @param environment holds the settings and the password, and is all that OpenCode inherits
+   */
+  public static Builder builder(Map<String, String> environment) {
+    return new Builder(environment);
+  }
+
+  /**
+   * Starts the server unless it runs already, and waits until it answers. A bind beyond loopback
+   * with no {@code OPENCODE_SERVER_PASSWORD} is {@code BAD_ARGUMENT}.
+   */
+  public RunServer serve() {
+    return new SharedServer(workplace).ensure();
+  }
+
+  /**
+   * Returns the branch's run if it is working, or else starts one, and the server too if need be.
+   * If the purpose gives a command, this returns once the server shows its turn.
+   */
+  public RunOutcome start(RunRequest request) {
+    return new Starter(workplace).start(request);
+  }
+
+  /**
+   * Returns the command that opens a run in a terminal. Leaving it does not end the run. It needs
+   * the server's password in its environment.
+   */
+  public ResumeCommand attach(RunSelector selector) {
+    return new Finder(workplace).attachCommand(selector);
+  }
+
+  /**
+   * Ends a run's driver, aborts its turn and those of its subagents, and reads back that they are
+   * idle. The conversation stays.
+   */
+  public Run stop(RunSelector selector) {
+    return new Stopper(workplace).stop(selector);
+  }
+
+  /** Returns the runs with their status. It starts and changes nothing. */
+  public RunListing list() {
+    return new Lister(workplace).list();
+  }
+
+  /** Ends this object's threads. The server and the runs go on. */
+  @Override
+  public void close() {
+    http.close();
+  }
+
+  /** Builds the runs. What is unset, or set to null, comes from the environment. */
+  public static final class Builder {
+    private final HarnessContext.Builder context = HarnessContext.builder(HarnessId.OPENCODE);
+    private final Map<String, Purpose> purposes = new HashMap<>();
+    private @Nullable String hostname;
+    private @Nullable Integer port;
+    private @Nullable Path stateFolder;
+    private @Nullable Path configuration;
+    private Duration timeout = Duration.ofSeconds(30);
+
+    private Builder(Map<String, String> environment) {
+      context.environment(environment);
+    }
+
+    /** Sets what the server binds. Else {@code SESSION_CONTROL_RUNS_HOST}, else 127.0.0.1. */
+    public Builder hostname(@Nullable String hostname) {
+      this.hostname = hostname;
+      return this;
+    }
+
+    /** Sets the server's port. Else {@code SESSION_CONTROL_RUNS_PORT}, else 4199. */
+    public Builder port(@Nullable Integer port) {
+      this.port = port;
+      return this;
+    }
+
+    /** Sets where state, locks and logs are kept. Else {@code SESSION_CONTROL_RUNS_DIR}. */
+    public Builder stateFolder(@Nullable Path stateFolder) {
+      this.stateFolder = stateFolder;
+      return this;
+    }
+
+    /** Sets the file of purposes and the model. Else {@code SESSION_CONTROL_RUNS_CONFIG}. */
+    public Builder configuration(@Nullable Path configuration) {
+      this.configuration = configuration;
+      return this;
+    }
+
+    /** Sets OpenCode's program. Else {@code SESSION_CONTROL_OPENCODE_BIN}, else the PATH's. */
+    public Builder program(@Nullable Path program) {
+      context.program(program);
+      return this;
+    }
+
+    /** Makes a purpose submit one of OpenCode's commands, whatever the configuration says of it. */
+    public Builder purpose(String name, String command, RunInput input) {
+      purposes.put(requireNonNull(name, "name"), new Purpose(command, input));
+      return this;
+    }
+
+    /** Limits each step: starting the server, starting a run, stopping one. By default 30 s. */
+    public Builder timeout(Duration timeout) {
+      this.timeout = Checks.timeout(timeout);
+      return this;
+    }
+
+    /** Checks the settings. It does no I/O. */
+    public OpenCodeRuns build() {
+      HarnessContext built = context.build();
+      return new OpenCodeRuns(
+          new Settings(
+              built,
+              ServerAddress.resolve(hostname, port, built),
+              stateFolder == null ? Settings.stateFolder(built) : stateFolder.toAbsolutePath(),
+              configuration,
+              Map.copyOf(purposes),
+              timeout));
+    }
+  }
+}

@@ -1,0 +1,207 @@
+package dev.sessioncontrol.opencoderuns;
+
+import static java.util.Objects.requireNonNull;
+
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A branch's conversation on the shared server. */
+public final class Run {
+  private record Fields(
+      String sessionId,
+      String branch,
+      Path dir,
+      URI url,
+      Instant startedAt,
+      RunStatus status,
+      @Nullable String code,
+      @Nullable Integer issue,
+      @Nullable String purpose,
+      @Nullable String model,
+      @Nullable Long driverPid,
+      @Nullable Path logPath,
+      @Nullable Instant stoppedAt) {}
+
+  private final Fields fields;
+
+  private Run(Builder b) {
+    this.fields =
+        new Fields(
+            b.sessionId,
+            b.branch,
+            b.dir,
+            b.url,
+            b.startedAt,
+            b.status,
+            b.code,
+            b.issue,
+            b.purpose,
+            b.model,
+            b.driverPid,
+            b.logPath,
+            b.stoppedAt);
+  }
+
+  public static Builder builder(
+      String sessionId, String branch, Path dir, URI url, Instant startedAt) {
+    return new Builder(sessionId, branch, dir, url, startedAt);
+  }
+
+  public Builder toBuilder() {
+    return builder(sessionId(), branch(), dir(), url(), startedAt())
+        .status(fields.status)
+        .code(fields.code)
+        .issue(fields.issue)
+        .purpose(fields.purpose)
+        .model(fields.model)
+        .driverPid(fields.driverPid)
+        .logPath(fields.logPath)
+        .stoppedAt(fields.stoppedAt);
+  }
+
+  /** Returns OpenCode's id of the conversation. */
+  public String sessionId() {
+    return fields.sessionId;
+  }
+
+  public String branch() {
+    return fields.branch;
+  }
+
+  /** Returns the folder that it works in. */
+  public Path dir() {
+    return fields.dir;
+  }
+
+  /** Returns the URL of its server. */
+  public URI url() {
+    return fields.url;
+  }
+
+  public Instant startedAt() {
+    return fields.startedAt;
+  }
+
+  /** Returns the status at the time of the call that gave this run. */
+  public RunStatus status() {
+    return fields.status;
+  }
+
+  /** Returns the work item that the branch names: {@code OPS110} for {@code OPS110-login}. */
+  public Optional<String> code() {
+    return Optional.ofNullable(fields.code);
+  }
+
+  public Optional<Integer> issue() {
+    return Optional.ofNullable(fields.issue);
+  }
+
+  public Optional<String> purpose() {
+    return Optional.ofNullable(fields.purpose);
+  }
+
+  public Optional<String> model() {
+    return Optional.ofNullable(fields.model);
+  }
+
+  /** Returns the id that the driver had. By now it may belong to another process. */
+  public Optional<Long> driverPid() {
+    return Optional.ofNullable(fields.driverPid);
+  }
+
+  /** Returns the file with the driver's output. */
+  public Optional<Path> logPath() {
+    return Optional.ofNullable(fields.logPath);
+  }
+
+  public Optional<Instant> stoppedAt() {
+    return Optional.ofNullable(fields.stoppedAt);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Run that && fields.equals(that.fields);
+  }
+
+  @Override
+  public int hashCode() {
+    return fields.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return "Run[" + sessionId() + " on " + branch() + ", " + status() + "]";
+  }
+
+  /** Builds a run, whose status is {@link RunStatus#UNKNOWN} unless set. */
+  public static final class Builder {
+    private final String sessionId;
+    private final String branch;
+    private final Path dir;
+    private final URI url;
+    private final Instant startedAt;
+    private RunStatus status = RunStatus.UNKNOWN;
+    private @Nullable String code;
+    private @Nullable Integer issue;
+    private @Nullable String purpose;
+    private @Nullable String model;
+    private @Nullable Long driverPid;
+    private @Nullable Path logPath;
+    private @Nullable Instant stoppedAt;
+
+    private Builder(String sessionId, String branch, Path dir, URI url, Instant startedAt) {
+      this.sessionId = requireNonNull(sessionId, "sessionId");
+      this.branch = requireNonNull(branch, "branch");
+      this.dir = requireNonNull(dir, "dir");
+      this.url = requireNonNull(url, "url");
+      this.startedAt = requireNonNull(startedAt, "startedAt");
+    }
+
+    public Builder status(RunStatus status) {
+      this.status = requireNonNull(status, "status");
+      return this;
+    }
+
+    public Builder code(@Nullable String code) {
+      this.code = code;
+      return this;
+    }
+
+    public Builder issue(@Nullable Integer issue) {
+      this.issue = issue;
+      return this;
+    }
+
+    public Builder purpose(@Nullable String purpose) {
+      this.purpose = purpose;
+      return this;
+    }
+
+    public Builder model(@Nullable String model) {
+      this.model = model;
+      return this;
+    }
+
+    public Builder driverPid(@Nullable Long driverPid) {
+      this.driverPid = driverPid;
+      return this;
+    }
+
+    public Builder logPath(@Nullable Path logPath) {
+      this.logPath = logPath;
+      return this;
+    }
+
+    public Builder stoppedAt(@Nullable Instant stoppedAt) {
+      this.stoppedAt = stoppedAt;
+      return this;
+    }
+
+    public Run build() {
+      return new Run(this);
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package dev.sessioncontrol.opencoderuns.internal;
+
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.opencoderuns.RunInput;
+import dev.sessioncontrol.spi.HarnessContext;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The purposes and the default model, from the user's file and the builder. */
+record Configuration(Map<String, Purpose> purposes, @Nullable String model) {
+  static Configuration read(Settings settings) {
+    HarnessContext context = settings.context();
+    Optional<Path> named =
+        Optional.ofNullable(settings.configuration())
+            .or(() -> context.pathVariable("SESSION_CONTROL_RUNS_CONFIG"));
+    Optional<Members> file =
+        named
+            .or(
+                () ->
+                    Settings.ownFolder(context, "XDG_CONFIG_HOME", ".config")
+                        .map(own -> own.resolve("runs.json")))
+            .flatMap(Members::read);
+    if (named.isPresent() && file.isEmpty()) {
+      throw Checks.badArgument("The configuration " + named.get() + " does not exist.");
+    }
+    Map<String, Purpose> purposes = new TreeMap<>();
+    if (file.isPresent()) {
+      file.get().allowOnly("version", "model", "purposes");
+      file.get()
+          .objects("purposes")
+          .forEach((name, members) -> purposes.put(name, purpose(members)));
+    }
+    purposes.putAll(settings.purposes());
+    return new Configuration(
+        purposes, file.map(members -> members.optionalText("model")).orElse(null));
+  }
+
+  private static Purpose purpose(Members members) {
+    members.allowOnly("command", "input");
+    String command = members.text("command");
+    if (!Purpose.isCommandName(command)) {
+      throw members.wrong("command", "the name of an OpenCode command, with no slash before it");
+    }
+    return new Purpose(
+        command,
+        switch (members.text("input")) {
+          case "issue" -> RunInput.ISSUE;
+          case "text" -> RunInput.TEXT;
+          case "optional-text" -> RunInput.OPTIONAL_TEXT;
+          default -> throw members.wrong("input", "issue, text or optional-text");
+        });
+  }
+}

@@ -1,0 +1,26 @@
+package dev.sessioncontrol.opencoderuns.internal;
+
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+
+/** Passes failures on. */
+final class Failures {
+  private Failures() {}
+
+  /** Returns the failure, with what had happened by then. */
+  static SessionControlException after(
+      SessionControlException failure, Effect effect, String state) {
+    return SessionControlException.builder(failure.reason(), failure.getMessage() + " " + state)
+        .effect(effect)
+        .cause(failure)
+        .build();
+  }
+
+  /** An interrupt is the caller's wish, and never something to report and go on from. */
+  static void throwIfCancelled(SessionControlException failure) {
+    if (failure.reason() == Reason.CANCELLED) {
+      throw failure;
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package dev.sessioncontrol.opencoderuns.internal;
+
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.opencoderuns.Run;
+import dev.sessioncontrol.opencoderuns.RunSelector;
+import dev.sessioncontrol.opencoderuns.internal.StateFolder.Entry;
+import dev.sessioncontrol.support.internal.process.Program;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Finds the one run that a selector means. */
+public final class Finder {
+  private final Workplace workplace;
+  private final StateFolder state;
+
+  public Finder(Workplace workplace) {
+    this.workplace = workplace;
+    this.state = workplace.state();
+  }
+
+  /** Asks the server first, since OpenCode gives one message for every reason not to attach. */
+  public ResumeCommand attachCommand(RunSelector selector) {
+    Run run = find(selector).run();
+    Program program = workplace.program();
+    if (workplace.client(run.url()).session(run.sessionId(), workplace.step()).isEmpty()) {
+      throw SessionControlException.of(
+          Reason.NOT_FOUND,
+          "The conversation " + run.sessionId() + " is no longer on " + run.url() + ".");
+    }
+    return ResumeCommand.builder(program.path().toString())
+        .arguments(
+            Arguments.attach(
+                ServerAddress.toReach(run.url()).toString(), run.sessionId(), run.dir().toString()))
+        .cwd(run.dir().toString())
+        .build();
+  }
+
+  Entry find(RunSelector selector) {
+    return selector
+        .session()
+        .map(this::bySession)
+        .or(() -> selector.branch().map(this::byBranch))
+        .or(() -> selector.issue().map(this::byIssue))
+        .or(() -> selector.folder().map(this::byFolder))
+        .orElseThrow(() -> Checks.badArgument("Choose a run by session, branch, issue or folder."));
+  }
+
+  private Entry bySession(String id) {
+    return only(
+        "the session " + Text.quoted(id), entry -> entry.run().sessionId().equals(id.strip()));
+  }
+
+  private Entry byBranch(String branch) {
+    return state.read(branch).orElseThrow(() -> notFound("the branch " + Text.quoted(branch)));
+  }
+
+  private Entry byIssue(Integer issue) {
+    return only(
+        "the issue " + issue,
+        entry -> !entry.replaced() && entry.run().issue().equals(Optional.of(issue)));
+  }
+
+  private Entry byFolder(Path folder) {
+    Entry entry = byBranch(Branches.current(folder, workplace));
+    if (!Branches.checkout(entry.run().dir()).equals(Branches.checkout(folder))) {
+      throw SessionControlException.of(
+          Reason.NOT_FOUND,
+          "The run of "
+              + Text.quoted(entry.run().branch())
+              + " belongs to another checkout, "
+              + entry.run().dir()
+              + ". If you mean that one, name its branch.");
+    }
+    return entry;
+  }
+
+  private Entry only(String what, Predicate<Entry> wanted) {
+    List<SessionControlException> unreadable = new ArrayList<>();
+    List<Entry> matches = state.readAll(unreadable::add).stream().filter(wanted).toList();
+    if (matches.size() > 1) {
+      List<String> branches = matches.stream().map(entry -> entry.run().branch()).sorted().toList();
+      throw Checks.badArgument(
+          "Several runs have "
+              + what
+              + ". Name one branch of "
+              + Text.excerpt(String.join(", ", branches))
+              + ".");
+    }
+    if (matches.isEmpty()) {
+      throw unreadable.isEmpty()
+          ? notFound(what)
+          : Failures.after(unreadable.get(0), Effect.NONE, "No other run has " + what + ".");
+    }
+    return matches.get(0);
+  }
+
+  private static SessionControlException notFound(String what) {
+    return SessionControlException.of(Reason.NOT_FOUND, "No run has " + what + ".");
+  }
+}

@@ -1,0 +1,111 @@
+package dev.sessioncontrol.opencoderuns.internal;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.opencoderuns.RunServer;
+import dev.sessioncontrol.spi.Deadline;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Finds the server, or starts it. */
+public final class SharedServer {
+  private static final Duration POLL = Duration.ofMillis(100);
+  // A request that arrives while the server is starting may never be answered.
+  private static final Duration FIRST_PATIENCE = Duration.ofMillis(500);
+
+  private final Workplace workplace;
+  private final StateFolder state;
+  private final ServerAddress address;
+
+  public SharedServer(Workplace workplace) {
+    this.workplace = workplace;
+    this.state = workplace.state();
+    this.address = workplace.settings().address();
+  }
+
+  public RunServer ensure() {
+    workplace.settings().checkBind();
+    Deadline deadline = workplace.step();
+    return state.locked(
+        state.serverFile(address.port(), "lock"), deadline, () -> findOrStart(deadline));
+  }
+
+  private RunServer findOrStart(Deadline deadline) {
+    Optional<SavedServer> own = recorded();
+    if (own.isEmpty()) {
+      return probe(deadline)
+          .map(version -> RunServer.builder(address.url()).version(version).build())
+          .orElseGet(() -> start(deadline));
+    }
+    if (!own.get().address().equals(address)) {
+      throw SessionControlException.of(
+          Reason.IN_USE,
+          "The server on that port is bound as "
+              + own.get().url()
+              + ". Use that hostname or another port, or end process "
+              + own.get().process().pid()
+              + ".");
+    }
+    return awaitHealth(own.get(), deadline);
+  }
+
+  /** A damaged record is no obstacle: the port itself tells whether a server is there. */
+  private Optional<SavedServer> recorded() {
+    try {
+      return state.liveServer(address.port());
+    } catch (SessionControlException e) {
+      Failures.throwIfCancelled(e);
+      return Optional.empty();
+    }
+  }
+
+  private RunServer start(Deadline deadline) {
+    Path log = state.serverFile(address.port(), "log");
+    // Never in a project's folder, whose own settings would apply to the server.
+    KnownProcess process = workplace.launcher().launch(Arguments.serve(address), state.root(), log);
+    SavedServer server = new SavedServer(address, address.url(), process, Instant.now(), log);
+    try {
+      state.write(state.serverFile(address.port(), "json"), server.toJson());
+      return awaitHealth(server, deadline);
+    } catch (SessionControlException e) {
+      process.abandon();
+      throw e;
+    }
+  }
+
+  private RunServer awaitHealth(SavedServer server, Deadline deadline) {
+    while (true) {
+      Optional<String> version = probe(deadline);
+      if (!server.process().isAlive()) {
+        // The log is not quoted, since an error of the configuration repeats its text.
+        throw SessionControlException.of(
+            Reason.DOOR_FAILED,
+            "`opencode serve` ended before it was ready at "
+                + server.url()
+                + ". See "
+                + server.logPath()
+                + ".");
+      }
+      if (version.isPresent()) {
+        return server.describe().version(version.get()).build();
+      }
+      deadline.pause(POLL, "waiting for `opencode serve`, whose log is " + server.logPath());
+    }
+  }
+
+  private Optional<String> probe(Deadline deadline) {
+    ServerClient client = workplace.client(address.url());
+    for (Duration patience = FIRST_PATIENCE; ; patience = patience.multipliedBy(2)) {
+      try {
+        return client.version(
+            patience.compareTo(deadline.remaining()) < 0 ? Deadline.after(patience) : deadline);
+      } catch (SessionControlException e) {
+        if (e.reason() != Reason.TIMED_OUT || deadline.expired()) {
+          throw e;
+        }
+      }
+    }
+  }
+}

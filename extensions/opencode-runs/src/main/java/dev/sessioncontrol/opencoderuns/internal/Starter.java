@@ -1,0 +1,216 @@
+package dev.sessioncontrol.opencoderuns.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.opencoderuns.Run;
+import dev.sessioncontrol.opencoderuns.RunOutcome;
+import dev.sessioncontrol.opencoderuns.RunOutcome.Cause;
+import dev.sessioncontrol.opencoderuns.RunRequest;
+import dev.sessioncontrol.spi.Deadline;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reuses a branch's run or makes one, under the branch's lock. */
+public final class Starter {
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  private final Workplace workplace;
+  private final StateFolder state;
+  private final URI url;
+  private final ServerClient client;
+
+  /** A request that has been checked. */
+  private record Job(String branch, Path dir, Submission submission, boolean forceNew) {}
+
+  public Starter(Workplace workplace) {
+    this.workplace = workplace;
+    this.state = workplace.state();
+    this.url = workplace.settings().address().url();
+    this.client = workplace.client(url);
+  }
+
+  public RunOutcome start(RunRequest request) {
+    workplace.settings().checkBind();
+    Path dir = Folders.real(request.dir());
+    if (!Files.isDirectory(dir)) {
+      throw Checks.badArgument("dir " + Text.excerpt(dir.toString()) + " is not a folder.");
+    }
+    Job job =
+        new Job(
+            request
+                .branch()
+                .map(Branches::checkName)
+                .orElseGet(() -> Branches.current(dir, workplace)),
+            dir,
+            Submission.of(request, Configuration.read(workplace.settings())),
+            request.forceNew());
+    new SharedServer(workplace).ensure();
+    return state.locked(
+        state.branchFile(job.branch(), "lock"),
+        workplace.step(),
+        () -> decide(job, workplace.step()));
+  }
+
+  private RunOutcome decide(Job job, Deadline deadline) {
+    if (job.forceNew()) {
+      return create(job, Cause.FORCED, null, deadline);
+    }
+    SavedRun saved;
+    try {
+      saved = state.read(job.branch()).map(StateFolder.Entry::saved).orElse(null);
+    } catch (SessionControlException e) {
+      Failures.throwIfCancelled(e);
+      return create(job, Cause.UNREADABLE, e.getMessage(), deadline);
+    }
+    if (saved == null) {
+      return create(job, Cause.MISSING, null, deadline);
+    }
+    Run run = saved.run();
+    if (!run.url().equals(url)) {
+      return create(job, Cause.SERVER_MISMATCH, null, deadline);
+    }
+    if (saved.liveDriver().isEmpty()
+        && !client.busy(run.dir(), deadline).contains(run.sessionId())) {
+      return create(job, Cause.IDLE, null, deadline);
+    }
+    if (!Branches.checkout(run.dir()).equals(Branches.checkout(job.dir()))) {
+      throw SessionControlException.of(
+          Reason.IN_USE,
+          "The run of "
+              + Text.quoted(job.branch())
+              + " is working in another checkout, "
+              + run.dir()
+              + ". Stop it, or ask for a new run.");
+    }
+    return RunOutcome.of(saved.withStatus(Optional.of(true)), Cause.RUNNING, List.of());
+  }
+
+  private RunOutcome create(Job job, Cause cause, @Nullable String damage, Deadline deadline) {
+    Submission submission = job.submission();
+    String command = submission.command();
+    Launcher launcher = null;
+    if (command != null) {
+      launcher = workplace.launcher();
+      client.checkKnows(job.dir(), command, Objects.requireNonNull(submission.model()), deadline);
+    }
+    String id = client.create(job.dir(), job.branch(), deadline);
+    SavedRun saved = new SavedRun(describe(job, id), null);
+    List<String> warnings = new ArrayList<>(submission.warnings());
+    try {
+      if (cause != Cause.IDLE) {
+        state.setAside(job.branch()).ifPresent(kept -> warnings.add(replaced(damage, kept)));
+      }
+      save(saved);
+      if (launcher != null) {
+        saved = drive(saved.run(), submission, launcher);
+      }
+    } catch (SessionControlException e) {
+      throw Failures.after(
+          e, Effect.PARTIAL, "The conversation " + id + " was made, and nothing drives it.");
+    }
+    boolean working = launcher != null && awaitTurn(saved, deadline);
+    return RunOutcome.of(saved.withStatus(Optional.of(working)), cause, warnings);
+  }
+
+  private Run describe(Job job, String id) {
+    return Run.builder(
+            id, job.branch(), job.dir(), url, Instant.now().truncatedTo(ChronoUnit.MILLIS))
+        .code(Branches.workItem(job.branch()))
+        .issue(job.submission().issue())
+        .purpose(job.submission().purpose())
+        .model(job.submission().model())
+        .build();
+  }
+
+  private static String replaced(@Nullable String damage, Path kept) {
+    return damage != null
+        ? damage + " It was moved to " + kept + "."
+        : "The branch's earlier run was left as it is. While it works it is listed, and can be"
+            + " stopped by its session id.";
+  }
+
+  private SavedRun drive(Run run, Submission submission, Launcher launcher) {
+    Path log = state.branchFile(run.branch(), "log");
+    List<String> arguments =
+        Arguments.driver(
+            ServerAddress.toReach(url).toString(),
+            run.sessionId(),
+            run.dir().toString(),
+            run.model().orElse(""),
+            Objects.requireNonNull(submission.command()),
+            submission.arguments());
+    KnownProcess driver = launcher.launch(arguments, run.dir(), log);
+    SavedRun driven =
+        new SavedRun(run.toBuilder().driverPid(driver.pid()).logPath(log).build(), driver.start());
+    try {
+      save(driven);
+    } catch (SessionControlException e) {
+      // Unrecorded, it would go on approving permissions with nobody able to find it.
+      driver.abandon();
+      throw e;
+    }
+    return driven;
+  }
+
+  private void save(SavedRun saved) {
+    state.write(state.branchFile(saved.run().branch(), "json"), saved.toJson());
+  }
+
+  /**
+   * Waits until the server shows the turn, and returns whether it goes on. The driver's exit code
+   * is no proof: it is 0 after a model's error too.
+   */
+  private boolean awaitTurn(SavedRun saved, Deadline deadline) {
+    Run run = saved.run();
+    String log = "See " + run.logPath().orElseThrow() + ".";
+    boolean working;
+    JsonNode newest;
+    try {
+      while (true) {
+        // In this order: what has ended by now has also left its last message.
+        working =
+            saved.liveDriver().isPresent()
+                || client.busy(run.dir(), deadline).contains(run.sessionId());
+        newest = client.newestMessage(run.sessionId(), deadline);
+        if (!working || isReply(newest)) {
+          break;
+        }
+        deadline.pause(POLL, "waiting for the turn to begin");
+      }
+    } catch (SessionControlException e) {
+      throw Failures.after(
+          e,
+          Effect.UNKNOWN,
+          "The run " + run.sessionId() + " is saved and may yet work; it can be stopped. " + log);
+    }
+    if (isReply(newest) && !newest.hasNonNull("error")) {
+      return working;
+    }
+    String why =
+        isReply(newest)
+            ? "The turn failed with " + Text.excerpt(newest.at("/error/name").asText()) + "."
+            : "The driver ended before the model was asked.";
+    throw SessionControlException.builder(
+            Reason.DOOR_FAILED, why + " The conversation " + run.sessionId() + " stays. " + log)
+        .effect(Effect.PARTIAL)
+        .build();
+  }
+
+  private static boolean isReply(JsonNode message) {
+    return message.path("role").asText().equals("assistant");
+  }
+}

@@ -1,0 +1,172 @@
+package dev.sessioncontrol.opencoderuns.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.opencoderuns.Run;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** The files of the runs and of their servers. A reader needs no lock: a write is one rename. */
+record StateFolder(Path root) {
+  private static final int LONGEST_SLUG = 60;
+
+  /** A state file, which is either a branch's own or one that a newer run has replaced. */
+  record Entry(Path file, SavedRun saved, boolean replaced) {
+    Run run() {
+      return saved.run();
+    }
+  }
+
+  /** The slug is for people. The hash tells apart the branches that have the same slug. */
+  static String fileName(String branch) {
+    String slug = branch.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9_]", "-");
+    try {
+      byte[] hash = MessageDigest.getInstance("SHA-256").digest(branch.getBytes(UTF_8));
+      return slug.substring(0, Math.min(slug.length(), LONGEST_SLUG))
+          + "-"
+          + HexFormat.of().formatHex(hash, 0, 16);
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("Every JVM has SHA-256", e);
+    }
+  }
+
+  Path branchFile(String branch, String extension) {
+    return root.resolve("branches").resolve(fileName(branch) + "." + extension);
+  }
+
+  Path serverFile(int port, String extension) {
+    return root.resolve("servers").resolve(port + "." + extension);
+  }
+
+  Optional<Entry> read(String branch) {
+    return read(branchFile(branch, "json"), false);
+  }
+
+  /** Returns every run that can be read, and tells of each branch's file that cannot. */
+  List<Entry> readAll(Consumer<SessionControlException> unreadable) {
+    List<Entry> entries = new ArrayList<>();
+    readFolder("branches", entries::add, unreadable);
+    // A file is also put there for being unreadable, which was reported at the time.
+    readFolder("replaced", entries::add, known -> {});
+    return entries;
+  }
+
+  /** Returns the server that was started on a port, if its process still runs. */
+  Optional<SavedServer> liveServer(int port) {
+    return Members.read(serverFile(port, "json"))
+        .map(SavedServer::of)
+        .filter(server -> server.process().isAlive());
+  }
+
+  /** Moves a branch's state file, unread, to where its run can still be found by its id. */
+  Optional<Path> setAside(String branch) {
+    Path file = branchFile(branch, "json");
+    if (!StoreFiles.exists(file)) {
+      return Optional.empty();
+    }
+    Path target = root.resolve("replaced").resolve(UUID.randomUUID() + ".json");
+    try {
+      createFolderOf(target);
+      return Optional.of(Files.move(file, target, StandardCopyOption.ATOMIC_MOVE));
+    } catch (IOException e) {
+      throw unwritable(target, e);
+    }
+  }
+
+  /** Call it under the file's lock. */
+  void write(Path file, JsonNode state) {
+    Path draft = file.resolveSibling(file.getFileName() + ".tmp");
+    try {
+      createFolderOf(file);
+      // Not a channel, which an interrupt would close just when a new process must be recorded.
+      try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
+        out.write((Json.write(state) + "\n").getBytes(UTF_8));
+        out.getFD().sync();
+      }
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw unwritable(file, e);
+    }
+  }
+
+  <T> T locked(Path lockFile, Deadline deadline, Supplier<T> work) {
+    try {
+      createFolderOf(lockFile);
+      return FileLocks.holding(root.resolve("threads.lock"), lockFile, deadline, work);
+    } catch (IOException e) {
+      throw unwritable(lockFile, e);
+    }
+  }
+
+  private void readFolder(
+      String name, Consumer<Entry> found, Consumer<SessionControlException> unreadable) {
+    for (Path file : StoreFiles.entries(root.resolve(name))) {
+      try {
+        if (StoreFiles.name(file).matches("[^.].*\\.json")) {
+          read(file, name.equals("replaced")).ifPresent(found);
+        }
+      } catch (SessionControlException e) {
+        Failures.throwIfCancelled(e);
+        unreadable.accept(e);
+      }
+    }
+  }
+
+  private Optional<Entry> read(Path file, boolean replaced) {
+    Optional<SavedRun> saved = Members.read(file).map(SavedRun::of);
+    if (saved.isPresent()
+        && !replaced
+        && !file.equals(branchFile(saved.get().run().branch(), "json"))) {
+      throw StoreErrors.unreadable(
+          file, "it holds the run of a branch that it is not named after", null);
+    }
+    return saved.map(run -> new Entry(file, run, replaced));
+  }
+
+  /** The logs hold what the agent said, so only the owner may enter. */
+  private static void createFolderOf(Path file) throws IOException {
+    FileAttribute<?>[] ownerOnly =
+        file.getFileSystem().supportedFileAttributeViews().contains("posix")
+            ? new FileAttribute<?>[] {
+              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))
+            }
+            : new FileAttribute<?>[0];
+    Path folder = Objects.requireNonNull(file.getParent());
+    if (!Files.isDirectory(folder)) {
+      Files.createDirectories(folder, ownerOnly);
+    }
+  }
+
+  private static SessionControlException unwritable(Path file, IOException cause) {
+    return Thread.currentThread().isInterrupted()
+        ? SessionControlException.of(Reason.CANCELLED, "Interrupted while writing " + file + ".")
+        : SessionControlException.builder(
+                Reason.STORE_UNREADABLE,
+                "Cannot write " + file + ": " + StoreErrors.why(cause) + ".")
+            .cause(cause)
+            .build();
+  }
+}
