@@ -1,12 +1,44 @@
 package dev.sessioncontrol.cli;
 
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
 
-@Command(name = "runs")
-final class RunsCommand {
+@Command(
+    name = "runs",
+    description = "Keep one OpenCode run a branch on a shared server.",
+    synopsisSubcommandLabel = "VERB",
+    subcommands = {
+      RunsVerb.Serve.class,
+      RunsStartCommand.class,
+      RunsVerb.Attach.class,
+      RunsVerb.Stop.class,
+      RunsVerb.Listing.class
+    })
+final class RunsCommand implements Callable<Integer> {
   final Cli cli;
+
+  @Spec private @Nullable CommandSpec spec;
 
   RunsCommand(Cli cli) {
     this.cli = cli;
+  }
+
+  @Override
+  public Integer call() {
+    Objects.requireNonNull(spec).commandLine().usage(cli.terminal().err());
+    return Cli.exitCode(Reason.Kind.INVALID);
+  }
+
+  OpenCodeRuns.Builder builder() {
+    OpenCodeRuns.Builder builder = OpenCodeRuns.builder(cli.environment());
+    Duration timeout = Objects.requireNonNull(spec).root().findOption("--timeout").getValue();
+    return timeout == null ? builder : builder.timeout(timeout);
   }
 }
