@@ -1,0 +1,24 @@
+package dev.sessioncontrol.manual;
+
+/** The project's Markdown pages. */
+final class Manual {
+  static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+
+  private Manual() {}
+
+  static List<Path> pages() throws IOException {
+    try (Stream<Path> docs = Files.walk(ROOT.resolve("docs"))) {
+      return Stream.concat(Stream.of(ROOT.resolve("README.md")), docs.filter(file -> file.toString().endsWith(".md")).sorted()).toList();
+    }
+  }
+
+  /** Returns the cells of the table whose header starts with this text, the header first. */
+  static List<List<String>> table(String page, String header) throws IOException {
+    return Files.readAllLines(ROOT.resolve(page)).stream()
+        .dropWhile(line -> !line.startsWith(header))
+        .takeWhile(line -> line.startsWith("|"))
+        .filter(line -> !line.startsWith("|---"))
+        .map(line -> List.of(line.replace("`", "").replaceAll("^\\| | \\|$", "").replaceAll("\\[(.*?)]\\(.*?\\)", "$1").split(" \\| ", -1)))
+        .toList();
+  }
+}
