@@ -5,11 +5,12 @@
 
   <groupId>dev.sessioncontrol</groupId>
   <artifactId>session-control-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
   <description>Lists, archives, deletes, resets and starts the conversations of AI coding agents.</description>
 
   <modules>
+    <module>session-control-bom</module>
     <module>session-control-api</module>
     <module>session-control-core</module>
     <module>adapters/support</module>
@@ -39,6 +40,7 @@
   </modules>
 
   <properties>
+    <javadoc.excluded>*.internal:*.internal.*</javadoc.excluded>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
@@ -52,108 +54,10 @@
     <dependencies>
       <dependency>
         <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-api</artifactId>
+        <artifactId>session-control-bom</artifactId>
         <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-core</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-support</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-testkit</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-codex</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-opencode</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-hermes</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-openclaw</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-orchestrator</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-native-store</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-claude-code</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-gemini</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-pi</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-goose</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-grok</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-all</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-json</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-server</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-remote</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-supervisor</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.sessioncontrol</groupId>
-        <artifactId>session-control-opencode-runs</artifactId>
-        <version>${project.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>dev.sessioncontrol</groupId>
@@ -307,6 +211,43 @@
   </build>
 
   <profiles>
+    <!-- -Prelease adds a jar of sources and a jar of Javadoc to each module. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <quiet>true</quiet>
+              <legacyMode>true</legacyMode>
+              <excludePackageNames>${javadoc.excluded}</excludePackageNames>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Spotless and Error Prone on all code, NullAway on main sources. -DskipLint turns them off. -->
     <profile>
       <id>lint</id>

@@ -41,7 +41,8 @@ public final class ClaudeCodeHarness implements Harness {
   private final Children children = new Children();
   private final WarmPool<Command, SdkHelper> helpers = new WarmPool<>();
   private final RowReader.Memory listed = new RowReader.Memory();
-  private final SdkSearch sdkSearch;
+  private final KeySnapshot<TranscriptFile.Place> keys = new KeySnapshot<>();
+private final SdkSearch sdkSearch;
 
   public ClaudeCodeHarness(HarnessContext context) {
     this.context = context;
@@ -63,7 +64,7 @@ public final class ClaudeCodeHarness implements Harness {
   @Override
   public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
     PageCollector page = new PageCollector(HarnessId.CLAUDE_CODE, query, after);
-    home().ifPresent(home -> new Listing(page, new RowReader(listed), deadline).fill(home));
+    home().ifPresent(home -> new Listing(page, new RowReader(listed), deadline).fill(home, keys, after));
     return page.toPage();
   }
 

@@ -29,19 +29,24 @@ final class Listing {
     this.deadline = deadline;
   }
 
-  void fill(ClaudeHome home) {
-    Projects projects = Projects.of(home);
-    projects.closed().forEach(project -> page.problem(Projects.denied(project).getMessage()));
-    projects.open().forEach(project -> orNameProblem(project, () -> collect(project)));
-    List<TranscriptFile> files = new ArrayList<>(newestById.values());
-    files.sort(Comparator.comparing(TranscriptFile::key));
-    for (TranscriptFile file : files) {
-      if (page.wants(file.key())) {
-        deadline.check(DOING);
-        orNameProblem(file.path(), () -> offer(file));
-      }
-    }
-  }
+void fill(ClaudeHome home, KeySnapshot<TranscriptFile.Place> keys, @Nullable SortKey after) {
+keys.fill(page, home.projects(), after, () -> scan(home), place -> {
+deadline.check(DOING);
+orNameProblem(place.path(), () -> current(place).ifPresent(this::offer));
+});
+}
+
+private List<KeySnapshot.Entry<TranscriptFile.Place>> scan(ClaudeHome home) {
+Projects projects = Projects.of(home);
+projects.closed().forEach(project -> page.problem(Projects.denied(project).getMessage()));
+projects.open().forEach(project -> orNameProblem(project, () -> collect(project)));
+return newestById.values().stream().map(file -> new KeySnapshot.Entry<>(file.key(), file.place())).toList();
+}
+
+/** What an earlier page saw of a file is too old to use. */
+private Optional<TranscriptFile> current(TranscriptFile.Place place) {
+return Optional.ofNullable(newestById.get(place.id())).or(place::look);
+}
 
   private void collect(Path project) {
     deadline.check(DOING);

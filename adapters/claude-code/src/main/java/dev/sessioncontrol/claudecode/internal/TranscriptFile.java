@@ -13,7 +13,12 @@ import java.util.Optional;
  * @param hasFolder whether a folder of the same name lies beside it
  */
 record TranscriptFile(SortKey key, Path path, BasicFileAttributes attributes, boolean hasFolder) {
-  static final String SUFFIX = ".jsonl";
+  /** Where a transcript was seen. */
+record Place(Path path, String id) {
+Optional<TranscriptFile> look() { return at(path, id, Files.isDirectory(path.resolveSibling(id))); }
+}
+
+static final String SUFFIX = ".jsonl";
 
   /**
    * Returns nothing for an absent or empty file, which is no conversation to Claude Code either.
@@ -30,7 +35,9 @@ record TranscriptFile(SortKey key, Path path, BasicFileAttributes attributes, bo
                     hasFolder));
   }
 
-  String id() {
+  Place place() { return new Place(path, id()); }
+
+String id() {
     return key.ref().id();
   }
 
