@@ -1,5 +1,11 @@
 package dev.sessioncontrol.manual;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** The project's Markdown pages. */
 final class Manual {
   static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
@@ -8,7 +14,10 @@ final class Manual {
 
   static List<Path> pages() throws IOException {
     try (Stream<Path> docs = Files.walk(ROOT.resolve("docs"))) {
-      return Stream.concat(Stream.of(ROOT.resolve("README.md")), docs.filter(file -> file.toString().endsWith(".md")).sorted()).toList();
+      return Stream.concat(
+              Stream.of(ROOT.resolve("README.md")),
+              docs.filter(file -> file.toString().endsWith(".md")).sorted())
+          .toList();
     }
   }
 
@@ -18,7 +27,13 @@ final class Manual {
         .dropWhile(line -> !line.startsWith(header))
         .takeWhile(line -> line.startsWith("|"))
         .filter(line -> !line.startsWith("|---"))
-        .map(line -> List.of(line.replace("`", "").replaceAll("^\\| | \\|$", "").replaceAll("\\[(.*?)]\\(.*?\\)", "$1").split(" \\| ", -1)))
+        .map(
+            line ->
+                List.of(
+                    line.replace("`", "")
+                        .replaceAll("^\\| | \\|$", "")
+                        .replaceAll("\\[(.*?)]\\(.*?\\)", "$1")
+                        .split(" \\| ", -1)))
         .toList();
   }
 }

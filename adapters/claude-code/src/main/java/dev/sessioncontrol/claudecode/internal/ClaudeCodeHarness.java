@@ -27,6 +27,7 @@ import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +43,7 @@ public final class ClaudeCodeHarness implements Harness {
   private final WarmPool<Command, SdkHelper> helpers = new WarmPool<>();
   private final RowReader.Memory listed = new RowReader.Memory();
   private final KeySnapshot<TranscriptFile.Place> keys = new KeySnapshot<>();
-private final SdkSearch sdkSearch;
+  private final SdkSearch sdkSearch;
 
   public ClaudeCodeHarness(HarnessContext context) {
     this.context = context;
@@ -64,7 +65,9 @@ private final SdkSearch sdkSearch;
   @Override
   public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
     PageCollector page = new PageCollector(HarnessId.CLAUDE_CODE, query, after);
-    home().ifPresent(home -> new Listing(page, new RowReader(listed), deadline).fill(home, keys, after));
+    home()
+        .ifPresent(
+            home -> new Listing(page, new RowReader(listed), deadline).fill(home, keys, after));
     return page.toPage();
   }
 

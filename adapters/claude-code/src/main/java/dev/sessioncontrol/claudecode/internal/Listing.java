@@ -4,15 +4,17 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Fills one page. It looks at every transcript, but opens only those that can be on the page. */
 final class Listing {
@@ -29,24 +31,31 @@ final class Listing {
     this.deadline = deadline;
   }
 
-void fill(ClaudeHome home, KeySnapshot<TranscriptFile.Place> keys, @Nullable SortKey after) {
-keys.fill(page, home.projects(), after, () -> scan(home), place -> {
-deadline.check(DOING);
-orNameProblem(place.path(), () -> current(place).ifPresent(this::offer));
-});
-}
+  void fill(ClaudeHome home, KeySnapshot<TranscriptFile.Place> keys, @Nullable SortKey after) {
+    keys.fill(
+        page,
+        home.projects(),
+        after,
+        () -> scan(home),
+        place -> {
+          deadline.check(DOING);
+          orNameProblem(place.path(), () -> current(place).ifPresent(this::offer));
+        });
+  }
 
-private List<KeySnapshot.Entry<TranscriptFile.Place>> scan(ClaudeHome home) {
-Projects projects = Projects.of(home);
-projects.closed().forEach(project -> page.problem(Projects.denied(project).getMessage()));
-projects.open().forEach(project -> orNameProblem(project, () -> collect(project)));
-return newestById.values().stream().map(file -> new KeySnapshot.Entry<>(file.key(), file.place())).toList();
-}
+  private List<KeySnapshot.Entry<TranscriptFile.Place>> scan(ClaudeHome home) {
+    Projects projects = Projects.of(home);
+    projects.closed().forEach(project -> page.problem(Projects.denied(project).getMessage()));
+    projects.open().forEach(project -> orNameProblem(project, () -> collect(project)));
+    return newestById.values().stream()
+        .map(file -> new KeySnapshot.Entry<>(file.key(), file.place()))
+        .toList();
+  }
 
-/** What an earlier page saw of a file is too old to use. */
-private Optional<TranscriptFile> current(TranscriptFile.Place place) {
-return Optional.ofNullable(newestById.get(place.id())).or(place::look);
-}
+  /** What an earlier page saw of a file is too old to use. */
+  private Optional<TranscriptFile> current(TranscriptFile.Place place) {
+    return Optional.ofNullable(newestById.get(place.id())).or(place::look);
+  }
 
   private void collect(Path project) {
     deadline.check(DOING);

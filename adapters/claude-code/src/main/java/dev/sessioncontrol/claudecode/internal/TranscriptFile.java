@@ -2,6 +2,7 @@ package dev.sessioncontrol.claudecode.internal;
 
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -14,11 +15,13 @@ import java.util.Optional;
  */
 record TranscriptFile(SortKey key, Path path, BasicFileAttributes attributes, boolean hasFolder) {
   /** Where a transcript was seen. */
-record Place(Path path, String id) {
-Optional<TranscriptFile> look() { return at(path, id, Files.isDirectory(path.resolveSibling(id))); }
-}
+  record Place(Path path, String id) {
+    Optional<TranscriptFile> look() {
+      return at(path, id, Files.isDirectory(path.resolveSibling(id)));
+    }
+  }
 
-static final String SUFFIX = ".jsonl";
+  static final String SUFFIX = ".jsonl";
 
   /**
    * Returns nothing for an absent or empty file, which is no conversation to Claude Code either.
@@ -35,9 +38,11 @@ static final String SUFFIX = ".jsonl";
                     hasFolder));
   }
 
-  Place place() { return new Place(path, id()); }
+  Place place() {
+    return new Place(path, id());
+  }
 
-String id() {
+  String id() {
     return key.ref().id();
   }
 
