@@ -6,35 +6,46 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.testkit.HarnessFixture;
 import dev.sessioncontrol.testkit.SessionControlContract;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.UUID;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
 
 class HermesContractIT extends SessionControlContract {
-  @Override
-  protected HarnessFixture newFixture(Path emptyFolder) throws IOException {
-    return new InProfile(new RealHermes(emptyFolder));
+  @AutoClose private static RealHermes hermes;
+
+  @BeforeAll
+  static void startDashboard(@TempDir Path folder) throws Exception {
+    hermes = new RealHermes(folder);
+    hermes.ownListing("default");
   }
 
-  /** Uses a profile, because the dashboard creates the root's store as soon as it is read. */
-  private static final class InProfile implements HarnessFixture {
-    private static final String NAME = "work";
+  @Override
+  protected HarnessFixture newFixture(Path emptyFolder) throws IOException {
+    return new InProfile(emptyFolder.resolve("profile"));
+  }
 
-    private final RealHermes hermes;
+  /** A profile of the one dashboard, linked into the folder that the contract watches. */
+  private static final class InProfile implements HarnessFixture {
+    private final String name = UUID.randomUUID().toString();
+    private final Path folder;
     private final Path home;
     private final Path database;
     private int created;
 
-    InProfile(RealHermes hermes) {
-      this.hermes = hermes;
-      this.home = hermes.root.resolve("profiles").resolve(NAME);
+    InProfile(Path folder) throws IOException {
+      this.folder = folder;
+      this.home = Files.createDirectories(hermes.root.resolve("profiles")).resolve(name);
       this.database = home.resolve("state.db");
+      Files.createSymbolicLink(home, folder);
     }
 
     @Override
     public SessionControl open() {
       try {
-        // The first request makes the dashboard write its own files.
-        hermes.ownListing("default");
         return hermes.withDashboard().home(HarnessId.HERMES, home).build();
       } catch (Exception e) {
         throw new IllegalStateException(e);
@@ -44,7 +55,7 @@ class HermesContractIT extends SessionControlContract {
     @Override
     public SessionRef create(String title) throws Exception {
       String id = "20260315_092437_c9a6f" + created++;
-      hermes.write(home, "add(sys.argv[2]); db.set_session_title(*sys.argv[2:])", id, title);
+      hermes.write(folder, "add(sys.argv[2]); db.set_session_title(*sys.argv[2:])", id, title);
       return RealHermes.ref(id);
     }
 
@@ -55,7 +66,7 @@ class HermesContractIT extends SessionControlContract {
 
     @Override
     public Stored stored(SessionRef ref) throws Exception {
-      if (hermes.ownListing(NAME).contains(ref.id())) {
+      if (hermes.ownListing(name).contains(ref.id())) {
         return Stored.ACTIVE;
       }
       return Lab.sql(database, "SELECT 1 FROM sessions WHERE id = ?", ref.id()).isEmpty()
@@ -78,8 +89,8 @@ class HermesContractIT extends SessionControlContract {
     }
 
     @Override
-    public void close() {
-      hermes.close();
+    public void close() throws IOException {
+      Files.delete(home);
     }
   }
 }

@@ -7,11 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.hermes.HermesAdapter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -109,7 +111,7 @@ class HermesIT {
   void theStickyProfileRedirectsNothing() throws Exception {
     Path work = hermes.configure(hermes.root.resolve("profiles/work"));
     hermes.write(hermes.root, "add('same')");
-    hermes.write(work, "add('same')");
+    hermes.write(work, "add('same'); db.append_message('same', 'assistant', 'only at work')");
     lab.run(hermes.program, "profile", "use", "work").succeeded();
     SessionRef atWork = SessionRef.of(HarnessId.HERMES, "same", "work");
     Callable<List<String>> workRows =
@@ -119,6 +121,12 @@ class HermesIT {
       assertThat(control.stream(query()))
           .extracting(SessionRow::ref)
           .containsExactly(atWork, ref("same"));
+      assertThat(hermes.resume(control.resumeCommand(ref("same"))))
+          .contains("prompt of same")
+          .doesNotContain("only at work");
+      assertThat(control.transcript(ref("same")).messages())
+          .extracting(TranscriptMessage::text)
+          .containsExactly("ok", "resumed", "ok", "prompt of same");
       control.rename(ref("same"), "at home");
       control.archive(ref("same"));
       assertThat(hermes.sql("SELECT title, archived FROM sessions")).containsExactly("at home|1");
@@ -131,6 +139,9 @@ class HermesIT {
           () -> control.archive(SessionRef.of(HarnessId.HERMES, "same", "absent")));
       control.archive(atWork);
       assertThat(workRows.call()).containsExactly("null|1");
+
+      Files.delete(hermes.root.resolve("active_profile"));
+      assertThat(hermes.resume(control.resumeCommand(atWork))).contains("only at work");
     }
     lab.cliJson("delete", "hermes", "same", "--profile", "work", "--yes");
     assertThat(workRows.call()).isEmpty();
@@ -167,6 +178,18 @@ class HermesIT {
       control.delete(ref("-r"));
     }
     assertThat(hermes.sql("SELECT id FROM sessions")).containsExactly("other");
+  }
+
+  @Test
+  void resumeIsRefusedOnceHermesWouldOpenAChildInstead() throws Exception {
+    hermes.write(hermes.root, "add('-parent')");
+    try (SessionControl control = lab.control().build()) {
+      ResumeCommand earlier = control.resumeCommand(ref("-parent"));
+      hermes.write(hermes.root, "add('child', parent_session_id='-parent')");
+
+      Lab.failure(Reason.BLOCKED, Effect.NONE, () -> control.resumeCommand(ref("-parent")));
+      assertThat(hermes.resume(earlier)).contains("prompt of child");
+    }
   }
 
   @Test

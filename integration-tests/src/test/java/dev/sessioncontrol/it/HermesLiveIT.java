@@ -17,14 +17,18 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.support.internal.process.Children;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -60,7 +64,7 @@ class HermesLiveIT {
     assertThat(nextRequest(editor)).doesNotContain(FIRST_PROMPT);
 
     editor.close();
-    assertThat(nextRequest(control.connect(session))).contains(FIRST_PROMPT);
+    assertThat(hermes.resume(control.resumeCommand(session))).contains(FIRST_PROMPT);
   }
 
   @Test
@@ -104,6 +108,7 @@ class HermesLiveIT {
 
     Lab.failure(Reason.IN_USE, Effect.NONE, () -> control.delete(session));
     Lab.failure(Reason.IN_USE, Effect.NONE, () -> control.connect(session));
+    Lab.failure(Reason.IN_USE, Effect.NONE, () -> reset(new HostConnection(editor)));
     try (SessionControl archiver = hermes.withDashboard().build()) {
       Lab.failure(Reason.IN_USE, Effect.NONE, () -> archiver.archive(session));
     }
@@ -115,9 +120,12 @@ class HermesLiveIT {
 
   @Test
   void aConversationThatHermesCompressesStaysOne() throws Exception {
+    List<String> said = new ArrayList<>(List.of("ok", FIRST_PROMPT));
     for (int turn = 0; hermes.sql("SELECT id FROM sessions").size() == 1; turn++) {
       assertThat(turn).as("turns without a compression").isLessThan(20);
-      editor.send("and some more words ".repeat(4000), PATIENCE);
+      String prompt = turn + " and some more words".repeat(4000);
+      editor.send(prompt, PATIENCE);
+      said.addAll(0, List.of("ok", prompt));
     }
     editor.close();
 
@@ -126,6 +134,9 @@ class HermesLiveIT {
     assertThat(row.cwd()).contains(hermes.lab.project.toString());
     assertThat(control.list(SessionQuery.builder().children(true).build()).sessions())
         .containsExactly(row);
+    assertThat(control.transcript(session, null, TranscriptPage.MAX_LIMIT).messages())
+        .extracting(message -> outline(message.text()))
+        .isEqualTo(said.stream().map(HermesLiveIT::outline).toList());
 
     try (LiveConnection connection = control.connect(row.ref())) {
       assertThat(reset(connection).warnings()).singleElement().asString().contains("compression");
@@ -133,6 +144,24 @@ class HermesLiveIT {
     }
     control.delete(row.ref());
     assertThat(hermes.sql("SELECT id FROM sessions UNION SELECT id FROM messages")).isEmpty();
+  }
+
+  /** A connection of which the library cannot know that it waits for a turn to end. */
+  private record HostConnection(SessionConnection inner) implements SessionConnection {
+    @Override
+    public SessionRef ref() {
+      return inner.ref();
+    }
+
+    @Override
+    public String send(String text, Duration timeout)
+        throws IOException, InterruptedException, TimeoutException {
+      return inner.send(text, timeout);
+    }
+  }
+
+  private static String outline(String text) {
+    return text.substring(0, Math.min(text.length(), 20)) + " of " + text.length();
   }
 
   private SessionMutationOutcome reset(SessionConnection connection) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.LiveConnection;
+import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.spi.Deadline;
@@ -136,6 +137,13 @@ final class RealHermes implements AutoCloseable {
                     Stream.of(arguments))
                 .toArray(String[]::new))
         .succeeded();
+  }
+
+  /** Runs a resume command with one prompt, and returns the messages that the model was given. */
+  String resume(ResumeCommand command) throws Exception {
+    model.requests.clear();
+    lab.run(Path.of("/bin/sh"), "-c", command.toShellLine() + " -Q -q resumed").succeeded();
+    return model.requests.get(0).path("messages").toString();
   }
 
   List<String> sql(String statement, Object... arguments) throws SQLException {

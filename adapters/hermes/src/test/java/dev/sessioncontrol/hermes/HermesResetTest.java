@@ -10,11 +10,15 @@ import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionConnection;
+import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.WhenBusy;
+import dev.sessioncontrol.core.LocalSessionControl;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -64,6 +68,30 @@ class HermesResetTest extends OnFakeHermes {
     host.clearsStore = clearsStore;
 
     failure(Reason.NOT_VERIFIED, effect, this::reset);
+  }
+
+  @Test
+  void aTurnWhoseEndWouldUndoTheResetIsInUse() {
+    database.startTurn("A");
+
+    failure(Reason.IN_USE, Effect.NONE, this::reset);
+    assertThat(host.sent).isEmpty();
+
+    SessionMutation anyway =
+        SessionMutation.builder(host.ref()).connection(host).whenBusy(WhenBusy.PROCEED).build();
+    assertThat(control.mutate(SessionVerb.RESET, anyway).warnings())
+        .anyMatch(warning -> warning.contains("still running"));
+  }
+
+  @Test
+  void aLocalCopyIsNotConnectedToInPlaceOfAnotherMachines() {
+    try (SessionControl remote =
+        LocalSessionControl.builder()
+            .environment(hermes.environment)
+            .endpoint(HarnessId.HERMES, URI.create("http://elsewhere.invalid"))
+            .build()) {
+      failure(Reason.BAD_ARGUMENT, Effect.NONE, () -> remote.connect(host.ref()));
+    }
   }
 
   @Test

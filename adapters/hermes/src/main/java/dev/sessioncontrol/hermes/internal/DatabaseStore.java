@@ -68,7 +68,9 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
   @Override
   public Optional<String> firstPrompt(Segment segment) {
     return query(
-            "SELECT substr(content, 1, 1000) AS prompt FROM messages WHERE session_id = ? AND role"
+            "SELECT substr("
+                + Schema.MESSAGE_TEXT
+                + ", 1, 1000) AS prompt FROM messages WHERE session_id = ? AND role"
                 + " = 'user' ORDER BY timestamp, id LIMIT 1",
             segment.id())
         .stream()
@@ -102,6 +104,14 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
             "SELECT 1 FROM messages WHERE session_id = ? AND " + schema.isLive() + " LIMIT 1",
             segment.id())
         .isEmpty();
+  }
+
+  boolean hasMessages(Segment segment) {
+    return !query("SELECT 1 FROM messages WHERE session_id = ? LIMIT 1", segment.id()).isEmpty();
+  }
+
+  Schema schema() {
+    return schema;
   }
 
   /** Returns every subagent's row. This reads the whole table. */
@@ -163,7 +173,7 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
         .toList();
   }
 
-  private List<SqlRow> query(String sql, Object... arguments) {
+  List<SqlRow> query(String sql, Object... arguments) {
     return database == null ? List.of() : database.query(sql, arguments);
   }
 }

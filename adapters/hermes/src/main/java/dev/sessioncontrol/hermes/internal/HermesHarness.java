@@ -5,6 +5,7 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
@@ -14,6 +15,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -21,6 +23,7 @@ import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
@@ -117,15 +120,33 @@ public final class HermesHarness implements Harness {
           Optional.of(
               new RenameAttempt(cliDoor(home, mutation), ref.id(), mutation.title().orElseThrow()));
       case RESET ->
-          Optional.of(new ResetAttempt(required(home), ref.id(), LiveDoor.of(door, mutation)));
+          Optional.of(
+              new ResetAttempt(
+                  required(home), ref.id(), LiveDoor.of(door, mutation), mutation.whenBusy()));
       case NEW -> Optional.empty();
     };
   }
 
   @Override
+  public void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
+    try (DatabaseStore store = DatabaseStore.open(homeOf(row.ref()), deadline)) {
+      new Transcript(store, new Lineage(store).require(row.ref())).read(page);
+    }
+  }
+
+  @Override
+  public ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
+    Launcher launcher = Launcher.of(context, homeOf(row.ref()));
+    try (DatabaseStore store = DatabaseStore.open(launcher.home(), deadline)) {
+      checkResumesItself(row.ref(), store);
+    }
+    return launcher.resume(row);
+  }
+
+  @Override
   public LiveConnection connect(SessionRef ref, Deadline deadline) {
-    HermesHome home = required(HermesHome.locate(context, context.home(), ref.profile()));
-    return Connections.open(children, Launcher.of(context, home), ref, deadline);
+    checkLocal(context.endpoint());
+    return Connections.open(children, Launcher.of(context, homeOf(ref)), ref, deadline);
   }
 
   @Override
@@ -152,6 +173,30 @@ public final class HermesHarness implements Harness {
   public void close() {
     http.close();
     children.close();
+  }
+
+  private HermesHome homeOf(SessionRef ref) {
+    return required(HermesHome.locate(context, context.home(), ref.profile()));
+  }
+
+  private static void checkResumesItself(SessionRef ref, DatabaseStore store) {
+    Lineage lineage = new Lineage(store);
+    Optional<SessionRef> instead =
+        lineage.unmarkedDescendants(lineage.require(ref).newest()).stream()
+            .filter(store::hasMessages)
+            .reduce((higher, deeper) -> deeper)
+            .map(segment -> store.ref(segment.id()));
+    if (instead.isPresent()) {
+      throw SessionControlException.builder(
+              Reason.BLOCKED,
+              "Asked to resume "
+                  + ref.id()
+                  + ", Hermes would open "
+                  + Text.quoted(instead.get().id())
+                  + ", which came from it. Resume that one, or delete it first.")
+          .blockers(List.of(instead.get()))
+          .build();
+    }
   }
 
   private CliDoor cliDoor(Optional<HermesHome> home, SessionMutation mutation) {
@@ -182,7 +227,7 @@ public final class HermesHarness implements Harness {
     if (isRemote(baseUrl)) {
       throw Checks.badArgument(
           "Hermes's CLI changes this machine's store, but baseUrl names another machine. Unset"
-              + " baseUrl, or delete and rename there.");
+              + " baseUrl, or make the change there.");
     }
   }
 

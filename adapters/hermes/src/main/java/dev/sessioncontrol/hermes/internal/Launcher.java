@@ -1,7 +1,9 @@
 package dev.sessioncontrol.hermes.internal;
 
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.spi.HarnessContext;
@@ -9,7 +11,6 @@ import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Builds commands that make Hermes work on one home and no other. */
 final class Launcher {
@@ -60,9 +62,16 @@ final class Launcher {
   Command command(List<String> arguments) {
     Map<String, String> environment = new HashMap<>(context.environment());
     environment.put(HermesHome.VARIABLE, variable().toString());
-    List<String> words = new ArrayList<>(namesProfile ? List.of("-p", home.name()) : List.of());
-    words.addAll(arguments);
-    return new Command(program, words, environment, home.folder());
+    return new Command(program, withProfile(arguments), environment, home.folder());
+  }
+
+  /** Returns the command that carries a conversation on in a terminal. */
+  ResumeCommand resume(SessionRow row) {
+    return program
+        .resume(row)
+        .arguments(withProfile(List.of("chat", "--resume=" + row.ref().id())))
+        .environment(Map.of(HermesHome.VARIABLE, variable().toString()))
+        .build();
   }
 
   /** Returns the command as text that reaches this same home when it is pasted. */
@@ -79,6 +88,12 @@ final class Launcher {
             + ShellWords.quote(variable().toString())
             + " "
             + command.line();
+  }
+
+  private List<String> withProfile(List<String> arguments) {
+    return namesProfile
+        ? Stream.concat(Stream.of("-p", home.name()), arguments.stream()).toList()
+        : arguments;
   }
 
   private Path variable() {

@@ -2,6 +2,7 @@ package dev.sessioncontrol.hermes.internal;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Observation;
@@ -46,6 +47,13 @@ final class Lineage {
     return found;
   }
 
+  /** Returns the conversation of a row that was found a moment ago. */
+  Conversation require(SessionRef ref) {
+    return containing(ref.id())
+        .orElseThrow(
+            () -> SessionControlException.of(Reason.NOT_FOUND, ref + " is no longer there."));
+  }
+
   Optional<Conversation> containing(String id) {
     return store.segment(id).map(this::containing);
   }
@@ -63,6 +71,19 @@ final class Lineage {
     return follow(
         segment,
         child -> parent(child).filter(Segment::wasCompressed),
+        new HashSet<>(Set.of(segment.id())));
+  }
+
+  /**
+   * Returns the rows that Hermes walks down when it resumes one, whether it was compressed or not.
+   */
+  List<Segment> unmarkedDescendants(Segment segment) {
+    return follow(
+        segment,
+        parent ->
+            store.childrenOf(parent).stream()
+                .filter(Segment::isUnmarked)
+                .max(Comparator.comparing(Segment::startedAt).thenComparing(Segment::id)),
         new HashSet<>(Set.of(segment.id())));
   }
 

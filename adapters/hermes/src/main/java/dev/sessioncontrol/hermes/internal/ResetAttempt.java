@@ -1,15 +1,18 @@
 package dev.sessioncontrol.hermes.internal;
 
+import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.live.AcpConnection;
 import dev.sessioncontrol.support.internal.live.LiveDoor;
 import java.util.List;
 import java.util.Optional;
@@ -40,11 +43,13 @@ final class ResetAttempt implements Attempt {
   private final HermesHome home;
   private final String id;
   private final LiveDoor door;
+  private final WhenBusy whenBusy;
 
-  ResetAttempt(HermesHome home, String id, LiveDoor door) {
+  ResetAttempt(HermesHome home, String id, LiveDoor door, WhenBusy whenBusy) {
     this.home = home;
     this.id = id;
     this.door = door;
+    this.whenBusy = whenBusy;
   }
 
   @Override
@@ -62,6 +67,16 @@ final class ResetAttempt implements Attempt {
     Stored stored = read(deadline).orElse(null);
     if (stored == null) {
       return Snapshot.builder(Proof.Source.STORE).build();
+    }
+    if (stored.midTurn() && whenBusy != WhenBusy.PROCEED) {
+      throw SessionControlException.builder(
+              Reason.IN_USE,
+              "A turn of "
+                  + id
+                  + " seems to be running, and its end would bring the history back. Wait for it or"
+                  + " cancel it. If it has failed, set whenBusy to PROCEED.")
+          .blockers(List.of(stored.row().ref()))
+          .build();
     }
     return askLiveSession(deadline) == Live.EMPTY
         ? cleared(stored, !stored.hasHistory())
@@ -100,7 +115,8 @@ final class ResetAttempt implements Attempt {
     return live == Live.HOLDS_MESSAGES ? notCleared(stored) : cleared(stored, storeWasCleared);
   }
 
-  private record Stored(SessionRow row, Conversation conversation, boolean hasHistory) {
+  private record Stored(
+      SessionRow row, Conversation conversation, boolean hasHistory, boolean midTurn) {
     Observation.Builder observe() {
       Segment newest = conversation.newest();
       return Observation.builder(Observation.Role.TARGET, row)
@@ -116,8 +132,18 @@ final class ResetAttempt implements Attempt {
           .target(id)
           .map(
               target ->
-                  new Stored(lineage.row(target), target, store.hasLiveMessages(target.newest())));
+                  new Stored(
+                      lineage.row(target),
+                      target,
+                      store.hasLiveMessages(target.newest()),
+                      mayInterruptTurn(store, target)));
     }
+  }
+
+  /** Hermes answers a command in the middle of a turn. Our own connection waits for its end. */
+  private boolean mayInterruptTurn(DatabaseStore store, Conversation target) {
+    return !(door.connection() instanceof AcpConnection)
+        && store.activity(target.newest()) == Activity.BUSY;
   }
 
   private Live askLiveSession(Deadline deadline) {
@@ -147,6 +173,9 @@ final class ResetAttempt implements Attempt {
       snapshot.warning(
           "Only the live session is cleared. The history is still in state.db, and comes back on"
               + " reload. To clear that too, reset over a new connection before any prompt.");
+    }
+    if (stored.midTurn()) {
+      snapshot.warning("If a turn is still running, its end brings the history back.");
     }
     if (stored.conversation().segments().size() > 1) {
       snapshot.warning("The messages from before the last compression stay in state.db.");

@@ -23,6 +23,17 @@ record Schema(Set<String> sessionColumns, Set<String> messageColumns) {
           "archived",
           "pinned");
 
+  /** A message's text. Hermes stores one with pictures as a marker and a JSON array of parts. */
+  static final String MESSAGE_TEXT =
+      """
+      CASE WHEN substr(CAST(content AS BLOB), 1, 6) = CAST(char(0) || 'json:' AS BLOB) THEN (
+        SELECT group_concat(part.value ->> 'text', char(10))
+        FROM (SELECT CAST(substr(CAST(content AS BLOB), 7) AS TEXT) AS parts),
+          json_each(CASE WHEN json_valid(parts) THEN parts ELSE '[]' END) AS part
+        WHERE part.type = 'object')
+      ELSE content END\
+      """;
+
   /** Returns a SELECT for {@link #segment}, up to its condition. */
   String selectSegments() {
     String newestMessage = "(SELECT max(timestamp) FROM messages WHERE session_id = sessions.id)";
@@ -45,6 +56,11 @@ record Schema(Set<String> sessionColumns, Set<String> messageColumns) {
   /** Returns the condition for the messages that the model is given. */
   String isLive() {
     return "coalesce(" + message("active") + ", 1) <> 0";
+  }
+
+  /** Returns the condition for those, and for the messages that a compression has put away. */
+  String isNotUndone() {
+    return "(" + isLive() + " OR " + message("compacted") + ")";
   }
 
   /** Returns the name of a column of sessions, or NULL if there is none. */

@@ -57,7 +57,12 @@ record Segment(
 
   /** Returns whether this may carry on its parent's conversation, by Hermes's own rule. */
   boolean couldContinue(Segment parent) {
-    return parent.wasCompressed() && !origin.branch() && !isSubagent() && !source.equals("tool");
+    return parent.wasCompressed() && isUnmarked();
+  }
+
+  /** Returns whether nothing says that this is a branch, a subagent or a tool's session. */
+  boolean isUnmarked() {
+    return !origin.branch() && !isSubagent() && !source.equals("tool");
   }
 
   /** Older releases left no mark on a branch, and ended its parent instead. */
