@@ -12,6 +12,8 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.TranscriptMessage;
+import dev.sessioncontrol.TranscriptPage;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The last release of OpenClaw that keeps its conversations in {@code sessions.json}. */
 class OlderOpenClawIT {
   @Test
-  void itIsListedAndCanStartAConversationButIsTooOldToChangeOne(@TempDir Path folder)
+  void itIsReadAndCanStartAConversationButIsTooOldToChangeOne(@TempDir Path folder)
       throws Exception {
     try (RealOpenClaw openClaw = new RealOpenClaw(folder, RealOpenClaw.OLDER_VERSION)) {
       openClaw.start();
@@ -29,8 +31,18 @@ class OlderOpenClawIT {
       openClaw.call("sessions.patch", Map.of("key", archived.id(), "archived", true));
       assertThat(openClaw.stateFolder().resolve("agents/work/sessions/sessions.json")).exists();
 
+      SessionRef talked = openClaw.create();
+      String lengthy = "hello" + " word".repeat(4000);
+      openClaw.say(talked, lengthy);
+
       for (boolean throughGateway : List.of(false, true)) {
         try (SessionControl control = openClaw.control(throughGateway)) {
+          TranscriptPage newest = control.transcript(talked, null, 1);
+          assertThat(newest.messages()).extracting(TranscriptMessage::text).containsExactly("ok");
+          assertThat(control.transcript(talked, newest.nextCursor().orElseThrow(), 1).messages())
+              .extracting(TranscriptMessage::text)
+              .containsExactly(lengthy);
+
           SessionRef created =
               control
                   .mutate(SessionVerb.NEW, SessionMutation.builder(HarnessId.OPENCLAW).build())

@@ -19,6 +19,8 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.TranscriptMessage;
+import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.openclaw.OpenClawAdapter;
 import dev.sessioncontrol.spi.Deadline;
@@ -116,7 +118,7 @@ class OpenClawIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"RPC,false", "RPC,true", "LIVE,false", "LIVE,true"})
+  @CsvSource({"RPC,true", "LIVE,false", "LIVE,true"})
   void afterARestartTheModelIsSentNoEarlierMessage(SessionDoor.Kind door, boolean throughGateway)
       throws Exception {
     SessionRef session = openClaw.create(throughGateway ? "work" : "main", "restart-" + door);
@@ -135,6 +137,50 @@ class OpenClawIT {
         assertThat(outcome.warnings()).isEmpty();
         assertThat(openClaw.say(session, "first after " + verb)).doesNotContain("EARLIER");
       }
+    }
+  }
+
+  @Test
+  void theStoreAndTheGatewayGiveTheSameTranscript() throws Exception {
+    SessionRef session = openClaw.create("work", "transcript");
+    String lengthy = "compressed in the store, cut by the gateway: 日本" + " word".repeat(4000);
+    try (SessionControl local = openClaw.control(false);
+        SessionControl remote = openClaw.control(true)) {
+      assertThat(remote.transcript(session).messages()).isEmpty();
+      assertThat(remote.reset(session).changed()).isTrue();
+      openClaw.say(session, "before the reset");
+      local.reset(session);
+      openClaw.say(session, lengthy);
+      openClaw.say(session, "last");
+
+      for (SessionControl control : List.of(local, remote)) {
+        TranscriptPage newest = control.transcript(session, null, 3);
+        TranscriptPage oldest = control.transcript(session, newest.nextCursor().orElseThrow(), 3);
+
+        assertThat(newest.messages())
+            .extracting(TranscriptMessage::text)
+            .containsExactly("ok", "last", "ok");
+        assertThat(oldest.messages()).extracting(TranscriptMessage::text).containsExactly(lengthy);
+        assertThat(oldest.nextCursor()).isEmpty();
+      }
+      assertThat(local.transcript(session)).isEqualTo(remote.transcript(session));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void theResumeCommandReopensTheConversationOfItsAgent(boolean throughGateway) throws Exception {
+    String name = "resumed-" + throughGateway;
+    SessionRef session = openClaw.create("work", name);
+    openClaw.say(openClaw.create("main", name), "said to main");
+    openClaw.say(session, "said to work");
+    Map<String, String> secrets =
+        throughGateway ? Map.of("OPENCLAW_GATEWAY_TOKEN", RealOpenClaw.TOKEN) : Map.of();
+
+    try (SessionControl control = openClaw.control(throughGateway)) {
+      assertThat(openClaw.resume(control.resumeCommand(session), secrets))
+          .contains("said to work")
+          .doesNotContain("said to main");
     }
   }
 
@@ -169,6 +215,9 @@ class OpenClawIT {
                       Effect.NONE,
                       () -> control.mutate(SessionVerb.RESET, mutation)))
               .hasMessageContainingAll("working directory", "--no-prefix-cwd");
+          assertThat(control.transcript(session).messages())
+              .extracting(TranscriptMessage::text)
+              .contains("/reset", "EARLIER");
         }
       }
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
 import java.io.IOException;
@@ -18,8 +19,10 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 
 /** A real OpenClaw gateway with two agents, in a throw-away home and on the mock model. */
@@ -158,6 +161,26 @@ final class RealOpenClaw implements AutoCloseable {
         .orElseThrow(() -> new AssertionError("The model was never sent " + text));
   }
 
+  /** Runs a resume command with one prompt, and returns the messages that the model was sent. */
+  String resume(ResumeCommand command, Map<String, String> secrets) throws Exception {
+    String prompt = UUID.randomUUID().toString();
+    Path screen = lab.home.resolveSibling("tui.log");
+    List<String> words = new ArrayList<>(List.of(command.program()));
+    words.addAll(command.arguments());
+    words.add("--message=" + prompt);
+    ProcessBuilder builder = lab.process(words);
+    builder.environment().putAll(command.environment());
+    builder.environment().putAll(secrets);
+    Process terminal = builder.redirectErrorStream(true).redirectOutput(screen.toFile()).start();
+    try {
+      Lab.await("the terminal's prompt", () -> !terminal.isAlive() || sent(prompt).isPresent());
+      assertThat(sent(prompt)).as("a request after%n%s", Files.readString(screen)).isPresent();
+      return sent(prompt).orElseThrow();
+    } finally {
+      Lab.stop(terminal);
+    }
+  }
+
   /** Starts a turn on a model that never answers, and returns that model's end of the request. */
   Socket startEndlessTurn(SessionRef session) throws Exception {
     call("sessions.patch", Map.of("key", session.id(), "model", "silent/m2"));
@@ -184,6 +207,13 @@ final class RealOpenClaw implements AutoCloseable {
     }
     model.close();
     silentModel.close();
+  }
+
+  private Optional<String> sent(String text) {
+    return model.requests.stream()
+        .map(request -> request.path("messages").toString())
+        .filter(messages -> messages.contains(text))
+        .reduce(String::concat);
   }
 
   private String send(SessionRef session, String text) throws Exception {

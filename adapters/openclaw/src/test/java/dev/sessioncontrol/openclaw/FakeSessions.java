@@ -13,7 +13,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The gateway's methods on a generated state folder, with the real one's quirks. */
 final class FakeSessions {
-  static final List<String> READS = List.of("sessions.list", "sessions.describe", "chat.history");
+  static final List<String> READS =
+      List.of("sessions.list", "sessions.describe", "chat.history", "chat.message.get");
   static final List<String> CHANGES =
       List.of(
           "sessions.create",
@@ -48,7 +49,11 @@ final class FakeSessions {
     return switch (method) {
       case "sessions.list" -> list(params);
       case "sessions.describe" -> Json.object().set("session", row(key).orElse(null));
-      case "chat.history" -> history(key, params.path("offset").asInt());
+      case "chat.history" ->
+          params.path("limit").asInt() == 1 && state.messages(key).isEmpty()
+              ? history(key, params.path("offset").asInt())
+              : transcript(key, params.path("offset").asInt());
+      case "chat.message.get" -> message(key, params);
       case "sessions.create" -> create(params);
       case "sessions.abort" -> Json.object().put("aborted", running.remove(key));
       default -> change(method, key, params);
@@ -122,7 +127,45 @@ final class FakeSessions {
     return page;
   }
 
-  /** Every history has three messages, of which the oldest is the marker of any reset. */
+  private JsonNode transcript(String key, int offset) {
+    List<ObjectNode> all = state.messages(key);
+    int end = Math.max(0, all.size() - offset);
+    int start = Math.max(0, end - PAGE_SIZE);
+    ObjectNode page =
+        Json.object()
+            .put("sessionId", state.entry(key).orElseThrow().path("sessionId").asText())
+            .put("totalMessages", all.size())
+            .put("nextOffset", offset + PAGE_SIZE)
+            .put("hasMore", start > 0);
+    for (int i = start; i < end; i++) {
+      all.get(i).withObject("/__openclaw").put("seq", i + 1);
+      page.withArray("/messages").add(cut(all.get(i), 8000));
+    }
+    return page;
+  }
+
+  private JsonNode message(String key, JsonNode params) {
+    ObjectNode found =
+        state.messages(key).stream()
+            .filter(message -> message.at("/__openclaw/id").equals(params.path("messageId")))
+            .findFirst()
+            .orElseThrow();
+    return Json.object().set("message", cut(found, params.path("maxChars").asInt()));
+  }
+
+  private static ObjectNode cut(ObjectNode message, int longest) {
+    String text = message.at("/content/0/text").asText();
+    if (text.length() > longest) {
+      message.put("content", text.substring(0, longest));
+      message.withObject("/__openclaw").put("truncated", true);
+    }
+    return message;
+  }
+
+  /**
+   * With no events of its own a history has three messages, of which the oldest is the marker of
+   * any reset.
+   */
   private JsonNode history(String key, int offset) {
     ObjectNode entry = state.entry(key).orElseGet(Json::object);
     ObjectNode history =

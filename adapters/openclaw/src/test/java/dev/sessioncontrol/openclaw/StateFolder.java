@@ -27,7 +27,7 @@ final class StateFolder {
           "CREATE TABLE session_nodes (session_key TEXT PRIMARY KEY, current_session_id TEXT,"
               + " entry_json TEXT, entry_valid INTEGER, updated_at INTEGER, archived_at INTEGER)",
           "CREATE TABLE session_windows (session_id TEXT PRIMARY KEY, session_key TEXT)",
-          "CREATE TABLE transcript_events (session_id TEXT, seq INTEGER)",
+          "CREATE TABLE transcript_events (session_id TEXT, seq INTEGER, event_json TEXT)",
           "PRAGMA user_version = 23");
 
   final Path path;
@@ -59,8 +59,30 @@ final class StateFolder {
     String sessionId = entry.path("sessionId").asText(UUID.randomUUID().toString());
     save(key, entry.put("sessionId", sessionId).put("lifecycleRevision", "first"));
     sql(agent, "INSERT OR REPLACE INTO session_windows VALUES (?, ?)", sessionId, key);
-    sql(agent, "INSERT INTO transcript_events VALUES (?, 1)", sessionId);
+    sql(agent, "INSERT INTO transcript_events (session_id, seq) VALUES (?, 1)", sessionId);
     return ref(key);
+  }
+
+  void addEvent(String key, ObjectNode event) {
+    sql(
+        agentOf(key),
+        "INSERT INTO transcript_events (session_id, seq, event_json)"
+            + " SELECT session_id, max(seq) + 1, ? FROM transcript_events WHERE session_id = ?",
+        Json.write(event),
+        entry(key).orElseThrow().path("sessionId").asText());
+  }
+
+  /** Returns the messages of a transcript, oldest first, each with its row's number as its id. */
+  List<ObjectNode> messages(String key) {
+    return sql(
+            agentOf(key),
+            "SELECT json_set(event_json -> 'message', '$.__openclaw.id', 'm' || seq) FROM"
+                + " transcript_events JOIN session_nodes ON current_session_id = session_id"
+                + " WHERE session_key = ? AND event_json -> 'message' IS NOT NULL ORDER BY seq",
+            key)
+        .stream()
+        .map(json -> (ObjectNode) Json.parse(json))
+        .toList();
   }
 
   void save(String key, ObjectNode entry) {

@@ -5,7 +5,9 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -24,6 +26,8 @@ abstract class AgentStore implements AutoCloseable {
   abstract Optional<JsonNode> entry(String key);
 
   abstract boolean holdsTranscript(StoredSession session);
+
+  abstract void transcript(StoredSession session, TranscriptCollector page, Deadline deadline);
 
   abstract void list(SessionQuery.State state, PageCollector page);
 

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
@@ -17,7 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads an agent's database. The file also holds credentials, so only three tables are touched. */
+/** Reads an agent's database. The file also holds credentials, which are never touched. */
 final class DatabaseStore extends AgentStore {
   private static final int FIRST_SCHEMA_WITH_CONVERSATIONS = 4;
 
@@ -72,6 +73,11 @@ final class DatabaseStore extends AgentStore {
     return !database
         .query(SELECT_OWN_TRANSCRIPT, session.sessionId(), session.ref().id())
         .isEmpty();
+  }
+
+  @Override
+  void transcript(StoredSession session, TranscriptCollector page, Deadline deadline) {
+    new DatabaseTranscript(database, file(), session).read(page);
   }
 
   @Override

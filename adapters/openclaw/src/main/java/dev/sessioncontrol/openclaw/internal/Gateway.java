@@ -42,6 +42,19 @@ final class Gateway {
     return withSocket(deadline, (socket, hello) -> hello);
   }
 
+  /** Returns whether a gateway lets us in at this address, whichever folder it serves. */
+  boolean letsUsIn(Deadline deadline) {
+    try {
+      new Gateway(sockets, address, null).hello(deadline);
+      return true;
+    } catch (SessionControlException e) {
+      if (e.reason() == Reason.UNREACHABLE || e.reason() == Reason.UNAUTHORIZED) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
   /** Returns the payload of a request that changes nothing. */
   JsonNode read(GatewayCall call, Deadline deadline) {
     return withSocket(

@@ -22,7 +22,7 @@ record GatewayAddress(String url, @Nullable Credentials credentials) {
   static final String TOKEN_VARIABLE = "OPENCLAW_GATEWAY_TOKEN";
   static final String PASSWORD_VARIABLE = "OPENCLAW_GATEWAY_PASSWORD";
 
-  private static final String PORT_VARIABLE = "OPENCLAW_GATEWAY_PORT";
+  static final String PORT_VARIABLE = "OPENCLAW_GATEWAY_PORT";
   private static final String DEFAULT_PORT = "18789";
 
   /** Takes what the caller gave, and the rest from where OpenClaw's own clients take it. */
@@ -48,6 +48,13 @@ record GatewayAddress(String url, @Nullable Credentials credentials) {
                         .flatMap(known -> configuredSecret(known.config())))
             .or(() -> secret(variables.apply(TOKEN_VARIABLE), variables.apply(PASSWORD_VARIABLE)));
     return new GatewayAddress(url, credentials.orElse(null));
+  }
+
+  /** Returns whether OpenClaw's own clients come here without being told to. */
+  boolean isImpliedBy(Optional<OpenClawHome> home) {
+    return home.filter(known -> known.variables().get(URL_VARIABLE).isEmpty())
+        .filter(known -> configuredUrl(known).equals(url))
+        .isPresent();
   }
 
   /** Returns the same place as HTTP knows it. */

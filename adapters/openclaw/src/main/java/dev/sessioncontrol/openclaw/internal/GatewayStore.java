@@ -9,6 +9,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import java.util.Optional;
 
@@ -57,6 +58,11 @@ final class GatewayStore implements SessionStore {
   @Override
   public boolean holdsTranscript(StoredSession session, Deadline deadline) {
     return false;
+  }
+
+  @Override
+  public void transcript(StoredSession session, TranscriptCollector page, Deadline deadline) {
+    new GatewayTranscript(gateway, session).read(page, deadline);
   }
 
   /** Older gateways list only one side of the archive at a time. */

@@ -13,29 +13,14 @@ import java.util.Optional;
 
 /**
  * What the gateway's view of one transcript tells. No other answer says of every conversation
- * whether a turn is running, or where the latest reset lies. No message's text is kept.
+ * whether a turn is running, or where the latest reset lies.
  */
 record History(Gateway gateway, StoredSession session) {
   private static final Duration POLL = Duration.ofMillis(100);
 
-  /**
-   * Returns whether a turn is running.
-   *
-   * @throws SessionControlException {@code STALE} if the gateway has another conversation under
-   *     this key
-   */
+  /** Returns whether a turn is running. */
   Activity activity(Deadline deadline) {
-    JsonNode answer = gateway.read(oneMessage(0), deadline);
-    if (!answer.path("sessionId").asText().equals(session.sessionId())) {
-      throw SessionControlException.of(
-          Reason.STALE,
-          "What the gateway at "
-              + gateway
-              + " has under "
-              + Text.quoted(session.ref().id())
-              + " is not the conversation that was read. Check that it serves this store, and list"
-              + " again.");
-    }
+    JsonNode answer = read(0, 1, deadline);
     JsonNode running = answer.at("/sessionInfo/hasActiveRun");
     if (!running.isBoolean()) {
       return Activity.UNKNOWN;
@@ -53,11 +38,11 @@ record History(Gateway gateway, StoredSession session) {
   /** Returns the id of the reset that the history begins with, if it begins with one. */
   Optional<String> resetMarker(Deadline deadline) {
     int offset = 0;
-    JsonNode answer = gateway.read(oneMessage(offset), deadline);
+    JsonNode answer = read(offset, 1, deadline);
     // Offsets count from the newest message, so a running turn moves the beginning away.
     while (answer.path("hasMore").asBoolean()) {
       offset = Math.max(offset + 1, answer.path("totalMessages").asInt() - 1);
-      answer = gateway.read(oneMessage(offset), deadline);
+      answer = read(offset, 1, deadline);
     }
     JsonNode first = answer.at("/messages/0/__openclaw");
     if (first.path("kind").asText().equals("reset")) {
@@ -66,8 +51,28 @@ record History(Gateway gateway, StoredSession session) {
     return Optional.empty();
   }
 
-  private GatewayCall oneMessage(int offset) {
-    ObjectNode params = SessionKeys.params("sessionKey", session.ref()).put("limit", 1);
-    return new GatewayCall("chat.history", offset == 0 ? params : params.put("offset", offset));
+  /**
+   * Returns some entries, skipping the newest {@code offset}.
+   *
+   * @throws SessionControlException {@code STALE} if the gateway has another conversation under
+   *     this key
+   */
+  JsonNode read(int offset, int limit, Deadline deadline) {
+    ObjectNode params = SessionKeys.params("sessionKey", session.ref()).put("limit", limit);
+    JsonNode answer =
+        gateway.read(
+            new GatewayCall("chat.history", offset == 0 ? params : params.put("offset", offset)),
+            deadline);
+    if (!answer.path("sessionId").asText().equals(session.sessionId())) {
+      throw SessionControlException.of(
+          Reason.STALE,
+          "What the gateway at "
+              + gateway
+              + " has under "
+              + Text.quoted(session.ref().id())
+              + " is not the conversation that was read. Check that it serves this store, and list"
+              + " again.");
+    }
+    return answer;
   }
 }

@@ -2,10 +2,16 @@ package dev.sessioncontrol.openclaw.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.JsonLines;
+import dev.sessioncontrol.support.internal.store.JsonTranscript;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -28,9 +34,49 @@ final class JsonStore extends AgentStore {
     return false;
   }
 
+  /** The file is written at the first message, and a reset starts another. */
+  @Override
+  void transcript(StoredSession session, TranscriptCollector page, Deadline deadline) {
+    Positions positions = new Positions(session);
+    Optional<String> start = positions.start(page, "\\d+");
+    Path transcript = transcriptFile(session);
+    if (start.isEmpty() && !StoreFiles.exists(transcript)) {
+      return;
+    }
+    try (JsonLines lines = JsonLines.open(transcript)) {
+      long end = start.isPresent() ? JsonTranscript.offset(lines, start.get()) : lines.size();
+      for (JsonLines.Line line = lines.lineBefore(end);
+          line != null;
+          line = lines.lineBefore(line.start())) {
+        deadline.check("reading a transcript");
+        JsonNode event = lines.parse(line, Messages.EVENTS.keys());
+        if (!Messages.EVENTS.offer(lines, line, event, positions.of(line.end()), page)) {
+          return;
+        }
+      }
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(transcript, e);
+    }
+  }
+
   @Override
   void list(SessionQuery.State state, PageCollector page) {
     entries().properties().forEach(entry -> offer(entry.getKey(), entry.getValue(), page));
+  }
+
+  /** An entry has the path from before any move of the folder, so only the name counts. */
+  private Path transcriptFile(StoredSession session) {
+    String path =
+        entry(session.ref().id())
+            .map(entry -> Json.text(entry.path("sessionFile")))
+            .orElse(session.sessionId() + ".jsonl");
+    try {
+      return file()
+          .resolveSibling(
+              path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1));
+    } catch (InvalidPathException e) {
+      throw StoreErrors.unreadable(file(), "an entry names an impossible transcript", null);
+    }
   }
 
   private JsonNode entries() {

@@ -8,6 +8,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,6 +49,13 @@ final class LocalStore implements SessionStore {
   public boolean holdsTranscript(StoredSession session, Deadline deadline) {
     try (AgentStore store = open(SessionKeys.agentOf(session.ref()), deadline)) {
       return store.holdsTranscript(session);
+    }
+  }
+
+  @Override
+  public void transcript(StoredSession session, TranscriptCollector page, Deadline deadline) {
+    try (AgentStore store = open(SessionKeys.agentOf(session.ref()), deadline)) {
+      store.transcript(session, page, deadline);
     }
   }
 

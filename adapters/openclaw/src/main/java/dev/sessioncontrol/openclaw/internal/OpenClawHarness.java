@@ -4,6 +4,7 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
@@ -20,6 +21,7 @@ import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Version;
 import dev.sessioncontrol.support.internal.live.LiveDoor;
 import dev.sessioncontrol.support.internal.process.Children;
@@ -93,15 +95,22 @@ public final class OpenClawHarness implements Harness {
   }
 
   @Override
+  public void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
+    SessionStore store = installation().requireStore();
+    store.transcript(findAgain(store, row.ref(), deadline), page, deadline);
+  }
+
+  @Override
+  public ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
+    Installation installation = installation();
+    StoredSession session = findAgain(installation.requireStore(), row.ref(), deadline);
+    return Tui.resume(context, installation, session, deadline);
+  }
+
+  @Override
   public LiveConnection connect(SessionRef ref, Deadline deadline) {
     Installation installation = installation();
-    StoredSession session =
-        installation
-            .requireStore()
-            .find(ref, deadline)
-            .orElseThrow(
-                () ->
-                    SessionControlException.of(Reason.NOT_FOUND, ref + " has just been deleted."));
+    StoredSession session = findAgain(installation.requireStore(), ref, deadline);
     return new Bridge(context, children, installation.home())
         .connect(installation.gateway(), session, deadline);
   }
@@ -137,7 +146,14 @@ public final class OpenClawHarness implements Harness {
     return Installation.of(context, sockets);
   }
 
-  /** Only {@code connect} runs the program, so one that is missing or broken closes no door. */
+  private static StoredSession findAgain(SessionStore store, SessionRef ref, Deadline deadline) {
+    return store
+        .find(ref, deadline)
+        .orElseThrow(
+            () -> SessionControlException.of(Reason.NOT_FOUND, ref + " has just been deleted."));
+  }
+
+  /** No verb runs the program, so one that is missing or broken closes no door. */
   private void probeProgram(HarnessInfo.Builder info, Deadline deadline) {
     try {
       Program program = Program.locate(context, "openclaw");

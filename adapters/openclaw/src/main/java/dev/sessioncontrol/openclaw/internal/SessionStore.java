@@ -5,6 +5,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import java.util.Optional;
 
 /** Where conversations are read from: the state folder, or a given gateway. */
@@ -20,6 +21,8 @@ interface SessionStore {
 
   /** Returns whether a transcript is seen that belongs to this conversation and to no other. */
   boolean holdsTranscript(StoredSession session, Deadline deadline);
+
+  void transcript(StoredSession session, TranscriptCollector page, Deadline deadline);
 
   void list(SessionQuery query, PageCollector page, Deadline deadline);
 }

@@ -1,0 +1,129 @@
+package dev.sessioncontrol.openclaw.internal;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.TranscriptMessage;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.store.JsonTranscript;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Pages backwards through the history that a gateway shows, whose entries it numbers from 1. */
+record GatewayTranscript(Gateway gateway, StoredSession session) {
+  private static final int ENTRIES_PER_CALL = 50;
+  private static final int MOST_CHARACTERS = 2_000_000;
+
+  void read(TranscriptCollector page, Deadline deadline) {
+    History history = new History(gateway, session);
+    Optional<String> start = new Positions(session).start(page, "\\d{1,9} .*");
+    int newest =
+        start.map(place -> Integer.valueOf(place.split(" ", 2)[0])).orElse(Integer.MAX_VALUE);
+    // Offsets count from the newest entry. A running turn can only make an answer start too late.
+    int offset =
+        start.isEmpty()
+            ? 0
+            : Math.max(0, history.read(0, 1, deadline).path("totalMessages").asInt() - newest);
+    boolean started = start.isEmpty();
+    while (true) {
+      JsonNode answer = history.read(offset, ENTRIES_PER_CALL, deadline);
+      for (List<JsonNode> parts : entries(answer).tailMap(newest, true).values()) {
+        if (!started && !start.equals(Optional.of(place(parts.get(0))))) {
+          throw TranscriptCollector.stalePosition();
+        }
+        started = true;
+        if (!offer(parts, page, deadline)) {
+          return;
+        }
+        newest = number(parts.get(0)) - 1;
+      }
+      if (!answer.path("hasMore").asBoolean()) {
+        break;
+      }
+      offset = Math.max(offset + 1, answer.path("nextOffset").asInt());
+    }
+    if (!started) {
+      throw TranscriptCollector.stalePosition();
+    }
+  }
+
+  /** Returns the entries newest first. The gateway may show one as several messages. */
+  private NavigableMap<Integer, List<JsonNode>> entries(JsonNode answer) {
+    NavigableMap<Integer, List<JsonNode>> entries = new TreeMap<>(Comparator.reverseOrder());
+    for (JsonNode message : answer.path("messages")) {
+      if (number(message) <= 0) {
+        throw unreadable("does not number the messages of this conversation");
+      }
+      entries.computeIfAbsent(number(message), unused -> new ArrayList<>()).add(message);
+    }
+    return entries;
+  }
+
+  private boolean offer(List<JsonNode> parts, TranscriptCollector page, Deadline deadline) {
+    List<TranscriptMessage> said = said(parts);
+    if (!said.isEmpty() && !page.isFull() && parts.stream().anyMatch(GatewayTranscript::isCut)) {
+      said = said(List.of(whole(parts.get(0), deadline)));
+    }
+    if (said.isEmpty()) {
+      return true;
+    }
+    TranscriptMessage first = said.get(0);
+    String text = said.stream().map(TranscriptMessage::text).collect(joining("\n"));
+    return page.offer(
+        TranscriptMessage.of(first.role(), text, first.time().orElse(null)),
+        new Positions(session).of(place(parts.get(0))));
+  }
+
+  private JsonNode whole(JsonNode cut, Deadline deadline) {
+    ObjectNode params =
+        SessionKeys.params("sessionKey", session.ref())
+            .put("messageId", cut.at("/__openclaw/id").asText())
+            .put("maxChars", MOST_CHARACTERS);
+    JsonNode message =
+        gateway.read(new GatewayCall("chat.message.get", params), deadline).path("message");
+    if (!message.isObject() || isCut(message)) {
+      throw unreadable("gives only the start of a long message");
+    }
+    return message;
+  }
+
+  private SessionControlException unreadable(String because) {
+    return SessionControlException.of(
+        Reason.STORE_UNREADABLE,
+        "The gateway at "
+            + gateway
+            + " "
+            + because
+            + ". Read the transcript on its machine, with no baseUrl.");
+  }
+
+  private static List<TranscriptMessage> said(List<JsonNode> messages) {
+    return messages.stream()
+        .flatMap(message -> Messages.read(message).stream())
+        .filter(message -> !message.text().isBlank())
+        .toList();
+  }
+
+  /** Older gateways say so only in the text. */
+  private static boolean isCut(JsonNode message) {
+    return message.at("/__openclaw/truncated").asBoolean()
+        || (!message.at("/__openclaw").has("transcriptPosition")
+            && JsonTranscript.text(message.path("content")).endsWith("\n...(truncated)..."));
+  }
+
+  private static int number(JsonNode message) {
+    return message.at("/__openclaw/seq").asInt();
+  }
+
+  private static String place(JsonNode message) {
+    return number(message) + " " + message.at("/__openclaw/id").asText();
+  }
+}
