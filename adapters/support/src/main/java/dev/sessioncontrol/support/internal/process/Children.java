@@ -9,6 +9,7 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,7 +76,8 @@ public final class Children implements AutoCloseable {
     } catch (IllegalArgumentException e) {
       // The JDK's message would quote the variable's value.
       throw Checks.badArgument(
-          "The environment has a variable that cannot be passed to a process.");
+          "The environment has a variable that cannot be passed to a process."
+              + (File.separatorChar == '\\' ? " Or this JVM refuses quotes in arguments." : ""));
     }
   }
 

@@ -12,12 +12,19 @@ public record Command(
     Program program, List<String> arguments, Map<String, String> environment, Path folder) {
   /** Returns the command as a user would type it. */
   public String line() {
-    return ShellWords.join(withFirst(program.word()));
+    return ShellWords.join(withFirst(program.word(), arguments));
   }
 
   ProcessBuilder toProcessBuilder() {
+    return toProcessBuilder(File.separatorChar == '\\');
+  }
+
+  ProcessBuilder toProcessBuilder(boolean windows) {
+    String path = program.path().toString();
     ProcessBuilder builder =
-        new ProcessBuilder(withFirst(program.path().toString())).directory(folder.toFile());
+        new ProcessBuilder(
+                withFirst(path, windows ? WindowsArguments.quote(path, arguments) : arguments))
+            .directory(folder.toFile());
     Map<String, String> variables = builder.environment();
     // A variable that is kept as it is keeps its bytes, which this JVM's locale may not spell.
     variables
@@ -26,14 +33,23 @@ public record Command(
     environment.forEach(variables::putIfAbsent);
     // A launcher that starts with "env node" usually has its node beside it.
     variables.merge(
-        "PATH",
+        windows ? windowsNameOfPath() : "PATH",
         String.valueOf(program.path().getParent()),
-        (path, own) -> path.isEmpty() ? own : path + File.pathSeparator + own);
+        (list, own) -> list.isEmpty() ? own : list + (windows ? ';' : ':') + own);
+    if (windows) {
+      // Or else the "node" that a .cmd shim calls would be looked for in the working folder first.
+      variables.put("NoDefaultCurrentDirectoryInExePath", "1");
+    }
     return builder;
   }
 
-  private List<String> withFirst(String word) {
-    return Stream.concat(Stream.of(word), arguments.stream()).toList();
+  /** It is usually "Path", and a second spelling beside it would hide it from the child. */
+  private String windowsNameOfPath() {
+    return environment.keySet().stream().filter("PATH"::equalsIgnoreCase).findAny().orElse("PATH");
+  }
+
+  private static List<String> withFirst(String word, List<String> others) {
+    return Stream.concat(Stream.of(word), others.stream()).toList();
   }
 
   /** Leaves out the environment, which holds secrets. */

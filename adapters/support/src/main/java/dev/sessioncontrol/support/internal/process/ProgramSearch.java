@@ -10,6 +10,9 @@ import java.util.stream.Stream;
 record ProgramSearch(boolean windows, Map<String, String> environment) {
   private static final Pattern WINDOWS_ABSOLUTE = Pattern.compile("([A-Za-z]:[\\\\/]|\\\\\\\\).*");
 
+  /** PATHEXT also lists such as .js and .vbs, which only a shell knows how to start. */
+  private static final List<String> STARTABLE = List.of(".com", ".exe", ".bat", ".cmd");
+
   /** Returns the paths to try, in order. */
   List<String> candidates(String program) {
     Stream<String> bases =
@@ -37,16 +40,14 @@ record ProgramSearch(boolean windows, Map<String, String> environment) {
     if (!windows) {
       return Stream.of(base);
     }
-    List<String> extensions =
-        Stream.of(
-                environment
-                    .getOrDefault("PATHEXT", ".COM;.EXE;.BAT;.CMD")
-                    .toLowerCase(Locale.ROOT)
-                    .split(";"))
-            .filter(extension -> !extension.isBlank())
+    if (STARTABLE.stream().anyMatch(base.toLowerCase(Locale.ROOT)::endsWith)) {
+      return Stream.of(base);
+    }
+    List<String> listed =
+        Stream.of(environment.getOrDefault("PATHEXT", "").toLowerCase(Locale.ROOT).split(";"))
+            .map(String::strip)
+            .filter(STARTABLE::contains)
             .toList();
-    return extensions.stream().anyMatch(base.toLowerCase(Locale.ROOT)::endsWith)
-        ? Stream.of(base)
-        : extensions.stream().map(extension -> base + extension);
+    return (listed.isEmpty() ? STARTABLE : listed).stream().map(extension -> base + extension);
   }
 }

@@ -13,13 +13,15 @@ import org.jspecify.annotations.Nullable;
  * returns are dropped, and invalid bytes become U+FFFD.
  */
 public final class Lines implements Closeable {
+  private static final int MARK_BYTES = 3;
+
   private final InputStream in;
   private final int longest;
   private final byte[] buffer = new byte[16 * 1024];
   private int position;
   private int end;
 
-  /** A line of more than {@code longest} bytes is read past, and comes back empty. */
+  /** A line whose text is over {@code longest} bytes is read past, and comes back empty. */
   public Lines(InputStream in, int longest) {
     this.in = in;
     this.longest = longest;
@@ -36,7 +38,7 @@ public final class Lines implements Closeable {
         position++;
       }
       length += position - start;
-      if (length <= longest) {
+      if (mayFit(length)) {
         line.write(buffer, start, position - start);
       }
       if (position < end) {
@@ -47,9 +49,17 @@ public final class Lines implements Closeable {
     if (!complete && length == 0) {
       return null;
     }
-    String text = length > longest ? "" : line.toString(UTF_8);
-    return text.substring(
-        text.startsWith("\uFEFF") ? 1 : 0, text.length() - (text.endsWith("\r") ? 1 : 0));
+    String text = mayFit(length) ? line.toString(UTF_8) : "";
+    int mark = text.startsWith("\uFEFF") ? 1 : 0;
+    int carriageReturn = text.endsWith("\r") ? 1 : 0;
+    return length - (long) mark * MARK_BYTES - carriageReturn > longest
+        ? ""
+        : text.substring(mark, text.length() - carriageReturn);
+  }
+
+  /** A byte order mark and a carriage return do not count against the limit. */
+  private boolean mayFit(long length) {
+    return length - MARK_BYTES - 1 <= longest;
   }
 
   private boolean fill() throws IOException {
