@@ -26,7 +26,7 @@ final class BatchPlanner {
     for (SessionMutation mutation : mutations) {
       try {
         results.add(BatchResult.success(mutation, pipeline.plan(verb, mutation, batch)));
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | LinkageError e) {
         results.add(BatchResult.failure(mutation, Failures.describe(e, Reason.DOOR_FAILED)));
       }
     }

@@ -76,7 +76,7 @@ final class BatchRun {
       } else {
         fail(index, e);
       }
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError e) {
       // A fault in one adapter must not cost the caller the results of the other items.
       String message = Failures.describe(e, Reason.DOOR_FAILED).getMessage();
       fail(

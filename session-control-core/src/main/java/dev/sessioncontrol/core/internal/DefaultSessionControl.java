@@ -191,7 +191,7 @@ public final class DefaultSessionControl implements SessionControl {
                         ref.harness() + " has no conversation " + Text.quoted(ref.id()) + "."));
     try {
       return work.apply(harnesses.require(ref.harness()).harness(), row);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError e) {
       throw Failures.describe(e, ofAFault);
     }
   }

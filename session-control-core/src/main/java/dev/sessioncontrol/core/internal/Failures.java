@@ -4,7 +4,10 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import java.util.function.Supplier;
 
-/** Keeps a fault in an adapter or a callback from escaping as anything but a described failure. */
+/**
+ * Keeps a fault in an adapter or a callback from escaping as anything but a described failure. That
+ * includes a {@link LinkageError}, as when a host brings another release of an adapter's library.
+ */
 final class Failures {
   private Failures() {}
 
@@ -12,7 +15,7 @@ final class Failures {
   static <T> T reading(Supplier<T> read) {
     try {
       return read.get();
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError e) {
       throw describe(e, Reason.STORE_UNREADABLE);
     }
   }
@@ -33,7 +36,7 @@ final class Failures {
   static void logging(String doing, Runnable step) {
     try {
       step.run();
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError e) {
       System.getLogger("dev.sessioncontrol")
           .log(System.Logger.Level.WARNING, "Failed while " + doing, e);
     }

@@ -85,8 +85,10 @@ final class Judge {
             .flatMap(after::find)
             .orElse(null);
     if (created == null) {
+      boolean nothingNew =
+          after.observations().stream().allMatch(now -> before.find(now.ref()).isPresent());
       boolean nothingMade =
-          receipt.status() == Status.NOT_SENT || receipt.status() == Status.REFUSED;
+          receipt.status() == Status.NOT_SENT || (receipt.status() == Status.REFUSED && nothingNew);
       throw failure(
           receipt.reason(),
           nothingMade ? Effect.NONE : Effect.UNKNOWN,
@@ -107,7 +109,14 @@ final class Judge {
         subjects().stream().filter(was -> !goal.reached(was, after)).toList();
     Receipt receipt = act.receipt();
     if (!missed.isEmpty()) {
-      throw failure(receipt.reason(), effect(), receipt.message() + " " + state(missed));
+      List<SessionRef> strayed = receipt.status() == Status.NOT_SENT ? List.of() : affected(false);
+      throw failure(
+          receipt.reason(),
+          effect(),
+          receipt.message()
+              + " "
+              + state(missed)
+              + (strayed.isEmpty() ? "" : " Others changed: " + Words.ids(strayed) + "."));
     }
 
     Observation was = before.target().orElseThrow();
@@ -128,7 +137,7 @@ final class Judge {
     return outcome(was, goal.evidence(deleted ? was : now.orElseThrow()))
         .row(deleted ? null : now.orElseThrow().row())
         .changed(ours)
-        .affected(ours ? affected() : List.of())
+        .affected(affected(ours))
         .warnings(warnings)
         .build();
   }
@@ -155,21 +164,25 @@ final class Judge {
     if (!now.traces().stream().map(Trace::place).allMatch(places::contains)) {
       return true;
     }
-    return was.role() != Role.BYSTANDER
-        && switch (goal.verb()) {
-          case RENAME -> !now.storedTitle().equals(was.storedTitle());
-          case NEW, RESET -> !now.resetMark().equals(was.resetMark());
-          case ARCHIVE, UNARCHIVE, DELETE -> false;
-        };
+    if (was.role() == Role.BYSTANDER) {
+      return goal.verb() == SessionVerb.RENAME && goal.holdsAlready(now) && !goal.holdsAlready(was);
+    }
+    return switch (goal.verb()) {
+      case RENAME -> !now.storedTitle().equals(was.storedTitle());
+      case NEW, RESET -> !now.resetMark().equals(was.resetMark());
+      case ARCHIVE, UNARCHIVE, DELETE -> false;
+    };
   }
 
   private List<Observation> subjects() {
     return before.observations().stream().filter(was -> was.role() != Role.BYSTANDER).toList();
   }
 
-  private List<SessionRef> affected() {
+  /** A bystander that moved is named even where the door denies the change: it may be wrong. */
+  private List<SessionRef> affected(boolean ours) {
     return before.observations().stream()
-        .filter(was -> was.role() != Role.TARGET && moved(was))
+        .filter(was -> ours ? was.role() != Role.TARGET : was.role() == Role.BYSTANDER)
+        .filter(this::moved)
         .map(Observation::ref)
         .toList();
   }

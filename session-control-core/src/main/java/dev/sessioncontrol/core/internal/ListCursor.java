@@ -17,7 +17,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -29,7 +28,6 @@ import java.util.zip.CRC32;
  */
 final class ListCursor {
   private static final int VERSION = 1;
-  private static final int LONGEST = 64 * 1024;
 
   private ListCursor() {}
 
@@ -50,21 +48,18 @@ final class ListCursor {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes.toByteArray());
+    return CursorText.encode(bytes.toByteArray());
   }
 
   static Map<HarnessId, SortKey> decode(SessionQuery query) {
-    String cursor = query.cursor().map(String::strip).orElse(null);
+    String cursor = query.cursor().orElse(null);
     if (cursor == null) {
       return Map.of();
     }
-    if (cursor.length() > LONGEST) {
-      throw malformed();
-    }
+    byte[] bytes = CursorText.decode(cursor).orElseThrow(ListCursor::malformed);
     Map<HarnessId, SortKey> lastKeys = new HashMap<>();
     int hash;
-    try (DataInputStream in =
-        new DataInputStream(new ByteArrayInputStream(Base64.getUrlDecoder().decode(cursor)))) {
+    try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
       if (in.readByte() != VERSION) {
         throw malformed();
       }

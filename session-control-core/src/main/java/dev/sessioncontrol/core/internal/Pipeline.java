@@ -121,7 +121,7 @@ final class Pipeline {
     boolean stopped;
     try {
       stopped = route.attempt().stop(guard.before(), deadline);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError e) {
       throw Failures.describe(e, Reason.DOOR_FAILED);
     }
     if (!stopped) {
@@ -144,7 +144,7 @@ final class Pipeline {
     Receipt receipt;
     try {
       receipt = route.attempt().act(before, deadline);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError e) {
       // Nothing says how far the adapter got.
       receipt = Receipt.lost(Failures.describe(e, Reason.DOOR_FAILED));
     }
@@ -160,7 +160,7 @@ final class Pipeline {
     try {
       boolean hurried = interrupted || deadline.remaining().compareTo(READ_BACK) < 0;
       return attempt.after(before, act.receipt(), hurried ? Deadline.after(READ_BACK) : deadline);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError e) {
       if (!interrupted && Thread.currentThread().isInterrupted()) {
         return readBack(attempt, before, act, deadline);
       }

@@ -51,7 +51,7 @@ final class Router {
         if (attempt.isPresent()) {
           return new Route(verb, mutation, door, attempt.get());
         }
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | LinkageError e) {
         SessionControlException refusal = Failures.describe(e, Reason.DOOR_FAILED);
         if (refusal.kind() != Reason.Kind.UNSUPPORTED) {
           throw refusal;

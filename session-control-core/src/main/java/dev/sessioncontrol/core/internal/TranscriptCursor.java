@@ -4,31 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Checks;
-import java.util.Base64;
 import java.util.zip.CRC32;
 
 /** A transcript's cursor: a version, a hash of the conversation, and the adapter's position. */
 final class TranscriptCursor {
-  private static final int LONGEST = 16 * 1024;
-
   private TranscriptCursor() {}
 
   static String encode(SessionRef ref, String position) {
-    return Base64.getUrlEncoder()
-        .withoutPadding()
-        .encodeToString((prefix(ref) + position).getBytes(UTF_8));
+    return CursorText.encode((prefix(ref) + position).getBytes(UTF_8));
   }
 
   static String decode(SessionRef ref, String cursor) {
-    String text;
-    try {
-      text =
-          cursor.length() > LONGEST
-              ? ""
-              : new String(Base64.getUrlDecoder().decode(cursor.strip()), UTF_8);
-    } catch (IllegalArgumentException e) {
-      text = "";
-    }
+    String text = CursorText.decode(cursor).map(bytes -> new String(bytes, UTF_8)).orElse("");
     if (!text.startsWith(prefix(ref))) {
       throw Checks.badArgument(
           "cursor is not one that this conversation's transcript returned. Start with no cursor.");
