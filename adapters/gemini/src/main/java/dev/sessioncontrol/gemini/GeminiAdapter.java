@@ -1,0 +1,25 @@
+package dev.sessioncontrol.gemini;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.HarnessId;
+
+import dev.sessioncontrol.gemini.internal.GeminiHarness;
+
+/**
+ * Lists Gemini CLI's conversations from their files, and deletes them through the {@code gemini}
+ * command, which is kept from every other conversation.
+ */
+public final class GeminiAdapter implements HarnessAdapter {
+  public GeminiAdapter() {}
+
+  @Override
+  public HarnessId id() {
+    return HarnessId.GEMINI;
+  }
+
+  @Override
+  public Harness open(HarnessContext context) {
+    return new GeminiHarness(context);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.sessioncontrol.gemini.internal;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.nio.file.Files;
+
+/**
+ * A file that its name and place mark as a conversation's.
+ *
+ * @param project the project's folder in the store
+ * @param parent the conversation that ran this one as a subagent
+ */
+record ChatFile(Path path, Path project, @Nullable String parent) {
+  /** Gemini CLI puts this many characters of an id in a file's name, and goes by no more. */
+  static final int SHORT_ID = 8;
+
+  /** Returns the files of a project's own conversations. */
+  static List<ChatFile> roots(Path project) {
+    return in(project.resolve("chats"), project, null).stream()
+        .filter(file -> file.name().startsWith("session-"))
+        .toList();
+  }
+
+  static List<ChatFile> subagents(Path project, String parent) {
+    Path folder = project.resolve("chats").resolve(parent);
+    return isFolder(folder) ? in(folder, project, parent) : List.of();
+  }
+
+  static List<ChatFile> subagents(Path project) {
+    return StoreFiles.entries(project.resolve("chats")).stream()
+        .map(StoreFiles::name)
+        .filter(GeminiHarness::isId)
+        .flatMap(parent -> subagents(project, parent).stream())
+        .toList();
+  }
+
+  /** A link that leads nowhere is no folder, while an entry that cannot be seen is an error. */
+  static boolean isFolder(Path entry) {
+    return StoreFiles.exists(entry) && Files.isDirectory(entry);
+  }
+
+  static String shortId(String id) {
+    return id.substring(0, Math.min(SHORT_ID, id.length()));
+  }
+
+  static boolean isLegacy(Path path) {
+    return StoreFiles.name(path).endsWith(".json");
+  }
+
+  String name() {
+    return StoreFiles.name(path);
+  }
+
+  /** Returns whether this is a name that Gemini CLI gives to the file of that id. */
+  boolean isNamedFor(String id) {
+    String stem = name().substring(0, name().lastIndexOf('.'));
+    return parent == null ? stem.endsWith("-" + shortId(id)) : stem.equals(id);
+  }
+
+  private static List<ChatFile> in(Path folder, Path project, @Nullable String parent) {
+    return StoreFiles.entries(folder).stream()
+        .filter(path -> isLegacy(path) || StoreFiles.name(path).endsWith(".jsonl"))
+        .sorted()
+        .map(path -> new ChatFile(path, project, parent))
+        .toList();
+  }
+}

@@ -1,0 +1,147 @@
+package dev.sessioncontrol.gemini.internal;
+import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.process.Children;
+import java.nio.file.Path;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.internal.ShellWords;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.spi.Deadline;
+import java.util.List;
+import dev.sessioncontrol.support.internal.process.Command;
+import dev.sessioncontrol.Reason;
+import java.io.IOException;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+
+import dev.sessioncontrol.support.internal.process.GateFile;
+import dev.sessioncontrol.support.internal.process.ScratchHome;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+
+/**
+ * Runs {@code gemini --delete-session} so that it can reach one conversation only.
+ *
+ * <p>Left to itself, the command expires old conversations as it starts, reads an id that it does
+ * not find as a position in its list, and removes every file that has the id's first characters.
+ * So it starts in a {@link StandInHome}, where its list has a single entry. It is let into the real
+ * project only as it reads that entry, and only if no other conversation has those characters.
+ */
+final class DeleteDoor {
+  private final HarnessContext context;
+  private final Children children;
+  private final Program gemini;
+  private final Program pipeMaker;
+  private final String id;
+
+  /** The id under which Gemini CLI gets to know the conversation, which is never a number. */
+  private final String alias;
+
+  DeleteDoor(HarnessContext context, Children children, Program gemini, String id) {
+    this.context = context;
+    this.children = children;
+    this.gemini = gemini;
+    this.pipeMaker = GateFile.maker(context);
+    this.id = id;
+    this.alias = Character.isLetter(id.charAt(0)) ? id : "id-" + id;
+  }
+
+  String ran() {
+    return ShellWords.join(List.of(gemini.word(), "--delete-session", alias));
+  }
+
+  void checkCanDelete(Chat chat) {
+    if (chat.file().parent() != null) {
+      throw SessionControlException.of(
+          Reason.NO_DOOR,
+          "Gemini CLI deletes a subagent's conversation only with its parent, "
+              + chat.file().parent()
+              + ".");
+    }
+    if (id.length() < ChatFile.SHORT_ID || ChatFile.shortId(id).contains("-")) {
+      throw SessionControlException.of(
+          Reason.NO_DOOR,
+          "Gemini CLI's command cannot delete a conversation whose id has under 8 characters before"
+              + " its first hyphen. Resume it, and leave with /quit --delete.");
+    }
+  }
+
+  /** Refuses if a file that is not known to be this conversation's would go too. */
+  void checkSparesOthers(Path project, String projectHash) {
+    for (ChatFile file : ChatFile.roots(project)) {
+      Chat other = file.isNamedFor(id) ? Chat.read(file).orElse(null) : null;
+      if (other != null && !(other.id().equals(id) && other.projectHash().equals(projectHash))) {
+        throw SessionControlException.builder(
+                Reason.BLOCKED,
+                "Gemini CLI goes by the first 8 characters of an id, and would delete "
+                    + other.id()
+                    + " too. Resume this conversation, and leave with /quit --delete.")
+            .blockers(List.of(other.ref()))
+            .build();
+      }
+    }
+  }
+
+  /** Deletes the conversation's files in one project's folder. */
+  Receipt open(Path project, String projectHash, Deadline deadline) {
+    AtomicBoolean admitted = new AtomicBoolean();
+    AtomicReference<SessionControlException> refusal = new AtomicReference<>();
+    Receipt receipt;
+    try (ScratchHome scratch = ScratchHome.create()) {
+      StandInHome home = StandInHome.furnish(scratch, id);
+      GateFile.Keeper keeper =
+          () -> {
+            try {
+              // Again, since Gemini CLI has taken seconds to get here.
+              checkSparesOthers(project, projectHash);
+              home.leadTo(project, deadline);
+            } catch (SessionControlException e) {
+              refusal.set(e);
+              return "";
+            }
+            admitted.set(true);
+            return StandInHome.conversation(alias);
+          };
+      try (GateFile unused = GateFile.open(home.gate(), pipeMaker, children, keeper, deadline)) {
+        receipt = run(home, deadline);
+      }
+    } catch (IOException e) {
+      return Receipt.notSent(
+          Reason.DOOR_FAILED, "No scratch home could be made: " + StoreErrors.why(e) + ".");
+    } catch (SessionControlException e) {
+      return Receipt.notSent(e);
+    }
+    if (admitted.get()) {
+      return receipt;
+    }
+    SessionControlException refused = refusal.get();
+    if (refused != null) {
+      return Receipt.notSent(refused);
+    }
+    return receipt.status() == Receipt.Status.OK
+        ? Receipt.notSent(
+            Reason.NOT_VERIFIED,
+            "Gemini CLI ended without looking for the conversation. This release may keep its"
+                + " files in another way.")
+        : Receipt.notSent(receipt.reason(), receipt.message());
+  }
+
+  private Receipt run(StandInHome home, Deadline deadline) {
+    Command command =
+        new Command(
+            gemini,
+            List.of("--delete-session", alias),
+            home.environment(context.environment()),
+            home.workingFolder());
+    try {
+      Children.Exit exit = children.run(command, () -> false, deadline);
+      return exit.code() == 0 && !exit.stderr().contains("Failed to delete")
+          ? Receipt.ok()
+          : Receipt.refused(
+              Reason.DOOR_FAILED,
+              "Gemini CLI exited with " + exit.code() + ": " + Text.excerpt(exit.stderr()));
+    } catch (Children.Unfinished e) {
+      return Receipt.lost(e.why());
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package dev.sessioncontrol.gemini.internal;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Path;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.internal.Folders;
+import java.util.Map;
+import java.util.Optional;
+import java.util.List;
+import java.nio.file.Files;
+import com.fasterxml.jackson.databind.JsonNode;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/** A {@code .gemini} folder, whose {@code tmp} has one folder for each project. */
+record GeminiHome(Path folder) {
+  /** Names the folder above {@code .gemini}. */
+  static final String VARIABLE = "GEMINI_CLI_HOME";
+
+  private static final String NAME = ".gemini";
+  private static final int LARGEST_REGISTRY = 16 * 1024 * 1024;
+  private static final int LONGEST_PATH = 32 * 1024;
+
+  static Optional<GeminiHome> locate(HarnessContext context, Optional<Path> configured) {
+    return configured
+        .map(given -> isStore(given) ? given : given.resolve(NAME))
+        .or(() -> context.pathVariable(VARIABLE).or(context::userHome).map(up -> up.resolve(NAME)))
+        .map(GeminiHome::new);
+  }
+
+  /** Returns the variables that lead a terminal's Gemini CLI here, or nothing if none can. */
+  Optional<Map<String, String>> overrides(HarnessContext context) {
+    Path above = folder.getParent();
+    if (above == null || !folder.endsWith(NAME)) {
+      return Optional.empty();
+    }
+    boolean usual =
+        context.variable(VARIABLE).isEmpty() && context.userHome().equals(Optional.of(above));
+    return Optional.of(usual ? Map.of() : Map.of(VARIABLE, above.toString()));
+  }
+
+  /** Returns the real path of each project's folder in the store. */
+  List<Path> projects() {
+    return StoreFiles.entries(folder.resolve("tmp")).stream()
+        .filter(ChatFile::isFolder)
+        .map(Folders::real)
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /** Returns the working folder that a project belongs to. */
+  Optional<String> workingFolder(Path project) {
+    String name = StoreFiles.name(project);
+    return StoreFiles.readText(project.resolve(".project_root"), LONGEST_PATH)
+        .map(String::strip)
+        .filter(root -> !root.isEmpty())
+        .or(
+            () ->
+                registry().properties().stream()
+                    // Older releases named a project's folder by the hash of its path.
+                    .filter(
+                        entry ->
+                            entry.getValue().asText().equals(name)
+                                || sha256(entry.getKey()).equals(name))
+                    .map(Map.Entry::getKey)
+                    .findFirst());
+  }
+
+  private JsonNode registry() {
+    String text = StoreFiles.readText(folder.resolve("projects.json"), LARGEST_REGISTRY).orElse("");
+    return Json.parse(text).path("projects");
+  }
+
+  private static boolean isStore(Path given) {
+    return given.endsWith(NAME)
+        || (Files.isDirectory(given.resolve("tmp")) && !Files.exists(given.resolve(NAME)));
+  }
+
+  private static String sha256(String text) {
+    try {
+      return HexFormat.of()
+          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JVM has SHA-256.", e);
+    }
+  }
+}

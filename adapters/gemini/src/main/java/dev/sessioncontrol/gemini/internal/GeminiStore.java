@@ -1,0 +1,168 @@
+package dev.sessioncontrol.gemini.internal;
+import dev.sessioncontrol.support.internal.store.FileMemo;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.util.List;
+import java.util.HashMap;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import dev.sessioncontrol.Reason;
+import java.util.Map;
+import java.util.function.Consumer;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.spi.SortKey;
+import java.util.Optional;
+import java.util.Collection;
+
+/** Reads the conversations of one home. Made for one call, and not thread-safe. */
+final class GeminiStore {
+  /** What listings remember of files that have not changed. */
+  record Memory(FileMemo<Optional<Chat>> chats, FileMemo<Optional<String>> titles) {
+    Memory() {
+      this(new FileMemo<>(), new FileMemo<>());
+    }
+  }
+
+  private final GeminiHome home;
+  private final Memory memory;
+  private final Map<Path, Optional<String>> workingFolders = new HashMap<>();
+
+  GeminiStore(GeminiHome home, Memory memory) {
+    this.home = home;
+    this.memory = memory;
+  }
+
+  Optional<SessionRow> find(String id, Deadline deadline) {
+    return current(id, deadline).map(chat -> row(chat, deadline));
+  }
+
+  Optional<Chat> current(String id, Deadline deadline) {
+    return current(copies(id, deadline), deadline);
+  }
+
+  /** Returns the one of a conversation's files that Gemini CLI would show. */
+  Optional<Chat> current(List<Chat> copies, Deadline deadline) {
+    return copies.stream()
+        .filter(chat -> !chat.isSubagent() || chat.file().parent() != null)
+        .sorted(Chat.NEWEST_FIRST)
+        .filter(chat -> title(chat, deadline).isPresent())
+        .findFirst();
+  }
+
+  /** Reads every file of an id afresh. It is absent only if all that might hold it was read. */
+  List<Chat> copies(String id, Deadline deadline) {
+    List<Chat> copies = new ArrayList<>();
+    List<SessionControlException> unread = new ArrayList<>();
+    visit(
+        home.projects(),
+        true,
+        file -> {
+          if (file.isNamedFor(id)) {
+            Chat.read(file).filter(chat -> chat.id().equals(id)).ifPresent(copies::add);
+          }
+        },
+        unread::add,
+        deadline);
+    if (copies.isEmpty() && !unread.isEmpty()) {
+      throw unread.get(0);
+    }
+    return copies;
+  }
+
+  void list(boolean subagents, PageCollector page, Deadline deadline) {
+    Consumer<SessionControlException> report = problem -> page.problem(problem.getMessage());
+    Map<String, List<Chat>> byId = new HashMap<>();
+    List<Chat> chats = chats(home.projects(), subagents, report, deadline);
+    chats.forEach(chat -> byId.computeIfAbsent(chat.id(), id -> new ArrayList<>()).add(chat));
+    // Newest first, so that only the titles near the page are read.
+    chats.sort(Chat.NEWEST_FIRST);
+    for (Chat newest : chats) {
+      List<Chat> copies = byId.remove(newest.id());
+      if (copies == null
+          || copies.stream().noneMatch(chat -> page.wants(SortKey.of(chat.row().build())))) {
+        continue;
+      }
+      orReport(
+          () -> current(copies, deadline).ifPresent(chat -> page.offer(row(chat, deadline))),
+          report);
+      if (copies.stream().map(Chat::projectHash).distinct().count() > 1) {
+        page.problem(
+            "Several projects have a conversation " + newest.id() + ". Only the newest is listed.");
+      }
+    }
+  }
+
+  /** Returns what the files of some projects hold, as far as they can be read. */
+  List<Chat> chats(
+      Collection<Path> projects,
+      boolean subagents,
+      Consumer<SessionControlException> report,
+      Deadline deadline) {
+    List<Chat> chats = new ArrayList<>();
+    visit(projects, subagents, file -> remembered(file).ifPresent(chats::add), report, deadline);
+    return chats;
+  }
+
+  SessionRow row(Chat chat, Deadline deadline) {
+    return chat.row()
+        .title(title(chat, deadline).orElse(null))
+        .cwd(workingFolder(chat).orElse(null))
+        .build();
+  }
+
+  Optional<String> workingFolder(Chat chat) {
+    return workingFolders.computeIfAbsent(chat.file().project(), home::workingFolder);
+  }
+
+  Optional<String> title(Chat chat, Deadline deadline) {
+    return memory
+        .titles()
+        .get(chat.file().path(), chat.attributes(), file -> Title.read(file, deadline));
+  }
+
+  private Optional<Chat> remembered(ChatFile file) {
+    Optional<Chat> chat =
+        StoreFiles.stat(file.path())
+            .flatMap(now -> memory.chats().get(file.path(), now, path -> Chat.read(file, now)));
+    if (chat.isPresent() && !file.isNamedFor(chat.get().id())) {
+      throw StoreErrors.unreadable(
+          file.path(), "its name does not fit its id, " + chat.get().id(), null);
+    }
+    return chat;
+  }
+
+  private static void visit(
+      Collection<Path> projects,
+      boolean subagents,
+      Consumer<ChatFile> visitor,
+      Consumer<SessionControlException> report,
+      Deadline deadline) {
+    for (Path project : projects) {
+      List<ChatFile> files = new ArrayList<>();
+      orReport(
+          () -> {
+            files.addAll(ChatFile.roots(project));
+            files.addAll(subagents ? ChatFile.subagents(project) : List.of());
+          },
+          report);
+      for (ChatFile file : files) {
+        deadline.check("reading Gemini CLI's conversations");
+        orReport(() -> visitor.accept(file), report);
+      }
+    }
+  }
+
+  private static void orReport(Runnable read, Consumer<SessionControlException> report) {
+    try {
+      read.run();
+    } catch (SessionControlException e) {
+      if (e.reason() != Reason.STORE_UNREADABLE) {
+        throw e;
+      }
+      report.accept(e);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.sessioncontrol.gemini.internal;
+import java.util.regex.Pattern;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.util.List;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.time.Instant;
+import dev.sessioncontrol.spi.Deadline;
+import java.io.IOException;
+import java.util.Optional;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Looks for signs that a conversation is open. Gemini CLI takes no lock, and writes a deleted file
+ * again without its header, so signs are all there is: their absence proves nothing.
+ */
+final class Liveness {
+  private static final Duration LONGEST_TURN = Duration.ofMinutes(10);
+  private static final Duration JUST_NOW = Duration.ofMinutes(1);
+  private static final Duration CLOCK_SLACK = Duration.ofSeconds(2);
+  private static final Pattern PROGRAM = Pattern.compile("(.*/)?gemini(\\.js)?|.*/gemini-cli/.*");
+  private static final Path PROCESSES = Path.of("/proc");
+
+  private Liveness() {}
+
+  /** Returns the sign, as a sentence. */
+  static Optional<String> sign(Chat chat, Optional<String> workingFolder, Deadline deadline) {
+    Instant written = StoreFiles.modified(chat.attributes());
+    Duration age = Duration.between(written, Instant.now());
+    Optional<ProcessHandle> holder =
+        ProcessHandle.allProcesses()
+            .filter(process -> mayHold(process, chat.id(), workingFolder, written))
+            .findFirst();
+    if (holder.isPresent()) {
+      return Optional.of("Gemini CLI may have it open, as process " + holder.get().pid() + ".");
+    }
+    if (age.compareTo(LONGEST_TURN) < 0 && awaitsAnswer(chat.file().path(), deadline)) {
+      return Optional.of("Its last prompt is under ten minutes old, and has no answer yet.");
+    }
+    if (age.compareTo(JUST_NOW) < 0 && !Files.exists(PROCESSES.resolve("self/cwd"))) {
+      return Optional.of("It changed within the last minute.");
+    }
+    return Optional.empty();
+  }
+
+  /** Opening a conversation writes to it, so a process that is newer than its file has not. */
+  private static boolean mayHold(
+      ProcessHandle process, String id, Optional<String> workingFolder, Instant written) {
+    ProcessHandle.Info info = process.info();
+    List<String> words =
+        Stream.concat(info.command().stream(), info.arguments().stream().flatMap(Stream::of))
+            .toList();
+    boolean isGemini =
+        words.stream()
+            .filter(word -> !word.startsWith("-"))
+            .limit(2)
+            .anyMatch(PROGRAM.asMatchPredicate());
+    if (!isGemini || workingFolder.isEmpty()) {
+      return false;
+    }
+    boolean namesIt = words.stream().anyMatch(word -> word.equals(id) || word.endsWith("=" + id));
+    boolean oldEnough =
+        info.startInstant().map(start -> start.isBefore(written.plus(CLOCK_SLACK))).orElse(true);
+    return folderOf(process)
+        .map(folder -> folder.equals(workingFolder.get()) && (namesIt || oldEnough))
+        .orElse(namesIt);
+  }
+
+  private static Optional<String> folderOf(ProcessHandle process) {
+    try {
+      return Optional.of(
+          Files.readSymbolicLink(PROCESSES.resolve(process.pid() + "/cwd")).toString());
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static boolean awaitsAnswer(Path file, Deadline deadline) {
+    AtomicBoolean waiting = new AtomicBoolean();
+    try (Records records = Records.open(file)) {
+      History.walk(
+          records,
+          records.size(),
+          (place, message) -> {
+            waiting.set(Messages.isFromUser(message));
+            return false;
+          },
+          deadline);
+      return waiting.get();
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(file, e);
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package dev.sessioncontrol.gemini.internal;
+import dev.sessioncontrol.support.internal.store.JsonLines;
+import java.io.Closeable;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.sessioncontrol.support.internal.store.JsonLines.Line;
+
+/**
+ * The records of a conversation's file. A {@code .jsonl} file is a header, then messages and
+ * changes, one a line. An older {@code .json} file is one record that holds all of its messages.
+ */
+final class Records implements Closeable {
+  /** How far from its end a file is searched for a change to its header. */
+  private static final long TAIL = 16 * 1024 * 1024;
+
+  private static final int LEAD = 16;
+
+  private final Path path;
+  private final JsonLines lines;
+  private final boolean legacy;
+
+  private Records(Path path, JsonLines lines) {
+    this.path = path;
+    this.lines = lines;
+    this.legacy = ChatFile.isLegacy(path);
+  }
+
+  static Records open(Path path) throws IOException {
+    return new Records(path, JsonLines.open(path));
+  }
+
+  JsonLines lines() {
+    return lines;
+  }
+
+  long size() {
+    return lines.size();
+  }
+
+  @Nullable Line at(long start) throws IOException {
+    return legacy ? (start < size() ? new Line(0, size()) : null) : lines.lineAt(start);
+  }
+
+  @Nullable Line before(long end) throws IOException {
+    return legacy ? (end > 0 ? new Line(0, size()) : null) : lines.lineBefore(end);
+  }
+
+  JsonNode header(Set<String> keys) throws IOException {
+    Line first = at(0);
+    return first == null ? MissingNode.getInstance() : lines.parse(first, keys);
+  }
+
+  /** Returns the last value that was set for a key of the header. */
+  JsonNode latest(String key, JsonNode header) throws IOException {
+    for (Line line = before(size());
+        line != null && line.start() > 0 && size() - line.end() < TAIL;
+        line = before(line.start())) {
+      if (isUpdate(line) && lines.contains(line, key)) {
+        JsonNode value = lines.parse(line, Set.of("$set", key)).path("$set").path(key);
+        if (value.isTextual()) {
+          return value;
+        }
+      }
+    }
+    return header.path(key);
+  }
+
+  /** Returns the messages of a record that holds a whole list of them, in place of any earlier. */
+  Optional<MessageList> listIn(Line record) throws IOException {
+    if (!legacy
+        && !((record.start() == 0 || isUpdate(record)) && lines.contains(record, "\"messages\""))) {
+      return Optional.empty();
+    }
+    // A line that is half written replaces nothing.
+    return legacy || lines.parse(record, Set.of()).isObject()
+        ? MessageList.find(path, record)
+        : Optional.empty();
+  }
+
+  @Override
+  public void close() throws IOException {
+    lines.close();
+  }
+
+  private boolean isUpdate(Line line) throws IOException {
+    return lines.contains(
+        new Line(line.start(), Math.min(line.end(), line.start() + LEAD)), "\"$set\"");
+  }
+}

@@ -1,0 +1,211 @@
+package dev.sessioncontrol.gemini;
+import java.util.Map;
+import dev.sessioncontrol.testkit.HarnessFixture;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Files;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.HashMap;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.core.LocalSessionControl;
+import java.util.stream.Collectors;
+import java.util.EnumSet;
+import java.nio.file.StandardOpenOption;
+import java.util.Set;
+import java.time.Instant;
+import dev.sessioncontrol.SessionControl;
+import java.util.stream.Stream;
+import dev.sessioncontrol.SessionRef;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.io.IOException;
+import dev.sessioncontrol.testkit.DoorFault;
+
+/** A generated home, with a {@code gemini} on its PATH that has the real one's bad habits. */
+final class GeminiFixture implements HarnessFixture {
+  static final String START = "2026-01-02T03:04:05Z";
+
+  private static final String PROGRAM =
+      """
+      #!/bin/sh
+      bin=${0%/*}
+      [ "$1" = --version ] && echo 0.72.0 && exit
+      echo $$ >> "$bin/pids"
+      . "$bin/on-start"
+      store=${GEMINI_CLI_HOME:-$HOME}/.gemini
+      project=$store/tmp/$(grep -o "\\"$PWD\\":\\"[^\\"]*" "$store/projects.json" | cut -d'"' -f4)
+      grep -q '"enabled": false' "$store/settings.json" || find "$project/chats/" -mtime +30 -delete
+      place=0
+      for file in "$project"/chats/session-*; do
+        id=$(grep -o '"sessionId":"[^"]*' "$file" | cut -d'"' -f4)
+        place=$((place + 1))
+        [ "$id" = "$2" ] && named=$file
+        [ $place = "${2%%[!0-9]*}" ] && counted=$file
+      done
+      chosen=${named:-$counted}
+      [ "$chosen" ] || exit 0
+      fault=$(cat "$bin/fault")
+      case $fault in CLAIMS_SUCCESS) exit;; HANGS) exec sleep 600;; FLOODS) exec yes;; esac
+      short=${chosen##*-}
+      for file in "$project"/chats/session-*-"${short%.*}".json*; do
+        id=$(grep -o '"sessionId": *"[^"]*' "$file" | head -1 | cut -d'"' -f4)
+        rm -rf "$project/logs/session-$id.jsonl" "$project/chats/${id:-none}"
+        [ "$fault" = FAILS_HALFWAY ] && exit 1
+        rm "$file"
+      done
+      [ "$fault" = LOSES_REPLY ] && exec sleep 600
+      exit 0
+      """;
+
+  final Path folder;
+  final Path project;
+  final Path workingFolder;
+  final Path bin;
+  final Map<String, String> environment = new HashMap<>();
+  private int created;
+
+  GeminiFixture(Path folder) throws IOException {
+    this.folder = folder.toRealPath();
+    project = this.folder.resolve(".gemini/tmp/my-work");
+    workingFolder = this.folder.resolve("my work");
+    bin = Files.createDirectories(this.folder.resolve("bin"));
+    environment.putAll(Map.of("HOME", this.folder.toString(), "PATH", bin + ":/usr/bin:/bin"));
+    Files.setPosixFilePermissions(
+        Files.writeString(bin.resolve("gemini"), PROGRAM),
+        PosixFilePermissions.fromString("rwx------"));
+    onStart("");
+    behave();
+  }
+
+  static SessionRef ref(String id) {
+    return SessionRef.of(HarnessId.GEMINI, id);
+  }
+
+  static ObjectNode header(String id) {
+    return Json.object()
+        .put("sessionId", id)
+        .put("projectHash", "hash")
+        .put("startTime", START)
+        .put("lastUpdated", START);
+  }
+
+  static ObjectNode message(String id, String type, String text) {
+    ObjectNode message = Json.object().put("id", id).put("timestamp", START).put("type", type);
+    if (type.equals("user")) {
+      message.putArray("content").addObject().put("text", text);
+      return message;
+    }
+    return message.put("content", text);
+  }
+
+  static ObjectNode set(String key, String value) {
+    return Json.object().set("$set", Json.object().put(key, value));
+  }
+
+  static Path write(Path file, String text) throws IOException {
+    Files.createDirectories(file.getParent());
+    return Files.writeString(file, text, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+  }
+
+  static Path append(Path file, JsonNode... records) throws IOException {
+    return write(
+        file, Stream.of(records).map(each -> Json.write(each) + "\n").collect(Collectors.joining()));
+  }
+
+  /** Has the program run some shell commands as it starts. */
+  void onStart(String script) throws IOException {
+    Files.writeString(bin.resolve("on-start"), script);
+  }
+
+  Path file(String id) {
+    return project.resolve("chats/session-2026-01-02T03-04-" + id.substring(0, 8) + ".jsonl");
+  }
+
+  /** Adds a conversation of one finished turn. */
+  SessionRef create(Path file, ObjectNode header, String prompt) throws IOException {
+    append(
+        file,
+        header,
+        message("context", "user", "<session_context>Today is Friday.</session_context>"),
+        message("prompt", "user", prompt),
+        message("answer", "gemini", "Done."),
+        set("lastUpdated", Instant.parse(START).plusSeconds(++created / 2).toString()));
+    Files.createDirectories(project);
+    Files.writeString(project.resolve(".project_root"), workingFolder.toString());
+    return ref(header.path("sessionId").asText());
+  }
+
+  SessionRef create(String id, String prompt) throws IOException {
+    write(log(id), "{}");
+    return create(file(id), header(id), prompt);
+  }
+
+  /** The id starts like a position in the list. */
+  @Override
+  public SessionRef create(String title) throws IOException {
+    return create("1a%06d-0000-4000-8000-000000000000".formatted(created), title);
+  }
+
+  LocalSessionControl.Builder builder() {
+    return LocalSessionControl.builder().environment(environment);
+  }
+
+  @Override
+  public SessionControl open() {
+    return builder().build();
+  }
+
+  @Override
+  public SessionRef unknown() {
+    return ref("1fffffff-0000-4000-8000-000000000000");
+  }
+
+  @Override
+  public Stored stored(SessionRef ref) {
+    boolean present = Files.exists(file(ref.id()));
+    return present != Files.exists(log(ref.id()))
+        ? Stored.TORN
+        : present ? Stored.ACTIVE : Stored.ABSENT;
+  }
+
+  @Override
+  public String fingerprint(SessionRef ref) throws IOException {
+    return stored(ref) + (Files.exists(file(ref.id())) ? Files.readString(file(ref.id())) : "");
+  }
+
+  @Override
+  public void breakStore() throws IOException {
+    Files.move(project.getParent(), folder.resolve("moved"));
+    Files.writeString(project.getParent(), "not a folder");
+  }
+
+  @Override
+  public Set<DoorFault> faults() {
+    return EnumSet.allOf(DoorFault.class);
+  }
+
+  @Override
+  public void misbehave(DoorFault fault) throws IOException {
+    Files.writeString(bin.resolve("fault"), fault.name());
+  }
+
+  @Override
+  public void behave() throws IOException {
+    Files.writeString(bin.resolve("fault"), "");
+  }
+
+  @Override
+  public List<ProcessHandle> doorProcesses() throws IOException {
+    Path pids = bin.resolve("pids");
+    return Files.exists(pids)
+        ? Files.readAllLines(pids).stream()
+            .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream())
+            .toList()
+        : List.of();
+  }
+
+  private Path log(String id) {
+    return project.resolve("logs/session-" + id + ".jsonl");
+  }
+}

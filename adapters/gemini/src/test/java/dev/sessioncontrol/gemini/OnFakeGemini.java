@@ -1,0 +1,53 @@
+package dev.sessioncontrol.gemini;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRef;
+import org.junit.jupiter.api.function.Executable;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.Effect;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.Reason;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+/** Gives each test a generated home and a control on it. */
+abstract class OnFakeGemini {
+  static final String ID = "abcdef01-0000-4000-8000-000000000000";
+  static final SessionRef REF = GeminiFixture.ref(ID);
+
+  GeminiFixture home;
+  SessionControl control;
+
+  @BeforeEach
+  final void open(@TempDir Path folder) throws IOException {
+    home = new GeminiFixture(folder);
+    control = home.open();
+  }
+
+  @AfterEach
+  final void close() {
+    control.close();
+  }
+
+  static SessionControlException failure(Reason reason, Executable call) {
+    SessionControlException error = assertThrows(SessionControlException.class, call);
+    assertThat(error)
+        .as(error.getMessage())
+        .returns(reason, SessionControlException::reason)
+        .returns(Effect.NONE, SessionControlException::effect);
+    return error;
+  }
+
+  /** Writes a conversation as releases before JSON lines did. */
+  static Path writeLegacy(Path file, String id, JsonNode... messages) throws IOException {
+    ObjectNode whole = GeminiFixture.header(id);
+    whole.putArray("messages").addAll(List.of(messages));
+    return GeminiFixture.write(file, whole.toPrettyString());
+  }
+}

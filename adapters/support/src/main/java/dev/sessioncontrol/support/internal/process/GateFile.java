@@ -1,0 +1,122 @@
+package dev.sessioncontrol.support.internal.process;
+import java.util.List;
+import java.io.File;
+import java.nio.file.Path;
+import dev.sessioncontrol.Reason;
+import java.util.Map;
+import java.io.OutputStream;
+import java.util.stream.Stream;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.spi.Deadline;
+import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileOutputStream;
+import java.io.RandomAccessFile;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * A file in a scratch home whose first reader is held up until its text has been decided. This lets
+ * the library act at a known point of a child's run. It is a named pipe, so Windows has none.
+ */
+public final class GateFile implements AutoCloseable {
+  /** Runs on the gate's own thread while the reader waits. Closing the gate interrupts it. */
+  @FunctionalInterface
+  public interface Keeper {
+    /** Returns the text that the reader gets. */
+    String admit() throws IOException;
+  }
+
+  private static final System.Logger LOG = System.getLogger("dev.sessioncontrol");
+
+  private final Path pipe;
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private final Thread thread;
+
+  private GateFile(Path pipe, Keeper keeper) {
+    this.pipe = pipe;
+    this.thread = new Thread(() -> serve(keeper), "session-control-gate");
+    thread.setDaemon(true);
+    thread.setContextClassLoader(null);
+  }
+
+  /**
+   * Returns the program that makes named pipes, which Java cannot.
+   *
+   * @throws SessionControlException {@code NO_DOOR}
+   */
+  public static Program maker(HarnessContext context) {
+    ProgramSearch search = new ProgramSearch(false, context.environment());
+    return Stream.concat(
+            Stream.of("/usr/bin/mkfifo", "/bin/mkfifo"), search.candidates("mkfifo").stream())
+        .filter(path -> File.separatorChar == '/' && new File(path).canExecute())
+        .findFirst()
+        .map(path -> new Program(Path.of(path), "mkfifo"))
+        .orElseThrow(
+            () ->
+                SessionControlException.of(
+                    Reason.NO_DOOR,
+                    "This door of "
+                        + context.harness()
+                        + " is safe only with a named pipe, and this system has no mkfifo."
+                        + " Do it in the harness itself."));
+  }
+
+  /**
+   * Makes the file, and starts to wait for its reader. Give a child only a link to it: a pipe that
+   * was removed could not be released.
+   */
+  public static GateFile open(
+      Path pipe, Program maker, Children children, Keeper keeper, Deadline deadline)
+      throws IOException {
+    Command command =
+        new Command(maker, List.of(pipe.toString()), Map.of(), requireNonNull(pipe.getParent()));
+    try {
+      Children.Exit exit = children.run(command, () -> false, deadline);
+      if (exit.code() != 0) {
+        throw new IOException(exit.stderr());
+      }
+    } catch (Children.Unfinished e) {
+      throw e.why();
+    }
+    GateFile gate = new GateFile(pipe, keeper);
+    gate.thread.start();
+    return gate;
+  }
+
+  /** Ends the wait. Once this returns, the keeper has either finished or will never run. */
+  @Override
+  public void close() {
+    closed.set(true);
+    thread.interrupt();
+    boolean interrupted = false;
+    // Only a reader ends the wait for one. Opening both ends never blocks.
+    try (RandomAccessFile unused = new RandomAccessFile(pipe.toFile(), "rw")) {
+      while (thread.isAlive()) {
+        try {
+          thread.join();
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+    } catch (IOException e) {
+      LOG.log(System.Logger.Level.DEBUG, "Could not release " + pipe, e);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private void serve(Keeper keeper) {
+    try (OutputStream reader = new FileOutputStream(pipe.toFile())) {
+      if (!closed.get()) {
+        reader.write(keeper.admit().getBytes(UTF_8));
+      }
+    } catch (IOException e) {
+      LOG.log(System.Logger.Level.DEBUG, "Could not answer the reader of " + pipe, e);
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package dev.sessioncontrol.support.internal.process;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import dev.sessioncontrol.HarnessId;
+import java.nio.file.Path;
+import dev.sessioncontrol.spi.HarnessContext;
+import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.concurrent.atomic.AtomicInteger;
+
+class GateFileTest {
+  @TempDir Path folder;
+
+  private final Children children = new Children();
+  private final AtomicInteger readers = new AtomicInteger();
+
+  private GateFile gate() throws IOException {
+    return GateFile.open(
+        folder.resolve("gate"),
+        GateFile.maker(HarnessContext.builder(HarnessId.GEMINI).build()),
+        children,
+        () -> "reader " + readers.incrementAndGet(),
+        Shell.patient());
+  }
+
+  @Test
+  void decidesTheTextWhenTheReaderComes() throws Exception {
+    try (GateFile unused = gate()) {
+      assertThat(readers).hasValue(0);
+      assertThat(
+              children.run(Shell.script(folder, "cat gate"), () -> false, Shell.patient()).stdout())
+          .isEqualTo("reader 1");
+    }
+  }
+
+  @Test
+  void closesWithNoReaderAndKeepsAnInterrupt() throws IOException {
+    GateFile gate = gate();
+    Thread.currentThread().interrupt();
+    gate.close();
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(readers).hasValue(0);
+    assertThat(Thread.getAllStackTraces().keySet())
+        .noneMatch(thread -> thread.getName().equals("session-control-gate"));
+  }
+}

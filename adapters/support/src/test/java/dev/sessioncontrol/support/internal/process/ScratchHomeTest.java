@@ -1,0 +1,31 @@
+package dev.sessioncontrol.support.internal.process;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class ScratchHomeTest {
+  @TempDir Path store;
+
+  @Test
+  void neitherWritesNorRemovesThroughALink() throws IOException {
+    Path kept = Files.writeString(store.resolve("kept"), "text");
+    Path folder;
+    try (ScratchHome home = ScratchHome.create()) {
+      folder = home.folder();
+      home.write("own/kept", "other text");
+      home.link("a/link", folder.resolve("own"));
+      home.link("a/link", store);
+
+      assertThat(folder.resolve("a/link/kept")).hasContent("text");
+      assertThatThrownBy(() -> home.write("a/link/new", ""))
+          .isInstanceOf(IllegalArgumentException.class);
+    }
+    assertThat(folder).doesNotExist();
+    assertThat(StoreFiles.entries(store)).containsExactly(kept);
+  }
+}
