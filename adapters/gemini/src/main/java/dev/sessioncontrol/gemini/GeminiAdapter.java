@@ -1,10 +1,10 @@
 package dev.sessioncontrol.gemini;
-import dev.sessioncontrol.spi.HarnessAdapter;
-import dev.sessioncontrol.spi.Harness;
-import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.HarnessId;
 
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.gemini.internal.GeminiHarness;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.spi.HarnessContext;
 
 /**
  * Lists Gemini CLI's conversations from their files, and deletes them through the {@code gemini}

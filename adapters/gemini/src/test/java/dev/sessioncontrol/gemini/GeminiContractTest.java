@@ -1,8 +1,9 @@
 package dev.sessioncontrol.gemini;
+
 import dev.sessioncontrol.testkit.HarnessFixture;
-import java.nio.file.Path;
 import dev.sessioncontrol.testkit.SessionControlContract;
 import java.io.IOException;
+import java.nio.file.Path;
 
 class GeminiContractTest extends SessionControlContract {
   @Override

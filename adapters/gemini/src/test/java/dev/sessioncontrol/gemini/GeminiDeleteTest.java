@@ -1,29 +1,31 @@
 package dev.sessioncontrol.gemini;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import dev.sessioncontrol.testkit.HarnessFixture;
-import java.nio.file.Files;
-import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionRow;
-import java.time.Duration;
-import java.util.List;
-import dev.sessioncontrol.SessionQuery;
-import dev.sessioncontrol.SessionMutation;
-import dev.sessioncontrol.HarnessInfo;
-import java.util.Optional;
-import java.nio.file.attribute.FileTime;
-import dev.sessioncontrol.internal.ShellWords;
-import java.time.Instant;
-import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.SessionRef;
-import java.nio.file.Path;
-import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import static dev.sessioncontrol.gemini.GeminiFixture.append;
 import static dev.sessioncontrol.gemini.GeminiFixture.header;
 import static dev.sessioncontrol.gemini.GeminiFixture.message;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.ShellWords;
+import dev.sessioncontrol.testkit.HarnessFixture;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
 
 class GeminiDeleteTest extends OnFakeGemini {
   private static final String TWIN = "abcdef01-1111-4000-8000-000000000000";
@@ -55,11 +57,15 @@ class GeminiDeleteTest extends OnFakeGemini {
     SessionRef first = home.create("first");
     SessionRef target = home.create("target");
     home.onStart(
-        "rm " + ShellWords.quote(home.file(target.id()).toString()) + " "
+        "rm "
+            + ShellWords.quote(home.file(target.id()).toString())
+            + " "
             + ShellWords.quote(home.project + "/logs/session-" + target.id() + ".jsonl"));
 
-    assertThat(control.delete(target).ran()).endsWith(" id-" + target.id());
+    SessionMutationOutcome outcome = control.delete(target);
 
+    assertThat(outcome.changed()).isFalse();
+    assertThat(outcome.ran()).endsWith(" id-" + target.id());
     assertThat(home.stored(first)).isEqualTo(HarnessFixture.Stored.ACTIVE);
   }
 

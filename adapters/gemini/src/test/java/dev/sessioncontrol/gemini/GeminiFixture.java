@@ -1,26 +1,27 @@
 package dev.sessioncontrol.gemini;
-import java.util.Map;
-import dev.sessioncontrol.testkit.HarnessFixture;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Files;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.HashMap;
-import dev.sessioncontrol.support.internal.Json;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.HarnessId;
-import dev.sessioncontrol.core.LocalSessionControl;
-import java.util.stream.Collectors;
-import java.util.EnumSet;
-import java.nio.file.StandardOpenOption;
-import java.util.Set;
-import java.time.Instant;
 import dev.sessioncontrol.SessionControl;
-import java.util.stream.Stream;
 import dev.sessioncontrol.SessionRef;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.io.IOException;
+import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.DoorFault;
+import dev.sessioncontrol.testkit.HarnessFixture;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A generated home, with a {@code gemini} on its PATH that has the real one's bad habits. */
 final class GeminiFixture implements HarnessFixture {
@@ -110,7 +111,8 @@ final class GeminiFixture implements HarnessFixture {
 
   static Path append(Path file, JsonNode... records) throws IOException {
     return write(
-        file, Stream.of(records).map(each -> Json.write(each) + "\n").collect(Collectors.joining()));
+        file,
+        Stream.of(records).map(each -> Json.write(each) + "\n").collect(Collectors.joining()));
   }
 
   /** Has the program run some shell commands as it starts. */

@@ -1,27 +1,4 @@
 package dev.sessioncontrol.gemini;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import dev.sessioncontrol.SessionRow;
-import java.nio.file.Files;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.sessioncontrol.Reason;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.List;
-import dev.sessioncontrol.SessionPage;
-import dev.sessioncontrol.SessionQuery;
-import dev.sessioncontrol.HarnessId;
-import java.util.Optional;
-import dev.sessioncontrol.ResumeCommand;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.time.Instant;
-import dev.sessioncontrol.SessionControl;
-import java.util.stream.Stream;
-import dev.sessioncontrol.TranscriptMessage;
-import dev.sessioncontrol.SessionRef;
-import java.nio.file.Path;
-import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import static dev.sessioncontrol.gemini.GeminiFixture.append;
 import static dev.sessioncontrol.gemini.GeminiFixture.header;
@@ -29,9 +6,32 @@ import static dev.sessioncontrol.gemini.GeminiFixture.message;
 import static dev.sessioncontrol.gemini.GeminiFixture.set;
 import static dev.sessioncontrol.gemini.GeminiFixture.write;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.TranscriptMessage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.time.Instant;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GeminiStoreTest extends OnFakeGemini {
   private SessionPage page() {
@@ -71,9 +71,13 @@ class GeminiStoreTest extends OnFakeGemini {
     JsonNode answer = message("3", "gemini", "Done.");
     Path file =
         legacy
-            ? writeLegacy(home.file(ID).resolveSibling("session-1-abcdef01.json"), ID, prompt, huge, answer)
-            : write(append(home.file(ID), header(ID), prompt, huge, answer), "{\"$set\":{\"messages\":[");
-    String bytes = Files.readString(file, ISO_8859_1).replace("\n", "\r\n").replace("BAD", "\u00FF\u00C0");
+            ? writeLegacy(
+                home.file(ID).resolveSibling("session-1-abcdef01.json"), ID, prompt, huge, answer)
+            : write(
+                append(home.file(ID), header(ID), prompt, huge, answer),
+                "{\"$set\":{\"messages\":[");
+    String bytes =
+        Files.readString(file, ISO_8859_1).replace("\n", "\r\n").replace("BAD", "\u00FF\u00C0");
     Files.writeString(file, "\u00EF\u00BB\u00BF" + bytes, ISO_8859_1);
 
     assertThat(page().problems()).isEmpty();
@@ -102,7 +106,9 @@ class GeminiStoreTest extends OnFakeGemini {
     assertThat(page().problems())
         .map(problem -> problem.message().split(": ", -1)[0])
         .containsExactlyElementsOf(
-            Stream.of(loop, headless, misnamed, notAFolder).map(path -> "Cannot read " + path).toList());
+            Stream.of(loop, headless, misnamed, notAFolder)
+                .map(path -> "Cannot read " + path)
+                .toList());
     assertThat(control.find(REF)).isPresent();
     failure(Reason.STORE_UNREADABLE, () -> control.find(GeminiFixture.ref("22222222-0")));
   }
@@ -125,7 +131,9 @@ class GeminiStoreTest extends OnFakeGemini {
 
     Files.delete(home.project.resolve(".project_root"));
     failure(Reason.NO_DOOR, () -> control.resumeCommand(REF));
-    write(home.folder.resolve(".gemini/projects.json"), "{\"projects\":{\"" + folder + "\":\"my-work\"}}");
+    write(
+        home.folder.resolve(".gemini/projects.json"),
+        "{\"projects\":{\"" + folder + "\":\"my-work\"}}");
     assertThat(control.resumeCommand(REF).cwd()).contains(folder);
 
     byte[] hash = MessageDigest.getInstance("SHA-256").digest(folder.getBytes(UTF_8));

@@ -1,21 +1,22 @@
 package dev.sessioncontrol.gemini;
-import org.junit.jupiter.api.Test;
-import java.time.Instant;
-import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.TranscriptPage;
-import dev.sessioncontrol.TranscriptMessage;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.ArrayList;
-import java.nio.file.Files;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.sessioncontrol.Reason;
-import java.io.IOException;
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import static dev.sessioncontrol.gemini.GeminiFixture.append;
 import static dev.sessioncontrol.gemini.GeminiFixture.header;
 import static dev.sessioncontrol.gemini.GeminiFixture.message;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.TranscriptMessage;
+import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.support.internal.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class GeminiTranscriptTest extends OnFakeGemini {
   private static List<String> texts(TranscriptPage page) {
@@ -44,12 +45,16 @@ class GeminiTranscriptTest extends OnFakeGemini {
         message("2", "info", "Update available"),
         Json.parse(
             """
-            {"id":"3","type":"gemini","content":[{"text":"hm","thought":true},{"text":"Seen."}]}"""),
-        Json.parse("""
-            {"id":"4","type":"user","content":[{"functionResponse":{"text":"output"}}]}"""),
+            {"id":"3","type":"gemini","content":[{"text":"hm","thought":true},{"text":"Seen."}]}\
+            """),
         Json.parse(
             """
-            {"id":"5","type":"user","content":[{"text":"more"},{"text":"<hook_context>x"}]}"""));
+            {"id":"4","type":"user","content":[{"functionResponse":{"text":"output"}}]}\
+            """),
+        Json.parse(
+            """
+            {"id":"5","type":"user","content":[{"text":"more"},{"text":"<hook_context>x"}]}\
+            """));
 
     assertThat(texts()).containsExactly("more", "Seen.", "see @a", "Done.", "question");
     Instant time = Instant.parse(GeminiFixture.START);

@@ -1,20 +1,22 @@
 package dev.sessioncontrol.gemini;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.io.TempDir;
-import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionRef;
-import org.junit.jupiter.api.function.Executable;
-import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.Effect;
-import java.nio.file.Path;
-import org.junit.jupiter.api.BeforeEach;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sessioncontrol.Reason;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
-import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRef;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a generated home and a control on it. */
 abstract class OnFakeGemini {

@@ -1,19 +1,20 @@
 package dev.sessioncontrol.gemini.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.nio.file.attribute.BasicFileAttributes;
-import org.jspecify.annotations.Nullable;
-import dev.sessioncontrol.HarnessId;
-import java.util.Comparator;
-import java.util.Set;
-import java.nio.file.NoSuchFileException;
-import java.util.Optional;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the two ends of a conversation's file say. One conversation may have several files: Gemini

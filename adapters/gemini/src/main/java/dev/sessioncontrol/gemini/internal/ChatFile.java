@@ -1,9 +1,10 @@
 package dev.sessioncontrol.gemini.internal;
+
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file that its name and place mark as a conversation's.

@@ -1,30 +1,30 @@
 package dev.sessioncontrol.gemini.internal;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
-import dev.sessioncontrol.Activity;
-import java.util.List;
-import java.util.TreeSet;
-import java.util.HashMap;
-import dev.sessioncontrol.spi.Trace;
-import java.nio.file.Path;
-import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.Proof;
-import java.util.Map;
-import dev.sessioncontrol.spi.Observation;
-import dev.sessioncontrol.internal.Folders;
-import dev.sessioncontrol.spi.Snapshot;
-import java.util.stream.Collectors;
-import java.util.Locale;
-import java.util.Set;
-import dev.sessioncontrol.spi.Attempt;
-import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.spi.Receipt;
-import java.util.LinkedHashSet;
-import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.spi.Deadline;
-import java.util.Optional;
-import dev.sessioncontrol.SessionMutation;
 
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Proof;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** Observes a conversation, its subagents and its neighbours around a delete. */
 final class DeleteAttempt implements Attempt {

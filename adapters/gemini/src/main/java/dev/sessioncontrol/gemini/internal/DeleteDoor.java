@@ -1,21 +1,21 @@
 package dev.sessioncontrol.gemini.internal;
-import dev.sessioncontrol.support.internal.process.Program;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.process.Children;
-import java.nio.file.Path;
-import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.internal.ShellWords;
-import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.spi.Deadline;
-import java.util.List;
 import dev.sessioncontrol.support.internal.process.Command;
-import dev.sessioncontrol.Reason;
-import java.io.IOException;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
-
 import dev.sessioncontrol.support.internal.process.GateFile;
+import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.process.ScratchHome;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 
@@ -23,8 +23,8 @@ import java.util.concurrent.atomic.AtomicReference;
  * Runs {@code gemini --delete-session} so that it can reach one conversation only.
  *
  * <p>Left to itself, the command expires old conversations as it starts, reads an id that it does
- * not find as a position in its list, and removes every file that has the id's first characters.
- * So it starts in a {@link StandInHome}, where its list has a single entry. It is let into the real
+ * not find as a position in its list, and removes every file that has the id's first characters. So
+ * it starts in a {@link StandInHome}, where its list has a single entry. It is let into the real
  * project only as it reads that entry, and only if no other conversation has those characters.
  */
 final class DeleteDoor {
@@ -94,6 +94,7 @@ final class DeleteDoor {
             try {
               // Again, since Gemini CLI has taken seconds to get here.
               checkSparesOthers(project, projectHash);
+              checkStillThere(project);
               home.leadTo(project, deadline);
             } catch (SessionControlException e) {
               refusal.set(e);
@@ -102,7 +103,8 @@ final class DeleteDoor {
             admitted.set(true);
             return StandInHome.conversation(alias);
           };
-      try (GateFile unused = GateFile.open(home.gate(), pipeMaker, children, keeper, deadline)) {
+      GateFile gate = GateFile.open(home.gate(), pipeMaker, children, keeper, deadline);
+      try (gate) {
         receipt = run(home, deadline);
       }
     } catch (IOException e) {
@@ -124,6 +126,14 @@ final class DeleteDoor {
             "Gemini CLI ended without looking for the conversation. This release may keep its"
                 + " files in another way.")
         : Receipt.notSent(receipt.reason(), receipt.message());
+  }
+
+  /** Gemini CLI would report the delete of a conversation that something else has removed. */
+  private void checkStillThere(Path project) {
+    if (ChatFile.roots(project).stream().noneMatch(file -> file.isNamedFor(id))) {
+      throw SessionControlException.of(
+          Reason.NOT_FOUND, "The conversation's file went while Gemini CLI was starting.");
+    }
   }
 
   private Receipt run(StandInHome home, Deadline deadline) {

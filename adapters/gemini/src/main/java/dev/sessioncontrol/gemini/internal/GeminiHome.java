@@ -1,19 +1,20 @@
 package dev.sessioncontrol.gemini.internal;
-import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.nio.file.Path;
-import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.internal.Folders;
-import java.util.Map;
-import java.util.Optional;
-import java.util.List;
-import java.nio.file.Files;
-import com.fasterxml.jackson.databind.JsonNode;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** A {@code .gemini} folder, whose {@code tmp} has one folder for each project. */
 record GeminiHome(Path folder) {

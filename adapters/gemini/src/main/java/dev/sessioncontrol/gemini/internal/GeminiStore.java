@@ -1,21 +1,22 @@
 package dev.sessioncontrol.gemini.internal;
-import dev.sessioncontrol.support.internal.store.FileMemo;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.util.List;
-import java.util.HashMap;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
-import java.nio.file.Path;
-import java.util.ArrayList;
+
 import dev.sessioncontrol.Reason;
-import java.util.Map;
-import java.util.function.Consumer;
-import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
-import java.util.Optional;
+import dev.sessioncontrol.support.internal.store.FileMemo;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Reads the conversations of one home. Made for one call, and not thread-safe. */
 final class GeminiStore {

@@ -1,21 +1,22 @@
 package dev.sessioncontrol.gemini.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.JsonLines.Line;
+import java.io.IOException;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
-import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.spi.Deadline;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Optional;
-
-import dev.sessioncontrol.support.internal.store.JsonLines.Line;
 
 /**
  * Walks a conversation's messages from the newest, without those that later records take back.
- * Gemini CLI only appends: it writes a message again when it grows, and notes a rewind or a removal.
+ * Gemini CLI only appends: it writes a message again when it grows, and notes a rewind or a
+ * removal.
  */
 final class History {
   /** Takes one message, and returns whether more are wanted. */

@@ -1,18 +1,18 @@
 package dev.sessioncontrol.gemini.internal;
-import java.util.regex.Pattern;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.util.List;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.time.Instant;
-import dev.sessioncontrol.spi.Deadline;
-import java.io.IOException;
-import java.util.Optional;
 
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Looks for signs that a conversation is open. Gemini CLI takes no lock, and writes a deleted file

@@ -1,23 +1,23 @@
 package dev.sessioncontrol.gemini.internal;
-import java.util.ArrayDeque;
-import java.io.InputStreamReader;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
-import java.nio.file.Path;
-import java.io.InputStream;
-import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.SessionControlException;
-import java.util.Deque;
-import java.io.IOException;
-import java.util.Optional;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
 
 /**
  * The {@code messages} array inside one record, walked without being held in memory.

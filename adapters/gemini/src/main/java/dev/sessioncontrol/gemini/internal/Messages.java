@@ -1,12 +1,13 @@
 package dev.sessioncontrol.gemini.internal;
-import dev.sessioncontrol.support.internal.Json;
-import java.util.ArrayList;
-import dev.sessioncontrol.TranscriptMessage;
-import dev.sessioncontrol.support.internal.store.JsonTranscript;
-import java.util.List;
-import java.util.Set;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.TranscriptMessage;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.JsonTranscript;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Tells what was said from what Gemini CLI added. */
 final class Messages {

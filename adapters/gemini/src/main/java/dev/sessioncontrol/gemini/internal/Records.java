@@ -1,15 +1,15 @@
 package dev.sessioncontrol.gemini.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sessioncontrol.support.internal.store.JsonLines;
+import dev.sessioncontrol.support.internal.store.JsonLines.Line;
 import java.io.Closeable;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-
-import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.sessioncontrol.support.internal.store.JsonLines.Line;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The records of a conversation's file. A {@code .jsonl} file is a header, then messages and

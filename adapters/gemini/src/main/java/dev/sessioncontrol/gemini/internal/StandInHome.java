@@ -1,16 +1,16 @@
 package dev.sessioncontrol.gemini.internal;
-import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.time.Duration;
-import java.util.regex.Pattern;
-import dev.sessioncontrol.support.internal.Json;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import java.util.Map;
-import java.io.IOException;
-import java.util.HashMap;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.process.ScratchHome;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * A home and a working folder in which Gemini CLI finds one project with one conversation, and none

@@ -1,18 +1,18 @@
 package dev.sessioncontrol.gemini.internal;
-import dev.sessioncontrol.internal.Text;
-import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.support.internal.Json;
-import java.nio.file.Path;
-import dev.sessioncontrol.spi.Deadline;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import java.nio.file.NoSuchFileException;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the title that Gemini CLI shows: its summary, or else the first prompt. */
 final class Title {

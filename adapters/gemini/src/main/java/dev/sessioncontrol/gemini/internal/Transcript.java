@@ -1,13 +1,14 @@
 package dev.sessioncontrol.gemini.internal;
-import java.util.regex.Pattern;
-import dev.sessioncontrol.spi.TranscriptCollector;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import dev.sessioncontrol.support.internal.store.JsonTranscript;
+
 import dev.sessioncontrol.spi.Deadline;
-import java.io.IOException;
+import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.store.JsonTranscript;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Pages through a conversation. A position holds the size that the file had for the first page, so

@@ -1,21 +1,22 @@
 package dev.sessioncontrol.support.internal.process;
-import java.util.List;
-import java.io.File;
-import java.nio.file.Path;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.sessioncontrol.Reason;
-import java.util.Map;
-import java.io.OutputStream;
-import java.util.stream.Stream;
-import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.spi.Deadline;
-import java.io.IOException;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.sessioncontrol.spi.HarnessContext;
+import java.io.File;
 import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.io.RandomAccessFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 
 /**
  * A file in a scratch home whose first reader is held up until its text has been decided. This lets
@@ -91,22 +92,28 @@ public final class GateFile implements AutoCloseable {
   public void close() {
     closed.set(true);
     thread.interrupt();
-    boolean interrupted = false;
-    // Only a reader ends the wait for one. Opening both ends never blocks.
-    try (RandomAccessFile unused = new RandomAccessFile(pipe.toFile(), "rw")) {
-      while (thread.isAlive()) {
-        try {
-          thread.join();
-        } catch (InterruptedException e) {
-          interrupted = true;
-        }
+    try {
+      // Only a reader ends the wait for one. Opening both ends never blocks.
+      RandomAccessFile bothEnds = new RandomAccessFile(pipe.toFile(), "rw");
+      try (bothEnds) {
+        awaitThread();
       }
     } catch (IOException e) {
       LOG.log(System.Logger.Level.DEBUG, "Could not release " + pipe, e);
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
+    }
+  }
+
+  private void awaitThread() {
+    boolean interrupted = false;
+    while (thread.isAlive()) {
+      try {
+        thread.join();
+      } catch (InterruptedException e) {
+        interrupted = true;
       }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 

@@ -1,11 +1,13 @@
 package dev.sessioncontrol.support.internal.process;
-import java.nio.file.Path;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.sessioncontrol.internal.Folders;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.Files;
-import java.io.IOException;
-import static java.util.Objects.requireNonNull;
 
 /** A private folder that stands in for a harness's home, and is removed when it is closed. */
 public final class ScratchHome implements AutoCloseable {

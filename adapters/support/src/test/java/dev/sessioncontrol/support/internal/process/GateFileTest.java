@@ -1,13 +1,14 @@
 package dev.sessioncontrol.support.internal.process;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.sessioncontrol.HarnessId;
-import java.nio.file.Path;
-import dev.sessioncontrol.spi.HarnessContext;
-import java.io.IOException;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.spi.HarnessContext;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class GateFileTest {
   @TempDir Path folder;
@@ -26,7 +27,8 @@ class GateFileTest {
 
   @Test
   void decidesTheTextWhenTheReaderComes() throws Exception {
-    try (GateFile unused = gate()) {
+    GateFile gate = gate();
+    try (gate) {
       assertThat(readers).hasValue(0);
       assertThat(
               children.run(Shell.script(folder, "cat gate"), () -> false, Shell.patient()).stdout())

@@ -1,0 +1,92 @@
+package dev.sessioncontrol.it;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionRef;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The real Gemini CLI in a throw-away home, on a mock model, with retention as it ships: on. */
+final class RealGemini implements AutoCloseable {
+  static final String VERSION = "0.72.0";
+
+  final Lab lab;
+  final MockGeminiApi model = new MockGeminiApi();
+  final Path installation = Lab.installed("gemini-" + VERSION);
+  final Path chats;
+
+  RealGemini(Path folder) throws IOException {
+    lab = new Lab(folder);
+    chats = lab.home.resolve(".gemini/tmp/project/chats");
+    lab.putFirstOnPath(installation.resolve("node_modules/.bin"));
+    lab.environment.putAll(
+        Map.of(
+            "GOOGLE_GEMINI_BASE_URL", model.url(),
+            "GEMINI_API_KEY", "made-up",
+            "GEMINI_MODEL", "gemini-2.5-flash",
+            "GEMINI_CLI_TRUST_WORKSPACE", "true"));
+    Files.writeString(
+        Files.createDirectories(lab.home.resolve(".gemini")).resolve("settings.json"),
+        """
+        {"general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
+         "privacy": {"usageStatisticsEnabled": false},
+         "security": {"auth": {"selectedType": "gemini-api-key"}}}
+        """);
+  }
+
+  static SessionRef ref(String id) {
+    return SessionRef.of(HarnessId.GEMINI, id);
+  }
+
+  Path program() {
+    return installation.resolve("node_modules/.bin/gemini");
+  }
+
+  SessionRef converse(String id, String prompt) throws Exception {
+    lab.run(program(), "--session-id", id, "-p", prompt).succeeded();
+    return ref(id);
+  }
+
+  /** Copies a real conversation under another id and age, which is quicker than holding one. */
+  Path copy(String original, String id, Duration age) throws IOException {
+    Instant time = Instant.now().minus(age);
+    String text =
+        Files.readString(file(original))
+            .replace(original, id)
+            .replaceAll("\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z", time.toString());
+    Path copy =
+        chats.resolve("session-" + time.toEpochMilli() + "-" + id.substring(0, 8) + ".jsonl");
+    return Files.setLastModifiedTime(Files.writeString(copy, text), FileTime.from(time));
+  }
+
+  Path file(String id) throws IOException {
+    for (Map.Entry<Path, String> file : files().entrySet()) {
+      if (file.getKey().startsWith(chats) && file.getValue().contains(id)) {
+        return file.getKey();
+      }
+    }
+    throw new AssertionError("No file holds " + id);
+  }
+
+  /** Returns every file of Gemini CLI's, with its text. */
+  Map<Path, String> files() throws IOException {
+    Map<Path, String> files = new TreeMap<>();
+    try (Stream<Path> all = Files.walk(lab.home.resolve(".gemini"))) {
+      for (Path file : all.filter(Files::isRegularFile).toList()) {
+        files.put(file, Files.readString(file));
+      }
+    }
+    return files;
+  }
+
+  @Override
+  public void close() {
+    model.close();
+  }
+}
