@@ -139,13 +139,15 @@ class GeminiIT {
     Path launcher =
         Files.writeString(
             folder.resolve("launcher"),
-            "#!/bin/sh\nrm '%s'\nexec '%s' \"$@\"\n".formatted(gemini.file(ID), gemini.program()));
+            "#!/bin/sh\nrm '%s'\n'%s' \"$@\" && touch \"$0.ended\"\n"
+                .formatted(gemini.file(ID), gemini.program()));
     Files.setPosixFilePermissions(launcher, PosixFilePermissions.fromString("rwx------"));
 
     try (SessionControl raced = gemini.lab.control().program(HarnessId.GEMINI, launcher).build()) {
       assertThat(raced.delete(RealGemini.ref(ID)).changed()).isFalse();
     }
 
+    assertThat(folder.resolve("launcher.ended")).as("Gemini CLI ended by itself").exists();
     assertThat(gemini.files()).isEqualTo(others);
   }
 

@@ -91,6 +91,7 @@ final class DeleteDoor {
       StandInHome home = StandInHome.furnish(scratch, id);
       GateFile.Keeper keeper =
           () -> {
+            home.unlinkGate();
             try {
               // Again, since Gemini CLI has taken seconds to get here.
               checkSparesOthers(project, projectHash);

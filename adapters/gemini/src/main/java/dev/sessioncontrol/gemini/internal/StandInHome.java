@@ -35,18 +35,20 @@ final class StandInHome {
       Pattern.compile("(GEMINI|GOOGLE|SANDBOX|CLOUD_SHELL|DEBUG).*");
 
   private final ScratchHome scratch;
+  private final String entry;
 
-  private StandInHome(ScratchHome scratch) {
+  private StandInHome(ScratchHome scratch, String id) {
     this.scratch = scratch;
+    this.entry = "stand-in/chats/session-0-" + ChatFile.shortId(id) + ".jsonl";
   }
 
   static StandInHome furnish(ScratchHome scratch, String id) throws IOException {
-    StandInHome home = new StandInHome(scratch);
+    StandInHome home = new StandInHome(scratch, id);
     home.register("project");
     scratch.write(".gemini/settings.json", SETTINGS);
     // Ends the search for a .env, which would go on into the shared temporary folder.
     scratch.write(WORK + "/.env", "");
-    scratch.link("stand-in/chats/session-0-" + ChatFile.shortId(id) + ".jsonl", home.gate());
+    scratch.link(home.entry, home.gate());
     scratch.link(PROJECT, scratch.folder().resolve("stand-in"));
     return home;
   }
@@ -61,6 +63,11 @@ final class StandInHome {
   /** Returns the file that Gemini CLI reads as the project's one conversation. */
   Path gate() {
     return scratch.folder().resolve(GATE);
+  }
+
+  /** The gate answers once, so a second read must find nothing rather than wait for ever. */
+  void unlinkGate() throws IOException {
+    scratch.link(entry, scratch.folder().resolve("absent"));
   }
 
   Path workingFolder() {
