@@ -52,8 +52,8 @@ class RoutingTest {
           claude-code  | -              | -                | RPC      | RPC      | RPC      | RPC
           gemini       | -              | -                | -        | -        | CLI      | -
           pi           | -              | -                | -        | -        | -        | RPC
-          goose        | -              | -                | -        | -        | -        | -
-          grok         | -              | -                | -        | -        | -        | -
+          goose        | -              | -                | RPC      | RPC      | RPC      | RPC
+          grok         | -              | -                | -        | -        | CLI      | RPC
           """)
   void theDoorTable(
       String name,

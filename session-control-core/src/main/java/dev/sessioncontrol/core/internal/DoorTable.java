@@ -96,11 +96,16 @@ final class DoorTable {
               .end(),
           new Row(HarnessId.GOOSE)
               .startedByRunning("goose session", NEW, RESET)
-              .untested(ARCHIVE, UNARCHIVE, DELETE, RENAME)
+              .open(List.of(PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME)
               .end(),
           new Row(HarnessId.GROK)
               .startedByRunning("grok", NEW, RESET)
-              .untested(ARCHIVE, UNARCHIVE, DELETE, RENAME)
+              .refuse(
+                  "Grok has no archive. Rename the conversation to mark it, or delete it.",
+                  ARCHIVE,
+                  UNARCHIVE)
+              .open(List.of(CLI), DELETE)
+              .open(List.of(PROGRAM_RPC), RENAME)
               .end());
 
   private DoorTable() {}
@@ -132,12 +137,6 @@ final class DoorTable {
     Row startedByRunning(String command, SessionVerb... verbs) {
       return refuse(
           "A fresh conversation is a new run of the harness: start `" + command + "`.", verbs);
-    }
-
-    Row untested(SessionVerb... verbs) {
-      return refuse(
-          "No door for it has been tested against the real program. Use " + harness + " itself.",
-          verbs);
     }
 
     Map.Entry<HarnessId, Map<SessionVerb, Cell>> end() {

@@ -6,6 +6,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.process.Child;
 import dev.sessioncontrol.support.internal.process.Children;
@@ -21,6 +22,7 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 public final class AcpAgent implements AutoCloseable {
   private static final int PROTOCOL_VERSION = 1;
+  private static final int METHOD_NOT_FOUND = -32601;
   private static final int LONGEST_ANSWER = 1024 * 1024;
 
   private final String name;
@@ -55,11 +57,34 @@ public final class AcpAgent implements AutoCloseable {
    * @throws SessionControlException {@code DOOR_FAILED}, {@code TIMED_OUT} or {@code CANCELLED}
    */
   public JsonNode call(String method, JsonNode params, Deadline deadline) {
-    JsonNode reply;
+    JsonNode reply = exchange(method, params, deadline);
+    if (reply.has("error")) {
+      throw SessionControlException.of(Reason.DOOR_FAILED, refusal(method, reply.path("error")));
+    }
+    return reply.path("result");
+  }
+
+  /** Sends a request that changes something, and tells a refusal from a reply that was lost. */
+  public Receipt change(String method, JsonNode params, Deadline deadline) {
+    JsonNode error;
     try {
-      reply =
-          deadline.await(
-              rpc.request(method, params), "waiting for " + name + " to answer " + method);
+      error = exchange(method, params, deadline).path("error");
+    } catch (SessionControlException e) {
+      return Receipt.lost(e);
+    }
+    if (error.path("code").asInt() == METHOD_NOT_FOUND) {
+      return Receipt.refused(
+          Reason.TOO_OLD, name + " does not know " + method + ". Install a release that does.");
+    }
+    return error.isObject()
+        ? Receipt.refused(Reason.DOOR_FAILED, refusal(method, error))
+        : Receipt.ok();
+  }
+
+  private JsonNode exchange(String method, JsonNode params, Deadline deadline) {
+    try {
+      return deadline.await(
+          rpc.request(method, params), "waiting for " + name + " to answer " + method);
     } catch (ExecutionException e) {
       String lastLine =
           child
@@ -72,13 +97,16 @@ public final class AcpAgent implements AutoCloseable {
           Reason.DOOR_FAILED,
           name + " ended without answering " + method + ". It said: " + Text.excerpt(lastLine));
     }
-    if (reply.has("error")) {
-      String words =
-          reply.at("/error/message").asText() + " " + reply.at("/error/data/details").asText();
-      throw SessionControlException.of(
-          Reason.DOOR_FAILED, name + " refused " + method + ": " + Text.excerpt(words));
-    }
-    return reply.path("result");
+  }
+
+  private String refusal(String method, JsonNode error) {
+    JsonNode data = error.path("data");
+    String details = (data.isTextual() ? data : data.path("details")).asText();
+    return name
+        + " refused "
+        + method
+        + ": "
+        + Text.excerpt(error.path("message").asText() + " " + details);
   }
 
   /**

@@ -1,0 +1,22 @@
+package dev.sessioncontrol.goose;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.goose.internal.GooseHarness;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.spi.HarnessContext;
+
+/** Lists goose's sessions from its database, and changes them through {@code goose acp}. */
+public final class GooseAdapter implements HarnessAdapter {
+  public GooseAdapter() {}
+
+  @Override
+  public HarnessId id() {
+    return HarnessId.GOOSE;
+  }
+
+  @Override
+  public Harness open(HarnessContext context) {
+    return new GooseHarness(context);
+  }
+}

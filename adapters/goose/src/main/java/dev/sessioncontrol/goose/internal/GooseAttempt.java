@@ -1,0 +1,171 @@
+package dev.sessioncontrol.goose.internal;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Proof;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.internal.ShellWords;
+import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Observation;
+import dev.sessioncontrol.spi.Observation.Role;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.live.AcpAgent;
+import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Command;
+import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Sends one request to a {@code goose acp} of our own, and observes the database around it. */
+final class GooseAttempt implements Attempt {
+  private final Children children;
+  private final GooseHome home;
+  private final SessionVerb verb;
+  private final String id;
+  private final Command command;
+  private final String method;
+  private final ObjectNode params;
+
+  GooseAttempt(
+      Children children,
+      GooseHome home,
+      Program program,
+      SessionVerb verb,
+      SessionMutation mutation) {
+    this.children = children;
+    this.home = home;
+    this.verb = verb;
+    this.id = mutation.session().orElseThrow();
+    this.command = new Command(program, List.of("acp"), home.environment(), home.sessions());
+    this.method =
+        verb == SessionVerb.DELETE
+            ? "session/delete"
+            : "_goose/unstable/session/" + verb.wireName();
+    this.params = Json.object().put("sessionId", id);
+    if (verb == SessionVerb.RENAME) {
+      params.put("title", mutation.title().orElseThrow());
+    }
+  }
+
+  @Override
+  public String lockKey() {
+    return Folders.real(home.database()).toString();
+  }
+
+  @Override
+  public String ran() {
+    return ShellWords.assignments(home.overrides())
+        + command.line()
+        + ": "
+        + method
+        + " "
+        + Json.write(params);
+  }
+
+  @Override
+  public Snapshot before(Deadline deadline) {
+    return GooseStore.read(
+            home, deadline, store -> store.find(id).map(target -> before(store, target)))
+        .orElseGet(() -> Snapshot.builder(Proof.Source.STORE).build());
+  }
+
+  private Snapshot before(GooseStore store, StoredSession target) {
+    Snapshot.Builder snapshot =
+        Snapshot.builder(Proof.Source.STORE).add(observe(Role.TARGET, target, store));
+    if (verb == SessionVerb.DELETE) {
+      for (StoredSession subagent : store.subagentsOf(id)) {
+        snapshot.add(observe(Role.BYSTANDER, subagent, store));
+        snapshot.warning("goose keeps the sessions of this one's subagents.");
+      }
+      importedFrom()
+          .ifPresent(
+              file ->
+                  snapshot.warning(
+                      "goose keeps " + file + ", which it imported this session from."));
+    }
+    return snapshot.build();
+  }
+
+  @Override
+  public Receipt act(Snapshot before, Deadline deadline) {
+    try (AcpAgent agent = AcpAgent.start(children, command, deadline)) {
+      // A request names only the id, which another session may have got while goose started.
+      boolean same =
+          GooseStore.read(home, deadline, store -> store.find(id))
+              .map(StoredSession::incarnation)
+              .equals(before.target().map(Observation::incarnation));
+      return same
+          ? agent.change(method, params, deadline)
+          : Receipt.notSent(Reason.STALE, "Something else has just deleted " + id + ".");
+    } catch (SessionControlException e) {
+      return Receipt.notSent(e);
+    }
+  }
+
+  @Override
+  public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
+    return GooseStore.read(home, deadline, store -> Optional.of(after(store, before)))
+        .orElseThrow(
+            () -> StoreErrors.unreadable(home.database(), "its table of sessions is gone", null));
+  }
+
+  private Snapshot after(GooseStore store, Snapshot before) {
+    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
+    for (Observation was : before.observations()) {
+      store
+          .find(was.ref().id())
+          .map(now -> observe(was.role(), now, store))
+          .or(() -> remains(was, store))
+          .ifPresent(snapshot::add);
+    }
+    return snapshot.build();
+  }
+
+  private Observation observe(Role role, StoredSession session, GooseStore store) {
+    List<Trace> traces = new ArrayList<>(List.of(Trace.flag("row", session.row().archived())));
+    messages(session.row(), store).ifPresent(traces::add);
+    return Observation.builder(role, session.row())
+        .traces(traces)
+        .incarnation(session.incarnation())
+        .storedTitle(session.name())
+        .activity(Activity.UNKNOWN)
+        .build();
+  }
+
+  /** Messages that have outlived their row are half a delete. */
+  private Optional<Observation> remains(Observation was, GooseStore store) {
+    return messages(was.row(), store)
+        .map(
+            trace ->
+                Observation.builder(was.role(), was.row())
+                    .traces(List.of(trace))
+                    .incarnation(was.incarnation())
+                    .build());
+  }
+
+  private Optional<Trace> messages(SessionRow row, GooseStore store) {
+    return verb == SessionVerb.DELETE && store.hasMessages(row.ref().id())
+        ? Optional.of(Trace.of("messages", Trace.Place.of(row.archived()), "stored"))
+        : Optional.empty();
+  }
+
+  /** The folder is searched because an id is not safe to use as a path. */
+  private Optional<Path> importedFrom() {
+    return StoreFiles.entries(home.sessions()).stream()
+        .filter(file -> StoreFiles.name(file).equals(id + ".jsonl"))
+        .findAny();
+  }
+}

@@ -1,0 +1,120 @@
+package dev.sessioncontrol.goose.internal;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Batch;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.Version;
+import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Program;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Joins goose's store and its door. */
+public final class GooseHarness implements Harness {
+  private final HarnessContext context;
+  private final Children children = new Children();
+
+  public GooseHarness(HarnessContext context) {
+    this.context = context;
+  }
+
+  /** Any text may be an id: a session imported from a file has the name that its user chose. */
+  @Override
+  public SessionRef validate(SessionRef ref) {
+    Refs.checkNoProfile(HarnessId.GOOSE, ref.profile());
+    return ref;
+  }
+
+  @Override
+  public Optional<SessionRow> find(SessionRef ref, Deadline deadline) {
+    return home()
+        .flatMap(home -> GooseStore.read(home, deadline, store -> store.find(ref.id())))
+        .map(StoredSession::row);
+  }
+
+  @Override
+  public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
+    PageCollector page = new PageCollector(HarnessId.GOOSE, query, after);
+    home().ifPresent(home -> GooseStore.list(home, page, deadline));
+    return page.toPage();
+  }
+
+  @Override
+  public Optional<Attempt> prepare(
+      SessionVerb verb,
+      SessionDoor door,
+      SessionMutation mutation,
+      Batch batch,
+      Deadline deadline) {
+    Refs.checkNoEndpoint(HarnessId.GOOSE, mutation.baseUrl());
+    GooseHome home =
+        GooseHome.locate(context, Optional.ofNullable(mutation.homes().get(HarnessId.GOOSE)))
+            .orElseThrow(
+                () ->
+                    Checks.badArgument(
+                        "goose's home is not known: set HOME or GOOSE_PATH_ROOT, or configure"
+                            + " it."));
+    return Optional.of(new GooseAttempt(children, home, program(), verb, mutation));
+  }
+
+  @Override
+  public void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
+    Messages.read(home().orElseThrow().database(), row.ref().id(), page, deadline);
+  }
+
+  @Override
+  public ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
+    return program()
+        .resume(row, "session", "--resume", "--session-id=" + row.ref().id())
+        .environment(home().orElseThrow().overrides())
+        .build();
+  }
+
+  @Override
+  public void probe(HarnessInfo.Builder info, Deadline deadline) {
+    home().ifPresent(home -> info.store(home.database().toString()));
+    try {
+      Program program = program();
+      info.program(program.path().toString());
+      String said =
+          children.describe(
+              context, program, "--version", List.of(GooseHome.ROOT_VARIABLE), deadline);
+      info.version(Version.find(said).map(Version::toString).orElse(null));
+    } catch (SessionControlException e) {
+      info.allClosed(e.getMessage());
+    }
+  }
+
+  @Override
+  public void close() {
+    children.close();
+  }
+
+  private Program program() {
+    return Program.locate(context, "goose");
+  }
+
+  private Optional<GooseHome> home() {
+    Refs.checkNoEndpoint(HarnessId.GOOSE, context.endpoint());
+    return GooseHome.locate(context, context.home());
+  }
+}

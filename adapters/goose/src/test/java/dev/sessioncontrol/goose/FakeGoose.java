@@ -1,0 +1,244 @@
+package dev.sessioncontrol.goose;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.testkit.DoorFault;
+import dev.sessioncontrol.testkit.HarnessFixture;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.sqlite.SQLiteConfig;
+
+/** A database in goose's format, and a shell script that hands its one request to this JVM. */
+final class FakeGoose implements HarnessFixture {
+  private static final String SCRIPT =
+      """
+      #!/bin/sh
+      [ "$1" = --version ] && echo ' 1.52.0' && exit
+      spool=${0%/*}/$$
+      relay() {
+        read -r request || exit
+        printf '%s' "$request" > "$spool.new" && mv "$spool.new" "$spool.call"
+        until [ -e "$spool.reply" ]; do sleep 0.01; done
+        code=$(cat "$spool.reply") && rm "$spool.reply" && eval "$code"
+      }
+      relay; relay
+      """;
+
+  final Path home;
+  final Path database;
+  final Map<String, String> environment = new HashMap<>();
+
+  /** SQL to run during the handshake, as another process might. */
+  volatile String meanwhile = "SELECT 1";
+
+  volatile boolean knowsExtensions = true;
+
+  private final Path bin;
+  private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor();
+  private final Future<?> polling;
+  private volatile DoorFault fault;
+  private int created;
+
+  FakeGoose(Path folder) throws IOException {
+    home = folder;
+    database = folder.resolve(".local/share/goose/sessions/sessions.db");
+    bin = Files.createDirectories(folder.resolve("bin"));
+    Files.setPosixFilePermissions(
+        Files.writeString(bin.resolve("goose"), SCRIPT),
+        PosixFilePermissions.fromString("rwx------"));
+    environment.put("HOME", folder.toString());
+    environment.put("PATH", bin + ":/usr/bin:/bin");
+    polling = poller.scheduleWithFixedDelay(this::poll, 0, 5, TimeUnit.MILLISECONDS);
+  }
+
+  static SessionRef ref(String id) {
+    return SessionRef.of(HarnessId.GOOSE, id);
+  }
+
+  /** Runs a statement, and returns the values of its rows. */
+  List<String> sql(String sql, Object... arguments) {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setSynchronous(SQLiteConfig.SynchronousMode.OFF);
+    try (Connection connection = config.createConnection("jdbc:sqlite:" + database.toUri());
+        PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (int i = 0; i < arguments.length; i++) {
+        statement.setObject(i + 1, arguments[i]);
+      }
+      List<String> values = new ArrayList<>();
+      if (statement.execute()) {
+        ResultSet rows = statement.getResultSet();
+        while (rows.next()) {
+          for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+            values.add(rows.getString(i));
+          }
+        }
+      }
+      return values;
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  void message(String id, String role, long time, String content, String metadata) {
+    sql("INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?)", id, role, content, time, metadata);
+  }
+
+  static String text(String text) {
+    return "[" + Json.write(Json.object().put("type", "text").put("text", text)) + "]";
+  }
+
+  LocalSessionControl.Builder control() {
+    return LocalSessionControl.builder().environment(environment);
+  }
+
+  @Override
+  public SessionControl open() {
+    return control().build();
+  }
+
+  @Override
+  public SessionRef create(String title) throws IOException {
+    Files.createDirectories(database.getParent());
+    sql(
+        """
+        CREATE TABLE IF NOT EXISTS sessions (id TEXT PRIMARY KEY, name TEXT, description TEXT,
+          session_type TEXT DEFAULT 'user', working_dir TEXT DEFAULT '/work',
+          created_at TIMESTAMP DEFAULT '2026-03-01 10:00:00',
+          updated_at TIMESTAMP DEFAULT '2026-03-01 11:00:00',
+          archived_at TIMESTAMP, parent_session_id TEXT, model_config_json TEXT)
+        """);
+    sql(
+        """
+        CREATE TABLE IF NOT EXISTS messages (id INTEGER PRIMARY KEY AUTOINCREMENT, session_id TEXT,
+          role TEXT, content_json TEXT, created_timestamp INTEGER, metadata_json TEXT)
+        """);
+    String id = "20260301_" + ++created;
+    sql("INSERT INTO sessions (id, name) VALUES (?, ?)", id, title);
+    message(id, "user", 1, text("prompt"), null);
+    return ref(id);
+  }
+
+  @Override
+  public SessionRef unknown() {
+    return ref("20260301_99");
+  }
+
+  @Override
+  public Stored stored(SessionRef ref) {
+    List<String> archived = sql("SELECT archived_at FROM sessions WHERE id = ?", ref.id());
+    if (archived.isEmpty()
+        != sql("SELECT 1 FROM messages WHERE session_id = ?", ref.id()).isEmpty()) {
+      return Stored.TORN;
+    }
+    return archived.isEmpty()
+        ? Stored.ABSENT
+        : archived.get(0) == null ? Stored.ACTIVE : Stored.ARCHIVED;
+  }
+
+  @Override
+  public String fingerprint(SessionRef ref) {
+    return sql("SELECT * FROM sessions WHERE id = ?", ref.id())
+        + " "
+        + sql("SELECT * FROM messages WHERE session_id = ?", ref.id());
+  }
+
+  @Override
+  public void breakStore() throws IOException {
+    Files.writeString(database, "not a database ".repeat(100));
+  }
+
+  @Override
+  public Set<DoorFault> faults() {
+    return EnumSet.allOf(DoorFault.class);
+  }
+
+  @Override
+  public void misbehave(DoorFault fault) {
+    this.fault = fault;
+  }
+
+  @Override
+  public void behave() {
+    fault = null;
+  }
+
+  @Override
+  public void close() {
+    boolean crashed = polling.isDone();
+    poller.shutdownNow();
+    assertThat(crashed).as("the fake program crashed").isFalse();
+  }
+
+  private void poll() {
+    try (DirectoryStream<Path> calls = Files.newDirectoryStream(bin, "*.call")) {
+      for (Path call : calls) {
+        JsonNode request = Json.parse(Files.readString(call));
+        Files.delete(call);
+        Path draft = Files.writeString(bin.resolve("draft"), shellCodeFor(request));
+        Files.move(draft, bin.resolve(call.getFileName().toString().replace("call", "reply")));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private String shellCodeFor(JsonNode request) {
+    String method = request.path("method").asText();
+    String id = request.at("/params/sessionId").asText();
+    String ok = "echo '{\"id\":" + request.path("id") + ",\"result\":{}}'";
+    if (method.equals("initialize")) {
+      sql(meanwhile);
+      return ok;
+    }
+    if (method.startsWith("_") && !knowsExtensions) {
+      return "echo '{\"id\":2,\"error\":{\"code\":-32601}}'";
+    }
+    if (fault == DoorFault.FAILS_HALFWAY) {
+      sql("DELETE FROM messages WHERE session_id = ?", id);
+      return "echo '{\"id\":2,\"error\":{\"code\":-32603,\"data\":\"disk full\"}}'";
+    }
+    if (fault == null || fault == DoorFault.LOSES_REPLY) {
+      apply(method, id, request.at("/params/title").asText());
+      return fault == null ? ok : "exit";
+    }
+    return fault == DoorFault.HANGS ? "read -r never" : fault == DoorFault.FLOODS ? "exec yes" : ok;
+  }
+
+  private void apply(String method, String id, String title) {
+    switch (method.replace("_goose/unstable/", "")) {
+      case "session/rename" -> sql("UPDATE sessions SET name = ? WHERE id = ?", title, id);
+      case "session/archive" ->
+          sql("UPDATE sessions SET archived_at = datetime() WHERE id = ?", id);
+      case "session/unarchive" -> sql("UPDATE sessions SET archived_at = NULL WHERE id = ?", id);
+      case "session/delete" -> {
+        sql("DELETE FROM messages WHERE session_id = ?", id);
+        sql("DELETE FROM sessions WHERE id = ?", id);
+      }
+      default -> throw new IllegalArgumentException(method);
+    }
+  }
+}

@@ -1,0 +1,13 @@
+package dev.sessioncontrol.goose;
+
+import dev.sessioncontrol.testkit.HarnessFixture;
+import dev.sessioncontrol.testkit.SessionControlContract;
+import java.io.IOException;
+import java.nio.file.Path;
+
+class GooseContractTest extends SessionControlContract {
+  @Override
+  protected HarnessFixture newFixture(Path emptyFolder) throws IOException {
+    return new FakeGoose(emptyFolder);
+  }
+}

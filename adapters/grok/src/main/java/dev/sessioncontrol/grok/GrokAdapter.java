@@ -1,0 +1,25 @@
+package dev.sessioncontrol.grok;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.grok.internal.GrokHarness;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.spi.HarnessContext;
+
+/**
+ * Lists Grok's sessions from their folders, deletes them through {@code grok sessions}, and renames
+ * them through {@code grok agent}.
+ */
+public final class GrokAdapter implements HarnessAdapter {
+  public GrokAdapter() {}
+
+  @Override
+  public HarnessId id() {
+    return HarnessId.GROK;
+  }
+
+  @Override
+  public Harness open(HarnessContext context) {
+    return new GrokHarness(context);
+  }
+}

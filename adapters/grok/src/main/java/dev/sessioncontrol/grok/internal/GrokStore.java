@@ -1,0 +1,99 @@
+package dev.sessioncontrol.grok.internal;
+
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.support.internal.store.FileMemo;
+import dev.sessioncontrol.support.internal.store.ProjectFolders;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Reads the summaries under {@code sessions/<project>/<id>}. Thread-safe. */
+final class GrokStore {
+  private final FileMemo<Optional<Summary>> summaries = new FileMemo<>();
+
+  void list(GrokHome home, PageCollector page, Deadline deadline) {
+    ProjectFolders projects = ProjectFolders.under(home.sessions(), deadline);
+    projects.problems().forEach(page::problem);
+    List<Summary> all = new ArrayList<>();
+    for (Path project : projects.folders()) {
+      for (Path folder : sessionFolders(project, page)) {
+        deadline.check("reading Grok's sessions");
+        try {
+          remembered(folder).ifPresent(all::add);
+        } catch (SessionControlException e) {
+          page.problem(ProjectFolders.unreadable(e));
+        }
+      }
+    }
+    all.sort(Summary.NEWEST_FIRST);
+    Map<SessionRef, Summary> seen = new HashMap<>();
+    for (Summary summary : all) {
+      Summary newer = seen.putIfAbsent(summary.row().ref(), summary);
+      if (newer != null) {
+        page.problem(summary.folder() + " is not listed: " + newer.folder() + " has the same id.");
+      } else if (summary.listed()) {
+        page.offer(summary.row());
+      }
+    }
+  }
+
+  /** Returns the session that a listing shows for an id, even if another project is unreadable. */
+  static Optional<Summary> find(GrokHome home, String id, Deadline deadline) {
+    List<SessionControlException> doubts = new ArrayList<>();
+    List<Summary> found = search(home, id, doubts::add, deadline);
+    if (found.isEmpty() && !doubts.isEmpty()) {
+      throw doubts.get(0);
+    }
+    return found.stream().findFirst();
+  }
+
+  /** Returns every session that has an id, or throws if there might be another. */
+  static List<Summary> summariesOf(GrokHome home, String id, Deadline deadline) {
+    return search(
+        home,
+        id,
+        failure -> {
+          throw failure;
+        },
+        deadline);
+  }
+
+  private static List<Summary> search(
+      GrokHome home, String id, Consumer<SessionControlException> onFailure, Deadline deadline) {
+    List<Summary> found = new ArrayList<>();
+    for (Path project : ProjectFolders.under(home.sessions(), deadline).folders()) {
+      try {
+        Summary.read(project.resolve(id)).ifPresent(found::add);
+      } catch (SessionControlException e) {
+        onFailure.accept(e);
+      }
+    }
+    found.sort(Summary.NEWEST_FIRST);
+    return found;
+  }
+
+  private static List<Path> sessionFolders(Path project, PageCollector page) {
+    try {
+      return StoreFiles.entries(project).stream()
+          .filter(entry -> Summary.isId(StoreFiles.name(entry)))
+          .toList();
+    } catch (SessionControlException e) {
+      page.problem(ProjectFolders.unreadable(e));
+      return List.of();
+    }
+  }
+
+  private Optional<Summary> remembered(Path folder) {
+    Path file = folder.resolve(Summary.FILE);
+    return StoreFiles.stat(file)
+        .flatMap(stat -> summaries.get(file, stat, same -> Summary.read(folder)));
+  }
+}

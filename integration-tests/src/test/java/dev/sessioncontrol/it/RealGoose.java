@@ -1,0 +1,88 @@
+package dev.sessioncontrol.it;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.testkit.HarnessFixture;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.StreamSupport;
+
+/** A real goose in a throw-away home, on the mock model. */
+final class RealGoose implements HarnessFixture {
+  static final String VERSION = "1.52.0";
+
+  final Lab lab;
+  final Path program = Lab.installed("goose-" + VERSION + "/bin/goose");
+  final MockModel model = new MockModel();
+  final Path database;
+
+  RealGoose(Path folder) throws IOException {
+    lab = new Lab(folder);
+    lab.putFirstOnPath(program.getParent());
+    lab.environment.putAll(
+        Map.of(
+            "GOOSE_PROVIDER", "openai",
+            "GOOSE_MODEL", "mock",
+            "OPENAI_HOST", model.url(),
+            "OPENAI_API_KEY", "made-up",
+            "GOOSE_DISABLE_KEYRING", "1",
+            "GOOSE_TELEMETRY_ENABLED", "false"));
+    database = lab.home.resolve(".local/share/goose/sessions/sessions.db");
+  }
+
+  /** Has goose run one turn, with the prompt "hello", in a new session. */
+  @Override
+  public SessionRef create(String title) throws Exception {
+    lab.run(program, "run", "--name=" + title, "--text", "hello").succeeded();
+    return SessionRef.of(HarnessId.GOOSE, ownRow("name", title).orElseThrow().path("id").asText());
+  }
+
+  /** Returns the row of goose's own listing that has this value in a field. */
+  Optional<JsonNode> ownRow(String field, String value) throws Exception {
+    JsonNode rows = lab.run(program, "session", "list", "--format", "json").succeeded().json();
+    return StreamSupport.stream(rows.spliterator(), false)
+        .filter(row -> row.path(field).asText().equals(value))
+        .findAny();
+  }
+
+  @Override
+  public SessionControl open() {
+    return lab.control().build();
+  }
+
+  @Override
+  public SessionRef unknown() {
+    return SessionRef.of(HarnessId.GOOSE, "20200101_1");
+  }
+
+  @Override
+  public Stored stored(SessionRef ref) throws Exception {
+    return ownRow("id", ref.id())
+        .map(row -> row.hasNonNull("archived_at") ? Stored.ARCHIVED : Stored.ACTIVE)
+        .orElse(Stored.ABSENT);
+  }
+
+  @Override
+  public String fingerprint(SessionRef ref) throws SQLException {
+    return Lab.sql(
+            database,
+            "SELECT * FROM sessions s JOIN messages m ON m.session_id = s.id WHERE s.id = ?",
+            ref.id())
+        .toString();
+  }
+
+  @Override
+  public void breakStore() throws IOException {
+    Lab.corrupt(database);
+  }
+
+  @Override
+  public void close() {
+    model.close();
+  }
+}
