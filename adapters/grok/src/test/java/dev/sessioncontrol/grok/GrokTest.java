@@ -85,6 +85,7 @@ class GrokTest {
     assertThat(control.list(SessionQuery.builder().children(true).build()).sessions())
         .map(SessionRow::ref)
         .containsExactlyInAnyOrder(first, fork, child);
+    assertFails(Reason.NO_DOOR, Effect.NONE, () -> control.delete(child));
   }
 
   @Test

@@ -59,6 +59,15 @@ final class GrokAttempt implements Attempt {
               .formatted(found.get(0).folder(), found.get(1).folder()));
     }
     Summary summary = found.get(0);
+    if (summary.hidden()) {
+      throw SessionControlException.of(
+          Reason.NO_DOOR,
+          "Grok cannot "
+              + verb.wireName()
+              + " a session that it hides, such as a subagent's. Its files are in "
+              + summary.folder()
+              + ".");
+    }
     target = summary;
     if (verb == SessionVerb.DELETE) {
       snapshot.warning(

@@ -39,7 +39,7 @@ final class GrokStore {
       Summary newer = seen.putIfAbsent(summary.row().ref(), summary);
       if (newer != null) {
         page.problem(summary.folder() + " is not listed: " + newer.folder() + " has the same id.");
-      } else if (summary.listed()) {
+      } else if (!summary.hidden() || summary.row().parent().isPresent()) {
         page.offer(summary.row());
       }
     }

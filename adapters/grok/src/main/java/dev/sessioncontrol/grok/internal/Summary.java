@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
  * What a session's {@code summary.json} says.
  *
  * @param givenTitle the title that a user set, or empty. Grok goes on replacing its own
- * @param listed false for a session that Grok hides, unless it can be shown as a child
+ * @param hidden whether Grok leaves it out of its own listings
  */
-record Summary(Path folder, SessionRow row, String givenTitle, boolean listed) {
+record Summary(Path folder, SessionRow row, String givenTitle, boolean hidden) {
   static final String FILE = "summary.json";
   static final Comparator<Summary> NEWEST_FIRST =
       Comparator.comparing((Summary summary) -> SortKey.of(summary.row()))
@@ -70,7 +70,7 @@ record Summary(Path folder, SessionRow row, String givenTitle, boolean listed) {
         folder,
         row,
         title != null && json.path("title_is_manual").asBoolean() ? title : "",
-        parent != null || !json.path("hidden").asBoolean(subagent));
+        json.path("hidden").asBoolean(subagent));
   }
 
   private static @Nullable Instant time(JsonNode node) {
