@@ -1,25 +1,18 @@
 package dev.sessioncontrol.json;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.SerializableString;
-import com.fasterxml.jackson.core.io.CharacterEscapes;
-import com.fasterxml.jackson.core.io.SerializedString;
+import dev.sessioncontrol.json.internal.JsonValues;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Writes the members of a JSON object, leaving out those that are unset. */
 final class ObjectWriter {
-  private static final JsonFactory FACTORY = new JsonFactory();
-
   private final JsonGenerator generator;
 
   private ObjectWriter(JsonGenerator generator) {
@@ -28,8 +21,7 @@ final class ObjectWriter {
 
   static String write(Consumer<ObjectWriter> members) {
     StringWriter text = new StringWriter();
-    try (JsonGenerator generator = FACTORY.createGenerator(text)) {
-      generator.setCharacterEscapes(new ControlEscapes());
+    try (JsonGenerator generator = JsonValues.generator(text)) {
       new ObjectWriter(generator).value(members);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -74,6 +66,12 @@ final class ObjectWriter {
         });
   }
 
+  /** Adds a value's members to this very object. */
+  <T> ObjectWriter members(T value, BiConsumer<ObjectWriter, T> members) {
+    members.accept(this, value);
+    return this;
+  }
+
   <T> ObjectWriter object(String key, Optional<T> value, BiConsumer<ObjectWriter, T> members) {
     return value.isEmpty()
         ? this
@@ -103,26 +101,5 @@ final class ObjectWriter {
 
   private interface Step {
     void run() throws IOException;
-  }
-
-  /** JSON allows these raw, but terminals obey them and some readers end a line at them. */
-  private static final class ControlEscapes extends CharacterEscapes {
-    private static final long serialVersionUID = 1L;
-    private static final int DELETE = 0x7F;
-
-    @Override
-    public int[] getEscapeCodesForAscii() {
-      int[] codes = standardAsciiEscapesForJSON();
-      codes[DELETE] = ESCAPE_STANDARD;
-      return codes;
-    }
-
-    @Override
-    public @Nullable SerializableString getEscapeSequence(int character) {
-      return Character.isISOControl(character) || character == 0x2028 || character == 0x2029
-          ? new SerializedString(
-              "\\u" + HexFormat.of().withUpperCase().toHexDigits((char) character))
-          : null;
-    }
   }
 }

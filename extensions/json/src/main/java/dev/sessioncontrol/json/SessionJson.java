@@ -1,10 +1,12 @@
 package dev.sessioncontrol.json;
 
+import dev.sessioncontrol.Availability;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPage;
@@ -23,9 +25,16 @@ import java.util.Optional;
 /**
  * Writes the API's values and errors as one line of JSON each. Keys are snake_case, times are
  * ISO-8601 in UTC, and a key whose value is unset is left out.
+ *
+ * <p>Other conversations are named by id. Where one belongs to another harness or profile, a key
+ * that ends in {@code _ref} or {@code _refs} gives the whole reference as well.
  */
 public final class SessionJson {
   private SessionJson() {}
+
+  public static String write(SessionRef ref) {
+    return ObjectWriter.write(json -> ref(json, ref));
+  }
 
   public static String write(SessionRow row) {
     return ObjectWriter.write(json -> row(json, row));
@@ -54,9 +63,10 @@ public final class SessionJson {
                     "archived",
                     concernsArchive ? Optional.of(outcome.archived()) : Optional.empty())
                 .flag("deleted", outcome.deleted() ? Optional.of(true) : Optional.empty())
-                .text("door", outcome.door().kind().name())
+                .members(outcome.door(), SessionJson::door)
                 .flag("changed", outcome.changed())
                 .texts("affected", ids(outcome.affected()))
+                .members(outcome, SessionJson::affectedElsewhere)
                 .object("proof", Optional.of(outcome.proof()), SessionJson::proof)
                 .texts("warnings", outcome.warnings()));
   }
@@ -70,11 +80,12 @@ public final class SessionJson {
                 .text("session", plan.row().map(row -> row.ref().id()))
                 .object("row", plan.row(), SessionJson::row)
                 .text("incarnation", plan.incarnation())
-                .text("door", plan.door().kind().name())
+                .members(plan.door(), SessionJson::door)
                 .flag("changes", plan.changes())
                 .texts("affected", ids(plan.affected().stream().map(SessionRow::ref).toList()))
                 .objects("affected_rows", plan.affected(), SessionJson::row)
                 .texts("blockers", ids(plan.blockers()))
+                .members(plan, SessionJson::blockersElsewhere)
                 .text("activity", plan.activity().name())
                 .flag("reversible", plan.reversible())
                 .texts("warnings", plan.warnings()));
@@ -100,6 +111,10 @@ public final class SessionJson {
                 .text("shell_line", command.toShellLine()));
   }
 
+  public static String write(SessionDoor door) {
+    return ObjectWriter.write(json -> door(json, door));
+  }
+
   public static String write(HarnessInfo harness) {
     return ObjectWriter.write(json -> harness(json, harness));
   }
@@ -112,6 +127,11 @@ public final class SessionJson {
   /** Writes {@code {"error":{…}}}. */
   public static String write(SessionControlException error) {
     return ObjectWriter.write(json -> json.object("error", Optional.of(error), SessionJson::error));
+  }
+
+  /** Writes an error's own members, for a caller that has its own envelope. */
+  public static String writeDetails(SessionControlException error) {
+    return ObjectWriter.write(json -> error(json, error));
   }
 
   /** Writes the error of one mutation, beside the harness and the session that it named. */
@@ -133,6 +153,10 @@ public final class SessionJson {
         .text("updated_at", row.updatedAt().toString())
         .flag("archived", row.archived())
         .text("parent_id", row.parent().map(SessionRef::id))
+        .object(
+            "parent_ref",
+            row.parent().filter(parent -> !isBeside(row.ref(), parent)),
+            SessionJson::ref)
         .flag("pinned", row.pinned())
         .number("size_bytes", row.sizeBytes())
         .text("model", row.model())
@@ -167,7 +191,8 @@ public final class SessionJson {
         .text("message", error.getMessage())
         .text("ran", error.ran());
     if (!error.blockers().isEmpty()) {
-      json.texts("blockers", ids(error.blockers()));
+      json.texts("blockers", ids(error.blockers()))
+          .objects("blocker_refs", error.blockers(), SessionJson::ref);
     }
   }
 
@@ -177,16 +202,46 @@ public final class SessionJson {
         .text("version", harness.version())
         .text("store", harness.store())
         .objects(
-            "verbs",
-            List.of(SessionVerb.values()),
-            (entry, verb) ->
-                entry
-                    .text("verb", verb.wireName())
-                    .texts(
-                        "doors",
-                        harness.doors(verb).stream().map(door -> door.kind().name()).toList())
-                    .flag("available", harness.availability(verb).isAvailable())
-                    .text("reason", harness.availability(verb).reason()));
+            "verbs", List.of(SessionVerb.values()), (entry, verb) -> verb(entry, harness, verb));
+  }
+
+  private static void verb(ObjectWriter json, HarnessInfo harness, SessionVerb verb) {
+    List<SessionDoor> doors = harness.doors(verb);
+    Availability availability = harness.availability(verb);
+    json.text("verb", verb.wireName())
+        .texts("doors", doors.stream().map(door -> door.kind().name()).toList())
+        .objects("door_details", doors, SessionJson::door)
+        .flag("available", availability.isAvailable())
+        .text("reason", availability.reason());
+    if (availability.isAvailable() && verb != SessionVerb.ARCHIVE) {
+      SessionRow archived =
+          SessionRow.builder(SessionRef.of(harness.id(), ""), Instant.EPOCH).archived(true).build();
+      json.text("reason_when_archived", harness.availability(verb, archived).reason());
+    }
+  }
+
+  private static void door(ObjectWriter json, SessionDoor door) {
+    json.text("door", door.kind().name()).text("slash_command", door.slashCommand());
+    if (!door.needs().isEmpty()) {
+      json.texts("door_needs", door.needs().stream().map(SessionDoor.Need::name).toList());
+    }
+  }
+
+  private static void affectedElsewhere(ObjectWriter json, SessionMutationOutcome outcome) {
+    if (!outcome.affected().stream().allMatch(other -> isBeside(outcome.ref(), other))) {
+      json.objects("affected_refs", outcome.affected(), SessionJson::ref);
+    }
+  }
+
+  private static void blockersElsewhere(ObjectWriter json, SessionPlan plan) {
+    SessionRef own = plan.row().map(SessionRow::ref).orElse(SessionRef.of(plan.harness(), ""));
+    if (!plan.blockers().stream().allMatch(other -> isBeside(own, other))) {
+      json.objects("blocker_refs", plan.blockers(), SessionJson::ref);
+    }
+  }
+
+  private static boolean isBeside(SessionRef one, SessionRef other) {
+    return one.harness().equals(other.harness()) && one.profile().equals(other.profile());
   }
 
   private static List<String> ids(List<SessionRef> refs) {

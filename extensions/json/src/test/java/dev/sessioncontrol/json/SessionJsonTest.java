@@ -60,7 +60,7 @@ class SessionJsonTest {
         "{'harness':'orchestrator','id':'x','profile':'work','title':'é"
             + " 日本','cwd':'/a\\u009B\\u007F\\u2028\\n"
             + "','created_at':'1970-01-01T00:00:00Z',"
-            + "'updated_at':'1970-01-01T00:00:01.500Z','archived':true,'parent_id':'a','pinned':false,'size_bytes':7,'model':'m','surface':'s',"
+            + "'updated_at':'1970-01-01T00:00:01.500Z','archived':true,'parent_id':'a','parent_ref':{'harness':'codex','id':'a'},'pinned':false,'size_bytes':7,'model':'m','surface':'s',"
             + "'worker':{'harness':'codex','id':'b'}}");
   }
 
@@ -168,7 +168,7 @@ class SessionJsonTest {
                 .ran("x")
                 .blockers(List.of(CHILD))
                 .build()),
-        "{'harness':'codex','session':'a','error':{'kind':'failed','reason':'BLOCKED','effect':'PARTIAL','message':'No.','ran':'x','blockers':['b']}}");
+        "{'harness':'codex','session':'a','error':{'kind':'failed','reason':'BLOCKED','effect':'PARTIAL','message':'No.','ran':'x','blockers':['b'],'blocker_refs':[{'harness':'codex','id':'b'}]}}");
     assertJson(
         SessionJson.write(SessionControlException.of(Reason.NO_DOOR, "No.")),
         "{'error':{'kind':'unsupported','reason':'NO_DOOR','effect':'NONE','message':'No.'}}");

@@ -1,0 +1,178 @@
+package dev.sessioncontrol.json.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import dev.sessioncontrol.internal.Text;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes JSON as maps, lists, strings, numbers, booleans and null. */
+public final class JsonValues {
+  public static final int MAX_DEPTH = 64;
+
+  // Whoever hands in the bytes has bounded them.
+  private static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+          .build();
+  private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
+
+  /** A value that is JSON text already. */
+  public record Written(String json) {}
+
+  private JsonValues() {}
+
+  public static JsonGenerator generator(Writer text) throws IOException {
+    return FACTORY.createGenerator(text).setCharacterEscapes(new ControlEscapes());
+  }
+
+  /** Reads exactly one value. A repeated key is refused, since either reading could be meant. */
+  public static @Nullable Object parse(byte[] json) {
+    try (JsonParser parser = FACTORY.createParser(json)) {
+      try {
+        if (parser.nextToken() == null) {
+          throw new MalformedJson("it is empty");
+        }
+        Object value = read(parser, 1);
+        if (parser.nextToken() != null) {
+          throw malformed("more follows the JSON value", parser);
+        }
+        return value;
+      } catch (IOException | NumberFormatException e) {
+        // Jackson's own message quotes the input, which may hold a secret.
+        throw malformed("it is not JSON", parser);
+      }
+    } catch (IOException e) {
+      throw new MalformedJson("it is not JSON in UTF-8");
+    }
+  }
+
+  /** Returns a map that keeps its order, of the keys whose value is neither null nor empty. */
+  public static Map<String, Object> object(@Nullable Object... keysAndValues) {
+    Map<String, Object> object = new LinkedHashMap<>();
+    for (int i = 0; i < keysAndValues.length; i += 2) {
+      Object value = keysAndValues[i + 1];
+      Object present = value instanceof Optional<?> optional ? optional.orElse(null) : value;
+      if (present != null) {
+        object.put((String) requireNonNull(keysAndValues[i]), present);
+      }
+    }
+    return object;
+  }
+
+  /** Returns one line, without its end. */
+  public static String write(@Nullable Object value) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator generator = generator(text)) {
+      write(generator, value);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  /** Returns one line with its end, in UTF-8. Half a surrogate pair survives as an escape. */
+  public static byte[] frame(@Nullable Object value) {
+    String json =
+        LONE_SURROGATE
+            .matcher(write(value))
+            .replaceAll(half -> "\\\\u" + HexFormat.of().toHexDigits(half.group().charAt(0)));
+    return (json + "\n").getBytes(UTF_8);
+  }
+
+  private static @Nullable Object read(JsonParser parser, int depth) throws IOException {
+    JsonToken token = parser.currentToken();
+    if (token.isStructStart() && depth > MAX_DEPTH) {
+      throw malformed("it is nested more than " + MAX_DEPTH + " deep", parser);
+    }
+    return switch (token) {
+      case START_OBJECT -> readObject(parser, depth);
+      case START_ARRAY -> readArray(parser, depth);
+      case VALUE_STRING -> parser.getText();
+      case VALUE_NUMBER_INT ->
+          parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+              ? parser.getBigIntegerValue()
+              : (Object) parser.getLongValue();
+      case VALUE_NUMBER_FLOAT -> parser.getDecimalValue();
+      case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
+      default -> null;
+    };
+  }
+
+  private static Object readObject(JsonParser parser, int depth) throws IOException {
+    Map<String, @Nullable Object> members = new LinkedHashMap<>();
+    while (parser.nextToken() != JsonToken.END_OBJECT) {
+      String key = parser.currentName();
+      if (members.containsKey(key)) {
+        throw malformed(Text.quoted(key) + " is given twice", parser);
+      }
+      parser.nextToken();
+      members.put(key, read(parser, depth + 1));
+    }
+    return members;
+  }
+
+  private static Object readArray(JsonParser parser, int depth) throws IOException {
+    List<@Nullable Object> items = new ArrayList<>();
+    while (parser.nextToken() != JsonToken.END_ARRAY) {
+      items.add(read(parser, depth + 1));
+    }
+    return items;
+  }
+
+  private static MalformedJson malformed(String cause, JsonParser parser) {
+    JsonLocation at = parser.currentLocation();
+    return new MalformedJson(
+        cause + " (line " + at.getLineNr() + ", column " + at.getColumnNr() + ")");
+  }
+
+  private static void write(JsonGenerator generator, @Nullable Object value) throws IOException {
+    if (value == null) {
+      generator.writeNull();
+    } else if (value instanceof Written written) {
+      generator.writeRawValue(written.json());
+    } else if (value instanceof String text) {
+      generator.writeString(text);
+    } else if (value instanceof Boolean flag) {
+      generator.writeBoolean(flag);
+    } else if (value instanceof Double || value instanceof Float) {
+      generator.writeNumber(((Number) value).doubleValue());
+    } else if (value instanceof Number) {
+      generator.writeNumber(value.toString());
+    } else if (value instanceof Collection<?> items) {
+      generator.writeStartArray();
+      for (Object item : items) {
+        write(generator, item);
+      }
+      generator.writeEndArray();
+    } else if (value instanceof Map<?, ?> members) {
+      generator.writeStartObject();
+      for (Map.Entry<?, ?> member : members.entrySet()) {
+        generator.writeFieldName((String) member.getKey());
+        write(generator, member.getValue());
+      }
+      generator.writeEndObject();
+    } else {
+      throw new IllegalArgumentException(value.getClass().getName() + " is not a JSON value.");
+    }
+  }
+}
