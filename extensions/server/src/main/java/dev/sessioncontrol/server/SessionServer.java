@@ -1,0 +1,189 @@
+package dev.sessioncontrol.server;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.server.internal.Acceptor;
+import dev.sessioncontrol.server.internal.Batches;
+import dev.sessioncontrol.server.internal.Caller;
+import dev.sessioncontrol.server.internal.Calls;
+import dev.sessioncontrol.server.internal.Connections;
+import dev.sessioncontrol.server.internal.Endpoint;
+import dev.sessioncontrol.server.internal.HttpGate;
+import dev.sessioncontrol.server.internal.HttpTransport;
+import dev.sessioncontrol.server.internal.JsonRpc;
+import dev.sessioncontrol.server.internal.Limits;
+import dev.sessioncontrol.server.internal.MethodTable;
+import dev.sessioncontrol.server.internal.SessionMethods;
+import dev.sessioncontrol.server.internal.SocketFile;
+import dev.sessioncontrol.server.internal.SocketTransport;
+import dev.sessioncontrol.server.internal.StreamTransport;
+import dev.sessioncontrol.server.internal.Workers;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.Inet4Address;
+import java.net.InetSocketAddress;
+import java.net.StandardProtocolFamily;
+import java.net.URI;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * Serves a {@link SessionControl}, and the methods of other extensions, on any number of
+ * transports. Each gives the same answers and leaves the same state.
+ *
+ * <pre>{@code
+ * try (SessionServer server = SessionServer.builder(control).build()) {
+ *   server.listen(Path.of("/run/user/1000/session-control.sock"));
+ *   server.serve(System.in, System.out);
+ * }
+ * }</pre>
+ *
+ * <p>Thread-safe. Its threads are daemons, so listening does not keep a JVM alive.
+ */
+public final class SessionServer implements AutoCloseable {
+  private final Workers workers = new Workers();
+  private final Connections connections;
+  private final MethodTable forOwner;
+  private final MethodTable overHttp;
+  private final Limits limits;
+  private final List<Runnable> listeners = new ArrayList<>();
+  private boolean closed;
+
+  private SessionServer(Builder builder) {
+    this.limits = new Limits(builder.maxConnections, builder.transferTimeout);
+    this.connections = new Connections(builder.control, workers);
+    Calls calls = new Calls();
+    SessionMethods sessions =
+        new SessionMethods(
+            builder.control, connections, calls, new Batches(builder.control, calls, workers));
+    List<Endpoint> added = builder.methods.stream().map(SessionServer::endpoint).toList();
+    this.forOwner = new MethodTable(sessions.endpoints(Caller.OWNER), added, limits);
+    this.overHttp = new MethodTable(sessions.endpoints(Caller.OVER_HTTP), added, limits);
+  }
+
+  /** Starts a server of a control, which stays the caller's to close. */
+  public static Builder builder(SessionControl control) {
+    return new Builder(control);
+  }
+
+  /**
+   * Answers JSON-RPC, one message a line, until the input ends and every call has been answered.
+   * Calls run side by side, so replies may be out of order. Neither stream is closed.
+   */
+  public void serve(InputStream in, OutputStream out) throws IOException {
+    checkOpen();
+    new StreamTransport(new JsonRpc(forOwner), workers, limits, out).serve(in);
+  }
+
+  /**
+   * Answers JSON-RPC on a Unix socket that only this user can use: one request a connection. The
+   * file of a server that died is taken over.
+   *
+   * @throws IOException if a server is listening there, or the path is some other file
+   */
+  public synchronized void listen(Path socket) throws IOException {
+    checkOpen();
+    SocketFile file = SocketFile.bind(socket);
+    Acceptor acceptor =
+        new Acceptor(
+            file.channel(), new SocketTransport(new JsonRpc(forOwner), file), workers, limits);
+    listeners.add(file::remove);
+    listeners.add(acceptor::close);
+    acceptor.start();
+  }
+
+  /** Answers HTTP, and returns the URL, which has the port that was chosen for port 0. */
+  public synchronized URI listen(HttpBinding binding) throws IOException {
+    checkOpen();
+    InetSocketAddress address = binding.address();
+    ServerSocketChannel channel =
+        ServerSocketChannel.open(
+            address.getAddress() instanceof Inet4Address
+                ? StandardProtocolFamily.INET
+                : StandardProtocolFamily.INET6);
+    try {
+      channel.bind(address, Acceptor.BACKLOG);
+    } catch (IOException e) {
+      channel.close();
+      throw e;
+    }
+    HttpGate gate = new HttpGate(binding.token(), binding.hostNames(), binding.isLoopback());
+    Acceptor acceptor = new Acceptor(channel, new HttpTransport(overHttp, gate), workers, limits);
+    listeners.add(acceptor::close);
+    acceptor.start();
+    String host = address.getAddress().getHostAddress();
+    int port = channel.socket().getLocalPort();
+    return URI.create("http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port);
+  }
+
+  /** Stops listening, interrupts the calls under way, and ends the live connections. */
+  @Override
+  public synchronized void close() {
+    if (!closed) {
+      closed = true;
+      listeners.forEach(Runnable::run);
+      workers.close();
+      connections.closeAll();
+    }
+  }
+
+  private synchronized void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("This SessionServer is closed.");
+    }
+  }
+
+  private static Endpoint endpoint(ServerMethod method) {
+    return new Endpoint(
+        method.name(), method.httpVerb(), method.httpPath(), method::fromUrl, method::call);
+  }
+
+  /** Builds a server, which listens nowhere until it is told to. */
+  public static final class Builder {
+    private final SessionControl control;
+    private final List<ServerMethod> methods = new ArrayList<>();
+    private int maxConnections = 64;
+    private Duration transferTimeout = Duration.ofSeconds(30);
+
+    private Builder(SessionControl control) {
+      this.control = requireNonNull(control, "control");
+    }
+
+    /** Adds an extension's methods to those already there. */
+    public Builder methods(Collection<ServerMethod> methods) {
+      this.methods.addAll(List.copyOf(methods));
+      return this;
+    }
+
+    /** Limits the connections to one listener, and the calls under way on one stream. 64. */
+    public Builder maxConnections(int maxConnections) {
+      if (maxConnections < 1) {
+        throw Checks.badArgument("maxConnections must be at least 1.");
+      }
+      this.maxConnections = maxConnections;
+      return this;
+    }
+
+    /** Limits the time to send a request, and again to take its reply. 30 seconds. */
+    public Builder transferTimeout(Duration transferTimeout) {
+      this.transferTimeout = Checks.timeout(transferTimeout);
+      return this;
+    }
+
+    /**
+     * Returns the server.
+     *
+     * @throws IllegalArgumentException if two methods have the same name or the same route
+     */
+    public SessionServer build() {
+      return new SessionServer(this);
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package dev.sessioncontrol.server.internal;
+
+import dev.sessioncontrol.json.internal.JsonObject;
+import dev.sessioncontrol.json.internal.JsonValues;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry of the method table.
+ *
+ * @param fromUrl gives the value of a param from its name and its text in a URL
+ */
+public record Endpoint(
+    String name,
+    String httpVerb,
+    String httpPath,
+    BiFunction<String, String, Object> fromUrl,
+    Work work) {
+  /** Turns params into a result that {@link JsonValues} can write. */
+  public interface Work {
+    @Nullable Object apply(Map<String, @Nullable Object> params);
+  }
+
+  /** Returns one of the server's own methods, whose route is its name. */
+  static Endpoint builtIn(String shortName, Function<JsonObject, Object> work) {
+    String name = "harness.v1." + shortName;
+    return new Endpoint(
+        name,
+        "POST",
+        "/" + name.replace('.', '/'),
+        Endpoint::builtInFromUrl,
+        params -> work.apply(JsonObject.of(params, "params")));
+  }
+
+  private static Object builtInFromUrl(String key, String text) {
+    return switch (key) {
+      case "limit", "timeout_ms" ->
+          text.matches("[0-9]{1,18}") ? (Object) Long.valueOf(text) : text;
+      case "include_child_sessions", "stepwise" ->
+          text.matches("true|false") ? (Object) text.equals("true") : text;
+      default -> text;
+    };
+  }
+
+  List<String> segments() {
+    return List.of(httpPath.substring(1).split("/", -1));
+  }
+
+  /** Returns the path with its variables unnamed. A fixed segment sorts before a variable. */
+  String shape() {
+    return httpPath.replaceAll("\\{\\w+}", "{}");
+  }
+
+  /** Returns the path's variables, if the segments fit this route. */
+  Optional<Map<String, String>> match(List<String> asked) {
+    List<String> own = segments();
+    if (own.size() != asked.size()) {
+      return Optional.empty();
+    }
+    Map<String, String> variables = new LinkedHashMap<>();
+    for (int i = 0; i < own.size(); i++) {
+      String segment = own.get(i);
+      if (segment.startsWith("{")) {
+        variables.put(segment.substring(1, segment.length() - 1), asked.get(i));
+      } else if (!segment.equals(asked.get(i))) {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(variables);
+  }
+}

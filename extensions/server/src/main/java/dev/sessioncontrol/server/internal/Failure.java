@@ -1,0 +1,124 @@
+package dev.sessioncontrol.server.internal;
+
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.json.SessionJson;
+import dev.sessioncontrol.json.internal.JsonValues;
+import dev.sessioncontrol.json.internal.MalformedJson;
+import dev.sessioncontrol.server.MethodException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An error as both protocols answer it. The details are those of a library's exception. */
+final class Failure extends Exception {
+  private static final long serialVersionUID = 1L;
+
+  private final int status;
+  private final int code;
+  private final @Nullable SessionControlException details;
+
+  private Failure(int status, int code, String text, @Nullable SessionControlException details) {
+    super(text, null, false, false);
+    this.status = status;
+    this.code = code;
+    this.details = details;
+  }
+
+  /** Returns the refusal of a request that no method has seen. */
+  static Failure refusal(int status, int code, Reason reason, String text) {
+    return new Failure(status, code, text, SessionControlException.of(reason, text));
+  }
+
+  static Failure of(RuntimeException thrown) {
+    if (thrown instanceof MethodException own) {
+      return new Failure(own.httpStatus(), own.rpcCode(), own.getMessage(), null);
+    }
+    if (thrown instanceof MalformedJson malformed) {
+      return badParams(malformed.getMessage());
+    }
+    if (thrown instanceof SessionControlException error) {
+      return switch (error.reason()) {
+        case BAD_ARGUMENT -> of(400, -32602, error);
+        case NOT_FOUND -> of(404, -32004, error);
+        case IN_USE, BLOCKED, STALE -> of(409, -32009, error);
+        default ->
+            error.kind() == Reason.Kind.UNSUPPORTED
+                ? of(501, -32020, error)
+                : of(502, -32000, error);
+      };
+    }
+    Workers.log("A method failed", thrown);
+    // Only the type is named: nobody has checked the message for secrets.
+    String text = "Internal error in the server: " + thrown.getClass().getName() + ".";
+    return of(
+        500,
+        -32603,
+        SessionControlException.builder(Reason.DOOR_FAILED, text).effect(Effect.UNKNOWN).build());
+  }
+
+  private static Failure of(int status, int code, SessionControlException error) {
+    return new Failure(status, code, error.getMessage(), error);
+  }
+
+  static Failure badParams(String cause) {
+    return refusal(400, -32602, Reason.BAD_ARGUMENT, MethodException.badParams(cause).getMessage());
+  }
+
+  static Failure unreadable(MalformedJson cause) {
+    return refusal(
+        400,
+        -32700,
+        Reason.BAD_ARGUMENT,
+        "The request cannot be read: " + cause.getMessage() + ".");
+  }
+
+  static Failure invalid(int status, String text) {
+    return refusal(status, -32600, Reason.BAD_ARGUMENT, text);
+  }
+
+  static Failure noSuchMethod(String text) {
+    return refusal(
+        404, -32601, Reason.TOO_OLD, text + " harness.v1.capabilities lists those there are.");
+  }
+
+  static Failure tooLarge() {
+    return invalid(413, "The request is larger than 8 MiB.");
+  }
+
+  static Failure tooSlow(Limits limits) {
+    return refusal(
+        408,
+        -32600,
+        Reason.TIMED_OUT,
+        "The request did not arrive within " + limits.transferTimeout().toMillis() + " ms.");
+  }
+
+  static Failure tooMany(Limits limits) {
+    return refusal(
+        503,
+        -32002,
+        Reason.UNREACHABLE,
+        "The server has " + limits.maxConnections() + " connections already. Try again later.");
+  }
+
+  static Failure notLetIn(int status, String text) {
+    return refusal(status, -32003, Reason.UNAUTHORIZED, text);
+  }
+
+  int status() {
+    return status;
+  }
+
+  Map<String, Object> forRpc() {
+    return JsonValues.object("code", code, "message", getMessage(), "data", data());
+  }
+
+  Map<String, Object> forHttp() {
+    return JsonValues.object("error", getMessage(), "data", data());
+  }
+
+  private @Nullable Object data() {
+    return details == null ? null : new JsonValues.Written(SessionJson.writeDetails(details));
+  }
+}

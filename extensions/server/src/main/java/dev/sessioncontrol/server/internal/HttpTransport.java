@@ -1,0 +1,149 @@
+package dev.sessioncontrol.server.internal;
+
+import dev.sessioncontrol.json.internal.Frames;
+import dev.sessioncontrol.json.internal.JsonValues;
+import java.io.IOException;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.impl.io.DefaultBHttpServerConnection;
+import org.apache.hc.core5.http.impl.io.HttpService;
+import org.apache.hc.core5.http.io.HttpServerRequestHandler;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.http.message.BasicClassicHttpResponse;
+import org.apache.hc.core5.http.protocol.DefaultHttpProcessor;
+import org.apache.hc.core5.http.protocol.HttpCoreContext;
+import org.apache.hc.core5.http.protocol.ResponseContent;
+
+/** The method table over HTTP/1.1, which HttpCore's {@link HttpService} speaks. */
+public final class HttpTransport extends Acceptor.Transport {
+  private static final Http1Config HEAD_LIMITS =
+      Http1Config.custom().setMaxLineLength(16 * 1024).setMaxHeaderCount(100).build();
+
+  private final MethodTable table;
+  private final HttpGate gate;
+
+  public HttpTransport(MethodTable table, HttpGate gate) {
+    this.table = table;
+    this.gate = gate;
+  }
+
+  @Override
+  void serve(Peer peer) throws IOException {
+    HttpService service =
+        new HttpService(
+            new DefaultHttpProcessor(ResponseContent.INSTANCE),
+            (request, reply, context) -> reply.submitResponse(answer(peer, request, reply))) {
+          @Override
+          protected void handleException(HttpException malformed, ClassicHttpResponse response) {
+            Failure failure = unreadable(peer);
+            peer.replyBegins();
+            fill(response, failure.status(), failure.forHttp());
+          }
+        };
+    try {
+      service.handleRequest(connection(peer), HttpCoreContext.create());
+    } catch (HttpException e) {
+      throw new IOException(e);
+    }
+  }
+
+  @Override
+  void refuse(Peer peer, Failure failure) throws IOException {
+    ClassicHttpResponse response = response(peer, failure.status(), failure.forHttp());
+    DefaultBHttpServerConnection connection = connection(peer);
+    try {
+      ResponseContent.INSTANCE.process(response, response.getEntity(), HttpCoreContext.create());
+      connection.sendResponseHeader(response);
+      connection.sendResponseEntity(response);
+      connection.flush();
+    } catch (HttpException e) {
+      throw new IOException(e);
+    }
+  }
+
+  private ClassicHttpResponse answer(
+      Peer peer, ClassicHttpRequest request, HttpServerRequestHandler.ResponseTrigger reply)
+      throws IOException, HttpException {
+    HttpEntity entity = request.getEntity();
+    // Otherwise the service would read all of a refused body before it let the refusal out.
+    request.setEntity(null);
+    try {
+      HttpCall call;
+      byte[] body;
+      try {
+        gate.check(request);
+        call = HttpCall.route(table, request.getMethod(), request.getPath());
+        if (entity != null && entity.getContentLength() > Frames.MAX_REQUEST_BYTES) {
+          throw Failure.tooLarge();
+        }
+        if (request.containsHeader("Expect")) {
+          reply.sendInformation(new BasicClassicHttpResponse(100));
+        }
+        body = entity == null ? new byte[0] : read(peer, entity);
+      } finally {
+        peer.requestEnded();
+      }
+      return response(peer, 200, call.run(body));
+    } catch (Failure failure) {
+      return response(peer, failure.status(), failure.forHttp());
+    }
+  }
+
+  private static byte[] read(Peer peer, HttpEntity entity) throws Failure {
+    byte[] body;
+    try {
+      body = entity.getContent().readNBytes(Frames.MAX_REQUEST_BYTES + 1);
+    } catch (IOException e) {
+      throw unreadable(peer);
+    }
+    if (body.length > Frames.MAX_REQUEST_BYTES) {
+      throw Failure.tooLarge();
+    }
+    return body;
+  }
+
+  private static Failure unreadable(Peer peer) {
+    try {
+      peer.requestEnded();
+    } catch (Failure tooSlow) {
+      return tooSlow;
+    }
+    return Failure.invalid(
+        400, "The request is not whole HTTP/1.1 with at most 100 headers of 16 KiB each.");
+  }
+
+  private static ClassicHttpResponse response(Peer peer, int status, Object body) {
+    ClassicHttpResponse response = new BasicClassicHttpResponse(status);
+    fill(response, status, body);
+    peer.replyBegins();
+    return response;
+  }
+
+  private static void fill(ClassicHttpResponse response, int status, Object body) {
+    response.setCode(status);
+    response.setHeader("Connection", "close");
+    response.setHeader("Cache-Control", "no-store");
+    if (status == 401) {
+      response.setHeader("WWW-Authenticate", "Bearer");
+    }
+    response.setEntity(new ByteArrayEntity(JsonValues.frame(body), ContentType.APPLICATION_JSON));
+  }
+
+  private static DefaultBHttpServerConnection connection(Peer peer) throws IOException {
+    DefaultBHttpServerConnection connection =
+        new DefaultBHttpServerConnection("http", HEAD_LIMITS) {
+          /** The peer closes the socket, once the reply is safe. */
+          @Override
+          public void close() throws IOException {
+            flush();
+          }
+        };
+    peer.channel().socket().setTcpNoDelay(true);
+    connection.bind(peer.channel().socket());
+    return connection;
+  }
+}

@@ -1,0 +1,83 @@
+package dev.sessioncontrol.server.internal;
+
+import dev.sessioncontrol.json.internal.JsonValues;
+import dev.sessioncontrol.json.internal.MalformedJson;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Answers one JSON-RPC 2.0 message. */
+public final class JsonRpc {
+  private static final int LARGEST_ARRAY = 100;
+  private static final Set<String> MEMBERS = Set.of("jsonrpc", "id", "method", "params");
+
+  private final MethodTable table;
+
+  public JsonRpc(MethodTable table) {
+    this.table = table;
+  }
+
+  /** Returns the reply's frame. A notification has none. */
+  Optional<byte[]> answer(byte[] frame) {
+    Object message;
+    try {
+      message = JsonValues.parse(frame);
+    } catch (MalformedJson e) {
+      return Optional.of(refusal(Failure.unreadable(e)));
+    }
+    if (!(message instanceof List<?> requests)) {
+      return answerOne(message).map(JsonValues::frame);
+    }
+    if (requests.isEmpty() || requests.size() > LARGEST_ARRAY) {
+      return Optional.of(
+          refusal(Failure.invalid(400, "An array must hold 1 to " + LARGEST_ARRAY + " requests.")));
+    }
+    List<Object> replies = new ArrayList<>();
+    requests.forEach(request -> answerOne(request).ifPresent(replies::add));
+    return replies.isEmpty() ? Optional.empty() : Optional.of(JsonValues.frame(replies));
+  }
+
+  /** Returns the reply to a request whose id was never read. */
+  static byte[] refusal(Failure failure) {
+    return JsonValues.frame(reply(null, "error", failure.forRpc()));
+  }
+
+  private Optional<Object> answerOne(@Nullable Object message) {
+    Map<?, ?> request = message instanceof Map<?, ?> members ? members : new HashMap<>();
+    Object id = request.get("id");
+    boolean soundId = id == null || id instanceof String || id instanceof Number;
+    // A misspelt "params" must not turn a narrow call into one with no filter.
+    if (!(request.get("method") instanceof String method)
+        || !"2.0".equals(request.get("jsonrpc"))
+        || !soundId
+        || !MEMBERS.containsAll(request.keySet())) {
+      Failure failure =
+          Failure.invalid(
+              400, "A request is an object of \"jsonrpc\": \"2.0\", id, method and params.");
+      return Optional.of(reply(soundId ? id : null, "error", failure.forRpc()));
+    }
+    Object reply;
+    try {
+      Endpoint endpoint = table.named(method);
+      reply =
+          reply(
+              id, "result", MethodTable.call(endpoint, MethodTable.params(request.get("params"))));
+    } catch (Failure failure) {
+      reply = reply(id, "error", failure.forRpc());
+    }
+    return request.containsKey("id") ? Optional.of(reply) : Optional.empty();
+  }
+
+  private static Object reply(@Nullable Object id, String key, Object value) {
+    Map<String, @Nullable Object> reply = new LinkedHashMap<>();
+    reply.put("jsonrpc", "2.0");
+    reply.put("id", id);
+    reply.put(key, value);
+    return reply;
+  }
+}

@@ -1,0 +1,6 @@
+package dev.sessioncontrol.server.internal;
+
+import java.time.Duration;
+
+/** The limits that a server's owner can set. */
+public record Limits(int maxConnections, Duration transferTimeout) {}

@@ -1,0 +1,217 @@
+package dev.sessioncontrol.server.internal;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.json.SessionJson;
+import dev.sessioncontrol.json.internal.JsonObject;
+import dev.sessioncontrol.json.internal.JsonValues;
+import dev.sessioncontrol.json.internal.MalformedJson;
+import dev.sessioncontrol.json.internal.RequestJson;
+import dev.sessioncontrol.json.internal.ValueReader;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** The {@code harness.v1} methods: each reads its params in full, then calls the control. */
+public final class SessionMethods {
+  private static final Duration SEND_TIMEOUT = Duration.ofSeconds(30);
+
+  /** Reads params, and returns the work, which runs only if no unknown key is left. */
+  private interface Method extends Function<JsonObject, Supplier<Object>> {}
+
+  private final SessionControl control;
+  private final Connections connections;
+  private final Calls calls;
+  private final Batches batches;
+
+  public SessionMethods(
+      SessionControl control, Connections connections, Calls calls, Batches batches) {
+    this.control = control;
+    this.connections = connections;
+    this.calls = calls;
+    this.batches = batches;
+  }
+
+  public List<Endpoint> endpoints(Caller caller) {
+    Map<String, Method> methods = new LinkedHashMap<>();
+    methods.put("harnesses", params -> () -> json(SessionJson.writeHarnesses(control.harnesses())));
+    methods.put("doors", this::doors);
+    methods.put("cancel", this::cancel);
+    methods.put("sessions.discover", this::discover);
+    methods.put("sessions.find", this::find);
+    methods.put("sessions.transcript", this::transcript);
+    methods.put("sessions.resume_command", this::resumeCommand);
+    for (SessionVerb verb : SessionVerb.values()) {
+      methods.put("sessions." + verb.wireName(), params -> mutate(verb, params, caller));
+    }
+    methods.put("sessions.plan", params -> plan(params, caller));
+    methods.put("sessions.plan_all", params -> planAll(params, caller));
+    methods.put("sessions.mutate_all", params -> mutateAll(params, caller));
+    methods.put("sessions.mutate_next", this::mutateNext);
+    methods.put("runtimes.resume", this::resume);
+    methods.put("runtimes.send", this::send);
+    methods.put("runtimes.close", this::close);
+    return methods.entrySet().stream()
+        .map(each -> Endpoint.builtIn(each.getKey(), params -> run(each.getValue(), params)))
+        .toList();
+  }
+
+  private static Object run(Method method, JsonObject params) {
+    Supplier<Object> work = method.apply(params);
+    params.refuseOtherKeys();
+    return work.get();
+  }
+
+  private Supplier<Object> doors(JsonObject params) {
+    HarnessId harness = ValueReader.harnessId(params);
+    return () ->
+        Map.of("verbs", Stream.of(SessionVerb.values()).map(verb -> doors(harness, verb)).toList());
+  }
+
+  private Object doors(HarnessId harness, SessionVerb verb) {
+    try {
+      List<Object> doors =
+          control.doors(harness, verb).stream().map(door -> json(SessionJson.write(door))).toList();
+      return JsonValues.object("verb", verb.wireName(), "door_details", doors);
+    } catch (SessionControlException e) {
+      if (e.kind() != Reason.Kind.UNSUPPORTED) {
+        throw e;
+      }
+      return JsonValues.object("verb", verb.wireName(), "error", json(SessionJson.writeDetails(e)));
+    }
+  }
+
+  private Supplier<Object> cancel(JsonObject params) {
+    String name = callName(params);
+    return () -> Map.of("cancelled", calls.cancel(name));
+  }
+
+  private Supplier<Object> discover(JsonObject params) {
+    SessionQuery query = RequestJson.query(params);
+    return () -> json(SessionJson.write(control.list(query)));
+  }
+
+  private Supplier<Object> find(JsonObject params) {
+    SessionRef ref = ValueReader.ref(params, "session");
+    return () -> {
+      Optional<Object> row = control.find(ref).map(SessionJson::write).map(SessionMethods::json);
+      return JsonValues.object("found", row.isPresent(), "row", row);
+    };
+  }
+
+  private Supplier<Object> transcript(JsonObject params) {
+    SessionRef ref = ValueReader.ref(params, "session");
+    String cursor = params.optionalText("cursor").orElse(null);
+    int limit = params.optionalInteger("limit").orElse(TranscriptPage.DEFAULT_LIMIT);
+    return () -> json(SessionJson.write(control.transcript(ref, cursor, limit)));
+  }
+
+  private Supplier<Object> resumeCommand(JsonObject params) {
+    SessionRef ref = ValueReader.ref(params, "session");
+    return () -> json(SessionJson.write(control.resumeCommand(ref)));
+  }
+
+  private Supplier<Object> mutate(SessionVerb verb, JsonObject params, Caller caller) {
+    SessionMutation mutation = mutation(params, caller);
+    return cancellable(params, () -> json(SessionJson.write(control.mutate(verb, mutation))));
+  }
+
+  private Supplier<Object> plan(JsonObject params, Caller caller) {
+    SessionVerb verb = params.choice("verb", SessionVerb.class);
+    SessionMutation mutation = mutation(params, caller);
+    return () -> json(SessionJson.write(control.plan(verb, mutation)));
+  }
+
+  private Supplier<Object> planAll(JsonObject params, Caller caller) {
+    SessionVerb verb = params.choice("verb", SessionVerb.class);
+    List<SessionMutation> mutations = mutations(params, caller);
+    return () -> batches.planAll(verb, mutations);
+  }
+
+  private Supplier<Object> mutateAll(JsonObject params, Caller caller) {
+    SessionVerb verb = params.choice("verb", SessionVerb.class);
+    List<SessionMutation> mutations = mutations(params, caller);
+    if (params.optionalFlag("stepwise").orElse(false)) {
+      String name = callName(params);
+      return () -> batches.begin(name, verb, mutations);
+    }
+    return cancellable(params, () -> batches.mutateAll(verb, mutations));
+  }
+
+  private Supplier<Object> mutateNext(JsonObject params) {
+    String name = callName(params);
+    return () -> batches.next(name);
+  }
+
+  private Supplier<Object> resume(JsonObject params) {
+    SessionRef ref = ValueReader.ref(params, "runtime_id");
+    return () -> {
+      String name = connections.connect(ref);
+      return JsonValues.object(
+          "connection",
+          name,
+          "handle",
+          RequestJson.params(connections.named(name).ref(), "runtime_id"));
+    };
+  }
+
+  private Supplier<Object> send(JsonObject params) {
+    String name = params.text("connection");
+    String text = params.text("text");
+    Duration timeout =
+        Checks.timeout(
+            params.optionalLong("timeout_ms").map(Duration::ofMillis).orElse(SEND_TIMEOUT));
+    return cancellable(params, () -> Map.of("text", connections.send(name, text, timeout)));
+  }
+
+  private Supplier<Object> close(JsonObject params) {
+    String name = params.text("connection");
+    return () -> Map.of("closed", connections.close(name));
+  }
+
+  private Supplier<Object> cancellable(JsonObject params, Supplier<Object> work) {
+    Optional<String> name = Calls.name(params);
+    return () -> calls.run(name, work);
+  }
+
+  private List<SessionMutation> mutations(JsonObject params, Caller caller) {
+    return params.objects(
+        "mutations",
+        item -> {
+          SessionMutation mutation = mutation(item, caller);
+          item.refuseOtherKeys();
+          return mutation;
+        });
+  }
+
+  private SessionMutation mutation(JsonObject params, Caller caller) {
+    SessionMutation mutation = RequestJson.mutation(params, connections::named);
+    if (caller == Caller.OVER_HTTP
+        && (!mutation.homes().isEmpty() || mutation.baseUrl().isPresent())) {
+      throw Checks.badArgument(
+          "A caller over HTTP cannot choose homes or base_url. Set them on the server.");
+    }
+    return mutation;
+  }
+
+  private static String callName(JsonObject params) {
+    return Calls.name(params).orElseThrow(() -> new MalformedJson("call is missing"));
+  }
+
+  private static Object json(String written) {
+    return new JsonValues.Written(written);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.sessioncontrol.server.internal;
+
+import dev.sessioncontrol.json.internal.Frames;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.util.Optional;
+
+/** JSON-RPC on a Unix socket. */
+public final class SocketTransport extends Acceptor.Transport {
+  private final JsonRpc rpc;
+  private final SocketFile file;
+
+  public SocketTransport(JsonRpc rpc, SocketFile file) {
+    this.rpc = rpc;
+    this.file = file;
+  }
+
+  @Override
+  void serve(Peer peer) throws IOException {
+    try {
+      if (!file.isOwner(peer.channel())) {
+        throw Failure.notLetIn(403, "This socket serves only the user who started it.");
+      }
+      Optional<byte[]> request =
+          new Frames(Channels.newInputStream(peer.channel())).next(() -> Frames.MAX_REQUEST_BYTES);
+      peer.requestEnded();
+      Optional<byte[]> reply = request.flatMap(rpc::answer);
+      if (reply.isPresent()) {
+        write(peer, reply.get());
+      }
+    } catch (Frames.TooLarge e) {
+      refuse(peer, Failure.tooLarge());
+    } catch (Failure failure) {
+      refuse(peer, failure);
+    }
+  }
+
+  @Override
+  void refuse(Peer peer, Failure failure) throws IOException {
+    write(peer, JsonRpc.refusal(failure));
+  }
+
+  private static void write(Peer peer, byte[] reply) throws IOException {
+    peer.replyBegins();
+    Channels.newOutputStream(peer.channel()).write(reply);
+  }
+}

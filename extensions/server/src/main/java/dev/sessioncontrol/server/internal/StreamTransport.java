@@ -1,0 +1,83 @@
+package dev.sessioncontrol.server.internal;
+
+import dev.sessioncontrol.json.internal.Frames;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/** JSON-RPC on a pair of streams. */
+public final class StreamTransport {
+  private final JsonRpc rpc;
+  private final Workers workers;
+  private final Limits limits;
+  private final OutputStream out;
+  private final Semaphore room;
+  private volatile @Nullable IOException brokenOutput;
+
+  public StreamTransport(JsonRpc rpc, Workers workers, Limits limits, OutputStream out) {
+    this.rpc = rpc;
+    this.workers = workers;
+    this.limits = limits;
+    this.out = out;
+    this.room = new Semaphore(limits.maxConnections());
+  }
+
+  public void serve(InputStream in) throws IOException {
+    Frames frames = new Frames(in);
+    try {
+      boolean more = true;
+      while (more && brokenOutput == null) {
+        more = takeOne(frames);
+      }
+      room.acquire(limits.maxConnections());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while serving.");
+    }
+    IOException broken = brokenOutput;
+    if (broken != null) {
+      throw broken;
+    }
+  }
+
+  /** At the limit this reads no further, so a long pipe of requests is slowed and not refused. */
+  private boolean takeOne(Frames frames) throws IOException, InterruptedException {
+    Optional<byte[]> frame;
+    try {
+      frame = frames.next(() -> Frames.MAX_REQUEST_BYTES);
+    } catch (Frames.TooLarge e) {
+      write(JsonRpc.refusal(Failure.tooLarge()));
+      return true;
+    }
+    if (frame.isEmpty()) {
+      return false;
+    }
+    room.acquire();
+    boolean started = workers.start(() -> answer(frame.get()));
+    if (!started) {
+      room.release();
+    }
+    return started;
+  }
+
+  private void answer(byte[] frame) {
+    try {
+      rpc.answer(frame).ifPresent(this::write);
+    } finally {
+      room.release();
+    }
+  }
+
+  private synchronized void write(byte[] reply) {
+    try {
+      out.write(reply);
+      out.flush();
+    } catch (IOException e) {
+      brokenOutput = e;
+    }
+  }
+}

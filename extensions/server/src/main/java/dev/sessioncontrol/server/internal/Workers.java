@@ -1,0 +1,76 @@
+package dev.sessioncontrol.server.internal;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.sessioncontrol.internal.DaemonThreads;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+
+/** A server's threads. Whoever submits work has bounded it. */
+public final class Workers {
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(new DaemonThreads("server"));
+  private final ScheduledThreadPoolExecutor timer =
+      new ScheduledThreadPoolExecutor(1, new DaemonThreads("server-timer"));
+  private final Set<Closeable> channels = ConcurrentHashMap.newKeySet();
+
+  public Workers() {
+    timer.setRemoveOnCancelPolicy(true);
+  }
+
+  /** Returns false, and runs nothing, once the server is closing. */
+  boolean start(Runnable task) {
+    try {
+      threads.execute(task);
+      return true;
+    } catch (RejectedExecutionException e) {
+      return false;
+    }
+  }
+
+  Future<?> after(Duration delay, Runnable task) {
+    try {
+      return timer.schedule(task, delay.toNanos(), NANOSECONDS);
+    } catch (RejectedExecutionException e) {
+      return CompletableFuture.completedFuture(null);
+    }
+  }
+
+  /** Has a channel closed with the server, even if its call ignores the interrupt. */
+  void adopt(Closeable channel) {
+    channels.add(channel);
+  }
+
+  void release(Closeable channel) {
+    channels.remove(channel);
+    quietly(channel);
+  }
+
+  public void close() {
+    DaemonThreads.stop(threads);
+    channels.forEach(this::release);
+    DaemonThreads.stop(timer);
+  }
+
+  static void quietly(Closeable ending) {
+    try {
+      ending.close();
+    } catch (IOException e) {
+      log("Could not end a connection", e);
+    }
+  }
+
+  /** The JDK's default handler prints INFO and above on the console. */
+  static void log(String message, Throwable cause) {
+    System.getLogger("dev.sessioncontrol.server").log(System.Logger.Level.DEBUG, message, cause);
+  }
+}
