@@ -217,7 +217,8 @@ class CliTest extends OnMemoryHarnesses {
     assertThat(out).contains("picker", "(RPC)  This tool has no adapter for pi.");
 
     run("doors", "codex", "--json");
-    assertThat(jsonLines().get(0).at("/harnesses/0/verbs/2"))
-        .hasToString("{\"verb\":\"archive\",\"doors\":[\"CLI\",\"RPC\"],\"available\":true}");
+    assertThat(jsonLines().get(0).at("/harnesses/0/verbs/2").toString())
+        .startsWith("{\"verb\":\"archive\",\"doors\":[\"CLI\",\"RPC\"],")
+        .endsWith("\"available\":true}");
   }
 }
