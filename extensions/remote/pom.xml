@@ -22,5 +22,30 @@
       <groupId>dev.sessioncontrol</groupId>
       <artifactId>session-control-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-json</artifactId>
+    </dependency>
+    <!-- The JDK 17 client cannot be closed, and may repeat a request. -->
+    <dependency>
+      <groupId>org.apache.httpcomponents.core5</groupId>
+      <artifactId>httpcore5</artifactId>
+      <version>5.4.4</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-server</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,126 @@
+package dev.sessioncontrol.remote;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.internal.Checks;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Says what to ask which hosts. By default: the newest 50 active roots of each. */
+public final class CatalogQuery {
+  static final int LONGEST_CURSOR = 4096;
+  private static final int MOST_ROWS = 100;
+  private static final int LONGEST_SEARCH = 500;
+
+  private record Fields(SessionQuery perHost, Set<String> hosts, Map<String, String> cursors) {}
+
+  private final Fields fields;
+
+  private CatalogQuery(Builder b) {
+    this.fields = new Fields(b.perHost, b.hosts, b.cursors);
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  public Builder toBuilder() {
+    return builder().perHost(perHost()).hosts(hosts()).cursors(cursors());
+  }
+
+  public SessionQuery perHost() {
+    return fields.perHost;
+  }
+
+  /** Returns the ids of the hosts to ask. Empty means all. */
+  public Set<String> hosts() {
+    return fields.hosts;
+  }
+
+  public Map<String, String> cursors() {
+    return fields.cursors;
+  }
+
+  SessionQuery forHost(String id) {
+    return perHost().toBuilder().cursor(cursors().get(id)).build();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof CatalogQuery that && fields.equals(that.fields);
+  }
+
+  @Override
+  public int hashCode() {
+    return fields.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return "CatalogQuery[" + perHost() + ", hosts " + hosts() + "]";
+  }
+
+  /** Builds a query. What passes a bound is {@link Reason#BAD_ARGUMENT} here, before any call. */
+  public static final class Builder {
+    private SessionQuery perHost = SessionQuery.builder().build();
+    private Set<String> hosts = Set.of();
+    private Map<String, String> cursors = Map.of();
+
+    private Builder() {}
+
+    /**
+     * Sets what each host is asked: for active conversations, with a limit of at most 100, a search
+     * of at most 500 characters, and no cursor.
+     */
+    public Builder perHost(SessionQuery query) {
+      check(query.limit() <= MOST_ROWS, "limit must be from 1 to " + MOST_ROWS + " for each host.");
+      check(
+          query.search().orElse("").length() <= LONGEST_SEARCH,
+          "search must have at most " + LONGEST_SEARCH + " characters.");
+      check(
+          query.state() == SessionQuery.State.ACTIVE,
+          "The catalog lists active conversations. Ask one host for its archived ones.");
+      check(query.cursor().isEmpty(), "Each host has its own cursor, so cursor must be unset.");
+      this.perHost = query;
+      return this;
+    }
+
+    /** Selects up to 100 hosts. An id that the catalog lacks yields no entry, and no error. */
+    public Builder hosts(Collection<String> ids) {
+      check(
+          ids.size() <= Catalog.MAX_HOSTS, "At most " + Catalog.MAX_HOSTS + " hosts can be named.");
+      this.hosts = Set.copyOf(ids.stream().map(String::strip).map(HostIds::check).toList());
+      return this;
+    }
+
+    /** Sets where up to 100 hosts continue, as from {@link CatalogPage#nextCursors()}. */
+    public Builder cursors(Map<String, String> cursors) {
+      check(
+          cursors.size() <= Catalog.MAX_HOSTS,
+          "At most " + Catalog.MAX_HOSTS + " cursors can be given.");
+      cursors.forEach(
+          (id, cursor) ->
+              check(
+                  cursor.length() <= LONGEST_CURSOR,
+                  "The cursor of "
+                      + HostIds.check(id)
+                      + " is longer than "
+                      + LONGEST_CURSOR
+                      + " characters."));
+      this.cursors = Map.copyOf(cursors);
+      return this;
+    }
+
+    public CatalogQuery build() {
+      return new CatalogQuery(this);
+    }
+
+    private static void check(boolean holds, String otherwise) {
+      if (!holds) {
+        throw Checks.badArgument(otherwise);
+      }
+    }
+  }
+}

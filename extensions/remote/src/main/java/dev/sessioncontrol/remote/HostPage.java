@@ -1,0 +1,109 @@
+package dev.sessioncontrol.remote;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionProblem;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.json.SessionJson;
+import dev.sessioncontrol.json.internal.JsonObject;
+import dev.sessioncontrol.json.internal.JsonValues;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One host's entry in a catalog: its rows, or why there are none. */
+public final class HostPage {
+  private record Fields(
+      String host, SessionPage page, @Nullable Reason failure, @Nullable String message) {}
+
+  private final Fields fields;
+
+  private HostPage(
+      String host, SessionPage page, @Nullable Reason failure, @Nullable String message) {
+    this.fields =
+        new Fields(requireNonNull(host, "host"), requireNonNull(page, "page"), failure, message);
+  }
+
+  public static HostPage of(String host, SessionPage page) {
+    return new HostPage(host, page, null, null);
+  }
+
+  public static HostPage failed(String host, Reason reason, String message) {
+    return new HostPage(
+        host,
+        SessionPage.builder().build(),
+        requireNonNull(reason, "reason"),
+        requireNonNull(message, "message"));
+  }
+
+  /** Returns the id for {@link Catalog#host}. */
+  public String host() {
+    return fields.host;
+  }
+
+  public List<SessionRow> sessions() {
+    return fields.page.sessions();
+  }
+
+  public Optional<String> nextCursor() {
+    return fields.page.nextCursor();
+  }
+
+  /** Returns what the host, which did answer, could not read of its own harnesses. */
+  public List<SessionProblem> problems() {
+    return fields.page.problems();
+  }
+
+  /** Returns why the host gave no page. */
+  public Optional<Reason> failure() {
+    return Optional.ofNullable(fields.failure);
+  }
+
+  /** Returns a fixed text for the failure. Listing on {@link Catalog#host} throws its cause. */
+  public Optional<String> failureMessage() {
+    return Optional.ofNullable(fields.message);
+  }
+
+  Map<String, Object> members() {
+    Map<String, Object> members =
+        JsonValues.object(
+            "host",
+            host(),
+            "kind",
+            host().equals(Catalog.LOCAL) ? "local" : "remote",
+            "connected",
+            fields.failure != Reason.UNREACHABLE);
+    JsonObject page = JsonObject.of(JsonValues.parse(pageJson()), "page");
+    page.keys().forEach(key -> members.put(key, page.value(key).orElseThrow()));
+    if (fields.failure != null) {
+      SessionControlException error =
+          SessionControlException.of(fields.failure, failureMessage().orElseThrow());
+      members.put("error", new JsonValues.Written(SessionJson.writeDetails(error)));
+    }
+    return members;
+  }
+
+  private byte[] pageJson() {
+    return SessionJson.write(fields.page).getBytes(UTF_8);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof HostPage that && fields.equals(that.fields);
+  }
+
+  @Override
+  public int hashCode() {
+    return fields.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return host() + ": " + failure().map(Reason::name).orElse(sessions().size() + " sessions");
+  }
+}

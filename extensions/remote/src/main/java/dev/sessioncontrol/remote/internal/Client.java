@@ -1,0 +1,194 @@
+package dev.sessioncontrol.remote.internal;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.json.internal.Frames;
+import dev.sessioncontrol.json.internal.JsonObject;
+import dev.sessioncontrol.json.internal.JsonValues;
+import dev.sessioncontrol.json.internal.MalformedJson;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+
+/** Waits for a link's answers, and says what a call that got none may have done. */
+public final class Client {
+  /** Room for any answer but a page, a transcript or a batch. A plan lists all that go along. */
+  static final int USUAL_ANSWER = 16 * 1024 * 1024;
+
+  /** Room for a transcript of the largest size, were every byte of it escaped. */
+  static final int LARGEST_ANSWER = 6 * TranscriptPage.MAX_BYTES + 1024 * 1024;
+
+  /** For a server to read back after its timeout or a cancellation, and for the link. */
+  static final Duration READING_BACK = Duration.ofSeconds(15);
+
+  private static final int ENVELOPE = 128;
+  private static final Duration FAREWELL = Duration.ofSeconds(2);
+
+  private final String host;
+  private final Link link;
+  private final Duration timeout;
+  private final Set<Exchange> waiting = ConcurrentHashMap.newKeySet();
+  private volatile boolean closed;
+
+  public Client(String host, Link link, Duration timeout) {
+    this.host = host;
+    this.link = link;
+    this.timeout = timeout;
+  }
+
+  Duration timeout() {
+    return timeout;
+  }
+
+  <T> T read(String method, Map<String, Object> params, Function<JsonObject, T> reader) {
+    return read(method, params, timeout, USUAL_ANSWER, reader);
+  }
+
+  <T> T read(
+      String method,
+      Map<String, Object> params,
+      Duration patience,
+      int answerLimit,
+      Function<JsonObject, T> reader) {
+    Exchange exchange = start(method, params, answerLimit);
+    if (!await(exchange, patience)) {
+      exchange.fail(interrupted());
+      Thread.currentThread().interrupt();
+    }
+    return result(exchange, reader, false);
+  }
+
+  /**
+   * Makes a call that changes something. An interrupt is passed on to the server, whose answer then
+   * tells what state things are in.
+   */
+  <T> T change(
+      String method,
+      Map<String, Object> params,
+      String call,
+      Duration patience,
+      Function<JsonObject, T> reader) {
+    Map<String, Object> named = new LinkedHashMap<>(params);
+    named.put("call", call);
+    Exchange exchange = start(method, named, USUAL_ANSWER);
+    if (!await(exchange, patience)) {
+      exchange.failUnlessSent(interrupted());
+      if (!exchange.answer.isDone()) {
+        Exchange cancel = start("cancel", Map.of("call", call), USUAL_ANSWER);
+        waitFor(exchange, READING_BACK);
+        exchange.fail(interrupted());
+        cancel.fail(interrupted());
+      }
+      Thread.currentThread().interrupt();
+    }
+    return result(exchange, reader, true);
+  }
+
+  /** Tells the server something that it would in time find out, so a failure does not matter. */
+  void mention(String method, Map<String, Object> params) {
+    boolean interrupted = Thread.interrupted();
+    Exchange exchange = start(method, params, USUAL_ANSWER);
+    interrupted |= !waitFor(exchange, FAREWELL);
+    exchange.fail(interrupted());
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  void close() {
+    closed = true;
+    waiting.forEach(exchange -> exchange.fail(LinkFailure.closed()));
+    link.close();
+  }
+
+  private Exchange start(String method, Map<String, Object> params, int answerLimit) {
+    JsonValues.Written written = new JsonValues.Written(JsonValues.write(params));
+    if (JsonValues.frame(written).length > Frames.MAX_REQUEST_BYTES - ENVELOPE) {
+      throw Checks.badArgument("The request is larger than 8 MiB. Split a batch of this size.");
+    }
+    Exchange exchange = new Exchange("harness.v1." + method, written, answerLimit);
+    waiting.add(exchange);
+    exchange.whenEnded(() -> waiting.remove(exchange));
+    try {
+      if (closed) {
+        exchange.fail(LinkFailure.closed());
+      } else if (Thread.currentThread().isInterrupted()) {
+        exchange.fail(interrupted());
+      } else {
+        link.start(exchange);
+      }
+    } catch (RejectedExecutionException e) {
+      exchange.fail(LinkFailure.closed());
+    }
+    return exchange;
+  }
+
+  /** Ends the exchange if it takes too long. Returns false if the thread was interrupted first. */
+  private static boolean await(Exchange exchange, Duration patience) {
+    boolean undisturbed = waitFor(exchange, patience);
+    if (undisturbed) {
+      exchange.fail(
+          new LinkFailure(Reason.TIMED_OUT, "did not answer in " + patience.toMillis() + " ms"));
+    }
+    return undisturbed;
+  }
+
+  private static boolean waitFor(Exchange exchange, Duration time) {
+    try {
+      exchange.answer.get(time.toNanos(), NANOSECONDS);
+    } catch (ExecutionException | TimeoutException e) {
+      // The caller finds out which from the exchange.
+    } catch (InterruptedException e) {
+      return false;
+    }
+    return true;
+  }
+
+  private <T> T result(Exchange exchange, Function<JsonObject, T> reader, boolean changes) {
+    JsonObject answer;
+    try {
+      answer = exchange.answer.join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof LinkFailure failure) {
+        throw error(failure, changes && exchange.wasSent());
+      }
+      // It was made on the link's thread; the caller's own stack is of more use.
+      throw (SessionControlException) requireNonNull(e.getCause()).fillInStackTrace();
+    }
+    try {
+      return reader.apply(answer);
+    } catch (MalformedJson | SessionControlException e) {
+      throw error(LinkFailure.rubbish(String.valueOf(e.getMessage())), changes);
+    }
+  }
+
+  private SessionControlException error(LinkFailure failure, boolean mayHaveChanged) {
+    String sentence = "The host " + host + " " + failure.getMessage();
+    return SessionControlException.builder(
+            failure.reason(),
+            sentence
+                + (sentence.endsWith(".") ? "" : ".")
+                + (mayHaveChanged
+                    ? " The change may have been made: look before you repeat it."
+                    : ""))
+        .effect(mayHaveChanged ? Effect.UNKNOWN : Effect.NONE)
+        .build();
+  }
+
+  private static LinkFailure interrupted() {
+    return new LinkFailure(Reason.CANCELLED, "was not waited for, since the call was interrupted");
+  }
+}

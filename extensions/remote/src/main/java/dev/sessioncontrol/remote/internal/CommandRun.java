@@ -1,0 +1,187 @@
+package dev.sessioncontrol.remote.internal;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.json.internal.Frames;
+import dev.sessioncontrol.json.internal.JsonObject;
+import dev.sessioncontrol.json.internal.JsonValues;
+import dev.sessioncontrol.json.internal.MalformedJson;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a command, and the requests that await its answers. Nothing is sent until it has
+ * answered a greeting, so a failed login is known to have changed nothing.
+ */
+final class CommandRun {
+  private static final long GREETING = 0;
+
+  /** How much a login script may print before the server starts. */
+  private static final int MOST_NOISE = 64 * 1024;
+
+  private final Child child;
+  private final ExecutorService threads;
+  private final AtomicLong ids = new AtomicLong(GREETING);
+
+  /** An abandoned exchange stays until its answer comes, which must still be let through. */
+  private final Map<Long, Exchange> unanswered = new ConcurrentHashMap<>();
+
+  private final CountDownLatch greetedOrEnded = new CountDownLatch(1);
+  private final CountDownLatch gone = new CountDownLatch(1);
+  private final AtomicReference<@Nullable LinkFailure> ending = new AtomicReference<>();
+  private volatile boolean greeted;
+
+  CommandRun(Child child, ExecutorService threads) {
+    this.child = child;
+    this.threads = threads;
+    threads.execute(this::listen);
+  }
+
+  boolean isUsable() {
+    return ending.get() == null && child.isAlive();
+  }
+
+  boolean isGone() {
+    return gone.getCount() == 0;
+  }
+
+  void carry(Exchange exchange) throws LinkFailure {
+    long id = ids.incrementAndGet();
+    unanswered.put(id, exchange);
+    exchange.whenEnded(() -> endIfStuck(exchange));
+    try {
+      greetedOrEnded.await();
+    } catch (InterruptedException e) {
+      throw LinkFailure.closed();
+    }
+    LinkFailure ended = ending.get();
+    if (ended != null) {
+      throw ended;
+    }
+    if (exchange.maySend()) {
+      child.write(exchange.rpcFrame(id));
+    } else {
+      unanswered.remove(id);
+    }
+  }
+
+  /** Fails what is unanswered, and has the process ended. */
+  void end(LinkFailure why) {
+    if (ending.compareAndSet(null, why)) {
+      greetedOrEnded.countDown();
+      unanswered.values().forEach(exchange -> exchange.fail(why));
+      threads.execute(
+          () -> {
+            child.stop(greeted);
+            gone.countDown();
+          });
+    }
+  }
+
+  void awaitEnd() {
+    try {
+      gone.await();
+    } catch (InterruptedException e) {
+      child.kill();
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** A dead network leaves ssh running and silent. Only a new run can tell that from slowness. */
+  private void endIfStuck(Exchange exchange) {
+    boolean timedOut =
+        exchange
+            .answer
+            .handle((result, e) -> e instanceof LinkFailure why && why.reason() == Reason.TIMED_OUT)
+            .join();
+    if (timedOut && unanswered.values().stream().allMatch(other -> other.answer.isDone())) {
+      end(LinkFailure.lost("it stopped answering"));
+    }
+  }
+
+  private void listen() {
+    Frames frames = new Frames(child.output());
+    try {
+      greet(frames);
+      while (true) {
+        JsonObject reply = parse(next(frames, this::answerLimit));
+        Optional<Long> id = reply.optionalLong("id");
+        Exchange exchange = id.map(unanswered::get).filter(Exchange::wasSent).orElse(null);
+        if (exchange != null) {
+          exchange.settle(reply);
+          unanswered.remove(id.get());
+        } else if (reply.value("method").isEmpty()) {
+          throw LinkFailure.rubbish("it answers no request of ours");
+        }
+      }
+    } catch (LinkFailure e) {
+      end(e);
+    } catch (RuntimeException e) {
+      end(LinkFailure.rubbish(String.valueOf(e.getMessage())));
+    }
+  }
+
+  private void greet(Frames frames) throws LinkFailure {
+    JsonValues.Written none = new JsonValues.Written("{}");
+    child.write(new Exchange("harness.v1.capabilities", none, MOST_NOISE).rpcFrame(GREETING));
+    int noise = 0;
+    while (!greeted) {
+      byte[] line = next(frames, () -> MOST_NOISE);
+      greeted = isGreeting(line);
+      noise += greeted ? 0 : line.length;
+      if (noise > MOST_NOISE) {
+        throw LinkFailure.rubbish("its output is not JSON-RPC");
+      }
+    }
+    greetedOrEnded.countDown();
+  }
+
+  private static boolean isGreeting(byte[] line) throws LinkFailure {
+    JsonObject reply;
+    try {
+      reply = parse(line);
+    } catch (MalformedJson noise) {
+      return false;
+    }
+    if (reply.value("jsonrpc").isEmpty()) {
+      return false;
+    }
+    if (!reply
+        .optionalObject("result")
+        .flatMap(it -> it.value("version"))
+        .equals(Optional.of(1L))) {
+      throw LinkFailure.rubbish("it is not a session-control server of version 1");
+    }
+    return true;
+  }
+
+  private byte[] next(Frames frames, IntSupplier limit) throws LinkFailure {
+    try {
+      Optional<byte[]> line = frames.next(limit).filter(whole -> whole[whole.length - 1] == '\n');
+      if (line.isPresent()) {
+        return line.get();
+      }
+    } catch (Frames.TooLarge e) {
+      throw LinkFailure.tooLarge();
+    } catch (IOException e) {
+      // As good as the end of its output.
+    }
+    String lastWords = child.lastWords();
+    throw greeted ? LinkFailure.lost(lastWords) : LinkFailure.unreachable(lastWords);
+  }
+
+  private int answerLimit() {
+    return unanswered.values().stream().mapToInt(each -> each.answerLimit).max().orElse(MOST_NOISE);
+  }
+
+  private static JsonObject parse(byte[] line) {
+    return JsonObject.of(JsonValues.parse(line), "a reply");
+  }
+}

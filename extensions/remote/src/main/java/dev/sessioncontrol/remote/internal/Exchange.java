@@ -1,0 +1,84 @@
+package dev.sessioncontrol.remote.internal;
+
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.json.internal.JsonObject;
+import dev.sessioncontrol.json.internal.JsonValues;
+import dev.sessioncontrol.json.internal.ValueReader;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** One request and its answer. It knows for certain whether the request may have left. */
+public final class Exchange {
+  final String method;
+  final JsonValues.Written params;
+  final int answerLimit;
+
+  /** Fails with the server's {@link SessionControlException}, or with a {@link LinkFailure}. */
+  final CompletableFuture<JsonObject> answer = new CompletableFuture<>();
+
+  private boolean sent;
+
+  Exchange(String method, JsonValues.Written params, int answerLimit) {
+    this.method = method;
+    this.params = params;
+    this.answerLimit = answerLimit;
+  }
+
+  /** Called before the first byte is written. False means that the caller has given up. */
+  synchronized boolean maySend() {
+    sent = !answer.isDone();
+    return sent;
+  }
+
+  synchronized boolean wasSent() {
+    return sent;
+  }
+
+  synchronized void failUnlessSent(LinkFailure failure) {
+    if (!sent) {
+      fail(failure);
+    }
+  }
+
+  void fail(LinkFailure failure) {
+    answer.completeExceptionally(failure);
+  }
+
+  void whenEnded(Runnable action) {
+    var unused = answer.whenComplete((result, failure) -> action.run());
+  }
+
+  /** Closes a connection when the exchange ends, which also frees a thread that waits on it. */
+  void closing(Closeable connection) {
+    whenEnded(
+        () -> {
+          try {
+            connection.close();
+          } catch (IOException e) {
+            // Nothing more was wanted of it.
+          }
+        });
+  }
+
+  byte[] rpcFrame(long id) {
+    return JsonValues.frame(
+        JsonValues.object("jsonrpc", "2.0", "id", id, "method", method, "params", params));
+  }
+
+  /** Takes a JSON-RPC reply. */
+  void settle(JsonObject reply) {
+    Optional<JsonObject> error = reply.optionalObject("error");
+    if (error.isPresent()) {
+      refuse(error.get());
+    } else {
+      answer.complete(reply.object("result"));
+    }
+  }
+
+  /** Takes an error of either protocol. Only one with details can vouch for its effect. */
+  void refuse(JsonObject error) {
+    answer.completeExceptionally(ValueReader.error(error.object("data")));
+  }
+}

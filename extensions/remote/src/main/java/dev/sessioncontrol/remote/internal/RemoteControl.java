@@ -1,0 +1,245 @@
+package dev.sessioncontrol.remote.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.BatchListener;
+import dev.sessioncontrol.BatchResult;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.LiveConnection;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionListener;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionPlan;
+import dev.sessioncontrol.SessionProblem;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.SessionWatch;
+import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.internal.PollingWatch;
+import dev.sessioncontrol.json.internal.JsonObject;
+import dev.sessioncontrol.json.internal.JsonValues;
+import dev.sessioncontrol.json.internal.RequestJson;
+import dev.sessioncontrol.json.internal.ValueReader;
+import dev.sessioncontrol.spi.Deadline;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Hands each call of the API to a server. */
+public final class RemoteControl implements SessionControl {
+  /** Bounds a page by what was asked for, since a catalog reads 99 of them at once. */
+  private static final long BYTES_A_ROW = 16 * 1024;
+
+  private static final long BYTES_BESIDE_ROWS = 1024 * 1024;
+
+  /** A verb's doors, or the reason why it has none. */
+  private record Cell(List<SessionDoor> doors, Optional<SessionControlException> refusal) {}
+
+  private final Client client;
+  private final ExecutorService threads;
+  private final Mutations mutations;
+  private final Map<HarnessId, Map<SessionVerb, Cell>> doorTable = new ConcurrentHashMap<>();
+  private final Set<SessionWatch> watches = ConcurrentHashMap.newKeySet();
+  private final Set<RemoteConnection> connections = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  public RemoteControl(Client client, ExecutorService threads) {
+    this.client = client;
+    this.threads = threads;
+    this.mutations = new Mutations(client);
+  }
+
+  @Override
+  public SessionPage list(SessionQuery query) {
+    checkOpen();
+    long room = Math.min(Client.LARGEST_ANSWER, BYTES_BESIDE_ROWS + BYTES_A_ROW * query.limit());
+    return client.read(
+        "sessions.discover",
+        RequestJson.params(query),
+        client.timeout(),
+        (int) room,
+        ValueReader::page);
+  }
+
+  @Override
+  public Optional<SessionRow> find(SessionRef ref) {
+    checkOpen();
+    return client.read(
+        "sessions.find",
+        RequestJson.params(ref, "session"),
+        answer ->
+            answer.flag("found")
+                ? Optional.of(ValueReader.row(answer.object("row")))
+                : Optional.empty());
+  }
+
+  @Override
+  public TranscriptPage transcript(SessionRef ref, @Nullable String cursor, int limit) {
+    checkOpen();
+    Map<String, Object> params = RequestJson.params(ref, "session");
+    params.putAll(JsonValues.object("cursor", cursor, "limit", limit));
+    return client.read(
+        "sessions.transcript",
+        params,
+        client.timeout(),
+        Client.LARGEST_ANSWER,
+        ValueReader::transcript);
+  }
+
+  @Override
+  public ResumeCommand resumeCommand(SessionRef ref) {
+    checkOpen();
+    return client.read(
+        "sessions.resume_command", RequestJson.params(ref, "session"), ValueReader::resumeCommand);
+  }
+
+  /** Each harness is polled apart, so that a slow one holds up no other. */
+  @Override
+  public SessionWatch watch(SessionQuery query, SessionListener listener) {
+    // Refuses a bad query, and has the link up before the watch's first and short wait.
+    list(query.toBuilder().cursor(null).limit(1).build());
+    Collection<HarnessId> asked =
+        query.harnesses().isEmpty()
+            ? harnesses().stream().map(HarnessInfo::id).toList()
+            : query.harnesses();
+    Map<HarnessId, Function<Deadline, SessionPage>> listings = new LinkedHashMap<>();
+    asked.forEach(
+        id -> listings.put(id, deadline -> poll(query.toBuilder().harnesses(id).build())));
+    PollingWatch watch =
+        new PollingWatch(listings, query, listener, threads, client.timeout(), watches::remove);
+    watches.add(watch);
+    watch.start();
+    return watch;
+  }
+
+  @Override
+  public LiveConnection connect(SessionRef ref) {
+    checkOpen();
+    RemoteConnection connection =
+        client.read(
+            "runtimes.resume",
+            RequestJson.params(ref, "runtime_id"),
+            opened -> new RemoteConnection(client, opened, connections::remove));
+    connections.add(connection);
+    return connection;
+  }
+
+  @Override
+  public SessionMutationOutcome mutate(SessionVerb verb, SessionMutation mutation) {
+    checkOpen();
+    return mutations.mutate(verb, mutation);
+  }
+
+  @Override
+  public SessionPlan plan(SessionVerb verb, SessionMutation mutation) {
+    checkOpen();
+    return mutations.plan(verb, mutation);
+  }
+
+  @Override
+  public List<BatchResult<SessionPlan>> planAll(SessionVerb verb, List<SessionMutation> batch) {
+    checkOpen();
+    return mutations.planAll(verb, List.copyOf(batch));
+  }
+
+  @Override
+  public List<BatchResult<SessionMutationOutcome>> mutateAll(
+      SessionVerb verb, List<SessionMutation> batch, BatchListener listener) {
+    checkOpen();
+    return mutations.mutateAll(verb, List.copyOf(batch), requireNonNull(listener, "listener"));
+  }
+
+  @Override
+  public List<SessionDoor> doors(HarnessId harness, SessionVerb verb) {
+    Cell cell = cell(harness, verb);
+    if (cell.doors().isEmpty()) {
+      throw SessionControlException.of(
+          cell.refusal().map(SessionControlException::reason).orElse(Reason.NO_DOOR),
+          cell.refusal().map(Throwable::getMessage).orElse("The host has no door for this verb."));
+    }
+    return cell.doors();
+  }
+
+  @Override
+  public List<SessionVerb> controlledVerbs(HarnessId harness) {
+    return Stream.of(SessionVerb.values())
+        .filter(verb -> !cell(harness, verb).doors().isEmpty())
+        .toList();
+  }
+
+  @Override
+  public List<HarnessInfo> harnesses() {
+    checkOpen();
+    return client.read(
+        "harnesses", Map.of(), answer -> answer.objects("harnesses", ValueReader::harness));
+  }
+
+  @Override
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      watches.forEach(SessionWatch::close);
+      connections.forEach(RemoteConnection::close);
+      client.close();
+      DaemonThreads.stop(threads);
+    }
+  }
+
+  /** A harness that failed must throw, or the watch would take its rows for removed. */
+  private SessionPage poll(SessionQuery ofOneHarness) {
+    SessionPage page = list(ofOneHarness);
+    for (SessionProblem problem : page.problems()) {
+      if (problem.failure().isPresent()) {
+        throw SessionControlException.of(problem.failure().get(), problem.message());
+      }
+    }
+    return page;
+  }
+
+  private Cell cell(HarnessId harness, SessionVerb verb) {
+    Map<SessionVerb, Cell> cells = doorTable.get(harness);
+    if (cells == null) {
+      checkOpen();
+      cells = client.read("doors", Map.of("harness", harness.value()), RemoteControl::cells);
+      doorTable.put(harness, cells);
+    }
+    return cells.getOrDefault(verb, new Cell(List.of(), Optional.empty()));
+  }
+
+  private static Map<SessionVerb, Cell> cells(JsonObject answer) {
+    Map<SessionVerb, Cell> cells = new EnumMap<>(SessionVerb.class);
+    for (JsonObject entry : answer.objects("verbs", each -> each)) {
+      cells.put(
+          entry.choice("verb", SessionVerb.class),
+          new Cell(
+              entry.optionalObjects("door_details", ValueReader::door),
+              entry.optionalObject("error").map(ValueReader::error)));
+    }
+    return cells;
+  }
+
+  private void checkOpen() {
+    if (closed.get()) {
+      throw new IllegalStateException("This SessionControl is closed.");
+    }
+  }
+}
