@@ -22,5 +22,23 @@
       <groupId>dev.sessioncontrol</groupId>
       <artifactId>session-control-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-support</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+    </dependency>
+    <!-- Only SupervisorMethods needs it, and whoever calls that has a server. -->
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-server</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>

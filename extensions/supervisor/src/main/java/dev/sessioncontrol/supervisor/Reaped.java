@@ -1,0 +1,39 @@
+package dev.sessioncontrol.supervisor;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What {@link Supervisor#reap} did. */
+public final class Reaped {
+  private final List<SupervisedSession> removed;
+  private final List<SupervisedSession> stopped;
+  private final @Nullable String skipped;
+
+  private Reaped(
+      List<SupervisedSession> removed, List<SupervisedSession> stopped, @Nullable String skipped) {
+    this.removed = List.copyOf(removed);
+    this.stopped = List.copyOf(stopped);
+    this.skipped = skipped;
+  }
+
+  public static Reaped of(
+      List<SupervisedSession> removed, List<SupervisedSession> stopped, @Nullable String skipped) {
+    return new Reaped(removed, stopped, skipped);
+  }
+
+  /** Returns the sessions that tmux no longer had, as they last were. */
+  public List<SupervisedSession> removed() {
+    return removed;
+  }
+
+  /** Returns the sessions whose pane is still there and whose agent has ended. */
+  public List<SupervisedSession> stopped() {
+    return stopped;
+  }
+
+  /** Returns why a tmux server could not be listed. Its sessions were left as they are. */
+  public Optional<String> skipped() {
+    return Optional.ofNullable(skipped);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.sessioncontrol.supervisor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.supervisor.internal.Names;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A session to add to the registry, and with a working folder, to launch. */
+public final class Registration {
+  private static final int LONGEST_LABEL = 4096;
+
+  private final String project;
+  private final @Nullable Path projectPath;
+  private final @Nullable String name;
+  private final @Nullable Path workdir;
+  private final HarnessId harness;
+  private final List<String> arguments;
+
+  private Registration(Builder builder) {
+    this.project = builder.project;
+    this.projectPath = builder.projectPath;
+    this.name = builder.name;
+    this.workdir = builder.workdir;
+    this.harness = builder.harness;
+    this.arguments = builder.arguments;
+  }
+
+  /** Starts a registration, with a label for the project. */
+  public static Builder builder(String project) {
+    return new Builder(project);
+  }
+
+  public String project() {
+    return project;
+  }
+
+  public Optional<Path> projectPath() {
+    return Optional.ofNullable(projectPath);
+  }
+
+  public Optional<String> name() {
+    return Optional.ofNullable(name);
+  }
+
+  public Optional<Path> workdir() {
+    return Optional.ofNullable(workdir);
+  }
+
+  public HarnessId harness() {
+    return harness;
+  }
+
+  public List<String> arguments() {
+    return arguments;
+  }
+
+  /** Builds a registration. */
+  public static final class Builder {
+    private final String project;
+    private @Nullable Path projectPath;
+    private @Nullable String name;
+    private @Nullable Path workdir;
+    private HarnessId harness = HarnessId.CLAUDE_CODE;
+    private List<String> arguments = List.of();
+
+    private Builder(String project) {
+      if (project.isBlank() || project.length() > LONGEST_LABEL) {
+        throw Checks.badArgument(
+            "project must be a label of 1 to " + LONGEST_LABEL + " characters.");
+      }
+      this.project = project;
+    }
+
+    /** Sets the project's folder, by which sessions can be listed. */
+    public Builder projectPath(@Nullable Path projectPath) {
+      this.projectPath = projectPath;
+      return this;
+    }
+
+    /**
+     * Sets the tmux session's name: up to 64 letters, digits, spaces, hyphens and underscores. The
+     * default is {@code tm-} and the name of the project's folder, or the start of the id.
+     */
+    public Builder name(@Nullable String name) {
+      this.name = name == null ? null : Names.checked(name);
+      return this;
+    }
+
+    /** Launches the harness in this folder. */
+    public Builder workdir(@Nullable Path workdir) {
+      this.workdir = workdir;
+      return this;
+    }
+
+    /** Sets the harness to launch. The default is Claude Code. */
+    public Builder harness(HarnessId harness) {
+      this.harness = requireNonNull(harness, "harness");
+      return this;
+    }
+
+    /** Sets the harness's arguments, which reach it unchanged. Other users can read arguments. */
+    public Builder arguments(List<String> arguments) {
+      if (arguments.stream().anyMatch(argument -> argument.indexOf(0) >= 0)) {
+        throw Checks.badArgument("An argument cannot have a NUL character.");
+      }
+      this.arguments = List.copyOf(arguments);
+      return this;
+    }
+
+    public Registration build() {
+      if (workdir == null && !arguments.isEmpty()) {
+        throw Checks.badArgument(
+            "Arguments need a workdir, since nothing is launched without one.");
+      }
+      return new Registration(this);
+    }
+  }
+}

@@ -1,0 +1,242 @@
+package dev.sessioncontrol.supervisor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.HarnessId;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A running agent, as the registry last knew it. */
+public final class SupervisedSession {
+  /** Where a session is in its life. */
+  public enum Status {
+    /** Registered, and not heard from. */
+    STARTING,
+    ACTIVE,
+    /** The last hook said that the agent is asking for a permission. */
+    AWAITING_APPROVAL,
+    PAUSED,
+    /** The agent has ended. */
+    STOPPED
+  }
+
+  /** Where an agent runs. */
+  public enum Origin {
+    TMUX,
+    /** Outside tmux, so there is no pane to read or type in. */
+    NATIVE
+  }
+
+  private record Fields(
+      UUID id,
+      String name,
+      Instant createdAt,
+      Instant lastSeen,
+      Status status,
+      Origin origin,
+      int activeDelegations,
+      @Nullable HarnessId harness,
+      @Nullable String project,
+      @Nullable String projectPath,
+      @Nullable String workdir,
+      @Nullable Long pid,
+      @Nullable Instant pausedAt,
+      @Nullable String pauseSummary) {}
+
+  private final Fields fields;
+
+  private SupervisedSession(Builder b) {
+    this.fields =
+        new Fields(
+            b.id,
+            b.name,
+            b.createdAt,
+            b.lastSeen,
+            b.status,
+            b.origin,
+            b.activeDelegations,
+            b.harness,
+            b.project,
+            b.projectPath,
+            b.workdir,
+            b.pid,
+            b.pausedAt,
+            b.pauseSummary);
+  }
+
+  public static Builder builder(UUID id, String name, Instant createdAt) {
+    return new Builder(id, name, createdAt);
+  }
+
+  public Builder toBuilder() {
+    return builder(id(), name(), createdAt())
+        .lastSeen(lastSeen())
+        .status(status())
+        .origin(origin())
+        .activeDelegations(activeDelegations())
+        .harness(fields.harness)
+        .project(fields.project)
+        .projectPath(fields.projectPath)
+        .workdir(fields.workdir)
+        .pid(fields.pid)
+        .paused(fields.pausedAt, fields.pauseSummary);
+  }
+
+  public UUID id() {
+    return fields.id;
+  }
+
+  /** Returns the name, which for an agent in tmux is the one that its tmux session had at first. */
+  public String name() {
+    return fields.name;
+  }
+
+  public Instant createdAt() {
+    return fields.createdAt;
+  }
+
+  /** Returns the time of the last hook, or else of the registration. */
+  public Instant lastSeen() {
+    return fields.lastSeen;
+  }
+
+  public Status status() {
+    return fields.status;
+  }
+
+  public Origin origin() {
+    return fields.origin;
+  }
+
+  /** Returns how many subagents have reported their start and not their stop. */
+  public int activeDelegations() {
+    return fields.activeDelegations;
+  }
+
+  /** Returns the harness of an agent that was launched or discovered. */
+  public Optional<HarnessId> harness() {
+    return Optional.ofNullable(fields.harness);
+  }
+
+  /** Returns the label that it was registered with. */
+  public Optional<String> project() {
+    return Optional.ofNullable(fields.project);
+  }
+
+  public Optional<String> projectPath() {
+    return Optional.ofNullable(fields.projectPath);
+  }
+
+  public Optional<String> workdir() {
+    return Optional.ofNullable(fields.workdir);
+  }
+
+  public Optional<Long> pid() {
+    return Optional.ofNullable(fields.pid);
+  }
+
+  public Optional<Instant> pausedAt() {
+    return Optional.ofNullable(fields.pausedAt);
+  }
+
+  public Optional<String> pauseSummary() {
+    return Optional.ofNullable(fields.pauseSummary);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SupervisedSession that && fields.equals(that.fields);
+  }
+
+  @Override
+  public int hashCode() {
+    return fields.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return name() + " (" + id() + ", " + status() + ")";
+  }
+
+  /** Builds a session, which is starting and in tmux unless set otherwise. */
+  public static final class Builder {
+    private final UUID id;
+    private final String name;
+    private final Instant createdAt;
+    private Instant lastSeen;
+    private Status status = Status.STARTING;
+    private Origin origin = Origin.TMUX;
+    private int activeDelegations;
+    private @Nullable HarnessId harness;
+    private @Nullable String project;
+    private @Nullable String projectPath;
+    private @Nullable String workdir;
+    private @Nullable Long pid;
+    private @Nullable Instant pausedAt;
+    private @Nullable String pauseSummary;
+
+    private Builder(UUID id, String name, Instant createdAt) {
+      this.id = requireNonNull(id, "id");
+      this.name = requireNonNull(name, "name");
+      this.createdAt = requireNonNull(createdAt, "createdAt");
+      this.lastSeen = createdAt;
+    }
+
+    public Builder lastSeen(Instant lastSeen) {
+      this.lastSeen = requireNonNull(lastSeen, "lastSeen");
+      return this;
+    }
+
+    public Builder status(Status status) {
+      this.status = requireNonNull(status, "status");
+      return this;
+    }
+
+    public Builder origin(Origin origin) {
+      this.origin = requireNonNull(origin, "origin");
+      return this;
+    }
+
+    public Builder activeDelegations(int activeDelegations) {
+      this.activeDelegations = activeDelegations;
+      return this;
+    }
+
+    public Builder harness(@Nullable HarnessId harness) {
+      this.harness = harness;
+      return this;
+    }
+
+    public Builder project(@Nullable String project) {
+      this.project = project;
+      return this;
+    }
+
+    public Builder projectPath(@Nullable String projectPath) {
+      this.projectPath = projectPath;
+      return this;
+    }
+
+    public Builder workdir(@Nullable String workdir) {
+      this.workdir = workdir;
+      return this;
+    }
+
+    public Builder pid(@Nullable Long pid) {
+      this.pid = pid;
+      return this;
+    }
+
+    public Builder paused(@Nullable Instant at, @Nullable String summary) {
+      this.pausedAt = at;
+      this.pauseSummary = summary;
+      return this;
+    }
+
+    public SupervisedSession build() {
+      return new SupervisedSession(this);
+    }
+  }
+}

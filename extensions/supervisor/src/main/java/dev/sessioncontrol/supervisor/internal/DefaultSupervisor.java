@@ -1,0 +1,251 @@
+package dev.sessioncontrol.supervisor.internal;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.supervisor.Discovered;
+import dev.sessioncontrol.supervisor.HookEvent;
+import dev.sessioncontrol.supervisor.HookType;
+import dev.sessioncontrol.supervisor.HostTerminal;
+import dev.sessioncontrol.supervisor.LaunchClaim;
+import dev.sessioncontrol.supervisor.PaneOutput;
+import dev.sessioncontrol.supervisor.Reaped;
+import dev.sessioncontrol.supervisor.Registration;
+import dev.sessioncontrol.supervisor.SupervisedSession;
+import dev.sessioncontrol.supervisor.SupervisedSession.Status;
+import dev.sessioncontrol.supervisor.Supervisor;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the supervisor's parts together, and keeps the registry's own bookkeeping. */
+public final class DefaultSupervisor implements Supervisor {
+  private static final long LARGEST_PID = 0xFFFF_FFFFL;
+  private static final int LONGEST_SUMMARY = 65_536;
+  private static final int SUMMARY_LINES = 50;
+
+  private final Settings settings;
+  private final StateFolder folder;
+  private final Tmux tmux;
+  private final Processes processes;
+  private final Database database;
+  private final Panes panes;
+  private final Authority authority;
+  private final Hooks hooks;
+  private final Launcher launcher;
+  private final HostTerminals terminals;
+  private @Nullable HookListener listener;
+
+  DefaultSupervisor(Settings settings, Tmux tmux, Processes processes, Duration settling) {
+    this.settings = settings;
+    this.tmux = tmux;
+    this.processes = processes;
+    folder = new StateFolder(settings.stateFolder());
+    database = new Database(folder, settings.timeout());
+    panes = new Panes(database, tmux, processes, settings.timeout(), settling);
+    authority = new Authority(folder, database, tmux, processes);
+    hooks = new Hooks(database, authority);
+    launcher = new Launcher(settings, database, tmux, authority, new Reporters(folder));
+    terminals = new HostTerminals(database, authority, new Reporters(folder));
+  }
+
+  public static Supervisor of(Settings settings) {
+    Tmux tmux = new RealTmux(settings, new StateFolder(settings.stateFolder()));
+    return new DefaultSupervisor(settings, tmux, new RealProcesses(), Duration.ofMillis(500));
+  }
+
+  @Override
+  public List<SupervisedSession> list() {
+    return database.get(store -> store.sessions().all()).stream().map(Registered::session).toList();
+  }
+
+  @Override
+  public List<SupervisedSession> list(Path project) {
+    Optional<String> wanted = Optional.of(Launcher.real(project).toString());
+    return list().stream().filter(session -> session.projectPath().equals(wanted)).toList();
+  }
+
+  @Override
+  public SupervisedSession get(UUID id) {
+    return entry(id).session();
+  }
+
+  @Override
+  public SupervisedSession resolve(String idOrName) {
+    Optional<UUID> id = Names.id(idOrName);
+    if (id.isPresent()) {
+      return get(id.get());
+    }
+    List<SupervisedSession> named =
+        list().stream().filter(session -> session.name().equals(idOrName)).toList();
+    if (named.size() > 1) {
+      throw Checks.badArgument(
+          named.size()
+              + " sessions are named "
+              + Text.quoted(idOrName)
+              + ". Use an id: "
+              + Text.excerpt(
+                  named.stream().map(session -> session.id().toString()).collect(joining(", "))));
+    }
+    return named.stream().findFirst().orElseThrow(() -> Failures.notFound(idOrName));
+  }
+
+  @Override
+  public SupervisedSession register(Registration registration) {
+    return launcher.register(registration);
+  }
+
+  @Override
+  public boolean delete(UUID id) {
+    Registered entry =
+        database.get(
+            store -> {
+              Registered found = store.sessions().get(id);
+              authority.retire(store, id);
+              store.sessions().remove(id);
+              return found;
+            });
+    AtomicBoolean killed = new AtomicBoolean();
+    Cleanup.attempt("ending a deleted session's pane", () -> killed.set(panes.kill(entry)));
+    return killed.get();
+  }
+
+  @Override
+  public SupervisedSession pause(UUID id, @Nullable String summary) {
+    if (summary != null && summary.length() > LONGEST_SUMMARY) {
+      throw Checks.badArgument("summary may have at most " + LONGEST_SUMMARY + " characters.");
+    }
+    String kept =
+        summary == null ? Screen.summary(output(id, SUMMARY_LINES).text()) : Tokens.redact(summary);
+    return change(
+        id, session -> session.toBuilder().status(Status.PAUSED).paused(Instant.now(), kept));
+  }
+
+  @Override
+  public SupervisedSession resume(UUID id) {
+    return change(
+        id,
+        session -> {
+          if (session.status() != Status.PAUSED) {
+            throw Failures.notActive(id, session.status());
+          }
+          return session.toBuilder().status(Status.ACTIVE).paused(null, null);
+        });
+  }
+
+  @Override
+  public PaneOutput command(UUID id, String line) {
+    return panes.command(entry(id), line);
+  }
+
+  @Override
+  public PaneOutput output(UUID id, int lines) {
+    return panes.output(entry(id), lines);
+  }
+
+  @Override
+  public SupervisedSession setPid(UUID id, long pid) {
+    if (pid < 0 || pid > LARGEST_PID) {
+      throw Checks.badArgument("pid must be from 0 to " + LARGEST_PID + ", but is " + pid + ".");
+    }
+    return change(id, session -> session.toBuilder().pid(pid));
+  }
+
+  @Override
+  public Reaped reap() {
+    return new Reaper(database, tmux, panes, authority).reap();
+  }
+
+  @Override
+  public Discovered discover() {
+    return new Discoverer(settings, database, tmux, processes).discover();
+  }
+
+  @Override
+  public HookEvent ingest(UUID id, HookType type, String payload) {
+    return hooks.ingest(id, type, payload);
+  }
+
+  @Override
+  public List<HookEvent> events(long cursor) {
+    return database.get(store -> store.events().after(cursor, null));
+  }
+
+  @Override
+  public List<HookEvent> events(UUID id, long cursor) {
+    return database.get(store -> store.events().after(cursor, store.sessions().get(id).id()));
+  }
+
+  @Override
+  public synchronized URI listen() {
+    if (listener == null) {
+      // A registry that cannot be used is told now, and not to each agent later.
+      database.run(store -> {});
+      folder
+          .listeners()
+          .forEach(
+              (file, pid) -> {
+                if (!processes.isAlive(pid)) {
+                  folder.remove(file);
+                }
+              });
+      HookListener opened = new HookListener(folder, authority, hooks, processes);
+      try {
+        opened.start();
+      } catch (RuntimeException e) {
+        opened.close();
+        throw e;
+      }
+      listener = opened;
+    }
+    return listener.address();
+  }
+
+  @Override
+  public boolean hasListener() {
+    return folder.listeners().values().stream().anyMatch(processes::isAlive);
+  }
+
+  @Override
+  public Optional<SupervisedSession> verify(LaunchClaim claim) {
+    return authority.verify(claim);
+  }
+
+  @Override
+  public HostTerminal openTerminal(String paneKey, Path workdir) {
+    return terminals.open(paneKey, workdir);
+  }
+
+  @Override
+  public Optional<HostTerminal> restoreTerminal(String paneKey) {
+    return terminals.restore(paneKey);
+  }
+
+  @Override
+  public synchronized void close() {
+    if (listener != null) {
+      listener.close();
+      listener = null;
+    }
+    terminals.stopReading();
+    database.close();
+    tmux.close();
+  }
+
+  private Registered entry(UUID id) {
+    return database.get(store -> store.sessions().get(id));
+  }
+
+  private SupervisedSession change(
+      UUID id, Function<SupervisedSession, SupervisedSession.Builder> change) {
+    return database.get(store -> store.sessions().change(id, change));
+  }
+}

@@ -1,0 +1,127 @@
+package dev.sessioncontrol.supervisor.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.supervisor.HookEvent;
+import dev.sessioncontrol.supervisor.HookType;
+import dev.sessioncontrol.supervisor.SupervisedSession;
+import dev.sessioncontrol.supervisor.SupervisedSession.Status;
+import dev.sessioncontrol.supervisor.internal.LaunchTable.Launch;
+import dev.sessioncontrol.support.internal.Json;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Records events, and what they say of their sessions. */
+record Hooks(Database database, Authority authority) {
+  private static final int LONGEST_PAYLOAD = 65_536;
+  // The rest of what Claude Code sends is prompts, replies and tools' input and output.
+  private static final List<String> CLAUDE_METADATA =
+      List.of(
+          "session_id",
+          "cwd",
+          "transcript_path",
+          "source",
+          "reason",
+          "trigger",
+          "tool_name",
+          "notification_type",
+          "agent_id",
+          "agent_type");
+
+  HookEvent ingest(UUID id, HookType type, String payload) {
+    if (payload.length() > LONGEST_PAYLOAD) {
+      throw Checks.badArgument("payload may have at most " + LONGEST_PAYLOAD + " characters.");
+    }
+    JsonNode parsed = Json.parse(payload);
+    if (parsed.isMissingNode()) {
+      throw Checks.badArgument("payload is not JSON.");
+    }
+    return database.get(
+        store -> {
+          if (type == HookType.SESSION_START && store.sessions().find(id).isEmpty()) {
+            store
+                .sessions()
+                .add(
+                    SupervisedSession.builder(id, Names.derived(id, null), Instant.now())
+                        .workdir(Json.text(parsed.path("cwd")))
+                        .build(),
+                    null);
+          }
+          return append(store, id, type, parsed);
+        });
+  }
+
+  /** Takes an agent's own report, which attests its launch. A malformed one is dropped. */
+  void report(Launch launch, String agent, JsonNode report) {
+    JsonNode payload = report.hasNonNull("payload") ? report.path("payload") : Json.object();
+    String paneKey = Json.text(report.path("pane_key"));
+    Optional<HookType> type =
+        HookType.fromWireName(report.path("event").asText())
+            .or(() -> HookType.fromWireName(payload.path("hook_event_name").asText()));
+    if (paneKey == null || type.isEmpty()) {
+      return;
+    }
+    if (!launch.paneKeys().contains(paneKey)) {
+      // The token is in two panes, so it no longer tells who is calling. The other pane loses
+      // nothing.
+      authority.retire(launch.id());
+      return;
+    }
+    database.run(
+        store -> {
+          if (authority.isLeased(launch.id())) {
+            store.launches().attest(launch.id());
+            append(store, launch.id(), type.get(), kept(agent, payload));
+          }
+        });
+  }
+
+  private static JsonNode kept(String agent, JsonNode payload) {
+    JsonNode kept =
+        agent.equals(HarnessId.CLAUDE_CODE.value()) && payload instanceof ObjectNode all
+            ? all.retain(CLAUDE_METADATA)
+            : payload;
+    return Json.write(kept).length() > LONGEST_PAYLOAD
+        ? Json.object().put("truncated", true)
+        : kept;
+  }
+
+  private static HookEvent append(Transaction store, UUID id, HookType type, JsonNode payload) {
+    Instant now = Instant.now();
+    if (store.sessions().find(id).isPresent()) {
+      store
+          .sessions()
+          .change(
+              id,
+              session ->
+                  session.toBuilder()
+                      .lastSeen(now)
+                      .status(statusAfter(session.status(), type, payload))
+                      .activeDelegations(delegationsAfter(session.activeDelegations(), type)));
+    }
+    return store.events().append(id, type, now, Tokens.redact(Json.write(payload)));
+  }
+
+  private static Status statusAfter(Status status, HookType type, JsonNode payload) {
+    if (status == Status.PAUSED || status == Status.STOPPED) {
+      return status;
+    }
+    return type == HookType.NOTIFICATION
+            && payload.path("notification_type").asText().equals("permission_prompt")
+        ? Status.AWAITING_APPROVAL
+        : Status.ACTIVE;
+  }
+
+  private static int delegationsAfter(int count, HookType type) {
+    return switch (type) {
+      case SUBAGENT_START -> count + 1;
+      case SUBAGENT_STOP, SUBAGENT_STOP_FAILURE -> Math.max(0, count - 1);
+      case SESSION_END -> 0;
+      default -> count;
+    };
+  }
+}

@@ -1,0 +1,135 @@
+package dev.sessioncontrol.supervisor.internal;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.ShellWords;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.supervisor.Registration;
+import dev.sessioncontrol.supervisor.SupervisedSession;
+import dev.sessioncontrol.supervisor.SupervisedSession.Status;
+import dev.sessioncontrol.support.internal.process.Program;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.regex.Pattern;
+
+/** Registers sessions, and launches their agents in tmux. */
+record Launcher(
+    Settings settings, Database database, Tmux tmux, Authority authority, Reporters reporters) {
+  private static final Pattern SHELL_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+  // These describe the caller's terminal or shell, and a shell refuses to set some of them.
+  private static final Pattern CALLERS_OWN =
+      Pattern.compile(
+          "TERM|TERM_PROGRAM.*|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_|E?UID|PPID|OPTIND|SHELLOPTS|BASHOPTS|BASH_VERSINFO");
+
+  SupervisedSession register(Registration request) {
+    UUID id = UUID.randomUUID();
+    Path projectPath = request.projectPath().map(Launcher::real).orElse(null);
+    String name = request.name().orElseGet(() -> Names.derived(id, projectPath));
+    if (request.workdir().isEmpty()) {
+      return database.get(store -> store.sessions().add(describe(request, id, name).build(), null));
+    }
+    Path workdir = real(request.workdir().get());
+    if (!Files.isDirectory(workdir)) {
+      throw Checks.badArgument("workdir " + Text.quoted(workdir.toString()) + " is not a folder.");
+    }
+    boolean taken =
+        Panes.listIfAny(tmux, null).stream().anyMatch(pane -> pane.sessionName().equals(name));
+    if (taken && request.name().isPresent()) {
+      throw SessionControlException.of(
+          Reason.IN_USE,
+          "tmux has a session named "
+              + Text.quoted(name)
+              + " already. Choose another name, or delete that one.");
+    }
+    boolean needsSuffix = taken || (request.name().isEmpty() && isRegistered(name));
+    return launch(request, id, needsSuffix ? name + "-" + Names.shortId(id) : name, workdir);
+  }
+
+  /** Returns the real path of a folder, or for one that is not there, the plainest. */
+  static Path real(Path folder) {
+    try {
+      return folder.toRealPath();
+    } catch (IOException e) {
+      return folder.toAbsolutePath().normalize();
+    }
+  }
+
+  /** The agent starts last, so that its first hook finds its launch in the registry. */
+  private SupervisedSession launch(Registration request, UUID id, String name, Path workdir) {
+    Program program = settings.program(request.harness());
+    Map<String, String> environment = environment(request.harness(), program);
+    List<String> command = new ArrayList<>(List.of(program.path().toString()));
+    command.addAll(reporters.arguments(request.harness()));
+    command.addAll(request.arguments());
+    reporters.install();
+
+    PaneRef pane = tmux.create(name, workdir, id);
+    try {
+      SupervisedSession session =
+          describe(request, id, name)
+              .harness(request.harness())
+              .workdir(workdir.toString())
+              .status(Status.ACTIVE)
+              .pid(pane.pid())
+              .build();
+      database.run(
+          store -> {
+            store.sessions().add(session, pane);
+            environment.putAll(authority.grant(store, id, id + ":" + pane.id().substring(1)));
+          });
+      tmux.release(pane, id, script(workdir, environment, command));
+      return session;
+    } catch (RuntimeException e) {
+      Cleanup.attempt("ending a failed launch", () -> tmux.killPane(pane));
+      Cleanup.attempt("retiring a failed launch", () -> authority.retire(id));
+      Cleanup.attempt(
+          "dropping a failed launch", () -> database.run(store -> store.sessions().remove(id)));
+      throw e;
+    }
+  }
+
+  private static SupervisedSession.Builder describe(Registration request, UUID id, String name) {
+    return SupervisedSession.builder(id, name, Instant.now())
+        .project(request.project())
+        .projectPath(request.projectPath().map(path -> real(path).toString()).orElse(null));
+  }
+
+  private boolean isRegistered(String name) {
+    return database.get(store -> store.sessions().all()).stream()
+        .anyMatch(entry -> entry.session().name().equals(name));
+  }
+
+  private Map<String, String> environment(HarnessId harness, Program program) {
+    Map<String, String> variables = Variables.forChildren(settings.environment());
+    variables
+        .keySet()
+        .removeIf(
+            name -> !SHELL_NAME.matcher(name).matches() || CALLERS_OWN.matcher(name).matches());
+    variables.putAll(reporters.environment(harness, variables));
+    // A launcher that starts with "env node" usually has its node beside it.
+    variables.merge(
+        "PATH",
+        String.valueOf(program.path().getParent()),
+        (path, own) -> path.isEmpty() ? own : path + ":" + own);
+    return variables;
+  }
+
+  /** The agent replaces the shell, so no shell is left to run what is typed after it has ended. */
+  private static String script(
+      Path workdir, Map<String, String> environment, List<String> command) {
+    return "cd "
+        + ShellWords.quote(workdir.toString())
+        + " && export "
+        + ShellWords.assignments(environment)
+        + "&& exec "
+        + ShellWords.join(command);
+  }
+}

@@ -1,0 +1,214 @@
+package dev.sessioncontrol.supervisor.internal;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.ShellWords;
+import dev.sessioncontrol.internal.Text;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Says each request in tmux's own commands. */
+final class RealTmux implements Tmux {
+  private static final String FORMAT =
+      "#{pane_id} #{pane_pid} #{session_id} #{pane_dead} #{window_active}#{pane_active}"
+          + " #{session_name}";
+  private static final Pattern LINE =
+      Pattern.compile("(%\\d+) (-?\\d+) (\\$\\d+) ([01]) ([01]{2}) (.*)", Pattern.DOTALL);
+  private static final String WATCHER_OPTION = "@session-control-watcher";
+
+  private final Settings settings;
+  private final StateFolder folder;
+  private final TmuxClient client;
+
+  RealTmux(Settings settings, StateFolder folder) {
+    this.settings = settings;
+    this.folder = folder;
+    this.client = new TmuxClient(settings);
+  }
+
+  @Override
+  public List<Pane> panes(@Nullable String socket) {
+    return list(
+        socket == null ? configuredSocket() : socket,
+        null,
+        List.of("list-panes", "-a", "-F", FORMAT));
+  }
+
+  @Override
+  public PaneRef create(String name, Path workdir, UUID launch) {
+    List<String> command =
+        List.of(
+            "new-session",
+            "-d",
+            "-P",
+            "-F",
+            FORMAT,
+            "-s",
+            name,
+            "-x",
+            "160",
+            "-y",
+            "48",
+            "/bin/sh",
+            folder.script("launch.sh").toString(),
+            settings.tmux().path().toString(),
+            channel(launch));
+    try {
+      return list(configuredSocket(), workdir, command).get(0).ref();
+    } catch (SessionControlException e) {
+      // If the pane was made after all, it wakes, finds nothing to run, and ends.
+      List<String> wake = List.of("wait-for", "-S", channel(launch));
+      Cleanup.attempt(
+          "waking a pane", () -> client.run(configuredSocket(), null, "", List.of(wake)));
+      throw e;
+    }
+  }
+
+  @Override
+  public void release(PaneRef pane, UUID launch, String script) {
+    String channel = channel(launch);
+    String watcher =
+        ShellWords.join(
+            List.of(
+                "exec",
+                "/bin/sh",
+                folder.script("watch.sh").toString(),
+                folder.lease(launch).toString()));
+    try {
+      client.run(
+          pane.socket(),
+          null,
+          script,
+          List.of(
+              // So that the last words of an agent that has ended can be read.
+              List.of("set-option", "-p", "-t", pane.id(), "remain-on-exit", "on"),
+              // Through an option, since pipe-pane would expand a # or a % in a path.
+              List.of("set-option", "-p", "-t", pane.id(), WATCHER_OPTION, watcher),
+              List.of("pipe-pane", "-O", "-t", pane.id(), "#{" + WATCHER_OPTION + "}"),
+              List.of("load-buffer", "-b", channel, "-"),
+              List.of("wait-for", "-S", channel),
+              List.of("wait-for", channel + "-taken")));
+    } catch (SessionControlException e) {
+      discard(pane, channel);
+      throw e;
+    }
+  }
+
+  /**
+   * Goes through a buffer and not send-keys: the text is in no argument list, names no keys, and
+   * reaches this pane alone, even in copy mode or with synchronize-panes on.
+   */
+  @Override
+  public void write(PaneRef pane, String text, boolean asPaste) {
+    String buffer = channel(UUID.randomUUID());
+    try {
+      String answer =
+          client.run(
+              pane.socket(),
+              null,
+              text,
+              List.of(
+                  List.of("load-buffer", "-b", buffer, "-"),
+                  // tmux drops a paste silently if input is off, and 3.3 crashes on a dead pane.
+                  List.of(
+                      "if-shell",
+                      "-F",
+                      "-t",
+                      pane.id(),
+                      "#{||:#{pane_dead},#{pane_input_off}}",
+                      "display-message -p refused",
+                      "paste-buffer -d "
+                          + (asPaste ? "-p " : "")
+                          + "-b "
+                          + buffer
+                          + " -t "
+                          + pane.id())));
+      if (!answer.isBlank()) {
+        throw SessionControlException.of(
+            Reason.BLOCKED,
+            "Pane " + pane.id() + " takes no input: it has ended, or its input is off.");
+      }
+    } catch (SessionControlException e) {
+      discard(pane, buffer);
+      throw e;
+    }
+  }
+
+  @Override
+  public String capture(PaneRef pane, int history) {
+    return run(pane, "capture-pane", "-p", "-e", "-J", "-S", "-" + history, "-t", pane.id());
+  }
+
+  @Override
+  public String folderOf(PaneRef pane) {
+    return run(pane, "display-message", "-p", "-t", pane.id(), "#{pane_current_path}")
+        .replaceFirst("\n\\z", "");
+  }
+
+  @Override
+  public void killPane(PaneRef pane) {
+    run(pane, "kill-pane", "-t", pane.id());
+  }
+
+  @Override
+  public void killSession(Pane member) {
+    run(member.ref(), "kill-session", "-t", member.sessionId());
+  }
+
+  @Override
+  public void close() {
+    client.close();
+  }
+
+  private String run(PaneRef pane, String... command) {
+    return client.run(pane.socket(), null, "", List.of(List.of(command)));
+  }
+
+  /**
+   * Runs a command that prints panes. No pane, or a line that is none, is a failure: never "all are
+   * gone".
+   */
+  private List<Pane> list(@Nullable String socket, @Nullable Path workdir, List<String> command) {
+    String answer =
+        client.run(
+            socket,
+            workdir,
+            "",
+            List.of(command, List.of("display-message", "-p", "#{socket_path}")));
+    List<String> lines = answer.lines().toList();
+    List<Matcher> panes =
+        lines.stream().limit(Math.max(0, lines.size() - 1)).map(LINE::matcher).toList();
+    if (panes.isEmpty() || !panes.stream().allMatch(Matcher::matches)) {
+      throw SessionControlException.of(
+          Reason.DOOR_FAILED,
+          "tmux " + command.get(0) + " gave no list of panes. It said: " + Text.quoted(answer));
+    }
+    String server = socket == null ? lines.get(panes.size()) : socket;
+    return panes.stream()
+        .map(
+            line ->
+                new Pane(
+                    new PaneRef(server, line.group(1), Long.parseLong(line.group(2))),
+                    line.group(3),
+                    line.group(6),
+                    line.group(4).equals("1"),
+                    line.group(5).equals("11")))
+        .toList();
+  }
+
+  private void discard(PaneRef pane, String buffer) {
+    Cleanup.attempt("removing a tmux buffer", () -> run(pane, "delete-buffer", "-b", buffer));
+  }
+
+  private @Nullable String configuredSocket() {
+    return settings.socket().map(Path::toString).orElse(null);
+  }
+
+  private static String channel(UUID id) {
+    return "session-control-" + id;
+  }
+}

@@ -1,0 +1,81 @@
+package dev.sessioncontrol.supervisor.internal;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.supervisor.Reaped;
+import dev.sessioncontrol.supervisor.SupervisedSession;
+import dev.sessioncontrol.supervisor.SupervisedSession.Origin;
+import dev.sessioncontrol.supervisor.SupervisedSession.Status;
+import dev.sessioncontrol.supervisor.internal.Tmux.Pane;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Brings the registry in line with tmux. */
+record Reaper(Database database, Tmux tmux, Panes panes, Authority authority) {
+  Reaped reap() {
+    // Read before tmux is, so that a session launched meanwhile is not taken for one that is gone.
+    List<Registered> registry = database.get(store -> store.sessions().all());
+    Map<Optional<String>, List<Registered>> bySocket =
+        registry.stream()
+            .filter(entry -> entry.session().origin() == Origin.TMUX)
+            .collect(
+                groupingBy(
+                    entry -> Optional.ofNullable(Panes.socketOf(entry)),
+                    LinkedHashMap::new,
+                    toList()));
+    Map<Registered, Optional<Pane>> seen = new LinkedHashMap<>();
+    Set<String> skipped = new LinkedHashSet<>();
+    bySocket.forEach(
+        (socket, entries) -> {
+          try {
+            List<Pane> listed = tmux.panes(socket.orElse(null));
+            entries.forEach(entry -> seen.put(entry, Panes.pick(entry, listed, registry)));
+          } catch (SessionControlException e) {
+            if (e.reason() == Reason.CANCELLED) {
+              throw e;
+            }
+            skipped.add(e.getMessage());
+          }
+        });
+    return database.get(
+        store -> apply(store, seen, skipped.isEmpty() ? null : String.join(" ", skipped)));
+  }
+
+  private Reaped apply(
+      Transaction store, Map<Registered, Optional<Pane>> seen, @Nullable String skipped) {
+    List<SupervisedSession> removed = new ArrayList<>();
+    List<SupervisedSession> stopped = new ArrayList<>();
+    seen.forEach(
+        (earlier, pane) -> {
+          Registered entry = store.sessions().find(earlier.id()).orElse(null);
+          if (entry == null) {
+            return;
+          }
+          if (pane.isEmpty()) {
+            authority.retire(store, entry.id());
+            store.sessions().remove(entry.id());
+            removed.add(entry.session());
+          } else if (entry.session().status() != Status.STOPPED
+              && panes.hasEnded(entry, pane.get())) {
+            authority.retire(store, entry.id());
+            stopped.add(
+                store
+                    .sessions()
+                    .change(
+                        entry.id(),
+                        session ->
+                            session.toBuilder().status(Status.STOPPED).activeDelegations(0)));
+          }
+        });
+    return Reaped.of(removed, stopped, skipped);
+  }
+}

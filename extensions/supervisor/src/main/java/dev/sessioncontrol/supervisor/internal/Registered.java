@@ -1,0 +1,21 @@
+package dev.sessioncontrol.supervisor.internal;
+
+import dev.sessioncontrol.supervisor.SupervisedSession;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session in the registry.
+ *
+ * @param pane where it was launched or found; a session that was only registered has just its name
+ */
+record Registered(SupervisedSession session, @Nullable PaneRef pane) {
+  /** Returns whether it was found in a pane. Whoever registers a session names a project. */
+  boolean wasAdopted() {
+    return pane != null && session.project().isEmpty();
+  }
+
+  UUID id() {
+    return session.id();
+  }
+}

@@ -1,0 +1,76 @@
+package dev.sessioncontrol.supervisor.internal;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.support.internal.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Makes a harness report its hooks, for one launch. None of the user's settings files is changed.
+ */
+record Reporters(StateFolder folder) {
+  private static final String CLAUDE_SETTINGS = "claude-code-settings.json";
+  private static final String OPENCODE_PLUGIN = "opencode-plugin.js";
+  private static final String OPENCODE_CONFIG = "OPENCODE_CONFIG_CONTENT";
+
+  void install() {
+    Stream.of("report.sh", CLAUDE_SETTINGS, OPENCODE_PLUGIN).forEach(folder::script);
+  }
+
+  /** Returns the arguments that go before the caller's. */
+  List<String> arguments(HarnessId harness) {
+    return harness.equals(HarnessId.CLAUDE_CODE)
+        ? List.of("--settings", folder.script(CLAUDE_SETTINGS).toString())
+        : List.of();
+  }
+
+  /** Returns the variables to set. */
+  Map<String, String> environment(HarnessId harness, Map<String, String> given) {
+    if (!harness.equals(HarnessId.OPENCODE)) {
+      return Map.of();
+    }
+    ObjectNode config = openCodeConfig(given.getOrDefault(OPENCODE_CONFIG, ""));
+    ArrayNode plugins = config.withArrayProperty("plugin");
+    String plugin = folder.script(OPENCODE_PLUGIN).toUri().toString();
+    if (plugins.valueStream().noneMatch(listed -> listed.asText().equals(plugin))) {
+      plugins.add(plugin);
+    }
+    return Map.of(OPENCODE_CONFIG, Json.write(config));
+  }
+
+  private static ObjectNode openCodeConfig(String text) {
+    JsonNode config = text.isBlank() ? Json.object() : Json.parse(text);
+    if (config.isMissingNode()) {
+      config = withComments(text);
+    }
+    if (config instanceof ObjectNode object
+        && (!object.has("plugin") || object.get("plugin").isArray())) {
+      return object;
+    }
+    throw Checks.badArgument(
+        OPENCODE_CONFIG
+            + " must be a JSON object whose plugin, if any, is a list, so that the hook plugin can"
+            + " be added.");
+  }
+
+  private static JsonNode withComments(String text) {
+    try {
+      return JsonMapper.builder()
+          .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+          .build()
+          .readTree(text);
+    } catch (JsonProcessingException e) {
+      // The parser's message would quote the config, which holds keys.
+      return MissingNode.getInstance();
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package dev.sessioncontrol.supervisor.internal;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.supervisor.SupervisedSession;
+import dev.sessioncontrol.supervisor.SupervisedSession.Origin;
+import dev.sessioncontrol.supervisor.SupervisedSession.Status;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The sessions. */
+record SessionTable(Transaction transaction) {
+  List<Registered> all() {
+    return transaction.query(SessionTable::read, "SELECT * FROM sessions ORDER BY rowid");
+  }
+
+  Optional<Registered> find(UUID id) {
+    return transaction.query(SessionTable::read, "SELECT * FROM sessions WHERE id = ?", id).stream()
+        .findFirst();
+  }
+
+  Registered get(UUID id) {
+    return find(id).orElseThrow(() -> Failures.notFound(id));
+  }
+
+  SupervisedSession add(SupervisedSession session, @Nullable PaneRef pane) {
+    transaction.execute(
+        "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?, ?, ?)",
+        session.id(),
+        session.name(),
+        session.createdAt(),
+        session.lastSeen(),
+        session.status(),
+        session.origin(),
+        session.activeDelegations(),
+        session.harness().orElse(null),
+        session.project().orElse(null),
+        session.projectPath().orElse(null),
+        session.workdir().orElse(null),
+        session.pid().orElse(null),
+        pane == null ? null : pane.socket(),
+        pane == null ? null : pane.id(),
+        pane == null ? null : pane.pid());
+    return get(session.id()).session();
+  }
+
+  /** Changes a session, and returns it as it reads back. */
+  SupervisedSession change(UUID id, Function<SupervisedSession, SupervisedSession.Builder> change) {
+    SupervisedSession session = change.apply(get(id).session()).build();
+    transaction.execute(
+        "UPDATE sessions SET last_seen = ?, status = ?, delegations = ?, pid = ?, paused_at = ?,"
+            + " pause_summary = ? WHERE id = ?",
+        session.lastSeen(),
+        session.status(),
+        session.activeDelegations(),
+        session.pid().orElse(null),
+        session.pausedAt().orElse(null),
+        session.pauseSummary().orElse(null),
+        id);
+    return get(id).session();
+  }
+
+  void remove(UUID id) {
+    transaction.execute("DELETE FROM sessions WHERE id = ?", id);
+  }
+
+  private static Registered read(ResultSet row) throws SQLException {
+    String harness = row.getString("harness");
+    String pausedAt = row.getString("paused_at");
+    String pane = row.getString("pane_id");
+    return new Registered(
+        SupervisedSession.builder(
+                UUID.fromString(row.getString("id")),
+                row.getString("name"),
+                Instant.parse(row.getString("created_at")))
+            .lastSeen(Instant.parse(row.getString("last_seen")))
+            .status(Status.valueOf(row.getString("status")))
+            .origin(Origin.valueOf(row.getString("origin")))
+            .activeDelegations(row.getInt("delegations"))
+            .harness(harness == null ? null : HarnessId.of(harness))
+            .project(row.getString("project"))
+            .projectPath(row.getString("project_path"))
+            .workdir(row.getString("workdir"))
+            .pid(row.getObject("pid") == null ? null : row.getLong("pid"))
+            .paused(
+                pausedAt == null ? null : Instant.parse(pausedAt), row.getString("pause_summary"))
+            .build(),
+        pane == null
+            ? null
+            : new PaneRef(row.getString("tmux_socket"), pane, row.getLong("pane_pid")));
+  }
+}

@@ -1,0 +1,83 @@
+package dev.sessioncontrol.supervisor.internal;
+
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Text;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs statements in one transaction of the {@link Database}. */
+final class Transaction {
+  /** Makes a value of the current row. */
+  interface Mapper<T> {
+    T map(ResultSet row) throws SQLException;
+  }
+
+  private final Path file;
+  private final Connection connection;
+
+  Transaction(Path file, Connection connection) {
+    this.file = file;
+    this.connection = connection;
+  }
+
+  SessionTable sessions() {
+    return new SessionTable(this);
+  }
+
+  EventTable events() {
+    return new EventTable(this);
+  }
+
+  LaunchTable launches() {
+    return new LaunchTable(this);
+  }
+
+  void execute(String sql, @Nullable Object... arguments) {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      bind(statement, arguments);
+      statement.execute();
+    } catch (SQLException e) {
+      throw failure(file, e);
+    }
+  }
+
+  <T> List<T> query(Mapper<T> mapper, String sql, @Nullable Object... arguments) {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      bind(statement, arguments);
+      List<T> values = new ArrayList<>();
+      try (ResultSet rows = statement.executeQuery()) {
+        while (rows.next()) {
+          values.add(mapper.map(rows));
+        }
+      }
+      return values;
+    } catch (SQLException | IllegalArgumentException | DateTimeParseException e) {
+      throw failure(file, e);
+    }
+  }
+
+  long number(String sql) {
+    return query(row -> row.getLong(1), sql).get(0);
+  }
+
+  static SessionControlException failure(Path file, Exception cause) {
+    return Failures.unusable(file, Text.excerpt(String.valueOf(cause.getMessage())), cause);
+  }
+
+  /** Anything but a number is stored as its text. */
+  private static void bind(PreparedStatement statement, @Nullable Object[] arguments)
+      throws SQLException {
+    for (int i = 0; i < arguments.length; i++) {
+      Object value = arguments[i];
+      statement.setObject(
+          i + 1, value == null || value instanceof Number ? value : value.toString());
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Supervises running agents: start at {@link dev.sessioncontrol.supervisor.Supervisor}. */
+@NullMarked
+package dev.sessioncontrol.supervisor;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,126 @@
+package dev.sessioncontrol.supervisor.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.supervisor.Discovered;
+import dev.sessioncontrol.supervisor.Reaped;
+import dev.sessioncontrol.supervisor.SupervisedSession;
+import dev.sessioncontrol.supervisor.SupervisedSession.Origin;
+import dev.sessioncontrol.supervisor.SupervisedSession.Status;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Reaping and discovering. */
+class SweepTest extends OnFakeMachine {
+  @Test
+  void reapRemovesWhatTmuxLacksStopsWhatHasEndedAndSparesNativeSessions() {
+    machine.run(50, 1, "/usr/bin/claude");
+    SupervisedSession outside = supervisor.discover().adopted().get(0);
+    machine.processes.remove(50L);
+    SupervisedSession alive = launch("gone-not");
+    SupervisedSession gone = register("gone");
+    SupervisedSession ended = launch("ended");
+    machine.processes.remove(ended.pid().orElseThrow());
+
+    Reaped reaped = supervisor.reap();
+
+    SupervisedSession stopped = ended.toBuilder().status(Status.STOPPED).build();
+    assertThat(reaped.removed()).containsExactly(gone);
+    assertThat(reaped.stopped()).containsExactly(stopped);
+    assertThat(supervisor.list()).containsExactly(outside, alive, stopped);
+    assertThat(supervisor.reap().stopped()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"UNREACHABLE", "DOOR_FAILED", "TIMED_OUT", "NOT_INSTALLED"})
+  void aFailedListingReapsNothingAndSaysSo(Reason reason) {
+    List<SupervisedSession> sessions = List.of(register("named"), launch("launched"));
+    machine.processes.clear();
+    machine.failing.put("panes", reason);
+
+    assertThat(supervisor.reap().skipped()).contains("tmux failed at panes.");
+    assertThat(supervisor.list()).isEqualTo(sessions);
+  }
+
+  @Test
+  void aSessionLaunchedDuringAReapIsKept() {
+    launch("first");
+    machine.whileListing = () -> launch("second");
+
+    assertThat(supervisor.reap().removed()).isEmpty();
+    assertThat(supervisor.list()).hasSize(2);
+  }
+
+  @Test
+  void discoverAdoptsEachAgentOnce() {
+    machine.session("just-a-shell");
+    machine.run(20, machine.session("theirs").pid(), "/usr/bin/node", "/usr/bin/codex");
+    machine.run(21, 20, "/vendor/codex");
+    machine.run(30, 1, "/opt/claude-code");
+    machine.run(31, FakeMachine.OWN_PID, "/usr/bin/opencode", "serve");
+    machine.run(32, launch("ours").pid().orElseThrow(), "/usr/bin/claude");
+
+    Discovered found = supervisor.discover();
+
+    assertThat(found.skipped()).isEmpty();
+    assertThat(found.adopted())
+        .extracting(
+            session ->
+                List.of(
+                    session.name(),
+                    session.origin(),
+                    session.status(),
+                    session.pid().get(),
+                    session.workdir().get()))
+        .containsExactly(
+            List.of("theirs", Origin.TMUX, Status.ACTIVE, 20L, "/in/pane"),
+            List.of("claude-code-30", Origin.NATIVE, Status.ACTIVE, 30L, "/outside"));
+    assertThat(supervisor.discover().adopted()).isEmpty();
+    assertThat(supervisor.list()).hasSize(3);
+  }
+
+  @Test
+  void aScratchHomeSearchesOnlyATmuxServerThatItWasGiven() {
+    machine.run(20, machine.session("theirs").pid(), "/usr/bin/claude");
+    machine.run(30, 1, "/usr/bin/claude");
+    environment.put("HOME", "/tmp/scratch-home");
+    restart();
+
+    Discovered nothing = supervisor.discover();
+    assertThat(nothing.adopted()).isEmpty();
+    assertThat(nothing.skipped().orElseThrow()).contains("HOME is a temporary folder");
+
+    environment.put("SESSION_CONTROL_TMUX_SOCKET", "/tmp/scratch-home/tmux");
+    restart();
+    assertThat(supervisor.discover().adopted())
+        .extracting(SupervisedSession::name)
+        .containsExactly("theirs");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/usr/bin/claude, , claude-code",
+    "/home/u/.local/share/claude/versions/2.1.3, , claude-code",
+    "/x/opencode-ai/bin/opencode.exe, , opencode",
+    "/usr/bin/node, --no-warnings /usr/bin/gemini, gemini",
+    "/venv/bin/python3.11, /venv/bin/hermes chat, hermes",
+    "/usr/bin/vim, claude, ",
+    "/bin/sh, -c claude, ",
+    "/usr/bin/node, server.js claude, ",
+    "/usr/bin/claude-monitor, , ",
+    "/usr/bin/pip, , "
+  })
+  void anAgentIsToldByItsExecutableOrItsScript(
+      String executable, String arguments, String harness) {
+    assertThat(
+            Agents.recognise(
+                executable, arguments == null ? List.of() : List.of(arguments.split(" "))))
+        .isEqualTo(Optional.ofNullable(harness).map(HarnessId::of));
+  }
+}

@@ -1,0 +1,56 @@
+package dev.sessioncontrol.supervisor.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sessioncontrol.supervisor.Registration;
+import dev.sessioncontrol.supervisor.Supervisor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A tmux program that misbehaves, which the real one cannot be made to. */
+class TmuxFailureTest {
+  @TempDir Path folder;
+
+  private Supervisor onTmux(String script, Duration timeout) throws IOException {
+    Path program = Files.writeString(folder.resolve("tmux"), "#!/bin/sh\n" + script + "\n");
+    assertThat(program.toFile().setExecutable(true)).isTrue();
+    Supervisor supervisor =
+        Supervisor.builder(Map.of("PATH", "/usr/bin:/bin"))
+            .stateFolder(folder)
+            .tmux(program)
+            .timeout(timeout)
+            .build();
+    supervisor.register(Registration.builder("demo").build());
+    return supervisor;
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "exit 0",
+        "echo /socket",
+        "echo nonsense; echo /socket",
+        "echo '%1 1 $1 0 11 a'; echo /socket; exit 1"
+      })
+  void anAnswerThatIsNoWholeListingReapsNothing(String script) throws IOException {
+    try (Supervisor supervisor = onTmux(script, Duration.ofMinutes(1))) {
+      assertThat(supervisor.reap().skipped()).isPresent();
+      assertThat(supervisor.list()).hasSize(1);
+    }
+  }
+
+  @Test
+  void aTmuxThatHangsIsGivenUpOn() throws IOException {
+    try (Supervisor supervisor = onTmux("exec sleep 100", Duration.ofMillis(200))) {
+      assertThat(supervisor.reap().skipped().orElseThrow())
+          .contains("Timed out while waiting for tmux list-panes");
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.sessioncontrol.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.supervisor.HookEvent;
+import dev.sessioncontrol.supervisor.HookType;
+import dev.sessioncontrol.supervisor.LaunchClaim;
+import dev.sessioncontrol.supervisor.PaneOutput.InputBox;
+import dev.sessioncontrol.supervisor.Registration;
+import dev.sessioncontrol.supervisor.SupervisedSession;
+import dev.sessioncontrol.supervisor.Supervisor;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The shipped hook settings, and the reading of the input box, on a real Claude Code. */
+class SupervisedClaudeIT {
+  @Test
+  void reportsItsHooksAndShowsItsInputBox(@TempDir Path folder) throws Exception {
+    try (RealClaude claude = new RealClaude(folder);
+        RealTmux tmux = new RealTmux(claude.lab);
+        Supervisor supervisor = tmux.supervisor()) {
+      Lab lab = claude.lab;
+      skipFirstRunQuestions(lab);
+      supervisor.listen();
+
+      SupervisedSession session =
+          supervisor.register(
+              Registration.builder("demo").name("claude").workdir(lab.project).build());
+      UUID id = session.id();
+      LaunchClaim claim = RealTmux.claimOf(session);
+      RealTmux.awaitOutput(supervisor, id, "❯");
+      Lab.await("SessionStart", () -> supervisor.verify(claim).isPresent());
+      assertThat(supervisor.output(id, 50).inputBox())
+          .as(supervisor.output(id, 50).text())
+          .get()
+          .isNotEqualTo(InputBox.DRAFT);
+
+      supervisor.command(id, "a private prompt");
+      RealTmux.awaitOutput(supervisor, id, MockAnthropic.ANSWER);
+      Lab.await("Stop", () -> supervisor.events(0).size() == 3);
+      assertThat(supervisor.output(id, 50).inputBox()).get().isNotEqualTo(InputBox.DRAFT);
+      assertThat(supervisor.discover().adopted()).isEmpty();
+
+      tmux.run("send-keys", "-t", "=claude:", "-l", "/exit").succeeded();
+      Lab.await(
+          "a draft",
+          () -> supervisor.output(id, 50).inputBox().equals(Optional.of(InputBox.DRAFT)));
+      assertThat(supervisor.verify(claim)).isPresent();
+      tmux.assertNowhere(claim.token());
+      supervisor.command(id, "");
+      Lab.await("the agent to lose its authority", () -> supervisor.verify(claim).isEmpty());
+
+      assertThat(supervisor.events(id, 0))
+          .allSatisfy(
+              event ->
+                  assertThat(event.payload())
+                      .contains("session_id")
+                      .doesNotContain("private prompt", MockAnthropic.ANSWER))
+          .extracting(HookEvent::type)
+          .containsExactly(
+              HookType.SESSION_START,
+              HookType.USER_PROMPT_SUBMIT,
+              HookType.STOP,
+              HookType.SESSION_END);
+
+      tmux.run("new-session", "-d", "-s", "by-hand", claude.program.toString()).succeeded();
+      Lab.await("the other one", () -> !supervisor.discover().adopted().isEmpty());
+      assertThat(supervisor.resolve("by-hand").harness()).contains(HarnessId.CLAUDE_CODE);
+    }
+  }
+
+  private static void skipFirstRunQuestions(Lab lab) throws IOException {
+    Lab.JSON.writeValue(
+        lab.home.resolve(".claude.json").toFile(),
+        Map.of(
+            "hasCompletedOnboarding", true,
+            "customApiKeyResponses",
+                Map.of("approved", List.of(lab.environment.get("ANTHROPIC_API_KEY"))),
+            "projects", Map.of(lab.project.toString(), Map.of("hasTrustDialogAccepted", true))));
+  }
+}
