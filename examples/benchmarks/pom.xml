@@ -22,5 +22,47 @@
       <groupId>dev.sessioncontrol</groupId>
       <artifactId>session-control-all</artifactId>
     </dependency>
+    <!-- For the throw-away homes in which the real harnesses run. -->
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-integration-tests</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-testkit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>compile</scope>
+    </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- The run script reads the class path from this file. -->
+    <profile>
+      <id>benchmarks</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.8.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/class-path</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /** The tests' own client of {@code codex app-server}, which shares no code with the library's. */
-final class CodexClient implements AutoCloseable {
+public final class CodexClient implements AutoCloseable {
   private final Process process;
   private final BufferedReader replies;
   private final List<JsonNode> notifications = new ArrayList<>();
@@ -36,7 +36,7 @@ final class CodexClient implements AutoCloseable {
             Map.of("experimentalApi", true)));
   }
 
-  JsonNode call(String method, Map<String, ?> params) throws IOException {
+  public JsonNode call(String method, Map<String, ?> params) throws IOException {
     Writer requests = process.outputWriter(UTF_8);
     requests.write(
         Lab.JSON.writeValueAsString(Map.of("id", ++lastId, "method", method, "params", params))

@@ -30,10 +30,10 @@ import org.junit.jupiter.api.function.Executable;
 import org.sqlite.SQLiteConfig;
 
 /** A throw-away home with an environment built from nothing, in which real programs are run. */
-final class Lab {
+public final class Lab {
   static final ObjectMapper JSON = new ObjectMapper();
 
-  record Run(int exitCode, String out, String err) {
+  public record Run(int exitCode, String out, String err) {
     /** Returns each line of output as JSON. */
     List<JsonNode> lines() {
       return out.lines().map(Lab::parse).toList();
@@ -44,14 +44,14 @@ final class Lab {
       return lines().get(0);
     }
 
-    Run succeeded() {
+    public Run succeeded() {
       assertThat(exitCode).as("exit code after%n%s%s", out, err).isZero();
       return this;
     }
   }
 
-  final Path home;
-  final Path project;
+  public final Path home;
+  public final Path project;
   final Map<String, String> environment = new HashMap<>();
 
   Lab(Path folder) throws IOException {
@@ -64,29 +64,29 @@ final class Lab {
   }
 
   /** Returns a file of an installed harness. A missing one fails the test: it never skips. */
-  static Path installed(String path) {
+  public static Path installed(String path) {
     Path file = Path.of(System.getProperty("harnesses"), path);
     assertThat(file).as("installed by .ci/install-harnesses").exists();
     return file;
   }
 
-  void putFirstOnPath(Path folder) {
+  public void putFirstOnPath(Path folder) {
     environment.merge("PATH", folder.toString(), (path, first) -> first + ":" + path);
   }
 
-  LocalSessionControl.Builder control() {
+  public LocalSessionControl.Builder control() {
     // The machine may be slow and busy; the tests of timeouts set their own.
     return LocalSessionControl.builder().environment(environment).timeout(Duration.ofSeconds(90));
   }
 
-  ProcessBuilder process(List<String> command) {
+  public ProcessBuilder process(List<String> command) {
     ProcessBuilder builder = new ProcessBuilder(command).directory(project.toFile());
     builder.environment().clear();
     builder.environment().putAll(environment);
     return builder;
   }
 
-  Run run(Path program, String... arguments) throws IOException, InterruptedException {
+  public Run run(Path program, String... arguments) throws IOException, InterruptedException {
     Path out = Files.createTempFile(home.resolveSibling("tmp"), "out", null);
     Path err = Files.createTempFile(home.resolveSibling("tmp"), "err", null);
     Process process =
@@ -103,7 +103,7 @@ final class Lab {
   }
 
   /** Runs the CLI jar. */
-  Run cli(String... arguments) throws IOException, InterruptedException {
+  public Run cli(String... arguments) throws IOException, InterruptedException {
     return run(
         Path.of(System.getProperty("java.home"), "bin", "java"),
         Stream.concat(
@@ -122,7 +122,7 @@ final class Lab {
   }
 
   /** Ends a process that a test started, with its descendants. */
-  static void stop(Process process) {
+  public static void stop(Process process) {
     List<ProcessHandle> descendants = process.descendants().toList();
     process.destroyForcibly().onExit().join();
     descendants.forEach(ProcessHandle::destroyForcibly);
@@ -137,7 +137,7 @@ final class Lab {
   }
 
   /** Runs SQL on a harness's database, and returns each row as text. */
-  static List<String> sql(Path database, String statement, Object... arguments)
+  public static List<String> sql(Path database, String statement, Object... arguments)
       throws SQLException {
     SQLiteConfig config = new SQLiteConfig();
     config.setBusyTimeout(10_000);

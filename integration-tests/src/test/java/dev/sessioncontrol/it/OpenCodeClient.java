@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 /**
  * A user's own {@code opencode serve}, and a client for it that shares no code with the library.
  */
-final class OpenCodeClient implements AutoCloseable {
+public final class OpenCodeClient implements AutoCloseable {
   static final String PASSWORD = "made-up pässword:1";
 
   private static final Pattern ANNOUNCEMENT = Pattern.compile("listening on (\\S+)\\s");
@@ -55,7 +55,7 @@ final class OpenCodeClient implements AutoCloseable {
                 .group(1));
   }
 
-  JsonNode send(String method, String route, Path folder, Object body)
+  public JsonNode send(String method, String route, Path folder, Object body)
       throws IOException, InterruptedException {
     HttpRequest request =
         HttpRequest.newBuilder(url.resolve(route))
@@ -80,7 +80,7 @@ final class OpenCodeClient implements AutoCloseable {
     return Lab.parse(response.body());
   }
 
-  SessionRef create(Path folder, Map<String, String> fields)
+  public SessionRef create(Path folder, Map<String, String> fields)
       throws IOException, InterruptedException {
     return SessionRef.of(
         HarnessId.OPENCODE, send("POST", "/session", folder, fields).path("id").asText());

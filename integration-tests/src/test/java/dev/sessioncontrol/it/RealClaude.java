@@ -16,15 +16,15 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A real Claude Code in a throw-away home, with its Agent SDK installed as a global package. */
-final class RealClaude implements HarnessFixture {
-  static final String VERSION = "2.1.358";
+public final class RealClaude implements HarnessFixture {
+  public static final String VERSION = "2.1.358";
 
-  final Lab lab;
-  final Path projects;
+  public final Lab lab;
+  public final Path projects;
   final Path program = installed("bin/claude");
   final MockAnthropic model = new MockAnthropic();
 
-  RealClaude(Path folder) throws IOException {
+  public RealClaude(Path folder) throws IOException {
     lab = new Lab(folder);
     projects = lab.home.resolve(".claude/projects");
     lab.putFirstOnPath(program.getParent());
@@ -74,7 +74,7 @@ final class RealClaude implements HarnessFixture {
     return rows;
   }
 
-  Path transcript(SessionRef ref) throws IOException {
+  public Path transcript(SessionRef ref) throws IOException {
     return files(ref).stream()
         .filter(file -> file.endsWith(ref.id() + ".jsonl"))
         .findAny()

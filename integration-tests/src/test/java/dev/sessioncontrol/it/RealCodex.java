@@ -14,15 +14,15 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A real Codex in a throw-away home, which makes its own threads on the mock model. */
-final class RealCodex implements HarnessFixture {
-  static final String CURRENT = "0.177.3";
+public final class RealCodex implements HarnessFixture {
+  public static final String CURRENT = "0.177.3";
 
-  final Lab lab;
-  final Path home;
-  final Path program;
+  public final Lab lab;
+  public final Path home;
+  public final Path program;
   private final MockModel model = new MockModel();
 
-  RealCodex(Path folder, String version) throws IOException {
+  public RealCodex(Path folder, String version) throws IOException {
     lab = new Lab(folder);
     program = program(version);
     lab.putFirstOnPath(program.getParent());
@@ -53,7 +53,7 @@ final class RealCodex implements HarnessFixture {
             + provider);
   }
 
-  static Path program(String version) {
+  public static Path program(String version) {
     return Lab.installed("codex-" + version + "/node_modules/.bin/codex");
   }
 
@@ -61,7 +61,7 @@ final class RealCodex implements HarnessFixture {
     return SessionRef.of(HarnessId.CODEX, id);
   }
 
-  CodexClient client() throws IOException {
+  public CodexClient client() throws IOException {
     return new CodexClient(lab, program);
   }
 
@@ -106,7 +106,7 @@ final class RealCodex implements HarnessFixture {
     }
   }
 
-  List<Path> rollouts(SessionRef ref) throws IOException {
+  public List<Path> rollouts(SessionRef ref) throws IOException {
     try (Stream<Path> files =
         Files.find(
             home,
@@ -117,7 +117,7 @@ final class RealCodex implements HarnessFixture {
     }
   }
 
-  Path index() {
+  public Path index() {
     return home.resolve("state_5.sqlite");
   }
 

@@ -26,8 +26,8 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** A real OpenClaw gateway with two agents, in a throw-away home and on the mock model. */
-final class RealOpenClaw implements AutoCloseable {
-  static final String VERSION = "2026.9.6";
+public final class RealOpenClaw implements AutoCloseable {
+  public static final String VERSION = "2026.9.6";
   static final String OLDER_VERSION = "2026.7.1";
   static final String TOKEN = "made-up-token-0123456789";
 
@@ -60,7 +60,7 @@ final class RealOpenClaw implements AutoCloseable {
   private Process gateway;
   private OpenClawClient client;
 
-  RealOpenClaw(Path folder, String version) throws IOException {
+  public RealOpenClaw(Path folder, String version) throws IOException {
     lab = new Lab(folder);
     program = Lab.installed("openclaw-" + version + "/node_modules/.bin/openclaw");
     lab.putFirstOnPath(Lab.installed("node-24.16.0/bin"));
@@ -94,7 +94,7 @@ final class RealOpenClaw implements AutoCloseable {
     }
   }
 
-  void start() throws Exception {
+  public void start() throws Exception {
     Path log = lab.home.resolveSibling("gateway.log");
     gateway =
         lab.process(List.of(program.toString(), "gateway", "run"))
@@ -118,7 +118,7 @@ final class RealOpenClaw implements AutoCloseable {
   }
 
   /** Returns a control that reads through the gateway, or else in the state folder. */
-  SessionControl control(boolean throughGateway) {
+  public SessionControl control(boolean throughGateway) {
     if (!throughGateway) {
       return lab.control().build();
     }
@@ -129,22 +129,22 @@ final class RealOpenClaw implements AutoCloseable {
         .build();
   }
 
-  JsonNode call(String method, Map<String, ?> params) throws Exception {
+  public JsonNode call(String method, Map<String, ?> params) throws Exception {
     return client.call(method, params);
   }
 
-  SessionRef create() throws Exception {
+  public SessionRef create() throws Exception {
     return create("main", UUID.randomUUID().toString());
   }
 
-  SessionRef create(String agent, String name) throws Exception {
+  public SessionRef create(String agent, String name) throws Exception {
     String key =
         call("sessions.create", Map.of("key", "agent:" + agent + ":" + name)).path("key").asText();
     return SessionRef.of(HarnessId.OPENCLAW, key, agent);
   }
 
   /** Returns the gateway's own row, or a null node. */
-  JsonNode describe(SessionRef session) throws Exception {
+  public JsonNode describe(SessionRef session) throws Exception {
     return call("sessions.describe", Map.of("key", session.id())).path("session");
   }
 

@@ -15,15 +15,15 @@ import java.util.List;
 import java.util.Map;
 
 /** A real OpenCode in a throw-away home, which makes its own sessions on the mock model. */
-final class RealOpenCode implements HarnessFixture {
+public final class RealOpenCode implements HarnessFixture {
   static final String VERSION = "1.19.5";
 
-  final Lab lab;
-  final Path program = Lab.installed("opencode-" + VERSION + "/node_modules/.bin/opencode");
+  public final Lab lab;
+  public final Path program = Lab.installed("opencode-" + VERSION + "/node_modules/.bin/opencode");
   final MockModel model = new MockModel();
   private OpenCodeClient server;
 
-  RealOpenCode(Path folder) throws IOException {
+  public RealOpenCode(Path folder) throws IOException {
     lab = new Lab(folder);
     lab.putFirstOnPath(program.getParent());
     for (String feature :
@@ -48,14 +48,14 @@ final class RealOpenCode implements HarnessFixture {
   }
 
   /** Returns the user's own server, which runs in the project's folder. */
-  OpenCodeClient server() throws Exception {
+  public OpenCodeClient server() throws Exception {
     if (server == null) {
       server = new OpenCodeClient(lab, program, Map.of());
     }
     return server;
   }
 
-  LocalSessionControl.Builder through(OpenCodeClient given) {
+  public LocalSessionControl.Builder through(OpenCodeClient given) {
     return lab.control()
         .endpoint(HarnessId.OPENCODE, given.url)
         .credentials(HarnessId.OPENCODE, Credentials.basic("opencode", OpenCodeClient.PASSWORD));
@@ -78,7 +78,7 @@ final class RealOpenCode implements HarnessFixture {
     return sessions;
   }
 
-  Path database() {
+  public Path database() {
     return lab.home.resolve(".local/share/opencode/opencode.db");
   }
 
@@ -133,7 +133,7 @@ final class RealOpenCode implements HarnessFixture {
   }
 
   /** Kills the user's server, as a crash would. */
-  void stopServer() {
+  public void stopServer() {
     if (server != null) {
       server.close();
       server = null;

@@ -1,0 +1,120 @@
+package dev.sessioncontrol.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.it.CodexClient;
+import dev.sessioncontrol.it.Lab;
+import dev.sessioncontrol.it.RealCodex;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Archiving and listing, beside Codex's own command and its app-server. */
+final class CodexBenchmark {
+  private static final int BATCH = 200;
+
+  private CodexBenchmark() {}
+
+  static void run(Path scratch, Report report) throws Exception {
+    try (RealCodex codex = new RealCodex(scratch.resolve("small"), RealCodex.CURRENT)) {
+      List<SessionRef> threads = Stores.codex(codex, 1_000, true);
+      batch(codex, threads, report);
+      warmDoor(codex, threads, report);
+    }
+    try (RealCodex codex = new RealCodex(scratch.resolve("large"), RealCodex.CURRENT)) {
+      Stores.codex(codex, 10_000, true);
+      newest(codex, report);
+    }
+  }
+
+  /** Ours goes first, in a JVM that has done nothing yet, and pays for starting its server. */
+  private static void batch(RealCodex codex, List<SessionRef> threads, Report report)
+      throws Exception {
+    List<SessionRef> batch = threads.subList(0, BATCH);
+    double ours = Timing.once(round -> change(codex, SessionVerb.ARCHIVE, batch));
+    Path binary;
+    try (Stream<Path> files = Files.walk(Lab.installed("codex-" + RealCodex.CURRENT))) {
+      binary =
+          files
+              .filter(file -> file.toString().contains("/vendor/") && file.endsWith("bin/codex"))
+              .findFirst()
+              .orElseThrow();
+    }
+    for (Path program : List.of(binary, codex.program)) {
+      change(codex, SessionVerb.UNARCHIVE, batch);
+      double loop =
+          Timing.once(
+              round -> {
+                for (SessionRef thread : batch) {
+                  codex.lab.run(program, "archive", "--", thread.id()).succeeded();
+                }
+              });
+      boolean isBinary = program.equals(binary);
+      report.faster(
+          "archive 200 Codex threads of 1,000",
+          ours,
+          "a loop of `codex archive`, " + (isBinary ? "native binary" : "npm launcher"),
+          loop,
+          isBinary ? 10 : 25);
+    }
+    change(codex, SessionVerb.UNARCHIVE, batch);
+  }
+
+  private static void change(RealCodex codex, SessionVerb verb, List<SessionRef> threads) {
+    try (SessionControl control = codex.open()) {
+      assertThat(control.mutateAll(verb, threads.stream().map(SessionMutation::of).toList()))
+          .allMatch(result -> result.orElseThrow().changed());
+    }
+  }
+
+  private static void warmDoor(RealCodex codex, List<SessionRef> threads, Report report)
+      throws Exception {
+    try (SessionControl control =
+            codex.lab.control().preferredDoor(HarnessId.CODEX, SessionDoor.Kind.RPC).build();
+        CodexClient client = codex.client()) {
+      double[] millis =
+          Timing.medians(
+              100,
+              100,
+              round -> assertThat(control.archive(threads.get(2 * round)).changed()).isTrue(),
+              round ->
+                  client.call(
+                      "thread/archive", Map.of("threadId", threads.get(2 * round + 1).id())));
+      report.overhead("one Codex archive of 1,000, warm door", millis[0], millis[1]);
+    }
+  }
+
+  private static void newest(RealCodex codex, Report report) throws Exception {
+    try (SessionControl control = codex.open();
+        CodexClient client = codex.client()) {
+      SessionQuery query = SessionQuery.builder().harnesses(HarnessId.CODEX).build();
+      Timing.Work ours = round -> assertThat(control.list(query).sessions()).hasSize(50);
+      Timing.medians(1000, 1, ours);
+      for (boolean indexOnly : List.of(false, true)) {
+        Map<String, ?> params =
+            Map.of("limit", 50, "sortKey", "updated_at", "useStateDbOnly", indexOnly);
+        double[] millis =
+            Timing.medians(
+                10,
+                51,
+                ours,
+                round -> assertThat(client.call("thread/list", params).path("data")).hasSize(50));
+        report.faster(
+            "newest 50 of 10,000 Codex threads",
+            millis[0],
+            "a warm `thread/list`" + (indexOnly ? ", `useStateDbOnly`" : ""),
+            millis[1],
+            indexOnly ? 3 : 30);
+      }
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package dev.sessioncontrol.benchmarks;
+
+import java.io.PrintStream;
+import java.util.Locale;
+
+/** Prints each comparison as soon as it is made, with its target and whether that was met. */
+final class Report {
+  private final PrintStream out;
+
+  Report(PrintStream out) {
+    this.out = out;
+    out.println("| work | ours, ms | beside | its ms | ratio | target | |");
+    out.println("|---|--:|---|--:|---|---|---|");
+  }
+
+  void faster(String work, double ours, String peer, double theirs, double target) {
+    row(
+        work,
+        ours,
+        peer,
+        theirs,
+        number(theirs / ours) + "x faster",
+        number(target) + "x",
+        theirs / ours >= target);
+  }
+
+  void atMost(String work, double ours, String peer, double theirs, double target) {
+    row(
+        work,
+        ours,
+        peer,
+        theirs,
+        number(ours / theirs) + "x",
+        "at most " + number(target) + "x",
+        ours / theirs <= target);
+  }
+
+  void overhead(String work, double ours, double bare) {
+    double more = ours - bare;
+    row(
+        work,
+        ours,
+        "the bare call",
+        bare,
+        number(more) + " ms or " + Math.round(100 * more / bare) + "% more",
+        "at most 4 ms or 20%",
+        more <= 4 || more <= bare / 5);
+  }
+
+  private void row(
+      String work,
+      double ours,
+      String peer,
+      double theirs,
+      String ratio,
+      String target,
+      boolean met) {
+    out.println(
+        "| "
+            + String.join(
+                " | ",
+                work,
+                number(ours),
+                peer,
+                number(theirs),
+                ratio,
+                target,
+                met ? "met" : "**missed**")
+            + " |");
+  }
+
+  private static String number(double value) {
+    return String.format(Locale.ROOT, value < 99.95 ? "%.1f" : "%,.0f", value)
+        .replaceFirst("\\.0$", "");
+  }
+}

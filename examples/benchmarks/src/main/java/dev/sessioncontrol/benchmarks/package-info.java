@@ -1,0 +1,4 @@
+@NullMarked
+package dev.sessioncontrol.benchmarks;
+
+import org.jspecify.annotations.NullMarked;
