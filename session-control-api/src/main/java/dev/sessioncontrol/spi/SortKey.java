@@ -5,18 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A row's position in every listing: newest first, then by harness, profile and id. */
 public final class SortKey implements Comparable<SortKey> {
-  private static final Comparator<SortKey> ORDER =
-      Comparator.comparing(SortKey::updatedAt, Comparator.reverseOrder())
-          .thenComparing(key -> key.ref.harness())
-          .thenComparing(key -> key.ref.profile().orElse(""))
-          .thenComparing(key -> key.ref.id());
-
   private final Instant updatedAt;
   private final SessionRef ref;
 
@@ -43,7 +36,14 @@ public final class SortKey implements Comparable<SortKey> {
 
   @Override
   public int compareTo(SortKey other) {
-    return ORDER.compare(this, other);
+    int order = other.updatedAt.compareTo(updatedAt);
+    if (order == 0) {
+      order = ref.harness().compareTo(other.ref.harness());
+    }
+    if (order == 0) {
+      order = ref.profile().orElse("").compareTo(other.ref.profile().orElse(""));
+    }
+    return order == 0 ? ref.id().compareTo(other.ref.id()) : order;
   }
 
   @Override

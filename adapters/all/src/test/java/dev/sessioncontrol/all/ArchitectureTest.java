@@ -64,7 +64,17 @@ class ArchitectureTest {
       assertThat(control.harnesses())
           .extracting(info -> info.id().value())
           .containsExactlyInAnyOrder(
-              "codex", "opencode", "hermes", "openclaw", "orchestrator", "supercode");
+              "codex",
+              "opencode",
+              "hermes",
+              "openclaw",
+              "orchestrator",
+              "supercode",
+              "claude-code",
+              "gemini",
+              "pi",
+              "goose",
+              "grok");
       assertThat(control.list(SessionQuery.builder().build()))
           .isEqualTo(SessionPage.builder().build());
     }

@@ -67,7 +67,7 @@ public final class GeminiHarness implements Harness {
   @Override
   public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
     PageCollector page = new PageCollector(HarnessId.GEMINI, query, after);
-    store().ifPresent(store -> store.list(query.children(), page, deadline));
+    store().ifPresent(store -> store.list(query.children(), after, page, deadline));
     return page.toPage();
   }
 

@@ -7,23 +7,30 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.store.FileMemo;
+import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the conversations of one home. Made for one call, and not thread-safe. */
 final class GeminiStore {
   /** What listings remember of files that have not changed. */
-  record Memory(FileMemo<Optional<Chat>> chats, FileMemo<Optional<String>> titles) {
+  record Memory(
+      FileMemo<Optional<Chat>> chats,
+      FileMemo<Optional<String>> titles,
+      KeySnapshot<List<ChatFile>> keys) {
     Memory() {
-      this(new FileMemo<>(), new FileMemo<>());
+      this(new FileMemo<>(), new FileMemo<>(), new KeySnapshot<>());
     }
   }
 
@@ -73,27 +80,21 @@ final class GeminiStore {
     return copies;
   }
 
-  void list(boolean subagents, PageCollector page, Deadline deadline) {
+  void list(boolean subagents, @Nullable SortKey after, PageCollector page, Deadline deadline) {
     Consumer<SessionControlException> report = problem -> page.problem(problem.getMessage());
-    Map<String, List<Chat>> byId = new HashMap<>();
-    List<Chat> chats = chats(home.projects(), subagents, report, deadline);
-    chats.forEach(chat -> byId.computeIfAbsent(chat.id(), id -> new ArrayList<>()).add(chat));
-    // Newest first, so that only the titles near the page are read.
-    chats.sort(Chat.NEWEST_FIRST);
-    for (Chat newest : chats) {
-      List<Chat> copies = byId.remove(newest.id());
-      if (copies == null
-          || copies.stream().noneMatch(chat -> page.wants(SortKey.of(chat.row().build())))) {
-        continue;
-      }
-      orReport(
-          () -> current(copies, deadline).ifPresent(chat -> page.offer(row(chat, deadline))),
-          report);
-      if (copies.stream().map(Chat::projectHash).distinct().count() > 1) {
-        page.problem(
-            "Several projects have a conversation " + newest.id() + ". Only the newest is listed.");
-      }
-    }
+    Set<List<ChatFile>> offered = new HashSet<>();
+    memory
+        .keys()
+        .fill(
+            page,
+            List.of(home.projects(), subagents),
+            after,
+            () -> keys(subagents, report, deadline),
+            copies -> {
+              if (offered.add(copies)) {
+                orReport(() -> offer(copies, page, deadline), report);
+              }
+            });
   }
 
   /** Returns what the files of some projects hold, as far as they can be read. */
@@ -122,6 +123,30 @@ final class GeminiStore {
     return memory
         .titles()
         .get(chat.file().path(), chat.attributes(), file -> Title.read(file, deadline));
+  }
+
+  /** Any copy of a conversation may turn out to be the current one, so each has a key. */
+  private List<KeySnapshot.Entry<List<ChatFile>>> keys(
+      boolean subagents, Consumer<SessionControlException> report, Deadline deadline) {
+    Map<String, List<ChatFile>> copiesById = new HashMap<>();
+    List<KeySnapshot.Entry<List<ChatFile>>> keys = new ArrayList<>();
+    for (Chat chat : chats(home.projects(), subagents, report, deadline)) {
+      List<ChatFile> copies = copiesById.computeIfAbsent(chat.id(), id -> new ArrayList<>(1));
+      copies.add(chat.file());
+      keys.add(new KeySnapshot.Entry<>(SortKey.of(chat.row().build()), copies));
+    }
+    return keys;
+  }
+
+  private void offer(List<ChatFile> files, PageCollector page, Deadline deadline) {
+    List<Chat> copies = files.stream().flatMap(file -> remembered(file).stream()).toList();
+    current(copies, deadline).ifPresent(chat -> page.offer(row(chat, deadline)));
+    if (copies.stream().map(Chat::projectHash).distinct().count() > 1) {
+      page.problem(
+          "Several projects have a conversation "
+              + copies.get(0).id()
+              + ". Only the newest is listed.");
+    }
   }
 
   private Optional<Chat> remembered(ChatFile file) {

@@ -4,7 +4,9 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.store.FileMemo;
+import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.ProjectFolders;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
@@ -14,35 +16,43 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the summaries under {@code sessions/<project>/<id>}. Thread-safe. */
 final class GrokStore {
   private final FileMemo<Optional<Summary>> summaries = new FileMemo<>();
+  private final KeySnapshot<Path> keys = new KeySnapshot<>();
 
-  void list(GrokHome home, PageCollector page, Deadline deadline) {
+  void list(GrokHome home, @Nullable SortKey after, PageCollector page, Deadline deadline) {
+    keys.fill(
+        page,
+        home.sessions(),
+        after,
+        () -> keys(home, page, deadline),
+        folder -> remembered(folder, page, deadline).map(Summary::row).ifPresent(page::offer));
+  }
+
+  private List<KeySnapshot.Entry<Path>> keys(GrokHome home, PageCollector page, Deadline deadline) {
     ProjectFolders projects = ProjectFolders.under(home.sessions(), deadline);
     projects.problems().forEach(page::problem);
     List<Summary> all = new ArrayList<>();
     for (Path project : projects.folders()) {
       for (Path folder : sessionFolders(project, page)) {
-        deadline.check("reading Grok's sessions");
-        try {
-          remembered(folder).ifPresent(all::add);
-        } catch (SessionControlException e) {
-          page.problem(ProjectFolders.unreadable(e));
-        }
+        remembered(folder, page, deadline).ifPresent(all::add);
       }
     }
     all.sort(Summary.NEWEST_FIRST);
+    List<KeySnapshot.Entry<Path>> listed = new ArrayList<>();
     Map<SessionRef, Summary> seen = new HashMap<>();
     for (Summary summary : all) {
       Summary newer = seen.putIfAbsent(summary.row().ref(), summary);
       if (newer != null) {
         page.problem(summary.folder() + " is not listed: " + newer.folder() + " has the same id.");
       } else if (!summary.hidden() || summary.row().parent().isPresent()) {
-        page.offer(summary.row());
+        listed.add(new KeySnapshot.Entry<>(SortKey.of(summary.row()), summary.folder()));
       }
     }
+    return listed;
   }
 
   /** Returns the session that a listing shows for an id, even if another project is unreadable. */
@@ -91,9 +101,15 @@ final class GrokStore {
     }
   }
 
-  private Optional<Summary> remembered(Path folder) {
+  private Optional<Summary> remembered(Path folder, PageCollector page, Deadline deadline) {
+    deadline.check("reading Grok's sessions");
     Path file = folder.resolve(Summary.FILE);
-    return StoreFiles.stat(file)
-        .flatMap(stat -> summaries.get(file, stat, same -> Summary.read(folder)));
+    try {
+      return StoreFiles.stat(file)
+          .flatMap(stat -> summaries.get(file, stat, same -> Summary.read(folder)));
+    } catch (SessionControlException e) {
+      page.problem(ProjectFolders.unreadable(e));
+      return Optional.empty();
+    }
   }
 }

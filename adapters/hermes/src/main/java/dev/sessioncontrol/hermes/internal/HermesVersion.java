@@ -7,11 +7,10 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.Version;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
-import dev.sessioncontrol.support.internal.process.FileTrees;
 import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.process.ScratchHome;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -25,18 +24,14 @@ final class HermesVersion {
   /** A plain {@code hermes --version} goes online to look for updates; this one does not. */
   static Optional<Version> ask(
       Children children, HarnessContext context, Program program, Deadline deadline) {
-    try {
-      Path scratch = Files.createTempDirectory("session-control-");
-      try {
-        // Hermes takes a home under "profiles" as it is, and looks for no sticky profile.
-        Path home = Files.createDirectories(scratch.resolve("profiles").resolve("probe"));
-        Map<String, String> environment = new HashMap<>(context.environment());
-        environment.put(HermesHome.VARIABLE, home.toString());
-        Command command = new Command(program, List.of("acp", "--version"), environment, home);
-        return read(command, children.run(command, () -> false, deadline));
-      } finally {
-        FileTrees.delete(scratch);
-      }
+    try (ScratchHome scratch = ScratchHome.create()) {
+      // Hermes takes a home under "profiles" as it is, and looks for no sticky profile.
+      Path home = scratch.createFolder("profiles/probe");
+      Map<String, String> environment = new HashMap<>(context.environment());
+      environment.put(HermesHome.VARIABLE, home.toString());
+      Command command = new Command(program, List.of("acp", "--version"), environment, home);
+      return read(command, children.run(command, () -> false, deadline));
+
     } catch (Children.Unfinished e) {
       throw e.why();
     } catch (IOException e) {

@@ -1,8 +1,7 @@
 package dev.sessioncontrol.hermes.internal;
 
 import dev.sessioncontrol.internal.Checks;
-import java.io.File;
-import java.nio.charset.Charset;
+import dev.sessioncontrol.support.internal.process.Command;
 import java.util.regex.Pattern;
 
 /** Refuses a title that would not arrive in Hermes's store as it was given. */
@@ -24,20 +23,7 @@ final class Titles {
           "Hermes would store another title than this one. Use single, plain spaces and no"
               + " invisible characters.");
     }
-    if (!survivesAsArgument(title)) {
-      throw Checks.badArgument(
-          "title has characters that this JVM cannot pass to a program. Start it in a UTF-8"
-              + " locale.");
-    }
+    Command.checkSurvivesAsArgument("title", title);
     return title;
-  }
-
-  /** Windows passes arguments as UTF-16. Elsewhere, what the locale lacks turns into "?". */
-  private static boolean survivesAsArgument(String title) {
-    Charset arguments =
-        Runtime.version().feature() > 17
-            ? Charset.forName(System.getProperty("native.encoding"))
-            : Charset.defaultCharset();
-    return File.separatorChar == '\\' || arguments.newEncoder().canEncode(title);
   }
 }

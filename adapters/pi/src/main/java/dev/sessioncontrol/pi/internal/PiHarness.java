@@ -56,7 +56,7 @@ public final class PiHarness implements Harness {
   @Override
   public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
     PageCollector page = new PageCollector(HarnessId.PI, query, after);
-    home().ifPresent(home -> store.list(home, page, deadline));
+    home().ifPresent(home -> store.list(home, after, page, deadline));
     return page.toPage();
   }
 

@@ -5,7 +5,9 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.store.FileMemo;
+import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.ProjectFolders;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
@@ -14,32 +16,30 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads pi's session files, and remembers each until it changes. Thread-safe. */
 final class PiStore {
   private final FileMemo<SessionFile> files = new FileMemo<>();
   private final FileMemo<Titles> titles = new FileMemo<>();
+  private final KeySnapshot<Path> keys = new KeySnapshot<>();
 
-  void list(PiHome home, PageCollector page, Deadline deadline) {
-    ProjectFolders projects = projects(home, deadline);
-    projects.problems().forEach(page::problem);
-    Consumer<SessionControlException> report = e -> page.problem(ProjectFolders.unreadable(e));
-    Map<String, SessionFile> listed = new HashMap<>();
-    for (SessionFile file :
-        read(paths(home, projects, report), (path, e) -> report.accept(e), deadline)) {
-      SessionFile newer = listed.putIfAbsent(file.id(), file);
-      if (newer != null) {
-        page.problem(file.path() + " is not listed: " + newer.path() + " has the same id.");
-      } else if (page.wants(file.key())) {
-        try {
-          page.offer(row(file, deadline));
-        } catch (SessionControlException e) {
-          report.accept(e);
-        }
-      }
-    }
+  void list(PiHome home, @Nullable SortKey after, PageCollector page, Deadline deadline) {
+    keys.fill(
+        page,
+        home.sessions(),
+        after,
+        () -> keys(home, page, deadline),
+        path -> {
+          try {
+            remembered(path, deadline).ifPresent(file -> page.offer(row(file, deadline)));
+          } catch (SessionControlException e) {
+            page.problem(ProjectFolders.unreadable(e));
+          }
+        });
   }
 
   /** Returns the files that have an id, the one that is listed first. */
@@ -72,6 +72,29 @@ final class PiStore {
   SessionRow row(SessionFile file, Deadline deadline) {
     return file.row(
         titles.get(file.path(), file.attributes(), path -> Titles.read(path, deadline)));
+  }
+
+  private List<KeySnapshot.Entry<Path>> keys(PiHome home, PageCollector page, Deadline deadline) {
+    ProjectFolders projects = projects(home, deadline);
+    projects.problems().forEach(page::problem);
+    Consumer<SessionControlException> report = e -> page.problem(ProjectFolders.unreadable(e));
+    Map<String, SessionFile> listed = new HashMap<>();
+    for (SessionFile file :
+        read(paths(home, projects, report), (path, e) -> report.accept(e), deadline)) {
+      SessionFile newer = listed.putIfAbsent(file.id(), file);
+      if (newer != null) {
+        page.problem(file.path() + " is not listed: " + newer.path() + " has the same id.");
+      }
+    }
+    return listed.values().stream()
+        .map(file -> new KeySnapshot.Entry<>(file.key(), file.path()))
+        .toList();
+  }
+
+  private Optional<SessionFile> remembered(Path path, Deadline deadline) {
+    deadline.check("reading pi's sessions");
+    return StoreFiles.stat(path)
+        .map(stat -> files.get(path, stat, same -> SessionFile.read(path, stat, deadline)));
   }
 
   private static boolean isNamedFor(String id, Path path) {
@@ -108,9 +131,7 @@ final class PiStore {
     for (Path path : paths) {
       deadline.check("reading pi's sessions");
       try {
-        StoreFiles.stat(path)
-            .map(stat -> files.get(path, stat, same -> SessionFile.read(path, stat, deadline)))
-            .ifPresent(read::add);
+        remembered(path, deadline).ifPresent(read::add);
       } catch (SessionControlException e) {
         onFailure.accept(path, e);
       }

@@ -11,7 +11,6 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -116,8 +115,8 @@ public final class Children implements AutoCloseable {
       String flag,
       List<String> homeVariables,
       Deadline deadline) {
-    Path scratch = scratchFolder();
-    try {
+    try (ScratchHome home = ScratchHome.create()) {
+      Path scratch = home.folder();
       Map<String, String> environment = new HashMap<>(context.environment());
       homeVariables.forEach(variable -> environment.put(variable, scratch.toString()));
       Exit exit =
@@ -137,13 +136,11 @@ public final class Children implements AutoCloseable {
       return exit.stdout();
     } catch (Unfinished e) {
       throw e.why();
-    } finally {
-      try {
-        FileTrees.delete(scratch);
-      } catch (IOException e) {
-        System.getLogger("dev.sessioncontrol")
-            .log(System.Logger.Level.DEBUG, "Could not remove " + scratch, e);
-      }
+    } catch (IOException e) {
+      throw SessionControlException.builder(
+              Reason.DOOR_FAILED, "No temporary folder could be made: " + StoreErrors.why(e) + ".")
+          .cause(e)
+          .build();
     }
   }
 
@@ -169,17 +166,6 @@ public final class Children implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return false;
-    }
-  }
-
-  private static Path scratchFolder() {
-    try {
-      return Files.createTempDirectory("session-control-");
-    } catch (IOException e) {
-      throw SessionControlException.builder(
-              Reason.DOOR_FAILED, "No temporary folder could be made: " + StoreErrors.why(e) + ".")
-          .cause(e)
-          .build();
     }
   }
 

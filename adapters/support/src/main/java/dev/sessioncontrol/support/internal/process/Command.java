@@ -1,7 +1,10 @@
 package dev.sessioncontrol.support.internal.process;
 
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.ShellWords;
 import java.io.File;
+import java.nio.charset.Charset;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +18,18 @@ public record Command(
     return ShellWords.join(withFirst(program.word(), arguments));
   }
 
+  /** Refuses text of which the locale would turn a part into "?". Windows passes all as UTF-16. */
+  public static void checkSurvivesAsArgument(String what, String text) {
+    if (File.separatorChar != '\\' && !localeSpells(text)) {
+      throw Checks.badArgument(
+          what
+              + " has characters that this JVM cannot pass to a program. Start it in a UTF-8"
+              + " locale.");
+    }
+  }
+
   ProcessBuilder toProcessBuilder() {
+    arguments.forEach(argument -> checkSurvivesAsArgument("An argument", argument));
     return toProcessBuilder(File.separatorChar == '\\');
   }
 
@@ -41,6 +55,17 @@ public record Command(
       variables.put("NoDefaultCurrentDirectoryInExePath", "1");
     }
     return builder;
+  }
+
+  /** After Java 17, arguments are encoded as file names are. */
+  private static boolean localeSpells(String text) {
+    try {
+      return Runtime.version().feature() > 17
+          ? Path.of(text).getNameCount() >= 0
+          : Charset.defaultCharset().newEncoder().canEncode(text);
+    } catch (InvalidPathException e) {
+      return false;
+    }
   }
 
   /** It is usually "Path", and a second spelling beside it would hide it from the child. */

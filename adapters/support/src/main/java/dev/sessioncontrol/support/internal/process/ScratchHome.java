@@ -38,6 +38,10 @@ public final class ScratchHome implements AutoCloseable {
     return entry;
   }
 
+  public Path createFolder(String name) throws IOException {
+    return Files.createDirectory(place(name));
+  }
+
   public void write(String name, String text) throws IOException {
     Files.writeString(place(name), text, StandardOpenOption.CREATE_NEW);
   }
