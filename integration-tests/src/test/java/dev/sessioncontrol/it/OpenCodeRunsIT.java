@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
@@ -225,7 +226,17 @@ class OpenCodeRunsIT {
   }
 
   @Test
-  void aRunEndsByItselfOrWithItsServer() throws Exception {
+  void aRunFailsOrEndsByItselfOrEndsWithItsServer() throws Exception {
+    ObjectNode configuration =
+        (ObjectNode) Lab.parse(lab.environment.get("OPENCODE_CONFIG_CONTENT"));
+    configuration.withArrayProperty("enabled_providers").add("broken");
+    configuration
+        .withObjectProperty("provider")
+        .set(
+            "broken",
+            Lab.parse(configuration.at("/provider/mock").toString().replace("/v1", "/absent")));
+    lab.environment.put("OPENCODE_CONFIG_CONTENT", configuration.toString());
+
     try (OpenCodeRuns runs =
         OpenCodeRuns.builder(lab.environment).timeout(Duration.ofSeconds(90)).build()) {
       RunRequest.Builder fix = RunRequest.builder(lab.project).purpose("fix").text("404");
@@ -236,6 +247,15 @@ class OpenCodeRunsIT {
                   () -> runs.start(fix.model("mock/absent").build())))
           .hasMessageContaining("mock/absent");
       assertThat(get("/session")).isEmpty();
+
+      assertThat(
+              Lab.failure(
+                  Reason.DOOR_FAILED,
+                  Effect.PARTIAL,
+                  () -> runs.start(fix.model("broken/echo").build())))
+          .hasMessageContaining("APIError");
+      Lab.await(
+          "the failed run to end", () -> runs.list().runs().get(0).status() == RunStatus.IDLE);
 
       runs.start(fix.model(null).build());
       Lab.await("the run to end", () -> runs.list().runs().get(0).status() == RunStatus.IDLE);

@@ -57,7 +57,7 @@ public final class OpenCodeRuns implements AutoCloseable {
 
   /**
    * Returns the branch's run if it is working, or else starts one, and the server too if need be.
-   * If the purpose gives a command, this returns once the server shows its turn.
+   * If the purpose gives a command, this returns once the model has begun to reply.
    */
   public RunOutcome start(RunRequest request) {
     return new Starter(workplace).start(request);

@@ -4,6 +4,7 @@ import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.opencoderuns.RunInput;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -46,7 +47,7 @@ record Configuration(Map<String, Purpose> purposes, @Nullable String model) {
     }
     return new Purpose(
         command,
-        switch (members.text("input")) {
+        switch (members.text("input").strip().toLowerCase(Locale.ROOT)) {
           case "issue" -> RunInput.ISSUE;
           case "text" -> RunInput.TEXT;
           case "optional-text" -> RunInput.OPTIONAL_TEXT;

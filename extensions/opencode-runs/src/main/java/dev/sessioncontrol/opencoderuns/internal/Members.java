@@ -43,6 +43,14 @@ public final class Members {
 
   static Members parse(Path file, String text) {
     Members members = new Members(file, "", Json.parse(text));
+    if (members.json.isMissingNode()) {
+      throw StoreErrors.unreadable(
+          file,
+          text.isBlank()
+              ? "it is empty"
+              : "it is not JSON, which has no comments or trailing commas",
+          null);
+    }
     if (!members.json.isObject()) {
       throw StoreErrors.unreadable(file, "it is not a JSON object", null);
     }
@@ -80,7 +88,13 @@ public final class Members {
 
   Instant time(String key) {
     try {
-      return OffsetDateTime.parse(json.path(key).asText()).toInstant();
+      String iso =
+          json.path(key)
+              .asText()
+              .strip()
+              .replaceFirst(" ", "T")
+              .replaceFirst("([-+]\\d\\d)(\\d\\d)$", "$1:$2");
+      return OffsetDateTime.parse(iso).toInstant();
     } catch (DateTimeParseException e) {
       throw wrong(key, "a time such as 2026-01-31T09:30:00Z");
     }

@@ -136,10 +136,13 @@ record ServerClient(Http http, Endpoint endpoint) {
     return family;
   }
 
-  /** Returns what is known of the newest message, or a missing node if there is none. */
+  /**
+   * Returns the newest message's {@code info} and {@code parts}, or a missing node if there is
+   * none.
+   */
   JsonNode newestMessage(String id, Deadline deadline) {
     return send(HttpCall.of("GET", "session", id, "message").withQuery("limit", 1), deadline)
-        .at("/0/info");
+        .path(0);
   }
 
   /** The answer is true whatever happened. The folder reaches a turn whose conversation is gone. */

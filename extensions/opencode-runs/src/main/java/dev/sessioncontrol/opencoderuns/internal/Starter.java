@@ -22,11 +22,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reuses a branch's run or makes one, under the branch's lock. */
 public final class Starter {
   private static final Duration POLL = Duration.ofMillis(100);
+  private static final Pattern ESCAPE = Pattern.compile("%\\p{XDigit}{2}");
 
   private final Workplace workplace;
   private final StateFolder state;
@@ -48,6 +50,12 @@ public final class Starter {
     Path dir = Folders.real(request.dir());
     if (!Files.isDirectory(dir)) {
       throw Checks.badArgument("dir " + Text.excerpt(dir.toString()) + " is not a folder.");
+    }
+    if (ESCAPE.matcher(dir.toString()).find()) {
+      throw Checks.badArgument(
+          "OpenCode cannot work in "
+              + Text.excerpt(dir.toString())
+              + ": it takes a % before two hexadecimal digits for an escape. Rename the folder.");
     }
     Job job =
         new Job(
@@ -171,8 +179,8 @@ public final class Starter {
   }
 
   /**
-   * Waits until the server shows the turn, and returns whether it goes on. The driver's exit code
-   * is no proof: it is 0 after a model's error too.
+   * Waits until the server shows a reply, and returns whether the turn goes on. The driver's exit
+   * code is no proof: it is 0 after a model's error too.
    */
   private boolean awaitTurn(SavedRun saved, Deadline deadline) {
     Run run = saved.run();
@@ -186,10 +194,10 @@ public final class Starter {
             saved.liveDriver().isPresent()
                 || client.busy(run.dir(), deadline).contains(run.sessionId());
         newest = client.newestMessage(run.sessionId(), deadline);
-        if (!working || isReply(newest)) {
+        if (!working || hasBegun(newest) || hasFailed(newest)) {
           break;
         }
-        deadline.pause(POLL, "waiting for the turn to begin");
+        deadline.pause(POLL, "waiting for the model's reply to begin");
       }
     } catch (SessionControlException e) {
       throw Failures.after(
@@ -197,20 +205,26 @@ public final class Starter {
           Effect.UNKNOWN,
           "The run " + run.sessionId() + " is saved and may yet work; it can be stopped. " + log);
     }
-    if (isReply(newest) && !newest.hasNonNull("error")) {
+    if (hasBegun(newest) && !hasFailed(newest)) {
       return working;
     }
     String why =
-        isReply(newest)
-            ? "The turn failed with " + Text.excerpt(newest.at("/error/name").asText()) + "."
-            : "The driver ended before the model was asked.";
+        hasFailed(newest)
+            ? "The turn failed with " + Text.excerpt(newest.at("/info/error/name").asText()) + "."
+            : "The driver ended before the model replied.";
     throw SessionControlException.builder(
             Reason.DOOR_FAILED, why + " The conversation " + run.sessionId() + " stays. " + log)
         .effect(Effect.PARTIAL)
         .build();
   }
 
-  private static boolean isReply(JsonNode message) {
-    return message.path("role").asText().equals("assistant");
+  /** An empty reply is stored before the model is asked, so only a part shows that it answered. */
+  private static boolean hasBegun(JsonNode message) {
+    return message.at("/info/role").asText().equals("assistant")
+        && !message.path("parts").isEmpty();
+  }
+
+  private static boolean hasFailed(JsonNode message) {
+    return message.path("info").hasNonNull("error");
   }
 }

@@ -28,6 +28,9 @@ record Submission(
   private static final int LONGEST_TEXT = 30_000;
   private static final Pattern ISSUE = Pattern.compile("#?0*([1-9]\\d{0,8})");
 
+  // OpenCode fills its templates with JavaScript's replace, in which these have a meaning.
+  private static final Pattern REPLACEMENT = Pattern.compile("\\$[$&`']");
+
   static Submission of(RunRequest request, Configuration configuration) {
     List<String> warnings = new ArrayList<>();
     String name = given(request.purpose()).orElse(null);
@@ -104,6 +107,13 @@ record Submission(
       throw Checks.badArgument(
           "The text has a ! before a backtick, and OpenCode would run what follows in a shell. Put"
               + " a space between the two.");
+    }
+    Matcher replaced = REPLACEMENT.matcher(arguments);
+    if (replaced.find()) {
+      throw Checks.badArgument(
+          "The text has "
+              + replaced.group()
+              + ", which OpenCode would replace with other text. Put a space between the two.");
     }
     if (arguments.indexOf('\0') >= 0) {
       throw Checks.badArgument("The text has a NUL character, which no argument can hold.");

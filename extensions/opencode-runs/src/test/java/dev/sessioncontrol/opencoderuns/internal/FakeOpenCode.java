@@ -39,9 +39,8 @@ import org.junit.jupiter.api.function.Executable;
  * files: {@code busy-ID} is there while a turn runs, and {@code reply-ID} holds its message.
  */
 final class FakeOpenCode implements AutoCloseable {
-  static final String WORKS =
-      ": > busy-$5; echo '{\"role\":\"assistant\"}' > draft-$5; mv draft-$5 reply-$5; exec sleep"
-          + " 100";
+  private static final String WORKS =
+      ": > busy-$5; " + reply("\"role\":\"assistant\"", "{}") + "; exec sleep 100";
 
   final Path home;
   final Path project;
@@ -86,6 +85,12 @@ final class FakeOpenCode implements AutoCloseable {
     while (!condition.call()) {
       deadline.pause(Duration.ofMillis(10), "waiting for the test's condition");
     }
+  }
+
+  /** Returns the words with which the script stores its conversation's newest message. */
+  static String reply(String info, String parts) {
+    return "echo '{\"info\":{%s},\"parts\":[%s]}' > draft-$5; mv draft-$5 reply-$5"
+        .formatted(info, parts);
   }
 
   Path checkout(String name, String branch) throws IOException {
@@ -215,7 +220,7 @@ final class FakeOpenCode implements AutoCloseable {
               .toList();
       case "/session/ID/message" -> {
         Path reply = home.resolve("reply-" + id);
-        yield Files.exists(reply) ? "[{\"info\":" + Files.readString(reply) + "}]" : "[]";
+        yield "[" + (Files.exists(reply) ? Files.readString(reply) : "") + "]";
       }
       case "/session/ID/abort" -> {
         if (obeysAbort) {

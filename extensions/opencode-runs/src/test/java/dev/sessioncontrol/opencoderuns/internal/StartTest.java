@@ -143,10 +143,7 @@ class StartTest {
     RunOutcome outcome = runs.start(fake.empty().build());
     Path kept = StoreFiles.entries(fake.state().root().resolve("replaced")).get(0);
     assertThat(outcome.cause()).isEqualTo(Cause.UNREADABLE);
-    assertThat(outcome.warnings())
-        .singleElement()
-        .asString()
-        .contains("not a JSON object", kept.toString());
+    assertThat(outcome.warnings()).singleElement().asString().contains("not JSON", kept.toString());
     assertThat(kept).hasContent("damaged");
 
     Files.writeString(stateFile(), "damaged");
@@ -187,7 +184,7 @@ class StartTest {
   @Test
   void theBranchOfAWorktreeOrOfAReftableIsFound() throws IOException {
     fake.checkout("elsewhere", "plans/a");
-    Path worktree = Files.createDirectory(fake.home.resolve("a%20b é"));
+    Path worktree = Files.createDirectory(fake.home.resolve("100% é"));
     Files.writeString(worktree.resolve(".git"), "gitdir: ../elsewhere/.git\r\n");
     assertThat(runs.start(RunRequest.builder(worktree).build()).run())
         .returns("plans/a", Run::branch)
@@ -210,12 +207,20 @@ class StartTest {
     OpenCodeRuns configured =
         fake.open(builder -> builder.purpose("odd", "absent", RunInput.OPTIONAL_TEXT));
     Map.of(
-            "not a folder", RunRequest.builder(fake.home.resolve("gone")),
-            "not in a git checkout", RunRequest.builder(fake.home),
-            "detached HEAD", RunRequest.builder(detached),
-            "one line", fake.empty().branch("a\nb"),
-            "no model 'mock/other'", fake.driven().model("mock/other"),
-            "no command 'absent'", fake.driven().purpose("odd"))
+            "not a folder",
+            RunRequest.builder(fake.home.resolve("gone")),
+            "not in a git checkout",
+            RunRequest.builder(fake.home),
+            "an escape",
+            RunRequest.builder(fake.checkout("a%20b", "x")),
+            "detached HEAD",
+            RunRequest.builder(detached),
+            "one line",
+            fake.empty().branch("a\nb"),
+            "no model 'mock/other'",
+            fake.driven().model("mock/other"),
+            "no command 'absent'",
+            fake.driven().purpose("odd"))
         .forEach(
             (why, request) ->
                 assertThat(
@@ -232,14 +237,10 @@ class StartTest {
     fake.script("exit 0");
     assertThat(failure(Reason.DOOR_FAILED, Effect.PARTIAL, () -> runs.start(fake.driven().build())))
         .hasMessageContainingAll("ses_0", ".log");
-    fake.script(
-        "echo '{\"role\":\"assistant\",\"error\":{\"name\":\"APIError\"}}' > draft; mv draft"
-            + " reply-$5");
-    assertThat(
-            failure(
-                Reason.DOOR_FAILED,
-                Effect.PARTIAL,
-                () -> runs.start(fake.driven().forceNew(true).build())))
+    fake.script(FakeOpenCode.reply("\"role\":\"assistant\"", ""));
+    failure(Reason.DOOR_FAILED, Effect.PARTIAL, () -> runs.start(fake.driven().build()));
+    fake.script(FakeOpenCode.reply("\"role\":\"assistant\",\"error\":{\"name\":\"APIError\"}", ""));
+    assertThat(failure(Reason.DOOR_FAILED, Effect.PARTIAL, () -> runs.start(fake.driven().build())))
         .hasMessageContaining("APIError");
   }
 

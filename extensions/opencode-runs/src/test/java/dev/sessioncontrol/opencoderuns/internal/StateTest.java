@@ -115,6 +115,14 @@ class StateTest {
         .isEqualTo(PosixFilePermissions.fromString("rwx------"));
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"2026-01-02 03:04:05Z", "2026-01-02T05:04:05+0200", "2026-01-02T02:04:05-01:00"})
+  void aTimeMayBeSpelledInOtherWays(String time) {
+    assertThat(SavedRun.of(members(Json.write(run().put("startedAt", time)))).run().startedAt())
+        .isEqualTo("2026-01-02T03:04:05Z");
+  }
+
   @Test
   void aReaderNeverSeesHalfAWrite() throws Exception {
     StateFolder state = new StateFolder(folder);

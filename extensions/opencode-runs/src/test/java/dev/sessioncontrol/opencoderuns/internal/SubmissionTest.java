@@ -92,7 +92,19 @@ class SubmissionTest {
 
   @Test
   void textThatWouldNotStayTextIsRefused() {
-    Map.of("see !`ls`", "shell", "see !\"`ls`", "shell", "a\0b", "NUL", "x".repeat(30_001), "30000")
+    Map.of(
+            "see !`ls`",
+            "shell",
+            "see !\"`ls`",
+            "shell",
+            "a $& b",
+            "$&",
+            "!$'`ls`",
+            "$'",
+            "a\0b",
+            "NUL",
+            "x".repeat(30_001),
+            "30000")
         .forEach(
             (text, why) ->
                 assertThat(
@@ -115,6 +127,12 @@ class SubmissionTest {
                 Effect.NONE,
                 () -> Submission.of(request.model(" ").build(), none)))
         .hasMessageContaining("model");
+  }
+
+  @Test
+  void anInputIsReadInAnyCase() throws IOException {
+    Files.writeString(file, documented.replace("\"issue\"", "\" Issue \""));
+    assertThat(submit("next", "7", null).arguments()).isEqualTo("--issue 7");
   }
 
   @Test
