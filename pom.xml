@@ -40,6 +40,8 @@
   </modules>
 
   <properties>
+    <!-- For the tests' JVMs: from JDK 24 on, loading SQLite or zstd warns without it. -->
+    <argLine>--enable-native-access=ALL-UNNAMED</argLine>
     <javadoc.excluded>*.internal:*.internal.*</javadoc.excluded>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -94,9 +96,9 @@
         <version>3.54.1.0</version>
       </dependency>
       <dependency>
-        <groupId>io.airlift</groupId>
-        <artifactId>aircompressor</artifactId>
-        <version>2.0.3</version>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.6.0-1</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
@@ -202,6 +204,10 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/*/java/**/*.java</include>
+                <include>examples/outside/*/src/*/java/**/*.java</include>
+              </includes>
               <googleJavaFormat>
                 <!-- The last release that runs on JDK 17. -->
                 <version>1.28.0</version>

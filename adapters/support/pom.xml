@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>dev.sessioncontrol.support</module.name>
+    <!-- Every package here is internal, so the usual exclusion would leave no Javadoc. -->
+    <javadoc.excluded/>
   </properties>
 
   <dependencies>
@@ -34,6 +36,11 @@
     <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>

@@ -83,7 +83,12 @@ class ArchitectureTest {
   @Test
   void arrowsPointOneWay() {
     String[] libraries = {
-      "com.fasterxml..", "okhttp3..", "okio..", "org.sqlite..", "io.airlift..", ROOT + ".support.."
+      "com.fasterxml..",
+      "okhttp3..",
+      "okio..",
+      "org.sqlite..",
+      "com.github.luben..",
+      ROOT + ".support.."
     };
     Stream.of(ROOT, ROOT + ".spi", ROOT + ".internal", ROOT + ".core..")
         .forEach(ArchitectureTest::assertUsesOnlyTheApiAnd);

@@ -10,8 +10,7 @@ import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.JsonTranscript;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import io.airlift.compress.MalformedInputException;
-import io.airlift.compress.zstd.ZstdInputStream;
+import dev.sessioncontrol.support.internal.store.Zstd;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
@@ -99,10 +98,8 @@ final class CodexTranscript {
         }
       }
       return true;
-    } catch (IOException | MalformedInputException | IllegalStateException e) {
-      throw StoreErrors.unreadable(
-          rollout.path(),
-          e instanceof IOException cause ? cause : new IOException("it is damaged", e));
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(rollout.path(), e);
     }
   }
 
@@ -139,7 +136,8 @@ final class CodexTranscript {
     if (!rollout.isCompressed()) {
       return JsonLines.open(rollout.path());
     }
-    try (InputStream content = new ZstdInputStream(StoreFiles.open(rollout.path()))) {
+    try (InputStream file = StoreFiles.open(rollout.path());
+        InputStream content = Zstd.decompress(file, rollout.path())) {
       return JsonLines.spool(content);
     }
   }

@@ -7,8 +7,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.Lines;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import io.airlift.compress.MalformedInputException;
-import io.airlift.compress.zstd.ZstdInputStream;
+import dev.sessioncontrol.support.internal.store.Zstd;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
@@ -47,7 +46,9 @@ record RolloutHead(
 
     try (InputStream file = StoreFiles.open(rollout.path());
         Lines lines =
-            new Lines(rollout.isCompressed() ? new ZstdInputStream(file) : file, LONGEST_LINE)) {
+            new Lines(
+                rollout.isCompressed() ? Zstd.decompress(file, rollout.path()) : file,
+                LONGEST_LINE)) {
       String first = lines.next();
       while (first != null && first.isBlank()) {
         first = lines.next();
@@ -63,7 +64,7 @@ record RolloutHead(
               Json.text(meta.at("/source/subagent/thread_spawn/parent_thread_id")),
               base(meta.path("history_base")),
               firstPrompt(lines, furtherLines)));
-    } catch (IOException | MalformedInputException | IllegalStateException e) {
+    } catch (IOException e) {
       return Optional.empty();
     }
   }

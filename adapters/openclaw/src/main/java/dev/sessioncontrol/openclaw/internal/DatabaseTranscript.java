@@ -10,8 +10,7 @@ import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
-import io.airlift.compress.MalformedInputException;
-import io.airlift.compress.zstd.ZstdInputStream;
+import dev.sessioncontrol.support.internal.store.Zstd;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -99,19 +98,19 @@ record DatabaseTranscript(Sqlite database, Path file, StoredSession session) {
               .orElse(true);
     } catch (IOException e) {
       throw StoreErrors.unreadable(file, e);
-    } catch (MalformedInputException e) {
-      throw StoreErrors.unreadable(file, "a compressed message is damaged", e);
     }
   }
 
-  private static String json(SqlRow row) throws IOException {
+  private String json(SqlRow row) {
     String packed = row.text("packed");
     if (packed == null) {
       return requireNonNullElse(row.text("json"), "");
     }
     byte[] frame = HexFormat.of().parseHex(packed);
-    try (InputStream event = new ZstdInputStream(new ByteArrayInputStream(frame))) {
+    try (InputStream event = Zstd.decompress(new ByteArrayInputStream(frame), file)) {
       return new String(event.readNBytes(LONGEST_SHORT_EVENT), UTF_8);
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(file, "a compressed message is damaged", e);
     }
   }
 
