@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.sessioncontrol.it</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <excluded.groups>supercode</excluded.groups>
   </properties>
 
@@ -40,9 +41,6 @@
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <skipIfEmpty>true</skipIfEmpty>
-        </configuration>
         <executions>
           <!-- The benchmarks run the real harnesses in the same throw-away homes. -->
           <execution>

@@ -40,8 +40,8 @@ public final class ServerMethod {
      * numbers, booleans and {@code null}, which is written out.
      *
      * @throws MethodException for an error with the method's own status and code. A {@link
-     *     SessionControlException} is answered as the built-in methods answer it, and any other
-     *     exception as an internal error.
+     *     dev.sessioncontrol.SessionControlException} is answered as the built-in methods answer
+     *     it, and any other exception as an internal error.
      */
     @Nullable Object handle(Params params);
   }
