@@ -31,6 +31,11 @@ public interface Harness extends AutoCloseable {
    */
   SessionRef validate(SessionRef ref);
 
+  /**
+   * Looks up one exact id, archived or not, and returns the same row as a listing would.
+   *
+   * @throws SessionControlException {@code STORE_UNREADABLE}, if it cannot tell whether it is there
+   */
   Optional<SessionRow> find(SessionRef ref, Deadline deadline);
 
   /**

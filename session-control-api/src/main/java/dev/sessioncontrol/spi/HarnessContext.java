@@ -71,23 +71,33 @@ public final class HarnessContext {
     return pathVariable("HOME").or(() -> pathVariable("USERPROFILE"));
   }
 
-  /** Returns the configured location of the harness's conversations. */
+  /**
+   * Returns the configured location of the harness's conversations, for reading. A door uses that
+   * of its mutation, which may be another.
+   */
   public Optional<Path> home() {
     return Optional.ofNullable(home);
   }
 
+  /**
+   * Returns the program that was set on the control's builder. If there is none, the adapter tries
+   * {@code SESSION_CONTROL_<HARNESS>_BIN} and then the {@code PATH}, both in {@link #environment}.
+   */
   public Optional<Path> program() {
     return Optional.ofNullable(program);
   }
 
+  /** Returns the harness's running server, if one was configured. */
   public Optional<URI> endpoint() {
     return Optional.ofNullable(endpoint);
   }
 
+  /** Returns what the harness's server asks for, if that was configured. */
   public Optional<Credentials> credentials() {
     return Optional.ofNullable(credentials);
   }
 
+  /** Returns the kind of door that the control tries first, if one was configured. */
   public Optional<SessionDoor.Kind> preferredDoor() {
     return Optional.ofNullable(preferredDoor);
   }

@@ -42,7 +42,7 @@ final class Misbehaviour {
     List<String> untouched = trial.fingerprints(neighbour);
     for (SessionVerb verb : verbs) {
       misbehaviour.tryOn(verb);
-      assertEquals(untouched, trial.fingerprints(neighbour));
+      assertEquals(untouched, trial.fingerprints(neighbour), "the neighbour after " + verb);
     }
   }
 
@@ -55,10 +55,10 @@ final class Misbehaviour {
       assertEquals(
           effect != Effect.PARTIAL,
           before.equals(trial.fingerprints(target)),
-          "the target is untouched");
+          "whether the fingerprint is unchanged, after " + verb + " had the effect " + effect);
       assertTrue(trial.mutate(verb, target).changed(), "a sound door then finishes " + verb);
     }
-    assertEquals(Trial.stateAfter(verb), trial.fixture.stored(target));
+    assertEquals(Trial.stateAfter(verb), trial.fixture.stored(target), "after " + verb);
   }
 
   private void assertSucceedsWithAWarning(SessionVerb verb) throws Exception {
@@ -69,7 +69,8 @@ final class Misbehaviour {
     List<String> warnings = trial.control.mutate(verb, patient).warnings();
     trial.fixture.behave();
 
-    assertFalse(usual.containsAll(warnings), "warns of the lost reply");
+    assertFalse(
+        usual.containsAll(warnings), "warns of the lost reply, for which act returns Receipt.lost");
   }
 
   private Effect assertFails(SessionVerb verb) throws Exception {

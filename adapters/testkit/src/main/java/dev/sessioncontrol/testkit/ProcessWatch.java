@@ -28,6 +28,6 @@ final class ProcessWatch {
             .filter(ProcessHandle::isAlive)
             .flatMap(process -> process.info().command().stream())
             .toList(),
-        "processes left behind");
+        "processes left behind: end a door's descendants too, when it times out and on close()");
   }
 }

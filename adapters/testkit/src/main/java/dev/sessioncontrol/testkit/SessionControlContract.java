@@ -74,14 +74,31 @@ public abstract class SessionControlContract {
           List<SessionRow> rows = trial.page(SessionQuery.builder()).sessions();
 
           assertEquals(
-              titles, rows.stream().collect(toMap(SessionRow::ref, row -> row.title().orElse(""))));
-          assertEquals(rows.stream().sorted(Comparator.comparing(SortKey::of)).toList(), rows);
-          assertEquals(rows, trial.control.stream(trial.query().limit(1).build()).toList());
+              titles,
+              rows.stream().collect(toMap(SessionRow::ref, row -> row.title().orElse(""))),
+              "the listed titles");
+          assertEquals(
+              rows.stream().sorted(Comparator.comparing(SortKey::of)).toList(),
+              rows,
+              "rows come in the order of SortKey");
+          assertEquals(
+              rows,
+              trial.control.stream(trial.query().limit(1).build()).toList(),
+              "pages of one row give the same rows");
           for (SessionRow row : rows) {
-            assertEquals(Optional.of(row), trial.control.find(row.ref()));
+            assertEquals(
+                Optional.of(row),
+                trial.control.find(row.ref()),
+                "find gives the very row that was listed");
           }
-          assertEquals(1, trial.page(SessionQuery.builder().search("É 日")).sessions().size());
-          assertEquals(1, trial.page(SessionQuery.builder().search("%")).sessions().size());
+          assertEquals(
+              1,
+              trial.page(SessionQuery.builder().search("É 日")).sessions().size(),
+              "a search ignores case");
+          assertEquals(
+              1,
+              trial.page(SessionQuery.builder().search("%")).sessions().size(),
+              "a search has no wildcards");
         });
   }
 
@@ -105,10 +122,13 @@ public abstract class SessionControlContract {
             assertEquals(stateAfter(verb), trial.fixture.stored(target), "after " + verb);
             assertEquals(outcome.row(), trial.control.find(target), "the row after " + verb);
             assertEquals(
-                stateAfter(verb) == Stored.ACTIVE, trial.lists(SessionQuery.State.ACTIVE, target));
+                stateAfter(verb) == Stored.ACTIVE,
+                trial.lists(SessionQuery.State.ACTIVE, target),
+                "listed as active after " + verb);
             assertEquals(
                 stateAfter(verb) == Stored.ARCHIVED,
-                trial.lists(SessionQuery.State.ARCHIVED, target));
+                trial.lists(SessionQuery.State.ARCHIVED, target),
+                "listed as archived after " + verb);
             assertEquals(neighbours, trial.fingerprints(older, newer), "neighbours after " + verb);
             if (verb == RENAME) {
               assertEquals(
@@ -242,10 +262,13 @@ public abstract class SessionControlContract {
         trial -> {
           List<Path> untouched = trial.files();
 
-          assertEquals(SessionPage.builder().build(), trial.page(SessionQuery.builder()));
+          assertEquals(
+              SessionPage.builder().build(),
+              trial.page(SessionQuery.builder()),
+              "a missing store has no rows and no problems");
           assertEquals(Optional.empty(), trial.control.find(trial.fixture.unknown()));
           trial.assertEveryVerbFails(trial.fixture.unknown(), Set.of(Reason.NOT_FOUND));
-          assertEquals(untouched, trial.files());
+          assertEquals(untouched, trial.files(), "a missing store is not created");
         });
   }
 
@@ -265,7 +288,8 @@ public abstract class SessionControlContract {
               List.of(Optional.of(Reason.STORE_UNREADABLE)),
               trial.page(SessionQuery.builder()).problems().stream()
                   .map(SessionProblem::failure)
-                  .toList());
+                  .toList(),
+              "list throws STORE_UNREADABLE for a whole store, and keeps problem() for one file");
         });
   }
 

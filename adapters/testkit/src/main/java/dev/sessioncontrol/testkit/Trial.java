@@ -173,7 +173,11 @@ final class Trial {
             verb + " of " + mutation);
     String context = verb + " failed with " + error.reason() + ": " + error.getMessage();
     assertTrue(reasons.contains(error.reason()), "expected " + reasons + ", but " + context);
-    assertEquals(effect, error.effect(), context);
+    assertEquals(
+        effect,
+        error.effect(),
+        context
+            + " (PARTIAL needs a Trace for each part that is left, and UNKNOWN a Receipt.lost.)");
     assertTrue(error.getMessage().length() < LONGEST_MESSAGE, "the message is bounded");
     return error;
   }
