@@ -42,6 +42,8 @@
   <properties>
     <!-- For the tests' JVMs: from JDK 24 on, loading SQLite or zstd warns without it. -->
     <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+    <!-- The last release that runs on JDK 17. -->
+    <google-java-format.version>1.28.0</google-java-format.version>
     <javadoc.excluded>*.internal:*.internal.*</javadoc.excluded>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -209,8 +211,7 @@
                 <include>examples/outside/*/src/*/java/**/*.java</include>
               </includes>
               <googleJavaFormat>
-                <!-- The last release that runs on JDK 17. -->
-                <version>1.28.0</version>
+                <version>${google-java-format.version}</version>
                 <reflowLongStrings>true</reflowLongStrings>
               </googleJavaFormat>
             </java>
@@ -221,6 +222,16 @@
   </build>
 
   <profiles>
+    <!-- No release of the formatter runs on both JDK 17 and 25. -->
+    <profile>
+      <id>jdk-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
+    </profile>
     <!-- -Prelease adds a jar of sources and a jar of Javadoc to each module. -->
     <profile>
       <id>release</id>
