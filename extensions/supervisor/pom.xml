@@ -40,5 +40,10 @@
       <artifactId>session-control-server</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-core</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -234,6 +234,16 @@ class SupervisorIT {
   }
 
   @Test
+  void aPaneThatIsNoLongerWatchedLosesItsAuthority() throws Exception {
+    supervisor.listen();
+    LaunchClaim claim = attested(launch("piped", REPORT + "SessionStart </dev/null; cat"));
+
+    tmux.run("pipe-pane", "-t", "=piped:").succeeded();
+
+    Lab.await("the retirement", () -> supervisor.verify(claim).isEmpty());
+  }
+
+  @Test
   void thePanesEndRetiresALaunchAtOnceEvenIfTheAgentLivesOn() throws Exception {
     supervisor.listen();
     launch("other", "cat");
