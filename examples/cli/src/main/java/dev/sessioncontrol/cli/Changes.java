@@ -9,6 +9,7 @@ import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -79,7 +80,12 @@ record Changes(Cli cli, SessionControl control, SessionVerb verb) {
 
   List<BatchResult<SessionMutationOutcome>> run(List<SessionMutation> mutations) {
     try (ProgressBar progress = new ProgressBar(cli.terminal(), verb, mutations.size())) {
-      return control.mutateAll(verb, mutations, progress);
+      // Another host has its own default, so the limit travels with each mutation.
+      Duration timeout = cli.timeout().orElse(null);
+      return control.mutateAll(
+          verb,
+          mutations.stream().map(each -> each.toBuilder().timeout(timeout).build()).toList(),
+          progress);
     }
   }
 

@@ -9,9 +9,12 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.core.LocalSessionControl;
 import java.net.URI;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -54,8 +57,12 @@ final class Cli {
           "terminals",
           "runs");
 
+  private static final Set<String> LOCAL_ONLY = Set.of("serve", "terminals", "runs");
+
   private final Terminal terminal;
+  private final Hosts hosts;
   private final Map<String, String> environment;
+  private final @Nullable String serverToken;
   private final Supplier<LocalSessionControl.Builder> builders;
 
   @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print JSON, in UTF-8.")
@@ -80,7 +87,10 @@ final class Cli {
       Map<String, String> environment,
       Supplier<LocalSessionControl.Builder> builders) {
     this.terminal = terminal;
-    this.environment = environment;
+    // No harness, and so no agent, is given the token that lets a caller into the server.
+    this.environment = new HashMap<>(environment);
+    this.serverToken = this.environment.remove(ServeCommand.TOKEN_VARIABLE);
+    this.hosts = new Hosts(environment);
     this.builders = builders;
   }
 
@@ -92,6 +102,7 @@ final class Cli {
             .setCaseInsensitiveEnumValuesAllowed(true)
             // A title that starts with @ is a title, not a file to read arguments from.
             .setExpandAtFiles(false)
+            .setExecutionStrategy(this::execute)
             .setOut(terminal.out())
             .setErr(terminal.err())
             .setParameterExceptionHandler((error, given) -> misused(error, given))
@@ -110,6 +121,15 @@ final class Cli {
     return commandLine.execute(args);
   }
 
+  /** A command that cannot act on another host must not quietly act on this one. */
+  private int execute(CommandLine.ParseResult parsed) {
+    String name = parsed.hasSubcommand() ? parsed.subcommand().commandSpec().name() : "";
+    if (hosts.other().isPresent() && LOCAL_ONLY.contains(name)) {
+      return report(invalid(name + " works on this host only, so it takes no --host."));
+    }
+    return new CommandLine.RunLast().execute(parsed);
+  }
+
   /** Reading a command's annotations takes time, so only the one that is named is built. */
   private CommandLine withCommands(String[] args) {
     CommandLine root = new CommandLine(this);
@@ -119,6 +139,9 @@ final class Cli {
             .findFirst()
             .filter(COMMANDS::contains)
             .orElse(null);
+    if (named == null || !LOCAL_ONLY.contains(named)) {
+      root.addMixin("hosts", hosts);
+    }
     for (String name : named == null ? COMMANDS : List.of(named)) {
       root.addSubcommand(command(name));
     }
@@ -154,6 +177,18 @@ final class Cli {
     return environment;
   }
 
+  Optional<String> serverToken() {
+    return Optional.ofNullable(serverToken);
+  }
+
+  Hosts hosts() {
+    return hosts;
+  }
+
+  Optional<Duration> timeout() {
+    return Optional.ofNullable(timeout);
+  }
+
   boolean json() {
     return json;
   }
@@ -163,10 +198,16 @@ final class Cli {
   }
 
   SessionControl open() {
-    return builder().build();
+    return hosts
+        .other()
+        .map(name -> hosts.open(name, timeout()))
+        .orElseGet(() -> builder().build());
   }
 
   SessionControl open(HarnessId harness, @Nullable URI baseUrl) {
+    if (baseUrl != null && hosts.other().isPresent()) {
+      throw invalid("--base-url cannot be used with --host: a host knows its own servers.");
+    }
     return baseUrl == null ? open() : builder().endpoint(harness, baseUrl).build();
   }
 

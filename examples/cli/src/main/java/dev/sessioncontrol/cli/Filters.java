@@ -63,6 +63,10 @@ final class Filters {
         .updatedBefore(olderThan == null ? null : Instant.now().minus(olderThan));
   }
 
+  boolean hasBaseUrl() {
+    return baseUrl != null;
+  }
+
   SessionControl open(Cli cli) {
     if (baseUrl == null) {
       return cli.open();

@@ -103,7 +103,7 @@ record JsonOutput(Terminal terminal) implements Output {
     return object.substring(0, object.length() - 1) + "," + members + "}";
   }
 
-  private static String quote(String text) {
+  static String quote(String text) {
     return "\"" + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + "\"";
   }
 }

@@ -39,6 +39,11 @@ final class ListCommand implements Callable<Integer> {
       description = "Continue a listing that had the same filters.")
   private @Nullable String cursor;
 
+  @Option(
+      names = "--all-hosts",
+      description = "A page from this host and from each in the hosts file.")
+  private boolean allHosts;
+
   ListCommand(Cli cli) {
     this.cli = cli;
   }
@@ -46,6 +51,14 @@ final class ListCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     SessionQuery query = query();
+    if (allHosts) {
+      if (all || cursor != null || filters.hasBaseUrl() || cli.hosts().isGiven()) {
+        throw Cli.invalid(
+            "--all-hosts takes no --all, --cursor, --base-url or --host. Go on with one host by"
+                + " --host NAME.");
+      }
+      return new AllHosts(cli).list(query);
+    }
     try (SessionControl control = filters.open(cli)) {
       SessionPage page = all ? everyPage(control, query) : control.list(query);
       cli.output().page(page, query);

@@ -17,10 +17,12 @@ public final class Main {
     Thread main = Thread.currentThread();
     // On Ctrl+C the call is cancelled, so that its result is still read back and printed.
     Runtime.getRuntime().addShutdownHook(new Thread(() -> windDown(main, finished)));
+    Terminal terminal = Terminal.system();
+    // Standard output is for results and frames alone, whatever a library may print.
+    System.setOut(System.err);
     int exitCode;
     try {
-      exitCode =
-          new Cli(Terminal.system(), System.getenv(), LocalSessionControl::builder).run(args);
+      exitCode = new Cli(terminal, System.getenv(), LocalSessionControl::builder).run(args);
     } finally {
       finished.countDown();
     }

@@ -35,6 +35,9 @@ final class ResumeSessionCommand implements Callable<Integer> {
     try (SessionControl control = target.open(cli)) {
       command = control.resumeCommand(target.ref());
     }
+    if (cli.hosts().other().isPresent()) {
+      command = onItsHost(cli.hosts().other().get(), command);
+    }
     if (print || cli.json()) {
       cli.output().resume(command);
       return 0;
@@ -44,6 +47,18 @@ final class ResumeSessionCommand implements Callable<Integer> {
     }
     // The harness has the terminal now, and what Ctrl+C means is for it to say.
     return start(command).onExit().join().exitValue();
+  }
+
+  /** The program and the folder are another host's, so the command is never run here as it is. */
+  private ResumeCommand onItsHost(String host, ResumeCommand there) {
+    Optional<ResumeCommand> here = cli.hosts().file().inTerminal(host, there);
+    if (here.isEmpty() && !print && !cli.json()) {
+      throw Cli.invalid(
+          "The hosts file gives "
+              + host
+              + " no terminal. Add one, or use --print and run that there.");
+    }
+    return here.orElse(there);
   }
 
   private Process start(ResumeCommand command) {

@@ -26,6 +26,8 @@ final class Terminal {
   private static final Pattern UNPRINTABLE =
       Pattern.compile("[\\p{Cc}\\u2028\\u2029\\u202A-\\u202E\\u2066-\\u2069]");
 
+  private final InputStream rawIn;
+  private final OutputStream rawOut;
   private final BufferedReader in;
   private final PrintWriter json;
   private final PrintWriter out;
@@ -34,6 +36,8 @@ final class Terminal {
 
   Terminal(
       InputStream in, OutputStream out, OutputStream err, Charset charset, boolean interactive) {
+    this.rawIn = in;
+    this.rawOut = out;
     this.in = new BufferedReader(new InputStreamReader(in, charset));
     this.json = new PrintWriter(out, true, UTF_8);
     this.out = new PrintWriter(out, true, charset);
@@ -54,6 +58,15 @@ final class Terminal {
 
   boolean isInteractive() {
     return interactive;
+  }
+
+  /** Returns standard input as bytes, for a protocol. */
+  InputStream rawIn() {
+    return rawIn;
+  }
+
+  OutputStream rawOut() {
+    return rawOut;
   }
 
   PrintWriter out() {

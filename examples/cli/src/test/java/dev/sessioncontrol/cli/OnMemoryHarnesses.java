@@ -18,6 +18,7 @@ import java.nio.charset.Charset;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -33,6 +34,7 @@ abstract class OnMemoryHarnesses {
   /** What the user types. With null there is no terminal. */
   InputStream typed;
 
+  final Map<String, String> environment = new HashMap<>();
   Charset charset = UTF_8;
   String out;
   String err;
@@ -62,7 +64,7 @@ abstract class OnMemoryHarnesses {
     int exitCode =
         new Cli(
                 terminal,
-                Map.of(),
+                environment,
                 () ->
                     LocalSessionControl.builder()
                         .adapters(harnesses.toArray(InMemoryHarness[]::new)))

@@ -1,0 +1,129 @@
+package dev.sessioncontrol.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.server.SessionServer;
+import dev.sessioncontrol.testkit.InMemoryHarness;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code --host} and {@code --all-hosts}, against a real server of another harness in memory. */
+class HostsTest extends OnMemoryHarnesses {
+  private final InMemoryHarness far = InMemoryHarness.of(HarnessId.CODEX);
+  private final SessionRef namesake = add(far, "first", "far title", Duration.ofDays(1));
+  private final SessionControl control =
+      LocalSessionControl.builder().environment(Map.of()).adapters(far).build();
+  private SessionServer server;
+
+  @BeforeEach
+  void serve(@TempDir Path home) throws IOException {
+    SessionControl resumable =
+        (SessionControl)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {SessionControl.class},
+                (proxy, method, arguments) -> {
+                  try {
+                    return method.getName().equals("resumeCommand")
+                        ? ResumeCommand.builder("/bin/agent").cwd("/a b").build()
+                        : method.invoke(control, arguments);
+                  } catch (InvocationTargetException e) {
+                    throw e.getCause();
+                  }
+                });
+    server = SessionServer.builder(resumable).build();
+    server.listen(home.resolve("s"));
+    environment.put("HOME", home.toString());
+    Files.writeString(
+        Files.createDirectories(home.resolve(".config/session-control")).resolve("hosts.json"),
+        """
+        {"version": 1, "hosts": [
+          {"name": "far", "socket": "~/s"},
+          {"name": "ssh", "socket": "~/s", "terminal": ["ssh", "-t", "far"]},
+          {"name": "dead", "socket": "~/none"}]}
+        """);
+  }
+
+  @AfterEach
+  void close() {
+    server.close();
+    control.close();
+  }
+
+  @Test
+  void aChangeIsMadeOnTheNamedHostAlone() {
+    assertThat(run("--host", "far", "archive", "codex", "first")).isZero();
+    assertThat(far.row(namesake).orElseThrow().archived()).isTrue();
+
+    assertThat(run("delete", "codex", "first", "--yes", "--host", "far", "--timeout", "1m"))
+        .isZero();
+    assertThat(far.row(namesake)).isEmpty();
+    assertThat(codex.row(first).orElseThrow().archived()).isFalse();
+  }
+
+  @Test
+  void aHostThatCannotBeUsedNeverMeansThisOne() {
+    assertThat(run("archive", "codex", "first", "--host", "nobody")).isEqualTo(2);
+    assertThat(err).contains("no host 'nobody'", "[dead, far, ssh]");
+    assertThat(run("archive", "codex", "first", "--host", "")).isEqualTo(2);
+    assertThat(run("archive", "codex", "first", "--host", "dead")).isEqualTo(1);
+    assertThat(err).contains("The host dead could not be reached");
+    assertThat(
+            run("archive", "codex", "first", "--host", "far", "--base-url", "http://localhost:1"))
+        .isEqualTo(2);
+    assertThat(run("runs", "list", "--host", "far")).isEqualTo(2);
+    assertThat(run("--host", "far", "runs", "list")).isEqualTo(2);
+    assertThat(err).contains("this host only");
+    assertThat(run("archive", "codex", "first", "--all-hosts")).isEqualTo(2);
+    assertThat(run("list", "--host", "far", "--hosts-file", environment.get("HOME") + "/none"))
+        .isEqualTo(2);
+    assertThat(err).contains("does not exist");
+
+    assertThat(codex.row(first).orElseThrow().archived()).isFalse();
+  }
+
+  @Test
+  void allHostsShowsEachHostsRowsOrItsFailure() throws IOException {
+    assertThat(run("list", "--all-hosts", "--limit", "1")).isZero();
+    assertThat(out).containsSubsequence("[local]", "日本語 title", "[far]", "far title");
+    assertThat(err).contains("dead: The host could not be reached.", "Use --host local --cursor ");
+
+    assertThat(run("list", "--all-hosts", "--limit", "1", "--json")).isZero();
+    JsonNode hosts = jsonLines().get(0).get("hosts");
+    assertThat(hosts.findValuesAsText("host")).containsExactly("local", "dead", "far", "ssh");
+    assertThat(hosts.at("/1/error/reason").asText()).isEqualTo("UNREACHABLE");
+
+    assertThat(run("list", "--host", "local", "--cursor", hosts.at("/0/next_cursor").asText()))
+        .isZero();
+    assertThat(out).contains("second").doesNotContain("first");
+    assertThat(run("list", "--all-hosts", "--state", "all")).isEqualTo(2);
+    assertThat(run("list", "--all-hosts", "--all")).isEqualTo(2);
+  }
+
+  @Test
+  void aConversationIsResumedOnItsOwnHost() {
+    assertThat(run("resume", "codex", "first", "--host", "ssh", "--print")).isZero();
+    assertThat(out.strip()).isEqualTo("ssh -t far 'cd '\\''/a b'\\'' && /bin/agent'");
+
+    assertThat(run("resume", "codex", "first", "--host", "far", "--print")).isZero();
+    assertThat(out.strip()).isEqualTo("cd '/a b' && /bin/agent");
+    type("");
+    assertThat(run("resume", "codex", "first", "--host", "far")).isEqualTo(2);
+    assertThat(err).contains("gives far no terminal");
+  }
+}
