@@ -11,8 +11,6 @@ import dev.sessioncontrol.internal.DaemonThreads;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
-import java.net.Proxy;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -47,16 +45,22 @@ public final class Http implements AutoCloseable {
           TimeUnit.SECONDS,
           new SynchronousQueue<>(),
           new DaemonThreads("http"));
+  private final HttpClients clients = new HttpClients();
   private final Set<Call> inFlight = ConcurrentHashMap.newKeySet();
   private final Map<Boolean, OkHttpClient> clientsByLoopback = new ConcurrentHashMap<>();
 
   public HttpReply send(Endpoint endpoint, HttpCall request, Deadline deadline) throws HttpFailure {
     String doing = "waiting for " + endpoint;
     AtomicBoolean sent = new AtomicBoolean();
-    Call call =
-        clientsByLoopback
-            .computeIfAbsent(endpoint.isLoopback(), Http::newClient)
-            .newCall(toRequest(endpoint, request, sent));
+    Call call;
+    try {
+      call =
+          clientsByLoopback
+              .computeIfAbsent(endpoint.isLoopback(), this::newClient)
+              .newCall(toRequest(endpoint, request, sent));
+    } catch (SessionControlException e) {
+      throw new HttpFailure(e, false);
+    }
     inFlight.add(call);
     SessionControlException why;
     try {
@@ -80,17 +84,13 @@ public final class Http implements AutoCloseable {
     inFlight.forEach(Call::cancel);
     DaemonThreads.stop(threads);
     clientsByLoopback.values().forEach(client -> client.connectionPool().evictAll());
+    clients.close();
   }
 
-  private static OkHttpClient newClient(boolean loopback) {
-    return new OkHttpClient.Builder()
-        .proxy(loopback ? Proxy.NO_PROXY : null)
+  private OkHttpClient newClient(boolean loopback) {
+    return clients
+        .newClient(loopback)
         .protocols(List.of(Protocol.HTTP_1_1))
-        .retryOnConnectionFailure(false)
-        .followRedirects(false)
-        .connectTimeout(Duration.ZERO)
-        .readTimeout(Duration.ZERO)
-        .writeTimeout(Duration.ZERO)
         .addNetworkInterceptor(Http::sendOnce)
         .build();
   }
