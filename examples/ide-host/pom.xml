@@ -22,5 +22,74 @@
       <groupId>dev.sessioncontrol</groupId>
       <artifactId>session-control-all</artifactId>
     </dependency>
+    <!-- The host's look and feel. The plugin does not use it. -->
+    <dependency>
+      <groupId>com.formdev</groupId>
+      <artifactId>flatlaf</artifactId>
+      <version>3.8</version>
+    </dependency>
   </dependencies>
+
+  <build>
+    <finalName>ide-host</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <java.awt.headless>true</java.awt.headless>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <mainClass>dev.sessioncontrol.idehost.Main</mainClass>
+            </manifest>
+            <manifestEntries>
+              <Class-Path>host/flatlaf.jar</Class-Path>
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <!-- The library's jars go where only the plugin's class loader looks. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.11.0</version>
+        <configuration>
+          <includeScope>runtime</includeScope>
+          <stripVersion>true</stripVersion>
+          <overWriteSnapshots>true</overWriteSnapshots>
+          <silent>true</silent>
+        </configuration>
+        <executions>
+          <execution>
+            <id>host</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeGroupIds>com.formdev</includeGroupIds>
+              <outputDirectory>${project.build.directory}/host</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>plugin</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <excludeGroupIds>com.formdev</excludeGroupIds>
+              <outputDirectory>${project.build.directory}/plugin</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

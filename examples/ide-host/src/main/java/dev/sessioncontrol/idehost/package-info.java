@@ -1,0 +1,4 @@
+@NullMarked
+package dev.sessioncontrol.idehost;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,68 @@
+package dev.sessioncontrol.idehost.plugin;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionRow;
+import java.awt.Color;
+import java.awt.Font;
+import javax.swing.BorderFactory;
+import javax.swing.JComponent;
+import javax.swing.JLabel;
+import javax.swing.JScrollPane;
+import javax.swing.JTextArea;
+import javax.swing.ScrollPaneConstants;
+import javax.swing.UIManager;
+
+/** Colours, and components that show a conversation's text as text. */
+final class Looks {
+  static final Color DANGER = new Color(0xC75450);
+  static final Color WARNING = new Color(0xE0A458);
+  static final Color USER = new Color(0x6CA6F0);
+  static final Color AGENT = new Color(0x7DBE84);
+
+  private Looks() {}
+
+  /** Swing renders a text that starts with an html tag, and fetches the images that it names. */
+  static JLabel label(String text) {
+    JLabel label = new JLabel();
+    label.putClientProperty("html.disable", true);
+    label.setText(text);
+    return label;
+  }
+
+  static JLabel bold(JLabel label) {
+    label.setFont(label.getFont().deriveFont(Font.BOLD));
+    return label;
+  }
+
+  static JTextArea paragraph(String name) {
+    JTextArea area = new JTextArea();
+    area.setName(name);
+    area.setEditable(false);
+    area.setOpaque(false);
+    area.setBorder(null);
+    area.setLineWrap(true);
+    area.setWrapStyleWord(true);
+    return area;
+  }
+
+  static JScrollPane scrolling(JComponent content) {
+    JScrollPane pane = new JScrollPane(content);
+    pane.setHorizontalScrollBarPolicy(ScrollPaneConstants.HORIZONTAL_SCROLLBAR_NEVER);
+    pane.setBorder(BorderFactory.createEmptyBorder());
+    return pane;
+  }
+
+  static String title(SessionRow row) {
+    return row.title().orElse(row.ref().id());
+  }
+
+  static Color muted() {
+    return requireNonNullElse(UIManager.getColor("Label.disabledForeground"), Color.GRAY);
+  }
+
+  static Color colorOf(HarnessId harness) {
+    return Color.getHSBColor(Math.floorMod(harness.value().hashCode(), 359) / 359f, 0.4f, 0.9f);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.sessioncontrol.idehost.plugin;
+
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRow;
+import java.awt.BorderLayout;
+import java.awt.event.MouseAdapter;
+import java.awt.event.MouseEvent;
+import java.util.Optional;
+import javax.swing.BorderFactory;
+import javax.swing.Box;
+import javax.swing.JButton;
+import javax.swing.JComponent;
+import javax.swing.JList;
+import javax.swing.JPanel;
+import javax.swing.JPopupMenu;
+import javax.swing.JSplitPane;
+import javax.swing.JToolBar;
+import javax.swing.ListSelectionModel;
+
+/** Lays out the list, the preview and the verbs, and joins them. Lives on the event thread. */
+final class SessionsPanel {
+  private static final SessionQuery NEWEST =
+      SessionQuery.builder().state(SessionQuery.State.ALL).limit(200).build();
+
+  private final SessionControl control;
+  private final Background background;
+  private final StatusLine status = new StatusLine();
+  private final PlanBar planBar = new PlanBar();
+  private final JList<SessionRow> list = new JList<>();
+  private final Preview preview;
+  private final Verbs verbs;
+
+  SessionsPanel(SessionControl control, Background background) {
+    this.control = control;
+    this.background = background;
+    this.preview = new Preview(control, background);
+    this.verbs = new Verbs(control, background, planBar, status);
+  }
+
+  /** Returns the view at once. Rows and menus fill in as the library answers. */
+  JComponent open() {
+    LiveRows rows = new LiveRows(list, this::select, status::showProblems);
+    background.run(() -> control.watch(NEWEST, rows), watch -> {}, status::showFailure);
+    background.run(control::harnesses, verbs::setHarnesses, status::showFailure);
+
+    JPanel south = new JPanel(new BorderLayout());
+    south.add(planBar.view(), BorderLayout.NORTH);
+    south.add(status.view(), BorderLayout.SOUTH);
+    JSplitPane split = new JSplitPane(JSplitPane.HORIZONTAL_SPLIT, listView(), preview.view());
+    split.setDividerLocation(380);
+    JPanel panel = new JPanel(new BorderLayout());
+    panel.add(toolBar(), BorderLayout.NORTH);
+    panel.add(split, BorderLayout.CENTER);
+    panel.add(south, BorderLayout.SOUTH);
+    return panel;
+  }
+
+  private void select(Optional<SessionRow> row) {
+    preview.show(row);
+    verbs.setRow(row);
+  }
+
+  private JComponent toolBar() {
+    JToolBar bar = new JToolBar();
+    bar.setFloatable(false);
+    bar.setBorder(BorderFactory.createEmptyBorder(6, 12, 6, 8));
+    bar.add(Looks.bold(Looks.label("Agent sessions")));
+    bar.add(Box.createHorizontalGlue());
+    verbs.actions().forEach(action -> bar.add(new JButton(action)));
+    return bar;
+  }
+
+  private JComponent listView() {
+    JPopupMenu menu = new JPopupMenu();
+    verbs.actions().forEach(menu::add);
+    list.setName("sessions");
+    list.setCellRenderer(new RowRenderer());
+    list.setSelectionMode(ListSelectionModel.SINGLE_SELECTION);
+    // Rows then take the list's width, and a long title ends in an ellipsis.
+    list.setFixedCellWidth(100);
+    list.addMouseListener(
+        new MouseAdapter() {
+          @Override
+          public void mousePressed(MouseEvent event) {
+            mouseReleased(event);
+          }
+
+          /** The menu is about the row under the pointer, not one that was selected earlier. */
+          @Override
+          public void mouseReleased(MouseEvent event) {
+            int index = list.locationToIndex(event.getPoint());
+            if (event.isPopupTrigger()
+                && index >= 0
+                && list.getCellBounds(index, index).contains(event.getPoint())) {
+              list.setSelectedIndex(index);
+              menu.show(list, event.getX(), event.getY());
+            }
+          }
+        });
+    return Looks.scrolling(list);
+  }
+}

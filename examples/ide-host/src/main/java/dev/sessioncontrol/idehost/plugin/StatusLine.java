@@ -1,0 +1,69 @@
+package dev.sessioncontrol.idehost.plugin;
+
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionProblem;
+import java.awt.BorderLayout;
+import java.awt.Color;
+import java.util.List;
+import java.util.StringJoiner;
+import javax.swing.BorderFactory;
+import javax.swing.JComponent;
+import javax.swing.JPanel;
+import javax.swing.JTextArea;
+
+/** Says how the last change went, and which stores cannot be read. */
+final class StatusLine {
+  private final JPanel view = new JPanel(new BorderLayout());
+  private final JTextArea last = Looks.paragraph("status");
+  private final JTextArea problems = Looks.paragraph("problems");
+
+  StatusLine() {
+    view.setBorder(BorderFactory.createEmptyBorder(6, 12, 8, 12));
+    view.add(problems, BorderLayout.NORTH);
+    view.add(last, BorderLayout.SOUTH);
+    problems.setForeground(Looks.WARNING);
+    showProblems(List.of());
+    show("Changes made elsewhere appear here as they happen.", Looks.muted());
+  }
+
+  JComponent view() {
+    return view;
+  }
+
+  void showWorking() {
+    show("Working…", Looks.muted());
+  }
+
+  void showOutcome(String done, SessionMutationOutcome outcome) {
+    StringJoiner text = new StringJoiner(" ");
+    text.add((outcome.changed() ? done : "Nothing to do") + ".");
+    text.add("Read back: " + outcome.proof().evidence() + ".");
+    outcome.warnings().forEach(text::add);
+    show(text.toString(), outcome.warnings().isEmpty() ? Looks.muted() : Looks.WARNING);
+  }
+
+  void showFailure(RuntimeException failure) {
+    Effect effect =
+        failure instanceof SessionControlException known ? known.effect() : Effect.UNKNOWN;
+    String state =
+        switch (effect) {
+          case NONE -> "Nothing was changed. ";
+          case PARTIAL -> "Only a part was done. ";
+          case UNKNOWN -> "The result is not known. ";
+        };
+    show(state + failure.getMessage(), Looks.WARNING);
+  }
+
+  void showProblems(List<SessionProblem> all) {
+    String more = all.size() > 1 ? " (and " + (all.size() - 1) + " more)" : "";
+    problems.setText(all.isEmpty() ? "" : all.get(0) + more);
+    problems.setVisible(!all.isEmpty());
+  }
+
+  private void show(String text, Color color) {
+    last.setText(text);
+    last.setForeground(color);
+  }
+}

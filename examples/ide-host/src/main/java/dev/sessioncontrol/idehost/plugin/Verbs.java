@@ -1,0 +1,116 @@
+package dev.sessioncontrol.idehost.plugin;
+
+import dev.sessioncontrol.Availability;
+import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import java.awt.event.ActionEvent;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import javax.swing.AbstractAction;
+import javax.swing.Action;
+
+/** Archive, unarchive and delete, each greyed out with a reason where it cannot be done. */
+final class Verbs {
+  private final SessionControl control;
+  private final Background background;
+  private final PlanBar planBar;
+  private final StatusLine status;
+  private final Map<SessionVerb, Action> actions = new LinkedHashMap<>();
+  private List<HarnessInfo> harnesses = List.of();
+  private Optional<SessionRow> row = Optional.empty();
+
+  Verbs(SessionControl control, Background background, PlanBar planBar, StatusLine status) {
+    this.control = control;
+    this.background = background;
+    this.planBar = planBar;
+    this.status = status;
+    add(SessionVerb.ARCHIVE, "Archive", ref -> change("Archived", () -> control.archive(ref)));
+    add(
+        SessionVerb.UNARCHIVE,
+        "Unarchive",
+        ref -> change("Restored", () -> control.unarchive(ref)));
+    add(SessionVerb.DELETE, "Delete…", this::planDelete);
+    refresh();
+  }
+
+  Collection<Action> actions() {
+    return actions.values();
+  }
+
+  void setHarnesses(List<HarnessInfo> harnesses) {
+    this.harnesses = harnesses;
+    refresh();
+  }
+
+  void setRow(Optional<SessionRow> row) {
+    if (!row.map(SessionRow::ref).equals(this.row.map(SessionRow::ref))) {
+      planBar.dismiss();
+    }
+    this.row = row;
+    refresh();
+  }
+
+  private void planDelete(SessionRef ref) {
+    background.run(
+        () -> control.plan(SessionVerb.DELETE, SessionMutation.of(ref)),
+        plan -> {
+          if (row.filter(selected -> selected.ref().equals(ref)).isPresent()) {
+            // With the plan attached, nothing but what the user was shown can be deleted.
+            SessionMutation agreed = SessionMutation.builder(ref).expecting(plan).build();
+            planBar.ask(
+                plan, () -> change("Deleted", () -> control.mutate(SessionVerb.DELETE, agreed)));
+          }
+        },
+        status::showFailure);
+  }
+
+  private void change(String done, Supplier<SessionMutationOutcome> call) {
+    planBar.dismiss();
+    status.showWorking();
+    background.run(call, outcome -> status.showOutcome(done, outcome), status::showFailure);
+  }
+
+  private void refresh() {
+    actions.forEach(
+        (verb, action) -> {
+          Availability availability = availability(verb);
+          action.setEnabled(availability.isAvailable());
+          action.putValue(
+              Action.SHORT_DESCRIPTION,
+              availability.reason().map(reason -> "Not available. " + reason).orElse(null));
+        });
+  }
+
+  /** This does no I/O, so it may be asked on the event thread. */
+  private Availability availability(SessionVerb verb) {
+    if (row.isEmpty()) {
+      return Availability.unavailable("No conversation is selected.");
+    }
+    return harnesses.stream()
+        .filter(harness -> harness.id().equals(row.get().ref().harness()))
+        .map(harness -> harness.availability(verb, row.get()))
+        .findFirst()
+        .orElse(Availability.unavailable("Still looking at what is installed."));
+  }
+
+  private void add(SessionVerb verb, String label, Consumer<SessionRef> work) {
+    actions.put(
+        verb,
+        new AbstractAction(label) {
+          @Override
+          public void actionPerformed(ActionEvent event) {
+            row.map(SessionRow::ref).ifPresent(work);
+          }
+        });
+  }
+}

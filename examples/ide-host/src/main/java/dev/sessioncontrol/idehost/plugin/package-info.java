@@ -1,0 +1,4 @@
+@NullMarked
+package dev.sessioncontrol.idehost.plugin;
+
+import org.jspecify.annotations.NullMarked;
