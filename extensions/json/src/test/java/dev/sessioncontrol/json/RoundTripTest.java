@@ -194,6 +194,15 @@ class RoundTripTest {
   }
 
   @Test
+  void aWholeNumberMayHaveAPoint() {
+    JsonObject json = sent("{\"a\":5.0,\"b\":5.5,\"c\":1e999999999}");
+
+    assertThat(json.integer("a")).isEqualTo(5);
+    assertThatThrownBy(() -> json.integer("b")).hasMessage("b must be an integer");
+    assertThatThrownBy(() -> json.integer("c")).hasMessage("c must be an integer");
+  }
+
+  @Test
   void framesGoOnAfterOneThatIsTooLarge() throws IOException {
     String input = "\r\n123\r\n" + "x".repeat(40_000) + "\n \n12345\nend";
     Frames frames = new Frames(new ByteArrayInputStream(input.getBytes(UTF_8)));
