@@ -95,7 +95,8 @@ record NotesStore(Path home) {
 
   private static Optional<Instant> modified(Path file) {
     try {
-      return Optional.of(Files.getLastModifiedTime(file).toInstant());
+      // Without toRealPath, JDK 25 takes a path that leads through a file for absent.
+      return Optional.of(Files.getLastModifiedTime(file.toRealPath()).toInstant());
     } catch (NoSuchFileException e) {
       return Optional.empty();
     } catch (IOException e) {

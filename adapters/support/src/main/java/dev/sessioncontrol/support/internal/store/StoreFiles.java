@@ -27,7 +27,7 @@ public final class StoreFiles {
   /** Returns a file's attributes, or nothing if it is certainly absent. */
   public static Optional<BasicFileAttributes> stat(Path file, LinkOption... options) {
     try {
-      return Optional.of(Files.readAttributes(file, BasicFileAttributes.class, options));
+      return Optional.of(attributes(file, options));
     } catch (NoSuchFileException e) {
       return Optional.empty();
     } catch (IOException e) {
@@ -80,8 +80,25 @@ public final class StoreFiles {
 
   /** Refuses anything but a regular file, since opening a named pipe would block for ever. */
   static void checkRegular(Path file) throws IOException {
-    if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()) {
+    if (!attributes(file).isRegularFile()) {
       throw new FileSystemException(file.toString(), null, "it is not a regular file");
+    }
+  }
+
+  /** JDK 25 takes a path that leads through a file for absent, where JDK 17 reports an error. */
+  private static BasicFileAttributes attributes(Path file, LinkOption... options)
+      throws IOException {
+    try {
+      return Files.readAttributes(file, BasicFileAttributes.class, options);
+    } catch (NoSuchFileException e) {
+      Path above = file.getParent();
+      while (above != null && !Files.isDirectory(above)) {
+        if (Files.isRegularFile(above)) {
+          throw new FileSystemException(file.toString(), null, "Not a directory");
+        }
+        above = above.getParent();
+      }
+      throw e;
     }
   }
 
