@@ -140,6 +140,13 @@ class ClaudeCodeListingTest extends OnFakeClaude {
   }
 
   @Test
+  void aTranscriptThatWasSavedAsOneArrayIsNamed() throws IOException {
+    SessionRef array = claude.store("[\n  {\"cwd\": \"/work\", \"type\": \"user\"}\n]\n");
+
+    assertThat(page().problems()).singleElement().asString().contains(array.id());
+  }
+
+  @Test
   void aPageOpensOnlyTheFilesThatCanBeOnIt() throws IOException {
     Files.setLastModifiedTime(claude.transcript(claude.store("damaged")), FileTime.fromMillis(0));
     for (int i = 0; i < 5; i++) {

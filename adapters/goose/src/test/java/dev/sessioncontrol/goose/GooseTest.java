@@ -109,6 +109,14 @@ class GooseTest {
   }
 
   @Test
+  void aDatabaseOfAnotherLayoutIsNotTakenForEmpty() {
+    goose.sql("ALTER TABLE sessions RENAME TO conversations");
+
+    assertFails(Reason.STORE_UNREADABLE, Effect.NONE, () -> control.delete(first));
+    assertThat(list(false).problems()).singleElement().asString().contains("no table of sessions");
+  }
+
+  @Test
   void aRowWithNoIdIsNamedBesideTheOthers() {
     goose.sql("INSERT INTO sessions (id) VALUES (NULL)");
 

@@ -21,6 +21,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptPage;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -222,6 +223,32 @@ class GrokTest {
 
   private SessionPage list() {
     return control.list(SessionQuery.builder().build());
+  }
+
+  @Test
+  void aLogInAnotherFormatIsNotTakenForAnEmptyOne() throws IOException {
+    Path log = grok.folder(first).resolve("updates.jsonl");
+    String turn = FakeGrok.prompt(0, "prompt") + FakeGrok.answer("ok");
+
+    for (byte[] foreign :
+        List.of(turn.getBytes(StandardCharsets.UTF_16), turn.replace('\n', '\r').getBytes(UTF_8))) {
+      Files.write(log, foreign);
+      assertFails(Reason.STORE_UNREADABLE, Effect.NONE, () -> control.transcript(first));
+    }
+    Files.writeString(log, "\n" + turn.substring(0, 30));
+    assertThat(texts(20)).isEmpty();
+  }
+
+  @Test
+  void aRelativeHomeIsSpelledOutForAResumeInAnotherFolder() {
+    grok.environment.put(
+        "GROK_HOME", Path.of("").toAbsolutePath().relativize(grok.home).toString());
+
+    try (SessionControl relative = grok.open()) {
+      Path named =
+          Path.of(relative.resumeCommand(first).environment().getOrDefault("GROK_HOME", ""));
+      assertThat(named.normalize()).isEqualTo(grok.home);
+    }
   }
 
   private List<String> texts(int limit) {

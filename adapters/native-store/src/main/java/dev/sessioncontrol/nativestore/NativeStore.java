@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -44,10 +43,9 @@ public final class NativeStore {
 
   /** Returns the store that a control with this environment uses when it is given no home. */
   public static NativeStore atDefault(Map<String, String> environment) {
-    return at(
-        Layout.requireFolder(
-            HarnessContext.builder(HarnessId.SUPERCODE).environment(environment).build(),
-            Optional.empty()));
+    HarnessContext context =
+        HarnessContext.builder(HarnessId.SUPERCODE).environment(environment).build();
+    return at(Layout.homes(context).require().root());
   }
 
   public Path folder() {

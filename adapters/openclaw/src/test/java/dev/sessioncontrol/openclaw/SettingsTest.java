@@ -81,6 +81,22 @@ class SettingsTest extends OpenClawTestBase {
     }
   }
 
+  @Test
+  void theSecretInTheStateFoldersVariablesGoesToNoOtherGateway() throws IOException {
+    state.write(".env", "OPENCLAW_GATEWAY_TOKEN=" + FakeGateway.SECRET);
+    assertThat(openClaw.control(true).archive(target).changed()).isTrue();
+
+    try (FakeGateway other = new FakeGateway(state)) {
+      SessionMutation elsewhere = SessionMutation.builder(target).baseUrl(other.url()).build();
+
+      failure(
+          Reason.UNAUTHORIZED,
+          Effect.NONE,
+          () -> openClaw.control().mutate(SessionVerb.DELETE, elsewhere));
+      assertThat(other.logins).singleElement().asString().doesNotContain(FakeGateway.SECRET);
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -5,7 +5,6 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.support.internal.process.Program;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -13,12 +12,7 @@ import java.util.Set;
  *
  * @param verbs those that it has a function for
  */
-record AgentSdk(
-    Path folder,
-    String version,
-    Set<SessionVerb> verbs,
-    Program node,
-    Map<String, String> environment) {
+record AgentSdk(Path folder, String version, Set<SessionVerb> verbs, Program node) {
   static final String PACKAGE = "@anthropic-ai/claude-agent-sdk";
   static final String MODULE = "sdk.mjs";
 
@@ -40,11 +34,5 @@ record AgentSdk(
               + PACKAGE
               + "`.");
     }
-  }
-
-  /** Leaves out the environment, which holds secrets. */
-  @Override
-  public String toString() {
-    return PACKAGE + " " + version;
   }
 }

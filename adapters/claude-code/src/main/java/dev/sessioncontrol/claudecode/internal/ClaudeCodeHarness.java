@@ -2,7 +2,6 @@ package dev.sessioncontrol.claudecode.internal;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
@@ -12,7 +11,6 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -21,6 +19,7 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.Version;
 import dev.sessioncontrol.support.internal.WarmPool;
@@ -29,7 +28,6 @@ import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +37,7 @@ public final class ClaudeCodeHarness implements Harness {
       List.of(SessionVerb.ARCHIVE, SessionVerb.UNARCHIVE, SessionVerb.DELETE, SessionVerb.RENAME);
 
   private final HarnessContext context;
+  private final Homes<ClaudeCodeHome> homes;
   private final Children children = new Children();
   private final WarmPool<Command, SdkHelper> helpers = new WarmPool<>();
   private final RowReader.Memory listed = new RowReader.Memory();
@@ -47,17 +46,19 @@ public final class ClaudeCodeHarness implements Harness {
 
   public ClaudeCodeHarness(HarnessContext context) {
     this.context = context;
+    this.homes = new Homes<>(context, ClaudeCodeHome.VARIABLE, ClaudeCodeHome::locate);
     this.sdkSearch = new SdkSearch(context);
   }
 
   @Override
   public SessionRef validate(SessionRef ref) {
-    return Refs.check(ref, SessionIds::isWellFormed, "a UUID with hyphens");
+    return Refs.checkUuid(ref);
   }
 
   @Override
   public Optional<SessionRow> find(SessionRef ref, Deadline deadline) {
-    return home()
+    return homes
+        .find()
         .flatMap(home -> newestTranscript(home, ref))
         .map(file -> RowReader.fresh().read(file).row());
   }
@@ -65,7 +66,8 @@ public final class ClaudeCodeHarness implements Harness {
   @Override
   public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
     PageCollector page = new PageCollector(HarnessId.CLAUDE_CODE, query, after);
-    home()
+    homes
+        .find()
         .ifPresent(
             home -> new Listing(page, new RowReader(listed), deadline).fill(home, keys, after));
     return page.toPage();
@@ -78,18 +80,11 @@ public final class ClaudeCodeHarness implements Harness {
       SessionMutation mutation,
       Batch batch,
       Deadline deadline) {
-    Refs.checkNoEndpoint(HarnessId.CLAUDE_CODE, mutation.baseUrl());
-    ClaudeHome home =
-        ClaudeHome.locate(context, Optional.ofNullable(mutation.homes().get(HarnessId.CLAUDE_CODE)))
-            .orElseThrow(
-                () ->
-                    Checks.badArgument(
-                        "Claude Code's home is not known: set HOME or CLAUDE_CONFIG_DIR, or"
-                            + " configure it."));
+    ClaudeCodeHome home = homes.of(mutation);
     AgentSdk sdk = batch.once(AgentSdk.class, HarnessId.CLAUDE_CODE, sdkSearch::installed);
     sdk.checkHas(verb);
     return Optional.of(
-        new ClaudeAttempt(
+        new ClaudeCodeAttempt(
             home,
             verb,
             mutation.session().orElseThrow(),
@@ -99,12 +94,10 @@ public final class ClaudeCodeHarness implements Harness {
   @Override
   public void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
     TranscriptFile file =
-        home()
+        homes
+            .find()
             .flatMap(home -> newestTranscript(home, row.ref()))
-            .orElseThrow(
-                () ->
-                    SessionControlException.of(
-                        Reason.NOT_FOUND, row.ref() + " was deleted a moment ago."));
+            .orElseThrow(() -> Refs.gone(row.ref()));
     Messages.FORMAT.read(file.path(), page, deadline);
   }
 
@@ -112,13 +105,13 @@ public final class ClaudeCodeHarness implements Harness {
   public ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
     return Program.locate(context, "claude")
         .resume(row, "--resume", row.ref().id())
-        .environment(home().map(ClaudeHome::overrides).orElse(Map.of()))
+        .environment(homes.require().environment().overrides())
         .build();
   }
 
   @Override
   public void probe(HarnessInfo.Builder info, Deadline deadline) {
-    home().ifPresent(home -> info.store(home.projects().toString()));
+    homes.find().ifPresent(home -> info.store(home.projects().toString()));
     for (SessionVerb verb : VERBS) {
       try {
         sdkSearch.installed().checkHas(verb);
@@ -129,9 +122,10 @@ public final class ClaudeCodeHarness implements Harness {
     try {
       Program claude = Program.locate(context, "claude");
       info.program(claude.path().toString());
-      List<String> homeVariables = List.of("HOME", ClaudeHome.VARIABLE);
-      Version.find(children.describe(context, claude, "--version", homeVariables, deadline))
-          .ifPresent(version -> info.version(version.toString()));
+      children
+          .version(context, claude, List.of("HOME", ClaudeCodeHome.VARIABLE), deadline)
+          .map(Version::toString)
+          .ifPresent(info::version);
     } catch (SessionControlException e) {
       // No door needs the program, so it only goes without a name or a version.
     }
@@ -143,12 +137,7 @@ public final class ClaudeCodeHarness implements Harness {
     children.close();
   }
 
-  private Optional<ClaudeHome> home() {
-    Refs.checkNoEndpoint(HarnessId.CLAUDE_CODE, context.endpoint());
-    return ClaudeHome.locate(context, context.home());
-  }
-
-  private static Optional<TranscriptFile> newestTranscript(ClaudeHome home, SessionRef ref) {
+  private static Optional<TranscriptFile> newestTranscript(ClaudeCodeHome home, SessionRef ref) {
     Projects projects = Projects.of(home);
     List<TranscriptFile> copies = projects.transcripts(ref.id());
     if (copies.isEmpty()) {

@@ -1,11 +1,11 @@
 package dev.sessioncontrol.claudecode.internal;
 
-import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -31,7 +31,7 @@ final class Listing {
     this.deadline = deadline;
   }
 
-  void fill(ClaudeHome home, KeySnapshot<TranscriptFile.Place> keys, @Nullable SortKey after) {
+  void fill(ClaudeCodeHome home, KeySnapshot<TranscriptFile.Place> keys, @Nullable SortKey after) {
     keys.fill(
         page,
         home.projects(),
@@ -43,7 +43,7 @@ final class Listing {
         });
   }
 
-  private List<KeySnapshot.Entry<TranscriptFile.Place>> scan(ClaudeHome home) {
+  private List<KeySnapshot.Entry<TranscriptFile.Place>> scan(ClaudeCodeHome home) {
     Projects projects = Projects.of(home);
     projects.closed().forEach(project -> page.problem(Projects.denied(project).getMessage()));
     projects.open().forEach(project -> orNameProblem(project, () -> collect(project)));
@@ -65,7 +65,7 @@ final class Listing {
         (name, path) -> {
           if (name.endsWith(TranscriptFile.SUFFIX)) {
             String id = name.substring(0, name.length() - TranscriptFile.SUFFIX.length());
-            if (SessionIds.isWellFormed(id)) {
+            if (Refs.isUuid(id)) {
               orNameProblem(
                   path,
                   () -> TranscriptFile.at(path, id, entries.containsKey(id)).ifPresent(this::keep));
@@ -88,15 +88,12 @@ final class Listing {
 
   /** What was deleted since it was seen is no problem. */
   private void orNameProblem(Path path, Runnable read) {
-    try {
-      read.run();
-    } catch (SessionControlException e) {
-      if (e.reason() != Reason.STORE_UNREADABLE) {
-        throw e;
-      }
-      if (!Files.notExists(path, LinkOption.NOFOLLOW_LINKS)) {
-        page.problem(e.getMessage());
-      }
-    }
+    StoreErrors.orReport(
+        read,
+        failure -> {
+          if (!Files.notExists(path, LinkOption.NOFOLLOW_LINKS)) {
+            page.problem(failure.getMessage());
+          }
+        });
   }
 }

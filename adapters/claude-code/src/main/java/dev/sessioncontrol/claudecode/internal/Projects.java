@@ -19,7 +19,7 @@ import java.util.Set;
  * @param closed those that this user may not look into, as one run with sudo leaves behind
  */
 record Projects(List<Path> open, List<Path> closed) {
-  static Projects of(ClaudeHome home) {
+  static Projects of(ClaudeCodeHome home) {
     List<Path> open = new ArrayList<>();
     List<Path> closed = new ArrayList<>();
     for (Path entry : StoreFiles.entries(home.projects())) {

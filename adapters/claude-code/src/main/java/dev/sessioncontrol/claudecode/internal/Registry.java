@@ -26,7 +26,7 @@ final class Registry {
    * A conversation is busy for as long as a process has it open, even between turns: one that is
    * deleted then goes on, and saves nothing.
    */
-  static Activity activity(ClaudeHome home, String id) {
+  static Activity activity(ClaudeCodeHome home, String id) {
     try {
       if (!StoreFiles.exists(home.registry())) {
         return Activity.UNKNOWN;

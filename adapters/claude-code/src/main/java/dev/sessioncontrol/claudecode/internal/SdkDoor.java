@@ -3,23 +3,23 @@ package dev.sessioncontrol.claudecode.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.Door;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 
 /** Calls one function of the Agent SDK. */
-final class SdkDoor {
+final class SdkDoor implements Door {
   private final WarmPool<Command, SdkHelper> helpers;
   private final Children children;
-  private final ClaudeHome home;
+  private final ClaudeCodeHome home;
   private final Command command;
   private final String function;
   private final ArrayNode arguments = Json.object().arrayNode();
@@ -27,7 +27,7 @@ final class SdkDoor {
   SdkDoor(
       WarmPool<Command, SdkHelper> helpers,
       Children children,
-      ClaudeHome home,
+      ClaudeCodeHome home,
       AgentSdk sdk,
       SessionVerb verb,
       SessionMutation mutation) {
@@ -42,9 +42,10 @@ final class SdkDoor {
     }
   }
 
-  String ran() {
+  @Override
+  public String ran() {
     String list = Json.write(arguments);
-    return ShellWords.assignments(home.overrides())
+    return ShellWords.assignments(home.environment().overrides())
         + AgentSdk.PACKAGE
         + ": "
         + function
@@ -53,21 +54,13 @@ final class SdkDoor {
         + ")";
   }
 
-  Receipt open(Deadline deadline) {
-    try (WarmPool<Command, SdkHelper>.Lease lease =
-        helpers.lease(command, () -> new SdkHelper(children, command))) {
-      boolean sent = false;
-      try {
-        lease.helper().awaitReady(deadline);
-        sent = true;
-        return receipt(lease.helper().call(function, arguments, deadline));
-      } catch (SessionControlException e) {
-        lease.discard();
-        return sent ? Receipt.lost(e) : Receipt.notSent(e);
-      }
-    } catch (SessionControlException e) {
-      return Receipt.notSent(e);
-    }
+  @Override
+  public Receipt open(Deadline deadline) {
+    return helpers.change(
+        command,
+        () -> new SdkHelper(children, command),
+        helper -> helper.awaitReady(deadline),
+        helper -> receipt(helper.call(function, arguments, deadline)));
   }
 
   private static Receipt receipt(JsonNode reply) {

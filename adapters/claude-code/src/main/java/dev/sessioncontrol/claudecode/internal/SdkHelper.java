@@ -1,21 +1,16 @@
 package dev.sessioncontrol.claudecode.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.WarmPool;
-import dev.sessioncontrol.support.internal.process.Child;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.LineRpc;
+import dev.sessioncontrol.support.internal.process.Node;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 
 /** A Node process that has loaded the Agent SDK, and calls its functions on request. */
@@ -39,30 +34,31 @@ final class SdkHelper implements WarmPool.Helper {
       process.exit();
       """;
 
-  private final Child child;
   private final LineRpc rpc;
   private final Future<JsonNode> ready;
 
   SdkHelper(Children children, Command command) {
-    this.child = children.start(command, () -> false);
-    this.rpc = new LineRpc(child, RpcHandler.NONE);
+    this.rpc = new LineRpc(children.start(command, () -> false), RpcHandler.NONE);
     this.ready = rpc.request("ready", Json.object());
   }
 
-  static Command command(AgentSdk sdk, ClaudeHome home) {
-    Map<String, String> environment = new HashMap<>(sdk.environment());
-    environment.put(ClaudeHome.VARIABLE, home.folder().toString());
+  static Command command(AgentSdk sdk, ClaudeCodeHome home) {
     String module = sdk.folder().resolve(AgentSdk.MODULE).toString();
-    return new Command(
-        sdk.node(),
-        List.of("--input-type=module", "--eval", SCRIPT.replace('\n', ' '), module),
-        environment,
-        sdk.folder());
+    return home.environment()
+        .command(
+            sdk.node(),
+            List.of("--input-type=module", "--eval", SCRIPT.replace('\n', ' '), module),
+            sdk.folder());
   }
 
   void awaitReady(Deadline deadline) {
-    await(ready, "loading the Claude Agent SDK", deadline);
-    deadline.check("loading the Claude Agent SDK");
+    try {
+      await(ready, "loading the Claude Agent SDK", deadline);
+      deadline.check("loading the Claude Agent SDK");
+    } catch (SessionControlException e) {
+      close();
+      throw e;
+    }
   }
 
   /** Returns the whole reply. */
@@ -81,15 +77,10 @@ final class SdkHelper implements WarmPool.Helper {
   }
 
   private JsonNode await(Future<JsonNode> reply, String doing, Deadline deadline) {
-    try {
-      return deadline.await(reply, doing);
-    } catch (ExecutionException e) {
-      // Node prints the offending source line first, which in a bundle runs to many kilobytes.
-      String said = child.stderr().finalText();
-      String cause =
-          said.lines().filter(line -> line.matches("\\w*Error\\b.*")).findFirst().orElse(said);
-      throw SessionControlException.of(
-          Reason.DOOR_FAILED, ("Node ended while " + doing + ". " + Text.excerpt(cause)).strip());
-    }
+    return rpc.await(
+        reply,
+        doing,
+        stderr -> ("Node ended while " + doing + ". " + Node.error(stderr)).strip(),
+        deadline);
   }
 }

@@ -2,14 +2,13 @@ package dev.sessioncontrol.claudecode.internal;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
-import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.process.Node;
 import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.File;
@@ -44,7 +43,7 @@ final class SdkSearch {
             .orElseThrow(() -> missing(configured));
     String manifest = StoreFiles.readText(folder.resolve("package.json"), LARGEST_FILE).orElse("");
     String version = Text.excerpt(Json.parse(manifest).path("version").asText("(of no version)"));
-    return new AgentSdk(folder, version, verbs(folder), node(), context.environment());
+    return new AgentSdk(folder, version, verbs(folder), Node.locate(context));
   }
 
   /** npm puts a prefix's programs in its bin folder or, on Windows, in the prefix itself. */
@@ -87,12 +86,6 @@ final class SdkSearch {
     return Stream.of(SessionVerb.values())
         .filter(verb -> text.contains("function " + AgentSdk.function(verb) + "("))
         .collect(toUnmodifiableSet());
-  }
-
-  private Program node() {
-    return Program.locate(
-        HarnessContext.builder(HarnessId.of("node")).environment(context.environment()).build(),
-        "node");
   }
 
   private static SessionControlException missing(Optional<Path> configured) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.store.FileEnds;
 import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
@@ -52,7 +53,7 @@ record Summary(
       cwd = cwd.or(() -> first(opening, "cwd").map(JsonNode::asText));
       created = created.or(() -> first(opening, "timestamp"));
     }
-    if (title.isEmpty() && cwd.isEmpty() && !head.startsLikeJson()) {
+    if (title.isEmpty() && !head.startsLikeJson()) {
       throw StoreErrors.unreadable(file.path(), "it is not JSON lines in UTF-8", null);
     }
     SessionRow row =
@@ -69,7 +70,7 @@ record Summary(
   /** A prompt after the note means that the conversation went on here after all. */
   private static @Nullable String successor(Window tail) {
     return tail.last(Note.CONTINUED_IN)
-        .filter(SessionIds::isWellFormed)
+        .filter(Refs::isUuid)
         .filter(id -> tail.userRecordsAfter(Note.CONTINUED_IN).noneMatch(Prompts::isNewWork))
         .orElse(null);
   }

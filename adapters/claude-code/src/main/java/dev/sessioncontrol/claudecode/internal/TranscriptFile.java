@@ -1,5 +1,7 @@
 package dev.sessioncontrol.claudecode.internal;
 
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
@@ -32,7 +34,8 @@ record TranscriptFile(SortKey key, Path path, BasicFileAttributes attributes, bo
         .map(
             attributes ->
                 new TranscriptFile(
-                    SortKey.of(StoreFiles.modified(attributes), SessionIds.ref(id)),
+                    SortKey.of(
+                        StoreFiles.modified(attributes), SessionRef.of(HarnessId.CLAUDE_CODE, id)),
                     path,
                     attributes,
                     hasFolder));

@@ -144,15 +144,14 @@ final class DeleteDoor {
             List.of("--delete-session", alias),
             home.environment(context.environment()),
             home.workingFolder());
-    try {
-      Children.Exit exit = children.run(command, () -> false, deadline);
-      return exit.code() == 0 && !exit.stderr().contains("Failed to delete")
-          ? Receipt.ok()
-          : Receipt.refused(
-              Reason.DOOR_FAILED,
-              "Gemini CLI exited with " + exit.code() + ": " + Text.excerpt(exit.stderr()));
-    } catch (Children.Unfinished e) {
-      return Receipt.lost(e.why());
-    }
+    return children.change(command, DeleteDoor::receipt, deadline);
+  }
+
+  private static Receipt receipt(Children.Exit exit) {
+    return exit.code() == 0 && !exit.stderr().contains("Failed to delete")
+        ? Receipt.ok()
+        : Receipt.refused(
+            Reason.DOOR_FAILED,
+            "Gemini CLI exited with " + exit.code() + ": " + Text.excerpt(exit.stderr()));
   }
 }

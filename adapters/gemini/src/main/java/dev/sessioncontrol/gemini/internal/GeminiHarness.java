@@ -12,8 +12,6 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -22,16 +20,13 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
-import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.Version;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.GateFile;
+import dev.sessioncontrol.support.internal.process.Node;
 import dev.sessioncontrol.support.internal.process.Program;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,11 +38,13 @@ public final class GeminiHarness implements Harness {
   private static final Pattern ID = Pattern.compile("[A-Za-z0-9_-]{1,200}");
 
   private final HarnessContext context;
+  private final Homes<GeminiHome> homes;
   private final Children children = new Children();
   private final GeminiStore.Memory memory = new GeminiStore.Memory();
 
   public GeminiHarness(HarnessContext context) {
     this.context = context;
+    this.homes = new Homes<>(context, GeminiHome.VARIABLE, GeminiHome::locate);
   }
 
   static boolean isId(String text) {
@@ -78,15 +75,9 @@ public final class GeminiHarness implements Harness {
       SessionMutation mutation,
       Batch batch,
       Deadline deadline) {
-    GeminiHome home =
-        home(Optional.ofNullable(mutation.homes().get(HarnessId.GEMINI)), mutation.baseUrl())
-            .orElseThrow(
-                () ->
-                    Checks.badArgument(
-                        "Gemini CLI's home is not known: set HOME or GEMINI_CLI_HOME, or configure"
-                            + " it."));
+    GeminiHome home = homes.of(mutation);
     DeleteDoor cli = new DeleteDoor(context, children, program(), mutation.session().orElseThrow());
-    return Optional.of(new DeleteAttempt(home, new GeminiStore(home, memory), mutation, cli));
+    return Optional.of(new GeminiAttempt(home, new GeminiStore(home, memory), mutation, cli));
   }
 
   @Override
@@ -94,9 +85,8 @@ public final class GeminiHarness implements Harness {
     Chat chat =
         store()
             .flatMap(store -> store.current(row.ref().id(), deadline))
-            .orElseThrow(
-                () -> SessionControlException.of(Reason.NOT_FOUND, row.ref() + " has just gone."));
-    Transcript.read(chat.file().path(), page, deadline);
+            .orElseThrow(() -> Refs.gone(row.ref()));
+    GeminiTranscript.read(chat.file().path(), page, deadline);
   }
 
   @Override
@@ -112,7 +102,8 @@ public final class GeminiHarness implements Harness {
       throw noResume("it takes the id for \"the newest one\". Pick it with /resume");
     }
     Map<String, String> overrides =
-        home(context.home(), context.endpoint())
+        homes
+            .find()
             .flatMap(home -> home.overrides(context))
             .orElseThrow(() -> noResume("its home is not named .gemini. Rename that folder"));
     ResumeCommand.Builder command =
@@ -124,8 +115,7 @@ public final class GeminiHarness implements Harness {
 
   @Override
   public void probe(HarnessInfo.Builder info, Deadline deadline) {
-    home(context.home(), context.endpoint())
-        .ifPresent(home -> info.store(home.folder().toString()));
+    homes.find().ifPresent(home -> info.store(home.folder().toString()));
     try {
       Program program = program();
       info.program(program.path().toString());
@@ -143,18 +133,8 @@ public final class GeminiHarness implements Harness {
 
   /** Gemini CLI takes seconds to start, so its package is asked first. */
   private Optional<Version> version(Program program, Deadline deadline) {
-    return Optional.ofNullable(Folders.real(program.path()).getParent())
-        .map(bundle -> bundle.resolveSibling("package.json"))
-        .filter(Files::isReadable)
-        .flatMap(file -> StoreFiles.readText(file, 1024 * 1024))
-        .map(Json::parse)
-        .filter(manifest -> manifest.path("name").asText().equals("@google/gemini-cli"))
-        .flatMap(manifest -> Version.find(manifest.path("version").asText()))
-        .or(
-            () ->
-                Version.find(
-                    children.describe(
-                        context, program, "--version", List.of(GeminiHome.VARIABLE), deadline)));
+    return Node.packageVersion(program, "@google/gemini-cli"::equals)
+        .or(() -> children.version(context, program, List.of(GeminiHome.VARIABLE), deadline));
   }
 
   private Program program() {
@@ -162,12 +142,7 @@ public final class GeminiHarness implements Harness {
   }
 
   private Optional<GeminiStore> store() {
-    return home(context.home(), context.endpoint()).map(home -> new GeminiStore(home, memory));
-  }
-
-  private Optional<GeminiHome> home(Optional<Path> configured, Optional<URI> baseUrl) {
-    Refs.checkNoEndpoint(HarnessId.GEMINI, baseUrl);
-    return GeminiHome.locate(context, configured);
+    return homes.find().map(home -> new GeminiStore(home, memory));
   }
 
   private static SessionControlException noResume(String why) {

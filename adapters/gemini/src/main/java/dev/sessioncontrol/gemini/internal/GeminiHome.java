@@ -1,17 +1,13 @@
 package dev.sessioncontrol.gemini.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.Digests;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,7 +62,7 @@ record GeminiHome(Path folder) {
                     .filter(
                         entry ->
                             entry.getValue().asText().equals(name)
-                                || sha256(entry.getKey()).equals(name))
+                                || Digests.sha256(entry.getKey()).equals(name))
                     .map(Map.Entry::getKey)
                     .findFirst());
   }
@@ -79,14 +75,5 @@ record GeminiHome(Path folder) {
   private static boolean isStore(Path given) {
     return given.endsWith(NAME)
         || (Files.isDirectory(given.resolve("tmp")) && !Files.exists(given.resolve(NAME)));
-  }
-
-  private static String sha256(String text) {
-    try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JVM has SHA-256.", e);
-    }
   }
 }

@@ -1,6 +1,5 @@
 package dev.sessioncontrol.gemini.internal;
 
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Deadline;
@@ -81,7 +80,7 @@ final class GeminiStore {
   }
 
   void list(boolean subagents, @Nullable SortKey after, PageCollector page, Deadline deadline) {
-    Consumer<SessionControlException> report = problem -> page.problem(problem.getMessage());
+    Consumer<SessionControlException> report = StoreErrors.problemsOf(page);
     Set<List<ChatFile>> offered = new HashSet<>();
     memory
         .keys()
@@ -92,7 +91,7 @@ final class GeminiStore {
             () -> keys(subagents, report, deadline),
             copies -> {
               if (offered.add(copies)) {
-                orReport(() -> offer(copies, page, deadline), report);
+                StoreErrors.orReport(() -> offer(copies, page, deadline), report);
               }
             });
   }
@@ -168,7 +167,7 @@ final class GeminiStore {
       Deadline deadline) {
     for (Path project : projects) {
       List<ChatFile> files = new ArrayList<>();
-      orReport(
+      StoreErrors.orReport(
           () -> {
             files.addAll(ChatFile.roots(project));
             files.addAll(subagents ? ChatFile.subagents(project) : List.of());
@@ -176,19 +175,8 @@ final class GeminiStore {
           report);
       for (ChatFile file : files) {
         deadline.check("reading Gemini CLI's conversations");
-        orReport(() -> visitor.accept(file), report);
+        StoreErrors.orReport(() -> visitor.accept(file), report);
       }
-    }
-  }
-
-  private static void orReport(Runnable read, Consumer<SessionControlException> report) {
-    try {
-      read.run();
-    } catch (SessionControlException e) {
-      if (e.reason() != Reason.STORE_UNREADABLE) {
-        throw e;
-      }
-      report.accept(e);
     }
   }
 }

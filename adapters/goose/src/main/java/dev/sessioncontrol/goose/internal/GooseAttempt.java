@@ -9,7 +9,6 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Folders;
-import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
@@ -18,7 +17,7 @@ import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.live.AcpAgent;
+import dev.sessioncontrol.support.internal.live.AcpDoor;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.Program;
@@ -31,13 +30,11 @@ import java.util.Optional;
 
 /** Sends one request to a {@code goose acp} of our own, and observes the database around it. */
 final class GooseAttempt implements Attempt {
-  private final Children children;
+
   private final GooseHome home;
   private final SessionVerb verb;
   private final String id;
-  private final Command command;
-  private final String method;
-  private final ObjectNode params;
+  private final AcpDoor door;
 
   GooseAttempt(
       Children children,
@@ -45,19 +42,20 @@ final class GooseAttempt implements Attempt {
       Program program,
       SessionVerb verb,
       SessionMutation mutation) {
-    this.children = children;
+
     this.home = home;
     this.verb = verb;
     this.id = mutation.session().orElseThrow();
-    this.command = new Command(program, List.of("acp"), home.environment(), home.sessions());
-    this.method =
+    Command command = home.environment().command(program, List.of("acp"), home.sessions());
+    String method =
         verb == SessionVerb.DELETE
             ? "session/delete"
             : "_goose/unstable/session/" + verb.wireName();
-    this.params = Json.object().put("sessionId", id);
+    ObjectNode params = Json.object().put("sessionId", id);
     if (verb == SessionVerb.RENAME) {
       params.put("title", mutation.title().orElseThrow());
     }
+    this.door = new AcpDoor(children, home.environment(), command, method, params);
   }
 
   @Override
@@ -67,12 +65,7 @@ final class GooseAttempt implements Attempt {
 
   @Override
   public String ran() {
-    return ShellWords.assignments(home.overrides())
-        + command.line()
-        + ": "
-        + method
-        + " "
-        + Json.write(params);
+    return door.ran();
   }
 
   @Override
@@ -101,17 +94,15 @@ final class GooseAttempt implements Attempt {
 
   @Override
   public Receipt act(Snapshot before, Deadline deadline) {
-    try (AcpAgent agent = AcpAgent.start(children, command, deadline)) {
-      // A request names only the id, which another session may have got while goose started.
-      boolean same =
-          GooseStore.read(home, deadline, store -> store.find(id))
-              .map(StoredSession::incarnation)
-              .equals(before.target().map(Observation::incarnation));
-      return same
-          ? agent.change(method, params, deadline)
-          : Receipt.notSent(Reason.STALE, "Something else has just deleted " + id + ".");
-    } catch (SessionControlException e) {
-      return Receipt.notSent(e);
+    return door.open(() -> checkStillThere(before, deadline), deadline);
+  }
+
+  /** A request names only the id, which another session may have got while goose started. */
+  private void checkStillThere(Snapshot before, Deadline deadline) {
+    Optional<String> now =
+        GooseStore.read(home, deadline, store -> store.find(id)).map(StoredSession::incarnation);
+    if (!now.equals(before.target().map(Observation::incarnation))) {
+      throw SessionControlException.of(Reason.STALE, "Something else has just deleted " + id + ".");
     }
   }
 

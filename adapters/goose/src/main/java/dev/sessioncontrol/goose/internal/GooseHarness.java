@@ -11,7 +11,6 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -20,6 +19,7 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.Version;
 import dev.sessioncontrol.support.internal.process.Children;
@@ -31,10 +31,12 @@ import org.jspecify.annotations.Nullable;
 /** Joins goose's store and its door. */
 public final class GooseHarness implements Harness {
   private final HarnessContext context;
+  private final Homes<GooseHome> homes;
   private final Children children = new Children();
 
   public GooseHarness(HarnessContext context) {
     this.context = context;
+    this.homes = new Homes<>(context, GooseHome.ROOT_VARIABLE, GooseHome::locate);
   }
 
   /** Any text may be an id: a session imported from a file has the name that its user chose. */
@@ -46,7 +48,8 @@ public final class GooseHarness implements Harness {
 
   @Override
   public Optional<SessionRow> find(SessionRef ref, Deadline deadline) {
-    return home()
+    return homes
+        .find()
         .flatMap(home -> GooseStore.read(home, deadline, store -> store.find(ref.id())))
         .map(StoredSession::row);
   }
@@ -54,7 +57,7 @@ public final class GooseHarness implements Harness {
   @Override
   public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
     PageCollector page = new PageCollector(HarnessId.GOOSE, query, after);
-    home().ifPresent(home -> GooseStore.list(home, page, deadline));
+    homes.find().ifPresent(home -> GooseStore.list(home, page, deadline));
     return page.toPage();
   }
 
@@ -65,40 +68,33 @@ public final class GooseHarness implements Harness {
       SessionMutation mutation,
       Batch batch,
       Deadline deadline) {
-    Refs.checkNoEndpoint(HarnessId.GOOSE, mutation.baseUrl());
-    GooseHome home =
-        GooseHome.locate(context, Optional.ofNullable(mutation.homes().get(HarnessId.GOOSE)))
-            .orElseThrow(
-                () ->
-                    Checks.badArgument(
-                        "goose's home is not known: set HOME or GOOSE_PATH_ROOT, or configure"
-                            + " it."));
+    GooseHome home = homes.of(mutation);
     return Optional.of(new GooseAttempt(children, home, program(), verb, mutation));
   }
 
   @Override
   public void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
-    Messages.read(home().orElseThrow().database(), row.ref().id(), page, deadline);
+    GooseTranscript.read(homes.require().database(), row.ref().id(), page, deadline);
   }
 
   @Override
   public ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
     return program()
         .resume(row, "session", "--resume", "--session-id=" + row.ref().id())
-        .environment(home().orElseThrow().overrides())
+        .environment(homes.require().environment().overrides())
         .build();
   }
 
   @Override
   public void probe(HarnessInfo.Builder info, Deadline deadline) {
-    home().ifPresent(home -> info.store(home.database().toString()));
+    homes.find().ifPresent(home -> info.store(home.database().toString()));
     try {
       Program program = program();
       info.program(program.path().toString());
-      String said =
-          children.describe(
-              context, program, "--version", List.of(GooseHome.ROOT_VARIABLE), deadline);
-      info.version(Version.find(said).map(Version::toString).orElse(null));
+      children
+          .version(context, program, List.of(GooseHome.ROOT_VARIABLE), deadline)
+          .map(Version::toString)
+          .ifPresent(info::version);
     } catch (SessionControlException e) {
       info.allClosed(e.getMessage());
     }
@@ -111,10 +107,5 @@ public final class GooseHarness implements Harness {
 
   private Program program() {
     return Program.locate(context, "goose");
-  }
-
-  private Optional<GooseHome> home() {
-    Refs.checkNoEndpoint(HarnessId.GOOSE, context.endpoint());
-    return GooseHome.locate(context, context.home());
   }
 }

@@ -1,21 +1,16 @@
 package dev.sessioncontrol.goose.internal;
 
-import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.HomePaths;
+import dev.sessioncontrol.support.internal.process.HomeEnvironment;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 
-/**
- * Where one goose keeps its sessions, with the environment that makes a child agree.
- *
- * @param overrides what the child gets that the caller's own environment would not give it
- */
-record GooseHome(Path sessions, Map<String, String> environment, Map<String, String> overrides) {
+/** Where one goose keeps its sessions. */
+record GooseHome(Path sessions, HomeEnvironment environment) {
   static final String ROOT_VARIABLE = "GOOSE_PATH_ROOT";
   private static final String XDG_VARIABLE = "XDG_DATA_HOME";
   private static final boolean WINDOWS = File.separatorChar == '\\';
@@ -31,7 +26,7 @@ record GooseHome(Path sessions, Map<String, String> environment, Map<String, Str
     boolean isData =
         !WINDOWS && given.endsWith("goose") && Files.isDirectory(given.resolve("sessions"));
     Path data = isData ? given : given.resolve("data");
-    if (usual.map(Folders::real).equals(Optional.of(Folders.real(data)))) {
+    if (HomePaths.isUsual(data, usual)) {
       return Optional.of(at(data, Map.of(), context));
     }
     Map<String, String> overrides =
@@ -66,14 +61,6 @@ record GooseHome(Path sessions, Map<String, String> environment, Map<String, Str
   }
 
   private static GooseHome at(Path data, Map<String, String> overrides, HarnessContext context) {
-    Map<String, String> environment = new HashMap<>(context.environment());
-    environment.putAll(overrides);
-    return new GooseHome(data.resolve("sessions"), environment, new TreeMap<>(overrides));
-  }
-
-  /** Leaves out the environment, which holds secrets. */
-  @Override
-  public String toString() {
-    return sessions.toString();
+    return new GooseHome(data.resolve("sessions"), HomeEnvironment.pin(context, overrides, false));
   }
 }

@@ -4,9 +4,7 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -47,7 +45,7 @@ final class GooseStore {
         .flatMap(
             opened -> {
               try (Sqlite database = opened) {
-                Set<String> columns = database.columns("sessions");
+                Set<String> columns = database.sessionColumns("sessions");
                 return columns.isEmpty()
                     ? Optional.empty()
                     : look.apply(new GooseStore(database, columns));
@@ -82,15 +80,15 @@ final class GooseStore {
   }
 
   boolean hasMessages(String id) {
-    return !database.query("SELECT 1 FROM messages WHERE session_id = ? LIMIT 1", id).isEmpty();
+    return database.exists("SELECT 1 FROM messages WHERE session_id = ?", id);
   }
 
   private PageCollector fill(PageCollector page) {
     database.scan(
         select + " WHERE updated <= ? ORDER BY updated DESC",
-        List.of(page.newestWanted().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE)),
+        List.of(Sqlite.newestWanted(page)),
         columnsOfRow -> {
-          if (Objects.requireNonNullElse(columnsOfRow.text("id"), "").isBlank()) {
+          if (columnsOfRow.textOrEmpty("id").isBlank()) {
             page.problem("A row of goose's table of sessions has no id.");
             return true;
           }

@@ -23,8 +23,8 @@ record StoredSession(SessionRow row, String name, String incarnation, boolean li
   static StoredSession of(SqlRow columns) {
     String type = Objects.requireNonNullElse(columns.text("session_type"), "user");
     String parent = type.equals("sub_agent") ? columns.text("parent_session_id") : null;
-    String name = Objects.requireNonNullElse(columns.text("name"), "");
-    String model = Objects.requireNonNullElse(columns.text("model_config_json"), "");
+    String name = columns.textOrEmpty("name");
+
     Instant created = columns.time("created");
     SessionRow row =
         SessionRow.builder(
@@ -34,7 +34,7 @@ record StoredSession(SessionRow row, String name, String incarnation, boolean li
             .createdAt(created)
             .archived(columns.has("archived_at"))
             .parent(parent == null ? null : ref(parent))
-            .model(Json.text(Json.parse(model).path("model_name")))
+            .model(Json.text(columns.json("model_config_json").path("model_name")))
             .build();
     return new StoredSession(
         row, name, Objects.toString(created, ""), parent != null || !UNLISTED.contains(type));

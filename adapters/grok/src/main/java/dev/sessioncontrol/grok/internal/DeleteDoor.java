@@ -1,16 +1,16 @@
 package dev.sessioncontrol.grok.internal;
 
 import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.Door;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.Program;
 
 /** Runs {@code grok sessions delete}, which exits with 0 whether or not it found the session. */
-final class DeleteDoor implements GrokDoor {
+final class DeleteDoor implements Door {
   private final Children children;
   private final GrokHome home;
   private final Command command;
@@ -23,22 +23,19 @@ final class DeleteDoor implements GrokDoor {
 
   @Override
   public String ran() {
-    return home.narrate(command);
+    return home.environment().narrate(command);
   }
 
   @Override
   public Receipt open(Deadline deadline) {
-    try {
-      Children.Exit exit = children.run(command, () -> false, deadline);
-      return exit.code() == 0
-          ? Receipt.ok()
-          : Receipt.refused(
-              Reason.DOOR_FAILED,
-              "grok exited with " + exit.code() + ". It said: " + Text.excerpt(exit.stderr()));
-    } catch (Children.Unfinished e) {
-      return Receipt.lost(e.why());
-    } catch (SessionControlException e) {
-      return Receipt.notSent(e);
-    }
+    return children.change(command, DeleteDoor::receipt, deadline);
+  }
+
+  private static Receipt receipt(Children.Exit exit) {
+    return exit.code() == 0
+        ? Receipt.ok()
+        : Receipt.refused(
+            Reason.DOOR_FAILED,
+            "grok exited with " + exit.code() + ". It said: " + Text.excerpt(exit.stderr()));
   }
 }

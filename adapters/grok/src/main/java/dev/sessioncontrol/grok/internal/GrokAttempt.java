@@ -12,6 +12,7 @@ import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.Door;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,10 +26,10 @@ final class GrokAttempt implements Attempt {
   private final GrokHome home;
   private final SessionVerb verb;
   private final String id;
-  private final GrokDoor door;
+  private final Door door;
   private @Nullable Summary target;
 
-  GrokAttempt(GrokHome home, SessionVerb verb, String id, GrokDoor door) {
+  GrokAttempt(GrokHome home, SessionVerb verb, String id, Door door) {
     this.home = home;
     this.verb = verb;
     this.id = id;
@@ -99,7 +100,7 @@ final class GrokAttempt implements Attempt {
 
   private static Observation.Builder observe(Summary summary) {
     Stream<String> files =
-        Stream.of(Summary.FILE, Updates.FILE, "chat_history.jsonl")
+        Stream.of(Summary.FILE, GrokTranscript.FILE, "chat_history.jsonl")
             .filter(name -> StoreFiles.exists(summary.folder().resolve(name)));
     return Observation.builder(Role.TARGET, summary.row())
         .traces(

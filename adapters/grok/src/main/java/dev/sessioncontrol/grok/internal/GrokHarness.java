@@ -2,7 +2,6 @@ package dev.sessioncontrol.grok.internal;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
@@ -21,29 +20,36 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.Door;
+import dev.sessioncontrol.support.internal.Homes;
+import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.Version;
+import dev.sessioncontrol.support.internal.live.AcpDoor;
 import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.Program;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Joins Grok's store and its two doors. */
 public final class GrokHarness implements Harness {
-  private final HarnessContext context;
+  private static final int LONGEST_TITLE = 100;
+
+  private final Homes<GrokHome> homes;
   private final Children children = new Children();
   private final GrokStore store = new GrokStore();
-  private final Launcher launcher;
+  private final GrokReleases releases;
 
   public GrokHarness(HarnessContext context) {
-    this.context = context;
-    this.launcher = new Launcher(context, children);
+    this.homes = new Homes<>(context, GrokHome.VARIABLE, GrokHome::locate);
+    this.releases = new GrokReleases(context, children);
   }
 
   /** Grok matches anything but a UUID against titles. */
   @Override
   public SessionRef validate(SessionRef ref) {
-    return Refs.check(ref, Summary::isId, "a UUID with hyphens");
+    return Refs.checkUuid(ref);
   }
 
   @Override
@@ -54,7 +60,7 @@ public final class GrokHarness implements Harness {
   @Override
   public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
     PageCollector page = new PageCollector(HarnessId.GROK, query, after);
-    home().ifPresent(home -> store.list(home, after, page, deadline));
+    homes.find().ifPresent(home -> store.list(home, after, page, deadline));
     return page.toPage();
   }
 
@@ -65,51 +71,40 @@ public final class GrokHarness implements Harness {
       SessionMutation mutation,
       Batch batch,
       Deadline deadline) {
-    Refs.checkNoEndpoint(HarnessId.GROK, mutation.baseUrl());
-    GrokHome home =
-        GrokHome.locate(context, Optional.ofNullable(mutation.homes().get(HarnessId.GROK)))
-            .orElseThrow(
-                () ->
-                    Checks.badArgument(
-                        "Grok's home is not known: set HOME or GROK_HOME, or configure it."));
+    GrokHome home = homes.of(mutation);
     String id = mutation.session().orElseThrow();
-    Program program = launcher.verified(deadline);
-    GrokDoor opened =
+    Program program = releases.verified(deadline);
+    Door opened =
         verb == SessionVerb.DELETE
             ? new DeleteDoor(children, home, program, id)
-            : new RenameDoor(children, home, program, id, mutation.title().orElseThrow());
+            : renameDoor(home, program, id, mutation.title().orElseThrow());
     return Optional.of(new GrokAttempt(home, verb, id, opened));
   }
 
   @Override
   public void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
-    Summary summary =
-        summary(row.ref(), deadline)
-            .orElseThrow(
-                () ->
-                    SessionControlException.of(
-                        Reason.NOT_FOUND, row.ref() + " has just been removed."));
-    Updates.read(summary.folder().resolve(Updates.FILE), page, deadline);
+    Summary summary = summary(row.ref(), deadline).orElseThrow(() -> Refs.gone(row.ref()));
+    GrokTranscript.read(summary.folder().resolve(GrokTranscript.FILE), page, deadline);
   }
 
   @Override
   public ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
-    return launcher
+    return releases
         .locate()
         .resume(row, "--resume", row.ref().id())
-        .environment(home().orElseThrow().overrides())
+        .environment(homes.require().environment().overrides())
         .build();
   }
 
   @Override
   public void probe(HarnessInfo.Builder info, Deadline deadline) {
-    home().ifPresent(home -> info.store(home.sessions().toString()));
+    homes.find().ifPresent(home -> info.store(home.sessions().toString()));
     try {
-      Program program = launcher.locate();
+      Program program = releases.locate();
       info.program(program.path().toString());
-      Version version = launcher.version(program, deadline);
+      Version version = releases.version(program, deadline);
       info.version(version.toString());
-      Launcher.checkRecent(version);
+      GrokReleases.checkRecent(version);
     } catch (SessionControlException e) {
       info.allClosed(e.getMessage());
     }
@@ -120,12 +115,21 @@ public final class GrokHarness implements Harness {
     children.close();
   }
 
-  private Optional<Summary> summary(SessionRef ref, Deadline deadline) {
-    return home().flatMap(home -> GrokStore.find(home, ref.id(), deadline));
+  private Door renameDoor(GrokHome home, Program program, String id, String title) {
+    if (title.codePointCount(0, title.length()) > LONGEST_TITLE) {
+      throw Checks.badArgument("Grok takes a title of at most " + LONGEST_TITLE + " characters.");
+    }
+    // A leader is shared with the user's other clients, and would outlive this call.
+    Command command = home.command(program, "agent", "--no-leader", "stdio");
+    return new AcpDoor(
+        children,
+        home.environment(),
+        command,
+        "_x.ai/session/rename",
+        Json.object().put("sessionId", id).put("title", title));
   }
 
-  private Optional<GrokHome> home() {
-    Refs.checkNoEndpoint(HarnessId.GROK, context.endpoint());
-    return GrokHome.locate(context, context.home());
+  private Optional<Summary> summary(SessionRef ref, Deadline deadline) {
+    return homes.find().flatMap(home -> GrokStore.find(home, ref.id(), deadline));
   }
 }

@@ -1,23 +1,18 @@
 package dev.sessioncontrol.grok.internal;
 
-import dev.sessioncontrol.internal.Folders;
-import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.HomePaths;
 import dev.sessioncontrol.support.internal.process.Command;
+import dev.sessioncontrol.support.internal.process.HomeEnvironment;
 import dev.sessioncontrol.support.internal.process.Program;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/**
- * Where one Grok keeps its files, with the environment that makes a child agree.
- *
- * @param overrides what the child gets that the caller's own environment would not give it
- */
-record GrokHome(Path folder, Map<String, String> environment, Map<String, String> overrides) {
-  private static final String VARIABLE = "GROK_HOME";
+/** Where one Grok keeps its files. */
+record GrokHome(Path folder, HomeEnvironment environment) {
+  static final String VARIABLE = "GROK_HOME";
 
   static Optional<GrokHome> locate(HarnessContext context, Optional<Path> configured) {
     Optional<Path> usual =
@@ -33,25 +28,13 @@ record GrokHome(Path folder, Map<String, String> environment, Map<String, String
 
   /** Returns a command that runs in the home, so that no project's own settings apply to it. */
   Command command(Program program, String... arguments) {
-    return new Command(program, List.of(arguments), environment, folder);
-  }
-
-  /** Returns the command as text that reaches this same home when it is pasted. */
-  String narrate(Command command) {
-    return ShellWords.assignments(overrides) + command.line();
+    return environment.command(program, List.of(arguments), folder);
   }
 
   private static GrokHome at(Path folder, Optional<Path> usual, HarnessContext context) {
-    boolean isUsual = usual.map(Folders::real).equals(Optional.of(Folders.real(folder)));
-    Map<String, String> pinned = Map.of(VARIABLE, folder.toString());
-    Map<String, String> environment = new HashMap<>(context.environment());
-    environment.putAll(pinned);
-    return new GrokHome(folder, environment, isUsual ? Map.of() : pinned);
-  }
-
-  /** Leaves out the environment, which holds secrets. */
-  @Override
-  public String toString() {
-    return folder.toString();
+    return new GrokHome(
+        folder,
+        HomeEnvironment.pin(
+            context, Map.of(VARIABLE, folder.toString()), HomePaths.isUsual(folder, usual)));
   }
 }

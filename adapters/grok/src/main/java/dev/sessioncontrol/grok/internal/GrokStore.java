@@ -5,9 +5,11 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.ProjectFolders;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,7 +31,7 @@ final class GrokStore {
         home.sessions(),
         after,
         () -> keys(home, page, deadline),
-        folder -> remembered(folder, page, deadline).map(Summary::row).ifPresent(page::offer));
+        folder -> read(folder, page, summary -> page.offer(summary.row()), deadline));
   }
 
   private List<KeySnapshot.Entry<Path>> keys(GrokHome home, PageCollector page, Deadline deadline) {
@@ -37,9 +39,8 @@ final class GrokStore {
     projects.problems().forEach(page::problem);
     List<Summary> all = new ArrayList<>();
     for (Path project : projects.folders()) {
-      for (Path folder : sessionFolders(project, page)) {
-        remembered(folder, page, deadline).ifPresent(all::add);
-      }
+      StoreErrors.orReport(
+          () -> collect(project, page, all::add, deadline), StoreErrors.problemsOf(page));
     }
     all.sort(Summary.NEWEST_FIRST);
     List<KeySnapshot.Entry<Path>> listed = new ArrayList<>();
@@ -80,36 +81,30 @@ final class GrokStore {
       GrokHome home, String id, Consumer<SessionControlException> onFailure, Deadline deadline) {
     List<Summary> found = new ArrayList<>();
     for (Path project : ProjectFolders.under(home.sessions(), deadline).folders()) {
-      try {
-        Summary.read(project.resolve(id)).ifPresent(found::add);
-      } catch (SessionControlException e) {
-        onFailure.accept(e);
-      }
+      StoreErrors.orReport(
+          () -> Summary.read(project.resolve(id)).ifPresent(found::add), onFailure);
     }
     found.sort(Summary.NEWEST_FIRST);
     return found;
   }
 
-  private static List<Path> sessionFolders(Path project, PageCollector page) {
-    try {
-      return StoreFiles.entries(project).stream()
-          .filter(entry -> Summary.isId(StoreFiles.name(entry)))
-          .toList();
-    } catch (SessionControlException e) {
-      page.problem(ProjectFolders.unreadable(e));
-      return List.of();
+  private void collect(
+      Path project, PageCollector page, Consumer<Summary> found, Deadline deadline) {
+    for (Path folder : StoreFiles.entries(project)) {
+      if (Refs.isUuid(StoreFiles.name(folder))) {
+        read(folder, page, found, deadline);
+      }
     }
   }
 
-  private Optional<Summary> remembered(Path folder, PageCollector page, Deadline deadline) {
+  private void read(Path folder, PageCollector page, Consumer<Summary> found, Deadline deadline) {
     deadline.check("reading Grok's sessions");
     Path file = folder.resolve(Summary.FILE);
-    try {
-      return StoreFiles.stat(file)
-          .flatMap(stat -> summaries.get(file, stat, same -> Summary.read(folder)));
-    } catch (SessionControlException e) {
-      page.problem(ProjectFolders.unreadable(e));
-      return Optional.empty();
-    }
+    StoreErrors.orReport(
+        () ->
+            StoreFiles.stat(file)
+                .flatMap(stat -> summaries.get(file, stat, same -> Summary.read(folder)))
+                .ifPresent(found),
+        StoreErrors.problemsOf(page));
   }
 }

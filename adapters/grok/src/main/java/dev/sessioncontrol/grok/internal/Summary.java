@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +29,6 @@ record Summary(Path folder, SessionRow row, String givenTitle, boolean hidden) {
           .thenComparing(Summary::folder);
 
   private static final int LARGEST = 8 * 1024 * 1024;
-  private static final Pattern ID =
-      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
-
-  static boolean isId(String text) {
-    return ID.matcher(text).matches();
-  }
 
   /** Returns nothing for a folder with no summary, which Grok does not take for a session. */
   static Optional<Summary> read(Path folder) {

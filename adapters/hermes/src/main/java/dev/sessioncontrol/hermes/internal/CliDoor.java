@@ -1,10 +1,10 @@
 package dev.sessioncontrol.hermes.internal;
 
 import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.process.Capture;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import java.util.List;
@@ -36,34 +36,24 @@ record CliDoor(Children children, Launcher launcher) {
   }
 
   Receipt open(Command command, Deadline deadline) {
-    try {
-      Children.Exit exit = children.run(command, () -> false, deadline);
-      if (exit.code() != 0) {
-        return Receipt.refused(
-            Reason.DOOR_FAILED,
-            "Hermes exited with " + exit.code() + " (" + lastWords(exit) + ").");
-      }
-      Matcher refusal = REFUSAL.matcher(exit.stdout());
-      return refusal.find()
-          ? Receipt.refused(
-              Reason.DOOR_FAILED, "Hermes refused (" + Text.excerpt(refusal.group()) + ").")
-          : Receipt.ok();
-    } catch (Children.Unfinished e) {
-      return Receipt.lost(e.why());
-    } catch (SessionControlException e) {
-      return Receipt.notSent(e);
+    return children.change(command, CliDoor::receipt, deadline);
+  }
+
+  private static Receipt receipt(Children.Exit exit) {
+    if (exit.code() != 0) {
+      return Receipt.refused(
+          Reason.DOOR_FAILED, "Hermes exited with " + exit.code() + " (" + lastWords(exit) + ").");
     }
+    return REFUSAL.matcher(exit.stdout()).find()
+        ? Receipt.refused(Reason.DOOR_FAILED, "Hermes refused (" + lastWords(exit) + ").")
+        : Receipt.ok();
   }
 
   /** Returns a refusal, or else the last line of output, which is where Python names an error. */
   static String lastWords(Children.Exit exit) {
     Matcher refusal = REFUSAL.matcher(exit.stdout());
-    return Text.excerpt(
-        refusal.find()
-            ? refusal.group()
-            : (exit.stdout() + "\n" + exit.stderr())
-                .lines()
-                .filter(line -> !line.isBlank())
-                .reduce("no output", (earlier, later) -> later));
+    return refusal.find()
+        ? Text.excerpt(refusal.group())
+        : Capture.lastLine(exit.stdout() + "\n" + exit.stderr());
   }
 }

@@ -9,6 +9,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.live.AcpAgent;
 import dev.sessioncontrol.support.internal.live.AcpConnection;
 import dev.sessioncontrol.support.internal.process.Children;
@@ -44,10 +45,7 @@ final class Connections {
   private static Conversation loadable(HermesHome home, SessionRef ref, Deadline deadline) {
     try (DatabaseStore store = DatabaseStore.open(home, deadline)) {
       Conversation conversation =
-          new Lineage(store)
-              .target(ref.id())
-              .orElseThrow(
-                  () -> SessionControlException.of(Reason.NOT_FOUND, ref + " is no longer there."));
+          new Lineage(store).target(ref.id()).orElseThrow(() -> Refs.gone(ref));
       String source = conversation.newest().source();
       if (!source.equals("acp")) {
         throw SessionControlException.of(

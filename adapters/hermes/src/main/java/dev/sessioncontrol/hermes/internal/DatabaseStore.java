@@ -9,10 +9,8 @@ import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.process.LockTable;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -34,13 +32,12 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
     Sqlite database = Sqlite.open(home.database(), deadline).orElse(null);
     if (database != null) {
       try {
-        Schema schema = new Schema(database.columns("sessions"), database.columns("messages"));
+        Schema schema =
+            new Schema(database.sessionColumns("sessions"), database.columns("messages"));
         if (!schema.sessionColumns().isEmpty()) {
           return new DatabaseStore(home, database, schema);
         }
-        if (!database.query("SELECT 1 FROM sqlite_master LIMIT 1").isEmpty()) {
-          throw StoreErrors.unreadable(home.database(), "it has no table of sessions", null);
-        }
+
       } catch (RuntimeException e) {
         database.close();
         throw e;
@@ -138,7 +135,7 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
     database.scan(
         schema.selectSegments()
             + "id <> '' AND coalesce(last_active, 0) <= ? ORDER BY last_active DESC",
-        List.of(page.newestWanted().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE)),
+        List.of(Sqlite.newestWanted(page)),
         row -> {
           Segment segment = Schema.segment(row);
           if (page.wants(SortKey.of(segment.lastActive(), ref(segment.id())))) {

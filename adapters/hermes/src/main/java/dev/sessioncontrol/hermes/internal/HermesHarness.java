@@ -30,6 +30,7 @@ import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.live.LiveDoor;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
@@ -80,17 +81,14 @@ public final class HermesHarness implements Harness {
   @Override
   public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
     PageCollector page = new PageCollector(HarnessId.HERMES, query, after);
-    List<HermesHome> homes = HermesHome.listed(context, query.profile());
-    for (HermesHome home : homes) {
-      try (DatabaseStore store = DatabaseStore.open(home, deadline)) {
-        store.list(page);
-      } catch (SessionControlException e) {
-        if (homes.size() == 1 || e.reason() != Reason.STORE_UNREADABLE) {
-          throw e;
-        }
-        page.problem(e.getMessage());
-      }
-    }
+    StoreErrors.listEach(
+        HermesHome.listed(context, query.profile()),
+        page,
+        home -> {
+          try (DatabaseStore store = DatabaseStore.open(home, deadline)) {
+            store.list(page);
+          }
+        });
     if (isRemote(context.endpoint())) {
       page.problem("Only this machine's conversations are listed, not those behind baseUrl.");
     }
@@ -130,7 +128,7 @@ public final class HermesHarness implements Harness {
   @Override
   public void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
     try (DatabaseStore store = DatabaseStore.open(homeOf(row.ref()), deadline)) {
-      new Transcript(store, new Lineage(store).require(row.ref())).read(page);
+      new HermesTranscript(store, new Lineage(store).require(row.ref())).read(page);
     }
   }
 

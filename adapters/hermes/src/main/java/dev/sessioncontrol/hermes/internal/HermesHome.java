@@ -8,7 +8,6 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.File;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -56,11 +55,8 @@ record HermesHome(Path folder, @Nullable String profile) {
       return Stream.ofNullable(home).toList();
     }
     Stream<HermesHome> named =
-        StoreFiles.entries(home.folder.resolve(PROFILES)).stream()
-            .filter(entry -> !Files.isRegularFile(entry))
-            .map(StoreFiles::name)
+        StoreFiles.folderNames(home.folder.resolve(PROFILES))
             .filter(name -> isProfileName(name) && !name.equals(DEFAULT))
-            .sorted()
             .map(home::named);
     return Stream.concat(Stream.of(home), named).toList();
   }

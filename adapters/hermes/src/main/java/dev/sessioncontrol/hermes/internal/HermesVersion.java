@@ -30,10 +30,7 @@ final class HermesVersion {
       Map<String, String> environment = new HashMap<>(context.environment());
       environment.put(HermesHome.VARIABLE, home.toString());
       Command command = new Command(program, List.of("acp", "--version"), environment, home);
-      return read(command, children.run(command, () -> false, deadline));
-
-    } catch (Children.Unfinished e) {
-      throw e.why();
+      return read(command, children.run(command, deadline));
     } catch (IOException e) {
       throw SessionControlException.builder(
               Reason.DOOR_FAILED,

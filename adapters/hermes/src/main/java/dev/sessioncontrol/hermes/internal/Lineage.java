@@ -6,6 +6,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Observation;
+import dev.sessioncontrol.support.internal.Refs;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -49,9 +50,7 @@ final class Lineage {
 
   /** Returns the conversation of a row that was found a moment ago. */
   Conversation require(SessionRef ref) {
-    return containing(ref.id())
-        .orElseThrow(
-            () -> SessionControlException.of(Reason.NOT_FOUND, ref + " is no longer there."));
+    return containing(ref.id()).orElseThrow(() -> Refs.gone(ref));
   }
 
   Optional<Conversation> containing(String id) {

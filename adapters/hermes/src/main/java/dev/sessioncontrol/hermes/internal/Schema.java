@@ -76,8 +76,8 @@ record Schema(Set<String> sessionColumns, Set<String> messageColumns) {
     Instant started = requireNonNullElse(row.time("started"), Instant.EPOCH);
     return new Segment(
         row.requireText("id"),
-        requireNonNullElse(row.text("source"), ""),
-        requireNonNullElse(row.text("title"), ""),
+        row.textOrEmpty("source"),
+        row.textOrEmpty("title"),
         row.text("model"),
         row.text("cwd"),
         row.text("parent_session_id"),
@@ -85,7 +85,7 @@ record Schema(Set<String> sessionColumns, Set<String> messageColumns) {
         started,
         requireNonNullElse(row.time("last_active"), started),
         row.time("ended"),
-        requireNonNullElse(row.text("end_reason"), ""),
+        row.textOrEmpty("end_reason"),
         row.flag("archived"),
         row.has("pinned") ? row.flag("pinned") : null);
   }

@@ -1,8 +1,8 @@
 package dev.sessioncontrol.nativestore.internal;
 
-import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.Trace.Place;
+import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -17,7 +17,7 @@ public record Layout(Path root) {
   /** supercode's cache for listing, which holds the start of each conversation's first prompt. */
   static final String LISTING_CACHE = ".session-index.json";
 
-  static Optional<Path> folder(HarnessContext context, Optional<Path> configured) {
+  private static Optional<Path> folder(HarnessContext context, Optional<Path> configured) {
     return configured.or(
         () ->
             context
@@ -35,13 +35,9 @@ public record Layout(Path root) {
                 .map(home -> home.resolve("sessions")));
   }
 
-  public static Path requireFolder(HarnessContext context, Optional<Path> configured) {
-    return folder(context, configured)
-        .orElseThrow(
-            () ->
-                Checks.badArgument(
-                    "The native store's folder is not known: set HOME or SUPERCODE_HOME, or"
-                        + " configure it."));
+  public static Homes<Layout> homes(HarnessContext context) {
+    return new Homes<>(
+        context, "SUPERCODE_HOME", (same, given) -> folder(same, given).map(Layout::new));
   }
 
   Path folder(Place place) {

@@ -21,8 +21,8 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.store.JsonTranscript;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
@@ -46,11 +46,13 @@ public final class NativeHarness implements Harness {
                   null));
 
   private final HarnessContext context;
+  private final Homes<Layout> homes;
   private final FileOperations files;
   private final KeySnapshot<String> keys = new KeySnapshot<>();
 
   public NativeHarness(HarnessContext context, FileOperations files) {
     this.context = context;
+    this.homes = Layout.homes(context);
     this.files = files;
   }
 
@@ -61,7 +63,8 @@ public final class NativeHarness implements Harness {
 
   @Override
   public Optional<SessionRow> find(SessionRef ref, Deadline deadline) {
-    return layout()
+    return homes
+        .find()
         .map(layout -> Family.read(layout, ref.id(), List.of()))
         .filter(family -> !family.isEmpty() && !family.isMisspelt())
         .map(family -> family.row(Meta.of(family)));
@@ -70,7 +73,7 @@ public final class NativeHarness implements Harness {
   @Override
   public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
     PageCollector page = new PageCollector(HarnessId.SUPERCODE, query, after);
-    layout().ifPresent(layout -> list(layout, after, page, deadline));
+    homes.find().ifPresent(layout -> list(layout, after, page, deadline));
     return page.toPage();
   }
 
@@ -105,28 +108,20 @@ public final class NativeHarness implements Harness {
       SessionMutation mutation,
       Batch batch,
       Deadline deadline) {
-    Refs.checkNoEndpoint(HarnessId.SUPERCODE, mutation.baseUrl());
-    Layout layout =
-        new Layout(
-            Layout.requireFolder(
-                context, Optional.ofNullable(mutation.homes().get(HarnessId.SUPERCODE))));
-    return Optional.of(new NativeAttempt(layout, files, verb, mutation, batch));
+
+    return Optional.of(new NativeAttempt(homes.of(mutation), files, verb, mutation, batch));
   }
 
   @Override
   public void probe(HarnessInfo.Builder info, Deadline deadline) {
-    info.store(Layout.requireFolder(context, context.home()).toString());
+    info.store(homes.require().root().toString());
   }
 
   private Optional<Path> transcriptFile(SessionRow row) {
-    return layout()
+    return homes
+        .find()
         .flatMap(layout -> Family.read(layout, row.ref().id(), List.of()).member(Layout.TRANSCRIPT))
         .map(Family.Member::path);
-  }
-
-  private Optional<Layout> layout() {
-    Refs.checkNoEndpoint(HarnessId.SUPERCODE, context.endpoint());
-    return Layout.folder(context, context.home()).map(Layout::new);
   }
 
   /**

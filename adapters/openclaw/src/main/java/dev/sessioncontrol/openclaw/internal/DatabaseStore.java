@@ -9,7 +9,6 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.TranscriptCollector;
-import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
@@ -70,9 +69,7 @@ final class DatabaseStore extends AgentStore {
 
   @Override
   boolean holdsTranscript(StoredSession session) {
-    return !database
-        .query(SELECT_OWN_TRANSCRIPT, session.sessionId(), session.ref().id())
-        .isEmpty();
+    return database.exists(SELECT_OWN_TRANSCRIPT, session.sessionId(), session.ref().id());
   }
 
   @Override
@@ -90,7 +87,7 @@ final class DatabaseStore extends AgentStore {
         };
     database.scan(
         SELECT_LIVING + side + "updated_at <= ? ORDER BY updated_at DESC, session_key",
-        List.of(page.newestWanted().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE)),
+        List.of(Sqlite.newestWanted(page)),
         row -> {
           offer(row.requireText("session_key"), toEntry(row), page);
           return !page.isFullAfter(updatedAt(row));
@@ -103,11 +100,11 @@ final class DatabaseStore extends AgentStore {
   }
 
   private static boolean holdsConversations(Sqlite database, Path file) {
-    if (!database.columns("session_nodes").isEmpty()) {
+    if (database.hasTable("session_nodes")) {
       return true;
     }
     String isNewer = "SELECT 1 FROM pragma_user_version WHERE user_version >= ?";
-    if (!database.query(isNewer, FIRST_SCHEMA_WITH_CONVERSATIONS).isEmpty()) {
+    if (database.exists(isNewer, FIRST_SCHEMA_WITH_CONVERSATIONS)) {
       throw StoreErrors.unreadable(
           file,
           "its schema has no table session_nodes. Give the gateway's address as baseUrl",
@@ -118,7 +115,7 @@ final class DatabaseStore extends AgentStore {
 
   /** The columns that a query selects and sorts by overrule their copies in the entry. */
   private static JsonNode toEntry(SqlRow row) {
-    if (!(Json.parse(requireNonNullElse(row.text("entry_json"), "")) instanceof ObjectNode entry)) {
+    if (!(row.json("entry_json") instanceof ObjectNode entry)) {
       return MissingNode.getInstance();
     }
     Instant archivedAt = row.time("archived_at");

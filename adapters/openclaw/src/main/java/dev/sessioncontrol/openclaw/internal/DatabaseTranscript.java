@@ -1,7 +1,6 @@
 package dev.sessioncontrol.openclaw.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.spi.TranscriptCollector;
@@ -15,7 +14,6 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,17 +27,15 @@ record DatabaseTranscript(Sqlite database, Path file, StoredSession session) {
     checkNotCold();
     Optional<Long> start = new Positions(session).start(page, "\\d{1,18}").map(Long::valueOf);
     if (start.isPresent()
-        && database
-            .query(
-                "SELECT 1 FROM transcript_events WHERE session_id = ? AND seq = ?",
-                session.sessionId(),
-                start.get())
-            .isEmpty()) {
+        && !database.exists(
+            "SELECT 1 FROM transcript_events WHERE session_id = ? AND seq = ?",
+            session.sessionId(),
+            start.get())) {
       throw TranscriptCollector.stalePosition();
     }
     String sql =
         """
-        SELECT CAST(e.seq AS TEXT) AS number, hex(%s) AS packed,
+        SELECT e.seq, %s AS packed,
           CASE WHEN octet_length(e.event_json) <= %d THEN e.event_json END AS json,
           octet_length(e.event_json) > %<d AS is_long
         FROM transcript_events e WHERE e.session_id = ? AND e.seq <= ? %s ORDER BY e.seq DESC
@@ -56,7 +52,7 @@ record DatabaseTranscript(Sqlite database, Path file, StoredSession session) {
 
   /** An edit or a retry leaves a branch behind. OpenClaw indexes the one that it goes on with. */
   private String notAbandoned() {
-    if (database.columns("session_transcript_active_events").isEmpty()) {
+    if (!database.hasTable("session_transcript_active_events")) {
       return "";
     }
     return """
@@ -70,10 +66,9 @@ record DatabaseTranscript(Sqlite database, Path file, StoredSession session) {
 
   private void checkNotCold() {
     String table = "session_transcript_cold_archives";
-    if (!database.columns(table).isEmpty()
-        && !database
-            .query("SELECT 1 FROM " + table + " WHERE session_id = ?", session.sessionId())
-            .isEmpty()) {
+    if (database.hasTable(table)
+        && database.exists(
+            "SELECT 1 FROM " + table + " WHERE session_id = ?", session.sessionId())) {
       throw StoreErrors.unreadable(
           file,
           "the transcript is in OpenClaw's cold storage. Open the conversation once, or give the"
@@ -83,7 +78,7 @@ record DatabaseTranscript(Sqlite database, Path file, StoredSession session) {
   }
 
   private boolean offer(SqlRow row, TranscriptCollector page) {
-    long seq = Long.parseLong(row.requireText("number"));
+    long seq = row.number("seq");
     String position = new Positions(session).of(seq);
     try {
       if (row.flag("is_long")) {
@@ -102,11 +97,10 @@ record DatabaseTranscript(Sqlite database, Path file, StoredSession session) {
   }
 
   private String json(SqlRow row) {
-    String packed = row.text("packed");
-    if (packed == null) {
-      return requireNonNullElse(row.text("json"), "");
+    byte[] frame = row.bytes("packed");
+    if (frame.length == 0) {
+      return row.textOrEmpty("json");
     }
-    byte[] frame = HexFormat.of().parseHex(packed);
     try (InputStream event = Zstd.decompress(new ByteArrayInputStream(frame), file)) {
       return new String(event.readNBytes(LONGEST_SHORT_EVENT), UTF_8);
     } catch (IOException e) {

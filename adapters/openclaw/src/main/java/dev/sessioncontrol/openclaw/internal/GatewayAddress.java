@@ -39,6 +39,7 @@ record GatewayAddress(String url, @Nullable Credentials credentials) {
             .map(named -> checked("baseUrl", named.toString()))
             .or(() -> variables.apply(URL_VARIABLE).map(named -> checked(URL_VARIABLE, named)))
             .orElseGet(() -> configuredUrl(home.orElseThrow()));
+
     Optional<Credentials> credentials =
         given
             // The config's secret is for the config's gateway, and goes to no other.
@@ -46,7 +47,16 @@ record GatewayAddress(String url, @Nullable Credentials credentials) {
                 () ->
                     home.filter(known -> configuredUrl(known).equals(url))
                         .flatMap(known -> configuredSecret(known.config())))
-            .or(() -> secret(variables.apply(TOKEN_VARIABLE), variables.apply(PASSWORD_VARIABLE)));
+            .or(
+                () -> {
+                  // So is one in the state folder's file of variables.
+                  boolean isOwn =
+                      baseUrl.isEmpty()
+                          || home.filter(known -> isOwnGateway(known, url)).isPresent();
+                  Function<String, Optional<String>> secrets =
+                      isOwn ? variables : name -> context.variable(name).map(String::strip);
+                  return secret(secrets.apply(TOKEN_VARIABLE), secrets.apply(PASSWORD_VARIABLE));
+                });
     return new GatewayAddress(url, credentials.orElse(null));
   }
 
@@ -77,6 +87,14 @@ record GatewayAddress(String url, @Nullable Credentials credentials) {
   @Override
   public String toString() {
     return url;
+  }
+
+  private static boolean isOwnGateway(OpenClawHome home, String url) {
+    return configuredUrl(home).equals(url)
+        || home.variables()
+            .get(URL_VARIABLE)
+            .map(named -> checked(URL_VARIABLE, named))
+            .equals(Optional.of(url));
   }
 
   private static String configuredUrl(OpenClawHome home) {

@@ -6,11 +6,8 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.store.JsonLines;
-import dev.sessioncontrol.support.internal.store.JsonTranscript;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -40,22 +37,8 @@ final class JsonStore extends AgentStore {
     Positions positions = new Positions(session);
     Optional<String> start = positions.start(page, "\\d+");
     Path transcript = transcriptFile(session);
-    if (start.isEmpty() && !StoreFiles.exists(transcript)) {
-      return;
-    }
-    try (JsonLines lines = JsonLines.open(transcript)) {
-      long end = start.isPresent() ? JsonTranscript.offset(lines, start.get()) : lines.size();
-      for (JsonLines.Line line = lines.lineBefore(end);
-          line != null;
-          line = lines.lineBefore(line.start())) {
-        deadline.check("reading a transcript");
-        JsonNode event = lines.parse(line, Messages.EVENTS.keys());
-        if (!Messages.EVENTS.offer(lines, line, event, positions.of(line.end()), page)) {
-          return;
-        }
-      }
-    } catch (IOException e) {
-      throw StoreErrors.unreadable(transcript, e);
+    if (start.isPresent() || StoreFiles.exists(transcript)) {
+      Messages.EVENTS.read(transcript, start, positions::of, page, deadline);
     }
   }
 

@@ -1,16 +1,14 @@
 package dev.sessioncontrol.openclaw.internal;
 
 import dev.sessioncontrol.Proof;
-import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -59,28 +57,21 @@ final class LocalStore implements SessionStore {
     }
   }
 
-  /** One broken agent is a problem beside the rows of the others. If all are, the listing fails. */
   @Override
   public void list(SessionQuery query, PageCollector page, Deadline deadline) {
     List<String> agents =
-        StoreFiles.entries(home.agents()).stream()
-            .filter(entry -> !Files.isRegularFile(entry))
-            .map(StoreFiles::name)
+        StoreFiles.folderNames(home.agents())
             .filter(SessionKeys::isAgent)
             .filter(agent -> query.profile().map(agent::equals).orElse(true))
-            .sorted()
             .toList();
-    int broken = 0;
-    for (String agent : agents) {
-      try (AgentStore store = open(agent, deadline)) {
-        store.list(query.state(), page);
-      } catch (SessionControlException e) {
-        if (e.reason() != Reason.STORE_UNREADABLE || ++broken == agents.size()) {
-          throw e;
-        }
-        page.problem(e.getMessage());
-      }
-    }
+    StoreErrors.listEach(
+        agents,
+        page,
+        agent -> {
+          try (AgentStore store = open(agent, deadline)) {
+            store.list(query.state(), page);
+          }
+        });
     if (home.config().isRemote()) {
       page.problem(
           "OpenClaw is set up for a remote gateway, whose conversations are not in "

@@ -1,18 +1,15 @@
 package dev.sessioncontrol.openclaw.internal;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
-import java.util.HexFormat;
 
 /** The JSON of one event, fetched from the database a slice at a time. */
 final class LongEvent extends InputStream {
   private static final int SLICE = 1024 * 1024;
   private static final String SELECT_SLICE =
-      "SELECT hex(substr(CAST(event_json AS BLOB), ?, ?)) AS slice FROM transcript_events"
+      "SELECT substr(CAST(event_json AS BLOB), ?, ?) AS slice FROM transcript_events"
           + " WHERE session_id = ? AND seq = ?";
 
   private final Sqlite database;
@@ -40,7 +37,7 @@ final class LongEvent extends InputStream {
   private ByteArrayInputStream current() {
     if (slice.available() == 0) {
       SqlRow row = database.query(SELECT_SLICE, fetched + 1, SLICE, sessionId, seq).get(0);
-      byte[] bytes = HexFormat.of().parseHex(requireNonNullElse(row.text("slice"), ""));
+      byte[] bytes = row.bytes("slice");
       fetched += bytes.length;
       slice = new ByteArrayInputStream(bytes);
     }

@@ -3,11 +3,11 @@ package dev.sessioncontrol.openclaw.internal;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.Door;
 import java.util.Optional;
 
 /** A way to do a verb to a conversation that is there. */
-interface OpenClawDoor {
+interface OpenClawDoor extends Door {
   /**
    * Takes aim at the conversation that was read, and says whether a turn is running in it.
    *
@@ -17,10 +17,6 @@ interface OpenClawDoor {
 
   /** Stops the target's turn and waits for that. Returns false if it cannot. */
   boolean stop(StoredSession target, Deadline deadline);
-
-  String ran();
-
-  Receipt open(Deadline deadline);
 
   /** Returns the likely cause if this door says that it has reset, and nothing was. */
   default Optional<String> whyNotReset() {

@@ -3,7 +3,6 @@ package dev.sessioncontrol.openclaw.internal;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.LiveConnection;
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
@@ -22,6 +21,7 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.Version;
 import dev.sessioncontrol.support.internal.live.LiveDoor;
 import dev.sessioncontrol.support.internal.process.Children;
@@ -147,10 +147,7 @@ public final class OpenClawHarness implements Harness {
   }
 
   private static StoredSession findAgain(SessionStore store, SessionRef ref, Deadline deadline) {
-    return store
-        .find(ref, deadline)
-        .orElseThrow(
-            () -> SessionControlException.of(Reason.NOT_FOUND, ref + " has just been deleted."));
+    return store.find(ref, deadline).orElseThrow(() -> Refs.gone(ref));
   }
 
   /** No verb runs the program, so one that is missing or broken closes no door. */
@@ -158,8 +155,10 @@ public final class OpenClawHarness implements Harness {
     try {
       Program program = Program.locate(context, "openclaw");
       info.program(program.path().toString());
-      Version.find(children.describe(context, program, "--version", HOME_VARIABLES, deadline))
-          .ifPresent(version -> info.version(version.toString()));
+      children
+          .version(context, program, HOME_VARIABLES, deadline)
+          .map(Version::toString)
+          .ifPresent(info::version);
     } catch (SessionControlException e) {
       System.getLogger("dev.sessioncontrol").log(System.Logger.Level.DEBUG, e.getMessage());
     }

@@ -1,11 +1,10 @@
 package dev.sessioncontrol.openclaw.internal;
 
-import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.HomePaths;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.File;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -88,14 +87,7 @@ final class OpenClawHome {
   }
 
   private static Path expand(String path, Optional<Path> tilde) {
-    try {
-      return tilde.isPresent() && (path.equals("~") || path.startsWith("~/"))
-          ? Path.of(tilde.get().toString(), path.substring(1))
-          : Path.of(path).toAbsolutePath();
-    } catch (InvalidPathException e) {
-      throw Checks.badArgument(
-          "OpenClaw's settings name a path that this JVM cannot use: " + e.getReason() + ".");
-    }
+    return HomePaths.expand("One of OpenClaw's settings", path, tilde).toAbsolutePath();
   }
 
   /** OpenClaw goes on using what it made under its former name, until the usual one is there. */

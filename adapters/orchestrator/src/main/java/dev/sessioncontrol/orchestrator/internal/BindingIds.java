@@ -1,15 +1,11 @@
 package dev.sessioncontrol.orchestrator.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import dev.sessioncontrol.support.internal.Digests;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -44,15 +40,7 @@ final class BindingIds {
   SessionRef next(Surface surface, String startedAt) {
     String identity = String.join("\0", profile, surface.key(), startedAt);
     int ordinal = seen.merge(identity, 1, Integer::sum);
-    String id = HexFormat.of().formatHex(sha256(identity + "\0" + ordinal), 0, DIGITS / 2);
+    String id = Digests.sha256(identity + "\0" + ordinal).substring(0, DIGITS);
     return SessionRef.of(HarnessId.ORCHESTRATOR, id, profile);
-  }
-
-  private static byte[] sha256(String text) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java platform has SHA-256.", e);
-    }
   }
 }

@@ -1,7 +1,5 @@
 package dev.sessioncontrol.orchestrator.internal;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
@@ -41,10 +39,10 @@ final class BindingStore {
       return Bindings.none();
     }
     try (Sqlite database = opened.get()) {
-      if (!database.columns(ROUTING_TABLE).isEmpty()) {
+      if (database.hasTable(ROUTING_TABLE)) {
         return readRoutingTable(database);
       }
-      return database.columns(OLDER_TABLE).isEmpty() ? Bindings.none() : readOlderTable(database);
+      return database.hasTable(OLDER_TABLE) ? readOlderTable(database) : Bindings.none();
     }
   }
 
@@ -62,12 +60,12 @@ final class BindingStore {
             scope,
             // How supercode spells a real path on Windows.
             "\\\\?\\" + scope)) {
-      JsonNode entry = Json.parse(requireNonNullElse(row.text("entry_json"), ""));
+      JsonNode entry = row.json("entry_json");
       JsonNode own = entry.at("/metadata/supercode");
       if (own.at("/binding/key").isObject()) {
         bindings.add(decode(own.path("binding"), ids));
       } else if (!entry.isObject() || !own.isMissingNode()) {
-        String key = Text.quoted(requireNonNullElse(row.text("session_key"), ""));
+        String key = Text.quoted(row.textOrEmpty("session_key"));
         damage.add(
             StoreErrors.unreadable(file, "the entry " + key + " is damaged", null).getMessage());
       }
@@ -112,7 +110,7 @@ final class BindingStore {
         Surface.of(
             Stream.of("platform", "chat_type", "chat_id", "thread_id", "participant_id")
                 .map(row::text));
-    String startedAt = requireNonNullElse(row.text("started_at"), "");
+    String startedAt = row.textOrEmpty("started_at");
     return new Binding(
         ids.next(surface, startedAt),
         surface,

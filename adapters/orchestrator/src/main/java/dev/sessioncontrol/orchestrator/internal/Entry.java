@@ -2,15 +2,14 @@ package dev.sessioncontrol.orchestrator.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.Version;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
+import dev.sessioncontrol.support.internal.process.Node;
 import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
@@ -41,7 +40,7 @@ record Entry(Path file, Command launch) {
             .map(Path::toAbsolutePath);
     Program program =
         script.isPresent()
-            ? node(context)
+            ? Node.locate(context)
             : Program.locate(context, "supercode-orchestrator", ENTRY_VARIABLE);
     Path file = script.orElse(program.path());
     return new Entry(
@@ -63,36 +62,21 @@ record Entry(Path file, Command launch) {
 
   /** Asks for the package's version, which touches no home. */
   @Nullable String version(Children children, Deadline deadline) {
-    try {
-      Children.Exit exit = children.run(command(List.of("--version")), () -> false, deadline);
-      if (exit.code() != 0) {
-        throw SessionControlException.of(
-            Reason.DOOR_FAILED, failure(exit) + " Its installation needs mending.");
-      }
-      return Version.find(exit.stdout()).map(Version::toString).orElse(null);
-    } catch (Children.Unfinished e) {
-      throw e.why();
+    Children.Exit exit = children.run(command(List.of("--version")), deadline);
+    if (exit.code() != 0) {
+      throw SessionControlException.of(
+          Reason.DOOR_FAILED, failure(exit) + " Its installation needs mending.");
     }
+    return Version.find(exit.stdout()).map(Version::toString).orElse(null);
   }
 
-  /** Describes a run that gave no reply. Node prints a piece of source before the error itself. */
+  /** Describes a run that gave no reply. */
   static String failure(Children.Exit exit) {
-    String said =
-        exit.stderr()
-            .lines()
-            .filter(line -> line.matches("\\w*Error\\b.*"))
-            .findFirst()
-            .orElse(exit.stderr());
+    String said = Node.error(exit.stderr());
     return "The orchestrator's command exited with "
         + exit.code()
         + " and no reply"
-        + (said.isBlank() ? "" : ": " + Text.excerpt(said))
+        + (said.isEmpty() ? "" : ": " + said)
         + ".";
-  }
-
-  private static Program node(HarnessContext context) {
-    return Program.locate(
-        HarnessContext.builder(HarnessId.of("node")).environment(context.environment()).build(),
-        "node");
   }
 }

@@ -2,7 +2,6 @@ package dev.sessioncontrol.orchestrator.internal;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
@@ -11,7 +10,6 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -19,8 +17,9 @@ import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
-import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -30,11 +29,13 @@ public final class OrchestratorHarness implements Harness {
   private static final String ENDED = "This binding has ended.";
 
   private final HarnessContext context;
+  private final Homes<OrchestratorHome> homes;
   private final Children children = new Children();
   private volatile boolean closed;
 
   public OrchestratorHarness(HarnessContext context) {
     this.context = context;
+    this.homes = new Homes<>(context, OrchestratorHome.VARIABLE, OrchestratorHome::locate);
   }
 
   @Override
@@ -45,7 +46,8 @@ public final class OrchestratorHarness implements Harness {
 
   @Override
   public Optional<SessionRow> find(SessionRef ref, Deadline deadline) {
-    return home()
+    return homes
+        .find()
         .map(home -> home.store(OrchestratorHome.profileName(ref.profile())).read(deadline))
         .flatMap(bindings -> bindings.find(ref))
         .map(Binding::row);
@@ -54,7 +56,7 @@ public final class OrchestratorHarness implements Harness {
   @Override
   public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
     PageCollector page = new PageCollector(HarnessId.ORCHESTRATOR, query, after);
-    home().ifPresent(home -> list(home, query, page, deadline));
+    homes.find().ifPresent(home -> list(home, query, page, deadline));
     return page.toPage();
   }
 
@@ -65,23 +67,15 @@ public final class OrchestratorHarness implements Harness {
       SessionMutation mutation,
       Batch batch,
       Deadline deadline) {
-    Refs.checkNoEndpoint(HarnessId.ORCHESTRATOR, mutation.baseUrl());
+    OrchestratorHome home = homes.of(mutation);
     Request request = Request.of(verb, mutation);
-    OrchestratorHome home =
-        OrchestratorHome.locate(
-                context, Optional.ofNullable(mutation.homes().get(HarnessId.ORCHESTRATOR)))
-            .orElseThrow(
-                () ->
-                    Checks.badArgument(
-                        "The orchestrator's home is not known. Configure it, or set HOME or "
-                            + OrchestratorHome.VARIABLE
-                            + "."));
+
     return Optional.of(new OrchestratorAttempt(request, mutation.ref(), home, () -> door(home)));
   }
 
   @Override
   public void probe(HarnessInfo.Builder info, Deadline deadline) {
-    Optional<OrchestratorHome> home = home();
+    Optional<OrchestratorHome> home = homes.find();
     home.ifPresent(found -> info.store(found.root().toString()));
     info.closedWhenArchived(SessionVerb.NEW, ENDED).closedWhenArchived(SessionVerb.RESET, ENDED);
     try {
@@ -101,11 +95,6 @@ public final class OrchestratorHarness implements Harness {
     children.close();
   }
 
-  private Optional<OrchestratorHome> home() {
-    Refs.checkNoEndpoint(HarnessId.ORCHESTRATOR, context.endpoint());
-    return OrchestratorHome.locate(context, context.home());
-  }
-
   /** A daemon saves all that it holds in memory, and so would undo a cold write made beside it. */
   private OrchestratorDoor door(OrchestratorHome home) {
     Optional<Long> daemon = DaemonLock.holder(home);
@@ -116,25 +105,19 @@ public final class OrchestratorHarness implements Harness {
     return new ColdDoor(children, Entry.locate(context), home);
   }
 
-  /** A broken profile is a problem beside the others' rows. If all are broken, the harness is. */
   private static void list(
       OrchestratorHome home, SessionQuery query, PageCollector page, Deadline deadline) {
     List<String> profiles =
         home.profiles().stream()
             .filter(name -> query.profile().map(name::equals).orElse(true))
             .toList();
-    int broken = 0;
-    for (String profile : profiles) {
-      try {
-        Bindings bindings = home.store(profile).read(deadline);
-        bindings.all().forEach(binding -> page.offer(binding.row()));
-        bindings.damage().forEach(page::problem);
-      } catch (SessionControlException e) {
-        if (e.reason() != Reason.STORE_UNREADABLE || ++broken == profiles.size()) {
-          throw e;
-        }
-        page.problem(e.getMessage());
-      }
-    }
+    StoreErrors.listEach(
+        profiles,
+        page,
+        profile -> {
+          Bindings bindings = home.store(profile).read(deadline);
+          bindings.all().forEach(binding -> page.offer(binding.row()));
+          bindings.damage().forEach(page::problem);
+        });
   }
 }

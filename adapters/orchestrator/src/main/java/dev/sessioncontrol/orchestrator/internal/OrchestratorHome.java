@@ -4,7 +4,6 @@ import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -43,11 +42,7 @@ record OrchestratorHome(Path root) {
   /** Leaves out the folders that the orchestrator would not make a profile, such as its trash. */
   List<String> profiles() {
     Stream<String> named =
-        StoreFiles.entries(root.resolve("profiles")).stream()
-            .filter(entry -> !Files.isRegularFile(entry))
-            .map(StoreFiles::name)
-            .filter(PROFILE.asMatchPredicate())
-            .sorted();
+        StoreFiles.folderNames(root.resolve("profiles")).filter(PROFILE.asMatchPredicate());
     return Stream.concat(Stream.of(DEFAULT_PROFILE), named).distinct().toList();
   }
 

@@ -2,7 +2,6 @@ package dev.sessioncontrol.pi.internal;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
@@ -12,7 +11,6 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -21,21 +19,27 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.Version;
 import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Node;
 import dev.sessioncontrol.support.internal.process.Program;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Joins pi's store and its one door. */
 public final class PiHarness implements Harness {
   private final HarnessContext context;
+  private final Homes<PiHome> homes;
   private final Children children = new Children();
   private final PiStore store = new PiStore();
 
   public PiHarness(HarnessContext context) {
     this.context = context;
+    this.homes = new Homes<>(context, PiHome.HOME_VARIABLE, PiHome::locate);
   }
 
   @Override
@@ -48,7 +52,8 @@ public final class PiHarness implements Harness {
 
   @Override
   public Optional<SessionRow> find(SessionRef ref, Deadline deadline) {
-    return home()
+    return homes
+        .find()
         .flatMap(home -> store.filesOf(home, ref.id(), deadline).stream().findFirst())
         .map(file -> store.row(file, deadline));
   }
@@ -56,7 +61,7 @@ public final class PiHarness implements Harness {
   @Override
   public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
     PageCollector page = new PageCollector(HarnessId.PI, query, after);
-    home().ifPresent(home -> store.list(home, after, page, deadline));
+    homes.find().ifPresent(home -> store.list(home, after, page, deadline));
     return page.toPage();
   }
 
@@ -67,21 +72,14 @@ public final class PiHarness implements Harness {
       SessionMutation mutation,
       Batch batch,
       Deadline deadline) {
-    Refs.checkNoEndpoint(HarnessId.PI, mutation.baseUrl());
-    PiHome home =
-        PiHome.locate(context, Optional.ofNullable(mutation.homes().get(HarnessId.PI)))
-            .orElseThrow(
-                () ->
-                    Checks.badArgument(
-                        "pi's home is not known: set HOME or PI_CODING_AGENT_DIR, or configure"
-                            + " it."));
+    PiHome home = homes.of(mutation);
     return Optional.of(
-        new RenameAttempt(home, new RenameDoor(children, home, program(), mutation), mutation));
+        new PiAttempt(home, new RenameDoor(children, home, program(), mutation), mutation));
   }
 
   @Override
   public void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
-    Branch.read(fileOf(row, deadline), page, deadline);
+    PiTranscript.read(fileOf(row, deadline), page, deadline);
   }
 
   /** It names the file: pi takes an id for a prefix, and offers to fork from another folder. */
@@ -89,17 +87,17 @@ public final class PiHarness implements Harness {
   public ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
     return program()
         .resume(row, "--session", fileOf(row, deadline).toString())
-        .environment(home().orElseThrow().overrides())
+        .environment(homes.require().environment().overrides())
         .build();
   }
 
   @Override
   public void probe(HarnessInfo.Builder info, Deadline deadline) {
-    home().ifPresent(home -> info.store(home.sessions().toString()));
+    homes.find().ifPresent(home -> info.store(home.sessions().toString()));
     try {
       Program program = program();
       info.program(program.path().toString());
-      info.version(PiVersion.of(program, context, children, deadline).orElse(null));
+      version(program, deadline).map(Version::toString).ifPresent(info::version);
     } catch (SessionControlException e) {
       info.allClosed(e.getMessage());
     }
@@ -114,17 +112,16 @@ public final class PiHarness implements Harness {
     return Program.locate(context, "pi");
   }
 
-  private Optional<PiHome> home() {
-    Refs.checkNoEndpoint(HarnessId.PI, context.endpoint());
-    return PiHome.locate(context, context.home());
+  /** The package is asked first: that starts no Node, and 0.73 prints no version to a pipe. */
+  private Optional<Version> version(Program program, Deadline deadline) {
+    return Node.packageVersion(program, name -> name.endsWith("/pi-coding-agent"))
+        .or(() -> children.version(context, program, List.of(PiHome.HOME_VARIABLE), deadline));
   }
 
   private Path fileOf(SessionRow row, Deadline deadline) {
-    return store.filesOf(home().orElseThrow(), row.ref().id(), deadline).stream()
+    return store.filesOf(homes.require(), row.ref().id(), deadline).stream()
         .findFirst()
-        .orElseThrow(
-            () ->
-                SessionControlException.of(Reason.NOT_FOUND, row.ref() + " has just been removed."))
+        .orElseThrow(() -> Refs.gone(row.ref()))
         .path();
   }
 }

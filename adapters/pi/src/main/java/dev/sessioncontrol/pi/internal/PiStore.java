@@ -1,6 +1,5 @@
 package dev.sessioncontrol.pi.internal;
 
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Deadline;
@@ -9,6 +8,7 @@ import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.ProjectFolders;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,13 +33,10 @@ final class PiStore {
         home.sessions(),
         after,
         () -> keys(home, page, deadline),
-        path -> {
-          try {
-            remembered(path, deadline).ifPresent(file -> page.offer(row(file, deadline)));
-          } catch (SessionControlException e) {
-            page.problem(ProjectFolders.unreadable(e));
-          }
-        });
+        path ->
+            StoreErrors.orReport(
+                () -> remembered(path, deadline).ifPresent(file -> page.offer(row(file, deadline))),
+                StoreErrors.problemsOf(page)));
   }
 
   /** Returns the files that have an id, the one that is listed first. */
@@ -48,7 +45,7 @@ final class PiStore {
     List<Path> paths = paths(home, projects(home, deadline), doubts::add);
     BiConsumer<Path, SessionControlException> onFailure =
         (path, e) -> {
-          if (e.reason() != Reason.STORE_UNREADABLE || isNamedFor(id, path)) {
+          if (isNamedFor(id, path)) {
             throw e;
           }
         };
@@ -77,7 +74,7 @@ final class PiStore {
   private List<KeySnapshot.Entry<Path>> keys(PiHome home, PageCollector page, Deadline deadline) {
     ProjectFolders projects = projects(home, deadline);
     projects.problems().forEach(page::problem);
-    Consumer<SessionControlException> report = e -> page.problem(ProjectFolders.unreadable(e));
+    Consumer<SessionControlException> report = StoreErrors.problemsOf(page);
     Map<String, SessionFile> listed = new HashMap<>();
     for (SessionFile file :
         read(paths(home, projects, report), (path, e) -> report.accept(e), deadline)) {
@@ -111,13 +108,11 @@ final class PiStore {
       PiHome home, ProjectFolders projects, Consumer<SessionControlException> onFailure) {
     List<Path> paths = new ArrayList<>();
     for (Path folder : projects.folders()) {
-      try {
-        paths.addAll(StoreFiles.entries(folder));
-      } catch (SessionControlException e) {
-        if (home.flat()) {
-          throw e;
-        }
-        onFailure.accept(e);
+      Runnable read = () -> paths.addAll(StoreFiles.entries(folder));
+      if (home.flat()) {
+        read.run();
+      } else {
+        StoreErrors.orReport(read, onFailure);
       }
     }
     paths.removeIf(path -> !StoreFiles.name(path).endsWith(".jsonl"));
@@ -129,12 +124,8 @@ final class PiStore {
       List<Path> paths, BiConsumer<Path, SessionControlException> onFailure, Deadline deadline) {
     List<SessionFile> read = new ArrayList<>();
     for (Path path : paths) {
-      deadline.check("reading pi's sessions");
-      try {
-        remembered(path, deadline).ifPresent(read::add);
-      } catch (SessionControlException e) {
-        onFailure.accept(path, e);
-      }
+      StoreErrors.orReport(
+          () -> remembered(path, deadline).ifPresent(read::add), e -> onFailure.accept(path, e));
     }
     read.sort(Comparator.comparing(SessionFile::key).thenComparing(SessionFile::path));
     return read;

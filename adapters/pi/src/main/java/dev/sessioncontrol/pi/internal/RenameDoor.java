@@ -5,12 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
-import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.process.Child;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.LineRpc;
@@ -19,8 +17,6 @@ import dev.sessioncontrol.support.internal.process.RpcHandler;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 
 /** Has a pi of our own open a session's file, give it a name, and end. */
 final class RenameDoor {
@@ -44,33 +40,26 @@ final class RenameDoor {
   }
 
   String narrate(Path file) {
-    return ShellWords.assignments(home.overrides())
-        + command(file).line()
-        + ": "
-        + Json.write(request);
+    return home.environment().narrate(command(file)) + ": " + Json.write(request);
   }
 
   Receipt open(Path file, Deadline deadline) {
-    try {
-      Child child = children.start(command(file), () -> false);
-      try (LineRpc rpc = new LineRpc(child, RpcHandler.NONE)) {
-        // Given a file that has gone meanwhile, pi starts a new session under its name.
-        JsonNode state =
-            await(rpc.command(Json.object().put("type", "get_state")), child, deadline);
-        if (!state.at("/data/sessionId").asText().equals(id)) {
-          return Receipt.notSent(
-              Reason.STALE, "pi opened another session than " + id + " from " + file + ".");
-        }
-        return rename(rpc, child, deadline);
+    try (LineRpc rpc = new LineRpc(children.start(command(file), () -> false), RpcHandler.NONE)) {
+      // Given a file that has gone meanwhile, pi starts a new session under its name.
+      JsonNode state = ask(rpc, Json.object().put("type", "get_state"), deadline);
+      if (!state.at("/data/sessionId").asText().equals(id)) {
+        return Receipt.notSent(
+            Reason.STALE, "pi opened another session than " + id + " from " + file + ".");
       }
+      return rename(rpc, deadline);
     } catch (SessionControlException e) {
       return Receipt.notSent(e);
     }
   }
 
-  private Receipt rename(LineRpc rpc, Child child, Deadline deadline) {
+  private Receipt rename(LineRpc rpc, Deadline deadline) {
     try {
-      JsonNode reply = await(rpc.command(request), child, deadline);
+      JsonNode reply = ask(rpc, request, deadline);
       return reply.path("success").asBoolean()
           ? Receipt.ok()
           : Receipt.refused(
@@ -84,16 +73,14 @@ final class RenameDoor {
   private Command command(Path file) {
     List<String> arguments = new ArrayList<>(OPTIONS);
     arguments.addAll(List.of("--session", file.toString()));
-    return new Command(program, arguments, home.environment(), home.sessions());
+    return home.environment().command(program, arguments, home.sessions());
   }
 
-  private static JsonNode await(Future<JsonNode> reply, Child child, Deadline deadline) {
-    try {
-      return deadline.await(reply, "waiting for pi");
-    } catch (ExecutionException e) {
-      throw SessionControlException.of(
-          Reason.DOOR_FAILED,
-          "pi ended without an answer. It said: " + Text.excerpt(child.stderr().finalText()));
-    }
+  private static JsonNode ask(LineRpc rpc, ObjectNode command, Deadline deadline) {
+    return rpc.await(
+        rpc.command(command),
+        "waiting for pi",
+        stderr -> "pi ended without an answer. It said: " + Text.excerpt(stderr),
+        deadline);
   }
 }

@@ -87,7 +87,7 @@ record SessionFile(
         line = lines.lineBefore(line.start())) {
       deadline.check("reading pi's sessions");
       Optional<Instant> time =
-          Branch.message(lines.parse(line, KEYS)).flatMap(TranscriptMessage::time);
+          PiTranscript.message(lines.parse(line, KEYS)).flatMap(TranscriptMessage::time);
       if (time.isPresent()) {
         return time;
       }

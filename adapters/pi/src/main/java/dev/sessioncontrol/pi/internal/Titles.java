@@ -74,7 +74,7 @@ record Titles(String name, String shown) {
     for (Line line = lines.lineAt(0); line != null; line = lines.lineAt(line.end())) {
       deadline.check("looking for the first prompt of a pi session");
       Optional<String> prompt =
-          Branch.message(lines.parse(line, Branch.KEYS))
+          PiTranscript.message(lines.parse(line, PiTranscript.KEYS))
               .filter(message -> message.role() == TranscriptMessage.Role.USER)
               .map(TranscriptMessage::text)
               .filter(text -> !text.isBlank());

@@ -18,7 +18,11 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
+import java.util.Locale;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +35,16 @@ public final class Json {
               StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
           .build();
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+
+  // Lenient, so that an offset is read with or without its colon.
+  private static final DateTimeFormatter TIME =
+      new DateTimeFormatterBuilder()
+          .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
+          .parseLenient()
+          .parseCaseInsensitive()
+          .appendOffset("+HH", "Z")
+          .toFormatter(Locale.ROOT)
+          .withResolverStyle(ResolverStyle.STRICT);
 
   private Json() {}
 
@@ -81,12 +95,15 @@ public final class Json {
     return node.isTextual() && !node.textValue().isBlank() ? node.textValue() : null;
   }
 
-  /** Returns a time given in epoch milliseconds or as RFC 3339 text. */
+  /**
+   * Returns a time given in epoch milliseconds or as RFC 3339 text, which may have a space for T.
+   */
   public static @Nullable Instant time(JsonNode node) {
+    if (!node.isTextual()) {
+      return node.isNumber() ? Instant.ofEpochMilli(node.longValue()) : null;
+    }
     try {
-      return node.isNumber()
-          ? Instant.ofEpochMilli(node.longValue())
-          : OffsetDateTime.parse(node.asText()).toInstant();
+      return OffsetDateTime.parse(node.textValue().replace(' ', 'T'), TIME).toInstant();
     } catch (DateTimeParseException e) {
       return null;
     }

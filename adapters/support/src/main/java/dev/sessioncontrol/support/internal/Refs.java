@@ -1,6 +1,8 @@
 package dev.sessioncontrol.support.internal;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
@@ -8,6 +10,7 @@ import java.net.URI;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +20,8 @@ import java.util.function.Predicate;
 
 /** Checks on references that adapters share. */
 public final class Refs {
+  private static final int UUID_LENGTH = 36;
+
   private Refs() {}
 
   /**
@@ -37,6 +42,30 @@ public final class Refs {
               + ".");
     }
     return ref;
+  }
+
+  public static SessionRef checkUuid(SessionRef ref) {
+    return check(ref, Refs::isUuid, "a UUID with hyphens");
+  }
+
+  /** Takes either case. A listing asks this of every file name, for which a pattern is too slow. */
+  public static boolean isUuid(String id) {
+    if (id.length() != UUID_LENGTH) {
+      return false;
+    }
+    for (int i = 0; i < UUID_LENGTH; i++) {
+      char next = id.charAt(i);
+      boolean wantsHyphen = i == 8 || i == 13 || i == 18 || i == 23;
+      if (wantsHyphen ? next != '-' : !HexFormat.isHexDigit(next)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns the failure for a conversation that went between two looks of one call. */
+  public static SessionControlException gone(SessionRef ref) {
+    return SessionControlException.of(Reason.NOT_FOUND, ref + " is no longer there.");
   }
 
   public static void checkNoProfile(HarnessId harness, Optional<String> profile) {

@@ -3,6 +3,7 @@ package dev.sessioncontrol.support.internal;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.spi.Receipt;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -10,6 +11,8 @@ import java.util.Map;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -102,6 +105,32 @@ public final class WarmPool<K, H extends WarmPool.Helper> implements AutoCloseab
     }
     slot.users++;
     return new Lease(key, slot);
+  }
+
+  /**
+   * Sends a change through the key's helper, and says how far it got. A helper whose answer is lost
+   * is ended, so that the request cannot land after it was read back.
+   *
+   * @param awaitReady throws if nothing can be sent
+   * @param request throws if it gets no answer
+   */
+  public Receipt change(
+      K key, Supplier<H> launch, Consumer<H> awaitReady, Function<H, Receipt> request) {
+    try (Lease lease = lease(key, launch)) {
+      awaitReady.accept(lease.helper());
+      Receipt receipt;
+      try {
+        receipt = request.apply(lease.helper());
+      } catch (SessionControlException e) {
+        receipt = Receipt.lost(e);
+      }
+      if (receipt.status() == Receipt.Status.LOST) {
+        lease.discard();
+      }
+      return receipt;
+    } catch (SessionControlException e) {
+      return Receipt.notSent(e);
+    }
   }
 
   private synchronized void release(K key, Slot slot) {

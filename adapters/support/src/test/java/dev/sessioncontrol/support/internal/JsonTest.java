@@ -2,6 +2,9 @@ package dev.sessioncontrol.support.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,5 +26,20 @@ class JsonTest {
   @Test
   void deepNestingIsRefusedWithoutOverflowingTheStack() {
     assertThat(Json.parse("[".repeat(100_000) + "]".repeat(100_000)).isMissingNode()).isTrue();
+  }
+
+  @Test
+  void aTimeIsReadHoweverItsSeparatorAndOffsetAreSpelled() {
+    assertThat(
+            List.of(
+                "2026-03-01T10:00:00Z",
+                "2026-03-01 10:00:00.000z",
+                "2026-03-01T15:30:00+05:30",
+                "2026-03-01T15:30:00+0530"))
+        .map(text -> Json.time(TextNode.valueOf(text)))
+        .containsOnly(Instant.parse("2026-03-01T10:00:00Z"));
+    assertThat(List.of("2026-03-01T10:00:00", "2026-02-30T10:00:00Z", ""))
+        .map(text -> Json.time(TextNode.valueOf(text)))
+        .containsOnlyNulls();
   }
 }

@@ -8,13 +8,13 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.process.Capture;
 import dev.sessioncontrol.support.internal.process.Child;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.LineRpc;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
@@ -82,21 +82,12 @@ public final class AcpAgent implements AutoCloseable {
   }
 
   private JsonNode exchange(String method, JsonNode params, Deadline deadline) {
-    try {
-      return deadline.await(
-          rpc.request(method, params), "waiting for " + name + " to answer " + method);
-    } catch (ExecutionException e) {
-      String lastLine =
-          child
-              .stderr()
-              .finalText()
-              .lines()
-              .filter(line -> !line.isBlank())
-              .reduce("nothing", (earlier, later) -> later);
-      throw SessionControlException.of(
-          Reason.DOOR_FAILED,
-          name + " ended without answering " + method + ". It said: " + Text.excerpt(lastLine));
-    }
+    return rpc.await(
+        rpc.request(method, params),
+        "waiting for " + name + " to answer " + method,
+        stderr ->
+            name + " ended without answering " + method + ". It said: " + Capture.lastLine(stderr),
+        deadline);
   }
 
   private String refusal(String method, JsonNode error) {

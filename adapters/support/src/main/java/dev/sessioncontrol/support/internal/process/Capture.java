@@ -3,6 +3,7 @@ package dev.sessioncontrol.support.internal.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.internal.Text;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,6 +34,15 @@ public final class Capture {
       Thread.currentThread().interrupt();
     }
     return text();
+  }
+
+  /** Returns the last words of a program's output, which is where most name an error. */
+  public static String lastLine(String output) {
+    return Text.excerpt(
+        output
+            .lines()
+            .filter(line -> !line.isBlank())
+            .reduce("nothing", (earlier, later) -> later));
   }
 
   private void drain(InputStream stream) {

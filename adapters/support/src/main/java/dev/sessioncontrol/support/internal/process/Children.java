@@ -8,6 +8,8 @@ import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.Version;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.File;
 import java.io.IOException;
@@ -16,14 +18,21 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 /** Starts the child processes of one harness, and ends those that are left when it is closed. */
 public final class Children implements AutoCloseable {
   /** How a command ended by itself. */
-  public record Exit(int code, String stdout, String stderr) {}
+  public record Exit(int code, String stdout, String stderr) {
+    /** Returns whether a signal ended it, perhaps after it had done its work. */
+    public boolean wasKilled() {
+      return code > 128;
+    }
+  }
 
   /** A command that was started and did not end by itself. */
   public static final class Unfinished extends Exception {
@@ -105,6 +114,40 @@ public final class Children implements AutoCloseable {
     return new Exit(child.process().exitValue(), stdout.finalText(), child.stderr().finalText());
   }
 
+  /** Runs a command that changes nothing, and so needs no telling whether it had started. */
+  public Exit run(Command command, Deadline deadline) {
+    try {
+      return run(command, () -> false, deadline);
+    } catch (Unfinished e) {
+      throw e.why();
+    }
+  }
+
+  /**
+   * Runs a command that changes something, and says how far it got.
+   *
+   * @param meaning reads the exit of one that has ended
+   */
+  public Receipt change(Command command, Function<Exit, Receipt> meaning, Deadline deadline) {
+    Exit exit;
+    try {
+      exit = run(command, () -> false, deadline);
+    } catch (Unfinished e) {
+      return Receipt.lost(e.why());
+    } catch (SessionControlException e) {
+      return Receipt.notSent(e);
+    }
+    Receipt receipt = meaning.apply(exit);
+    // A refusal would say that whatever has changed was somebody else's doing.
+    return exit.wasKilled() ? Receipt.lost(receipt.reason(), receipt.message()) : receipt;
+  }
+
+  /** Returns what a program says to {@code --version}, asked as {@link #describe} does. */
+  public Optional<Version> version(
+      HarnessContext context, Program program, List<String> homeVariables, Deadline deadline) {
+    return Version.find(describe(context, program, "--version", homeVariables, deadline));
+  }
+
   /**
    * Asks a program about itself, as with {@code --version}. Even that makes some write to their
    * home, so the named variables are pointed at a scratch folder.
@@ -119,8 +162,7 @@ public final class Children implements AutoCloseable {
       Path scratch = home.folder();
       Map<String, String> environment = new HashMap<>(context.environment());
       homeVariables.forEach(variable -> environment.put(variable, scratch.toString()));
-      Exit exit =
-          run(new Command(program, List.of(flag), environment, scratch), () -> false, deadline);
+      Exit exit = run(new Command(program, List.of(flag), environment, scratch), deadline);
       if (exit.code() != 0) {
         throw SessionControlException.of(
             Reason.DOOR_FAILED,
@@ -134,8 +176,6 @@ public final class Children implements AutoCloseable {
                 + Text.excerpt(exit.stderr()));
       }
       return exit.stdout();
-    } catch (Unfinished e) {
-      throw e.why();
     } catch (IOException e) {
       throw SessionControlException.builder(
               Reason.DOOR_FAILED, "No temporary folder could be made: " + StoreErrors.why(e) + ".")

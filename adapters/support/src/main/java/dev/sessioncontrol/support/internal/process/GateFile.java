@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.DaemonThreads;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.io.File;
@@ -38,9 +39,7 @@ public final class GateFile implements AutoCloseable {
 
   private GateFile(Path pipe, Keeper keeper) {
     this.pipe = pipe;
-    this.thread = new Thread(() -> serve(keeper), "session-control-gate");
-    thread.setDaemon(true);
-    thread.setContextClassLoader(null);
+    this.thread = new DaemonThreads("gate").newThread(() -> serve(keeper));
   }
 
   /**
@@ -74,13 +73,9 @@ public final class GateFile implements AutoCloseable {
       throws IOException {
     Command command =
         new Command(maker, List.of(pipe.toString()), Map.of(), requireNonNull(pipe.getParent()));
-    try {
-      Children.Exit exit = children.run(command, () -> false, deadline);
-      if (exit.code() != 0) {
-        throw new IOException(exit.stderr());
-      }
-    } catch (Children.Unfinished e) {
-      throw e.why();
+    Children.Exit exit = children.run(command, deadline);
+    if (exit.code() != 0) {
+      throw new IOException(exit.stderr());
     }
     GateFile gate = new GateFile(pipe, keeper);
     gate.thread.start();

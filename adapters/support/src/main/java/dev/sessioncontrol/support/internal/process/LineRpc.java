@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.Lines;
 import java.io.IOException;
@@ -13,11 +16,13 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 
 /** Speaks JSON-RPC to a child, one message a line. Thread-safe. */
 public final class LineRpc implements AutoCloseable {
@@ -67,6 +72,21 @@ public final class LineRpc implements AutoCloseable {
       failWaiting();
     }
     return reply;
+  }
+
+  /**
+   * Waits for a reply.
+   *
+   * @param ended makes the message, from its standard error, of a child that gave none
+   * @throws SessionControlException {@code DOOR_FAILED}, {@code TIMED_OUT} or {@code CANCELLED}
+   */
+  public JsonNode await(
+      Future<JsonNode> reply, String doing, UnaryOperator<String> ended, Deadline deadline) {
+    try {
+      return deadline.await(reply, doing);
+    } catch (ExecutionException e) {
+      throw SessionControlException.of(Reason.DOOR_FAILED, ended.apply(child.stderr().finalText()));
+    }
   }
 
   public void notify(String method) {

@@ -131,6 +131,29 @@ public final class JsonLines implements Closeable {
     return parse(line, keys, ShortStrings.PREVIEW);
   }
 
+  /**
+   * Keeps a file in another format or encoding from being taken for one with nothing in it.
+   *
+   * @throws IOException unless it has a JSON object, or only the start of one, or only blank lines
+   */
+  public void checkHoldsRecords() throws IOException {
+    boolean foreign = false;
+    for (Line line = lineAt(0); line != null; line = lineAt(line.end())) {
+      if (parse(line, Set.of()).isObject()) {
+        return;
+      }
+      String start =
+          new String(bytes(line.start(), line.end()).readNBytes(BLOCK), UTF_8)
+              .replace("\uFEFF", "");
+      boolean halfWritten =
+          byteAt(line.end() - 1) != '\n' && start.startsWith("{") && !start.contains("\r{");
+      foreign |= !start.isBlank() && !halfWritten;
+    }
+    if (foreign) {
+      throw new IOException("it is not JSON lines in UTF-8");
+    }
+  }
+
   JsonNode parse(Line line, Set<String> keys, int longestString) throws IOException {
     long length = line.end() - line.start();
     InputStream content = bytes(line.start(), line.end());

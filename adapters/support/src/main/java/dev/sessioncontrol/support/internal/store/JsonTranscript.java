@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,16 +25,26 @@ public record JsonTranscript(
     Set<String> keys, Function<JsonNode, Optional<TranscriptMessage>> reader) {
   /** Fills a page from one file. Its positions are offsets. */
   public void read(Path file, TranscriptCollector page, Deadline deadline) {
+    read(file, page.position(), Long::toString, page, deadline);
+  }
+
+  /** Does the same for an adapter whose positions hold more than the offset. */
+  public void read(
+      Path file,
+      Optional<String> offset,
+      LongFunction<String> position,
+      TranscriptCollector page,
+      Deadline deadline) {
     try (JsonLines lines = JsonLines.open(file)) {
-      long end = page.position().isPresent() ? offset(lines, page.position().get()) : lines.size();
-      for (JsonLines.Line line = lines.lineBefore(end);
+      for (JsonLines.Line line = lines.lineBefore(end(lines, offset));
           line != null;
           line = lines.lineBefore(line.start())) {
         deadline.check("reading a transcript");
-        if (!offer(lines, line, lines.parse(line, keys), Long.toString(line.end()), page)) {
+        if (!offer(lines, line, lines.parse(line, keys), position.apply(line.end()), page)) {
           return;
         }
       }
+      lines.checkHoldsRecords();
     } catch (IOException e) {
       throw StoreErrors.unreadable(file, e);
     }
@@ -64,6 +75,11 @@ public record JsonTranscript(
       message = reader.apply(lines.parse(line, keys, (int) lost + ShortStrings.PREVIEW));
     }
     return message.map(whole -> page.offer(whole, position)).orElse(true);
+  }
+
+  /** Returns where a page ends: at its position, or else at the end of the file. */
+  public static long end(JsonLines lines, Optional<String> position) throws IOException {
+    return position.isPresent() ? offset(lines, position.get()) : lines.size();
   }
 
   /** Returns the offset that a position names, which must still be the end of a line. */

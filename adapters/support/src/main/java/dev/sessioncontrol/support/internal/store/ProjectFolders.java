@@ -39,20 +39,12 @@ public record ProjectFolders(List<Path> folders, List<String> problems) {
         }
       } catch (SessionControlException e) {
         // A link that leads nowhere holds nothing, whereas a folder that is shut may.
-        if (!Files.isSymbolicLink(entry)) {
+        if (e.reason() != Reason.STORE_UNREADABLE || !Files.isSymbolicLink(entry)) {
           throw e;
         }
-        problems.add(unreadable(e));
+        problems.add(e.getMessage());
       }
     }
     return new ProjectFolders(folders, problems);
-  }
-
-  /** Returns the message of a failure to read, and throws any other failure on. */
-  public static String unreadable(SessionControlException failure) {
-    if (failure.reason() != Reason.STORE_UNREADABLE) {
-      throw failure;
-    }
-    return failure.getMessage();
   }
 }

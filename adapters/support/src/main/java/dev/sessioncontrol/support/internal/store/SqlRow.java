@@ -1,5 +1,7 @@
 package dev.sessioncontrol.support.internal.store;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.support.internal.Json;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
@@ -18,6 +20,20 @@ public final class SqlRow {
   /** Returns the text, or {@code null} if it is NULL or empty. */
   public @Nullable String text(String column) {
     return values.get(column) instanceof String text && !text.isEmpty() ? text : null;
+  }
+
+  public String textOrEmpty(String column) {
+    return values.get(column) instanceof String text ? text : "";
+  }
+
+  /** Returns the value that the text spells, or a missing node if it is NULL or not JSON. */
+  public JsonNode json(String column) {
+    return Json.parse(textOrEmpty(column));
+  }
+
+  /** Returns a BLOB, which is empty if it is NULL. */
+  public byte[] bytes(String column) {
+    return values.get(column) instanceof byte[] bytes ? bytes : new byte[0];
   }
 
   public String requireText(String column) {

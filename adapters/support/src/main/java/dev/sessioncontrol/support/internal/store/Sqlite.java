@@ -6,12 +6,15 @@ import static java.util.stream.Collectors.toSet;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.PageCollector;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,8 +45,13 @@ public final class Sqlite implements AutoCloseable {
 
   /** Opens a database, or returns nothing if there is no such file. It is never created. */
   public static Optional<Sqlite> open(Path file, Deadline deadline) {
-    if (StoreFiles.stat(file).isEmpty()) {
+    Optional<BasicFileAttributes> found = StoreFiles.stat(file);
+    if (found.isEmpty()) {
       return Optional.empty();
+    }
+    // Opening a named pipe would block for ever.
+    if (!found.get().isRegularFile()) {
+      throw StoreErrors.unreadable(file, "it is not a regular file", null);
     }
     SQLiteConfig config = new SQLiteConfig();
     config.setReadOnly(true);
@@ -73,6 +81,27 @@ public final class Sqlite implements AutoCloseable {
         .collect(toSet());
   }
 
+  public boolean hasTable(String table) {
+    return !columns(table).isEmpty();
+  }
+
+  /**
+   * Returns the columns of the table of sessions; none if the database has no table at all yet. One
+   * that has only others is of a layout that is not known, and must not be taken for empty.
+   */
+  public Set<String> sessionColumns(String table) {
+    Set<String> columns = columns(table);
+    if (columns.isEmpty() && exists("SELECT 1 FROM sqlite_master")) {
+      throw StoreErrors.unreadable(file, "it has no table of sessions", null);
+    }
+    return columns;
+  }
+
+  /** Returns the epoch milliseconds of the newest row that a page can want, for a WHERE. */
+  public static long newestWanted(PageCollector page) {
+    return page.newestWanted().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE);
+  }
+
   /** Returns those of the wanted columns that the table has, for a SELECT. */
   public static String select(Set<String> columns, List<String> wanted) {
     return wanted.stream().filter(columns::contains).collect(joining(", "));
@@ -82,6 +111,11 @@ public final class Sqlite implements AutoCloseable {
     List<SqlRow> rows = new ArrayList<>();
     scan(sql, List.of(arguments), rows::add);
     return rows;
+  }
+
+  /** Returns whether a query has any row. */
+  public boolean exists(String sql, Object... arguments) {
+    return !query(sql + " LIMIT 1", arguments).isEmpty();
   }
 
   /** Hands rows to a visitor for as long as it returns true. */

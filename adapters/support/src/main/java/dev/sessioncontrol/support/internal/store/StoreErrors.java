@@ -3,12 +3,16 @@ package dev.sessioncontrol.support.internal.store;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.PageCollector;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a store that could not be read. */
@@ -27,6 +31,33 @@ public final class StoreErrors {
             Reason.STORE_UNREADABLE, "Cannot read " + path + ": " + why + ".")
         .cause(cause)
         .build();
+  }
+
+  /** Runs a read, and reports it if it meets something unreadable. Any other failure goes on. */
+  public static void orReport(Runnable read, Consumer<SessionControlException> report) {
+    try {
+      read.run();
+    } catch (SessionControlException e) {
+      if (e.reason() != Reason.STORE_UNREADABLE) {
+        throw e;
+      }
+      report.accept(e);
+    }
+  }
+
+  /** Returns a report that names each failure among a page's problems. */
+  public static Consumer<SessionControlException> problemsOf(PageCollector page) {
+    return failure -> page.problem(failure.getMessage());
+  }
+
+  /** Lists profiles. A broken one is a problem beside the others' rows, unless all are broken. */
+  public static <P> void listEach(List<P> profiles, PageCollector page, Consumer<P> list) {
+    List<SessionControlException> broken = new ArrayList<>();
+    profiles.forEach(profile -> orReport(() -> list.accept(profile), broken::add));
+    if (!broken.isEmpty() && broken.size() == profiles.size()) {
+      throw broken.get(0);
+    }
+    broken.forEach(problemsOf(page));
   }
 
   /** Returns the cause in words; several file exceptions have only the path for a message. */

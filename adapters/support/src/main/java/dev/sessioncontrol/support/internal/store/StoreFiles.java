@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Looks at files, and tells "absent" from "cannot be read" as {@code Files.exists} does not. */
 public final class StoreFiles {
@@ -53,6 +54,14 @@ public final class StoreFiles {
       throw StoreErrors.unreadable(folder, requireNonNull(e.getCause()));
     }
     return entries;
+  }
+
+  /** Returns the sorted names in a folder, but for plain files'. A broken link is left to fail. */
+  public static Stream<String> folderNames(Path folder) {
+    return entries(folder).stream()
+        .filter(entry -> !Files.isRegularFile(entry))
+        .map(StoreFiles::name)
+        .sorted();
   }
 
   /** Returns a small file as text, in UTF-8 or in the encoding that its byte order mark names. */

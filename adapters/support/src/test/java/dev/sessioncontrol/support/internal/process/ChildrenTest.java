@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +15,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -115,5 +118,16 @@ class ChildrenTest {
 
     assertThat(run("printf '%s\\0' " + ShellWords.join(words)).stdout())
         .isEqualTo(String.join("\0", words) + "\0");
+  }
+
+  @Test
+  void aCommandThatWasKilledHasNotRefused() {
+    Function<Children.Exit, Receipt> failed =
+        exit -> Receipt.refused(Reason.DOOR_FAILED, "exit " + exit.code());
+
+    assertThat(Stream.of("exit 1", "kill -KILL $$"))
+        .map(script -> children.change(Shell.script(folder, script), failed, Shell.patient()))
+        .map(Receipt::toString)
+        .containsExactly("REFUSED DOOR_FAILED: exit 1", "LOST DOOR_FAILED: exit 137");
   }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Shell;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -41,5 +43,16 @@ class SqliteTest {
             .hasMessageContaining("readonly");
       }
     }
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void aNamedPipeIsNotWaitedFor() {
+    try (Children children = new Children()) {
+      assertThat(children.run(Shell.script(folder, "mkfifo pipe.db"), deadline).code()).isZero();
+    }
+
+    assertThatThrownBy(() -> Sqlite.open(folder.resolve("pipe.db"), deadline))
+        .hasMessageContaining("not a regular file");
   }
 }

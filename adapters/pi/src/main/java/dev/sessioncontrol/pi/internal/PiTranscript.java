@@ -18,20 +18,17 @@ import java.util.Set;
  * Reads the messages that pi shows on resuming. A session is a tree: its last entry is the leaf,
  * and each entry names its parent. The first format has no parents and is one branch.
  */
-final class Branch {
+final class PiTranscript {
   static final Set<String> KEYS =
       Set.of("type", "id", "parentId", "timestamp", "message", "role", "content", "text");
 
-  private static final JsonTranscript TRANSCRIPT = new JsonTranscript(KEYS, Branch::message);
+  private static final JsonTranscript TRANSCRIPT = new JsonTranscript(KEYS, PiTranscript::message);
 
-  private Branch() {}
+  private PiTranscript() {}
 
   static void read(Path file, TranscriptCollector page, Deadline deadline) {
     try (JsonLines lines = JsonLines.open(file)) {
-      long end =
-          page.position().isPresent()
-              ? JsonTranscript.offset(lines, page.position().get())
-              : lines.size();
+      long end = JsonTranscript.end(lines, page.position());
       String wanted = null;
       for (Line line = lines.lineBefore(end); line != null; line = lines.lineBefore(line.start())) {
         deadline.check("reading a transcript");

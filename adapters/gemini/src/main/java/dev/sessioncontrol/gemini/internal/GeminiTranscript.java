@@ -14,11 +14,11 @@ import java.util.regex.Pattern;
  * Pages through a conversation. A position holds the size that the file had for the first page, so
  * that what is appended meanwhile neither repeats nor hides a message.
  */
-final class Transcript {
+final class GeminiTranscript {
   private static final JsonTranscript MESSAGES = new JsonTranscript(Messages.KEYS, Messages::said);
   private static final Pattern POSITION = Pattern.compile("(\\w+):(\\d{1,18}):(\\d{1,18})");
 
-  private Transcript() {}
+  private GeminiTranscript() {}
 
   static void read(Path file, TranscriptCollector page, Deadline deadline) {
     String name = Integer.toHexString(StoreFiles.name(file).hashCode());

@@ -2,9 +2,11 @@ package dev.sessioncontrol.claudecode.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Folders;
@@ -23,14 +25,14 @@ import java.util.List;
 import java.util.Optional;
 
 /** Observes one conversation in the home that the SDK will change. */
-final class ClaudeAttempt implements Attempt {
-  private final ClaudeHome home;
+final class ClaudeCodeAttempt implements Attempt {
+  private final ClaudeCodeHome home;
   private final SessionVerb verb;
   private final String id;
   private final SdkDoor door;
   private List<Path> closedBefore = List.of();
 
-  ClaudeAttempt(ClaudeHome home, SessionVerb verb, String id, SdkDoor door) {
+  ClaudeCodeAttempt(ClaudeCodeHome home, SessionVerb verb, String id, SdkDoor door) {
     this.home = home;
     this.verb = verb;
     this.id = id;
@@ -116,7 +118,8 @@ final class ClaudeAttempt implements Attempt {
 
   private RowReader.Stored leftOver(Path folder) {
     Instant changed = StoreFiles.stat(folder).map(StoreFiles::modified).orElse(Instant.EPOCH);
-    return new RowReader.Stored(SessionRow.builder(SessionIds.ref(id), changed).build(), "", false);
+    return new RowReader.Stored(
+        SessionRow.builder(SessionRef.of(HarnessId.CLAUDE_CODE, id), changed).build(), "", false);
   }
 
   private static String project(Path entry) {

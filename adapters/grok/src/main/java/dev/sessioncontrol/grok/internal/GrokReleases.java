@@ -16,7 +16,7 @@ import java.util.List;
  * Finds xAI's {@code grok}. Other products go by that name, and one of them would send our
  * arguments to its model as a prompt.
  */
-final class Launcher {
+final class GrokReleases {
   /** Earlier releases may remove month-old files of other sessions when they are started. */
   private static final Version OLDEST = new Version(1, 0, 41);
 
@@ -24,7 +24,7 @@ final class Launcher {
   private final Children children;
   private final FileMemo<Version> versions = new FileMemo<>();
 
-  Launcher(HarnessContext context, Children children) {
+  GrokReleases(HarnessContext context, Children children) {
     this.context = context;
     this.children = children;
   }

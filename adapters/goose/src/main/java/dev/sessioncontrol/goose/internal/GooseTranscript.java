@@ -10,12 +10,11 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Pages through a session's messages. SQLite picks out their text, so no tool output is loaded. */
-final class Messages {
+final class GooseTranscript {
   private static final Pattern POSITION = Pattern.compile("(-?\\d{1,18}):(\\d{1,18})");
 
   /** As seconds this is centuries away, so a larger time is in milliseconds. */
@@ -34,7 +33,7 @@ final class Messages {
   private final Sqlite database;
   private final TranscriptCollector page;
 
-  private Messages(Sqlite database, TranscriptCollector page) {
+  private GooseTranscript(Sqlite database, TranscriptCollector page) {
     this.database = database;
     this.page = page;
   }
@@ -43,7 +42,7 @@ final class Messages {
     try (Sqlite database =
         Sqlite.open(file, deadline)
             .orElseThrow(() -> StoreErrors.unreadable(file, "no such file", null))) {
-      new Messages(database, page).fill(session);
+      new GooseTranscript(database, page).fill(session);
     }
   }
 
@@ -67,9 +66,7 @@ final class Messages {
     Matcher parts = POSITION.matcher(position);
     if (parts.matches()) {
       long id = Long.parseLong(parts.group(2));
-      if (!database
-          .query("SELECT 1 FROM messages WHERE id = ? AND session_id = ?", id, session)
-          .isEmpty()) {
+      if (database.exists("SELECT 1 FROM messages WHERE id = ? AND session_id = ?", id, session)) {
         return List.of(Long.parseLong(parts.group(1)), id);
       }
     }
@@ -95,7 +92,7 @@ final class Messages {
     } else {
       page.checkRoomFor(select("octet_length(text)", id).number("value"));
     }
-    return Objects.requireNonNullElse(select(wanted, id).text("value"), "");
+    return select(wanted, id).textOrEmpty("value");
   }
 
   private SqlRow select(String expression, long id) {

@@ -22,7 +22,7 @@ import java.util.concurrent.TimeUnit;
  * before it writes them, and leaves the turns that a rewind dropped in place, with a marker after
  * them.
  */
-final class Updates {
+final class GrokTranscript {
   static final String FILE = "updates.jsonl";
 
   private static final String PROMPT = "user_message_chunk";
@@ -42,19 +42,17 @@ final class Updates {
           "hideFromScrollback",
           "hostTurn",
           "displayText");
-  private static final JsonTranscript TRANSCRIPT = new JsonTranscript(KEYS, Updates::message);
+  private static final JsonTranscript TRANSCRIPT =
+      new JsonTranscript(KEYS, GrokTranscript::message);
 
-  private Updates() {}
+  private GrokTranscript() {}
 
   static void read(Path file, TranscriptCollector page, Deadline deadline) {
     if (!StoreFiles.exists(file) && page.position().isEmpty()) {
       return;
     }
     try (JsonLines lines = JsonLines.open(file)) {
-      long end =
-          page.position().isPresent()
-              ? JsonTranscript.offset(lines, page.position().get())
-              : lines.size();
+      long end = JsonTranscript.end(lines, page.position());
       for (Line line = lines.lineBefore(end); line != null; line = lines.lineBefore(end)) {
         deadline.check("reading a transcript");
         JsonNode entry = lines.parse(line, KEYS);
@@ -68,6 +66,7 @@ final class Updates {
                     lines, line.start(), update.path("target_prompt_index").asLong(), deadline)
                 : line.start();
       }
+      lines.checkHoldsRecords();
     } catch (IOException e) {
       throw StoreErrors.unreadable(file, e);
     }

@@ -1,7 +1,5 @@
 package dev.sessioncontrol.hermes.internal;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.store.JsonTranscript;
 import java.time.Instant;
@@ -16,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Pages backwards through a conversation, across its compressions. At each of those Hermes stores
  * the first messages again, then a summary, then the last messages again. Each is given once.
  */
-final class Transcript {
+final class HermesTranscript {
   /** Also the most messages that a compression is taken to have stored again. */
   private static final int WINDOW = 200;
 
@@ -39,7 +37,7 @@ final class Transcript {
   private final DatabaseStore store;
   private final List<String> segments;
 
-  Transcript(DatabaseStore store, Conversation conversation) {
+  HermesTranscript(DatabaseStore store, Conversation conversation) {
     this.store = store;
     this.segments = conversation.ids();
   }
@@ -125,8 +123,8 @@ final class Transcript {
   private List<Entry> window(String comparison, long id, String direction) {
     String sql =
         """
-        SELECT CAST(id AS TEXT) AS number, role, substr(said, 1, %d) AS start,
-          CAST(coalesce(length(CAST(said AS BLOB)), 0) AS TEXT) AS bytes,
+        SELECT id, role, substr(said, 1, %d) AS start,
+          length(CAST(said AS BLOB)) AS bytes,
           CAST(timestamp * 1000 AS INTEGER) AS time
         FROM (SELECT id, role, timestamp, %s AS said FROM messages WHERE id IN (
           SELECT id FROM messages WHERE session_id IN (%s) AND id %s ?
@@ -146,16 +144,16 @@ final class Transcript {
         .map(
             row ->
                 new Entry(
-                    Long.parseLong(row.requireText("number")),
+                    row.number("id"),
                     row.requireText("role"),
-                    requireNonNullElse(row.text("start"), ""),
-                    Long.parseLong(row.requireText("bytes")),
+                    row.textOrEmpty("start"),
+                    row.number("bytes"),
                     row.time("time")))
         .toList();
   }
 
   private String textOf(Entry entry) {
     String sql = "SELECT " + Schema.MESSAGE_TEXT + " AS said FROM messages WHERE id = ?";
-    return requireNonNullElse(store.query(sql, entry.id()).get(0).text("said"), "");
+    return store.query(sql, entry.id()).get(0).textOrEmpty("said");
   }
 }

@@ -27,7 +27,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** Observes a conversation, its subagents and its neighbours around a delete. */
-final class DeleteAttempt implements Attempt {
+final class GeminiAttempt implements Attempt {
   private final GeminiHome home;
   private final GeminiStore store;
   private final SessionMutation mutation;
@@ -36,7 +36,7 @@ final class DeleteAttempt implements Attempt {
   private final Map<SessionRef, Set<Path>> parts = new HashMap<>();
   private final Set<Path> projects = new TreeSet<>();
 
-  DeleteAttempt(GeminiHome home, GeminiStore store, SessionMutation mutation, DeleteDoor door) {
+  GeminiAttempt(GeminiHome home, GeminiStore store, SessionMutation mutation, DeleteDoor door) {
     this.home = home;
     this.store = store;
     this.mutation = mutation;

@@ -20,13 +20,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Observes the one file that pi is told to open. */
-final class RenameAttempt implements Attempt {
+final class PiAttempt implements Attempt {
   private final PiHome home;
   private final RenameDoor door;
   private final String id;
   private @Nullable Path file;
 
-  RenameAttempt(PiHome home, RenameDoor door, SessionMutation mutation) {
+  PiAttempt(PiHome home, RenameDoor door, SessionMutation mutation) {
     this.home = home;
     this.door = door;
     this.id = mutation.session().orElseThrow();

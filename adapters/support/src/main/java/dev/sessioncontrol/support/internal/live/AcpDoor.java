@@ -1,0 +1,37 @@
+package dev.sessioncontrol.support.internal.live;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.Door;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Command;
+import dev.sessioncontrol.support.internal.process.HomeEnvironment;
+
+/** Sends one request to an agent of our own, which is started for it and loads no session. */
+public record AcpDoor(
+    Children children, HomeEnvironment home, Command command, String method, JsonNode params)
+    implements Door {
+
+  @Override
+  public String ran() {
+    return home.narrate(command) + ": " + method + " " + Json.write(params);
+  }
+
+  @Override
+  public Receipt open(Deadline deadline) {
+    return open(() -> {}, deadline);
+  }
+
+  /** Runs a last check once the agent has started. If that throws, nothing is sent. */
+  public Receipt open(Runnable lastCheck, Deadline deadline) {
+    try (AcpAgent agent = AcpAgent.start(children, command, deadline)) {
+      lastCheck.run();
+      return agent.change(method, params, deadline);
+    } catch (SessionControlException e) {
+      return Receipt.notSent(e);
+    }
+  }
+}
