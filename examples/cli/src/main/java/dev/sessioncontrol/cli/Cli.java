@@ -7,6 +7,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.supervisor.Supervisor;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;
@@ -37,7 +38,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     exitCodeList = {"0:Success", "1:Failed", "2:Invalid request, or not found", "3:Not supported"})
 final class Cli {
   private static final Pattern TOKEN_VARIABLE =
-      Pattern.compile("SESSION_CONTROL_([A-Z][A-Z0-9_]*)_TOKEN");
+      Pattern.compile("SESSION_CONTROL_(?!LAUNCH_TOKEN)([A-Z][A-Z0-9_]*)_TOKEN");
 
   private static final List<String> COMMANDS =
       List.of(
@@ -209,6 +210,11 @@ final class Cli {
       throw invalid("--base-url cannot be used with --host: a host knows its own servers.");
     }
     return baseUrl == null ? open() : builder().endpoint(harness, baseUrl).build();
+  }
+
+  Supervisor supervisor() {
+    Supervisor.Builder builder = Supervisor.builder(environment);
+    return (timeout == null ? builder : builder.timeout(timeout)).build();
   }
 
   static SessionControlException invalid(String message) {

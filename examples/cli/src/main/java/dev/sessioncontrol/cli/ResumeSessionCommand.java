@@ -1,14 +1,9 @@
 package dev.sessioncontrol.cli;
 
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.SessionControlException;
-import java.io.File;
-import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -45,8 +40,7 @@ final class ResumeSessionCommand implements Callable<Integer> {
     if (!cli.terminal().isInteractive()) {
       throw Cli.invalid("There is no terminal to resume in. Add --print to see the command.");
     }
-    // The harness has the terminal now, and what Ctrl+C means is for it to say.
-    return start(command).onExit().join().exitValue();
+    return Foreground.run(command, cli.environment());
   }
 
   /** The program and the folder are another host's, so the command is never run here as it is. */
@@ -59,29 +53,5 @@ final class ResumeSessionCommand implements Callable<Integer> {
               + " no terminal. Add one, or use --print and run that there.");
     }
     return here.orElse(there);
-  }
-
-  private Process start(ResumeCommand command) {
-    ProcessBuilder builder =
-        new ProcessBuilder(
-                Stream.concat(Stream.of(command.program()), command.arguments().stream()).toList())
-            .inheritIO();
-    builder.environment().clear();
-    builder.environment().putAll(cli.environment());
-    builder.environment().putAll(command.environment());
-    Optional<File> folder = command.cwd().map(File::new);
-    if (folder.isPresent() && !folder.get().isDirectory()) {
-      throw SessionControlException.of(
-          Reason.NOT_FOUND,
-          "The conversation's folder, "
-              + folder.get()
-              + ", is gone. Create it again, or use --print and choose another.");
-    }
-    try {
-      return builder.directory(folder.orElse(null)).start();
-    } catch (IOException e) {
-      throw SessionControlException.of(
-          Reason.DOOR_FAILED, "Cannot start " + command.program() + " (" + e.getMessage() + ").");
-    }
   }
 }

@@ -2,7 +2,6 @@ package dev.sessioncontrol.cli;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
-import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +37,6 @@ final class RunsCommand implements Callable<Integer> {
 
   OpenCodeRuns.Builder builder() {
     OpenCodeRuns.Builder builder = OpenCodeRuns.builder(cli.environment());
-    Duration timeout = Objects.requireNonNull(spec).root().findOption("--timeout").getValue();
-    return timeout == null ? builder : builder.timeout(timeout);
+    return cli.timeout().map(builder::timeout).orElse(builder);
   }
 }

@@ -4,8 +4,9 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.server.HttpBinding;
-import dev.sessioncontrol.server.ServerMethod;
 import dev.sessioncontrol.server.SessionServer;
+import dev.sessioncontrol.supervisor.Supervisor;
+import dev.sessioncontrol.supervisor.SupervisorMethods;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Path;
@@ -56,14 +57,40 @@ final class ServeCommand implements Callable<Integer> {
     if (!stdio && socket == null && binding.isEmpty()) {
       throw Cli.invalid("Say where to serve: --stdio, --socket PATH or --http HOST:PORT.");
     }
-    List<ServerMethod> extensions = List.of();
     try (SessionControl control = cli.open();
-        SessionServer server = SessionServer.builder(control).methods(extensions).build()) {
+        Supervisor supervisor = supervisor();
+        SessionServer server =
+            SessionServer.builder(control)
+                .methods(supervisor == null ? List.of() : SupervisorMethods.of(supervisor))
+                .build()) {
+      // A link on stdio is often one short visit from another host, which should leave nothing
+      // here.
+      if (supervisor != null && (socket != null || binding.isPresent())) {
+        takeHooks(supervisor);
+      }
       if (socket != null) {
         listen(server, socket);
       }
       binding.ifPresent(where -> listen(server, where));
       awaitEnd(server);
+    }
+  }
+
+  /** Conversations can be served even where agents cannot be supervised. */
+  private @Nullable Supervisor supervisor() {
+    try {
+      return cli.supervisor();
+    } catch (SessionControlException e) {
+      cli.terminal().note("warning: the mpm methods are not offered. " + e.getMessage());
+      return null;
+    }
+  }
+
+  private void takeHooks(Supervisor supervisor) {
+    try {
+      supervisor.listen();
+    } catch (SessionControlException e) {
+      cli.terminal().note("warning: agents' hooks are not taken. " + e.getMessage());
     }
   }
 

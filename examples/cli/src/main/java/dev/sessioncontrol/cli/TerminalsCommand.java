@@ -1,7 +1,5 @@
 package dev.sessioncontrol.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
@@ -10,16 +8,13 @@ import dev.sessioncontrol.supervisor.Registration;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.Supervisor;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** The supervisor's verbs. Each works on the state folder and on tmux, so none needs a server. */
 @Command(
@@ -30,8 +25,6 @@ final class TerminalsCommand {
   private static final String SESSION = "The session's id, or its exact name.";
 
   private final Cli cli;
-
-  @Spec private @Nullable CommandSpec spec;
 
   TerminalsCommand(Cli cli) {
     this.cli = cli;
@@ -211,9 +204,7 @@ final class TerminalsCommand {
   }
 
   private int with(BiConsumer<Supervisor, TerminalsOutput> work) {
-    Supervisor.Builder builder = Supervisor.builder(cli.environment());
-    Duration timeout = requireNonNull(spec).root().findOption("--timeout").getValue();
-    try (Supervisor supervisor = (timeout == null ? builder : builder.timeout(timeout)).build()) {
+    try (Supervisor supervisor = cli.supervisor()) {
       work.accept(
           supervisor,
           cli.json() ? new TerminalsJson(cli.terminal()) : new TerminalsText(cli.terminal()));

@@ -8,11 +8,36 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ServeCommandTest extends OnMemoryHarnesses {
   private static final String TOKEN = "made-up-token-0123456789";
+
+  @TempDir Path home;
+
+  @BeforeEach
+  void setHome() {
+    environment.put("HOME", home.toString());
+  }
+
+  @Test
+  void theSupervisorsMethodsAreOfferedWhereItHasAFolder() throws IOException {
+    String request = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"harness.v1.capabilities\"}\n";
+    type(request);
+    assertThat(run("serve", "--stdio")).isZero();
+    assertThat(jsonLines().get(0).at("/result/methods"))
+        .filteredOn(name -> name.asText().startsWith("mpm."))
+        .hasSize(16);
+    assertThat(home).isEmptyDirectory();
+
+    environment.clear();
+    type(request);
+    assertThat(run("serve", "--stdio")).isZero();
+    assertThat(out).contains("harness.v1.sessions.archive").doesNotContain("mpm.");
+    assertThat(err).contains("not offered");
+  }
 
   @Test
   void stdioCarriesFramesAndNothingElse(@TempDir Path folder) throws IOException {
