@@ -30,7 +30,7 @@ final class Leftovers {
         });
   }
 
-  /** The JDK holds on to the last record whose methods it linked; newer releases only softly. */
+  /** Java 17 holds on to the last record whose methods it linked, whoever's class that is. */
   private static void displaceLastRecord() {
     record Own(String text) {}
     try {
