@@ -7,8 +7,6 @@ import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.List;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -42,18 +40,15 @@ class LeakTest {
 
   @Test
   void sqliteHttpChildrenAndAWatchLeaveNothing() throws Exception {
-    Leftovers.assertCollected(afterRounds("Round", threads -> assertThat(threads).isEmpty()));
+    Leftovers.assertCollected(afterRounds("Round"));
   }
 
   @Test
-  void webSocketsLeaveOnlyTheThreadsThatOkHttpShares() throws Exception {
-    afterRounds(
-        "SocketRound",
-        threads -> assertThat(threads).hasSizeLessThan(10).allMatch(name -> name.startsWith("Ok")));
+  void webSocketsLeaveNothing() throws Exception {
+    Leftovers.assertCollected(afterRounds("SocketRound"));
   }
 
-  private WeakReference<ClassLoader> afterRounds(String round, Consumer<List<String>> checkThreads)
-      throws Exception {
+  private WeakReference<ClassLoader> afterRounds(String round) throws Exception {
     return Host.withPlugin(
         plugin -> {
           Leftovers leftovers = new Leftovers();
@@ -70,7 +65,7 @@ class LeakTest {
           assertThat(Leftovers.children()).isEmpty();
           Screen.eventually(
               () -> {
-                checkThreads.accept(leftovers.threads());
+                assertThat(leftovers.threads()).isEmpty();
                 return assertThat(Leftovers.openFiles()).isLessThanOrEqualTo(openFiles);
               });
           plugin.newToolWindow().dispose();

@@ -2,8 +2,7 @@ package dev.sessioncontrol.openclaw.internal;
 
 import dev.sessioncontrol.internal.DaemonThreads;
 import dev.sessioncontrol.support.internal.WarmPool;
-import java.net.Proxy;
-import java.time.Duration;
+import dev.sessioncontrol.support.internal.http.HttpClients;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -13,6 +12,7 @@ import okhttp3.OkHttpClient;
 
 /** Keeps one socket to each gateway between calls, and ends it when idle or closed. Thread-safe. */
 final class GatewaySockets implements AutoCloseable {
+  private final HttpClients clients = new HttpClients();
   private final WarmPool<GatewayAddress, GatewaySocket> pool = new WarmPool<>();
 
   // Each open socket keeps one of these threads for reading.
@@ -33,18 +33,13 @@ final class GatewaySockets implements AutoCloseable {
   public void close() {
     pool.close();
     DaemonThreads.stop(readers);
+    clients.close();
   }
 
-  /** The client has no timeouts of its own: each caller waits under its deadline. */
   private OkHttpClient newClient(GatewayAddress address) {
-    return new OkHttpClient.Builder()
+    return clients
+        .newClient(address.endpoint().isLoopback())
         .dispatcher(new Dispatcher(readers))
-        .proxy(address.endpoint().isLoopback() ? Proxy.NO_PROXY : null)
-        .retryOnConnectionFailure(false)
-        .followRedirects(false)
-        .connectTimeout(Duration.ZERO)
-        .readTimeout(Duration.ZERO)
-        .writeTimeout(Duration.ZERO)
         .build();
   }
 }
