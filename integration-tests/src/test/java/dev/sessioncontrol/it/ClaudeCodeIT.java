@@ -181,17 +181,11 @@ class ClaudeCodeIT {
       out.write(turn);
     }
 
-    Lab.Run run =
-        lab.run(
-            Path.of(System.getProperty("java.home"), "bin", "java"),
-            "-Xmx64m",
-            "-cp",
-            System.getProperty("java.class.path"),
-            ClaudeFirstPage.class.getName(),
-            lab.home.toString());
-    assertThat(run.succeeded().out())
-        .isEqualTo(
-            "big " + Files.size(transcript) + "\n" + (MockAnthropic.ANSWER + "\nbig\n").repeat(10));
+    SmallHeap.Seen seen = SmallHeap.read(lab, HarnessId.CLAUDE_CODE);
+    assertThat(seen.title()).isEqualTo("big");
+    assertThat(seen.sizeBytes()).isEqualTo(Files.size(transcript));
+    assertThat(String.join("\n", seen.messages()) + "\n")
+        .isEqualTo((MockAnthropic.ANSWER + "\nbig\n").repeat(10));
   }
 
   /** Adds the records that take a terminal, a real model or an older release to come about. */

@@ -2,16 +2,10 @@ package dev.sessioncontrol.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.SessionQuery;
-import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.TranscriptMessage;
-import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.HarnessId;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -38,29 +32,8 @@ class GeminiHugeTranscriptIT {
       }
     }
 
-    Lab.Run run =
-        lab.run(
-            Path.of(System.getProperty("java.home"), "bin", "java"),
-            "-Xmx64m",
-            "-cp",
-            System.getProperty("java.class.path"),
-            FirstPage.class.getName());
-
-    assertThat(run.succeeded().out().lines()).containsExactly("the title", "20", "answer 29");
-  }
-
-  /** Prints the newest conversation's title, the size of its first page and its last message. */
-  public static final class FirstPage {
-    private FirstPage() {}
-
-    public static void main(String[] args) {
-      try (SessionControl control =
-          LocalSessionControl.builder().timeout(Duration.ofSeconds(90)).build()) {
-        SessionRow row = control.list(SessionQuery.builder().build()).sessions().get(0);
-        List<TranscriptMessage> page = control.transcript(row.ref()).messages();
-        System.out.println(
-            row.title().orElseThrow() + "\n" + page.size() + "\n" + page.get(0).text());
-      }
-    }
+    SmallHeap.Seen seen = SmallHeap.read(lab, HarnessId.GEMINI);
+    assertThat(seen.title()).isEqualTo("the title");
+    assertThat(seen.messages()).hasSize(20).startsWith("answer 29");
   }
 }

@@ -3,20 +3,12 @@ package dev.sessioncontrol.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sessioncontrol.HarnessId;
-import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.TranscriptMessage;
-import dev.sessioncontrol.core.LocalSessionControl;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.time.Duration;
-import java.util.List;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -87,38 +79,9 @@ class PiGooseGrokMemoryIT {
   }
 
   private static void assertReadsInLittleMemory(Lab lab, SessionRef ref) throws Exception {
-    Lab.Run run =
-        lab.run(
-            Path.of(System.getProperty("java.home"), "bin", "java"),
-            "-Xmx64m",
-            "-cp",
-            System.getProperty("java.class.path"),
-            Reader.class.getName(),
-            ref.harness().value());
-    assertThat(run.succeeded().out().lines())
-        .containsExactly("hello", "last", "20 messages, " + (19 * MEGABYTE + 4));
-  }
-
-  /** Prints the title of a harness's only session, and what its first page holds. */
-  static final class Reader {
-    private Reader() {}
-
-    public static void main(String[] arguments) {
-      try (SessionControl control =
-          LocalSessionControl.builder().timeout(Duration.ofSeconds(90)).build()) {
-        SessionRow row =
-            control
-                .list(SessionQuery.builder().harnesses(HarnessId.of(arguments[0])).build())
-                .sessions()
-                .get(0);
-        List<TranscriptMessage> page = control.transcript(row.ref(), null, 20).messages();
-        System.out.println(row.title().orElseThrow());
-        System.out.println(page.get(0).text());
-        System.out.println(
-            page.size()
-                + " messages, "
-                + page.stream().mapToInt(message -> message.text().length()).sum());
-      }
-    }
+    SmallHeap.Seen seen = SmallHeap.read(lab, ref.harness());
+    assertThat(seen.title()).isEqualTo("hello");
+    assertThat(seen.messages()).hasSize(20).startsWith("last");
+    assertThat(seen.messages().subList(1, 20)).containsOnly(MEGABYTE + " characters");
   }
 }

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.claudecode;
 
 import static dev.sessioncontrol.claudecode.FakeClaude.write;
+import static dev.sessioncontrol.support.fixtures.Calls.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

@@ -5,6 +5,7 @@ import static dev.sessioncontrol.claudecode.FakeClaude.message;
 import static dev.sessioncontrol.claudecode.FakeClaude.note;
 import static dev.sessioncontrol.claudecode.FakeClaude.prompt;
 import static dev.sessioncontrol.claudecode.FakeClaude.write;
+import static dev.sessioncontrol.support.fixtures.Calls.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

@@ -1,11 +1,6 @@
 package dev.sessioncontrol.claudecode;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
@@ -14,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a fake home and a control on it. */
@@ -50,11 +44,5 @@ abstract class OnFakeClaude {
 
   String title(SessionRef ref) {
     return listed(ref).title().orElseThrow();
-  }
-
-  static SessionControlException failure(Reason reason, Executable call) {
-    SessionControlException error = assertThrows(SessionControlException.class, call);
-    assertThat(error.reason()).as(error.getMessage()).isEqualTo(reason);
-    return error;
   }
 }

@@ -1,9 +1,7 @@
 package dev.sessioncontrol.codex;
 
-import static dev.sessioncontrol.codex.CodexFixture.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
@@ -16,6 +14,8 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.support.fixtures.Calls;
+import dev.sessioncontrol.support.fixtures.Sql;
 import dev.sessioncontrol.support.internal.Json;
 import java.net.URI;
 import java.nio.file.Files;
@@ -42,13 +42,7 @@ class CodexDoorTest {
 
   private SessionControlException deleteFails(Reason reason, Effect effect) {
     try (SessionControl control = codex.open()) {
-      SessionControlException error =
-          assertThrows(SessionControlException.class, () -> control.delete(thread));
-      assertThat(error)
-          .as(error.getMessage())
-          .returns(reason, SessionControlException::reason)
-          .returns(effect, SessionControlException::effect);
-      return error;
+      return Calls.failure(reason, effect, () -> control.delete(thread));
     }
   }
 
@@ -75,8 +69,8 @@ class CodexDoorTest {
   void aGrandchildThatStaysSpoilsTheDelete() throws Exception {
     SessionRef child = codex.create("child");
     SessionRef grandchild = codex.create("grandchild");
-    sql(codex.index, "CREATE TABLE thread_spawn_edges (parent_thread_id, child_thread_id)");
-    sql(
+    Sql.run(codex.index, "CREATE TABLE thread_spawn_edges (parent_thread_id, child_thread_id)");
+    Sql.run(
         codex.index,
         "INSERT INTO thread_spawn_edges VALUES (?, ?), (?, ?), (?, ?)",
         thread.id(),

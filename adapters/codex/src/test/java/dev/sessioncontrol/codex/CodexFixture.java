@@ -8,6 +8,7 @@ import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.internal.ShellWords;
+import dev.sessioncontrol.support.fixtures.Sql;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.DoorFault;
 import dev.sessioncontrol.testkit.HarnessFixture;
@@ -15,11 +16,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +23,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.sqlite.SQLiteConfig;
 
 /** A generated Codex home, with {@link FakeCodex} on its PATH. */
 final class CodexFixture implements HarnessFixture {
@@ -99,11 +94,11 @@ final class CodexFixture implements HarnessFixture {
         List.of(
             Json.write(Json.object().put("type", "session_meta").set("payload", meta)),
             Json.write(Json.object().put("type", "event_msg").set("payload", prompt))));
-    sql(
+    Sql.run(
         index,
         "CREATE TABLE IF NOT EXISTS threads (id TEXT PRIMARY KEY, rollout_path, title, name, cwd,"
             + " archived, created_at, updated_at, recency_at_ms)");
-    sql(
+    Sql.run(
         index,
         "INSERT INTO threads VALUES (?, ?, ?, NULL, '/work é', 0, 1767323045, 1767323045, ?)",
         ref.id(),
@@ -131,7 +126,7 @@ final class CodexFixture implements HarnessFixture {
   @Override
   public Stored stored(SessionRef ref) throws Exception {
     List<String> row =
-        sql(
+        Sql.run(
             index,
             "SELECT CASE archived WHEN 1 THEN 'ARCHIVED' ELSE 'ACTIVE' END FROM threads WHERE id ="
                 + " ?",
@@ -149,7 +144,8 @@ final class CodexFixture implements HarnessFixture {
   public String fingerprint(SessionRef ref) throws Exception {
     return rollouts(home, ref.id())
         + " "
-        + sql(index, "SELECT archived || coalesce(name, '') FROM threads WHERE id = ?", ref.id());
+        + Sql.run(
+            index, "SELECT archived || coalesce(name, '') FROM threads WHERE id = ?", ref.id());
   }
 
   @Override
@@ -185,22 +181,6 @@ final class CodexFixture implements HarnessFixture {
   static List<Path> rollouts(Path home, String id) throws IOException {
     try (Stream<Path> files = Files.walk(home)) {
       return files.filter(file -> file.getFileName().toString().contains(id)).sorted().toList();
-    }
-  }
-
-  /** Runs SQL, and returns the first column. */
-  static List<String> sql(Path database, String sql, Object... arguments) throws SQLException {
-    try (Connection connection = new SQLiteConfig().createConnection("jdbc:sqlite:" + database);
-        PreparedStatement statement = connection.prepareStatement(sql)) {
-      for (int i = 0; i < arguments.length; i++) {
-        statement.setObject(i + 1, arguments[i]);
-      }
-      List<String> column = new ArrayList<>();
-      for (ResultSet rows = statement.execute() ? statement.getResultSet() : null;
-          rows != null && rows.next(); ) {
-        column.add(rows.getString(1));
-      }
-      return column;
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.sessioncontrol.codex;
 
-import static dev.sessioncontrol.codex.CodexFixture.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -10,6 +9,7 @@ import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.support.fixtures.Sql;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +55,7 @@ class CodexStoreTest {
 
   @Test
   void aPathWithTheWindowsPrefixIsTheSameFile() throws Exception {
-    sql(
+    Sql.run(
         codex.index,
         "UPDATE threads SET rollout_path = ?, cwd = ?",
         "\\\\?\\C:\\Users\\x\\.codex\\sessions\\2026\\01\\02\\"
@@ -72,8 +72,8 @@ class CodexStoreTest {
 
   @Test
   void anOlderIndexWithFewerColumnsGivesTheSameRow() throws Exception {
-    sql(codex.index, "ALTER TABLE threads DROP COLUMN name");
-    sql(codex.index, "ALTER TABLE threads DROP COLUMN recency_at_ms");
+    Sql.run(codex.index, "ALTER TABLE threads DROP COLUMN name");
+    Sql.run(codex.index, "ALTER TABLE threads DROP COLUMN recency_at_ms");
     Files.writeString(codex.home.resolve("state_4.sqlite"), "an index that Codex left behind");
 
     assertListsOnlyTheThread();
@@ -82,8 +82,8 @@ class CodexStoreTest {
   @Test
   void aHalfBuiltIndexIsNeverListedAsTheWhole() throws Exception {
     SessionRef notYetIndexed = codex.create("later");
-    sql(codex.index, "DELETE FROM threads WHERE id = ?", notYetIndexed.id());
-    sql(codex.index, "CREATE TABLE backfill_state AS SELECT 'running' AS status");
+    Sql.run(codex.index, "DELETE FROM threads WHERE id = ?", notYetIndexed.id());
+    Sql.run(codex.index, "CREATE TABLE backfill_state AS SELECT 'running' AS status");
 
     assertThat(list().sessions())
         .extracting(SessionRow::ref)
@@ -144,7 +144,7 @@ class CodexStoreTest {
         """
       })
   void theConfigsDatabaseFolderBeatsTheEnvironments(String config) throws Exception {
-    sql(codex.index, "UPDATE threads SET name = 'from the index'");
+    Sql.run(codex.index, "UPDATE threads SET name = 'from the index'");
     Files.move(
         codex.index, Files.createDirectory(codex.home.resolve("db")).resolve("state_5.sqlite"));
     Files.writeString(codex.home.resolve("config.toml"), config);

@@ -9,14 +9,13 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -61,14 +60,7 @@ class CodexTranscriptTest {
 
   /** Reads one message a page, so that every place is a cursor once. */
   private List<String> texts(SessionRef ref) {
-    List<String> texts = new ArrayList<>();
-    String cursor = null;
-    do {
-      TranscriptPage page = control.transcript(ref, cursor, 1);
-      page.messages().forEach(message -> texts.add(message.text()));
-      cursor = page.nextCursor().orElse(null);
-    } while (cursor != null);
-    return texts;
+    return Calls.texts(control, ref, 1);
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.sessioncontrol.codex;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.support.fixtures.Sql;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.DoorFault;
 import java.io.BufferedReader;
@@ -85,12 +86,11 @@ public final class FakeCodex {
     }
     Path index = home.resolve("state_5.sqlite");
     switch (filesOnly ? "" : verb) {
-      case "delete" -> CodexFixture.sql(index, "DELETE FROM threads WHERE id = ?", id);
+      case "delete" -> Sql.run(index, "DELETE FROM threads WHERE id = ?", id);
       case "archive", "unarchive" ->
-          CodexFixture.sql(
+          Sql.run(
               index, "UPDATE threads SET archived = ? WHERE id = ?", verb.equals("archive"), id);
-      case "name/set" ->
-          CodexFixture.sql(index, "UPDATE threads SET name = ? WHERE id = ?", name, id);
+      case "name/set" -> Sql.run(index, "UPDATE threads SET name = ? WHERE id = ?", name, id);
       default -> {}
     }
   }

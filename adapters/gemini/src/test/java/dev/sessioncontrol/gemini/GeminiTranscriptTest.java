@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,13 +26,7 @@ class GeminiTranscriptTest extends OnFakeGemini {
 
   /** Reads one message a page, which must come to the same as one long page. */
   private List<String> texts() {
-    List<String> texts = new ArrayList<>();
-    String cursor = null;
-    do {
-      TranscriptPage page = control.transcript(REF, cursor, 1);
-      texts.addAll(texts(page));
-      cursor = page.nextCursor().orElse(null);
-    } while (cursor != null);
+    List<String> texts = Calls.texts(control, REF, 1);
     assertThat(texts(control.transcript(REF))).isEqualTo(texts);
     return texts;
   }

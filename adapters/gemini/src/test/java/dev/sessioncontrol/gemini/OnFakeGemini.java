@@ -1,8 +1,5 @@
 package dev.sessioncontrol.gemini;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Effect;
@@ -10,6 +7,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.support.fixtures.Calls;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,12 +36,7 @@ abstract class OnFakeGemini {
   }
 
   static SessionControlException failure(Reason reason, Executable call) {
-    SessionControlException error = assertThrows(SessionControlException.class, call);
-    assertThat(error)
-        .as(error.getMessage())
-        .returns(reason, SessionControlException::reason)
-        .returns(Effect.NONE, SessionControlException::effect);
-    return error;
+    return Calls.failure(reason, Effect.NONE, call);
   }
 
   /** Writes a conversation as releases before JSON lines did. */

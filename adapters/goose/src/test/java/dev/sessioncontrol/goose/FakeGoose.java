@@ -7,6 +7,7 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.support.fixtures.Sql;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.DoorFault;
 import dev.sessioncontrol.testkit.HarnessFixture;
@@ -16,11 +17,6 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +26,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.sqlite.SQLiteConfig;
 
 /** A database in goose's format, and a shell script that hands its one request to this JVM. */
 final class FakeGoose implements HarnessFixture {
@@ -81,26 +76,7 @@ final class FakeGoose implements HarnessFixture {
 
   /** Runs a statement, and returns the values of its rows. */
   List<String> sql(String sql, Object... arguments) {
-    SQLiteConfig config = new SQLiteConfig();
-    config.setSynchronous(SQLiteConfig.SynchronousMode.OFF);
-    try (Connection connection = config.createConnection("jdbc:sqlite:" + database.toUri());
-        PreparedStatement statement = connection.prepareStatement(sql)) {
-      for (int i = 0; i < arguments.length; i++) {
-        statement.setObject(i + 1, arguments[i]);
-      }
-      List<String> values = new ArrayList<>();
-      if (statement.execute()) {
-        ResultSet rows = statement.getResultSet();
-        while (rows.next()) {
-          for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
-            values.add(rows.getString(i));
-          }
-        }
-      }
-      return values;
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
-    }
+    return Sql.run(database, sql, arguments);
   }
 
   void message(String id, String role, long time, String content, String metadata) {

@@ -2,25 +2,23 @@ package dev.sessioncontrol.goose;
 
 import static dev.sessioncontrol.goose.FakeGoose.ref;
 import static dev.sessioncontrol.goose.FakeGoose.text;
+import static dev.sessioncontrol.support.fixtures.Calls.failure;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.testkit.HarnessFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -112,7 +110,7 @@ class GooseTest {
   void aDatabaseOfAnotherLayoutIsNotTakenForEmpty() {
     goose.sql("ALTER TABLE sessions RENAME TO conversations");
 
-    assertFails(Reason.STORE_UNREADABLE, Effect.NONE, () -> control.delete(first));
+    failure(Reason.STORE_UNREADABLE, Effect.NONE, () -> control.delete(first));
     assertThat(list(false).problems()).singleElement().asString().contains("no table of sessions");
   }
 
@@ -163,16 +161,16 @@ class GooseTest {
     goose.message(first.id(), "user", 3, text("last"), null);
     String cursor = control.transcript(first, null, 1).nextCursor().orElseThrow();
 
-    assertFails(Reason.BAD_ARGUMENT, Effect.NONE, () -> control.transcript(first, cursor, 1));
+    failure(Reason.BAD_ARGUMENT, Effect.NONE, () -> control.transcript(first, cursor, 1));
     goose.sql("DELETE FROM messages");
-    assertFails(Reason.STALE, Effect.NONE, () -> control.transcript(first, cursor, 1));
+    failure(Reason.STALE, Effect.NONE, () -> control.transcript(first, cursor, 1));
   }
 
   @Test
   void aSessionThatGotTheIdWhileGooseStartedIsSpared() {
     goose.meanwhile = "UPDATE sessions SET created_at = '2026-03-01 12:00:00'";
 
-    assertFails(Reason.STALE, Effect.NONE, () -> control.archive(first));
+    failure(Reason.STALE, Effect.NONE, () -> control.archive(first));
     assertThat(goose.stored(first)).isEqualTo(HarnessFixture.Stored.ACTIVE);
   }
 
@@ -180,14 +178,14 @@ class GooseTest {
   void messagesThatOutliveTheirRowAreNoDelete() {
     goose.sql("CREATE TRIGGER keep BEFORE DELETE ON messages BEGIN SELECT RAISE(IGNORE); END");
 
-    assertFails(Reason.NOT_VERIFIED, Effect.PARTIAL, () -> control.delete(first));
+    failure(Reason.NOT_VERIFIED, Effect.PARTIAL, () -> control.delete(first));
   }
 
   @Test
   void aGooseWithoutTheMethodIsTooOld() {
     goose.knowsExtensions = false;
 
-    assertFails(Reason.TOO_OLD, Effect.NONE, () -> control.archive(first));
+    failure(Reason.TOO_OLD, Effect.NONE, () -> control.archive(first));
   }
 
   @Test
@@ -210,23 +208,6 @@ class GooseTest {
   }
 
   private List<String> texts(int limit) {
-    List<String> texts = new ArrayList<>();
-    String cursor = null;
-    do {
-      TranscriptPage page = control.transcript(first, cursor, limit);
-      page.messages().forEach(message -> texts.add(message.text()));
-      cursor = page.nextCursor().orElse(null);
-    } while (cursor != null);
-    return texts;
-  }
-
-  private static void assertFails(Reason reason, Effect effect, Runnable call) {
-    assertThatThrownBy(call::run)
-        .isInstanceOfSatisfying(
-            SessionControlException.class,
-            e ->
-                assertThat(List.of(e.reason(), e.effect()))
-                    .as(e.getMessage())
-                    .isEqualTo(List.of(reason, effect)));
+    return Calls.texts(control, first, limit);
   }
 }

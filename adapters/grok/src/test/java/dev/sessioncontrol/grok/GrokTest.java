@@ -4,28 +4,26 @@ import static dev.sessioncontrol.grok.FakeGrok.answer;
 import static dev.sessioncontrol.grok.FakeGrok.content;
 import static dev.sessioncontrol.grok.FakeGrok.prompt;
 import static dev.sessioncontrol.grok.FakeGrok.update;
+import static dev.sessioncontrol.support.fixtures.Calls.failure;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.support.fixtures.Calls;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -86,7 +84,7 @@ class GrokTest {
     assertThat(control.list(SessionQuery.builder().children(true).build()).sessions())
         .map(SessionRow::ref)
         .containsExactlyInAnyOrder(first, fork, child);
-    assertFails(Reason.NO_DOOR, Effect.NONE, () -> control.delete(child));
+    failure(Reason.NO_DOOR, Effect.NONE, () -> control.delete(child));
   }
 
   @Test
@@ -127,7 +125,7 @@ class GrokTest {
         .satisfiesExactlyInAnyOrder(
             problem -> assertThat(problem).contains(empty.id()),
             problem -> assertThat(problem).contains("loop"));
-    assertFails(Reason.STORE_UNREADABLE, Effect.NONE, () -> control.delete(empty));
+    failure(Reason.STORE_UNREADABLE, Effect.NONE, () -> control.delete(empty));
     assertThat(control.delete(first).warnings())
         .anyMatch(warning -> warning.contains("prompt_history.jsonl"));
   }
@@ -161,7 +159,7 @@ class GrokTest {
   @Test
   void onlyARegisteredProcessThatStillRunsKeepsASessionInUse() throws IOException {
     register(Instant.now());
-    assertFails(Reason.IN_USE, Effect.NONE, () -> control.delete(first));
+    failure(Reason.IN_USE, Effect.NONE, () -> control.delete(first));
 
     register(Instant.EPOCH);
     assertThat(control.delete(first).warnings()).anyMatch(warning -> warning.contains("cloud"));
@@ -171,7 +169,7 @@ class GrokTest {
   void aFolderThatStaysIsNoDelete() throws IOException {
     Files.writeString(grok.bin.resolve("fault"), "KEEPS_FILES");
 
-    assertFails(Reason.NOT_VERIFIED, Effect.PARTIAL, () -> control.delete(first));
+    failure(Reason.NOT_VERIFIED, Effect.PARTIAL, () -> control.delete(first));
   }
 
   @Test
@@ -181,7 +179,7 @@ class GrokTest {
 
     assertThat(list().sessions()).hasSize(1);
     assertThat(list().problems()).singleElement().asString().contains("has the same id");
-    assertFails(Reason.BLOCKED, Effect.NONE, () -> control.delete(first));
+    failure(Reason.BLOCKED, Effect.NONE, () -> control.delete(first));
   }
 
   @Test
@@ -190,13 +188,13 @@ class GrokTest {
     Files.createSymbolicLink(other.resolve(first.id()), Path.of(first.id()));
 
     assertThat(list().sessions()).containsExactly(control.find(first).orElseThrow());
-    assertFails(Reason.STORE_UNREADABLE, Effect.NONE, () -> control.delete(first));
+    failure(Reason.STORE_UNREADABLE, Effect.NONE, () -> control.delete(first));
   }
 
   @Test
   void aGeneratedTitleCanBeKeptAndALongOneIsRefused() {
     assertThat(control.rename(first, "first").changed()).isTrue();
-    assertFails(Reason.BAD_ARGUMENT, Effect.NONE, () -> control.rename(first, "x".repeat(101)));
+    failure(Reason.BAD_ARGUMENT, Effect.NONE, () -> control.rename(first, "x".repeat(101)));
   }
 
   @ParameterizedTest
@@ -204,7 +202,7 @@ class GrokTest {
   void anotherProgramIsNotAskedToDelete(String version, Reason reason) throws IOException {
     Files.writeString(grok.bin.resolve("version"), version);
 
-    assertFails(reason, Effect.NONE, () -> control.delete(first));
+    failure(reason, Effect.NONE, () -> control.delete(first));
     assertThat(grok.folder(first)).exists();
     assertThat(control.harnesses().get(0).availability(SessionVerb.DELETE).toString())
         .contains("Grok");
@@ -233,7 +231,7 @@ class GrokTest {
     for (byte[] foreign :
         List.of(turn.getBytes(StandardCharsets.UTF_16), turn.replace('\n', '\r').getBytes(UTF_8))) {
       Files.write(log, foreign);
-      assertFails(Reason.STORE_UNREADABLE, Effect.NONE, () -> control.transcript(first));
+      failure(Reason.STORE_UNREADABLE, Effect.NONE, () -> control.transcript(first));
     }
     Files.writeString(log, "\n" + turn.substring(0, 30));
     assertThat(texts(20)).isEmpty();
@@ -252,23 +250,6 @@ class GrokTest {
   }
 
   private List<String> texts(int limit) {
-    List<String> texts = new ArrayList<>();
-    String cursor = null;
-    do {
-      TranscriptPage page = control.transcript(first, cursor, limit);
-      page.messages().forEach(message -> texts.add(message.text()));
-      cursor = page.nextCursor().orElse(null);
-    } while (cursor != null);
-    return texts;
-  }
-
-  private static void assertFails(Reason reason, Effect effect, Runnable call) {
-    assertThatThrownBy(call::run)
-        .isInstanceOfSatisfying(
-            SessionControlException.class,
-            e ->
-                assertThat(List.of(e.reason(), e.effect()))
-                    .as(e.getMessage())
-                    .isEqualTo(List.of(reason, effect)));
+    return Calls.texts(control, first, limit);
   }
 }

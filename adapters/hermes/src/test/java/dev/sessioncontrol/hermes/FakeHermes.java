@@ -1,8 +1,6 @@
 package dev.sessioncontrol.hermes;
 
 import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Credentials;
@@ -10,9 +8,9 @@ import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.DoorFault;
 import dev.sessioncontrol.testkit.HarnessFixture;
@@ -50,11 +48,7 @@ final class FakeHermes implements HarnessFixture {
   }
 
   static String failure(Reason reason, Effect effect, Executable call) {
-    SessionControlException error = assertThrows(SessionControlException.class, call);
-    assertThat(List.of(error.reason(), error.effect()))
-        .as(error.getMessage())
-        .isEqualTo(List.of(reason, effect));
-    return error.getMessage();
+    return Calls.failure(reason, effect, call).getMessage();
   }
 
   /** Does what {@code hermes [-p NAME] sessions delete|rename} does. */

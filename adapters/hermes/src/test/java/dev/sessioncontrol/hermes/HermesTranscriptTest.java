@@ -11,9 +11,8 @@ import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.TranscriptMessage;
-import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.support.fixtures.Calls;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -149,13 +148,6 @@ class HermesTranscriptTest extends OnFakeHermes {
 
   /** Reads a message a page, so that every place is tried as a cursor. */
   private List<String> texts(String id) {
-    List<String> texts = new ArrayList<>();
-    String cursor = null;
-    do {
-      TranscriptPage page = control.transcript(ref(id), cursor, 1);
-      page.messages().forEach(message -> texts.add(message.text()));
-      cursor = page.nextCursor().orElse(null);
-    } while (cursor != null);
-    return texts;
+    return Calls.texts(control, ref(id), 1);
   }
 }

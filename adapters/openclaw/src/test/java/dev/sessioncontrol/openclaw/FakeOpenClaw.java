@@ -1,8 +1,6 @@
 package dev.sessioncontrol.openclaw;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
@@ -13,6 +11,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.support.fixtures.Calls;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -67,9 +66,7 @@ final class FakeOpenClaw implements AutoCloseable {
 
   /** Returns the message of a call that must fail in a certain way. */
   static String failure(Reason reason, Effect effect, Executable call) {
-    SessionControlException error = assertThrows(SessionControlException.class, call);
-    assertEquals(
-        List.of(reason, effect), List.of(error.reason(), error.effect()), error.getMessage());
+    SessionControlException error = Calls.failure(reason, effect, call);
     assertThat(error.getMessage() + error.ran()).doesNotContain(FakeGateway.SECRET);
     return error.getMessage();
   }

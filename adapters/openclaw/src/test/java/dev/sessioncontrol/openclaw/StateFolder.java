@@ -3,22 +3,17 @@ package dev.sessioncontrol.openclaw;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.support.fixtures.Sql;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
-import org.sqlite.SQLiteConfig;
 
 /** Writes and reads a generated state folder, without going through the adapter. */
 final class StateFolder {
@@ -165,27 +160,10 @@ final class StateFolder {
     write("agents/" + agent + "/agent/openclaw-agent.sqlite", "not a database ".repeat(100));
   }
 
-  /** Runs a statement, and returns the first column of its rows. */
   synchronized List<String> sql(String agent, String statement, Object... arguments) {
-    List<String> column = new ArrayList<>();
-    if (!Files.exists(database(agent))) {
-      return column;
-    }
-    SQLiteConfig config = new SQLiteConfig();
-    config.setSynchronous(SQLiteConfig.SynchronousMode.OFF);
-    try (Connection connection = config.createConnection("jdbc:sqlite:" + database(agent));
-        PreparedStatement prepared = connection.prepareStatement(statement)) {
-      for (int i = 0; i < arguments.length; i++) {
-        prepared.setObject(i + 1, arguments[i]);
-      }
-      ResultSet rows = prepared.execute() ? prepared.getResultSet() : null;
-      while (rows != null && rows.next()) {
-        column.add(rows.getString(1));
-      }
-      return column;
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
-    }
+    return Files.exists(database(agent))
+        ? Sql.run(database(agent), statement, arguments)
+        : List.of();
   }
 
   private static String agentOf(String key) {

@@ -1,14 +1,13 @@
 package dev.sessioncontrol.opencode;
 
+import static dev.sessioncontrol.support.fixtures.Calls.failure;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
@@ -21,7 +20,6 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
 class GivenServerTest {
@@ -30,15 +28,6 @@ class GivenServerTest {
   private final SessionRef session = server.create("hello");
 
   GivenServerTest() throws IOException {}
-
-  static SessionControlException failure(Reason reason, Effect effect, Executable call) {
-    SessionControlException error = assertThrows(SessionControlException.class, call);
-    assertThat(error)
-        .as(error.getMessage())
-        .returns(reason, SessionControlException::reason)
-        .returns(effect, SessionControlException::effect);
-    return error;
-  }
 
   @Test
   void anUnarchiveThatIsAnsweredWith200AndIgnoredIsNotVerified() {

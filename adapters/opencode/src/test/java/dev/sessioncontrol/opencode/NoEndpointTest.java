@@ -1,6 +1,6 @@
 package dev.sessioncontrol.opencode;
 
-import static dev.sessioncontrol.opencode.GivenServerTest.failure;
+import static dev.sessioncontrol.support.fixtures.Calls.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,7 +1,6 @@
 package dev.sessioncontrol.orchestrator;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
@@ -16,6 +15,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.support.fixtures.Calls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -110,15 +110,7 @@ final class FakeHome implements AutoCloseable {
 
   static SessionControlException resetFails(
       SessionControl control, SessionMutation.Builder mutation, Reason reason, Effect effect) {
-    SessionControlException error =
-        catchThrowableOfType(
-            SessionControlException.class,
-            () -> control.mutate(SessionVerb.RESET, mutation.build()));
-    assertThat(error).as("the failure").isNotNull();
-    assertThat(List.of(error.reason(), error.effect()))
-        .as(error.getMessage())
-        .isEqualTo(List.of(reason, effect));
-    return error;
+    return Calls.failure(reason, effect, () -> control.mutate(SessionVerb.RESET, mutation.build()));
   }
 
   @Override

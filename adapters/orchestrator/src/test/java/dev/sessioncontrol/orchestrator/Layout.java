@@ -1,17 +1,14 @@
 package dev.sessioncontrol.orchestrator;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.support.fixtures.Sql;
 import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.sqlite.SQLiteConfig;
 
 /** The two ways in which supercode has laid out a profile's {@code state.db}. */
 enum Layout {
@@ -19,11 +16,11 @@ enum Layout {
     @Override
     void write(Path folder, List<Saved> bindings) throws Exception {
       Path database = folder.resolve("state.db");
-      sql(
+      Sql.run(
           database,
           "CREATE TABLE IF NOT EXISTS gateway_routing (scope TEXT, session_key TEXT, entry_json"
               + " TEXT, PRIMARY KEY (scope, session_key))");
-      sql(database, "DELETE FROM gateway_routing");
+      Sql.run(database, "DELETE FROM gateway_routing");
       for (Saved saved : bindings) {
         ObjectNode entry = Json.object();
         ObjectNode binding =
@@ -39,7 +36,7 @@ enum Layout {
         IntStream.range(0, names.size())
             .filter(i -> !saved.parts().get(i).isEmpty())
             .forEach(i -> key.put(names.get(i), saved.parts().get(i)));
-        sql(
+        Sql.run(
             database,
             "INSERT OR REPLACE INTO gateway_routing VALUES (?, ?, ?)",
             scope(folder),
@@ -53,12 +50,12 @@ enum Layout {
     @Override
     void write(Path folder, List<Saved> bindings) throws Exception {
       Path database = folder.resolve("state.db");
-      sql(
+      Sql.run(
           database,
           "CREATE TABLE IF NOT EXISTS bindings (platform, chat_type, chat_id, thread_id,"
               + " participant_id, worker_harness, worker_session_id, started_at, last_activity_at,"
               + " ended_at, end_reason)");
-      sql(database, "DELETE FROM bindings");
+      Sql.run(database, "DELETE FROM bindings");
       for (Saved saved : bindings) {
         List<String> values = new ArrayList<>(saved.parts());
         values.addAll(
@@ -69,7 +66,7 @@ enum Layout {
                 saved.startedAt(),
                 saved.endedAt(),
                 saved.endReason()));
-        sql(
+        Sql.run(
             database,
             "INSERT INTO bindings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             values.toArray());
@@ -82,17 +79,5 @@ enum Layout {
 
   static String scope(Path folder) throws IOException {
     return folder.toRealPath().resolve("sessions").toString();
-  }
-
-  static void sql(Path database, String statement, Object... arguments) throws SQLException {
-    SQLiteConfig config = new SQLiteConfig();
-    config.setSynchronous(SQLiteConfig.SynchronousMode.OFF);
-    try (Connection connection = config.createConnection("jdbc:sqlite:" + database);
-        PreparedStatement prepared = connection.prepareStatement(statement)) {
-      for (int i = 0; i < arguments.length; i++) {
-        prepared.setObject(i + 1, arguments[i]);
-      }
-      prepared.execute();
-    }
   }
 }

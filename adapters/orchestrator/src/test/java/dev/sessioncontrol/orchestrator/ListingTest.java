@@ -15,6 +15,7 @@ import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.support.fixtures.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,7 +86,7 @@ class ListingTest {
     home.start("default", SURFACE);
     List<SessionRow> withEmptyParts = allRows(control);
 
-    Layout.sql(
+    Sql.run(
         home.database("default"),
         "UPDATE bindings SET thread_id = NULL, participant_id = NULL, ended_at = '', end_reason ="
             + " ''");
@@ -100,7 +101,7 @@ class ListingTest {
   void anUnknownTimeOrWorkerDoesNotHideABinding() throws Exception {
     open(Layout.BINDINGS_TABLE);
     home.add(new Saved("default", SURFACE, "yesterday", "w", null));
-    Layout.sql(home.database("default"), "UPDATE bindings SET worker_harness = 'Not An Id'");
+    Sql.run(home.database("default"), "UPDATE bindings SET worker_harness = 'Not An Id'");
 
     assertThat(allRows(control))
         .extracting(SessionRow::updatedAt, SessionRow::worker)
@@ -116,11 +117,11 @@ class ListingTest {
     Path database = home.database("default");
     Layout.BINDINGS_TABLE.write(
         home.root, List.of(new Saved("default", "old|dm|||", NOON, null, null)));
-    Layout.sql(
+    Sql.run(
         database,
         "INSERT INTO gateway_routing SELECT '/elsewhere', session_key, entry_json FROM"
             + " gateway_routing");
-    Layout.sql(
+    Sql.run(
         database,
         "INSERT INTO gateway_routing VALUES (?, 'hermes', '{\"session_id\":\"h\"}')",
         Layout.scope(home.root));
@@ -158,7 +159,7 @@ class ListingTest {
     open(Layout.ROUTING_TABLE);
     home.start("default", "loopback|dm|sound||");
     home.start("default", SURFACE);
-    Layout.sql(
+    Sql.run(
         home.database("default"),
         "UPDATE gateway_routing SET entry_json = ? WHERE session_key = ?",
         entry,

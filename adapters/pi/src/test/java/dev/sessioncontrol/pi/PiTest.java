@@ -6,27 +6,25 @@ import static dev.sessioncontrol.pi.FakePi.message;
 import static dev.sessioncontrol.pi.FakePi.name;
 import static dev.sessioncontrol.pi.FakePi.ref;
 import static dev.sessioncontrol.pi.FakePi.turn;
+import static dev.sessioncontrol.support.fixtures.Calls.failure;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.support.fixtures.Calls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -125,7 +123,7 @@ class PiTest {
             problem -> assertThat(problem).contains("stray.jsonl", "header"),
             problem -> assertThat(problem).contains("loop"));
     assertThat(control.find(ref("b"))).isEmpty();
-    assertFails(Reason.STORE_UNREADABLE, () -> control.find(ref("empty")));
+    failure(Reason.STORE_UNREADABLE, () -> control.find(ref("empty")));
   }
 
   @Test
@@ -175,14 +173,14 @@ class PiTest {
     assertThat(list().sessions()).containsExactly(control.find(ref("a")).orElseThrow());
     assertThat(title("a")).isEqualTo("newer");
     assertThat(list().problems().get(0).message()).contains(older + " is not listed");
-    assertFails(Reason.BLOCKED, () -> control.rename(ref("a"), "new"));
+    failure(Reason.BLOCKED, () -> control.rename(ref("a"), "new"));
   }
 
   @Test
   void aFileWithAnUnfinishedLineIsNotHandedToPi() throws IOException {
     String content = Files.readString(pi.write("a", turn("prompt").strip()));
 
-    assertFails(Reason.BLOCKED, () -> control.rename(ref("a"), "new"));
+    failure(Reason.BLOCKED, () -> control.rename(ref("a"), "new"));
     assertThat(pi.file("a")).hasContent(content);
   }
 
@@ -190,7 +188,7 @@ class PiTest {
   void nothingIsSentToAPiThatOpenedAnotherSession() throws IOException {
     Path file = Files.writeString(pi.write("other", ""), header("a", "/work") + turn("prompt"));
 
-    assertFails(Reason.STALE, () -> control.rename(ref("a"), "new"));
+    failure(Reason.STALE, () -> control.rename(ref("a"), "new"));
     assertThat(file).content().doesNotContain("session_info");
   }
 
@@ -243,7 +241,7 @@ class PiTest {
     assertThat(list().sessions()).hasSize(1);
     assertThat(control.harnesses().get(0).availability(SessionVerb.RENAME).toString())
         .contains("not on the PATH");
-    assertFails(Reason.NOT_INSTALLED, () -> control.rename(ref("a"), "new"));
+    failure(Reason.NOT_INSTALLED, () -> control.rename(ref("a"), "new"));
   }
 
   private void reopen(LocalSessionControl.Builder builder) {
@@ -260,19 +258,6 @@ class PiTest {
   }
 
   private List<String> texts(String id, int limit) {
-    List<String> texts = new ArrayList<>();
-    String cursor = null;
-    do {
-      TranscriptPage page = control.transcript(ref(id), cursor, limit);
-      page.messages().forEach(message -> texts.add(message.text()));
-      cursor = page.nextCursor().orElse(null);
-    } while (cursor != null);
-    return texts;
-  }
-
-  private static void assertFails(Reason reason, Runnable call) {
-    assertThatThrownBy(call::run)
-        .isInstanceOfSatisfying(
-            SessionControlException.class, e -> assertThat(e.reason()).isEqualTo(reason));
+    return Calls.texts(control, ref(id), limit);
   }
 }

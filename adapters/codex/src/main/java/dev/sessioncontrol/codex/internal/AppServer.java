@@ -14,7 +14,6 @@ import dev.sessioncontrol.support.internal.process.LineRpc;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -87,13 +86,10 @@ final class AppServer implements WarmPool.Helper {
   }
 
   private JsonNode await(Future<JsonNode> reply, String doing, Deadline deadline) {
-    try {
-      return deadline.await(reply, doing);
-    } catch (ExecutionException e) {
-      throw SessionControlException.of(
-          Reason.DOOR_FAILED,
-          "codex app-server ended without an answer. "
-              + Refusals.ownWords(child.stderr().finalText()));
-    }
+    return rpc.await(
+        reply,
+        doing,
+        stderr -> "codex app-server ended without an answer. " + Refusals.ownWords(stderr),
+        deadline);
   }
 }

@@ -37,7 +37,7 @@ final class CliDoor implements CodexDoor {
 
   @Override
   public String ran() {
-    return home.narrate(command);
+    return home.environment().narrate(command);
   }
 
   @Override

@@ -12,7 +12,6 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -21,12 +20,11 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
-import java.net.URI;
-import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -37,40 +35,39 @@ public final class CodexHarness implements Harness {
       "Codex does this only through an app-server, and private servers are turned off.";
 
   private final HarnessContext context;
+  private final Homes<CodexHome> homes;
   private final Children children = new Children();
   private final CodexReleases releases;
   private final WarmPool<Command, AppServer> servers = new WarmPool<>();
 
   public CodexHarness(HarnessContext context) {
     this.context = context;
+    this.homes = new Homes<>(context, CodexHome.HOME_VARIABLE, CodexHome::locate);
     this.releases = new CodexReleases(context, children);
   }
 
   @Override
   public SessionRef validate(SessionRef ref) {
     // Codex takes anything else for a name or a first prompt, and acts on whatever matches.
-    Refs.check(ref, ThreadIds::isWellFormed, "a UUID with hyphens");
+    Refs.checkUuid(ref);
     return ThreadIds.ref(ref.id().toLowerCase(Locale.ROOT));
   }
 
   @Override
   public Optional<SessionRow> find(SessionRef ref, Deadline deadline) {
-    return home(context.home(), context.endpoint())
-        .flatMap(home -> new CodexStore(home).find(ref.id(), deadline));
+    return homes.find().flatMap(home -> new CodexStore(home).find(ref.id(), deadline));
   }
 
   @Override
   public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
     PageCollector page = new PageCollector(HarnessId.CODEX, query, after);
-    home(context.home(), context.endpoint())
-        .ifPresent(home -> new CodexStore(home).list(query, page, deadline));
+    homes.find().ifPresent(home -> new CodexStore(home).list(query, page, deadline));
     return page.toPage();
   }
 
   @Override
   public void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
-    new CodexStore(home(context.home(), context.endpoint()).orElseThrow())
-        .transcript(row.ref().id(), page, deadline);
+    new CodexStore(homes.require()).transcript(row.ref().id(), page, deadline);
   }
 
   @Override
@@ -78,7 +75,7 @@ public final class CodexHarness implements Harness {
     return releases
         .program()
         .resume(row, "resume", "--", row.ref().id())
-        .environment(home(context.home(), context.endpoint()).orElseThrow().overrides())
+        .environment(homes.require().environment().overrides())
         .build();
   }
 
@@ -89,12 +86,7 @@ public final class CodexHarness implements Harness {
       SessionMutation mutation,
       Batch batch,
       Deadline deadline) {
-    CodexHome home =
-        home(Optional.ofNullable(mutation.homes().get(HarnessId.CODEX)), mutation.baseUrl())
-            .orElseThrow(
-                () ->
-                    Checks.badArgument(
-                        "Codex's home is not known: set HOME or CODEX_HOME, or configure it."));
+    CodexHome home = homes.of(mutation);
     CodexRelease release = releases.installed(deadline);
     release.checkHas(verb);
     CodexDoor opened;
@@ -119,8 +111,7 @@ public final class CodexHarness implements Harness {
 
   @Override
   public void probe(HarnessInfo.Builder info, Deadline deadline) {
-    home(context.home(), context.endpoint())
-        .ifPresent(home -> info.store(home.folder().toString()));
+    homes.find().ifPresent(home -> info.store(home.folder().toString()));
     info.closedWhenArchived(SessionVerb.RENAME, Refusals.RENAME_OF_ARCHIVED);
     CodexRelease release;
     try {
@@ -149,10 +140,5 @@ public final class CodexHarness implements Harness {
   public void close() {
     servers.close();
     children.close();
-  }
-
-  private Optional<CodexHome> home(Optional<Path> configured, Optional<URI> baseUrl) {
-    Refs.checkNoEndpoint(HarnessId.CODEX, baseUrl);
-    return CodexHome.locate(context, configured);
   }
 }

@@ -5,17 +5,15 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.dataformat.toml.TomlFactory;
-import dev.sessioncontrol.internal.Folders;
-import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.HomePaths;
 import dev.sessioncontrol.support.internal.process.Command;
+import dev.sessioncontrol.support.internal.process.HomeEnvironment;
 import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,15 +23,9 @@ import java.util.TreeMap;
  * Where one Codex keeps its files and its databases, with the environment that makes a child agree.
  * A Codex that is run with another database folder builds a second index and leaves the real one
  * stale.
- *
- * @param overrides what the child gets that the caller's own environment would not give it
  */
-record CodexHome(
-    Path folder,
-    Path databaseFolder,
-    Map<String, String> environment,
-    Map<String, String> overrides) {
-  private static final String HOME_VARIABLE = "CODEX_HOME";
+record CodexHome(Path folder, Path databaseFolder, HomeEnvironment environment) {
+  static final String HOME_VARIABLE = "CODEX_HOME";
   private static final String DATABASE_VARIABLE = "CODEX_SQLITE_HOME";
   private static final int LARGEST_CONFIG = 4 * 1024 * 1024;
 
@@ -43,7 +35,7 @@ record CodexHome(
             .pathVariable(HOME_VARIABLE)
             .or(() -> context.userHome().map(home -> home.resolve(".codex")));
     return configured
-        .map(CodexHome::aboveSessions)
+        .map(given -> HomePaths.above("sessions", given))
         .or(() -> usual)
         .map(folder -> at(folder, usual, context));
   }
@@ -58,23 +50,11 @@ record CodexHome(
 
   /** Returns a command that runs in the home, so that no project's own settings apply to it. */
   Command command(Program program, List<String> arguments) {
-    return new Command(program, arguments, environment, folder);
-  }
-
-  /** Returns the command as text that reaches this same home when it is pasted. */
-  String narrate(Command command) {
-    return ShellWords.assignments(overrides) + command.line();
-  }
-
-  private static Path aboveSessions(Path given) {
-    Path parent = given.getParent();
-    boolean isSessions =
-        given.endsWith("sessions") && !Files.isDirectory(given.resolve("sessions"));
-    return isSessions && parent != null ? parent : given;
+    return environment.command(program, arguments, folder);
   }
 
   private static CodexHome at(Path folder, Optional<Path> usual, HarnessContext context) {
-    boolean isUsual = usual.map(Folders::real).equals(Optional.of(Folders.real(folder)));
+    boolean isUsual = HomePaths.isUsual(folder, usual);
     // The variable belongs to the environment's own home, not to another that was configured.
     Optional<Path> fromVariable = context.pathVariable(DATABASE_VARIABLE);
     Path databases =
@@ -84,9 +64,8 @@ record CodexHome(
 
     Map<String, String> pinned = new TreeMap<>(Map.of(HOME_VARIABLE, folder.toString()));
     fromVariable.ifPresent(path -> pinned.put(DATABASE_VARIABLE, databases.toString()));
-    Map<String, String> environment = new HashMap<>(context.environment());
-    environment.putAll(pinned);
-    return new CodexHome(folder, databases, environment, isUsual ? Map.of() : pinned);
+
+    return new CodexHome(folder, databases, HomeEnvironment.pin(context, pinned, isUsual));
   }
 
   private static Optional<Path> configuredDatabaseFolder(Path folder, HarnessContext context) {
@@ -96,13 +75,7 @@ record CodexHome(
         .flatMap(text -> sqliteHome(file, text))
         .map(
             value ->
-                value.equals("~") || value.startsWith("~/")
-                    ? context
-                        .userHome()
-                        .orElse(folder)
-                        .resolve("." + value.substring(1))
-                        .normalize()
-                    : folder.resolve(value));
+                folder.resolve(HomePaths.expand("Codex's sqlite_home", value, context.userHome())));
   }
 
   private static Optional<String> sqliteHome(Path file, String text) {
@@ -124,11 +97,5 @@ record CodexHome(
           "it is not valid TOML" + (where == null ? "" : " at line " + where.getLineNr()),
           null);
     }
-  }
-
-  /** Leaves out the environment, which holds secrets. */
-  @Override
-  public String toString() {
-    return folder.toString();
   }
 }

@@ -1,6 +1,5 @@
 package dev.sessioncontrol.codex.internal;
 
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Deadline;
@@ -81,13 +80,13 @@ final class CodexStore {
         });
     // Only the rows of the page are checked against their files.
     for (ThreadIndex.Entry entry : shown) {
-      try {
-        StoredThread thread = withItsRollout(entry);
-        page.offer(row(thread));
-        thread.mismatch().ifPresent(page::problem);
-      } catch (SessionControlException e) {
-        page.problem(e.getMessage());
-      }
+      StoreErrors.orReport(
+          () -> {
+            StoredThread thread = withItsRollout(entry);
+            page.offer(row(thread));
+            thread.mismatch().ifPresent(page::problem);
+          },
+          StoreErrors.problemsOf(page));
     }
   }
 

@@ -20,8 +20,7 @@ final class Refusals {
 
   static Receipt ofCommand(SessionVerb verb, Children.Exit exit, Snapshot before) {
     String ended = "Codex exited with " + exit.code() + ". ";
-    // Above 128, a signal ended it before it could answer.
-    if (exit.code() > 128) {
+    if (exit.wasKilled()) {
       return Receipt.lost(Reason.DOOR_FAILED, ended + ownWords(exit.stderr()));
     }
     if (!exit.stderr().strip().endsWith("failed to " + verb.wireName() + " session")) {

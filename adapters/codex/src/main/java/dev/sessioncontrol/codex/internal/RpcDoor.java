@@ -2,7 +2,6 @@ package dev.sessioncontrol.codex.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Deadline;
@@ -45,25 +44,21 @@ final class RpcDoor implements CodexDoor {
 
   @Override
   public String ran() {
-    return home.narrate(command) + ": " + method + " " + Json.write(params);
+    return home.environment().narrate(command) + ": " + method + " " + Json.write(params);
   }
 
   @Override
   public Receipt open(Snapshot before, Deadline deadline) {
-    try (WarmPool<Command, AppServer>.Lease lease =
-        servers.lease(command, () -> new AppServer(children, command, home))) {
-      lease.helper().awaitReady(deadline);
-      try {
-        JsonNode reply = lease.helper().call(method, params, deadline);
-        return reply.has("result")
-            ? Receipt.ok()
-            : Refusals.ofCall(verb, reply.at("/error/message").asText(), before);
-      } catch (SessionControlException e) {
-        lease.discard();
-        return Receipt.lost(e);
-      }
-    } catch (SessionControlException e) {
-      return Receipt.notSent(e);
-    }
+    return servers.change(
+        command,
+        () -> new AppServer(children, command, home),
+        server -> server.awaitReady(deadline),
+        server -> receipt(server.call(method, params, deadline), before));
+  }
+
+  private Receipt receipt(JsonNode reply, Snapshot before) {
+    return reply.has("result")
+        ? Receipt.ok()
+        : Refusals.ofCall(verb, reply.at("/error/message").asText(), before);
   }
 }

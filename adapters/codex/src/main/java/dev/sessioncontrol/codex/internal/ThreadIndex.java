@@ -79,8 +79,8 @@ final class ThreadIndex implements AutoCloseable {
       return State.MISSING;
     }
     boolean complete =
-        database.columns("backfill_state").isEmpty()
-            || !database.query("SELECT 1 FROM backfill_state WHERE status = 'complete'").isEmpty();
+        !database.hasTable("backfill_state")
+            || database.exists("SELECT 1 FROM backfill_state WHERE status = 'complete'");
     return complete ? State.COMPLETE : State.BUILDING;
   }
 
@@ -91,7 +91,7 @@ final class ThreadIndex implements AutoCloseable {
   }
 
   List<String> childrenOf(String id) {
-    if (database == null || database.columns("thread_spawn_edges").isEmpty()) {
+    if (database == null || !database.hasTable("thread_spawn_edges")) {
       return List.of();
     }
     return database
@@ -170,14 +170,14 @@ final class ThreadIndex implements AutoCloseable {
                     .filter(Objects::nonNull)
                     .findFirst()
                     .orElse(null))
-            .cwd(withoutWindowsPrefix(requireNonNullElse(row.text("cwd"), "")))
+            .cwd(withoutWindowsPrefix(row.textOrEmpty("cwd")))
             .createdAt(row.time("created"))
             .archived(row.flag("archived"))
             .pinned(row.has("is_pinned") ? row.flag("is_pinned") : null)
             .model(row.text("model"))
             .parent(parent == null ? null : ThreadIds.ref(parent))
             .build(),
-        withoutWindowsPrefix(requireNonNullElse(row.text("rollout_path"), "")),
+        withoutWindowsPrefix(row.textOrEmpty("rollout_path")),
         requireNonNullElse(name, ""));
   }
 

@@ -14,7 +14,6 @@ import dev.sessioncontrol.support.internal.process.LockTable;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -115,7 +114,7 @@ final class DatabaseStore implements SessionStore {
                 select(columns)
                     + condition
                     + " AND time_updated <= ? ORDER BY time_updated DESC, id",
-                List.of(page.newestWanted().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE)),
+                List.of(Sqlite.newestWanted(page)),
                 row -> {
                   page.offer(StoredSession.of(row).row());
                   return !page.isFull();
@@ -181,11 +180,9 @@ final class DatabaseStore implements SessionStore {
     Optional<Sqlite> opened = Sqlite.open(file, deadline);
     if (opened.isPresent()) {
       try (Sqlite database = opened.get()) {
-        Set<String> columns = database.columns("session");
+        Set<String> columns = database.sessionColumns("session");
         if (!columns.isEmpty()) {
           reader.accept(database, columns);
-        } else if (!database.query("SELECT 1 FROM sqlite_master LIMIT 1").isEmpty()) {
-          throw StoreErrors.unreadable(file, "it has no table of sessions", null);
         }
       }
     }

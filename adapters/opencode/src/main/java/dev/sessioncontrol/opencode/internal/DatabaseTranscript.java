@@ -1,10 +1,7 @@
 package dev.sessioncontrol.opencode.internal;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.spi.TranscriptCollector;
-import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -43,7 +40,7 @@ final class DatabaseTranscript {
         List.of(session, time, id),
         row -> {
           String message = row.requireText("id");
-          JsonNode info = Json.parse(requireNonNullElse(row.text("info"), ""));
+          JsonNode info = row.json("info");
           return !Messages.isShown(message, info, revert)
               || Messages.offer(
                   info, texts(database, message, page), row.requireText("position"), page);

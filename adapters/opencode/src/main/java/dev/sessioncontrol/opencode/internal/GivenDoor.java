@@ -2,10 +2,11 @@ package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.Door;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 
 /** Sends the request to the caller's server. */
-record GivenDoor(Server server, HttpCall call) implements OpenCodeDoor {
+record GivenDoor(Server server, HttpCall call) implements Door {
   @Override
   public String ran() {
     return server.narrate(call);

@@ -14,6 +14,7 @@ import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.Door;
 import dev.sessioncontrol.support.internal.Refs;
 import java.time.Instant;
 import java.util.HashMap;
@@ -28,11 +29,10 @@ final class OpenCodeAttempt implements Attempt {
   private final SessionVerb verb;
   private final SessionMutation mutation;
   private final SessionStore store;
-  private final OpenCodeDoor door;
+  private final Door door;
   private final Map<String, StoredSession> family = new LinkedHashMap<>();
 
-  OpenCodeAttempt(
-      SessionVerb verb, SessionMutation mutation, SessionStore store, OpenCodeDoor door) {
+  OpenCodeAttempt(SessionVerb verb, SessionMutation mutation, SessionStore store, Door door) {
     this.verb = verb;
     this.mutation = mutation;
     this.store = store;

@@ -143,8 +143,10 @@ public final class OpenCodeHarness implements Harness {
       }
       Program program = privateProgram();
       info.program(program.path().toString());
-      Version.find(children.describe(context, program, "--version", HOME_VARIABLES, deadline))
-          .ifPresent(version -> info.version(version.toString()));
+      children
+          .version(context, program, HOME_VARIABLES, deadline)
+          .map(Version::toString)
+          .ifPresent(info::version);
     } catch (SessionControlException e) {
       info.allClosed(e.getMessage());
     }

@@ -3,13 +3,14 @@ package dev.sessioncontrol.opencode.internal;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.Door;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import java.nio.file.Path;
 import java.util.function.Supplier;
 
 /** Sends the request to the private server, which is started only now that there is one to send. */
-final class PrivateDoor implements OpenCodeDoor {
+final class PrivateDoor implements Door {
   private final Supplier<WarmPool<Path, PrivateServer>.Lease> leases;
   private final HttpCall call;
   private String ran;

@@ -28,8 +28,8 @@ record StoredSession(SessionRow row, String title, boolean shared) {
             .cwd(stored.text("directory"))
             .createdAt(stored.time("time_created"))
             .archived(stored.flag("time_archived"))
-            .model(Json.text(Json.parse(requireNonNullElse(stored.text("model"), "")).path("id")));
-    return of(row, requireNonNullElse(stored.text("title"), ""), stored.text("share_url") != null);
+            .model(Json.text(stored.json("model").path("id")));
+    return of(row, stored.textOrEmpty("title"), stored.text("share_url") != null);
   }
 
   /** Returns nothing for JSON that is not a session. A time of 0 is how an unarchive is stored. */

@@ -6,7 +6,6 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
-import java.net.URI;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -71,14 +70,6 @@ public final class Refs {
   public static void checkNoProfile(HarnessId harness, Optional<String> profile) {
     if (profile.isPresent()) {
       throw Checks.badArgument(harness + " has no profiles, so profile must be unset.");
-    }
-  }
-
-  /** Refuses a server for a harness that has none, lest the local store be changed in its place. */
-  public static void checkNoEndpoint(HarnessId harness, Optional<URI> baseUrl) {
-    if (baseUrl.isPresent()) {
-      throw Checks.badArgument(
-          harness + " is not reached through a server, so baseUrl must be unset.");
     }
   }
 
