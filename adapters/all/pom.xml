@@ -67,21 +67,6 @@
       <artifactId>session-control-grok</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.sessioncontrol</groupId>
-      <artifactId>session-control-json</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.sessioncontrol</groupId>
-      <artifactId>session-control-testkit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <scope>test</scope>

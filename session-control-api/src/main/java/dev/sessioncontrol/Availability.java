@@ -17,6 +17,7 @@ public final class Availability {
     return new Availability(null);
   }
 
+  /** Returns a refusal, whose reason is put on one line. */
   public static Availability unavailable(String reason) {
     return new Availability(Text.oneLine(reason, Integer.MAX_VALUE));
   }

@@ -1,6 +1,9 @@
 package dev.sessioncontrol;
 
-/** Hears of a batch's progress, on the thread that runs the batch. */
+/**
+ * Hears of a batch's progress, on the thread that runs the batch. Callers implement it, and it will
+ * keep its one abstract method.
+ */
 @FunctionalInterface
 public interface BatchListener {
   /**

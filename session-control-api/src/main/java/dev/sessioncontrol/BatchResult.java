@@ -2,6 +2,7 @@ package dev.sessioncontrol;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,7 @@ public final class BatchResult<T> {
     return mutation;
   }
 
+  /** Returns the plan or the outcome, which is present exactly when {@link #error()} is not. */
   public Optional<T> value() {
     return Optional.ofNullable(value);
   }
@@ -47,6 +49,19 @@ public final class BatchResult<T> {
   /** Returns the value, or throws the error. */
   public T orElseThrow() {
     return value().orElseThrow(() -> requireNonNull(error));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof BatchResult<?> that
+        && mutation.equals(that.mutation)
+        && Objects.equals(value, that.value)
+        && Objects.equals(error, that.error);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(mutation, value, error);
   }
 
   @Override

@@ -56,6 +56,7 @@ public final class HarnessInfo {
     return Optional.ofNullable(fields.program);
   }
 
+  /** Returns the version that the harness reports, in its own format. */
   public Optional<String> version() {
     return Optional.ofNullable(fields.version);
   }
@@ -140,6 +141,7 @@ public final class HarnessInfo {
       return this;
     }
 
+    /** Sets a verb's doors, in the order in which they are tried. */
     public Builder doors(SessionVerb verb, List<SessionDoor> doors) {
       this.doors.put(verb, List.copyOf(doors));
       return this;

@@ -1,6 +1,9 @@
 package dev.sessioncontrol;
 
-/** Why a call failed. */
+/**
+ * Why a call failed. A later release may add reasons, each of one of the three {@linkplain Kind
+ * kinds}.
+ */
 public enum Reason {
   /** No harness has this id. */
   UNKNOWN_HARNESS(Kind.UNSUPPORTED),

@@ -34,7 +34,7 @@ public final class ResumeCommand {
     return new Builder(program);
   }
 
-  /** Returns the absolute path of the program. */
+  /** Returns the program: its absolute path when the command comes from a control. */
   public String program() {
     return fields.program;
   }

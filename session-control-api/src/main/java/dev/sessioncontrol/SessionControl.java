@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Instances are thread-safe. Calls block; interrupting the thread cancels one and leaves the
  * interrupt flag set. A call after {@link #close()} throws {@link IllegalStateException}.
+ *
+ * <p>{@code LocalSessionControl} and {@code RemoteSessionControl} make instances. You may implement
+ * it too, as a wrapper or a fake: a later release adds only default methods.
  */
 public interface SessionControl extends AutoCloseable {
   /**
@@ -58,11 +61,17 @@ public interface SessionControl extends AutoCloseable {
    *
    * @param cursor {@link TranscriptPage#nextCursor()}, or {@code null} for the newest messages
    * @param limit from 1 to {@value TranscriptPage#MAX_LIMIT}
-   * @throws SessionControlException {@code BAD_ARGUMENT} for a page over 20 MiB, which is never cut
+   * @throws SessionControlException {@code NOT_FOUND}; or {@code BAD_ARGUMENT} for a page over 20
+   *     MiB, which is never cut
    */
   TranscriptPage transcript(SessionRef ref, @Nullable String cursor, int limit);
 
-  /** Returns what to run in a terminal to carry a conversation on, in the folder that it had. */
+  /**
+   * Returns what to run in a terminal to carry a conversation on, in the folder that it had.
+   *
+   * @throws SessionControlException {@code NOT_FOUND}, or an unsupported reason if the harness
+   *     cannot resume it here
+   */
   ResumeCommand resumeCommand(SessionRef ref);
 
   /**
@@ -80,7 +89,12 @@ public interface SessionControl extends AutoCloseable {
    */
   LiveConnection connect(SessionRef ref);
 
-  /** Makes a change, and returns once it has been read back. */
+  /**
+   * Makes a change, and returns once it has been read back. Nothing is sent twice.
+   *
+   * @throws SessionControlException whose {@linkplain SessionControlException#effect() effect} says
+   *     whether anything changed
+   */
   SessionMutationOutcome mutate(SessionVerb verb, SessionMutation mutation);
 
   /** Starts a conversation in a folder. */
@@ -164,7 +178,9 @@ public interface SessionControl extends AutoCloseable {
   /** Looks at every harness that has an adapter. This may run their programs for a version. */
   List<HarnessInfo> harnesses();
 
-  /** Ends the threads and child processes that this instance started. */
+  /**
+   * Ends the threads and child processes that this instance started. A second call does nothing.
+   */
   @Override
   void close();
 }

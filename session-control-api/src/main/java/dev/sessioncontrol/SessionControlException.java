@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Every failure of the library: why it happened, and what state things are in. */
+/**
+ * Every failure of the library: why it happened, and what state things are in. Decide by {@link
+ * #reason()} and {@link #effect()}, since a later release may reword a message.
+ */
 public final class SessionControlException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
@@ -42,6 +45,9 @@ public final class SessionControlException extends RuntimeException {
     return reason.kind();
   }
 
+  /**
+   * Returns what the call left behind. Unless that is {@code NONE}, read again before repeating it.
+   */
   public Effect effect() {
     return effect;
   }

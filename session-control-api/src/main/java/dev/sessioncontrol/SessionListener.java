@@ -5,6 +5,8 @@ import java.util.List;
 /**
  * Hears of the rows of a {@link SessionWatch}. Calls come one at a time on the watch's own thread,
  * and a slow one delays the next. An exception from here is logged, and the watch goes on.
+ *
+ * <p>Callers implement it. A later release adds only default methods.
  */
 public interface SessionListener {
   /** Called once, first, with the rows as they are. */

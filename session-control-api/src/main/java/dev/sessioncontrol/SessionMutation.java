@@ -11,7 +11,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Says what a verb is to act on, and how. What is unset comes from the control's own settings. */
+/**
+ * Says what a verb is to act on, and how. What is unset comes from the control's own settings. The
+ * {@link Builder} describes each value.
+ */
 public final class SessionMutation {
   private record Fields(
       HarnessId harness,
@@ -53,10 +56,12 @@ public final class SessionMutation {
     return builder(ref).build();
   }
 
+  /** Starts a mutation of one conversation. */
   public static Builder builder(SessionRef ref) {
     return builder(ref.harness()).session(ref.id()).profile(ref.profile().orElse(null));
   }
 
+  /** Starts a mutation with no session yet, as for a new conversation or a surface. */
   public static Builder builder(HarnessId harness) {
     return new Builder(harness);
   }
@@ -180,6 +185,9 @@ public final class SessionMutation {
       return this;
     }
 
+    /**
+     * Sets the {@linkplain SessionRef#profile() profile}. Unset, it is the harness's default one.
+     */
     public Builder profile(@Nullable String profile) {
       this.profile = trimmed(profile);
       return this;
@@ -212,12 +220,16 @@ public final class SessionMutation {
       return this;
     }
 
-    /** Sets the harness's server, through which the change is both made and read back. */
+    /**
+     * Sets the harness's server, through which the change is both made and read back. A URL with a
+     * user, a query or a fragment is {@code BAD_ARGUMENT}.
+     */
     public Builder baseUrl(@Nullable URI baseUrl) {
       this.baseUrl = baseUrl == null ? null : Checks.baseUrl(baseUrl);
       return this;
     }
 
+    /** Sets what the harness's server asks for. */
     public Builder credentials(@Nullable Credentials credentials) {
       this.credentials = credentials;
       return this;
@@ -229,6 +241,7 @@ public final class SessionMutation {
       return this;
     }
 
+    /** Sets what to do if the conversation is in use. The default is {@link WhenBusy#REFUSE}. */
     public Builder whenBusy(WhenBusy whenBusy) {
       this.whenBusy = requireNonNull(whenBusy, "whenBusy");
       return this;

@@ -49,6 +49,7 @@ public final class SessionMutationOutcome {
     return ref().id();
   }
 
+  /** Returns the door that was chosen, even if it did not have to be opened. */
   public SessionDoor door() {
     return fields.door;
   }
@@ -72,6 +73,7 @@ public final class SessionMutationOutcome {
     return row().map(SessionRow::archived).orElse(false);
   }
 
+  /** Returns whether the verb was a delete, and so the conversation is gone. */
   public boolean deleted() {
     return verb() == SessionVerb.DELETE;
   }

@@ -29,6 +29,7 @@ public final class SessionPage {
     return Optional.ofNullable(fields.nextCursor);
   }
 
+  /** Returns what could not be read. While there is any, rows may be missing. */
   public List<SessionProblem> problems() {
     return fields.problems;
   }

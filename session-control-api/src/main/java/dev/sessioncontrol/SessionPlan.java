@@ -109,6 +109,7 @@ public final class SessionPlan {
     return fields.activity;
   }
 
+  /** Returns what the user may not expect, in words for a person. */
   public List<String> warnings() {
     return fields.warnings;
   }

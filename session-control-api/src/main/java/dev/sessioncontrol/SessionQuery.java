@@ -13,7 +13,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Says which conversations to list. By default: the newest 50 active roots of every profile. */
+/**
+ * Says which conversations to list. By default: the newest 50 active roots of every profile. The
+ * {@link Builder} describes each filter.
+ */
 public final class SessionQuery {
   /** Which side of the archive to list. */
   public enum State {
@@ -140,10 +143,12 @@ public final class SessionQuery {
 
     private Builder() {}
 
+    /** Asks only these harnesses. With none, all are asked. */
     public Builder harnesses(HarnessId... harnesses) {
       return harnesses(List.of(harnesses));
     }
 
+    /** Asks only these harnesses. With none, all are asked. */
     public Builder harnesses(Collection<HarnessId> harnesses) {
       this.harnesses = Collections.unmodifiableSet(new TreeSet<>(harnesses));
       return this;
@@ -173,6 +178,7 @@ public final class SessionQuery {
       return this;
     }
 
+    /** Sets which side of the archive to list. The default is {@link State#ACTIVE}. */
     public Builder state(State state) {
       this.state = requireNonNull(state, "state");
       return this;
@@ -190,7 +196,7 @@ public final class SessionQuery {
       return this;
     }
 
-    /** Sets the most rows on a page. */
+    /** Sets the most rows on a page, at least 1. The default is 50. */
     public Builder limit(int limit) {
       if (limit < 1) {
         throw Checks.badArgument("limit must be at least 1, but is " + limit + ".");

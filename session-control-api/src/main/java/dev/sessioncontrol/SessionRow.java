@@ -46,6 +46,7 @@ public final class SessionRow {
             b.worker);
   }
 
+  /** Starts an active row, of which only the time of the last activity is known. */
   public static Builder builder(SessionRef ref, Instant updatedAt) {
     return new Builder(ref, updatedAt);
   }
@@ -109,6 +110,7 @@ public final class SessionRow {
     return Optional.ofNullable(fields.parent);
   }
 
+  /** Returns the model, as the harness names it. */
   public Optional<String> model() {
     return Optional.ofNullable(fields.model);
   }

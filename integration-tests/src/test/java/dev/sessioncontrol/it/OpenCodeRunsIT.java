@@ -274,8 +274,8 @@ class OpenCodeRunsIT {
       assertThat(processes()).isEmpty();
 
       assertThat(runs.serve().pid().orElseThrow()).isNotEqualTo(crashed);
-      assertThat(runs.attach(RunSelector.of(next.run())).arguments())
-          .endsWith(next.run().sessionId());
+      assertThat(runs.attachCommand(RunSelector.of(next.run())).arguments())
+          .endsWith(next.run().session());
     }
   }
 

@@ -51,8 +51,10 @@ final class RealTmux implements AutoCloseable {
 
   /** Returns the claim in the environment of an agent that a test launched. */
   static LaunchClaim claimOf(SupervisedSession session) throws Exception {
-    Lab.await("the agent to start", () -> LaunchClaim.in(environmentOf(session)).isPresent());
-    return LaunchClaim.in(environmentOf(session)).orElseThrow();
+    Lab.await(
+        "the agent to start",
+        () -> LaunchClaim.fromEnvironment(environmentOf(session)).isPresent());
+    return LaunchClaim.fromEnvironment(environmentOf(session)).orElseThrow();
   }
 
   static Map<String, String> environmentOf(SupervisedSession session) throws IOException {

@@ -31,8 +31,7 @@ class SupervisedClaudeIT {
       supervisor.listen();
 
       SupervisedSession session =
-          supervisor.register(
-              Registration.builder("demo").name("claude").workdir(lab.project).build());
+          supervisor.register(Registration.builder("demo").name("claude").cwd(lab.project).build());
       UUID id = session.id();
       LaunchClaim claim = RealTmux.claimOf(session);
       RealTmux.awaitOutput(supervisor, id, "❯");

@@ -50,7 +50,7 @@ class SupervisorIT {
     return supervisor.register(
         Registration.builder("demo")
             .name(name)
-            .workdir(lab.project)
+            .cwd(lab.project)
             .harness(SCRIPT)
             .arguments(List.of("-c", script))
             .build());
@@ -102,7 +102,7 @@ class SupervisorIT {
           other.register(
               Registration.builder("demo")
                   .projectPath(workdir)
-                  .workdir(workdir)
+                  .cwd(workdir)
                   .harness(SCRIPT)
                   .arguments(arguments)
                   .build());
@@ -199,8 +199,7 @@ class SupervisorIT {
     lab.environment.put(
         "SESSION_CONTROL_TMUX_SOCKET", lab.home.resolve("no/such/folder").toString());
     try (Supervisor astray = tmux.supervisor()) {
-      Registration request =
-          Registration.builder("demo").workdir(lab.project).harness(SCRIPT).build();
+      Registration request = Registration.builder("demo").cwd(lab.project).harness(SCRIPT).build();
       assertThat(assertThrows(SessionControlException.class, () -> astray.register(request)))
           .hasMessageContaining("no/such/folder");
     }
@@ -273,7 +272,7 @@ class SupervisorIT {
     Lab.await("the agent", () -> !supervisor.discover().adopted().isEmpty());
     SupervisedSession session = supervisor.resolve("theirs");
     assertThat(session.harness()).contains(HarnessId.CODEX);
-    assertThat(session.workdir()).contains(lab.project.toString());
+    assertThat(session.cwd()).contains(lab.project.toString());
     assertThat(supervisor.discover().adopted()).isEmpty();
 
     supervisor.command(session.id(), "bye");

@@ -71,12 +71,19 @@ public final class LocalSessionControl {
       return put(homes, harness, home.toAbsolutePath());
     }
 
-    /** Sets a harness's program, which is otherwise looked up through the environment. */
+    /**
+     * Sets a harness's program. The default is the environment's {@code
+     * SESSION_CONTROL_<HARNESS>_BIN}, else the first on its {@code PATH}.
+     */
     public Builder program(HarnessId harness, Path program) {
       return put(programs, harness, program.toAbsolutePath());
     }
 
-    /** Sets a harness's running server. */
+    /**
+     * Sets a harness's running server, the default of {@link
+     * dev.sessioncontrol.SessionMutation#baseUrl()}. A URL with a user, a query or a fragment is
+     * {@code BAD_ARGUMENT}.
+     */
     public Builder endpoint(HarnessId harness, URI baseUrl) {
       return put(endpoints, harness, Checks.baseUrl(baseUrl));
     }
@@ -120,6 +127,7 @@ public final class LocalSessionControl {
       return this;
     }
 
+    /** Returns a control, which is the caller's to close. */
     public SessionControl build() {
       Map<String, String> variables = environment == null ? System.getenv() : environment;
       Iterable<HarnessAdapter> chosen =

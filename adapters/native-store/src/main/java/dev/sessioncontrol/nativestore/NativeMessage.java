@@ -3,6 +3,7 @@ package dev.sessioncontrol.nativestore;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.support.internal.Json;
@@ -45,7 +46,12 @@ public final class NativeMessage {
         Json.object().put("role", role).put("content", requireNonNull(text, "text")));
   }
 
-  /** Returns the message that a JSON object describes, in the chat-completions form. */
+  /**
+   * Returns the message that a JSON object describes, in the chat-completions form.
+   *
+   * @throws SessionControlException {@code BAD_ARGUMENT}, unless it is one object with a {@code
+   *     role}
+   */
   public static NativeMessage fromJson(String json) {
     return parse(json)
         .orElseThrow(() -> Checks.badArgument("A message must be one JSON object with a role."));
@@ -57,6 +63,7 @@ public final class NativeMessage {
         .map(NativeMessage::new);
   }
 
+  /** Returns the role as it is stored, which may be one that {@link #of} would refuse. */
   public String role() {
     return message.path("role").asText();
   }

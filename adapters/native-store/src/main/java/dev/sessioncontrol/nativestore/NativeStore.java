@@ -48,6 +48,7 @@ public final class NativeStore {
     return at(Layout.homes(context).require().root());
   }
 
+  /** Returns the folder as an absolute path. It may not exist yet. */
   public Path folder() {
     return layout.root();
   }

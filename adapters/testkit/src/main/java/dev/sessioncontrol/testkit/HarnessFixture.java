@@ -13,6 +13,8 @@ import java.util.Set;
  * <p>Each test gets a new one. Keep the store inside the folder that it was given, and do not
  * create the store before {@link #create} is called. Looking at a missing store must leave no new
  * file in that folder.
+ *
+ * <p>An adapter's tests implement it. A later release adds only default methods.
  */
 public interface HarnessFixture extends AutoCloseable {
   /** What the store holds of a conversation. */

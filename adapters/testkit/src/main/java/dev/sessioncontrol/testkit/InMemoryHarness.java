@@ -37,6 +37,7 @@ public final class InMemoryHarness implements HarnessAdapter {
     this.store = new InMemoryStore(id);
   }
 
+  /** Returns an empty harness. Every control that is given it sees the same conversations. */
   public static InMemoryHarness of(HarnessId id) {
     return new InMemoryHarness(requireNonNull(id, "id"));
   }
@@ -72,7 +73,7 @@ public final class InMemoryHarness implements HarnessAdapter {
     store.addFork(fork, source);
   }
 
-  /** Sets whether the store can be read. */
+  /** With {@code false}, reading the store fails with {@code STORE_UNREADABLE}. */
   public void setReadable(boolean readable) {
     store.readable = readable;
   }

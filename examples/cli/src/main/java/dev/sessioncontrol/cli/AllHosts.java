@@ -5,6 +5,7 @@ import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.remote.Catalog;
+import dev.sessioncontrol.remote.CatalogJson;
 import dev.sessioncontrol.remote.CatalogPage;
 import dev.sessioncontrol.remote.CatalogQuery;
 import dev.sessioncontrol.remote.HostPage;
@@ -18,12 +19,12 @@ record AllHosts(Cli cli) {
     }
     CatalogQuery query = CatalogQuery.builder().perHost(perHost).build();
     Catalog.Builder builder = Catalog.builder().hosts(cli.hosts().file());
-    cli.timeout().ifPresent(builder::patience);
+    cli.timeout().ifPresent(builder::timeout);
     try (SessionControl local = cli.open();
         Catalog catalog = builder.local(local).build()) {
       CatalogPage page = catalog.list(query);
       if (cli.json()) {
-        cli.terminal().json(page.toJson());
+        cli.terminal().json(CatalogJson.write(page));
       } else {
         page.hosts().forEach(host -> print(host, perHost));
         page.notAsked().forEach(host -> note(host, "not asked, since 100 hosts come before it."));

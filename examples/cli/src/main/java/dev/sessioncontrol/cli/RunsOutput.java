@@ -52,9 +52,9 @@ record RunsOutput(Terminal terminal, boolean json) {
           status(run),
           run.code().orElse(""),
           run.issue().map(issue -> "#" + issue).orElse(""),
-          run.sessionId(),
+          run.session(),
           run.branch(),
-          run.dir().toString(),
+          run.cwd().toString(),
           run.logPath().map(Path::toString).orElse("—"));
     }
     table.lines().forEach(terminal::print);
@@ -72,7 +72,7 @@ record RunsOutput(Terminal terminal, boolean json) {
   }
 
   private static String name(Run run) {
-    return run.sessionId() + " on " + run.branch();
+    return run.session() + " on " + run.branch();
   }
 
   private static String status(Run run) {

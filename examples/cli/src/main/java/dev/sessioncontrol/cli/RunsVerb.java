@@ -69,7 +69,7 @@ abstract class RunsVerb implements Callable<Integer> {
           .session(session)
           .branch(branch)
           .issue(issue)
-          .folder(Path.of(""))
+          .cwd(Path.of(""))
           .build();
     }
   }
@@ -104,7 +104,7 @@ abstract class RunsVerb implements Callable<Integer> {
     public Integer call() {
       ResumeCommand command;
       try (OpenCodeRuns runs = open()) {
-        command = runs.attach(choice.selector());
+        command = runs.attachCommand(choice.selector());
       }
       if (cli().json()) {
         cli().output().resume(command);

@@ -58,7 +58,7 @@ final class TerminalsCommand {
     Registration registration =
         Registration.builder(cwd.toAbsolutePath().normalize().toString())
             .projectPath(cwd)
-            .workdir(cwd)
+            .cwd(cwd)
             .name(name)
             .harness(HarnessId.of(harness))
             .arguments(arguments == null ? List.of() : arguments)
@@ -175,7 +175,7 @@ final class TerminalsCommand {
   @Command(description = "Check that the caller is a launch that stands, and show its session.")
   int whoami() {
     LaunchClaim claim =
-        LaunchClaim.in(cli.environment())
+        LaunchClaim.fromEnvironment(cli.environment())
             .orElseThrow(
                 () ->
                     Cli.invalid(

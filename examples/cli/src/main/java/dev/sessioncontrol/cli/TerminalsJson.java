@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
-import dev.sessioncontrol.supervisor.Discovered;
+import dev.sessioncontrol.supervisor.DiscoveryOutcome;
 import dev.sessioncontrol.supervisor.HookEvent;
 import dev.sessioncontrol.supervisor.PaneOutput;
-import dev.sessioncontrol.supervisor.Reaped;
+import dev.sessioncontrol.supervisor.ReapOutcome;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import java.net.URI;
 import java.util.List;
@@ -37,7 +37,7 @@ record TerminalsJson(Terminal terminal) implements TerminalsOutput {
   }
 
   @Override
-  public void reaped(Reaped reaped) {
+  public void reaped(ReapOutcome reaped) {
     ObjectNode json =
         withSessions(
             withSessions(object(), "removed", reaped.removed()), "stopped", reaped.stopped());
@@ -46,7 +46,7 @@ record TerminalsJson(Terminal terminal) implements TerminalsOutput {
   }
 
   @Override
-  public void discovered(Discovered discovered) {
+  public void discovered(DiscoveryOutcome discovered) {
     ObjectNode json = withSessions(object(), "adopted", discovered.adopted());
     discovered.skipped().ifPresent(why -> json.put("skipped", why));
     print(json);
@@ -61,7 +61,7 @@ record TerminalsJson(Terminal terminal) implements TerminalsOutput {
           .put("sequence", event.sequence())
           .put("session", event.session().toString())
           .put("event", event.type().wireName())
-          .put("at", event.at().toString())
+          .put("at", event.time().toString())
           .putRawValue("payload", new RawValue(event.payload()));
     }
     print(json);
@@ -91,7 +91,7 @@ record TerminalsJson(Terminal terminal) implements TerminalsOutput {
     session.harness().ifPresent(harness -> json.put("harness", harness.value()));
     session.project().ifPresent(project -> json.put("project", project));
     session.projectPath().ifPresent(path -> json.put("project_path", path));
-    session.workdir().ifPresent(workdir -> json.put("workdir", workdir));
+    session.cwd().ifPresent(workdir -> json.put("workdir", workdir));
     session.pid().ifPresent(pid -> json.put("pid", pid));
     session.pausedAt().ifPresent(at -> json.put("paused_at", at.toString()));
     session.pauseSummary().ifPresent(summary -> json.put("pause_summary", summary));

@@ -1,9 +1,9 @@
 package dev.sessioncontrol.cli;
 
-import dev.sessioncontrol.supervisor.Discovered;
+import dev.sessioncontrol.supervisor.DiscoveryOutcome;
 import dev.sessioncontrol.supervisor.HookEvent;
 import dev.sessioncontrol.supervisor.PaneOutput;
-import dev.sessioncontrol.supervisor.Reaped;
+import dev.sessioncontrol.supervisor.ReapOutcome;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import java.net.URI;
 import java.util.List;
@@ -19,9 +19,9 @@ interface TerminalsOutput {
 
   void deleted(SupervisedSession session, boolean paneEnded);
 
-  void reaped(Reaped reaped);
+  void reaped(ReapOutcome reaped);
 
-  void discovered(Discovered discovered);
+  void discovered(DiscoveryOutcome discovered);
 
   void events(List<HookEvent> events);
 

@@ -1,10 +1,10 @@
 package dev.sessioncontrol.cli;
 
 import dev.sessioncontrol.HarnessId;
-import dev.sessioncontrol.supervisor.Discovered;
+import dev.sessioncontrol.supervisor.DiscoveryOutcome;
 import dev.sessioncontrol.supervisor.HookEvent;
 import dev.sessioncontrol.supervisor.PaneOutput;
-import dev.sessioncontrol.supervisor.Reaped;
+import dev.sessioncontrol.supervisor.ReapOutcome;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import java.net.URI;
 import java.time.Instant;
@@ -23,7 +23,7 @@ record TerminalsText(Terminal terminal) implements TerminalsOutput {
           session.harness().map(HarnessId::value).orElse(""),
           session.pid().map(String::valueOf).orElse(""),
           session.id().toString(),
-          session.workdir().or(session::projectPath).orElse(""),
+          session.cwd().or(session::projectPath).orElse(""),
           session.pausedAt().map(Instant::toString).orElse(""));
     }
     print(table, "No sessions.");
@@ -52,7 +52,7 @@ record TerminalsText(Terminal terminal) implements TerminalsOutput {
   }
 
   @Override
-  public void reaped(Reaped reaped) {
+  public void reaped(ReapOutcome reaped) {
     reaped
         .removed()
         .forEach(
@@ -69,7 +69,7 @@ record TerminalsText(Terminal terminal) implements TerminalsOutput {
   }
 
   @Override
-  public void discovered(Discovered discovered) {
+  public void discovered(DiscoveryOutcome discovered) {
     if (discovered.adopted().isEmpty()) {
       terminal.note("No new agents.");
     } else {
@@ -84,7 +84,7 @@ record TerminalsText(Terminal terminal) implements TerminalsOutput {
     for (HookEvent event : events) {
       table.add(
           Long.toString(event.sequence()),
-          event.at().truncatedTo(ChronoUnit.SECONDS).toString(),
+          event.time().truncatedTo(ChronoUnit.SECONDS).toString(),
           event.session().toString(),
           event.type().wireName(),
           event.payload());

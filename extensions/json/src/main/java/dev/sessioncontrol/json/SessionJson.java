@@ -1,26 +1,16 @@
 package dev.sessioncontrol.json;
 
-import dev.sessioncontrol.Availability;
 import dev.sessioncontrol.HarnessInfo;
-import dev.sessioncontrol.Proof;
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionPlan;
-import dev.sessioncontrol.SessionProblem;
-import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.TranscriptPage;
-import java.time.Instant;
+import dev.sessioncontrol.json.internal.ValueWriter;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 
 /**
  * Writes the API's values and errors as one line of JSON each. Keys are snake_case, times are
@@ -32,219 +22,61 @@ import java.util.Optional;
 public final class SessionJson {
   private SessionJson() {}
 
-  public static String write(SessionRef ref) {
-    return ObjectWriter.write(json -> ref(json, ref));
-  }
-
+  /**
+   * Writes {@code harness}, {@code id}, {@code updated_at}, {@code archived} and what else is
+   * known.
+   */
   public static String write(SessionRow row) {
-    return ObjectWriter.write(json -> row(json, row));
+    return ValueWriter.write(row);
   }
 
+  /** Writes {@code {"sessions":[…],"next_cursor":…,"problems":[…]}}. */
   public static String write(SessionPage page) {
-    return ObjectWriter.write(
-        json ->
-            json.objects("sessions", page.sessions(), SessionJson::row)
-                .text("next_cursor", page.nextCursor())
-                .objects("problems", page.problems(), SessionJson::problem));
+    return ValueWriter.write(page);
   }
 
+  /**
+   * Writes an outcome, with {@code archived} or {@code deleted} only for the verbs that they
+   * concern.
+   */
   public static String write(SessionMutationOutcome outcome) {
-    boolean concernsArchive =
-        outcome.verb() == SessionVerb.ARCHIVE || outcome.verb() == SessionVerb.UNARCHIVE;
-    return ObjectWriter.write(
-        json ->
-            json.text("harness", outcome.harness().value())
-                .text("verb", outcome.verb().wireName())
-                .text("ran", outcome.ran())
-                .text("session", outcome.session())
-                .text("profile", outcome.ref().profile())
-                .object("row", outcome.row(), SessionJson::row)
-                .flag(
-                    "archived",
-                    concernsArchive ? Optional.of(outcome.archived()) : Optional.empty())
-                .flag("deleted", outcome.deleted() ? Optional.of(true) : Optional.empty())
-                .members(outcome.door(), SessionJson::door)
-                .flag("changed", outcome.changed())
-                .texts("affected", ids(outcome.affected()))
-                .members(outcome, SessionJson::affectedElsewhere)
-                .object("proof", Optional.of(outcome.proof()), SessionJson::proof)
-                .texts("warnings", outcome.warnings()));
+    return ValueWriter.write(outcome);
   }
 
+  /**
+   * Writes a plan, whose {@code affected} has ids and whose {@code affected_rows} has their rows.
+   */
   public static String write(SessionPlan plan) {
-    return ObjectWriter.write(
-        json ->
-            json.text("harness", plan.harness().value())
-                .text("verb", plan.verb().wireName())
-                .text("would_run", plan.wouldRun())
-                .text("session", plan.row().map(row -> row.ref().id()))
-                .object("row", plan.row(), SessionJson::row)
-                .text("incarnation", plan.incarnation())
-                .members(plan.door(), SessionJson::door)
-                .flag("changes", plan.changes())
-                .texts("affected", ids(plan.affected().stream().map(SessionRow::ref).toList()))
-                .objects("affected_rows", plan.affected(), SessionJson::row)
-                .texts("blockers", ids(plan.blockers()))
-                .members(plan, SessionJson::blockersElsewhere)
-                .text("activity", plan.activity().name())
-                .flag("reversible", plan.reversible())
-                .texts("warnings", plan.warnings()));
+    return ValueWriter.write(plan);
   }
 
+  /** Writes {@code {"messages":[…],"next_cursor":…}}. */
   public static String write(TranscriptPage page) {
-    return ObjectWriter.write(
-        json ->
-            json.objects("messages", page.messages(), SessionJson::message)
-                .text("next_cursor", page.nextCursor()));
+    return ValueWriter.write(page);
   }
 
+  /** Writes the command in parts, and whole as {@code shell_line}. */
   public static String write(ResumeCommand command) {
-    return ObjectWriter.write(
-        json ->
-            json.text("program", command.program())
-                .texts("arguments", command.arguments())
-                .text("cwd", command.cwd())
-                .object(
-                    "environment",
-                    Optional.of(command.environment()),
-                    (variables, values) -> values.forEach(variables::text))
-                .text("shell_line", command.toShellLine()));
+    return ValueWriter.write(command);
   }
 
-  public static String write(SessionDoor door) {
-    return ObjectWriter.write(json -> door(json, door));
-  }
-
+  /** Writes a harness, with the doors and the availability of each verb in {@code verbs}. */
   public static String write(HarnessInfo harness) {
-    return ObjectWriter.write(json -> harness(json, harness));
+    return ValueWriter.write(harness);
   }
 
   /** Writes {@code {"harnesses":[…]}}. */
   public static String writeHarnesses(List<HarnessInfo> harnesses) {
-    return ObjectWriter.write(json -> json.objects("harnesses", harnesses, SessionJson::harness));
+    return ValueWriter.writeHarnesses(harnesses);
   }
 
-  /** Writes {@code {"error":{…}}}. */
+  /** Writes {@code {"error":{"kind":…,"reason":…,"effect":…,"message":…}}}. */
   public static String write(SessionControlException error) {
-    return ObjectWriter.write(json -> json.object("error", Optional.of(error), SessionJson::error));
-  }
-
-  /** Writes an error's own members, for a caller that has its own envelope. */
-  public static String writeDetails(SessionControlException error) {
-    return ObjectWriter.write(json -> error(json, error));
+    return ValueWriter.write(error);
   }
 
   /** Writes the error of one mutation, beside the harness and the session that it named. */
   public static String write(SessionMutation mutation, SessionControlException error) {
-    return ObjectWriter.write(
-        json ->
-            json.text("harness", mutation.harness().value())
-                .text("session", mutation.session())
-                .text("profile", mutation.profile())
-                .text("surface", mutation.surface())
-                .object("error", Optional.of(error), SessionJson::error));
-  }
-
-  private static void row(ObjectWriter json, SessionRow row) {
-    ref(json, row.ref());
-    json.text("title", row.title())
-        .text("cwd", row.cwd())
-        .text("created_at", row.createdAt().map(Instant::toString))
-        .text("updated_at", row.updatedAt().toString())
-        .flag("archived", row.archived())
-        .text("parent_id", row.parent().map(SessionRef::id))
-        .object(
-            "parent_ref",
-            row.parent().filter(parent -> !isBeside(row.ref(), parent)),
-            SessionJson::ref)
-        .flag("pinned", row.pinned())
-        .number("size_bytes", row.sizeBytes())
-        .text("model", row.model())
-        .text("surface", row.surface())
-        .object("worker", row.worker(), SessionJson::ref);
-  }
-
-  private static void ref(ObjectWriter json, SessionRef ref) {
-    json.text("harness", ref.harness().value()).text("id", ref.id()).text("profile", ref.profile());
-  }
-
-  private static void message(ObjectWriter json, TranscriptMessage message) {
-    json.text("role", message.role().name().toLowerCase(Locale.ROOT))
-        .text("text", message.text())
-        .text("time", message.time().map(Instant::toString));
-  }
-
-  private static void problem(ObjectWriter json, SessionProblem problem) {
-    json.text("harness", problem.harness().value())
-        .text("message", problem.message())
-        .text("reason", problem.failure().map(Reason::name));
-  }
-
-  private static void proof(ObjectWriter json, Proof proof) {
-    json.text("source", proof.source().name()).text("evidence", proof.evidence());
-  }
-
-  private static void error(ObjectWriter json, SessionControlException error) {
-    json.text("kind", error.kind().name().toLowerCase(Locale.ROOT))
-        .text("reason", error.reason().name())
-        .text("effect", error.effect().name())
-        .text("message", error.getMessage())
-        .text("ran", error.ran());
-    if (!error.blockers().isEmpty()) {
-      json.texts("blockers", ids(error.blockers()))
-          .objects("blocker_refs", error.blockers(), SessionJson::ref);
-    }
-  }
-
-  private static void harness(ObjectWriter json, HarnessInfo harness) {
-    json.text("harness", harness.id().value())
-        .text("program", harness.program())
-        .text("version", harness.version())
-        .text("store", harness.store())
-        .objects(
-            "verbs", List.of(SessionVerb.values()), (entry, verb) -> verb(entry, harness, verb));
-  }
-
-  private static void verb(ObjectWriter json, HarnessInfo harness, SessionVerb verb) {
-    List<SessionDoor> doors = harness.doors(verb);
-    Availability availability = harness.availability(verb);
-    json.text("verb", verb.wireName())
-        .texts("doors", doors.stream().map(door -> door.kind().name()).toList())
-        .objects("door_details", doors, SessionJson::door)
-        .flag("available", availability.isAvailable())
-        .text("reason", availability.reason());
-    if (availability.isAvailable() && verb != SessionVerb.ARCHIVE) {
-      SessionRow archived =
-          SessionRow.builder(SessionRef.of(harness.id(), ""), Instant.EPOCH).archived(true).build();
-      json.text("reason_when_archived", harness.availability(verb, archived).reason());
-    }
-  }
-
-  private static void door(ObjectWriter json, SessionDoor door) {
-    json.text("door", door.kind().name()).text("slash_command", door.slashCommand());
-    if (!door.needs().isEmpty()) {
-      json.texts("door_needs", door.needs().stream().map(SessionDoor.Need::name).toList());
-    }
-  }
-
-  private static void affectedElsewhere(ObjectWriter json, SessionMutationOutcome outcome) {
-    if (!outcome.affected().stream().allMatch(other -> isBeside(outcome.ref(), other))) {
-      json.objects("affected_refs", outcome.affected(), SessionJson::ref);
-    }
-  }
-
-  private static void blockersElsewhere(ObjectWriter json, SessionPlan plan) {
-    SessionRef own = plan.row().map(SessionRow::ref).orElse(SessionRef.of(plan.harness(), ""));
-    if (!plan.blockers().stream().allMatch(other -> isBeside(own, other))) {
-      json.objects("blocker_refs", plan.blockers(), SessionJson::ref);
-    }
-  }
-
-  private static boolean isBeside(SessionRef one, SessionRef other) {
-    return one.harness().equals(other.harness()) && one.profile().equals(other.profile());
-  }
-
-  private static List<String> ids(List<SessionRef> refs) {
-    return refs.stream().map(SessionRef::id).toList();
+    return ValueWriter.write(mutation, error);
   }
 }

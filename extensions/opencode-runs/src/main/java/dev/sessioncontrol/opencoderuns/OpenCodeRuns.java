@@ -28,11 +28,13 @@ import org.jspecify.annotations.Nullable;
  * outlive this object and this process.
  *
  * <p>It is thread-safe, and any number of processes may share a state folder. Calls block, can be
- * interrupted, and fail with a {@link SessionControlException}.
+ * interrupted, and fail with a {@link SessionControlException}. A call after {@link #close()}
+ * throws {@link IllegalStateException}.
  */
 public final class OpenCodeRuns implements AutoCloseable {
   private final Http http = new Http();
   private final Workplace workplace;
+  private volatile boolean closed;
 
   private OpenCodeRuns(Settings settings) {
     this.workplace = new Workplace(settings, http);
@@ -52,6 +54,7 @@ public final class OpenCodeRuns implements AutoCloseable {
    * with no {@code OPENCODE_SERVER_PASSWORD} is {@code BAD_ARGUMENT}.
    */
   public RunServer serve() {
+    checkOpen();
     return new SharedServer(workplace).ensure();
   }
 
@@ -60,6 +63,7 @@ public final class OpenCodeRuns implements AutoCloseable {
    * If the purpose gives a command, this returns once the model has begun to reply.
    */
   public RunOutcome start(RunRequest request) {
+    checkOpen();
     return new Starter(workplace).start(request);
   }
 
@@ -67,7 +71,8 @@ public final class OpenCodeRuns implements AutoCloseable {
    * Returns the command that opens a run in a terminal. Leaving it does not end the run. It needs
    * the server's password in its environment.
    */
-  public ResumeCommand attach(RunSelector selector) {
+  public ResumeCommand attachCommand(RunSelector selector) {
+    checkOpen();
     return new Finder(workplace).attachCommand(selector);
   }
 
@@ -76,18 +81,27 @@ public final class OpenCodeRuns implements AutoCloseable {
    * idle. The conversation stays.
    */
   public Run stop(RunSelector selector) {
+    checkOpen();
     return new Stopper(workplace).stop(selector);
   }
 
   /** Returns the runs with their status. It starts and changes nothing. */
   public RunListing list() {
+    checkOpen();
     return new Lister(workplace).list();
   }
 
   /** Ends this object's threads. The server and the runs go on. */
   @Override
   public void close() {
+    closed = true;
     http.close();
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("This OpenCodeRuns is closed.");
+    }
   }
 
   /** Builds the runs. What is unset, or set to null, comes from the environment. */
@@ -104,19 +118,25 @@ public final class OpenCodeRuns implements AutoCloseable {
       context.environment(environment);
     }
 
-    /** Sets what the server binds. Else {@code SESSION_CONTROL_RUNS_HOST}, else 127.0.0.1. */
+    /**
+     * Sets what the server binds. The default is {@code SESSION_CONTROL_RUNS_HOST}, else 127.0.0.1.
+     */
     public Builder hostname(@Nullable String hostname) {
       this.hostname = hostname;
       return this;
     }
 
-    /** Sets the server's port. Else {@code SESSION_CONTROL_RUNS_PORT}, else 4199. */
+    /** Sets the server's port. The default is {@code SESSION_CONTROL_RUNS_PORT}, else 4199. */
     public Builder port(@Nullable Integer port) {
       this.port = port;
       return this;
     }
 
-    /** Sets where state, locks and logs are kept. Else {@code SESSION_CONTROL_RUNS_DIR}. */
+    /**
+     * Sets where state, locks and logs are kept. The default is {@code SESSION_CONTROL_RUNS_DIR},
+     * else {@code session-control/opencode-runs} in {@code XDG_STATE_HOME} or {@code
+     * ~/.local/state}.
+     */
     public Builder stateFolder(@Nullable Path stateFolder) {
       this.stateFolder = stateFolder;
       return this;
@@ -128,7 +148,10 @@ public final class OpenCodeRuns implements AutoCloseable {
       return this;
     }
 
-    /** Sets OpenCode's program. Else {@code SESSION_CONTROL_OPENCODE_BIN}, else the PATH's. */
+    /**
+     * Sets OpenCode's program. The default is {@code SESSION_CONTROL_OPENCODE_BIN}, else the
+     * PATH's.
+     */
     public Builder program(@Nullable Path program) {
       context.program(program);
       return this;
@@ -140,7 +163,10 @@ public final class OpenCodeRuns implements AutoCloseable {
       return this;
     }
 
-    /** Limits each step: starting the server, starting a run, stopping one. By default 30 s. */
+    /**
+     * Limits each step: starting the server, starting a run, stopping one. The default is 30
+     * seconds.
+     */
     public Builder timeout(Duration timeout) {
       this.timeout = Checks.timeout(timeout);
       return this;

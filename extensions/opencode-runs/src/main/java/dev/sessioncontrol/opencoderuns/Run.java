@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** A branch's conversation on the shared server. */
 public final class Run {
   private record Fields(
-      String sessionId,
+      String session,
       String branch,
-      Path dir,
+      Path cwd,
       URI url,
       Instant startedAt,
       RunStatus status,
@@ -30,9 +30,9 @@ public final class Run {
   private Run(Builder b) {
     this.fields =
         new Fields(
-            b.sessionId,
+            b.session,
             b.branch,
-            b.dir,
+            b.cwd,
             b.url,
             b.startedAt,
             b.status,
@@ -46,12 +46,12 @@ public final class Run {
   }
 
   public static Builder builder(
-      String sessionId, String branch, Path dir, URI url, Instant startedAt) {
-    return new Builder(sessionId, branch, dir, url, startedAt);
+      String session, String branch, Path cwd, URI url, Instant startedAt) {
+    return new Builder(session, branch, cwd, url, startedAt);
   }
 
   public Builder toBuilder() {
-    return builder(sessionId(), branch(), dir(), url(), startedAt())
+    return builder(session(), branch(), cwd(), url(), startedAt())
         .status(fields.status)
         .code(fields.code)
         .issue(fields.issue)
@@ -63,8 +63,8 @@ public final class Run {
   }
 
   /** Returns OpenCode's id of the conversation. */
-  public String sessionId() {
-    return fields.sessionId;
+  public String session() {
+    return fields.session;
   }
 
   public String branch() {
@@ -72,8 +72,8 @@ public final class Run {
   }
 
   /** Returns the folder that it works in. */
-  public Path dir() {
-    return fields.dir;
+  public Path cwd() {
+    return fields.cwd;
   }
 
   /** Returns the URL of its server. */
@@ -95,19 +95,25 @@ public final class Run {
     return Optional.ofNullable(fields.code);
   }
 
+  /** Returns the number of the issue that it was started for. */
   public Optional<Integer> issue() {
     return Optional.ofNullable(fields.issue);
   }
 
+  /** Returns the name of the purpose that it was started with. */
   public Optional<String> purpose() {
     return Optional.ofNullable(fields.purpose);
   }
 
+  /** Returns the model, as {@code provider/model}. */
   public Optional<String> model() {
     return Optional.ofNullable(fields.model);
   }
 
-  /** Returns the id that the driver had. By now it may belong to another process. */
+  /**
+   * Returns the process id of the driver, the {@code opencode run} that submitted the command. By
+   * now it may belong to another process.
+   */
   public Optional<Long> driverPid() {
     return Optional.ofNullable(fields.driverPid);
   }
@@ -117,6 +123,9 @@ public final class Run {
     return Optional.ofNullable(fields.logPath);
   }
 
+  /**
+   * Returns when {@link OpenCodeRuns#stop} ended it. A run that ends by itself has no such time.
+   */
   public Optional<Instant> stoppedAt() {
     return Optional.ofNullable(fields.stoppedAt);
   }
@@ -133,14 +142,14 @@ public final class Run {
 
   @Override
   public String toString() {
-    return "Run[" + sessionId() + " on " + branch() + ", " + status() + "]";
+    return "Run[" + session() + " on " + branch() + ", " + status() + "]";
   }
 
   /** Builds a run, whose status is {@link RunStatus#UNKNOWN} unless set. */
   public static final class Builder {
-    private final String sessionId;
+    private final String session;
     private final String branch;
-    private final Path dir;
+    private final Path cwd;
     private final URI url;
     private final Instant startedAt;
     private RunStatus status = RunStatus.UNKNOWN;
@@ -152,10 +161,10 @@ public final class Run {
     private @Nullable Path logPath;
     private @Nullable Instant stoppedAt;
 
-    private Builder(String sessionId, String branch, Path dir, URI url, Instant startedAt) {
-      this.sessionId = requireNonNull(sessionId, "sessionId");
+    private Builder(String session, String branch, Path cwd, URI url, Instant startedAt) {
+      this.session = requireNonNull(session, "session");
       this.branch = requireNonNull(branch, "branch");
-      this.dir = requireNonNull(dir, "dir");
+      this.cwd = requireNonNull(cwd, "cwd");
       this.url = requireNonNull(url, "url");
       this.startedAt = requireNonNull(startedAt, "startedAt");
     }

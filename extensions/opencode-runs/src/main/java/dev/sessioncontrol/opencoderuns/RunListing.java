@@ -3,6 +3,8 @@ package dev.sessioncontrol.opencoderuns;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The server and the runs. */
 public final class RunListing {
@@ -33,6 +35,19 @@ public final class RunListing {
   /** Returns a line for each state file that could not be read, and each server that refused. */
   public List<String> problems() {
     return problems;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof RunListing that
+        && server.equals(that.server)
+        && runs.equals(that.runs)
+        && problems.equals(that.problems);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(server, runs, problems);
   }
 
   @Override

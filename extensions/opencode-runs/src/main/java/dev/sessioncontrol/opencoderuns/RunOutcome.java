@@ -3,6 +3,8 @@ package dev.sessioncontrol.opencoderuns;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The run that a start gave, and why it is new or not. */
 public final class RunOutcome {
@@ -52,6 +54,19 @@ public final class RunOutcome {
   /** Returns what the caller may not expect, such as why no command was submitted. */
   public List<String> warnings() {
     return warnings;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof RunOutcome that
+        && run.equals(that.run)
+        && cause == that.cause
+        && warnings.equals(that.warnings);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(run, cause, warnings);
   }
 
   @Override

@@ -3,12 +3,13 @@ package dev.sessioncontrol.opencoderuns;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What to start, and where. */
+/** What to start, and where. The {@link Builder} describes each value. */
 public final class RunRequest {
-  private final Path dir;
+  private final Path cwd;
   private final @Nullable String branch;
   private final @Nullable String purpose;
   private final @Nullable String model;
@@ -17,7 +18,7 @@ public final class RunRequest {
   private final boolean forceNew;
 
   private RunRequest(Builder builder) {
-    this.dir = builder.dir;
+    this.cwd = builder.cwd;
     this.branch = builder.branch;
     this.purpose = builder.purpose;
     this.model = builder.model;
@@ -27,12 +28,12 @@ public final class RunRequest {
   }
 
   /** Starts a request for the folder that the run will work in. */
-  public static Builder builder(Path dir) {
-    return new Builder(dir);
+  public static Builder builder(Path cwd) {
+    return new Builder(cwd);
   }
 
-  public Path dir() {
-    return dir;
+  public Path cwd() {
+    return cwd;
   }
 
   public Optional<String> branch() {
@@ -59,9 +60,32 @@ public final class RunRequest {
     return forceNew;
   }
 
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof RunRequest that
+        && cwd.equals(that.cwd)
+        && Objects.equals(branch, that.branch)
+        && Objects.equals(purpose, that.purpose)
+        && Objects.equals(model, that.model)
+        && Objects.equals(issue, that.issue)
+        && Objects.equals(text, that.text)
+        && forceNew == that.forceNew;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(cwd, branch, purpose, model, issue, text, forceNew);
+  }
+
+  /** Leaves out the text. */
+  @Override
+  public String toString() {
+    return "RunRequest[" + cwd + purpose().map(name -> ", " + name).orElse("") + "]";
+  }
+
   /** Builds a request. With nothing set, it asks for an empty conversation to attach to. */
   public static final class Builder {
-    private final Path dir;
+    private final Path cwd;
     private @Nullable String branch;
     private @Nullable String purpose;
     private @Nullable String model;
@@ -69,8 +93,8 @@ public final class RunRequest {
     private @Nullable String text;
     private boolean forceNew;
 
-    private Builder(Path dir) {
-      this.dir = requireNonNull(dir, "dir");
+    private Builder(Path cwd) {
+      this.cwd = requireNonNull(cwd, "cwd");
     }
 
     /** Names the branch. By default it is the one that is checked out in the folder. */

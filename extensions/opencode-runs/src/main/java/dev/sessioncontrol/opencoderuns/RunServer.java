@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,20 @@ public final class RunServer {
   /** Returns the file with its output, if it has a {@link #pid()}. */
   public Optional<Path> logPath() {
     return Optional.ofNullable(logPath);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof RunServer that
+        && url.equals(that.url)
+        && Objects.equals(version, that.version)
+        && Objects.equals(pid, that.pid)
+        && Objects.equals(logPath, that.logPath);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(url, version, pid, logPath);
   }
 
   @Override

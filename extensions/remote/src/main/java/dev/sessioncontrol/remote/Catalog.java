@@ -50,10 +50,10 @@ public final class Catalog implements AutoCloseable {
   public static final int MAX_HOSTS = 100;
 
   /** Short of the promised 8 seconds, which also cover starting the calls and returning. */
-  private static final Duration PATIENCE = Duration.ofMillis(7500);
+  private static final Duration LONGEST_WAIT = Duration.ofMillis(7500);
 
   private final Map<String, SessionControl> hosts = new LinkedHashMap<>();
-  private final Duration patience;
+  private final Duration timeout;
   private final ExecutorService threads =
       Executors.newCachedThreadPool(new DaemonThreads("catalog"));
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -63,7 +63,7 @@ public final class Catalog implements AutoCloseable {
       hosts.put(LOCAL, builder.local);
     }
     hosts.putAll(builder.others);
-    this.patience = builder.patience;
+    this.timeout = builder.timeout;
   }
 
   public static Builder builder() {
@@ -75,7 +75,11 @@ public final class Catalog implements AutoCloseable {
     return List.copyOf(hosts.keySet());
   }
 
-  /** Returns the control that reads, resumes and changes the rows of a host. Do not close it. */
+  /**
+   * Returns the control that reads, resumes and changes the rows of a host. Do not close it.
+   *
+   * @throws SessionControlException {@code BAD_ARGUMENT} for an id that the catalog lacks
+   */
   public SessionControl host(String id) {
     SessionControl control = hosts.get(id);
     if (control == null) {
@@ -101,7 +105,7 @@ public final class Catalog implements AutoCloseable {
     if (closed.get()) {
       throw new IllegalStateException("This Catalog is closed.");
     }
-    Deadline deadline = Deadline.after(patience);
+    Deadline deadline = Deadline.after(timeout);
     List<String> selected =
         hostIds().stream()
             .filter(id -> query.hosts().isEmpty() || query.hosts().contains(id))
@@ -183,7 +187,7 @@ public final class Catalog implements AutoCloseable {
   public static final class Builder {
     private final Map<String, SessionControl> others = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private @Nullable SessionControl local;
-    private Duration patience = PATIENCE;
+    private Duration timeout = LONGEST_WAIT;
 
     private Builder() {}
 
@@ -212,9 +216,12 @@ public final class Catalog implements AutoCloseable {
       return this;
     }
 
-    /** Shortens the wait for slow hosts, for a view that shows late pages as they come. */
-    public Builder patience(Duration patience) {
-      this.patience = Collections.min(List.of(Checks.timeout(patience), PATIENCE));
+    /**
+     * Shortens the wait for slow hosts, for a view that shows late pages as they come. The default
+     * is 7.5 seconds, and a longer time counts as that.
+     */
+    public Builder timeout(Duration timeout) {
+      this.timeout = Collections.min(List.of(Checks.timeout(timeout), LONGEST_WAIT));
       return this;
     }
 

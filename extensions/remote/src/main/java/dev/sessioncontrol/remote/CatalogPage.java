@@ -1,7 +1,5 @@
 package dev.sessioncontrol.remote;
 
-import dev.sessioncontrol.json.SessionJson;
-import dev.sessioncontrol.json.internal.JsonValues;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,16 +35,6 @@ public final class CatalogPage {
     Map<String, String> cursors = new LinkedHashMap<>();
     hosts().forEach(host -> host.nextCursor().ifPresent(next -> cursors.put(host.host(), next)));
     return Collections.unmodifiableMap(cursors);
-  }
-
-  /** Returns {@code {"hosts":[…]}} on one line, with rows as {@link SessionJson} writes them. */
-  public String toJson() {
-    return JsonValues.write(
-        JsonValues.object(
-            "hosts",
-            hosts().stream().map(HostPage::members).toList(),
-            "not_asked",
-            notAsked().isEmpty() ? null : notAsked()));
   }
 
   @Override

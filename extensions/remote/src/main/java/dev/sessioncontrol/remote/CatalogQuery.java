@@ -8,7 +8,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Says what to ask which hosts. By default: the newest 50 active roots of each. */
+/**
+ * Says what to ask which hosts. By default: the newest 50 active roots of each. The {@link Builder}
+ * describes each value.
+ */
 public final class CatalogQuery {
   static final int LONGEST_CURSOR = 4096;
   private static final int MOST_ROWS = 100;

@@ -1,18 +1,12 @@
 package dev.sessioncontrol.remote;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.json.SessionJson;
-import dev.sessioncontrol.json.internal.JsonObject;
-import dev.sessioncontrol.json.internal.JsonValues;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +27,7 @@ public final class HostPage {
     return new HostPage(host, page, null, null);
   }
 
+  /** Returns the entry of a host that gave no page, and so has no rows. */
   public static HostPage failed(String host, Reason reason, String message) {
     return new HostPage(
         host,
@@ -69,27 +64,8 @@ public final class HostPage {
     return Optional.ofNullable(fields.message);
   }
 
-  Map<String, Object> members() {
-    Map<String, Object> members =
-        JsonValues.object(
-            "host",
-            host(),
-            "kind",
-            host().equals(Catalog.LOCAL) ? "local" : "remote",
-            "connected",
-            fields.failure != Reason.UNREACHABLE);
-    JsonObject page = JsonObject.of(JsonValues.parse(pageJson()), "page");
-    page.keys().forEach(key -> members.put(key, page.value(key).orElseThrow()));
-    if (fields.failure != null) {
-      SessionControlException error =
-          SessionControlException.of(fields.failure, failureMessage().orElseThrow());
-      members.put("error", new JsonValues.Written(SessionJson.writeDetails(error)));
-    }
-    return members;
-  }
-
-  private byte[] pageJson() {
-    return SessionJson.write(fields.page).getBytes(UTF_8);
+  SessionPage page() {
+    return fields.page;
   }
 
   @Override

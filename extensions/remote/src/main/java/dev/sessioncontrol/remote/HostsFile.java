@@ -80,7 +80,11 @@ public final class HostsFile {
     return List.copyOf(hosts.keySet());
   }
 
-  /** Returns a new builder of one host's control, with the file's settings. */
+  /**
+   * Returns a new builder of one host's control, with the file's settings.
+   *
+   * @throws SessionControlException {@code BAD_ARGUMENT} for an id that the file lacks
+   */
   public RemoteSessionControl.Builder host(String id) {
     return named(id).control().copy();
   }

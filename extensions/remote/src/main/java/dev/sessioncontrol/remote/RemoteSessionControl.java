@@ -49,7 +49,11 @@ import java.util.function.Supplier;
 public final class RemoteSessionControl {
   private RemoteSessionControl() {}
 
-  /** Reaches a server over HTTP, or over HTTPS through a proxy whose certificate the JVM trusts. */
+  /**
+   * Reaches a server over HTTP, or over HTTPS through a proxy whose certificate the JVM trusts.
+   *
+   * @param token the bearer token that the server was given
+   */
   public static Builder overHttp(URI url, String token) {
     Credentials credentials = Credentials.bearer(token);
     return overHttp(url, () -> credentials);
@@ -101,8 +105,8 @@ public final class RemoteSessionControl {
     }
 
     /**
-     * Limits the wait for an answer; 65 seconds. A mutation with its own timeout waits 15 seconds
-     * more than that instead. The server's own timeout still holds for its work.
+     * Limits the wait for an answer. The default is 65 seconds. A mutation with its own timeout
+     * waits 15 seconds more than that instead. The server's own timeout still holds for its work.
      */
     public Builder timeout(Duration timeout) {
       this.timeout = Checks.timeout(timeout);

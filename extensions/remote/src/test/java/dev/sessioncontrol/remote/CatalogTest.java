@@ -155,7 +155,7 @@ class CatalogTest {
             });
     try (Catalog catalog =
         Catalog.builder().local(host(query -> page("c", row("a")))).host("far", offline).build()) {
-      assertThat(catalog.list(ALL).toJson().replace('"', '\''))
+      assertThat(CatalogJson.write(catalog.list(ALL)).replace('"', '\''))
           .isEqualTo(
               "{'hosts':[{'host':'local','kind':'local','connected':true,'sessions':[{'harness':'codex','id':'a','title':'a',"
                   + "'updated_at':'1970-01-01T00:00:00Z','archived':false}],'next_cursor':'c','problems':[]},"
@@ -171,7 +171,7 @@ class CatalogTest {
     try (Catalog catalog =
         Catalog.builder()
             .host("slow", host(query -> slow.join()))
-            .patience(Duration.ofMillis(50))
+            .timeout(Duration.ofMillis(50))
             .build()) {
       assertThat(catalog.list(ALL, late::add).hosts().get(0).failure()).contains(Reason.TIMED_OUT);
       slow.complete(page(null, row("a")));

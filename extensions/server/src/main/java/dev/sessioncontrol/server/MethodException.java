@@ -21,6 +21,11 @@ public final class MethodException extends RuntimeException {
     this.rpcCode = rpcCode;
   }
 
+  /**
+   * Returns an error whose text is sent to the caller as it is.
+   *
+   * @param httpStatus from 400 to 599
+   */
   public static MethodException of(int httpStatus, int rpcCode, String text) {
     return new MethodException(httpStatus, rpcCode, text);
   }

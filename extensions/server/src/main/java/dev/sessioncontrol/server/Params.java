@@ -18,6 +18,7 @@ public final class Params {
     this.values = values;
   }
 
+  /** Returns a required {@link ParamType#TEXT} param. */
   public String text(String name) {
     return optionalText(name).orElseThrow();
   }
@@ -26,6 +27,7 @@ public final class Params {
     return value(name, ParamType.TEXT).map(String.class::cast);
   }
 
+  /** Returns a required {@link ParamType#INTEGER} param. */
   public long integer(String name) {
     return optionalInteger(name).orElseThrow();
   }

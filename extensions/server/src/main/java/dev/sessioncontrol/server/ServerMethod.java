@@ -2,6 +2,7 @@ package dev.sessioncontrol.server;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -32,7 +33,10 @@ public final class ServerMethod {
   private static final Pattern PATH = Pattern.compile("(/([\\w.-]+|\\{\\w+}))+");
   private static final Set<String> VERBS = Set.of("GET", "POST", "PUT", "PATCH", "DELETE");
 
-  /** Does a method's work. It is called on many threads at once, and interrupted at close. */
+  /**
+   * Does a method's work. It is called on many threads at once, and interrupted at close.
+   * Extensions implement it, and it will keep its one abstract method.
+   */
   @FunctionalInterface
   public interface Handler {
     /**
@@ -65,6 +69,8 @@ public final class ServerMethod {
   /**
    * Starts a method.
    *
+   * @param name words joined by dots, such as {@code notes.get}
+   * @param httpVerb {@code GET}, {@code POST}, {@code PUT}, {@code PATCH} or {@code DELETE}
    * @param httpPath such as {@code /notes/{id}}, where each variable is a declared param. Where two
    *     routes fit a request, a fixed segment wins over a variable.
    */
@@ -115,7 +121,7 @@ public final class ServerMethod {
     return name + " (" + httpVerb + " " + httpPath + ")";
   }
 
-  /** Declares a method's params. A faulty definition is an {@link IllegalArgumentException}. */
+  /** Declares a method's params. A faulty definition is {@code BAD_ARGUMENT}. */
   public static final class Builder {
     private final String name;
     private final String httpVerb;
@@ -132,18 +138,21 @@ public final class ServerMethod {
       this.httpPath = httpPath;
     }
 
+    /** Declares a param without which a call is refused. */
     public Builder required(String param, ParamType type) {
       optional(param, type);
       required.add(param);
       return this;
     }
 
+    /** Declares a param that a call may leave out. */
     public Builder optional(String param, ParamType type) {
       check(!types.containsKey(param), name + " declares " + param + " twice.");
       types.put(param, requireNonNull(type, "type"));
       return this;
     }
 
+    /** Returns the method. Every variable of its path must have been declared. */
     public ServerMethod build(Handler handler) {
       Pattern.compile("\\{(\\w+)}")
           .matcher(httpPath)
@@ -155,7 +164,7 @@ public final class ServerMethod {
 
     private static void check(boolean holds, String otherwise) {
       if (!holds) {
-        throw new IllegalArgumentException(otherwise);
+        throw Checks.badArgument(otherwise);
       }
     }
   }

@@ -3,6 +3,7 @@ package dev.sessioncontrol.server;
 import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.server.internal.Acceptor;
 import dev.sessioncontrol.server.internal.Batches;
@@ -162,7 +163,10 @@ public final class SessionServer implements AutoCloseable {
       return this;
     }
 
-    /** Limits the connections to one listener, and the calls under way on one stream. 64. */
+    /**
+     * Limits the connections to one listener, and the calls under way on one stream. The default is
+     * 64.
+     */
     public Builder maxConnections(int maxConnections) {
       if (maxConnections < 1) {
         throw Checks.badArgument("maxConnections must be at least 1.");
@@ -171,7 +175,9 @@ public final class SessionServer implements AutoCloseable {
       return this;
     }
 
-    /** Limits the time to send a request, and again to take its reply. 30 seconds. */
+    /**
+     * Limits the time to send a request, and again to take its reply. The default is 30 seconds.
+     */
     public Builder transferTimeout(Duration transferTimeout) {
       this.transferTimeout = Checks.timeout(transferTimeout);
       return this;
@@ -180,7 +186,8 @@ public final class SessionServer implements AutoCloseable {
     /**
      * Returns the server.
      *
-     * @throws IllegalArgumentException if two methods have the same name or the same route
+     * @throws SessionControlException {@code BAD_ARGUMENT} if two methods have the same name or the
+     *     same route
      */
     public SessionServer build() {
       return new SessionServer(this);

@@ -1,12 +1,14 @@
 package dev.sessioncontrol.supervisor;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Something that an agent reported. */
 public final class HookEvent {
-  private record Fields(long sequence, UUID session, HookType type, Instant at, String payload) {}
+  private record Fields(long sequence, UUID session, HookType type, Instant time, String payload) {}
 
   private final Fields fields;
 
@@ -15,8 +17,14 @@ public final class HookEvent {
   }
 
   public static HookEvent of(
-      long sequence, UUID session, HookType type, Instant at, String payload) {
-    return new HookEvent(new Fields(sequence, session, type, at, payload));
+      long sequence, UUID session, HookType type, Instant time, String payload) {
+    return new HookEvent(
+        new Fields(
+            sequence,
+            requireNonNull(session, "session"),
+            requireNonNull(type, "type"),
+            requireNonNull(time, "time"),
+            requireNonNull(payload, "payload")));
   }
 
   /** Returns the event's number. Each is one more than the last, so a gap shows a loss. */
@@ -24,6 +32,7 @@ public final class HookEvent {
     return fields.sequence;
   }
 
+  /** Returns the {@link SupervisedSession#id()} of the agent that reported it. */
   public UUID session() {
     return fields.session;
   }
@@ -32,8 +41,9 @@ public final class HookEvent {
     return fields.type;
   }
 
-  public Instant at() {
-    return fields.at;
+  /** Returns when it was recorded. */
+  public Instant time() {
+    return fields.time;
   }
 
   /** Returns the details, as one line of JSON. */

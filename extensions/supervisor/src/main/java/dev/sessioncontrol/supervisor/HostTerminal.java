@@ -3,7 +3,11 @@ package dev.sessioncontrol.supervisor;
 import java.util.Map;
 import java.util.UUID;
 
-/** A launch in a terminal that the host runs itself, and whose output it passes on. */
+/**
+ * A launch in a terminal that the host runs itself, and whose output it passes on.
+ *
+ * <p>The library and test fakes implement it. A later release adds only default methods.
+ */
 public interface HostTerminal extends AutoCloseable {
   /** Returns the id of the launch's session. */
   UUID id();

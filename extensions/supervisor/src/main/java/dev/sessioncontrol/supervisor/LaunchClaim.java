@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.supervisor.internal.Variables;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What a caller shows to prove that it is a certain launch. */
 public final class LaunchClaim {
@@ -23,7 +25,7 @@ public final class LaunchClaim {
   }
 
   /** Returns the claim that a launch left in an environment, if it left one. */
-  public static Optional<LaunchClaim> in(Map<String, String> environment) {
+  public static Optional<LaunchClaim> fromEnvironment(Map<String, String> environment) {
     String terminal = environment.get(Variables.TERMINAL);
     String paneKey = environment.get(Variables.PANE_KEY);
     String token = environment.get(Variables.TOKEN);
@@ -37,12 +39,27 @@ public final class LaunchClaim {
     return terminal;
   }
 
+  /** Returns the name of the pane that the caller says it runs in. */
   public String paneKey() {
     return paneKey;
   }
 
+  /** Returns the launch's secret. Keep it out of files, logs and argument lists. */
   public String token() {
     return token;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof LaunchClaim that
+        && terminal.equals(that.terminal)
+        && paneKey.equals(that.paneKey)
+        && token.equals(that.token);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(terminal, paneKey);
   }
 
   /** Leaves out the token. */

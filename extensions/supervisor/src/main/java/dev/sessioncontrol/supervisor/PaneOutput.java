@@ -2,6 +2,7 @@ package dev.sessioncontrol.supervisor;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -37,5 +38,21 @@ public final class PaneOutput {
   /** Returns nothing if there is no pane, or no prompt can be made out in it. */
   public Optional<InputBox> inputBox() {
     return Optional.ofNullable(inputBox);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof PaneOutput that && text.equals(that.text) && inputBox == that.inputBox;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(text, inputBox);
+  }
+
+  /** Leaves out the text. */
+  @Override
+  public String toString() {
+    return "PaneOutput[" + text.length() + " characters]";
   }
 }

@@ -7,17 +7,21 @@ import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.supervisor.internal.Names;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A session to add to the registry, and with a working folder, to launch. */
+/**
+ * A session to add to the registry, and with a working folder, to launch. The {@link Builder}
+ * describes each value.
+ */
 public final class Registration {
   private static final int LONGEST_LABEL = 4096;
 
   private final String project;
   private final @Nullable Path projectPath;
   private final @Nullable String name;
-  private final @Nullable Path workdir;
+  private final @Nullable Path cwd;
   private final HarnessId harness;
   private final List<String> arguments;
 
@@ -25,12 +29,12 @@ public final class Registration {
     this.project = builder.project;
     this.projectPath = builder.projectPath;
     this.name = builder.name;
-    this.workdir = builder.workdir;
+    this.cwd = builder.cwd;
     this.harness = builder.harness;
     this.arguments = builder.arguments;
   }
 
-  /** Starts a registration, with a label for the project. */
+  /** Starts a registration, with a label for the project of 1 to 4,096 characters. */
   public static Builder builder(String project) {
     return new Builder(project);
   }
@@ -47,8 +51,8 @@ public final class Registration {
     return Optional.ofNullable(name);
   }
 
-  public Optional<Path> workdir() {
-    return Optional.ofNullable(workdir);
+  public Optional<Path> cwd() {
+    return Optional.ofNullable(cwd);
   }
 
   public HarnessId harness() {
@@ -59,12 +63,37 @@ public final class Registration {
     return arguments;
   }
 
-  /** Builds a registration. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Registration that
+        && project.equals(that.project)
+        && Objects.equals(projectPath, that.projectPath)
+        && Objects.equals(name, that.name)
+        && Objects.equals(cwd, that.cwd)
+        && harness.equals(that.harness)
+        && arguments.equals(that.arguments);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(project, projectPath, name, cwd, harness, arguments);
+  }
+
+  /** Leaves out the arguments, which may hold a prompt. */
+  @Override
+  public String toString() {
+    return "Registration["
+        + project
+        + cwd().map(folder -> ", " + harness + " in " + folder).orElse("")
+        + "]";
+  }
+
+  /** Builds a registration. What it refuses is {@code BAD_ARGUMENT}. */
   public static final class Builder {
     private final String project;
     private @Nullable Path projectPath;
     private @Nullable String name;
-    private @Nullable Path workdir;
+    private @Nullable Path cwd;
     private HarnessId harness = HarnessId.CLAUDE_CODE;
     private List<String> arguments = List.of();
 
@@ -91,9 +120,9 @@ public final class Registration {
       return this;
     }
 
-    /** Launches the harness in this folder. */
-    public Builder workdir(@Nullable Path workdir) {
-      this.workdir = workdir;
+    /** Launches the harness in this folder. Unset, nothing is launched. */
+    public Builder cwd(@Nullable Path cwd) {
+      this.cwd = cwd;
       return this;
     }
 
@@ -113,9 +142,9 @@ public final class Registration {
     }
 
     public Registration build() {
-      if (workdir == null && !arguments.isEmpty()) {
+      if (cwd == null && !arguments.isEmpty()) {
         throw Checks.badArgument(
-            "Arguments need a workdir, since nothing is launched without one.");
+            "Arguments need a working folder, since nothing is launched without one.");
       }
       return new Registration(this);
     }

@@ -14,9 +14,11 @@ public final class SupervisedSession {
   public enum Status {
     /** Registered, and not heard from. */
     STARTING,
+    /** Launched, discovered or heard from, and not known to have ended. */
     ACTIVE,
     /** The last hook said that the agent is asking for a permission. */
     AWAITING_APPROVAL,
+    /** Marked by {@link Supervisor#pause}. The agent itself may still be working. */
     PAUSED,
     /** The agent has ended. */
     STOPPED
@@ -40,7 +42,7 @@ public final class SupervisedSession {
       @Nullable HarnessId harness,
       @Nullable String project,
       @Nullable String projectPath,
-      @Nullable String workdir,
+      @Nullable String cwd,
       @Nullable Long pid,
       @Nullable Instant pausedAt,
       @Nullable String pauseSummary) {}
@@ -60,7 +62,7 @@ public final class SupervisedSession {
             b.harness,
             b.project,
             b.projectPath,
-            b.workdir,
+            b.cwd,
             b.pid,
             b.pausedAt,
             b.pauseSummary);
@@ -79,11 +81,13 @@ public final class SupervisedSession {
         .harness(fields.harness)
         .project(fields.project)
         .projectPath(fields.projectPath)
-        .workdir(fields.workdir)
+        .cwd(fields.cwd)
         .pid(fields.pid)
-        .paused(fields.pausedAt, fields.pauseSummary);
+        .pausedAt(fields.pausedAt)
+        .pauseSummary(fields.pauseSummary);
   }
 
+  /** Returns the registry's id, which the harness's conversation need not share. */
   public UUID id() {
     return fields.id;
   }
@@ -125,14 +129,17 @@ public final class SupervisedSession {
     return Optional.ofNullable(fields.project);
   }
 
+  /** Returns the project's folder, by which {@link Supervisor#list(java.nio.file.Path)} selects. */
   public Optional<String> projectPath() {
     return Optional.ofNullable(fields.projectPath);
   }
 
-  public Optional<String> workdir() {
-    return Optional.ofNullable(fields.workdir);
+  /** Returns the folder that the agent was started or found in. */
+  public Optional<String> cwd() {
+    return Optional.ofNullable(fields.cwd);
   }
 
+  /** Returns the id that the agent's process had. By now it may belong to another. */
   public Optional<Long> pid() {
     return Optional.ofNullable(fields.pid);
   }
@@ -141,6 +148,7 @@ public final class SupervisedSession {
     return Optional.ofNullable(fields.pausedAt);
   }
 
+  /** Returns what a paused agent was doing. */
   public Optional<String> pauseSummary() {
     return Optional.ofNullable(fields.pauseSummary);
   }
@@ -172,7 +180,7 @@ public final class SupervisedSession {
     private @Nullable HarnessId harness;
     private @Nullable String project;
     private @Nullable String projectPath;
-    private @Nullable String workdir;
+    private @Nullable String cwd;
     private @Nullable Long pid;
     private @Nullable Instant pausedAt;
     private @Nullable String pauseSummary;
@@ -219,8 +227,8 @@ public final class SupervisedSession {
       return this;
     }
 
-    public Builder workdir(@Nullable String workdir) {
-      this.workdir = workdir;
+    public Builder cwd(@Nullable String cwd) {
+      this.cwd = cwd;
       return this;
     }
 
@@ -229,9 +237,13 @@ public final class SupervisedSession {
       return this;
     }
 
-    public Builder paused(@Nullable Instant at, @Nullable String summary) {
-      this.pausedAt = at;
-      this.pauseSummary = summary;
+    public Builder pausedAt(@Nullable Instant pausedAt) {
+      this.pausedAt = pausedAt;
+      return this;
+    }
+
+    public Builder pauseSummary(@Nullable String pauseSummary) {
+      this.pauseSummary = pauseSummary;
       return this;
     }
 

@@ -21,8 +21,11 @@ import org.jspecify.annotations.Nullable;
  * A registry of running agents, most of them in tmux, and the authority of each launch.
  *
  * <p>It is thread-safe and blocking, and fails with {@link SessionControlException}: {@code
- * NOT_FOUND} for an unknown session, {@code BLOCKED} for one in the wrong state. Everything that it
- * knows is in its state folder, which any number of processes may use at once.
+ * NOT_FOUND} for an unknown session, {@code BLOCKED} for one in the wrong state. A call after
+ * {@link #close()} throws {@link IllegalStateException}. Everything that it knows is in its state
+ * folder, which any number of processes may use at once.
+ *
+ * <p>The library and test fakes implement it. A later release adds only default methods.
  */
 public interface Supervisor extends AutoCloseable {
   /**
@@ -40,6 +43,7 @@ public interface Supervisor extends AutoCloseable {
   /** Returns the sessions whose {@link SupervisedSession#projectPath} is this folder. */
   List<SupervisedSession> list(Path project);
 
+  /** Returns the session with this id, or throws {@code NOT_FOUND}. */
   SupervisedSession get(UUID id);
 
   /** Returns the session with this id or exactly this name. A name that two share is refused. */
@@ -65,7 +69,7 @@ public interface Supervisor extends AutoCloseable {
    */
   SupervisedSession pause(UUID id, @Nullable String summary);
 
-  /** Makes a paused session active. */
+  /** Makes a paused session active. Any other is {@code BLOCKED}. */
   SupervisedSession resume(UUID id);
 
   /**
@@ -81,10 +85,10 @@ public interface Supervisor extends AutoCloseable {
   SupervisedSession setPid(UUID id, long pid);
 
   /** Drops the sessions that tmux no longer has, and stops those whose agent has ended. */
-  Reaped reap();
+  ReapOutcome reap();
 
   /** Adopts the running agents of known harnesses that are not in the registry yet. */
-  Discovered discover();
+  DiscoveryOutcome discover();
 
   /**
    * Records an event on the caller's own word, so it attests no launch. A {@code SESSION_START} for
@@ -129,7 +133,7 @@ public interface Supervisor extends AutoCloseable {
    *
    * @param paneKey the host's name for the pane: letters, digits and {@code _.:-}
    */
-  HostTerminal openTerminal(String paneKey, Path workdir);
+  HostTerminal openTerminal(String paneKey, Path cwd);
 
   /**
    * Takes up a host's terminal again after a restart, unless its launch was retired. Until then its
@@ -141,7 +145,9 @@ public interface Supervisor extends AutoCloseable {
   @Override
   void close();
 
-  /** Builds a supervisor, with no I/O. */
+  /**
+   * Builds a supervisor, with no I/O. What is unset, or set to null, comes from the environment.
+   */
   final class Builder {
     private final Map<String, String> environment;
     private final Map<HarnessId, Path> programs = new HashMap<>();
@@ -158,20 +164,20 @@ public interface Supervisor extends AutoCloseable {
      * Sets the state folder. The default is {@code SESSION_CONTROL_SUPERVISOR_DIR}, else {@code
      * session-control/supervisor} in {@code XDG_STATE_HOME} or {@code ~/.local/state}.
      */
-    public Builder stateFolder(Path folder) {
-      this.stateFolder = folder.toAbsolutePath();
+    public Builder stateFolder(@Nullable Path stateFolder) {
+      this.stateFolder = stateFolder == null ? null : stateFolder.toAbsolutePath();
       return this;
     }
 
     /** Sets the tmux program. The default is {@code SESSION_CONTROL_TMUX_BIN}, else the PATH's. */
-    public Builder tmux(Path program) {
-      this.tmux = requireNonNull(program, "program");
+    public Builder tmuxProgram(@Nullable Path tmuxProgram) {
+      this.tmux = tmuxProgram;
       return this;
     }
 
     /** Picks the tmux server. The default is {@code SESSION_CONTROL_TMUX_SOCKET}, else tmux's. */
-    public Builder tmuxSocket(Path socket) {
-      this.tmuxSocket = socket.toAbsolutePath();
+    public Builder tmuxSocket(@Nullable Path tmuxSocket) {
+      this.tmuxSocket = tmuxSocket == null ? null : tmuxSocket.toAbsolutePath();
       return this;
     }
 

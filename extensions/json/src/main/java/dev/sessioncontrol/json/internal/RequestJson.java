@@ -7,7 +7,6 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.WhenBusy;
-import dev.sessioncontrol.json.SessionJson;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
@@ -86,7 +85,7 @@ public final class RequestJson {
     mutation
         .expecting()
         .ifPresent(
-            plan -> params.put("expecting", new JsonValues.Written(SessionJson.write(plan))));
+            plan -> params.put("expecting", new JsonValues.Written(ValueWriter.write(plan))));
     return params;
   }
 

@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Reads what {@code SessionJson} writes. Keys that it does not know are passed over, so that a
+ * Reads what {@link ValueWriter} writes. Keys that it does not know are passed over, so that a
  * newer writer can add some.
  */
 public final class ValueReader {

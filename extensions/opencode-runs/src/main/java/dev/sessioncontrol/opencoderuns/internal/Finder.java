@@ -30,16 +30,16 @@ public final class Finder {
   public ResumeCommand attachCommand(RunSelector selector) {
     Run run = find(selector).run();
     Program program = workplace.program();
-    if (workplace.client(run.url()).session(run.sessionId(), workplace.step()).isEmpty()) {
+    if (workplace.client(run.url()).session(run.session(), workplace.step()).isEmpty()) {
       throw SessionControlException.of(
           Reason.NOT_FOUND,
-          "The conversation " + run.sessionId() + " is no longer on " + run.url() + ".");
+          "The conversation " + run.session() + " is no longer on " + run.url() + ".");
     }
     return ResumeCommand.builder(program.path().toString())
         .arguments(
             Arguments.attach(
-                ServerAddress.toReach(run.url()).toString(), run.sessionId(), run.dir().toString()))
-        .cwd(run.dir().toString())
+                ServerAddress.toReach(run.url()).toString(), run.session(), run.cwd().toString()))
+        .cwd(run.cwd().toString())
         .build();
   }
 
@@ -49,13 +49,13 @@ public final class Finder {
         .map(this::bySession)
         .or(() -> selector.branch().map(this::byBranch))
         .or(() -> selector.issue().map(this::byIssue))
-        .or(() -> selector.folder().map(this::byFolder))
+        .or(() -> selector.cwd().map(this::byFolder))
         .orElseThrow(() -> Checks.badArgument("Choose a run by session, branch, issue or folder."));
   }
 
   private Entry bySession(String id) {
     return only(
-        "the session " + Text.quoted(id), entry -> entry.run().sessionId().equals(id.strip()));
+        "the session " + Text.quoted(id), entry -> entry.run().session().equals(id.strip()));
   }
 
   private Entry byBranch(String branch) {
@@ -70,13 +70,13 @@ public final class Finder {
 
   private Entry byFolder(Path folder) {
     Entry entry = byBranch(Branches.current(folder, workplace));
-    if (!Branches.checkout(entry.run().dir()).equals(Branches.checkout(folder))) {
+    if (!Branches.checkout(entry.run().cwd()).equals(Branches.checkout(folder))) {
       throw SessionControlException.of(
           Reason.NOT_FOUND,
           "The run of "
               + Text.quoted(entry.run().branch())
               + " belongs to another checkout, "
-              + entry.run().dir()
+              + entry.run().cwd()
               + ". If you mean that one, name its branch.");
     }
     return entry;

@@ -66,8 +66,8 @@ public final class Lister {
     }
     return saved.liveDriver().isPresent()
         ? Optional.of(true)
-        : busy.computeIfAbsent(new Place(run.url(), run.dir()), this::askBusy)
-            .map(ids -> ids.contains(run.sessionId()));
+        : busy.computeIfAbsent(new Place(run.url(), run.cwd()), this::askBusy)
+            .map(ids -> ids.contains(run.session()));
   }
 
   private Optional<Set<String>> askBusy(Place place) {

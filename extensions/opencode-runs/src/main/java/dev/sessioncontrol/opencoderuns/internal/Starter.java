@@ -47,7 +47,7 @@ public final class Starter {
 
   public RunOutcome start(RunRequest request) {
     workplace.settings().checkBind();
-    Path dir = Folders.real(request.dir());
+    Path dir = Folders.real(request.cwd());
     if (!Files.isDirectory(dir)) {
       throw Checks.badArgument("dir " + Text.excerpt(dir.toString()) + " is not a folder.");
     }
@@ -91,17 +91,16 @@ public final class Starter {
     if (!run.url().equals(url)) {
       return create(job, Cause.SERVER_MISMATCH, null, deadline);
     }
-    if (saved.liveDriver().isEmpty()
-        && !client.busy(run.dir(), deadline).contains(run.sessionId())) {
+    if (saved.liveDriver().isEmpty() && !client.busy(run.cwd(), deadline).contains(run.session())) {
       return create(job, Cause.IDLE, null, deadline);
     }
-    if (!Branches.checkout(run.dir()).equals(Branches.checkout(job.dir()))) {
+    if (!Branches.checkout(run.cwd()).equals(Branches.checkout(job.dir()))) {
       throw SessionControlException.of(
           Reason.IN_USE,
           "The run of "
               + Text.quoted(job.branch())
               + " is working in another checkout, "
-              + run.dir()
+              + run.cwd()
               + ". Stop it, or ask for a new run.");
     }
     return RunOutcome.of(saved.withStatus(Optional.of(true)), Cause.RUNNING, List.of());
@@ -156,12 +155,12 @@ public final class Starter {
     List<String> arguments =
         Arguments.driver(
             ServerAddress.toReach(url).toString(),
-            run.sessionId(),
-            run.dir().toString(),
+            run.session(),
+            run.cwd().toString(),
             run.model().orElse(""),
             Objects.requireNonNull(submission.command()),
             submission.arguments());
-    KnownProcess driver = launcher.launch(arguments, run.dir(), log);
+    KnownProcess driver = launcher.launch(arguments, run.cwd(), log);
     SavedRun driven =
         new SavedRun(run.toBuilder().driverPid(driver.pid()).logPath(log).build(), driver.start());
     try {
@@ -192,8 +191,8 @@ public final class Starter {
         // In this order: what has ended by now has also left its last message.
         working =
             saved.liveDriver().isPresent()
-                || client.busy(run.dir(), deadline).contains(run.sessionId());
-        newest = client.newestMessage(run.sessionId(), deadline);
+                || client.busy(run.cwd(), deadline).contains(run.session());
+        newest = client.newestMessage(run.session(), deadline);
         if (!working || hasBegun(newest) || hasFailed(newest)) {
           break;
         }
@@ -203,7 +202,7 @@ public final class Starter {
       throw Failures.after(
           e,
           Effect.UNKNOWN,
-          "The run " + run.sessionId() + " is saved and may yet work; it can be stopped. " + log);
+          "The run " + run.session() + " is saved and may yet work; it can be stopped. " + log);
     }
     if (hasBegun(newest) && !hasFailed(newest)) {
       return working;
@@ -213,7 +212,7 @@ public final class Starter {
             ? "The turn failed with " + Text.excerpt(newest.at("/info/error/name").asText()) + "."
             : "The driver ended before the model replied.";
     throw SessionControlException.builder(
-            Reason.DOOR_FAILED, why + " The conversation " + run.sessionId() + " stays. " + log)
+            Reason.DOOR_FAILED, why + " The conversation " + run.session() + " stays. " + log)
         .effect(Effect.PARTIAL)
         .build();
   }

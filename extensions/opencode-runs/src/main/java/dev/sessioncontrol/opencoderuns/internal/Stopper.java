@@ -62,7 +62,7 @@ public final class Stopper {
       throw Failures.after(
           e,
           Effect.UNKNOWN,
-          "The turn of " + run.sessionId() + " may go on, and the run is not marked as stopped.");
+          "The turn of " + run.session() + " may go on, and the run is not marked as stopped.");
     }
     Instant when = run.stoppedAt().orElse(Instant.now().truncatedTo(ChronoUnit.MILLIS));
     SavedRun stopped =
@@ -97,16 +97,16 @@ public final class Stopper {
   private static void abortUntilIdle(ServerClient client, Run run, Deadline deadline) {
     boolean wasIdle = false;
     while (true) {
-      Set<String> busy = client.busy(run.dir(), deadline);
+      Set<String> busy = client.busy(run.cwd(), deadline);
       List<String> ours =
           busy.isEmpty()
               ? List.of()
-              : client.family(run.sessionId(), deadline).stream().filter(busy::contains).toList();
+              : client.family(run.session(), deadline).stream().filter(busy::contains).toList();
       if (ours.isEmpty() && wasIdle) {
         return;
       }
       wasIdle = ours.isEmpty();
-      ours.forEach(id -> client.abort(id, run.dir(), deadline));
+      ours.forEach(id -> client.abort(id, run.cwd(), deadline));
       deadline.pause(SETTLE, "waiting for the turn to end");
     }
   }

@@ -3,6 +3,7 @@ package dev.sessioncontrol.opencoderuns.internal;
 import static dev.sessioncontrol.opencoderuns.internal.FakeOpenCode.await;
 import static dev.sessioncontrol.opencoderuns.internal.FakeOpenCode.failure;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.sessioncontrol.Effect;
@@ -55,6 +56,7 @@ class StartTest {
   void aFirstStartMakesADrivenRunThatOutlivesItsStarter() throws IOException {
     RunOutcome outcome = runs.start(fake.driven().issue("7").text("$(a) 'b' é").build());
     runs.close();
+    assertThatIllegalStateException().isThrownBy(runs::list);
     Run run = outcome.run();
     assertThat(outcome.cause()).isEqualTo(Cause.MISSING);
     assertThat(outcome.warnings()).isEmpty();
@@ -97,12 +99,12 @@ class StartTest {
   @Test
   void aLiveDriverAloneOrABusyServerAloneMeansReuse() throws Exception {
     Run run = runs.start(fake.driven().build()).run();
-    Files.delete(fake.busyMark(run.sessionId()));
+    Files.delete(fake.busyMark(run.session()));
     assertThat(runs.start(fake.empty().build()))
         .returns(Cause.RUNNING, RunOutcome::cause)
         .returns(run, RunOutcome::run);
     KnownProcess.of(run.driverPid().orElseThrow()).end(Deadline.after(Duration.ofSeconds(60)));
-    Files.createFile(fake.busyMark(run.sessionId()));
+    Files.createFile(fake.busyMark(run.session()));
     assertThat(runs.start(fake.empty().build()))
         .returns(true, RunOutcome::reused)
         .returns(run, RunOutcome::run);
@@ -171,9 +173,7 @@ class StartTest {
     Path other = fake.checkout("other", "OPS110-x");
     failure(Reason.IN_USE, Effect.NONE, () -> runs.start(RunRequest.builder(other).build()));
     failure(
-        Reason.NOT_FOUND,
-        Effect.NONE,
-        () -> runs.stop(RunSelector.builder().folder(other).build()));
+        Reason.NOT_FOUND, Effect.NONE, () -> runs.stop(RunSelector.builder().cwd(other).build()));
     assertThat(
             runs.start(
                     RunRequest.builder(Files.createDirectory(fake.project.resolve("sub"))).build())
@@ -188,7 +188,7 @@ class StartTest {
     Files.writeString(worktree.resolve(".git"), "gitdir: ../elsewhere/.git\r\n");
     assertThat(runs.start(RunRequest.builder(worktree).build()).run())
         .returns("plans/a", Run::branch)
-        .returns(worktree, Run::dir);
+        .returns(worktree, Run::cwd);
 
     fake.script("echo from-git");
     fake.environment.put("SESSION_CONTROL_GIT_BIN", fake.program.toString());
@@ -260,7 +260,7 @@ class StartTest {
     assertThat(error.get())
         .returns(Reason.CANCELLED, SessionControlException::reason)
         .returns(Effect.UNKNOWN, SessionControlException::effect);
-    Run stopped = runs.stop(RunSelector.builder().folder(fake.project).build());
+    Run stopped = runs.stop(RunSelector.builder().cwd(fake.project).build());
     assertThat(KnownProcess.of(stopped.driverPid().orElseThrow()).isAlive()).isFalse();
   }
 

@@ -42,18 +42,18 @@ class StopTest {
   }
 
   private String chosen(RunSelector.Builder selector) {
-    return runs.attach(selector.build()).arguments().get(5);
+    return runs.attachCommand(selector.build()).arguments().get(5);
   }
 
   @Test
   void theFirstSelectorThatIsGivenDecides() {
     List<String> ids =
         Stream.of("2", "3", "4")
-            .map(n -> runs.start(fake.empty().branch("b" + n).issue(n).build()).run().sessionId())
+            .map(n -> runs.start(fake.empty().branch("b" + n).issue(n).build()).run().session())
             .toList();
     RunSelector.Builder selector = RunSelector.builder();
     failure(Reason.BAD_ARGUMENT, Effect.NONE, () -> chosen(selector));
-    assertThat(chosen(selector.folder(fake.project))).isEqualTo(run.sessionId());
+    assertThat(chosen(selector.cwd(fake.project))).isEqualTo(run.session());
     assertThat(chosen(selector.issue(2))).isEqualTo(ids.get(0));
     assertThat(chosen(selector.branch("b3"))).isEqualTo(ids.get(1));
     assertThat(chosen(selector.session(ids.get(2)))).isEqualTo(ids.get(2));
@@ -73,7 +73,7 @@ class StopTest {
                 failure(
                     Reason.NOT_FOUND,
                     Effect.NONE,
-                    () -> runs.stop(selector.folder(fake.project).build())));
+                    () -> runs.stop(selector.cwd(fake.project).build())));
     assertThat(runs.list().runs()).containsExactly(run);
   }
 
@@ -100,16 +100,16 @@ class StopTest {
 
   @Test
   void attachGivesACommandOnlyForAConversationThatIsThere() {
-    assertThat(runs.attach(RunSelector.of(run)))
+    assertThat(runs.attachCommand(RunSelector.of(run)))
         .returns(fake.program.toString(), ResumeCommand::program)
         .returns(
             List.of(
                 "attach", run.url().toString(), "--dir", fake.project.toString(), "-s", "ses_0"),
             ResumeCommand::arguments);
     fake.folders.clear();
-    failure(Reason.NOT_FOUND, Effect.NONE, () -> runs.attach(RunSelector.of(run)));
+    failure(Reason.NOT_FOUND, Effect.NONE, () -> runs.attachCommand(RunSelector.of(run)));
     fake.stopListening();
-    failure(Reason.UNREACHABLE, Effect.NONE, () -> runs.attach(RunSelector.of(run)));
+    failure(Reason.UNREACHABLE, Effect.NONE, () -> runs.attachCommand(RunSelector.of(run)));
   }
 
   @Test
@@ -118,7 +118,7 @@ class StopTest {
       fake.folders.put(id, fake.project.toString());
       Files.createFile(fake.busyMark(id));
     }
-    fake.parents.putAll(Map.of("ses_child", run.sessionId(), "ses_grandchild", "ses_child"));
+    fake.parents.putAll(Map.of("ses_child", run.session(), "ses_grandchild", "ses_child"));
     Run stopped = runs.stop(RunSelector.of(run));
     assertThat(stopped.status()).isEqualTo(RunStatus.STOPPED);
     assertThat(driver.isAlive()).isFalse();
@@ -126,12 +126,12 @@ class StopTest {
         .filteredOn(id -> Files.exists(fake.busyMark(id)))
         .containsExactly("ses_bystander");
 
-    Files.createFile(fake.busyMark(run.sessionId()));
+    Files.createFile(fake.busyMark(run.session()));
     assertThat(runs.list().runs())
         .as("though someone has prompted it again")
         .containsExactly(stopped);
     assertThat(runs.stop(RunSelector.of(run))).isEqualTo(stopped);
-    assertThat(fake.busyMark(run.sessionId())).doesNotExist();
+    assertThat(fake.busyMark(run.session())).doesNotExist();
   }
 
   @Test
@@ -167,7 +167,7 @@ class StopTest {
         .write(
             fake.state().branchFile(run.branch(), "json"),
             new SavedRun(run, recordedStart).toJson());
-    Files.delete(fake.busyMark(run.sessionId()));
+    Files.delete(fake.busyMark(run.session()));
     assertThat(runs.list().runs()).extracting(Run::status).containsExactly(RunStatus.IDLE);
     runs.stop(RunSelector.of(run));
     assertThat(driver.isAlive()).isTrue();

@@ -14,6 +14,7 @@ import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.json.SessionJson;
 import dev.sessioncontrol.json.internal.JsonValues;
+import dev.sessioncontrol.json.internal.ValueWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -101,7 +102,7 @@ public final class Batches {
         key,
         result.value().map(writer).map(JsonValues.Written::new),
         "error",
-        result.error().map(SessionJson::writeDetails).map(JsonValues.Written::new));
+        result.error().map(ValueWriter::details));
   }
 
   /** A batch on a thread of its own, which waits in its listener for the next step. */

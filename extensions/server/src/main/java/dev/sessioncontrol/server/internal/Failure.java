@@ -3,9 +3,9 @@ package dev.sessioncontrol.server.internal;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.json.SessionJson;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;
+import dev.sessioncontrol.json.internal.ValueWriter;
 import dev.sessioncontrol.server.MethodException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -119,6 +119,6 @@ final class Failure extends Exception {
   }
 
   private @Nullable Object data() {
-    return details == null ? null : new JsonValues.Written(SessionJson.writeDetails(details));
+    return details == null ? null : ValueWriter.details(details);
   }
 }

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.server.internal;
 
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.json.internal.Frames;
 import dev.sessioncontrol.json.internal.JsonObject;
@@ -61,11 +62,11 @@ public final class MethodTable {
 
   private void add(Endpoint endpoint) {
     if (byName.putIfAbsent(endpoint.name(), endpoint) != null) {
-      throw new IllegalArgumentException("The method " + endpoint.name() + " is defined twice.");
+      throw Checks.badArgument("The method " + endpoint.name() + " is defined twice.");
     }
     Endpoint other = byRoute.putIfAbsent(endpoint.httpVerb() + " " + endpoint.shape(), endpoint);
     if (other != null) {
-      throw new IllegalArgumentException(
+      throw Checks.badArgument(
           other.name() + " and " + endpoint.name() + " have the same HTTP route.");
     }
   }

@@ -16,6 +16,7 @@ import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;
 import dev.sessioncontrol.json.internal.RequestJson;
 import dev.sessioncontrol.json.internal.ValueReader;
+import dev.sessioncontrol.json.internal.ValueWriter;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -84,13 +85,13 @@ public final class SessionMethods {
   private Object doors(HarnessId harness, SessionVerb verb) {
     try {
       List<Object> doors =
-          control.doors(harness, verb).stream().map(door -> json(SessionJson.write(door))).toList();
+          control.doors(harness, verb).stream().map(door -> json(ValueWriter.write(door))).toList();
       return JsonValues.object("verb", verb.wireName(), "door_details", doors);
     } catch (SessionControlException e) {
       if (e.kind() != Reason.Kind.UNSUPPORTED) {
         throw e;
       }
-      return JsonValues.object("verb", verb.wireName(), "error", json(SessionJson.writeDetails(e)));
+      return JsonValues.object("verb", verb.wireName(), "error", ValueWriter.details(e));
     }
   }
 

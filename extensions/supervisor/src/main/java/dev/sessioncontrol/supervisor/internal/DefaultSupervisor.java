@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
-import dev.sessioncontrol.supervisor.Discovered;
+import dev.sessioncontrol.supervisor.DiscoveryOutcome;
 import dev.sessioncontrol.supervisor.HookEvent;
 import dev.sessioncontrol.supervisor.HookType;
 import dev.sessioncontrol.supervisor.HostTerminal;
 import dev.sessioncontrol.supervisor.LaunchClaim;
 import dev.sessioncontrol.supervisor.PaneOutput;
-import dev.sessioncontrol.supervisor.Reaped;
+import dev.sessioncontrol.supervisor.ReapOutcome;
 import dev.sessioncontrol.supervisor.Registration;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.SupervisedSession.Status;
@@ -43,6 +43,7 @@ public final class DefaultSupervisor implements Supervisor {
   private final Launcher launcher;
   private final HostTerminals terminals;
   private @Nullable HookListener listener;
+  private volatile boolean closed;
 
   DefaultSupervisor(Settings settings, Tmux tmux, Processes processes, Duration settling) {
     this.settings = settings;
@@ -64,22 +65,26 @@ public final class DefaultSupervisor implements Supervisor {
 
   @Override
   public List<SupervisedSession> list() {
+    checkOpen();
     return database.get(store -> store.sessions().all()).stream().map(Registered::session).toList();
   }
 
   @Override
   public List<SupervisedSession> list(Path project) {
+    checkOpen();
     Optional<String> wanted = Optional.of(Launcher.real(project).toString());
     return list().stream().filter(session -> session.projectPath().equals(wanted)).toList();
   }
 
   @Override
   public SupervisedSession get(UUID id) {
+    checkOpen();
     return entry(id).session();
   }
 
   @Override
   public SupervisedSession resolve(String idOrName) {
+    checkOpen();
     Optional<UUID> id = Names.id(idOrName);
     if (id.isPresent()) {
       return get(id.get());
@@ -100,11 +105,13 @@ public final class DefaultSupervisor implements Supervisor {
 
   @Override
   public SupervisedSession register(Registration registration) {
+    checkOpen();
     return launcher.register(registration);
   }
 
   @Override
   public boolean delete(UUID id) {
+    checkOpen();
     Registered entry =
         database.get(
             store -> {
@@ -120,39 +127,46 @@ public final class DefaultSupervisor implements Supervisor {
 
   @Override
   public SupervisedSession pause(UUID id, @Nullable String summary) {
+    checkOpen();
     if (summary != null && summary.length() > LONGEST_SUMMARY) {
       throw Checks.badArgument("summary may have at most " + LONGEST_SUMMARY + " characters.");
     }
     String kept =
         summary == null ? Screen.summary(output(id, SUMMARY_LINES).text()) : Tokens.redact(summary);
     return change(
-        id, session -> session.toBuilder().status(Status.PAUSED).paused(Instant.now(), kept));
+        id,
+        session ->
+            session.toBuilder().status(Status.PAUSED).pausedAt(Instant.now()).pauseSummary(kept));
   }
 
   @Override
   public SupervisedSession resume(UUID id) {
+    checkOpen();
     return change(
         id,
         session -> {
           if (session.status() != Status.PAUSED) {
             throw Failures.notActive(id, session.status());
           }
-          return session.toBuilder().status(Status.ACTIVE).paused(null, null);
+          return session.toBuilder().status(Status.ACTIVE).pausedAt(null).pauseSummary(null);
         });
   }
 
   @Override
   public PaneOutput command(UUID id, String line) {
+    checkOpen();
     return panes.command(entry(id), line);
   }
 
   @Override
   public PaneOutput output(UUID id, int lines) {
+    checkOpen();
     return panes.output(entry(id), lines);
   }
 
   @Override
   public SupervisedSession setPid(UUID id, long pid) {
+    checkOpen();
     if (pid < 0 || pid > LARGEST_PID) {
       throw Checks.badArgument("pid must be from 0 to " + LARGEST_PID + ", but is " + pid + ".");
     }
@@ -160,32 +174,38 @@ public final class DefaultSupervisor implements Supervisor {
   }
 
   @Override
-  public Reaped reap() {
+  public ReapOutcome reap() {
+    checkOpen();
     return new Reaper(database, tmux, panes, authority).reap();
   }
 
   @Override
-  public Discovered discover() {
+  public DiscoveryOutcome discover() {
+    checkOpen();
     return new Discoverer(settings, database, tmux, processes).discover();
   }
 
   @Override
   public HookEvent ingest(UUID id, HookType type, String payload) {
+    checkOpen();
     return hooks.ingest(id, type, payload);
   }
 
   @Override
   public List<HookEvent> events(long cursor) {
+    checkOpen();
     return database.get(store -> store.events().after(cursor, null));
   }
 
   @Override
   public List<HookEvent> events(UUID id, long cursor) {
+    checkOpen();
     return database.get(store -> store.events().after(cursor, store.sessions().get(id).id()));
   }
 
   @Override
   public synchronized URI listen() {
+    checkOpen();
     if (listener == null) {
       // A registry that cannot be used is told now, and not to each agent later.
       database.run(store -> {});
@@ -211,26 +231,31 @@ public final class DefaultSupervisor implements Supervisor {
 
   @Override
   public boolean hasListener() {
+    checkOpen();
     return folder.listeners().values().stream().anyMatch(processes::isAlive);
   }
 
   @Override
   public Optional<SupervisedSession> verify(LaunchClaim claim) {
+    checkOpen();
     return authority.verify(claim);
   }
 
   @Override
   public HostTerminal openTerminal(String paneKey, Path workdir) {
+    checkOpen();
     return terminals.open(paneKey, workdir);
   }
 
   @Override
   public Optional<HostTerminal> restoreTerminal(String paneKey) {
+    checkOpen();
     return terminals.restore(paneKey);
   }
 
   @Override
   public synchronized void close() {
+    closed = true;
     if (listener != null) {
       listener.close();
       listener = null;
@@ -238,6 +263,12 @@ public final class DefaultSupervisor implements Supervisor {
     terminals.stopReading();
     database.close();
     tmux.close();
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("This Supervisor is closed.");
+    }
   }
 
   private Registered entry(UUID id) {

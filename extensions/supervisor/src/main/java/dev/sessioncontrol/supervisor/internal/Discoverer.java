@@ -1,7 +1,7 @@
 package dev.sessioncontrol.supervisor.internal;
 
 import dev.sessioncontrol.HarnessId;
-import dev.sessioncontrol.supervisor.Discovered;
+import dev.sessioncontrol.supervisor.DiscoveryOutcome;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.SupervisedSession.Origin;
 import dev.sessioncontrol.supervisor.SupervisedSession.Status;
@@ -28,11 +28,11 @@ record Discoverer(Settings settings, Database database, Tmux tmux, Processes pro
   /** An agent, with the pids of its own process and of each one above it. */
   private record Agent(HarnessId harness, long pid, Set<Long> lineage) {}
 
-  Discovered discover() {
+  DiscoveryOutcome discover() {
     // A test's throw-away home must not take hold of the agents of whoever runs the test.
     boolean scratch = isScratchHome();
     if (scratch && settings.socket().isEmpty() && settings.path("TMUX_TMPDIR").isEmpty()) {
-      return Discovered.of(
+      return DiscoveryOutcome.of(
           List.of(), "HOME is a temporary folder, so nothing of this machine was searched.");
     }
     List<Pane> panes = Panes.listIfAny(tmux, null);
@@ -50,7 +50,7 @@ record Discoverer(Settings settings, Database database, Tmux tmux, Processes pro
           .filter(agent -> Collections.disjoint(agent.lineage(), owners))
           .forEach(agent -> found.add(outside(agent)));
     }
-    return Discovered.of(
+    return DiscoveryOutcome.of(
         database.get(store -> adopt(store, found, panes)),
         scratch ? "HOME is a temporary folder, so only the given tmux server was searched." : null);
   }
@@ -137,7 +137,7 @@ record Discoverer(Settings settings, Database database, Tmux tmux, Processes pro
         .status(Status.ACTIVE)
         .harness(agent.harness())
         .pid(agent.pid())
-        .workdir(folder)
+        .cwd(folder)
         .projectPath(folder);
   }
 

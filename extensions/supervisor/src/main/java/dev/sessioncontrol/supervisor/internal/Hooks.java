@@ -47,7 +47,7 @@ record Hooks(Database database, Authority authority) {
                 .sessions()
                 .add(
                     SupervisedSession.builder(id, Names.derived(id, null), Instant.now())
-                        .workdir(Json.text(parsed.path("cwd")))
+                        .cwd(Json.text(parsed.path("cwd")))
                         .build(),
                     null);
           }

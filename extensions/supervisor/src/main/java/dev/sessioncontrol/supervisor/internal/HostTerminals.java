@@ -39,7 +39,7 @@ final class HostTerminals {
     SupervisedSession session =
         SupervisedSession.builder(id, Names.derived(id, null), Instant.now())
             .origin(Origin.NATIVE)
-            .workdir(workdir.toAbsolutePath().toString())
+            .cwd(workdir.toAbsolutePath().toString())
             .build();
     return database.get(
         store -> {

@@ -33,12 +33,13 @@ record Launcher(
     UUID id = UUID.randomUUID();
     Path projectPath = request.projectPath().map(Launcher::real).orElse(null);
     String name = request.name().orElseGet(() -> Names.derived(id, projectPath));
-    if (request.workdir().isEmpty()) {
+    if (request.cwd().isEmpty()) {
       return database.get(store -> store.sessions().add(describe(request, id, name).build(), null));
     }
-    Path workdir = real(request.workdir().get());
+    Path workdir = real(request.cwd().get());
     if (!Files.isDirectory(workdir)) {
-      throw Checks.badArgument("workdir " + Text.quoted(workdir.toString()) + " is not a folder.");
+      throw Checks.badArgument(
+          "The working folder " + Text.quoted(workdir.toString()) + " is not a folder.");
     }
     boolean taken =
         Panes.listIfAny(tmux, null).stream().anyMatch(pane -> pane.sessionName().equals(name));
@@ -76,7 +77,7 @@ record Launcher(
       SupervisedSession session =
           describe(request, id, name)
               .harness(request.harness())
-              .workdir(workdir.toString())
+              .cwd(workdir.toString())
               .status(Status.ACTIVE)
               .pid(pane.pid())
               .build();

@@ -123,7 +123,7 @@ public record MpmMethods(Supervisor supervisor) {
         Registration.builder(params.text("project"))
             .projectPath(folder(params, "project_path"))
             .name(params.optionalText("name").orElse(null))
-            .workdir(folder(params, "workdir"));
+            .cwd(folder(params, "workdir"));
     params.optionalText("harness").map(HarnessId::of).ifPresent(request::harness);
     params.json("args").map(MpmMethods::words).ifPresent(request::arguments);
     SupervisedSession session = supervisor.register(request.build());

@@ -8,10 +8,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.server.MethodException;
-import dev.sessioncontrol.supervisor.Discovered;
+import dev.sessioncontrol.supervisor.DiscoveryOutcome;
 import dev.sessioncontrol.supervisor.HookEvent;
 import dev.sessioncontrol.supervisor.PaneOutput;
-import dev.sessioncontrol.supervisor.Reaped;
+import dev.sessioncontrol.supervisor.ReapOutcome;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.SupervisedSession.Origin;
 import dev.sessioncontrol.support.internal.Json;
@@ -45,8 +45,7 @@ final class MpmValues {
     record.put("harness", session.harness().map(HarnessId::value).orElse(null));
     record.put("project", session.project().orElse(null));
     record.put("project_path", session.projectPath().orElse(null));
-    record.put(
-        "workdir", session.workdir().or(session::projectPath).or(session::project).orElse(""));
+    record.put("workdir", session.cwd().or(session::projectPath).or(session::project).orElse(""));
     record.put("pid", session.pid().orElse(null));
     record.put("active_delegations", session.activeDelegations());
     record.put("created_at", time(session.createdAt()));
@@ -65,14 +64,14 @@ final class MpmValues {
     return result;
   }
 
-  static Object reaped(Reaped reaped) {
+  static Object reaped(ReapOutcome reaped) {
     Map<String, @Nullable Object> result =
         object("removed", reaped.removed().size(), "stopped", reaped.stopped().size());
     reaped.skipped().ifPresent(why -> result.put("skipped", why));
     return result;
   }
 
-  static Object discovered(Discovered discovered) {
+  static Object discovered(DiscoveryOutcome discovered) {
     Map<String, @Nullable Object> result = object("discovered", discovered.adopted().size());
     result.put("sessions", discovered.adopted().stream().map(SupervisedSession::name).toList());
     result.put("skipped", discovered.skipped().orElse(null));
@@ -107,7 +106,7 @@ final class MpmValues {
     Map<String, @Nullable Object> result = object("sequence", event.sequence());
     result.put("session", event.session().toString());
     result.put("event", event.type().wireName());
-    result.put("at", time(event.at()));
+    result.put("at", time(event.time()));
     result.put("payload", plain(Json.parse(event.payload())));
     return result;
   }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.supervisor.Reaped;
+import dev.sessioncontrol.supervisor.ReapOutcome;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.SupervisedSession.Origin;
 import dev.sessioncontrol.supervisor.SupervisedSession.Status;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings the registry in line with tmux. */
 record Reaper(Database database, Tmux tmux, Panes panes, Authority authority) {
-  Reaped reap() {
+  ReapOutcome reap() {
     // Read before tmux is, so that a session launched meanwhile is not taken for one that is gone.
     List<Registered> registry = database.get(store -> store.sessions().all());
     Map<Optional<String>, List<Registered>> bySocket =
@@ -50,7 +50,7 @@ record Reaper(Database database, Tmux tmux, Panes panes, Authority authority) {
         store -> apply(store, seen, skipped.isEmpty() ? null : String.join(" ", skipped)));
   }
 
-  private Reaped apply(
+  private ReapOutcome apply(
       Transaction store, Map<Registered, Optional<Pane>> seen, @Nullable String skipped) {
     List<SupervisedSession> removed = new ArrayList<>();
     List<SupervisedSession> stopped = new ArrayList<>();
@@ -76,6 +76,6 @@ record Reaper(Database database, Tmux tmux, Panes panes, Authority authority) {
                             session.toBuilder().status(Status.STOPPED).activeDelegations(0)));
           }
         });
-    return Reaped.of(removed, stopped, skipped);
+    return ReapOutcome.of(removed, stopped, skipped);
   }
 }

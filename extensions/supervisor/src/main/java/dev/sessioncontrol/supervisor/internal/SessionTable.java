@@ -41,7 +41,7 @@ record SessionTable(Transaction transaction) {
         session.harness().orElse(null),
         session.project().orElse(null),
         session.projectPath().orElse(null),
-        session.workdir().orElse(null),
+        session.cwd().orElse(null),
         session.pid().orElse(null),
         pane == null ? null : pane.socket(),
         pane == null ? null : pane.id(),
@@ -85,10 +85,10 @@ record SessionTable(Transaction transaction) {
             .harness(harness == null ? null : HarnessId.of(harness))
             .project(row.getString("project"))
             .projectPath(row.getString("project_path"))
-            .workdir(row.getString("workdir"))
+            .cwd(row.getString("workdir"))
             .pid(row.getObject("pid") == null ? null : row.getLong("pid"))
-            .paused(
-                pausedAt == null ? null : Instant.parse(pausedAt), row.getString("pause_summary"))
+            .pausedAt(pausedAt == null ? null : Instant.parse(pausedAt))
+            .pauseSummary(row.getString("pause_summary"))
             .build(),
         pane == null
             ? null

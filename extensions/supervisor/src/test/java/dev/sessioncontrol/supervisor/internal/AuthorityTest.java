@@ -11,6 +11,7 @@ import dev.sessioncontrol.supervisor.HostTerminal;
 import dev.sessioncontrol.supervisor.LaunchClaim;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.SupervisedSession.Status;
+import dev.sessioncontrol.supervisor.Supervisor;
 import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -32,7 +33,7 @@ class AuthorityTest extends OnFakeMachine {
 
   private void openAttested() throws IOException {
     terminal = supervisor.openTerminal(PANE, folder);
-    claim = LaunchClaim.in(terminal.environment()).orElseThrow();
+    claim = LaunchClaim.fromEnvironment(terminal.environment()).orElseThrow();
     assertThat(hook(claim)).isEqualTo(204);
     assertThat(supervisor.verify(claim)).isPresent();
   }
@@ -111,7 +112,9 @@ class AuthorityTest extends OnFakeMachine {
 
   @Test
   void theListenerAnswersWithAStatusAndNothingElse() throws IOException {
-    claim = LaunchClaim.in(supervisor.openTerminal(PANE, folder).environment()).orElseThrow();
+    claim =
+        LaunchClaim.fromEnvironment(supervisor.openTerminal(PANE, folder).environment())
+            .orElseThrow();
 
     assertThat(post("/hook/opencode", "wrong", "{}")).isEqualTo(403);
     assertThat(post("/sessions", claim.token(), "{}")).isEqualTo(404);
@@ -199,7 +202,7 @@ class AuthorityTest extends OnFakeMachine {
   @Test
   void aHookThatWasLetInBeforeTheMarkAndArrivesAfterItRestoresNothing() throws IOException {
     terminal = supervisor.openTerminal(PANE, folder);
-    claim = LaunchClaim.in(terminal.environment()).orElseThrow();
+    claim = LaunchClaim.fromEnvironment(terminal.environment()).orElseThrow();
     Database database = new Database(new StateFolder(state), Duration.ofMinutes(1));
     Authority authority = new Authority(new StateFolder(state), database, machine, machine);
     LaunchTable.Launch letIn = authority.standing(claim.token()).orElseThrow();
@@ -289,9 +292,12 @@ class AuthorityTest extends OnFakeMachine {
 
     supervisor.close();
 
-    assertThat(supervisor.hasListener()).isFalse();
+    try (Supervisor other = supervisor(state, machine)) {
+      assertThat(other.hasListener()).isFalse();
+    }
     assertThrows(
         IOException.class, () -> new Socket(InetAddress.getLoopbackAddress(), port).close());
-    failure(Reason.CANCELLED, supervisor::listen);
+    assertThrows(IllegalStateException.class, supervisor::listen);
+    assertThrows(IllegalStateException.class, supervisor::list);
   }
 }

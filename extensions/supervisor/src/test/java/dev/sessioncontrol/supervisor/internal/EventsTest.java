@@ -53,7 +53,7 @@ class EventsTest extends OnFakeMachine {
 
     assertThat(supervisor.get(id))
         .returns(Status.ACTIVE, SupervisedSession::status)
-        .returns(Optional.of("/work"), SupervisedSession::workdir);
+        .returns(Optional.of("/work"), SupervisedSession::cwd);
   }
 
   @Test
@@ -74,7 +74,7 @@ class EventsTest extends OnFakeMachine {
     HookEvent event = supervisor.ingest(id, HookType.SESSION_START, "{}");
     assertThat(supervisor.get(id))
         .returns(Status.PAUSED, SupervisedSession::status)
-        .returns(event.at(), SupervisedSession::lastSeen);
+        .returns(event.time(), SupervisedSession::lastSeen);
   }
 
   @Test

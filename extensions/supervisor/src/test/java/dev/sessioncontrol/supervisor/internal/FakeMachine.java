@@ -56,7 +56,7 @@ final class FakeMachine implements Tmux, Processes {
         .matcher(script)
         .results()
         .forEach(match -> exported.put(match.group(1), match.group(2)));
-    return LaunchClaim.in(exported).orElseThrow();
+    return LaunchClaim.fromEnvironment(exported).orElseThrow();
   }
 
   private void maybeFail(String method) {

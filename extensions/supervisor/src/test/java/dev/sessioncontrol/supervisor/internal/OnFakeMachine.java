@@ -64,7 +64,7 @@ abstract class OnFakeMachine {
   }
 
   SupervisedSession launch(String name) {
-    return supervisor.register(Registration.builder("demo").name(name).workdir(folder).build());
+    return supervisor.register(Registration.builder("demo").name(name).cwd(folder).build());
   }
 
   /** Returns the bytes of every file in the state folder, as text. */

@@ -95,7 +95,7 @@ class RegistryTest extends OnFakeMachine {
   @Test
   void aSecondLaunchInAProjectGetsANameOfItsOwn() {
     Registration request =
-        Registration.builder("demo").projectPath(Path.of("/app")).workdir(folder).build();
+        Registration.builder("demo").projectPath(Path.of("/app")).cwd(folder).build();
 
     assertThat(supervisor.register(request).name()).isEqualTo("tm-app");
     assertThat(supervisor.register(request).name()).matches("tm-app-\\p{XDigit}{8}");
@@ -116,7 +116,7 @@ class RegistryTest extends OnFakeMachine {
 
   @Test
   void whatCannotBeLaunchedIsNamedBeforeTmuxIsTouched() {
-    Registration.Builder request = Registration.builder("demo").workdir(folder);
+    Registration.Builder request = Registration.builder("demo").cwd(folder);
 
     failure(
         Reason.NOT_INSTALLED, () -> supervisor.register(request.harness(HarnessId.CODEX).build()));
@@ -126,7 +126,7 @@ class RegistryTest extends OnFakeMachine {
     assertThat(
             failure(
                 Reason.BAD_ARGUMENT,
-                () -> supervisor.register(request.workdir(folder.resolve("absent")).build())))
+                () -> supervisor.register(request.cwd(folder.resolve("absent")).build())))
         .hasMessageContaining("not a folder");
     assertThat(machine.panes).isEmpty();
   }
@@ -134,7 +134,7 @@ class RegistryTest extends OnFakeMachine {
   @Test
   void openCodesPluginIsAddedToTheUsersOwnConfig() {
     Registration request =
-        Registration.builder("demo").workdir(folder).harness(HarnessId.OPENCODE).build();
+        Registration.builder("demo").cwd(folder).harness(HarnessId.OPENCODE).build();
     environment.put(
         "OPENCODE_CONFIG_CONTENT", "{\"model\": \"m\", // mine\r\n \"plugin\": [\"own\",]}");
     restart();

@@ -51,7 +51,7 @@ class StateTest extends OnFakeMachine {
   void everyFieldSurvivesARestart() {
     UUID id =
         supervisor
-            .register(Registration.builder("démo").projectPath(folder).workdir(folder).build())
+            .register(Registration.builder("démo").projectPath(folder).cwd(folder).build())
             .id();
     HookEvent event = supervisor.ingest(id, HookType.SUBAGENT_START, "{}");
     SupervisedSession session = supervisor.pause(id, "日本語");

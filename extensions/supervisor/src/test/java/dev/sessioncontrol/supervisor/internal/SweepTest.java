@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.supervisor.Discovered;
-import dev.sessioncontrol.supervisor.Reaped;
+import dev.sessioncontrol.supervisor.DiscoveryOutcome;
+import dev.sessioncontrol.supervisor.ReapOutcome;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.SupervisedSession.Origin;
 import dev.sessioncontrol.supervisor.SupervisedSession.Status;
@@ -28,7 +28,7 @@ class SweepTest extends OnFakeMachine {
     SupervisedSession ended = launch("ended");
     machine.processes.remove(ended.pid().orElseThrow());
 
-    Reaped reaped = supervisor.reap();
+    ReapOutcome reaped = supervisor.reap();
 
     SupervisedSession stopped = ended.toBuilder().status(Status.STOPPED).build();
     assertThat(reaped.removed()).containsExactly(gone);
@@ -66,7 +66,7 @@ class SweepTest extends OnFakeMachine {
     machine.run(31, FakeMachine.OWN_PID, "/usr/bin/opencode", "serve");
     machine.run(32, launch("ours").pid().orElseThrow(), "/usr/bin/claude");
 
-    Discovered found = supervisor.discover();
+    DiscoveryOutcome found = supervisor.discover();
 
     assertThat(found.skipped()).isEmpty();
     assertThat(found.adopted())
@@ -77,7 +77,7 @@ class SweepTest extends OnFakeMachine {
                     session.origin(),
                     session.status(),
                     session.pid().get(),
-                    session.workdir().get()))
+                    session.cwd().get()))
         .containsExactly(
             List.of("theirs", Origin.TMUX, Status.ACTIVE, 20L, "/in/pane"),
             List.of("claude-code-30", Origin.NATIVE, Status.ACTIVE, 30L, "/outside"));
@@ -92,7 +92,7 @@ class SweepTest extends OnFakeMachine {
     environment.put("HOME", "/tmp/scratch-home");
     restart();
 
-    Discovered nothing = supervisor.discover();
+    DiscoveryOutcome nothing = supervisor.discover();
     assertThat(nothing.adopted()).isEmpty();
     assertThat(nothing.skipped().orElseThrow()).contains("HOME is a temporary folder");
 

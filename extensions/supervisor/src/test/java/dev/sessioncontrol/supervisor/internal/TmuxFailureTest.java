@@ -24,7 +24,7 @@ class TmuxFailureTest {
     Supervisor supervisor =
         Supervisor.builder(Map.of("PATH", "/usr/bin:/bin"))
             .stateFolder(folder)
-            .tmux(program)
+            .tmuxProgram(program)
             .timeout(timeout)
             .build();
     supervisor.register(Registration.builder("demo").build());

@@ -1,7 +1,6 @@
-package dev.sessioncontrol.json;
+package dev.sessioncontrol.json.internal;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.sessioncontrol.json.internal.JsonValues;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;

@@ -1,8 +1,11 @@
-package dev.sessioncontrol.all;
+package dev.sessioncontrol.manual;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -10,35 +13,66 @@ import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionMutationOutcome;
-import dev.sessioncontrol.SessionPage;
-import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import java.util.List;
-import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
-/** Holds the arrows between the modules, and the rules of a good guest. */
+/**
+ * Holds the arrows between the modules, the shape of the public API, and the rules of a good guest.
+ */
 class ArchitectureTest {
   private static final String ROOT = "dev.sessioncontrol";
   private static final List<String> API =
       List.of(ROOT, ROOT + ".spi", ROOT + ".internal", "java..", "org.jspecify..");
+  private static final Pattern NOT_THE_LIBRARY =
+      Pattern.compile(".*/dev/sessioncontrol/(cli|it|manual)/.*");
   private static final JavaClasses LIBRARY =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.matches(NOT_THE_LIBRARY))
           .importPackages(ROOT);
 
   private static List<String> adapterPackages() {
     return ServiceLoader.load(HarnessAdapter.class).stream()
         .map(provider -> provider.type().getPackageName() + "..")
         .toList();
+  }
+
+  private static Stream<JavaClass> publicTypes() {
+    return LIBRARY.stream().filter(ArchitectureTest::isApi);
+  }
+
+  private static boolean isApi(JavaClass type) {
+    return !type.getPackageName().contains(".internal")
+        && isVisible(type)
+        && type.getEnclosingClass().map(ArchitectureTest::isApi).orElse(true);
+  }
+
+  private static boolean isVisible(HasModifiers element) {
+    return element.getModifiers().contains(JavaModifier.PUBLIC)
+        || element.getModifiers().contains(JavaModifier.PROTECTED);
+  }
+
+  private static Stream<JavaClass> exposedBy(JavaClass type) {
+    return Stream.concat(
+        Stream.concat(type.getSuperclass().stream(), type.getInterfaces().stream())
+            .flatMap(parent -> parent.getAllInvolvedRawTypes().stream()),
+        type.getMembers().stream()
+            .filter(ArchitectureTest::isVisible)
+            .flatMap(member -> member.getAllInvolvedRawTypes().stream()));
+  }
+
+  private static boolean declares(JavaClass type, String method) {
+    return type.getMethods().stream().anyMatch(each -> each.getName().equals(method));
   }
 
   private static void assertUsesOnlyTheApiAnd(String own, String... others) {
@@ -59,28 +93,6 @@ class ArchitectureTest {
   }
 
   @Test
-  void everyAdapterIsDiscovered() {
-    try (SessionControl control = LocalSessionControl.builder().environment(Map.of()).build()) {
-      assertThat(control.harnesses())
-          .extracting(info -> info.id().value())
-          .containsExactlyInAnyOrder(
-              "codex",
-              "opencode",
-              "hermes",
-              "openclaw",
-              "orchestrator",
-              "supercode",
-              "claude-code",
-              "gemini",
-              "pi",
-              "goose",
-              "grok");
-      assertThat(control.list(SessionQuery.builder().build()))
-          .isEqualTo(SessionPage.builder().build());
-    }
-  }
-
-  @Test
   void arrowsPointOneWay() {
     String[] libraries = {
       "com.fasterxml..",
@@ -96,6 +108,22 @@ class ArchitectureTest {
     assertUsesOnlyTheApiAnd(ROOT + ".testkit..", "org.junit..");
     assertUsesOnlyTheApiAnd(ROOT + ".support..", libraries);
     adapterPackages().forEach(adapter -> assertUsesOnlyTheApiAnd(adapter, libraries));
+  }
+
+  @Test
+  void extensionsKnowNoCoreAndNoAdapterAndTheClientNoServer() {
+    String json = ROOT + ".json..";
+    String support = ROOT + ".support..";
+    assertUsesOnlyTheApiAnd(ROOT + ".server..", json, "org.apache.hc..", "jdk.net");
+    assertUsesOnlyTheApiAnd(ROOT + ".remote..", json, "org.apache.hc..", "javax.net..");
+    assertUsesOnlyTheApiAnd(ROOT + ".opencoderuns..", support, "com.fasterxml..");
+    assertUsesOnlyTheApiAnd(
+        ROOT + ".supervisor..",
+        support,
+        ROOT + ".server",
+        "com.fasterxml..",
+        "org.sqlite..",
+        "com.sun.net.httpserver");
   }
 
   @Test
@@ -149,25 +177,56 @@ class ArchitectureTest {
         .accessTargetWhere(matching(".*System\\.getenv.*"))
         .check(LIBRARY);
     fields().that().areStatic().should().beFinal().check(LIBRARY);
+    noFields()
+        .that()
+        .areStatic()
+        .should()
+        .haveRawType(resideInAPackage("java.util.concurrent..").or(assignableTo(ThreadLocal.class)))
+        .check(LIBRARY);
   }
 
   @Test
   void noOtherLibrarysTypeAndNoInternalOneIsInThePublicApi() {
-    List<JavaClass> exposed =
-        LIBRARY.stream()
-            .filter(
-                type ->
-                    !type.getPackageName().contains("internal")
-                        && type.getModifiers().contains(JavaModifier.PUBLIC))
-            .flatMap(type -> type.getMembers().stream())
-            .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
-            .flatMap(member -> member.getAllInvolvedRawTypes().stream())
-            .toList();
-
-    assertThat(exposed)
+    assertThat(publicTypes().flatMap(ArchitectureTest::exposedBy).distinct())
         .isNotEmpty()
-        .extracting(JavaClass::getPackageName)
-        .noneMatch(name -> name.matches("(com\\.|ok|org\\.sqlite|java\\.sql).*|.*internal.*"));
+        .allMatch(
+            type ->
+                type.isPrimitive()
+                    || type.getPackageName().matches("java\\.(?!sql).*")
+                    || (type.getPackageName().startsWith(ROOT) && isApi(type)));
+  }
+
+  @Test
+  void publicClassesCanGrow() {
+    assertThat(publicTypes())
+        .isNotEmpty()
+        .noneMatch(JavaClass::isRecord)
+        .allMatch(
+            type ->
+                type.isEnum()
+                    || type.getModifiers().contains(JavaModifier.FINAL)
+                    || type.getModifiers().contains(JavaModifier.ABSTRACT));
+  }
+
+  @Test
+  void callersNeedNoConstructor() {
+    assertThat(
+            publicTypes()
+                .filter(
+                    type -> type.getConstructors().stream().anyMatch(ArchitectureTest::isVisible)))
+        .isNotEmpty()
+        .allMatch(
+            type ->
+                type.getPackageName().equals(ROOT + ".spi")
+                    || type.isAssignableTo(HarnessAdapter.class)
+                    || type.getModifiers().contains(JavaModifier.ABSTRACT));
+  }
+
+  @Test
+  void aValueThatComparesAlsoHashesAndPrints() {
+    assertThat(publicTypes().filter(type -> declares(type, "equals")))
+        .isNotEmpty()
+        .allMatch(type -> declares(type, "hashCode") && declares(type, "toString"));
   }
 
   @Test
