@@ -125,7 +125,10 @@ public final class SessionMutation {
     return Optional.ofNullable(fields.credentials);
   }
 
-  public Map<HarnessId, Path> homes() {
+  /** Returns where this mutation's own harness keeps its conversations, if that is set. */
+public Optional<Path> home() { return Optional.ofNullable(fields.homes.get(harness())); }
+
+public Map<HarnessId, Path> homes() {
     return fields.homes;
   }
 

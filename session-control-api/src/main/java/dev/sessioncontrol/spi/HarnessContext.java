@@ -1,4 +1,6 @@
 package dev.sessioncontrol.spi;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.InstalledProgram;
 
 import static java.util.Objects.requireNonNull;
 
@@ -86,6 +88,13 @@ public final class HarnessContext {
   public Optional<Path> program() {
     return Optional.ofNullable(program);
   }
+
+/**
+ * Looks for the harness's program, and returns its absolute path: the configured one, else that of {@code SESSION_CONTROL_<HARNESS>_BIN}, else that of one of the other variables, else the first of this name in the absolute folders of the environment's {@code PATH}, with {@code PATHEXT} on Windows. A setting that names no program is not passed over.
+ *
+ * @throws SessionControlException {@code NOT_INSTALLED}
+ */
+public Path locateProgram(String name, String... otherVariables) { return InstalledProgram.locate(this, name, otherVariables).path(); }
 
   /** Returns the harness's running server, if one was configured. */
   public Optional<URI> endpoint() {

@@ -257,7 +257,11 @@ public abstract class SessionControlContract {
   }
 
   @Test
-  final void aMissingStoreIsEmptyAndIsNotCreated() throws Exception {
+final void aMutationThatNamesAnotherHomeLeavesThisOneAlone() throws Exception {
+run(Trial::assertFollowsTheMutationsHome);
+}
+
+@Test final void aMissingStoreIsEmptyAndIsNotCreated() throws Exception {
     run(
         trial -> {
           List<Path> untouched = trial.files();

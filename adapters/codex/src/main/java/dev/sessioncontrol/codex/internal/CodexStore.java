@@ -119,7 +119,7 @@ final class CodexStore {
 
   private StoredThread withItsRollout(ThreadIndex.Entry entry) {
     return new StoredThread(
-        entry.row().ref().id(), entry, Rollout.locate(home, entry.rolloutName(), List.of()));
+        entry.row().ref().id(), entry, Rollout.glance(home, entry.rolloutName()));
   }
 
   private Map<String, String> names() {

@@ -105,7 +105,7 @@ public final class HermesHarness implements Harness {
     SessionRef ref = mutation.ref().orElseThrow();
     Optional<HermesHome> home =
         HermesHome.locate(
-            context, Optional.ofNullable(mutation.homes().get(HarnessId.HERMES)), ref.profile());
+            context, mutation.home(), ref.profile());
     return switch (verb) {
       case ARCHIVE, UNARCHIVE -> {
         String profile =

@@ -39,7 +39,7 @@ final class Installation {
   }
 
   static Installation of(HarnessContext context, GatewaySockets sockets, SessionMutation mutation) {
-    Optional<Path> home = Optional.ofNullable(mutation.homes().get(HarnessId.OPENCLAW));
+    Optional<Path> home = mutation.home();
     return new Installation(context, sockets, home, mutation.baseUrl(), mutation.credentials());
   }
 

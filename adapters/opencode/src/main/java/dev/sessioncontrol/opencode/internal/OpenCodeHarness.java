@@ -107,7 +107,7 @@ public final class OpenCodeHarness implements Harness {
       Batch batch,
       Deadline deadline) {
     Refs.checkNoProfile(HarnessId.OPENCODE, mutation.profile());
-    Optional<Path> home = Optional.ofNullable(mutation.homes().get(HarnessId.OPENCODE));
+    Optional<Path> home = mutation.home();
     if (mutation.baseUrl().isPresent()) {
       Server server = givenServer(mutation.baseUrl().get(), mutation.credentials());
       HttpCall call = Calls.of(verb, mutation, server.endpoint().isLoopback());

@@ -31,7 +31,7 @@ public record Homes<H>(
 
   /** Returns the home that a mutation changes. */
   public H of(SessionMutation mutation) {
-    return locate(Optional.ofNullable(mutation.homes().get(context.harness())), mutation.baseUrl())
+    return locate(mutation.home(), mutation.baseUrl())
         .orElseThrow(this::unknown);
   }
 

@@ -83,9 +83,8 @@ final class NotesHarness implements Harness {
       Batch batch,
       Deadline deadline) {
     // The mutation's home, and not the context's: a caller can aim one call at another store.
-    Path home = mutation.homes().get(NotesAdapter.ID);
-    NotesStore store = home == null ? store() : new NotesStore(home);
-    return Optional.of(new NotesAttempt(store, program(), context.environment(), verb, mutation));
+    NotesStore store = mutation.home().map(NotesStore::new).orElseGet(this::store);
+    return Optional.of(new NotesAttempt(store, context.locateProgram("notes"), context.environment(), verb, mutation));
   }
 
   private static boolean isId(String text) {
@@ -100,23 +99,5 @@ final class NotesHarness implements Harness {
         .map(NotesStore::new)
         .orElseThrow(
             () -> SessionControlException.of(Reason.STORE_UNREADABLE, "Set NOTES_HOME or HOME."));
-  }
-
-  private Path program() {
-    return context
-        .program()
-        .or(() -> context.pathVariable("SESSION_CONTROL_NOTES_BIN"))
-        .or(this::programOnPath)
-        .orElseThrow(
-            () -> SessionControlException.of(Reason.NOT_INSTALLED, "notes is not on the PATH."));
-  }
-
-  private Optional<Path> programOnPath() {
-    return context.variable("PATH").stream()
-        .flatMap(path -> Arrays.stream(path.split(File.pathSeparator)))
-        .map(folder -> Path.of(folder, "notes"))
-        // A relative entry would run whatever lies in the current project.
-        .filter(file -> file.isAbsolute() && Files.isRegularFile(file) && Files.isExecutable(file))
-        .findFirst();
   }
 }

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.support.internal.process;
 
+import dev.sessioncontrol.internal.ProgramSearch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 

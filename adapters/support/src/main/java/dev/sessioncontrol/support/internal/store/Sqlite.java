@@ -126,7 +126,8 @@ public final class Sqlite implements AutoCloseable {
       }
       try (ResultSet results = statement.executeQuery()) {
         String doing = "reading " + file;
-        while (results.next() && visitor.test(row(results))) {
+        List<String> labels = labels(results.getMetaData());
+while (results.next() && visitor.test(row(results, labels))) {
           deadline.check(doing);
         }
       }
@@ -135,13 +136,16 @@ public final class Sqlite implements AutoCloseable {
     }
   }
 
-  private SqlRow row(ResultSet results) throws SQLException {
-    ResultSetMetaData columns = results.getMetaData();
-    Map<String, Object> values = new HashMap<>();
-    for (int i = 1; i <= columns.getColumnCount(); i++) {
+  private static List<String> labels(ResultSetMetaData columns) throws SQLException {
+List<String> labels = new ArrayList<>();
+for (int i = 1; i <= columns.getColumnCount(); i++) { labels.add(columns.getColumnLabel(i)); }
+return labels;
+}
+
+private SqlRow row(ResultSet results, List<String> labels) throws SQLException { Map<String, Object> values = new HashMap<>(); for (int i = 1; i <= labels.size(); i++) {
       Object value = results.getObject(i);
       if (value != null) {
-        values.put(columns.getColumnLabel(i), value);
+        values.put(labels.get(i - 1), value);
       }
     }
     return new SqlRow(file, values);

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.support.internal.process;
 
+import dev.sessioncontrol.internal.ProgramSearch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

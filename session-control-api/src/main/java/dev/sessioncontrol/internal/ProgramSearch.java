@@ -1,4 +1,4 @@
-package dev.sessioncontrol.support.internal.process;
+package dev.sessioncontrol.internal;
 
 import java.util.List;
 import java.util.Locale;
@@ -7,14 +7,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Says where a program may be, by the rules of POSIX or of Windows. Pure. */
-record ProgramSearch(boolean windows, Map<String, String> environment) {
+public record ProgramSearch(boolean windows, Map<String, String> environment) {
   private static final Pattern WINDOWS_ABSOLUTE = Pattern.compile("([A-Za-z]:[\\\\/]|\\\\\\\\).*");
 
   /** PATHEXT also lists such as .js and .vbs, which only a shell knows how to start. */
   private static final List<String> STARTABLE = List.of(".com", ".exe", ".bat", ".cmd");
 
   /** Returns the paths to try, in order. */
-  List<String> candidates(String program) {
+  public List<String> candidates(String program) {
     Stream<String> bases =
         isBareName(program)
             ? folders().map(folder -> folder + (windows ? '\\' : '/') + program)
@@ -22,7 +22,7 @@ record ProgramSearch(boolean windows, Map<String, String> environment) {
     return bases.flatMap(this::spellings).toList();
   }
 
-  boolean isBareName(String program) {
+  public boolean isBareName(String program) {
     return !program.contains("/") && !(windows && program.contains("\\"));
   }
 
