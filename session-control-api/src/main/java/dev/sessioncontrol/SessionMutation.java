@@ -126,9 +126,11 @@ public final class SessionMutation {
   }
 
   /** Returns where this mutation's own harness keeps its conversations, if that is set. */
-public Optional<Path> home() { return Optional.ofNullable(fields.homes.get(harness())); }
+  public Optional<Path> home() {
+    return Optional.ofNullable(fields.homes.get(harness()));
+  }
 
-public Map<HarnessId, Path> homes() {
+  public Map<HarnessId, Path> homes() {
     return fields.homes;
   }
 

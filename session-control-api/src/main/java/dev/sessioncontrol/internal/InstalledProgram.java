@@ -1,14 +1,15 @@
 package dev.sessioncontrol.internal;
-import java.util.Optional;
-import dev.sessioncontrol.spi.HarnessContext;
+
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.spi.HarnessContext;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
-import java.nio.file.Files;
-import dev.sessioncontrol.SessionControlException;
-import java.nio.file.InvalidPathException;
-import java.io.File;
 
 /**
  * Where a harness's program was found.
@@ -16,7 +17,8 @@ import java.io.File;
  * @param word what a user would type to run it
  */
 public record InstalledProgram(Path path, String word) {
-public static InstalledProgram locate(HarnessContext context, String name, String... otherVariables) {
+  public static InstalledProgram locate(
+      HarnessContext context, String name, String... otherVariables) {
     String ownVariable =
         "SESSION_CONTROL_"
             + context.harness().value().toUpperCase(Locale.ROOT).replace('-', '_')
@@ -36,7 +38,8 @@ public static InstalledProgram locate(HarnessContext context, String name, Strin
     for (String candidate : search.candidates(wanted)) {
       Optional<Path> path = executable(candidate);
       if (path.isPresent()) {
-        return new InstalledProgram(path.get(), search.isBareName(wanted) ? wanted : path.get().toString());
+        return new InstalledProgram(
+            path.get(), search.isBareName(wanted) ? wanted : path.get().toString());
       }
     }
     throw SessionControlException.of(
@@ -48,7 +51,7 @@ public static InstalledProgram locate(HarnessContext context, String name, Strin
                 + Text.excerpt(wanted)
                 + ", is not an executable file."
             : name + " is not on the PATH. Install it, or set " + ownVariable + " to its path.");
-}
+  }
 
   private static Optional<Path> executable(String candidate) {
     try {

@@ -1,13 +1,13 @@
 package dev.sessioncontrol.spi;
-import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.internal.InstalledProgram;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.InstalledProgram;
 import java.io.File;
 import java.net.URI;
 import java.nio.file.InvalidPathException;
@@ -81,20 +81,22 @@ public final class HarnessContext {
     return Optional.ofNullable(home);
   }
 
-  /**
-   * Returns the program that was set on the control's builder. If there is none, the adapter tries
-   * {@code SESSION_CONTROL_<HARNESS>_BIN} and then the {@code PATH}, both in {@link #environment}.
-   */
+  /** Returns the program that was set on the control's builder. See {@link #locateProgram}. */
   public Optional<Path> program() {
     return Optional.ofNullable(program);
   }
 
-/**
- * Looks for the harness's program, and returns its absolute path: the configured one, else that of {@code SESSION_CONTROL_<HARNESS>_BIN}, else that of one of the other variables, else the first of this name in the absolute folders of the environment's {@code PATH}, with {@code PATHEXT} on Windows. A setting that names no program is not passed over.
- *
- * @throws SessionControlException {@code NOT_INSTALLED}
- */
-public Path locateProgram(String name, String... otherVariables) { return InstalledProgram.locate(this, name, otherVariables).path(); }
+  /**
+   * Looks for the harness's program, and returns its absolute path: the configured one, else that
+   * of {@code SESSION_CONTROL_<HARNESS>_BIN}, else that of one of the other variables, else the
+   * first of this name in the absolute folders of the environment's {@code PATH}, with {@code
+   * PATHEXT} on Windows. A setting that names no program is not passed over.
+   *
+   * @throws SessionControlException {@code NOT_INSTALLED}
+   */
+  public Path locateProgram(String name, String... otherVariables) {
+    return InstalledProgram.locate(this, name, otherVariables).path();
+  }
 
   /** Returns the harness's running server, if one was configured. */
   public Optional<URI> endpoint() {

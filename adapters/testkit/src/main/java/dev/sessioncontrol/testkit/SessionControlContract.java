@@ -257,11 +257,12 @@ public abstract class SessionControlContract {
   }
 
   @Test
-final void aMutationThatNamesAnotherHomeLeavesThisOneAlone() throws Exception {
-run(Trial::assertFollowsTheMutationsHome);
-}
+  final void aMutationThatNamesAnotherHomeLeavesThisOneAlone() throws Exception {
+    run(Trial::assertFollowsTheMutationsHome);
+  }
 
-@Test final void aMissingStoreIsEmptyAndIsNotCreated() throws Exception {
+  @Test
+  final void aMissingStoreIsEmptyAndIsNotCreated() throws Exception {
     run(
         trial -> {
           List<Path> untouched = trial.files();

@@ -145,21 +145,23 @@ final class Trial {
   }
 
   /** A store that is in memory or behind a server has no home, and so cannot be told another. */
-void assertFollowsTheMutationsHome() throws Exception {
-SessionRef target = fixture.create("target");
-boolean isInAFolder = control.harnesses().stream()
-.filter(harness -> harness.id().equals(target.harness()))
-.flatMap(harness -> harness.store().stream())
-.anyMatch(store -> store.contains(String.valueOf(folder.getFileName())));
-if (isInAFolder) {
-List<String> untouched = fingerprints(target);
-Path other = Files.createTempDirectory(folder, "other");
-assertEveryVerbFails(target, mutation -> mutation.home(target.harness(), other), Set.of(Reason.NOT_FOUND));
-assertEquals(untouched, fingerprints(target), "prepare starts from the mutation's home");
-}
-}
+  void assertFollowsTheMutationsHome() throws Exception {
+    SessionRef target = fixture.create("target");
+    boolean isInAFolder =
+        control.harnesses().stream()
+            .filter(harness -> harness.id().equals(target.harness()))
+            .flatMap(harness -> harness.store().stream())
+            .anyMatch(store -> store.contains(String.valueOf(folder.getFileName())));
+    if (isInAFolder) {
+      List<String> untouched = fingerprints(target);
+      Path other = Files.createTempDirectory(folder, "other");
+      assertEveryVerbFails(
+          target, mutation -> mutation.home(target.harness(), other), Set.of(Reason.NOT_FOUND));
+      assertEquals(untouched, fingerprints(target), "prepare starts from the mutation's home");
+    }
+  }
 
-void assertEveryVerbFails(SessionRef ref, Set<Reason> reasons) {
+  void assertEveryVerbFails(SessionRef ref, Set<Reason> reasons) {
     assertEveryVerbFails(ref, UnaryOperator.identity(), reasons);
   }
 

@@ -69,7 +69,7 @@ public final class ClaudeCodeHarness implements Harness {
     homes
         .find()
         .ifPresent(
-            home -> new Listing(page, new RowReader(listed), deadline).fill(home, keys, after));
+            home -> new Listing(page, listed, deadline).fill(home, keys, after, query.limit()));
     return page.toPage();
   }
 

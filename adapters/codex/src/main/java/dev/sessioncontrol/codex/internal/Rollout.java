@@ -1,6 +1,4 @@
 package dev.sessioncontrol.codex.internal;
-import java.util.Optional;
-import java.util.function.Predicate;
 
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -12,8 +10,10 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** A transcript file that is there. */
 record Rollout(RolloutName name, Path path, boolean archived, long size, Instant modified) {
@@ -31,19 +31,25 @@ record Rollout(RolloutName name, Path path, boolean archived, long size, Instant
   /**
    * Returns those of the named rollouts that are in the home now, oldest first, in any spelling.
    */
-  static List<Rollout> locate(CodexHome home, Collection<RolloutName> names, Collection<Path> alsoSeenAt) {
-return locate(home, names, alsoSeenAt, path -> true);
-}
+  static List<Rollout> locate(
+      CodexHome home, Collection<RolloutName> names, Collection<Path> alsoSeenAt) {
+    return locate(home, names, alsoSeenAt, path -> true);
+  }
 
-/**
- * Does as {@link #locate} for a listing, where an exception for each absent spelling would be most of the cost. It can miss an unreadable second copy, so it is no proof.
- */
-static List<Rollout> glance(CodexHome home, Collection<RolloutName> names) {
-List<Rollout> seen = locate(home, names, List.of(), path -> path.toFile().exists());
-return seen.isEmpty() ? locate(home, names, List.of()) : seen;
-}
+  /**
+   * Does as {@link #locate} for a listing, where an exception for each absent spelling would be
+   * most of the cost. It can miss an unreadable second copy, so it is no proof.
+   */
+  static List<Rollout> glance(CodexHome home, Collection<RolloutName> names) {
+    List<Rollout> seen = locate(home, names, List.of(), path -> path.toFile().exists());
+    return seen.isEmpty() ? locate(home, names, List.of()) : seen;
+  }
 
-private static List<Rollout> locate(CodexHome home, Collection<RolloutName> names, Collection<Path> alsoSeenAt, Predicate<Path> mayBeThere) {
+  private static List<Rollout> locate(
+      CodexHome home,
+      Collection<RolloutName> names,
+      Collection<Path> alsoSeenAt,
+      Predicate<Path> mayBeThere) {
     List<Rollout> found = new ArrayList<>();
     for (RolloutName name : new TreeSet<>(names)) {
       Set<Path> folders =
@@ -53,7 +59,9 @@ private static List<Rollout> locate(CodexHome home, Collection<RolloutName> name
         // The plain file comes last, as the one that counts where there are both.
         for (String spelling : List.of(name.plain() + RolloutName.COMPRESSED, name.plain())) {
           Path path = folder.resolve(spelling);
-          Optional.of(path).filter(mayBeThere).flatMap(file -> StoreFiles.stat(file, LinkOption.NOFOLLOW_LINKS))
+          Optional.of(path)
+              .filter(mayBeThere)
+              .flatMap(file -> StoreFiles.stat(file, LinkOption.NOFOLLOW_LINKS))
               .map(
                   file ->
                       new Rollout(

@@ -103,9 +103,7 @@ public final class HermesHarness implements Harness {
       Batch batch,
       Deadline deadline) {
     SessionRef ref = mutation.ref().orElseThrow();
-    Optional<HermesHome> home =
-        HermesHome.locate(
-            context, mutation.home(), ref.profile());
+    Optional<HermesHome> home = HermesHome.locate(context, mutation.home(), ref.profile());
     return switch (verb) {
       case ARCHIVE, UNARCHIVE -> {
         String profile =

@@ -1,7 +1,6 @@
 package dev.sessioncontrol.openclaw.internal;
 
 import dev.sessioncontrol.Credentials;
-import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;

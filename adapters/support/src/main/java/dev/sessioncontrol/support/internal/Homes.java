@@ -31,8 +31,7 @@ public record Homes<H>(
 
   /** Returns the home that a mutation changes. */
   public H of(SessionMutation mutation) {
-    return locate(mutation.home(), mutation.baseUrl())
-        .orElseThrow(this::unknown);
+    return locate(mutation.home(), mutation.baseUrl()).orElseThrow(this::unknown);
   }
 
   /** A server is refused, lest the local store be taken for the one behind it. */

@@ -18,10 +18,6 @@ import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
-import java.io.File;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -84,7 +80,9 @@ final class NotesHarness implements Harness {
       Deadline deadline) {
     // The mutation's home, and not the context's: a caller can aim one call at another store.
     NotesStore store = mutation.home().map(NotesStore::new).orElseGet(this::store);
-    return Optional.of(new NotesAttempt(store, context.locateProgram("notes"), context.environment(), verb, mutation));
+    return Optional.of(
+        new NotesAttempt(
+            store, context.locateProgram("notes"), context.environment(), verb, mutation));
   }
 
   private static boolean isId(String text) {

@@ -1,12 +1,12 @@
 package dev.sessioncontrol.support.internal.process;
 
-import dev.sessioncontrol.internal.ProgramSearch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.internal.ProgramSearch;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.io.File;

@@ -1,20 +1,11 @@
 package dev.sessioncontrol.support.internal.process;
-import dev.sessioncontrol.internal.InstalledProgram;
 
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.internal.InstalledProgram;
 import dev.sessioncontrol.spi.HarnessContext;
-import java.io.File;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * An installed program.
@@ -24,7 +15,6 @@ import java.util.stream.Stream;
  */
 public record Program(Path path, String word) {
   /** Does as {@link HarnessContext#locateProgram}. */
-
   public static Program locate(HarnessContext context, String name, String... otherVariables) {
     InstalledProgram found = InstalledProgram.locate(context, name, otherVariables);
     return new Program(found.path(), found.word());

@@ -28,11 +28,12 @@ public final class FileMemo<T> {
    */
   public T get(Path file, BasicFileAttributes attributes, Function<Path, T> read) {
     Stamp stamp = new Stamp(attributes.size(), attributes.lastModifiedTime(), attributes.fileKey());
+    Remembered<T> known;
     synchronized (byFile) {
-      Remembered<T> known = byFile.get(file);
-      if (known != null && known.stamp().equals(stamp)) {
-        return known.value();
-      }
+      known = byFile.get(file);
+    }
+    if (known != null && known.stamp().equals(stamp)) {
+      return known.value();
     }
     T value = read.apply(file);
     synchronized (byFile) {

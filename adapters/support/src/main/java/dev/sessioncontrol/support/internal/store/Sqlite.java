@@ -127,7 +127,7 @@ public final class Sqlite implements AutoCloseable {
       try (ResultSet results = statement.executeQuery()) {
         String doing = "reading " + file;
         List<String> labels = labels(results.getMetaData());
-while (results.next() && visitor.test(row(results, labels))) {
+        while (results.next() && visitor.test(row(results, labels))) {
           deadline.check(doing);
         }
       }
@@ -137,12 +137,16 @@ while (results.next() && visitor.test(row(results, labels))) {
   }
 
   private static List<String> labels(ResultSetMetaData columns) throws SQLException {
-List<String> labels = new ArrayList<>();
-for (int i = 1; i <= columns.getColumnCount(); i++) { labels.add(columns.getColumnLabel(i)); }
-return labels;
-}
+    List<String> labels = new ArrayList<>();
+    for (int i = 1; i <= columns.getColumnCount(); i++) {
+      labels.add(columns.getColumnLabel(i));
+    }
+    return labels;
+  }
 
-private SqlRow row(ResultSet results, List<String> labels) throws SQLException { Map<String, Object> values = new HashMap<>(); for (int i = 1; i <= labels.size(); i++) {
+  private SqlRow row(ResultSet results, List<String> labels) throws SQLException {
+    Map<String, Object> values = new HashMap<>();
+    for (int i = 1; i <= labels.size(); i++) {
       Object value = results.getObject(i);
       if (value != null) {
         values.put(labels.get(i - 1), value);

@@ -1,10 +1,10 @@
 package dev.sessioncontrol.support.internal.process;
 
-import dev.sessioncontrol.internal.ProgramSearch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.internal.ProgramSearch;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.io.IOException;
 import java.nio.file.Files;

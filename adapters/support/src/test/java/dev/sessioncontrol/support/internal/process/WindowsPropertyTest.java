@@ -1,11 +1,11 @@
 package dev.sessioncontrol.support.internal.process;
 
-import dev.sessioncontrol.internal.ProgramSearch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.ProgramSearch;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
