@@ -240,7 +240,10 @@ public final class SessionMutation {
       return this;
     }
 
-    /** Sets where a harness keeps its conversations, for this mutation alone. */
+    /**
+     * Sets where a harness keeps its conversations, for this mutation alone. If that is not the
+     * control's home, the control's endpoint is not used either.
+     */
     public Builder home(HarnessId harness, Path home) {
       homes.put(requireNonNull(harness, "harness"), requireNonNull(home, "home"));
       return this;

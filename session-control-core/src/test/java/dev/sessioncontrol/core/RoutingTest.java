@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AutoClose;
@@ -184,6 +185,28 @@ class RoutingTest {
     assertThat(seen.baseUrl()).contains(own);
     assertThat(seen.credentials()).contains(Credentials.bearer("t"));
     assertThat(seen.homes()).containsEntry(HarnessId.CODEX, Path.of("home").toAbsolutePath());
+  }
+
+  @Test
+  void aMutationInAnotherHomeIsNotSentToTheControlsServer() {
+    URI server = URI.create("http://127.0.0.1:1");
+    try (SessionControl configured =
+        LocalSessionControl.builder()
+            .environment(Map.of())
+            .adapters(codex)
+            .home(HarnessId.CODEX, Path.of("home"))
+            .endpoint(HarnessId.CODEX, server)
+            .build()) {
+      for (String home : List.of("home", "other")) {
+        configured.plan(
+            SessionVerb.DELETE,
+            SessionMutation.builder(codex.add(home)).home(HarnessId.CODEX, Path.of(home)).build());
+      }
+    }
+
+    assertThat(codex.prepared)
+        .extracting(SessionMutation::baseUrl)
+        .containsExactly(Optional.of(server), Optional.empty());
   }
 
   @Test

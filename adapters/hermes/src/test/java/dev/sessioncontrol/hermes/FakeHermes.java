@@ -53,6 +53,9 @@ final class FakeHermes implements HarnessFixture {
 
   /** Does what {@code hermes [-p NAME] sessions delete|rename} does. */
   static String sessionsCommand(FakeProgram.Call call) throws IOException {
+    if (call.arguments().contains("--version")) {
+      return "echo 0.19.0";
+    }
     List<String> words = call.arguments();
     boolean named = words.get(0).equals("-p") && !words.get(1).equals("default");
     FakeDatabase store =

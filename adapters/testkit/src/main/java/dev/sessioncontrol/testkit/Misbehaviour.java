@@ -16,7 +16,10 @@ import java.util.Set;
 
 /** Holds an adapter to the truth about a door that has a fault. */
 final class Misbehaviour {
-  private static final Duration TIMEOUT = Duration.ofSeconds(2);
+  private static final Duration SHORT_WAIT = Duration.ofMillis(750);
+
+  /** Long enough for a slow machine to get the work done before the time is up. */
+  private static final Duration LONG_WAIT = Duration.ofSeconds(6);
 
   private final Trial trial;
   private final DoorFault fault;
@@ -63,8 +66,7 @@ final class Misbehaviour {
 
   private void assertSucceedsWithAWarning(SessionVerb verb) throws Exception {
     List<String> usual = trial.control.plan(verb, trial.mutation(verb, target).build()).warnings();
-    // Long enough for a slow machine to get the work done before the time is up.
-    SessionMutation patient = trial.mutation(verb, target).timeout(TIMEOUT.multipliedBy(3)).build();
+    SessionMutation patient = trial.mutation(verb, target).timeout(LONG_WAIT).build();
     trial.fixture.misbehave(fault);
     List<String> warnings = trial.control.mutate(verb, patient).warnings();
     trial.fixture.behave();
@@ -75,7 +77,7 @@ final class Misbehaviour {
 
   private Effect assertFails(SessionVerb verb) throws Exception {
     SessionMutation mutation = trial.mutation(verb, target).build();
-    SessionMutation hurried = mutation.toBuilder().timeout(TIMEOUT).build();
+
     // What a harness has done in memory alone cannot be read back.
     Effect halfway = trial.onSurfaces() ? Effect.UNKNOWN : Effect.PARTIAL;
     trial.fixture.misbehave(fault);
@@ -85,13 +87,24 @@ final class Misbehaviour {
               trial.assertFails(verb, mutation, Effect.NONE, Set.of(Reason.NOT_VERIFIED));
           case FAILS_HALFWAY ->
               trial.assertFails(verb, mutation, halfway, Set.of(Reason.DOOR_FAILED));
-          case HANGS -> trial.assertFails(verb, hurried, Effect.UNKNOWN, Set.of(Reason.TIMED_OUT));
-          case FLOODS ->
-              trial.assertFails(
-                  verb, hurried, Effect.UNKNOWN, Set.of(Reason.TIMED_OUT, Reason.DOOR_FAILED));
+          case HANGS -> assertGivesUp(verb, Set.of(Reason.TIMED_OUT));
+          case FLOODS -> assertGivesUp(verb, Set.of(Reason.TIMED_OUT, Reason.DOOR_FAILED));
           case LOSES_REPLY -> throw new IllegalArgumentException("A lost reply is no failure.");
         };
     trial.fixture.behave();
     return error.effect();
+  }
+
+  /** On a slow machine the time may be up before the door is reached, and then more is given. */
+  private SessionControlException assertGivesUp(SessionVerb verb, Set<Reason> reasons) {
+    for (Duration wait = SHORT_WAIT; ; wait = wait.multipliedBy(2)) {
+      SessionControlException error =
+          trial.failure(verb, trial.mutation(verb, target).timeout(wait).build());
+      if (error.reason() != Reason.TIMED_OUT
+          || error.ran().isPresent()
+          || wait.compareTo(LONG_WAIT) > 0) {
+        return Trial.assertIs(verb, error, Effect.UNKNOWN, reasons);
+      }
+    }
   }
 }

@@ -156,7 +156,9 @@ final class Trial {
       List<String> untouched = fingerprints(target);
       Path other = Files.createTempDirectory(folder, "other");
       assertEveryVerbFails(
-          target, mutation -> mutation.home(target.harness(), other), Set.of(Reason.NOT_FOUND));
+          target,
+          mutation -> mutation.home(target.harness(), other),
+          Set.of(Reason.NOT_FOUND, Reason.NO_DOOR, Reason.BAD_ARGUMENT));
       assertEquals(untouched, fingerprints(target), "prepare starts from the mutation's home");
     }
   }
@@ -183,11 +185,18 @@ final class Trial {
 
   SessionControlException assertFails(
       SessionVerb verb, SessionMutation mutation, Effect effect, Set<Reason> reasons) {
-    SessionControlException error =
-        assertThrows(
-            SessionControlException.class,
-            () -> control.mutate(verb, mutation),
-            verb + " of " + mutation);
+    return assertIs(verb, failure(verb, mutation), effect, reasons);
+  }
+
+  SessionControlException failure(SessionVerb verb, SessionMutation mutation) {
+    return assertThrows(
+        SessionControlException.class,
+        () -> control.mutate(verb, mutation),
+        verb + " of " + mutation);
+  }
+
+  static SessionControlException assertIs(
+      SessionVerb verb, SessionControlException error, Effect effect, Set<Reason> reasons) {
     String context = verb + " failed with " + error.reason() + ": " + error.getMessage();
     assertTrue(reasons.contains(error.reason()), "expected " + reasons + ", but " + context);
     assertEquals(

@@ -11,6 +11,7 @@ import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessContext;
+import java.net.URI;
 import java.util.Optional;
 
 /** The checks on a mutation's arguments that hold for every harness. */
@@ -24,12 +25,18 @@ final class MutationRules {
       SessionVerb verb, SessionMutation mutation, Harnesses.Opened opened) {
     checkTitle(verb, mutation);
     HarnessContext context = opened.context();
+    // The control's server serves the control's home, and would change a namesake there.
+    boolean isElsewhere =
+        mutation.home().isPresent()
+            && !mutation.home().map(Folders::real).equals(context.home().map(Folders::real));
+    Optional<URI> server = isElsewhere ? Optional.empty() : context.endpoint();
     SessionMutation.Builder complete =
         mutation.toBuilder()
-            .baseUrl(mutation.baseUrl().or(context::endpoint).orElse(null))
+            .baseUrl(mutation.baseUrl().or(() -> server).orElse(null))
             .credentials(mutation.credentials().or(context::credentials).orElse(null))
             .cwd(mutation.cwd().map(Folders::real).orElse(null));
-    Optional.ofNullable(mutation.homes().get(opened.id()))
+    mutation
+        .home()
         .or(context::home)
         .ifPresent(home -> complete.home(opened.id(), home.toAbsolutePath()));
     target(mutation, opened.harness())

@@ -25,7 +25,6 @@ final class Listing {
   private static final String DOING = "listing Claude Code's conversations";
   private static final int PROJECTS_WORTH_A_THREAD = 4;
   private static final int FILES_WORTH_A_THREAD = 100;
-  private static final int SMALLEST_STEP = 32;
 
   /** What one thread has read, and what it could not. */
   private record Share<T>(List<T> read, List<String> problems) {
@@ -63,8 +62,9 @@ final class Listing {
       int limit) {
     List<KeySnapshot.Entry<TranscriptFile.Place>> rest =
         keys.after(home.projects(), after, () -> scan(home));
+    // The steps grow, since a filter may pass few of the rows.
     for (int from = 0, to; from < rest.size() && !page.isFull(); from = to) {
-      to = from + Math.min(rest.size() - from, Math.max(limit, SMALLEST_STEP));
+      to = from + Math.min(rest.size() - from, Math.max(limit, from / 4));
       List<TranscriptFile.Place> wanted =
           rest.subList(from, to).stream()
               .filter(entry -> page.wants(entry.key()))
