@@ -41,7 +41,7 @@
 
   <properties>
     <!-- For the tests' JVMs: from JDK 24 on, loading SQLite or zstd warns without it. -->
-    <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+    <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <!-- The last release that runs on JDK 17. -->
     <google-java-format.version>1.28.0</google-java-format.version>
     <javadoc.excluded>*.internal:*.internal.*</javadoc.excluded>
