@@ -40,6 +40,13 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- ArchUnit logs through SLF4J, which complains if it has no provider. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.19</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -81,6 +88,7 @@
             </executions>
             <configuration>
               <jvm>${project.basedir}/loopback-only/bin/java</jvm>
+              <forkCount>2</forkCount>
               <failIfNoTests>true</failIfNoTests>
               <excludedGroups>${excluded.groups}</excludedGroups>
               <environmentVariables>
@@ -90,6 +98,7 @@
               </environmentVariables>
               <systemPropertyVariables>
                 <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
+                <java.util.logging.config.file>${project.build.testOutputDirectory}/logging.properties</java.util.logging.config.file>
                 <cli.jar>${project.basedir}/../examples/cli/target/session-control.jar</cli.jar>
               </systemPropertyVariables>
             </configuration>

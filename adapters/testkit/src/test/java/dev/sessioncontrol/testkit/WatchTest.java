@@ -16,15 +16,23 @@ import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.logging.Logger;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class WatchTest {
   private final InMemoryHarness codex = InMemoryHarness.of(HarnessId.CODEX);
   private final InMemoryHarness other = InMemoryHarness.of(HarnessId.OPENCODE);
+  private final Logger log = Logger.getLogger("dev.sessioncontrol");
   private final BlockingQueue<String> events = new LinkedBlockingQueue<>();
 
   @AutoClose private final SessionControl control = newControl();
+
+  @AfterEach
+  void logAsUsual() {
+    log.setFilter(null);
+  }
 
   private SessionControl newControl() {
     return LocalSessionControl.builder().environment(Map.of()).adapters(codex, other).build();
@@ -99,6 +107,8 @@ class WatchTest {
 
   @Test
   void aListenerThatThrowsGoesOnHearingAndClosingTheControlEndsTheThread() throws Exception {
+    CompletableFuture<Throwable> logged = new CompletableFuture<>();
+    log.setFilter(entry -> !logged.complete(entry.getThrown()));
     CompletableFuture<Thread> thread = new CompletableFuture<>();
     control.watch(
         SessionQuery.builder().build(),
@@ -109,7 +119,7 @@ class WatchTest {
             throw new IllegalStateException("thrown on purpose by a test");
           }
         });
-    thread.get();
+    assertThat(logged.get()).hasMessage("thrown on purpose by a test");
     codex.add("after");
     assertThat(next(1)).containsExactly("added after");
 

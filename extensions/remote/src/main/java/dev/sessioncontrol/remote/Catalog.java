@@ -177,7 +177,7 @@ public final class Catalog implements AutoCloseable {
           onLate.accept(page);
         }
       } catch (RuntimeException e) {
-        System.getLogger(Catalog.class.getName())
+        System.getLogger("dev.sessioncontrol")
             .log(System.Logger.Level.WARNING, "The callback for late pages failed", e);
       }
     }

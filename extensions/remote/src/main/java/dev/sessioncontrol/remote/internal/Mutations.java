@@ -129,7 +129,7 @@ final class Mutations {
     try {
       listener.onResult(result, done, total);
     } catch (RuntimeException e) {
-      System.getLogger(Mutations.class.getName())
+      System.getLogger("dev.sessioncontrol")
           .log(System.Logger.Level.WARNING, "A batch listener failed", e);
     }
   }

@@ -71,6 +71,6 @@ public final class Workers {
 
   /** The JDK's default handler prints INFO and above on the console. */
   static void log(String message, Throwable cause) {
-    System.getLogger("dev.sessioncontrol.server").log(System.Logger.Level.DEBUG, message, cause);
+    System.getLogger("dev.sessioncontrol").log(System.Logger.Level.DEBUG, message, cause);
   }
 }
