@@ -88,7 +88,6 @@
             </executions>
             <configuration>
               <jvm>${project.basedir}/loopback-only/bin/java</jvm>
-              <forkCount>2</forkCount>
               <failIfNoTests>true</failIfNoTests>
               <excludedGroups>${excluded.groups}</excludedGroups>
               <environmentVariables>

@@ -115,6 +115,10 @@ final class RealOrchestrator implements HarnessFixture {
     SessionRef ref = message("default", surfaceOf(title), "worker").ref();
     surfaces.put(ref, surfaceOf(title));
     startDaemon();
+    // The daemon says that it is ready before it has saved what it found of the workers that died.
+    Lab.await(
+        "the daemon's first save",
+        () -> !binding("default", surface(ref)).path("residue").has("runtime_id"));
     return ref;
   }
 
