@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionQuery;
@@ -115,10 +116,6 @@ final class RealOrchestrator implements HarnessFixture {
     SessionRef ref = message("default", surfaceOf(title), "worker").ref();
     surfaces.put(ref, surfaceOf(title));
     startDaemon();
-    // The daemon says that it is ready before it has saved what it found of the workers that died.
-    Lab.await(
-        "the daemon's first save",
-        () -> !binding("default", surface(ref)).path("residue").has("runtime_id"));
     return ref;
   }
 
@@ -139,7 +136,9 @@ final class RealOrchestrator implements HarnessFixture {
 
   @Override
   public String fingerprint(SessionRef ref) throws SQLException {
-    return binding("default", surface(ref)).toString();
+    // Some time after its start, the daemon notes in each binding's residue that its worker is
+    // gone.
+    return ((ObjectNode) binding("default", surface(ref))).without("residue").toString();
   }
 
   @Override
