@@ -37,7 +37,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- After Java 17, the JDK's own soft references keep an unloaded plugin until memory is short. -->
-          <argLine>-XX:SoftRefLRUPolicyMSPerMB=0 -XX:TieredStopAtLevel=1</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED -XX:SoftRefLRUPolicyMSPerMB=0 -XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
             <java.awt.headless>true</java.awt.headless>
           </systemPropertyVariables>
