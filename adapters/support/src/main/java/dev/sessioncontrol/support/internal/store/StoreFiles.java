@@ -6,6 +6,9 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -66,15 +69,33 @@ public final class StoreFiles {
 
   /** Returns a small file as text, in UTF-8 or in the encoding that its byte order mark names. */
   public static Optional<String> readText(Path file, int mostBytes) {
+    return readText(file, mostBytes, CodingErrorAction.REPLACE);
+  }
+
+  /** Does the same for text that is to be written back: invalid bytes make it unreadable. */
+  public static Optional<String> readExactText(Path file, int mostBytes) {
+    return readText(file, mostBytes, CodingErrorAction.REPORT);
+  }
+
+  private static Optional<String> readText(Path file, int mostBytes, CodingErrorAction ifInvalid) {
     try (InputStream in = open(file)) {
       byte[] bytes = in.readNBytes(mostBytes + 1);
       if (bytes.length > mostBytes) {
         throw StoreErrors.unreadable(file, "it is larger than " + mostBytes + " bytes", null);
       }
       char mark = bytes.length < 2 ? 0 : ByteBuffer.wrap(bytes).getChar();
-      boolean utf16 = mark == 0xFEFF || mark == 0xFFFE;
-      String text = new String(bytes, utf16 ? StandardCharsets.UTF_16 : UTF_8);
-      return Optional.of(text.startsWith("\uFEFF") ? text.substring(1) : text);
+      Charset charset = mark == 0xFEFF || mark == 0xFFFE ? StandardCharsets.UTF_16 : UTF_8;
+      try {
+        String text =
+            charset
+                .newDecoder()
+                .onMalformedInput(ifInvalid)
+                .decode(ByteBuffer.wrap(bytes))
+                .toString();
+        return Optional.of(text.startsWith("\uFEFF") ? text.substring(1) : text);
+      } catch (CharacterCodingException e) {
+        throw StoreErrors.unreadable(file, "it is not valid " + charset, e);
+      }
     } catch (NoSuchFileException e) {
       return Optional.empty();
     } catch (IOException e) {
