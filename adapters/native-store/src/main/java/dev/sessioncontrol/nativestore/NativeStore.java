@@ -87,11 +87,10 @@ public final class NativeStore {
    * Returns the messages of an active or archived conversation, oldest first.
    *
    * @throws SessionControlException {@code NOT_FOUND}; or {@code STORE_UNREADABLE}, naming a line
-   *     that is not a message, since saving without it would lose it
+   *     that is not a message or not UTF-8, since the next save would lose what it holds
    */
   public List<NativeMessage> load(SessionRef ref) {
-    return Transcripts.read(
-        layout, Names.check(ref).id(), NativeMessage::parse, Deadline.after(LOCK_WAIT));
+    return Transcripts.load(layout, Names.check(ref).id(), NativeMessage::parse);
   }
 
   private SessionRef write(

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.nativestore;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -24,6 +25,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -159,6 +161,61 @@ class NativeStoreTest {
     assertThatThrownBy(() -> control.rename(ref, "new")).hasMessageContaining("Mend or remove it");
     assertThat(file("a.meta.json")).hasContent("{\"title\":\"Tit");
     assertThat(control.delete(ref).changed()).isTrue();
+  }
+
+  /** Windows-1252, a character that was cut short, an overlong form and an encoded surrogate. */
+  @ParameterizedTest
+  @ValueSource(strings = {"e9", "e697", "c0af", "eda080"})
+  void bytesThatAreNotUtf8AreNeverRewritten(String hex) throws IOException {
+    SessionRef ref = store.save("a", "Title", MESSAGES);
+    String bytes = new String(HexFormat.of().parseHex(hex), ISO_8859_1);
+    String meta = "{\"title\":\"Title\",\"note\":\"caf" + bytes + "\"}";
+    Files.writeString(file("a.meta.json"), meta, ISO_8859_1);
+
+    assertThatThrownBy(() -> control.rename(ref, "new"))
+        .hasMessageContainingAll("a.meta.json", "not valid UTF-8");
+    assertThatThrownBy(() -> store.save("a", "new", MESSAGES))
+        .hasMessageContainingAll("a.meta.json", "not valid UTF-8");
+    SessionPage page = control.list(SessionQuery.builder().build());
+    assertThat(page.sessions()).extracting(SessionRow::title).containsExactly(Optional.of("Title"));
+    assertThat(page.problems()).singleElement().asString().contains("not valid UTF-8");
+    store.save(ref, MESSAGES);
+    control.archive(ref);
+
+    assertThat(file("archived/a.meta.json")).content(ISO_8859_1).isEqualTo(meta);
+  }
+
+  @Test
+  void aMessageThatASaveWouldGarbleIsNotLoaded() throws IOException {
+    SessionRef ref = store.save("a", "Title", MESSAGES);
+    Files.writeString(
+        file("a.jsonl"),
+        NativeMessage.user("café").toJson(),
+        ISO_8859_1,
+        StandardOpenOption.APPEND);
+
+    assertThatThrownBy(() -> store.load(ref)).hasMessageContaining("line 3 is not valid UTF-8");
+  }
+
+  @Test
+  void aReplacementCharacterThatWasReallyStoredIsText() {
+    List<NativeMessage> messages = List.of(NativeMessage.user("caf\uFFFD"));
+    SessionRef ref = store.save("a", "caf\uFFFD", messages);
+
+    assertThat(control.rename(ref, "new").changed()).isTrue();
+    assertThat(store.load(ref)).isEqualTo(messages);
+  }
+
+  @Test
+  void halfOfASurrogatePairIsRefusedInWords() throws IOException {
+    SessionRef ref = store.save("a", "Title", MESSAGES);
+    String meta = "{\"note\":\"\\ud83d\"}";
+    Files.writeString(file("a.meta.json"), meta);
+
+    assertThatThrownBy(() -> control.rename(ref, "new"))
+        .hasMessageContaining("half of a surrogate pair")
+        .hasMessageNotContaining("repeat");
+    assertThat(file("a.meta.json")).hasContent(meta);
   }
 
   @Test

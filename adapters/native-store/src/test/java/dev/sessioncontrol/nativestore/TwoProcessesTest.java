@@ -12,22 +12,31 @@ import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.nativestore.internal.FileOperations;
 import dev.sessioncontrol.testkit.HarnessFixture.Stored;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -150,6 +159,74 @@ class TwoProcessesTest {
     }
     assertThat(fixture.stored(SHARED)).isEqualTo(Stored.ARCHIVED);
     assertThat(fixture.store.load(SHARED)).hasSize(50);
+  }
+
+  @Test
+  void everyReadIsWholeWhileAnotherProcessArchives() throws IOException {
+    fixture.store.save(SHARED, Collections.nCopies(50, NativeMessage.user("again")));
+    start("churn");
+
+    assertEveryReadIsWhole();
+
+    assertThat(started.get(0).isAlive()).as("the other process met no failure").isTrue();
+  }
+
+  /** Bare moves come far faster than an archive's, and so fall between any two steps of a read. */
+  @Test
+  void everyReadIsWholeWhileAnotherThreadMovesTheFilesToAndFro() throws Exception {
+    fixture.store.save(SHARED, Collections.nCopies(50, NativeMessage.user("again")));
+    Path archived = fixture.root.resolve("archived");
+    AtomicBoolean reading = new AtomicBoolean(true);
+    FutureTask<Void> moving =
+        new FutureTask<>(
+            () -> {
+              while (reading.get()) {
+                moveShared(fixture.root, archived);
+                moveShared(archived, fixture.root);
+              }
+              return null;
+            });
+    new Thread(moving).start();
+    try {
+      assertEveryReadIsWhole();
+    } finally {
+      reading.set(false);
+      moving.get();
+    }
+  }
+
+  private static void moveShared(Path from, Path to) throws IOException {
+    for (String file : List.of("shared.jsonl", "shared.meta.json")) {
+      FileOperations.REAL.move(from.resolve(file), to.resolve(file));
+    }
+    LockSupport.parkNanos(100_000);
+  }
+
+  private void assertEveryReadIsWhole() throws IOException {
+    Path program = Files.createFile(fixture.root.resolveSibling("supercode"));
+    assertThat(program.toFile().setExecutable(true)).isTrue();
+    SessionQuery all = SessionQuery.builder().state(SessionQuery.State.ALL).build();
+    try (SessionControl control =
+        LocalSessionControl.builder()
+            .environment(Map.of())
+            .home(HarnessId.SUPERCODE, fixture.root)
+            .program(HarnessId.SUPERCODE, program)
+            .build()) {
+      for (int round = 0; round < 100; round++) {
+        assertThat(control.transcript(SHARED, null, 50).messages()).hasSize(50);
+        assertThat(fixture.store.load(SHARED)).hasSize(50);
+        assertThat(control.find(SHARED).flatMap(SessionRow::title)).contains("shared");
+        assertThat(control.resumeCommand(SHARED).arguments().get(1)).endsWith("/shared.jsonl");
+        assertThat(control.plan(SessionVerb.DELETE, SessionMutation.of(SHARED)).row())
+            .flatMap(SessionRow::title)
+            .contains("shared");
+        SessionPage page = control.list(all);
+        assertThat(page.problems()).isEmpty();
+        assertThat(page.sessions())
+            .extracting(SessionRow::title)
+            .containsExactly(Optional.of("shared"));
+      }
+    }
   }
 
   @Test

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -74,6 +73,11 @@ record Family(Layout layout, String name, List<Member> members) {
         .min(Comparator.comparing(Member::place));
   }
 
+  /** Reads the member with a suffix, even if it has been moved since. Nothing if there is none. */
+  <T> Optional<T> readMember(String suffix, Whereabouts.Reader<T> reader) {
+    return member(suffix).flatMap(member -> Whereabouts.read(layout, member, reader));
+  }
+
   /** Returns where the conversation is listed, which is where its meta lies. */
   Place place() {
     return member(Layout.META)
@@ -107,19 +111,6 @@ record Family(Layout layout, String name, List<Member> members) {
   }
 
   static Stream<Member> present(Layout layout, Collection<String> fileNames) {
-    return fileNames.stream().flatMap(fileName -> wherever(layout, fileName).stream());
-  }
-
-  private static List<Member> wherever(Layout layout, String fileName) {
-    List<Member> found = new ArrayList<>();
-    // The last look is for a file that was moved back between the first two.
-    for (Place place : List.of(Place.ACTIVE, Place.ARCHIVED, Place.ACTIVE)) {
-      if (place == Place.ARCHIVED || found.isEmpty()) {
-        Path path = layout.file(place, fileName);
-        StoreFiles.stat(path, LinkOption.NOFOLLOW_LINKS)
-            .ifPresent(attributes -> found.add(new Member(fileName, place, path, attributes)));
-      }
-    }
-    return found;
+    return fileNames.stream().flatMap(fileName -> Whereabouts.of(layout, fileName).stream());
   }
 }

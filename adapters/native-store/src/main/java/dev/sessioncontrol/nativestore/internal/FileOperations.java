@@ -20,7 +20,7 @@ public interface FileOperations {
 
   /** Renames a file or a folder, replacing a file that is there. */
   default void move(Path from, Path to) throws IOException {
-    Files.createDirectories(requireNonNull(to.getParent()));
+    Handover.createFolders(requireNonNull(to.getParent()));
     Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
   }
 

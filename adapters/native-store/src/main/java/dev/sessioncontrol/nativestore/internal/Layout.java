@@ -3,10 +3,8 @@ package dev.sessioncontrol.nativestore.internal;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.Trace.Place;
 import dev.sessioncontrol.support.internal.Homes;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Where things lie in a store: one flat folder, and {@code archived/} inside it. */
 public record Layout(Path root) {
@@ -49,7 +47,7 @@ public record Layout(Path root) {
   }
 
   boolean hasMeta(String name) {
-    return Stream.of(Place.values()).anyMatch(place -> StoreFiles.exists(file(place, name + META)));
+    return !Whereabouts.of(this, name + META).isEmpty();
   }
 
   /** Returns the folder of the library's own working files, none of which outlives a change. */

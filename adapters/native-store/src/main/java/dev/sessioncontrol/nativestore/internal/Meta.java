@@ -7,6 +7,8 @@ import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A conversation's {@code .meta.json}. Keys that are not known here are kept.
  *
- * @param damage why the file could not be read, in which case the object is empty
+ * @param damage why the file could not be read exactly. The object then holds what could be
  */
 record Meta(ObjectNode json, @Nullable String damage) {
   private static final int LARGEST = 1024 * 1024;
@@ -50,30 +52,40 @@ record Meta(ObjectNode json, @Nullable String damage) {
     return new Meta(json, null);
   }
 
+  /** Returns a conversation's meta, which is empty if it has none. */
   static Meta of(Family family) {
-    Path file = family.member(Layout.META).map(Family.Member::path).orElse(null);
-    if (file == null) {
-      return new Meta(Json.object(), null);
-    }
+    return read(family).orElseGet(() -> new Meta(Json.object(), null));
+  }
+
+  /** Returns nothing if the conversation has no meta, or has just lost it. */
+  static Optional<Meta> read(Family family) {
     try {
-      // A move by another process may have come between the look and the read.
-      Optional<String> text =
-          StoreFiles.readText(file, LARGEST)
-              .or(
-                  () ->
-                      family
-                          .reread()
-                          .member(Layout.META)
-                          .flatMap(moved -> StoreFiles.readText(moved.path(), LARGEST)));
-      return Json.parse(text.orElse("{}")) instanceof ObjectNode json
-          ? new Meta(json, null)
-          : new Meta(Json.object(), "Cannot read " + file + ": it is not a JSON object.");
+      return family.readMember(Layout.META, Meta::parse);
     } catch (SessionControlException e) {
       if (e.reason() == Reason.CANCELLED) {
         throw e;
       }
-      return new Meta(Json.object(), e.getMessage());
+      return Optional.of(new Meta(Json.object(), e.getMessage()));
     }
+  }
+
+  /** A meta with invalid bytes still gives its title, but counts as damaged. */
+  private static Meta parse(Path file) throws NoSuchFileException {
+    Optional<String> text;
+    String damage = null;
+    try {
+      text = StoreFiles.readExactText(file, LARGEST);
+    } catch (SessionControlException e) {
+      if (!(e.getCause() instanceof CharacterCodingException)) {
+        throw e;
+      }
+      text = StoreFiles.readText(file, LARGEST);
+      damage = e.getMessage();
+    }
+    return Json.parse(text.orElseThrow(() -> new NoSuchFileException(file.toString())))
+            instanceof ObjectNode json
+        ? new Meta(json, damage)
+        : new Meta(Json.object(), "Cannot read " + file + ": it is not a JSON object.");
   }
 
   String title() {

@@ -122,9 +122,8 @@ final class NativeAttempt implements Attempt {
             throw new IllegalArgumentException("The door table gives the native store no " + verb);
       };
     } catch (IOException e) {
-      SessionControlException failure = StoreLock.cannotWrite(layout, e, Effect.UNKNOWN);
-      return Receipt.refused(
-          failure.reason(), failure.getMessage() + " A repeat finishes the job.");
+      SessionControlException failure = WriteErrors.cannotWrite(layout, e, Effect.UNKNOWN);
+      return Receipt.refused(failure.reason(), WriteErrors.withAdvice(failure));
     } catch (SessionControlException e) {
       return Receipt.refused(e.reason(), e.getMessage());
     }

@@ -67,7 +67,12 @@ public final class NativeHarness implements Harness {
         .find()
         .map(layout -> Family.read(layout, ref.id(), List.of()))
         .filter(family -> !family.isEmpty() && !family.isMisspelt())
-        .map(family -> family.row(Meta.of(family)));
+        .flatMap(
+            family ->
+                // A meta that was there a moment ago and is gone now has been deleted.
+                family.member(Layout.META).isPresent()
+                    ? Meta.read(family).map(family::row)
+                    : Optional.of(family.row(Meta.of(family))));
   }
 
   @Override
@@ -79,7 +84,14 @@ public final class NativeHarness implements Harness {
 
   @Override
   public void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
-    transcriptFile(row).ifPresent(file -> MESSAGES.read(file, page, deadline));
+    Transcripts.read(
+        homes.require(),
+        row.ref().id(),
+        file -> {
+          MESSAGES.read(file, page, deadline);
+          return page;
+        },
+        page);
   }
 
   /** supercode takes a name for a prefix, so it is given the file. */
@@ -136,11 +148,12 @@ public final class NativeHarness implements Harness {
         name -> {
           deadline.check("listing the native store");
           Family family = listed(layout, name);
-          if (family.member(Layout.META).isPresent()) {
-            Meta meta = Meta.of(family);
-            page.offer(family.row(meta));
-            Optional.ofNullable(meta.damage()).ifPresent(page::problem);
-          }
+          Meta.read(family)
+              .ifPresent(
+                  meta -> {
+                    page.offer(family.row(meta));
+                    Optional.ofNullable(meta.damage()).ifPresent(page::problem);
+                  });
         });
   }
 

@@ -3,10 +3,8 @@ package dev.sessioncontrol.nativestore.internal;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.Lines;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -95,21 +93,17 @@ final class Ownership {
 
   /** Tells the transcript of a neighbour that has no meta from a log that we do not know. */
   private boolean holdsMessages(String fileName) {
-    for (Trace.Place place : Trace.Place.values()) {
-      Path file = layout.file(place, fileName);
-      if (Files.isRegularFile(file)) {
-        try (Lines lines = new Lines(StoreFiles.open(file), LONGEST_LINE)) {
-          String first = lines.next();
-          JsonNode record = Json.parse(requireNonNullElse(first, "{}"));
-          // What cannot be made out is taken for a neighbour's, and so left alone.
-          if (!record.isObject() || record.has("role")) {
-            return true;
-          }
-        } catch (IOException e) {
-          throw StoreErrors.unreadable(file, e);
-        }
-      }
+    return Whereabouts.of(layout, fileName).stream()
+        .filter(copy -> copy.attributes().isRegularFile() || Files.isRegularFile(copy.path()))
+        .anyMatch(
+            copy -> Whereabouts.read(layout, copy, Ownership::startsWithMessage).orElse(true));
+  }
+
+  private static boolean startsWithMessage(Path file) throws IOException {
+    try (Lines lines = new Lines(StoreFiles.open(file), LONGEST_LINE)) {
+      JsonNode record = Json.parse(requireNonNullElse(lines.next(), "{}"));
+      // What cannot be made out is taken for a neighbour's, and so left alone.
+      return !record.isObject() || record.has("role");
     }
-    return false;
   }
 }

@@ -1,13 +1,13 @@
 package dev.sessioncontrol.nativestore.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sessioncontrol.Effect;
-import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -37,7 +37,7 @@ final class StoreLock implements AutoCloseable {
 
   static StoreLock acquire(Layout layout, Deadline deadline) {
     try {
-      Files.createDirectories(layout.workFolder());
+      Handover.createFolders(layout.workFolder());
       FileChannel gate = lock(layout.workFolder().resolve("gate"), true, deadline);
       try {
         return new StoreLock(
@@ -47,26 +47,18 @@ final class StoreLock implements AutoCloseable {
         throw e;
       }
     } catch (IOException e) {
-      throw cannotWrite(layout, e, Effect.NONE);
+      throw WriteErrors.cannotWrite(layout, e, Effect.NONE);
     }
   }
 
-  static SessionControlException cannotWrite(Layout layout, IOException cause, Effect effect) {
-    return SessionControlException.builder(
-            Thread.currentThread().isInterrupted() ? Reason.CANCELLED : Reason.DOOR_FAILED,
-            "Cannot write in " + layout.root() + ": " + StoreErrors.why(cause) + ".")
-        .effect(effect)
-        .cause(cause)
-        .build();
-  }
-
-  /** Replaces a file in one step, keeping who may read it. */
+  /** Replaces a file in one step, keeping whose it is and who may read it. */
   void replace(FileOperations files, Path file, List<String> lines) throws IOException {
     removeDraft(files);
     files.write(draft(), lines);
-    if (Files.exists(file)
-        && file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-      Files.setPosixFilePermissions(draft(), Files.getPosixFilePermissions(file));
+    if (Files.exists(file)) {
+      Handover.inPlaceOf(file, draft());
+    } else {
+      Handover.toOwnerOf(layout.root(), draft());
     }
     files.move(draft(), file);
   }
@@ -83,7 +75,7 @@ final class StoreLock implements AutoCloseable {
     try (gate) {
       exclusive.close();
     } catch (IOException e) {
-      throw cannotWrite(layout, e, Effect.UNKNOWN);
+      throw WriteErrors.cannotWrite(layout, e, Effect.UNKNOWN);
     }
   }
 
@@ -92,9 +84,7 @@ final class StoreLock implements AutoCloseable {
   }
 
   private static FileChannel lock(Path file, boolean shared, Deadline deadline) throws IOException {
-    FileChannel channel =
-        FileChannel.open(
-            file, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+    FileChannel channel = open(file);
     try {
       while (!tryLock(channel, shared)) {
         deadline.pause(POLL, "waiting for another writer of the native store");
@@ -104,6 +94,19 @@ final class StoreLock implements AutoCloseable {
       channel.close();
       throw e;
     }
+  }
+
+  /** Only a file that is made here is handed over: one that was there may be a link to anything. */
+  private static FileChannel open(Path file) throws IOException {
+    if (!Files.exists(file)) {
+      try {
+        Files.createFile(file);
+        Handover.toOwnerOf(requireNonNull(file.getParent()), file);
+      } catch (FileAlreadyExistsException e) {
+        // Another writer made it just now.
+      }
+    }
+    return FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE);
   }
 
   private static boolean tryLock(FileChannel channel, boolean shared) throws IOException {

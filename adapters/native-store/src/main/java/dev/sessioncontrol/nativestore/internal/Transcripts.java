@@ -1,5 +1,7 @@
 package dev.sessioncontrol.nativestore.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sessioncontrol.Effect;
@@ -8,11 +10,13 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.support.internal.store.Lines;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
+import java.io.InputStreamReader;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,27 +36,21 @@ public final class Transcripts {
 
   private Transcripts() {}
 
-  public static <T> List<T> read(
-      Layout layout, String name, Function<String, Optional<T>> parser, Deadline deadline) {
-    while (true) {
-      Family family = Family.read(layout, name, List.of());
-      if (family.isEmpty()) {
-        throw notFound(name);
-      }
-      Family.Member transcript = family.member(Layout.TRANSCRIPT).orElse(null);
-      if (transcript == null) {
-        return List.of();
-      }
-      try {
-        return parse(transcript.path(), parser);
-      } catch (IOException e) {
-        // Unless it was moved just now, and is to be looked for again.
-        if (!(e instanceof NoSuchFileException) || transcript.attributes().isSymbolicLink()) {
-          throw StoreErrors.unreadable(transcript.path(), e);
-        }
-        deadline.check("loading " + name);
-      }
+  public static <T> List<T> load(Layout layout, String name, Function<String, Optional<T>> parser) {
+    return read(layout, name, (Path file) -> parse(file, parser), List.of());
+  }
+
+  /**
+   * Reads the transcript of a conversation, which must exist.
+   *
+   * @param none the result for one that has no transcript
+   */
+  static <T> T read(Layout layout, String name, Whereabouts.Reader<T> reader, T none) {
+    Optional<T> read = Family.read(layout, name, List.of()).readMember(Layout.TRANSCRIPT, reader);
+    if (read.isEmpty() && Family.read(layout, name, List.of()).isEmpty()) {
+      throw notFound(name);
     }
+    return read.orElse(none);
   }
 
   /**
@@ -89,18 +87,26 @@ public final class Transcripts {
               .orElse(layout.file(family.place(), name + Layout.TRANSCRIPT));
       lock.replace(files, transcript, content.lines());
     } catch (IOException e) {
-      throw StoreLock.cannotWrite(layout, e, effect);
+      throw WriteErrors.cannotWrite(layout, e, effect);
     }
   }
 
   private static <T> List<T> parse(Path file, Function<String, Optional<T>> parser)
       throws IOException {
     List<T> messages = new ArrayList<>();
-    try (Lines lines = new Lines(StoreFiles.open(file), Integer.MAX_VALUE)) {
+    // Each line is decoded by itself, so that the one with invalid bytes can be named.
+    try (BufferedReader lines =
+        new BufferedReader(new InputStreamReader(StoreFiles.open(file), ISO_8859_1))) {
       int number = 0;
-      for (String line = lines.next(); line != null; line = lines.next()) {
+      for (String bytes = lines.readLine(); bytes != null; bytes = lines.readLine()) {
         String where = "line " + ++number;
-        if (!line.isBlank()) {
+        String line;
+        try {
+          line = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes.getBytes(ISO_8859_1))).toString();
+        } catch (CharacterCodingException e) {
+          throw StoreErrors.unreadable(file, where + " is not valid UTF-8", e);
+        }
+        if (!line.replace("\uFEFF", "").isBlank()) {
           messages.add(
               parser
                   .apply(line)
