@@ -105,6 +105,53 @@
         </plugins>
       </build>
     </profile>
+    <!-- With -Dharnesses, -Dreleased=FOLDER runs only the checks against what .ci/build-released put there. -->
+    <profile>
+      <id>released</id>
+      <activation>
+        <property>
+          <name>released</name>
+        </property>
+      </activation>
+      <properties>
+        <released.adapter>${released}/examples/outside/own-adapter</released.adapter>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default</id>
+                <configuration>
+                  <forkCount>2</forkCount>
+                  <includes>
+                    <include>**/Released*Check.java</include>
+                  </includes>
+                </configuration>
+              </execution>
+              <!-- The released adapter's tests, as they were compiled, on today's core and contract. -->
+              <execution>
+                <id>released-adapter</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <classesDirectory>${released.adapter}/target/classes</classesDirectory>
+                  <testClassesDirectory>${released.adapter}/target/test-classes</testClassesDirectory>
+                  <workingDirectory>${released.adapter}</workingDirectory>
+                  <summaryFile>${project.build.directory}/failsafe-reports/released-adapter.xml</summaryFile>
+                  <includes>
+                    <include>**/*Test.java</include>
+                  </includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- supercode has to be compiled from its crate, so its tests are opt-in. -->
     <profile>
       <id>supercode</id>

@@ -14,8 +14,6 @@ import dev.sessioncontrol.opencoderuns.RunRequest;
 import dev.sessioncontrol.opencoderuns.RunSelector;
 import dev.sessioncontrol.opencoderuns.RunStatus;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -32,8 +30,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -41,79 +37,22 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs on a real OpenCode, which the library itself starts. */
 class OpenCodeRunsIT {
-  private static final String PASSWORD = "made-up pässword:1";
-
-  @AutoClose private RealOpenCode openCode;
+  @AutoClose private RealRuns real;
+  private RealOpenCode openCode;
   private Lab lab;
-  private Path state;
   private int port;
 
   @BeforeEach
   void install(@TempDir Path folder) throws Exception {
-    openCode = new RealOpenCode(folder);
+    real = new RealRuns(folder);
+    openCode = real.openCode;
     lab = openCode.lab;
-    state = lab.home.resolve(".local/state/session-control/opencode-runs");
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = socket.getLocalPort();
-    }
-    lab.environment.put("SESSION_CONTROL_RUNS_PORT", Integer.toString(port));
-    lab.environment.put("OPENCODE_SERVER_USERNAME", "someone");
-    lab.environment.put("OPENCODE_SERVER_PASSWORD", PASSWORD);
-    lab.environment.put("TERM", "xterm-256color");
-    lab.run(Path.of("/usr/bin/git"), "init", "--initial-branch", "OPS110-login").succeeded();
-    Files.writeString(
-        lab.project.resolve("opencode.json"),
-        """
-        {"command": {"work-issue": {"template": "SLOW work on $ARGUMENTS"}, "bug-fix": {"template": "mend $1."}}}
-        """);
-    Files.writeString(
-        Files.createDirectories(lab.home.resolve(".config/session-control")).resolve("runs.json"),
-        """
-        {"version": 1, "model": "mock/echo", "purposes": {
-          "next": {"command": "work-issue", "input": "issue"}, "fix": {"command": "bug-fix", "input": "text"}}}
-        """);
-  }
-
-  @AfterEach
-  void endWhatTheRunsStarted() throws Exception {
-    List<ProcessHandle> left = processes();
-    left.stream()
-        .flatMap(ProcessHandle::descendants)
-        .toList()
-        .forEach(ProcessHandle::destroyForcibly);
-    left.forEach(ProcessHandle::destroyForcibly);
-    Lab.await("the processes to end", () -> processes().isEmpty());
-  }
-
-  /** Returns the live processes that the state files name. Their starters have ended. */
-  private List<ProcessHandle> processes() throws IOException {
-    List<ProcessHandle> recorded = new ArrayList<>();
-    for (Path file : stateFiles()) {
-      if (file.toString().endsWith(".json")) {
-        JsonNode saved = Lab.parse(Files.readString(file));
-        ProcessHandle.of(saved.path(saved.has("pid") ? "pid" : "driverPid").asLong(-1))
-            .filter(process -> commandLine(process).matches(".*opencode.*[ :]" + port + " .*"))
-            .ifPresent(recorded::add);
-      }
-    }
-    return recorded;
-  }
-
-  private List<Path> stateFiles() throws IOException {
-    if (!Files.exists(state)) {
-      return List.of();
-    }
-    try (Stream<Path> files = Files.walk(state)) {
-      return files.filter(Files::isRegularFile).toList();
-    }
-  }
-
-  private static String commandLine(ProcessHandle process) {
-    return process.info().commandLine().orElse("");
+    port = real.port;
   }
 
   private JsonNode get(String route) throws Exception {
-    String basic = Base64.getEncoder().encodeToString(("someone:" + PASSWORD).getBytes(UTF_8));
+    String basic =
+        Base64.getEncoder().encodeToString(("someone:" + RealRuns.PASSWORD).getBytes(UTF_8));
     HttpRequest request =
         HttpRequest.newBuilder(
                 URI.create(
@@ -168,7 +107,7 @@ class OpenCodeRunsIT {
           "the conversation on the screen",
           () -> !terminal.isAlive() || shown.call().contains(words));
       assertThat(shown.call()).contains(words);
-      assertThat(terminal.descendants().map(OpenCodeRunsIT::commandLine))
+      assertThat(terminal.descendants().map(RealRuns::commandLine))
           .anyMatch(line -> line.contains(" attach http://127.0.0.1:" + port))
           .noneMatch(line -> line.contains("made-up"));
     } finally {
@@ -194,12 +133,12 @@ class OpenCodeRunsIT {
         .asString()
         .contains("SLOW work on \\\"--issue 1019\\\"");
 
-    assertThat(processes())
+    assertThat(real.processes())
         .as("the server and the driver")
         .hasSize(2)
-        .allSatisfy(process -> assertThat(commandLine(process)).doesNotContain("made-up"))
+        .allSatisfy(process -> assertThat(RealRuns.commandLine(process)).doesNotContain("made-up"))
         .allSatisfy(process -> assertThat(sessionLeaderOf(process)).isEqualTo(process.pid()));
-    assertThat(stateFiles())
+    assertThat(real.stateFiles())
         .hasSize(7)
         .allSatisfy(file -> assertThat(file).content(UTF_8).doesNotContain("made-up"));
 
@@ -215,7 +154,7 @@ class OpenCodeRunsIT {
     assertThat(get("/session/" + id + "/message").at("/1/info/error/name").asText())
         .isEqualTo("MessageAbortedError");
     assertThat(openCode.model.slowStreamsStarted).hasValue(1);
-    assertThat(processes())
+    assertThat(real.processes())
         .extracting(ProcessHandle::pid)
         .containsExactly(runs("serve").path("pid").asLong());
   }
@@ -271,7 +210,7 @@ class OpenCodeRunsIT {
           () -> runs.list().server().pid().isEmpty() && runs.list().problems().isEmpty());
       assertThat(runs.list().runs()).extracting(Run::status).containsExactly(RunStatus.UNKNOWN);
       assertThat(runs.stop(RunSelector.of(next.run())).status()).isEqualTo(RunStatus.STOPPED);
-      assertThat(processes()).isEmpty();
+      assertThat(real.processes()).isEmpty();
 
       assertThat(runs.serve().pid().orElseThrow()).isNotEqualTo(crashed);
       assertThat(runs.attachCommand(RunSelector.of(next.run())).arguments())
