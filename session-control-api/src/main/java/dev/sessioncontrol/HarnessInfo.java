@@ -2,6 +2,7 @@ package dev.sessioncontrol;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
@@ -18,7 +19,8 @@ public final class HarnessInfo {
       @Nullable String store,
       Map<SessionVerb, List<SessionDoor>> doors,
       Map<SessionVerb, String> closed,
-      Map<SessionVerb, String> closedWhenArchived) {}
+      Map<SessionVerb, String> closedWhenArchived,
+      List<Notice> notices) {}
 
   private final Fields fields;
 
@@ -31,7 +33,8 @@ public final class HarnessInfo {
             b.store,
             Map.copyOf(b.doors),
             Map.copyOf(b.closed),
-            Map.copyOf(b.closedWhenArchived));
+            Map.copyOf(b.closedWhenArchived),
+            b.notices);
   }
 
   public static Builder builder(HarnessId id) {
@@ -44,7 +47,7 @@ public final class HarnessInfo {
     fields.doors.forEach(builder::doors);
     fields.closed.forEach(builder::closed);
     fields.closedWhenArchived.forEach(builder::closedWhenArchived);
-    return builder;
+    return builder.notices(notices());
   }
 
   public HarnessId id() {
@@ -64,6 +67,15 @@ public final class HarnessInfo {
   /** Returns the folder, file or URL that conversations are read from. It may not exist yet. */
   public Optional<String> store() {
     return Optional.ofNullable(fields.store);
+  }
+
+  /**
+   * Returns what the user should know of this installation, such as an untested version.
+   *
+   * @since 0.2.0
+   */
+  public List<Notice> notices() {
+    return fields.notices;
   }
 
   /** Returns the doors of a verb in the door table, open here or not. */
@@ -121,6 +133,7 @@ public final class HarnessInfo {
     private @Nullable String program;
     private @Nullable String version;
     private @Nullable String store;
+    private List<Notice> notices = List.of();
 
     private Builder(HarnessId id) {
       this.id = requireNonNull(id, "id");
@@ -138,6 +151,16 @@ public final class HarnessInfo {
 
     public Builder store(@Nullable String store) {
       this.store = store;
+      return this;
+    }
+
+    /**
+     * Sets what the user should know of this installation.
+     *
+     * @since 0.2.0
+     */
+    public Builder notices(Collection<Notice> notices) {
+      this.notices = List.copyOf(notices);
       return this;
     }
 

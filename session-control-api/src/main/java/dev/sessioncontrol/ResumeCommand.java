@@ -3,6 +3,7 @@ package dev.sessioncontrol;
 import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.internal.ShellWords;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,8 @@ public final class ResumeCommand {
       String program,
       List<String> arguments,
       @Nullable String cwd,
-      Map<String, String> environment) {}
+      Map<String, String> environment,
+      List<Notice> notices) {}
 
   private final Fields fields;
 
@@ -27,7 +29,8 @@ public final class ResumeCommand {
             b.program,
             b.arguments,
             b.cwd,
-            Collections.unmodifiableMap(new TreeMap<>(b.environment)));
+            Collections.unmodifiableMap(new TreeMap<>(b.environment)),
+            b.notices);
   }
 
   public static Builder builder(String program) {
@@ -48,9 +51,19 @@ public final class ResumeCommand {
     return Optional.ofNullable(fields.cwd);
   }
 
-  /** Returns the variables to set on top of the control's environment. */
+  /** Returns the variables that lead the program to the store that was read, in any shell. */
   public Map<String, String> environment() {
     return fields.environment;
+  }
+
+  /**
+   * Returns what to tell the user before the command is run, such as that it makes the harness
+   * remove old conversations.
+   *
+   * @since 0.2.0
+   */
+  public List<Notice> notices() {
+    return fields.notices;
   }
 
   /** Returns one line for a POSIX shell, which changes to the folder and runs the program. */
@@ -81,6 +94,7 @@ public final class ResumeCommand {
     private List<String> arguments = List.of();
     private @Nullable String cwd;
     private Map<String, String> environment = Map.of();
+    private List<Notice> notices = List.of();
 
     private Builder(String program) {
       this.program = requireNonNull(program, "program");
@@ -98,6 +112,16 @@ public final class ResumeCommand {
 
     public Builder environment(Map<String, String> environment) {
       this.environment = Map.copyOf(environment);
+      return this;
+    }
+
+    /**
+     * Sets what to tell the user before the command is run.
+     *
+     * @since 0.2.0
+     */
+    public Builder notices(Collection<Notice> notices) {
+      this.notices = List.copyOf(notices);
       return this;
     }
 

@@ -17,8 +17,9 @@ public final class SessionControlException extends RuntimeException {
   private final Reason reason;
   private final Effect effect;
   private final @Nullable String ran;
-  // References are not serializable; the message names the blockers too.
+  // Neither is serializable. The message tells of them too.
   private final transient @Nullable List<SessionRef> blockers;
+  private final transient @Nullable List<Notice> notices;
 
   private SessionControlException(Builder builder) {
     super(builder.message, builder.cause);
@@ -26,6 +27,7 @@ public final class SessionControlException extends RuntimeException {
     this.effect = builder.effect;
     this.ran = builder.ran;
     this.blockers = builder.blockers;
+    this.notices = builder.notices;
   }
 
   /** Returns a failure that changed nothing. */
@@ -62,6 +64,16 @@ public final class SessionControlException extends RuntimeException {
     return blockers == null ? List.of() : blockers;
   }
 
+  /**
+   * Returns what else the user should know, such as that a turn was stopped before the change
+   * failed. The message has their words too.
+   *
+   * @since 0.2.0
+   */
+  public List<Notice> notices() {
+    return notices == null ? List.of() : notices;
+  }
+
   /** Returns the cause and the next step, in words for a person. */
   @Override
   public String getMessage() {
@@ -75,6 +87,7 @@ public final class SessionControlException extends RuntimeException {
     private Effect effect = Effect.NONE;
     private @Nullable String ran;
     private List<SessionRef> blockers = List.of();
+    private List<Notice> notices = List.of();
     private @Nullable Throwable cause;
 
     private Builder(Reason reason, String message) {
@@ -94,6 +107,16 @@ public final class SessionControlException extends RuntimeException {
 
     public Builder blockers(Collection<SessionRef> blockers) {
       this.blockers = List.copyOf(blockers);
+      return this;
+    }
+
+    /**
+     * Sets the notices. They are not added to the message.
+     *
+     * @since 0.2.0
+     */
+    public Builder notices(Collection<Notice> notices) {
+      this.notices = List.copyOf(notices);
       return this;
     }
 

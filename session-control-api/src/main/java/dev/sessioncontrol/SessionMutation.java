@@ -29,7 +29,8 @@ public final class SessionMutation {
       Map<HarnessId, Path> homes,
       WhenBusy whenBusy,
       @Nullable Duration timeout,
-      @Nullable SessionPlan expecting) {}
+      @Nullable SessionPlan expecting,
+      boolean onlyIfUnused) {}
 
   private final Fields fields;
 
@@ -48,7 +49,8 @@ public final class SessionMutation {
             Map.copyOf(b.homes),
             b.whenBusy,
             b.timeout,
-            b.expecting);
+            b.expecting,
+            b.onlyIfUnused);
   }
 
   /** Returns a mutation of one conversation, with nothing else set. */
@@ -79,7 +81,8 @@ public final class SessionMutation {
             .credentials(fields.credentials)
             .whenBusy(fields.whenBusy)
             .timeout(fields.timeout)
-            .expecting(fields.expecting);
+            .expecting(fields.expecting)
+            .onlyIfUnused(fields.onlyIfUnused);
     homes().forEach(builder::home);
     return builder;
   }
@@ -146,6 +149,15 @@ public final class SessionMutation {
     return Optional.ofNullable(fields.expecting);
   }
 
+  /**
+   * Returns what was given to {@link Builder#onlyIfUnused}.
+   *
+   * @since 0.2.0
+   */
+  public boolean onlyIfUnused() {
+    return fields.onlyIfUnused;
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof SessionMutation that && fields.equals(that.fields);
@@ -179,6 +191,7 @@ public final class SessionMutation {
     private WhenBusy whenBusy = WhenBusy.REFUSE;
     private @Nullable Duration timeout;
     private @Nullable SessionPlan expecting;
+    private boolean onlyIfUnused;
 
     private Builder(HarnessId harness) {
       this.harness = requireNonNull(harness, "harness");
@@ -255,7 +268,10 @@ public final class SessionMutation {
       return this;
     }
 
-    /** Limits the time until the door has answered. Reading back may take 5 seconds more. */
+    /**
+     * Limits the time until the door has answered. A door that is still at work then gets up to 15
+     * seconds more to finish, and reading back may take another 5.
+     */
     public Builder timeout(@Nullable Duration timeout) {
       this.timeout = timeout == null ? null : Checks.timeout(timeout);
       return this;
@@ -263,10 +279,23 @@ public final class SessionMutation {
 
     /**
      * Makes the mutation fail with {@link Reason#STALE} if the id has come to name another
-     * conversation, or if others than those in the plan would go along.
+     * conversation, or if others than those in the plan would go along. A delete or a reset also
+     * fails if one of them has been pinned since or, unless {@link #whenBusy} allows that, used.
      */
     public Builder expecting(@Nullable SessionPlan plan) {
       this.expecting = plan;
+      return this;
+    }
+
+    /**
+     * Makes any verb fail with {@link Reason#STALE} if a conversation of the {@linkplain #expecting
+     * expected plan} has been used or pinned since, whatever {@link #whenBusy} says. With no such
+     * plan it does nothing.
+     *
+     * @since 0.2.0
+     */
+    public Builder onlyIfUnused(boolean onlyIfUnused) {
+      this.onlyIfUnused = onlyIfUnused;
       return this;
     }
 

@@ -2,6 +2,7 @@ package dev.sessioncontrol;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sessioncontrol.internal.Notices;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -18,13 +19,13 @@ public final class SessionMutationOutcome {
       @Nullable SessionRow row,
       boolean changed,
       List<SessionRef> affected,
-      List<String> warnings) {}
+      List<Notice> notices) {}
 
   private final Fields fields;
 
   private SessionMutationOutcome(Builder b) {
     this.fields =
-        new Fields(b.verb, b.ref, b.door, b.proof, b.ran, b.row, b.changed, b.affected, b.warnings);
+        new Fields(b.verb, b.ref, b.door, b.proof, b.ran, b.row, b.changed, b.affected, b.notices);
   }
 
   public static Builder builder(SessionVerb verb, SessionRef ref, SessionDoor door, Proof proof) {
@@ -90,7 +91,16 @@ public final class SessionMutationOutcome {
 
   /** Returns what the user may not expect, in words for a person. */
   public List<String> warnings() {
-    return fields.warnings;
+    return Notices.messages(notices());
+  }
+
+  /**
+   * Returns the same as {@link #warnings()}, each with its code.
+   *
+   * @since 0.2.0
+   */
+  public List<Notice> notices() {
+    return fields.notices;
   }
 
   @Override
@@ -124,7 +134,7 @@ public final class SessionMutationOutcome {
     private @Nullable SessionRow row;
     private boolean changed = true;
     private List<SessionRef> affected = List.of();
-    private List<String> warnings = List.of();
+    private List<Notice> notices = List.of();
 
     private Builder(SessionVerb verb, SessionRef ref, SessionDoor door, Proof proof) {
       this.verb = requireNonNull(verb, "verb");
@@ -153,8 +163,18 @@ public final class SessionMutationOutcome {
       return this;
     }
 
+    /** Replaces the notices with ones whose code is {@link Notice#OTHER}. */
     public Builder warnings(Collection<String> warnings) {
-      this.warnings = List.copyOf(warnings);
+      return notices(Notices.of(warnings));
+    }
+
+    /**
+     * Sets the notices, whose messages are the warnings.
+     *
+     * @since 0.2.0
+     */
+    public Builder notices(Collection<Notice> notices) {
+      this.notices = List.copyOf(notices);
       return this;
     }
 

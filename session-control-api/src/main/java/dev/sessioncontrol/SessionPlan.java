@@ -2,6 +2,7 @@ package dev.sessioncontrol;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sessioncontrol.internal.Notices;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -18,12 +19,13 @@ public final class SessionPlan {
       SessionDoor door,
       @Nullable SessionRow row,
       String incarnation,
+      String useMark,
       String wouldRun,
       boolean changes,
       List<SessionRow> affected,
       List<SessionRef> blockers,
       Activity activity,
-      List<String> warnings,
+      List<Notice> notices,
       boolean reversible) {}
 
   private final Fields fields;
@@ -36,12 +38,13 @@ public final class SessionPlan {
             b.door,
             b.row,
             b.incarnation,
+            b.useMark,
             b.wouldRun,
             b.changes,
             b.affected,
             b.blockers,
             b.activity,
-            b.warnings,
+            b.notices,
             b.reversible);
   }
 
@@ -53,12 +56,13 @@ public final class SessionPlan {
     return builder(harness(), verb(), door())
         .row(fields.row)
         .incarnation(incarnation())
+        .useMark(useMark())
         .wouldRun(wouldRun())
         .changes(changes())
         .affected(affected())
         .blockers(blockers())
         .activity(activity())
-        .warnings(warnings())
+        .notices(notices())
         .reversible(reversible());
   }
 
@@ -82,6 +86,16 @@ public final class SessionPlan {
   /** Returns opaque text that tells this conversation from a later one with the same id. */
   public String incarnation() {
     return fields.incarnation;
+  }
+
+  /**
+   * Returns opaque text by which a later turn is noticed where the rows would not show it. It is
+   * empty if they would.
+   *
+   * @since 0.2.0
+   */
+  public String useMark() {
+    return fields.useMark;
   }
 
   /** Returns the command or request that would be sent; empty if there is nothing to change. */
@@ -111,7 +125,16 @@ public final class SessionPlan {
 
   /** Returns what the user may not expect, in words for a person. */
   public List<String> warnings() {
-    return fields.warnings;
+    return Notices.messages(notices());
+  }
+
+  /**
+   * Returns the same as {@link #warnings()}, each with its code.
+   *
+   * @since 0.2.0
+   */
+  public List<Notice> notices() {
+    return fields.notices;
   }
 
   /** Returns whether another verb can undo this one. */
@@ -151,12 +174,13 @@ public final class SessionPlan {
     private final SessionDoor door;
     private @Nullable SessionRow row;
     private String incarnation = "";
+    private String useMark = "";
     private String wouldRun = "";
     private boolean changes = true;
     private List<SessionRow> affected = List.of();
     private List<SessionRef> blockers = List.of();
     private Activity activity = Activity.IDLE;
-    private List<String> warnings = List.of();
+    private List<Notice> notices = List.of();
     private boolean reversible;
 
     private Builder(HarnessId harness, SessionVerb verb, SessionDoor door) {
@@ -172,6 +196,16 @@ public final class SessionPlan {
 
     public Builder incarnation(String incarnation) {
       this.incarnation = requireNonNull(incarnation, "incarnation");
+      return this;
+    }
+
+    /**
+     * Sets {@link SessionPlan#useMark()}.
+     *
+     * @since 0.2.0
+     */
+    public Builder useMark(String useMark) {
+      this.useMark = requireNonNull(useMark, "useMark");
       return this;
     }
 
@@ -200,8 +234,18 @@ public final class SessionPlan {
       return this;
     }
 
+    /** Replaces the notices with ones whose code is {@link Notice#OTHER}. */
     public Builder warnings(Collection<String> warnings) {
-      this.warnings = List.copyOf(warnings);
+      return notices(Notices.of(warnings));
+    }
+
+    /**
+     * Sets the notices, whose messages are the warnings.
+     *
+     * @since 0.2.0
+     */
+    public Builder notices(Collection<Notice> notices) {
+      this.notices = List.copyOf(notices);
       return this;
     }
 

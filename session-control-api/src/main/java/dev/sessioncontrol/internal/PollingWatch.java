@@ -171,9 +171,7 @@ public final class PollingWatch implements SessionWatch {
                   : SessionProblem.failed(
                       harness,
                       Reason.STORE_UNREADABLE,
-                      "The adapter failed with "
-                          + requireNonNullElse(e.getCause(), e).getClass().getName()
-                          + "."));
+                      AdapterFaults.describe(requireNonNullElse(e.getCause(), e))));
       source.pending = null;
     } catch (TimeoutException e) {
       // It stays pending, so that a harness which is stuck never holds more than one thread.

@@ -1,5 +1,9 @@
 package dev.sessioncontrol.spi;
 
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
 /** One door, bound to the store that it will change. Used once, by one thread. */
 public interface Attempt extends AutoCloseable {
   /**
@@ -7,6 +11,28 @@ public interface Attempt extends AutoCloseable {
    * one harness with equal keys run one at a time. The store's location is a safe choice.
    */
   String lockKey();
+
+  /**
+   * Returns the folders and databases that make up the store. If one that was there before the door
+   * is gone or replaced after it, nothing that is read back counts as proof. For a file that the
+   * harness saves by replacing it, name its folder. Asked after {@link #before}.
+   *
+   * @since 0.2.0
+   */
+  default List<Path> storePaths() {
+    return List.of();
+  }
+
+  /**
+   * Returns the version of the harness behind the door, to be held against {@link
+   * HarnessAdapter#testedVersions()}. Asked after {@link #before}, for plans too, so remember it
+   * between attempts. A failure to tell stops no change.
+   *
+   * @since 0.2.0
+   */
+  default Optional<String> version(Deadline deadline) {
+    return Optional.empty();
+  }
 
   /** Narrates the action, with no secret in it. Asked again after {@link #act}. */
   String ran();
@@ -20,8 +46,9 @@ public interface Attempt extends AutoCloseable {
   }
 
   /**
-   * Opens the door, once, and says what is known of its answer. On an interrupt it stops the door,
-   * and returns with the flag set.
+   * Opens the door, once, and says what is known of its answer. On an interrupt or a timeout it
+   * stops the door, though not in the middle of a write that a repeat would not repair. The
+   * interrupt flag stays set.
    */
   Receipt act(Snapshot before, Deadline deadline);
 

@@ -76,7 +76,10 @@ public interface Harness extends AutoCloseable {
         Reason.NO_DOOR, ref.harness() + " has no LIVE door, so there is nothing to connect to.");
   }
 
-  /** Adds what this machine has: the program, its version, the store and any closed doors. */
+  /**
+   * Adds what this machine has: the program, its version, the store and any closed doors. If it
+   * throws, what it has added stays, and every door is closed with the message.
+   */
   default void probe(HarnessInfo.Builder info, Deadline deadline) {}
 
   /** Ends the threads and processes that this harness started. */

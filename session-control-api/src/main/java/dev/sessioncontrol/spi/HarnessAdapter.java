@@ -20,6 +20,16 @@ public interface HarnessAdapter {
     return List.of();
   }
 
+  /**
+   * Returns the versions of the harness that this adapter was tested on, as in {@code 1.19.5}. One
+   * that is newer than all of them gets the notice {@code untested_version}.
+   *
+   * @since 0.2.0
+   */
+  default List<String> testedVersions() {
+    return List.of();
+  }
+
   /** Called once for each {@link SessionControl}. Must do no I/O. */
   Harness open(HarnessContext context);
 }

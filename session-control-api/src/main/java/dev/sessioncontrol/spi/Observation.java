@@ -26,6 +26,7 @@ public final class Observation {
   private final String incarnation;
   private final String storedTitle;
   private final String resetMark;
+  private final String useMark;
   private final boolean pristine;
   private final Activity activity;
 
@@ -36,6 +37,7 @@ public final class Observation {
     this.incarnation = builder.incarnation;
     this.storedTitle = builder.storedTitle;
     this.resetMark = builder.resetMark;
+    this.useMark = builder.useMark;
     this.pristine = builder.pristine;
     this.activity = builder.activity;
   }
@@ -72,6 +74,15 @@ public final class Observation {
     return resetMark;
   }
 
+  /**
+   * Returns what was given to {@link Builder#useMark}, or empty text.
+   *
+   * @since 0.2.0
+   */
+  public String useMark() {
+    return useMark;
+  }
+
   public boolean pristine() {
     return pristine;
   }
@@ -93,6 +104,7 @@ public final class Observation {
     private String incarnation = "";
     private String storedTitle;
     private String resetMark = "";
+    private String useMark = "";
     private boolean pristine;
     private Activity activity = Activity.IDLE;
 
@@ -130,6 +142,17 @@ public final class Observation {
     /** Sets words that a reset changes and nothing else does, as in {@code "revision 7"}. */
     public Builder resetMark(String resetMark) {
       this.resetMark = requireNonNull(resetMark, "resetMark");
+      return this;
+    }
+
+    /**
+     * Sets text that every turn changes, such as a count of messages. It is needed where a turn may
+     * leave the row's time and size as they were.
+     *
+     * @since 0.2.0
+     */
+    public Builder useMark(String useMark) {
+      this.useMark = requireNonNull(useMark, "useMark");
       return this;
     }
 

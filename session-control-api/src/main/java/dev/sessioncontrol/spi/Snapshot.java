@@ -2,8 +2,10 @@ package dev.sessioncontrol.spi;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.internal.Notices;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,13 +18,13 @@ public final class Snapshot {
   private final Proof.Source source;
   private final Map<SessionRef, Observation> observations;
   private final List<SessionRef> blockers;
-  private final List<String> warnings;
+  private final List<Notice> notices;
 
   private Snapshot(Builder builder) {
     this.source = builder.source;
     this.observations = new LinkedHashMap<>(builder.observations);
     this.blockers = List.copyOf(builder.blockers);
-    this.warnings = List.copyOf(builder.warnings);
+    this.notices = List.copyOf(builder.notices);
   }
 
   public static Builder builder(Proof.Source source) {
@@ -54,7 +56,16 @@ public final class Snapshot {
   }
 
   public List<String> warnings() {
-    return warnings;
+    return Notices.messages(notices);
+  }
+
+  /**
+   * Returns the same as {@link #warnings()}, each with its code.
+   *
+   * @since 0.2.0
+   */
+  public List<Notice> notices() {
+    return notices;
   }
 
   @Override
@@ -67,7 +78,7 @@ public final class Snapshot {
     private final Proof.Source source;
     private final Map<SessionRef, Observation> observations = new LinkedHashMap<>();
     private final Set<SessionRef> blockers = new LinkedHashSet<>();
-    private final Set<String> warnings = new LinkedHashSet<>();
+    private final Set<Notice> notices = new LinkedHashSet<>();
 
     private Builder(Proof.Source source) {
       this.source = requireNonNull(source, "source");
@@ -86,7 +97,16 @@ public final class Snapshot {
 
     /** Adds a sentence for the plan and the outcome, or for the message of a failure. */
     public Builder warning(String warning) {
-      warnings.add(requireNonNull(warning, "warning"));
+      return notice(Notice.OTHER, warning);
+    }
+
+    /**
+     * Adds a warning that has a code, such as {@link Notice#COPY_REMAINS}.
+     *
+     * @since 0.2.0
+     */
+    public Builder notice(String code, String message) {
+      notices.add(Notice.of(code, message));
       return this;
     }
 

@@ -88,7 +88,10 @@ public final class LocalSessionControl {
       return put(endpoints, harness, Checks.baseUrl(baseUrl));
     }
 
-    /** Sets what a harness's server asks for. */
+    /**
+     * Sets what a harness's server asks for. If the harness has an {@link #endpoint}, they are sent
+     * to no other scheme, host or port.
+     */
     public Builder credentials(HarnessId harness, Credentials credentials) {
       return put(this.credentials, harness, requireNonNull(credentials, "credentials"));
     }

@@ -133,7 +133,8 @@ class PagingPropertyTest {
         int limit = limits.get(number % limits.size());
         SessionPage page = control.list(SessionQuery.builder().limit(limit).cursor(cursor).build());
         cursor = page.nextCursor().orElse(null);
-        assertThat(page.sessions().size()).isBetween(cursor == null ? 0 : limit, limit);
+        boolean mayBeShort = cursor == null || !page.problems().isEmpty();
+        assertThat(page.sessions().size()).isBetween(mayBeShort ? 0 : limit, limit);
         page.sessions().forEach(row -> seen.add(row.ref()));
         afterEach.accept(page);
       }

@@ -163,7 +163,7 @@ class RoutingTest {
 
   @Test
   void theBuildersSettingsFillWhatAMutationLeavesUnset() {
-    URI own = URI.create("http://127.0.0.1:2");
+    URI own = URI.create("http://127.0.0.1:1/other/path");
     try (SessionControl configured =
         FakeHarness.builder(codex)
             .preferredDoor(HarnessId.CODEX, Kind.RPC)

@@ -72,12 +72,18 @@ class HermesDashboardTest extends OnFakeHermes {
       throws IOException {
     FakeDatabase theirs = new FakeDatabase(elsewhere).add("theirs", 100);
     try (FakeDashboard other = new FakeDashboard(theirs)) {
-      assertThat(archive(SessionMutation.builder(ref("theirs")).baseUrl(other.url())).changed())
+      Credentials token = Credentials.bearer(FakeDashboard.TOKEN);
+      assertThat(
+              archive(
+                      SessionMutation.builder(ref("theirs"))
+                          .baseUrl(other.url())
+                          .credentials(token))
+                  .changed())
           .isTrue();
       failure(
           Reason.NOT_FOUND,
           Effect.NONE,
-          () -> archive(SessionMutation.builder(ref("C")).baseUrl(other.url())));
+          () -> archive(SessionMutation.builder(ref("C")).baseUrl(other.url()).credentials(token)));
     }
   }
 

@@ -119,6 +119,7 @@ final class InMemoryAttempt implements Attempt {
                   .traces(traces)
                   .incarnation(Long.toString(stored.incarnation()))
                   .resetMark("revision " + stored.revision())
+                  .useMark(Integer.toString(store.messageCount(ref)))
                   .activity(store.activity(ref))
                   .build();
             });

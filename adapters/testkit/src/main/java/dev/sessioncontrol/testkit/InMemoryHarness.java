@@ -53,7 +53,7 @@ public final class InMemoryHarness implements HarnessAdapter {
     return row.ref();
   }
 
-  /** Adds a message to the end of a conversation's transcript. */
+  /** Adds a message to the end of a conversation's transcript. That counts as a use of it. */
   public void addMessage(SessionRef ref, TranscriptMessage message) {
     store.addMessage(ref, message);
   }
@@ -66,6 +66,15 @@ public final class InMemoryHarness implements HarnessAdapter {
   /** Sets whether a conversation is in use. {@link WhenBusy#STOP} makes it idle. */
   public void setActivity(SessionRef ref, Activity activity) {
     store.setActivity(ref, activity);
+  }
+
+  /**
+   * Pins a conversation, or takes its pin away.
+   *
+   * @since 0.2.0
+   */
+  public void setPinned(SessionRef ref, boolean pinned) {
+    store.setPinned(ref, pinned);
   }
 
   /** Makes one conversation block the deletion of another for as long as it exists. */

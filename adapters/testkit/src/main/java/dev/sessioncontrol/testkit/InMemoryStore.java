@@ -78,6 +78,21 @@ final class InMemoryStore implements Harness {
     messages.computeIfAbsent(ref, key -> new CopyOnWriteArrayList<>()).add(message);
   }
 
+  int messageCount(SessionRef ref) {
+    return messages.getOrDefault(ref, List.of()).size();
+  }
+
+  void setPinned(SessionRef ref, boolean pinned) {
+    conversations.computeIfPresent(
+        ref,
+        (same, was) ->
+            new Conversation(
+                was.row().toBuilder().pinned(pinned).build(),
+                was.transcript(),
+                was.incarnation(),
+                was.revision()));
+  }
+
   Optional<Conversation> get(SessionRef ref) {
     return Optional.ofNullable(conversations.get(ref));
   }

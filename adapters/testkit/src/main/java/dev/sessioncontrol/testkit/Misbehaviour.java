@@ -38,7 +38,7 @@ final class Misbehaviour {
       if (!trial.isLastRound()) {
         return;
       }
-      verbs = verbs.subList(verbs.size() - 1, verbs.size());
+      verbs = trial.lastVerb();
     }
     SessionRef neighbour = trial.fixture.create("neighbour");
     Misbehaviour misbehaviour = new Misbehaviour(trial, fault, trial.fixture.create("target"));

@@ -3,13 +3,23 @@ package dev.sessioncontrol.testkit;
 import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds the processes that were started after it was made, and still run. */
 final class ProcessWatch {
+  private static final Pattern LAUNCHER = Pattern.compile(".*/(jspawnhelper|setsid|perl)");
+
   private final Set<ProcessHandle> earlier = ProcessHandle.current().descendants().collect(toSet());
   private final List<ProcessHandle> orphans = new ArrayList<>();
 
@@ -18,13 +28,56 @@ final class ProcessWatch {
     orphans.addAll(processes);
   }
 
+  /**
+   * Returns, for each program that has been started and runs now, whether it would get the signals
+   * of this JVM's terminal. Only Linux shows that.
+   */
+  Map<String, Boolean> sharingOurGroup() {
+    Optional<String> ours = group(ProcessHandle.current());
+    Optional<String> thisJvm = ProcessHandle.current().info().command();
+    Map<String, Boolean> sharing = new TreeMap<>();
+    for (ProcessHandle process : started().toList()) {
+      // Until a process has become its program, it has had no chance to leave the group.
+      process
+          .info()
+          .command()
+          .filter(
+              command ->
+                  !LAUNCHER.matcher(command).matches() && !thisJvm.equals(Optional.of(command)))
+          .ifPresent(
+              command ->
+                  group(process)
+                      .ifPresent(
+                          own ->
+                              sharing.merge(
+                                  command, ours.equals(Optional.of(own)), Boolean::logicalOr)));
+    }
+    return sharing;
+  }
+
+  private static Optional<String> group(ProcessHandle process) {
+    try {
+      String status =
+          Files.readString(
+              Path.of("/proc", Long.toString(process.pid()), "stat"), StandardCharsets.ISO_8859_1);
+      return Stream.of(status.substring(status.lastIndexOf(')') + 1).strip().split(" ", -1))
+          .skip(2)
+          .findFirst();
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  private Stream<ProcessHandle> started() {
+    return ProcessHandle.current().descendants().filter(process -> !earlier.contains(process));
+  }
+
   void assertNoneIsLeft() {
-    Stream<ProcessHandle> started =
-        ProcessHandle.current().descendants().filter(process -> !earlier.contains(process));
+
     // One that has ended and is not yet reaped counts as alive, but has no command any more.
     assertEquals(
         List.of(),
-        Stream.concat(orphans.stream(), started)
+        Stream.concat(orphans.stream(), started())
             .filter(ProcessHandle::isAlive)
             .flatMap(process -> process.info().command().stream())
             .toList(),

@@ -47,7 +47,8 @@ import org.junit.jupiter.api.io.TempDir;
  * What every adapter must do, as JUnit Jupiter tests that drive only a {@link SessionControl} and a
  * {@link HarnessFixture}. Extend it and implement {@link #newFixture}. Each test covers the verbs
  * that the harness has a door for, and ends by checking that no process is left. Those are rename,
- * archive, unarchive and delete or, where doors need a surface, new and reset.
+ * archive, unarchive and delete or, where doors need a surface, new and reset. An adapter may have
+ * no door at all. {@link SafetyContract} adds to these tests.
  */
 public abstract class SessionControlContract {
   private @Nullable Path folder;
@@ -238,11 +239,14 @@ public abstract class SessionControlContract {
                   Set.of(Reason.BAD_ARGUMENT, Reason.NOT_FOUND));
             }
             // The same mutation with the right name does hit, so the name is what was refused.
-            SessionVerb verb = trial.verbs().get(0);
-            SessionMutation right =
-                name.setter().apply(trial.mutation(verb, only), " " + name.exact() + "\n").build();
-            assertEquals(
-                Optional.of(only), trial.control.plan(verb, right).row().map(SessionRow::ref));
+            for (SessionVerb verb : trial.lastVerb()) {
+              SessionMutation right =
+                  name.setter()
+                      .apply(trial.mutation(verb, only), " " + name.exact() + "\n")
+                      .build();
+              assertEquals(
+                  Optional.of(only), trial.control.plan(verb, right).row().map(SessionRow::ref));
+            }
           }
           assertEquals(untouched, trial.fingerprints(only));
           assertEquals(
@@ -308,7 +312,11 @@ public abstract class SessionControlContract {
                 dynamicTest(fault.name(), () -> run(trial -> Misbehaviour.tryOut(trial, fault))));
   }
 
+  final Path folder() {
+    return requireNonNull(folder);
+  }
+
   private void run(Rounds.Steps steps) throws Exception {
-    new Rounds(requireNonNull(folder), this::newFixture).run(steps);
+    new Rounds(folder(), this::newFixture).run(HarnessFixture::open, steps);
   }
 }

@@ -7,7 +7,6 @@ import static dev.sessioncontrol.SessionVerb.RENAME;
 import static dev.sessioncontrol.SessionVerb.RESET;
 import static dev.sessioncontrol.SessionVerb.UNARCHIVE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -67,6 +66,13 @@ final class Trial {
     return rounds().get(round);
   }
 
+  /**
+   * Returns the last of this round's verbs, which is the one that does the most; none with no door.
+   */
+  List<SessionVerb> lastVerb() {
+    return verbs().stream().skip(Math.max(0, verbs().size() - 1)).toList();
+  }
+
   boolean isLastRound() {
     return round == rounds().size() - 1;
   }
@@ -78,7 +84,6 @@ final class Trial {
         (onSurfaces ? Stream.of(NEW, RESET) : Stream.of(RENAME, ARCHIVE, UNARCHIVE, DELETE))
             .filter(verb -> control.supports(fixture.unknown().harness(), verb))
             .toList();
-    assertFalse(verbs.isEmpty(), "the harness has a door to test");
     return onSurfaces ? verbs.stream().map(List::of).toList() : List.of(verbs);
   }
 

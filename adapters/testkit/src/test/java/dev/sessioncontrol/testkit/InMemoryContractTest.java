@@ -2,9 +2,9 @@ package dev.sessioncontrol.testkit;
 
 import java.nio.file.Path;
 
-class InMemoryContractTest extends SessionControlContract {
+class InMemoryContractTest extends SafetyContract {
   @Override
-  protected HarnessFixture newFixture(Path emptyFolder) {
+  protected SafetyFixture newFixture(Path emptyFolder) {
     return new InMemoryFixture();
   }
 }

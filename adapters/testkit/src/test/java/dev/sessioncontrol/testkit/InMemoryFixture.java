@@ -1,26 +1,72 @@
 package dev.sessioncontrol.testkit;
 
+import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.testkit.HarnessFixture.Stored;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-class InMemoryFixture implements HarnessFixture {
+class InMemoryFixture implements SafetyFixture {
   final InMemoryHarness harness = InMemoryHarness.of(HarnessId.of("memory"));
 
   @Override
-  public SessionControl open() {
-    return LocalSessionControl.builder().environment(Map.of()).adapters(harness).build();
+  public HarnessAdapter adapter() {
+    return harness;
+  }
+
+  @Override
+  public SessionControl open(HarnessAdapter adapter) {
+    return LocalSessionControl.builder().environment(Map.of()).adapters(adapter).build();
+  }
+
+  @Override
+  public void addTurn(SessionRef ref, String prompt, String answer) {
+    harness.addMessage(ref, TranscriptMessage.of(TranscriptMessage.Role.USER, prompt, null));
+    harness.addMessage(ref, TranscriptMessage.of(TranscriptMessage.Role.ASSISTANT, answer, null));
+  }
+
+  @Override
+  public void pin(SessionRef ref) {
+    harness.setPinned(ref, true);
+  }
+
+  @Override
+  public void startUsing(SessionRef ref) {
+    harness.setActivity(ref, Activity.BUSY);
+  }
+
+  @Override
+  public boolean remembers(SessionRef ref, String prompt) {
+    return harness.store().get(ref).orElseThrow().revision() == 0;
+  }
+
+  @Override
+  public boolean moveStoreAside() {
+    return false;
+  }
+
+  @Override
+  public boolean upgradeStore() {
+    return false;
+  }
+
+  @Override
+  public List<Map<String, String>> homeVariables() {
+    return List.of();
   }
 
   @Override
   public SessionRef create(String title) {
-    return harness.add(title);
+    return harness.add(harness.store().newRow().title(title).pinned(false).build());
   }
 
   @Override

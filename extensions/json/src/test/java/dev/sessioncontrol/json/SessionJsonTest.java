@@ -97,7 +97,7 @@ class SessionJsonTest {
                 .warnings(List.of("w"))
                 .build()),
         "{'harness':'codex','verb':'delete','ran':'x','session':'a','deleted':true,'door':'CLI','changed':true,'affected':['b'],"
-            + "'proof':{'source':'STORE','evidence':'seen'},'warnings':['w']}");
+            + "'proof':{'source':'STORE','evidence':'seen'},'warnings':['w'],'notices':[{'code':'other','message':'w'}]}");
     assertJson(
         SessionJson.write(
             SessionMutationOutcome.builder(SessionVerb.UNARCHIVE, REF, CLI, proof)
@@ -107,7 +107,7 @@ class SessionJsonTest {
         "{'harness':'codex','verb':'unarchive','ran':'','session':'a','row':"
             + BARE_JSON
             + ",'archived':false,'door':'CLI','changed':false,"
-            + "'affected':[],'proof':{'source':'STORE','evidence':'seen'},'warnings':[]}");
+            + "'affected':[],'proof':{'source':'STORE','evidence':'seen'},'warnings':[],'notices':[]}");
   }
 
   @Test
@@ -125,7 +125,7 @@ class SessionJsonTest {
             + ",'incarnation':'','door':'CLI','changes':true,"
             + "'affected':['a'],'affected_rows':["
             + BARE_JSON
-            + "],'blockers':['b'],'activity':'IDLE','reversible':false,'warnings':[]}");
+            + "],'blockers':['b'],'activity':'IDLE','reversible':false,'warnings':[],'notices':[]}");
   }
 
   @Test

@@ -9,10 +9,13 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Batch;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
@@ -28,6 +31,7 @@ final class BatchRun {
   private final Ledger ledger = new Ledger();
   private final Map<Integer, BatchResult<SessionMutationOutcome>> results = new TreeMap<>();
   private final Map<Integer, SessionControlException> blocked = new TreeMap<>();
+  private final Set<SessionRef> ended = new HashSet<>();
 
   BatchRun(
       Pipeline pipeline,
@@ -50,7 +54,7 @@ final class BatchRun {
       ready.forEach(this::runItem);
       ready =
           blocked.entrySet().stream()
-              .filter(item -> cancelled() || ledger.changedAll(item.getValue().blockers()))
+              .filter(item -> cancelled() || hadTheirTurn(item.getValue().blockers()))
               .map(Map.Entry::getKey)
               .toList();
     }
@@ -71,7 +75,7 @@ final class BatchRun {
     try {
       finish(index, BatchResult.success(mutation, pipeline.mutate(verb, mutation, batch, ledger)));
     } catch (SessionControlException e) {
-      if (e.reason() == Reason.BLOCKED && e.ran().isEmpty() && !ledger.changedAll(e.blockers())) {
+      if (e.reason() == Reason.BLOCKED && e.ran().isEmpty() && !hadTheirTurn(e.blockers())) {
         blocked.put(index, e);
       } else {
         fail(index, e);
@@ -88,6 +92,11 @@ final class BatchRun {
     }
   }
 
+  /** An item that failed may be gone all the same, so what it blocked gets another look too. */
+  private boolean hadTheirTurn(List<SessionRef> blockers) {
+    return blockers.stream().allMatch(ref -> ledger.isDoneAnywhere(ref) || ended.contains(ref));
+  }
+
   private boolean cancelled() {
     return Thread.currentThread().isInterrupted() || closed.getAsBoolean();
   }
@@ -98,6 +107,7 @@ final class BatchRun {
 
   private void finish(int index, BatchResult<SessionMutationOutcome> result) {
     results.put(index, result);
+    result.mutation().ref().ifPresent(ended::add);
     Failures.logging(
         "calling a batch listener",
         () -> listener.onResult(result, results.size(), mutations.size()));

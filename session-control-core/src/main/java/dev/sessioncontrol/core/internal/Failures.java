@@ -1,8 +1,13 @@
 package dev.sessioncontrol.core.internal;
 
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.AdapterFaults;
+import java.util.Collection;
+import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Keeps a fault in an adapter or a callback from escaping as anything but a described failure. That
@@ -20,14 +25,53 @@ final class Failures {
     }
   }
 
-  /** Names only the class of a foreign exception, since its message may quote a store. */
+  /** Runs a step that leads up to a door, and has sent nothing. */
+  static <T> T preparing(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (RuntimeException | LinkageError e) {
+      throw describe(e, Reason.DOOR_FAILED);
+    }
+  }
+
+  /** Asks for something that the caller's result can do without. */
+  static <T> T orElse(T fallback, String doing, Supplier<T> question) {
+    try {
+      return question.get();
+    } catch (RuntimeException | LinkageError e) {
+      System.getLogger("dev.sessioncontrol")
+          .log(System.Logger.Level.DEBUG, "Failed while " + doing, e);
+      return fallback;
+    }
+  }
+
+  /** Returns a failure with further notices, whose words are added to its message. */
+  static SessionControlException withNotices(
+      SessionControlException failure, Collection<Notice> more) {
+    List<Notice> added =
+        more.stream().filter(notice -> !failure.notices().contains(notice)).toList();
+    if (added.isEmpty()) {
+      return failure;
+    }
+    SessionControlException told =
+        SessionControlException.builder(
+                failure.reason(), Words.sentences(failure.getMessage(), added))
+            .effect(failure.effect())
+            .ran(failure.ran().orElse(null))
+            .blockers(failure.blockers())
+            .notices(Stream.concat(failure.notices().stream(), added.stream()).toList())
+            .cause(failure.getCause())
+            .build();
+    told.setStackTrace(failure.getStackTrace());
+    return told;
+  }
+
   static SessionControlException describe(Throwable fault, Reason fallback) {
     if (fault instanceof SessionControlException described) {
       return described;
     }
     Reason reason = Thread.currentThread().isInterrupted() ? Reason.CANCELLED : fallback;
-    return SessionControlException.builder(
-            reason, "The adapter failed with " + fault.getClass().getName() + ".")
+    return SessionControlException.builder(reason, AdapterFaults.describe(fault))
         .cause(fault)
         .build();
   }

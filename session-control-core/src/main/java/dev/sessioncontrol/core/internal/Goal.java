@@ -31,6 +31,11 @@ record Goal(SessionVerb verb, SessionMutation mutation) {
     };
   }
 
+  /** Returns whether the verb does away with what was said. */
+  boolean discards() {
+    return !reversible();
+  }
+
   /** Returns whether a conversation needs nothing done to it. */
   boolean holdsAlready(Observation seen) {
     return switch (verb) {

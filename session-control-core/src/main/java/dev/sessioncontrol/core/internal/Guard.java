@@ -3,6 +3,7 @@ package dev.sessioncontrol.core.internal;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
@@ -11,7 +12,9 @@ import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Notices;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
@@ -53,15 +56,15 @@ final class Guard {
               .surface()
               .map(surface -> "live binding on " + Text.quoted(surface))
               .orElseGet(() -> "conversation " + Text.quoted(mutation.session().orElse("")));
-      throw SessionControlException.of(
-          Reason.NOT_FOUND,
-          Words.sentences(
+      throw Failures.withNotices(
+          SessionControlException.of(
+              Reason.NOT_FOUND,
               mutation.harness()
                   + " has no "
                   + what
                   + mutation.profile().map(name -> " in profile " + Text.quoted(name)).orElse("")
-                  + ". List its conversations to get the exact id.",
-              before.warnings()));
+                  + ". List its conversations to get the exact id."),
+          before.notices());
     }
   }
 
@@ -88,6 +91,25 @@ final class Guard {
     List<SessionRef> actual = goal.takenAlong(before).stream().map(Observation::ref).toList();
     if (changes() && !planned.equals(Set.copyOf(actual))) {
       throw stale("Others than those in the plan would go along now: " + Words.ids(actual) + ".");
+    }
+  }
+
+  /** Refuses to do away with what the user had not seen when they agreed to the plan. */
+  void checkUnusedSincePlan() {
+    SessionMutation mutation = goal.mutation();
+    if (mutation.expecting().isEmpty()
+        || !changes()
+        || !(goal.discards() || mutation.onlyIfUnused())) {
+      return;
+    }
+    UseSincePlan since = new UseSincePlan(mutation.expecting().get());
+    List<SessionRef> pinned = subjects().filter(since::wasPinned).map(Observation::ref).toList();
+    if (!pinned.isEmpty()) {
+      throw stale("Pinned since the plan was made: " + Words.ids(pinned) + ".");
+    }
+    List<SessionRef> used = subjects().filter(since::wasUsed).map(Observation::ref).toList();
+    if (!used.isEmpty() && (mutation.whenBusy() == WhenBusy.REFUSE || mutation.onlyIfUnused())) {
+      throw stale("Used since the plan was made: " + Words.ids(used) + ".");
     }
   }
 
@@ -119,28 +141,33 @@ final class Guard {
   }
 
   SessionControlException inUse(String nextStep) {
-    return SessionControlException.builder(
-            Reason.IN_USE,
-            Words.sentences("In use: " + Words.ids(busy()) + ". " + nextStep, before.warnings()))
-        .blockers(busy())
-        .build();
+    return Failures.withNotices(
+        SessionControlException.builder(
+                Reason.IN_USE, "In use: " + Words.ids(busy()) + ". " + nextStep)
+            .blockers(busy())
+            .build(),
+        before.notices());
   }
 
-  List<String> warnings() {
-    List<String> warnings = new ArrayList<>(before.warnings());
+  List<Notice> notices() {
+    List<Notice> notices = new ArrayList<>(before.notices());
     if (guarded().anyMatch(seen -> seen.activity() == Activity.UNKNOWN)) {
-      warnings.add("There is no way to tell whether something is using this conversation.");
+      notices.add(
+          Notice.of(
+              Notice.USE_UNKNOWN,
+              "There is no way to tell whether something is using this conversation."));
     }
     if (!changes() && !goal.takenAlong(before).isEmpty()) {
-      warnings.add(
-          "These usually go along with it and stay as they are: "
-              + Words.ids(goal.takenAlong(before).stream().map(Observation::ref).toList())
-              + ".");
+      notices.add(
+          Notices.other(
+              "These usually go along with it and stay as they are: "
+                  + Words.ids(goal.takenAlong(before).stream().map(Observation::ref).toList())
+                  + "."));
     }
-    return warnings;
+    return notices;
   }
 
-  SessionPlan plan(String wouldRun) {
+  SessionPlan.Builder plan(String wouldRun) {
     SessionPlan.Builder plan =
         SessionPlan.builder(goal.mutation().harness(), goal.verb(), door)
             .row(before.target().map(Observation::row).orElse(null))
@@ -151,20 +178,28 @@ final class Guard {
                     .map(Observation::activity)
                     .max(Comparator.naturalOrder())
                     .orElse(Activity.IDLE))
-            .warnings(warnings())
+            .useMark(UseSincePlan.mark(subjects()))
             .reversible(goal.reversible());
     if (changes()) {
       plan.wouldRun(wouldRun)
           .affected(goal.takenAlong(before).stream().map(Observation::row).toList())
           .blockers(before.blockers());
     }
-    return plan.build();
+    return plan;
   }
 
+  /** A LIVE door's own connection keeps the conversation busy, so that is no cause to refuse. */
   private Stream<Observation> guarded() {
-    boolean exempt =
-        !changes() || goal.verb() == SessionVerb.RENAME || door.kind() == SessionDoor.Kind.LIVE;
-    return before.observations().stream().filter(seen -> !exempt && seen.role() != Role.BYSTANDER);
+    boolean exempt = !changes() || goal.verb() == SessionVerb.RENAME;
+    boolean isLive = door.kind() == SessionDoor.Kind.LIVE;
+    return before.observations().stream()
+        .filter(seen -> !exempt && seen.role() != Role.BYSTANDER)
+        .filter(seen -> !(isLive && seen.activity() == Activity.BUSY));
+  }
+
+  /** Returns the conversations that the door is going to change. */
+  Stream<Observation> subjects() {
+    return Stream.concat(before.target().stream(), goal.takenAlong(before).stream());
   }
 
   private String incarnation() {

@@ -8,18 +8,23 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.AdapterFaults;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceConfigurationError;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The adapters of one control, opened, and the doors that each has. */
 final class Harnesses implements AutoCloseable {
@@ -29,10 +34,13 @@ final class Harnesses implements AutoCloseable {
     }
   }
 
+  /** A service loader that cannot read its list of providers may fail for ever. */
+  private static final int MOST_BROKEN = 32;
+
   private final Map<HarnessId, Opened> opened = new TreeMap<>();
 
   Harnesses(Iterable<HarnessAdapter> adapters, Function<HarnessId, HarnessContext> contexts) {
-    for (HarnessAdapter adapter : adapters) {
+    for (HarnessAdapter adapter : loaded(adapters)) {
       Opened twin = opened.get(adapter.id());
       if (twin != null) {
         close();
@@ -44,7 +52,35 @@ final class Harnesses implements AutoCloseable {
                     adapter.id()));
       }
       HarnessContext context = contexts.apply(adapter.id());
-      opened.put(adapter.id(), new Opened(adapter, context, adapter.open(context)));
+      opened.put(adapter.id(), new Opened(adapter, context, open(adapter, context)));
+    }
+  }
+
+  /** A service loader throws for a provider that it cannot load, and then goes on to the next. */
+  private static List<HarnessAdapter> loaded(Iterable<HarnessAdapter> adapters) {
+    List<HarnessAdapter> loaded = new ArrayList<>();
+    Iterator<HarnessAdapter> providers = adapters.iterator();
+    int broken = 0;
+    while (broken < MOST_BROKEN) {
+      try {
+        if (!providers.hasNext()) {
+          break;
+        }
+        HarnessAdapter adapter = providers.next();
+        requireNonNull(adapter.id(), "id");
+        loaded.add(adapter);
+      } catch (RuntimeException | LinkageError | ServiceConfigurationError e) {
+        loaded.add(BrokenAdapter.unnamed(++broken, e));
+      }
+    }
+    return loaded;
+  }
+
+  private static Harness open(HarnessAdapter adapter, HarnessContext context) {
+    try {
+      return requireNonNull(adapter.open(context), "harness");
+    } catch (RuntimeException | LinkageError e) {
+      return new BrokenAdapter(context.harness(), e);
     }
   }
 
@@ -73,12 +109,18 @@ final class Harnesses implements AutoCloseable {
   DoorTable.Cell cell(HarnessId harness, SessionVerb verb) {
     requireNonNull(verb, "verb");
     Opened found = opened.get(harness);
-    return DoorTable.cell(harness, verb)
-        .orElseGet(
-            () ->
-                new DoorTable.Cell(
-                    found == null ? List.of() : found.adapter().doors(verb),
-                    "Its adapter declares none. Use " + harness + " itself."));
+    return DoorTable.cell(harness, verb).orElseGet(() -> declared(harness, found, verb));
+  }
+
+  private static DoorTable.Cell declared(
+      HarnessId harness, @Nullable Opened found, SessionVerb verb) {
+    try {
+      return new DoorTable.Cell(
+          found == null ? List.of() : found.adapter().doors(verb),
+          "Its adapter declares none. Use " + harness + " itself.");
+    } catch (RuntimeException | LinkageError e) {
+      return new DoorTable.Cell(List.of(), AdapterFaults.describe(e));
+    }
   }
 
   /** Returns the doors in the order to try them: at least one. */

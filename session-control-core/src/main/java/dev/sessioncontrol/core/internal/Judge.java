@@ -3,6 +3,7 @@ package dev.sessioncontrol.core.internal;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
@@ -10,6 +11,7 @@ import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Notices;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
@@ -24,7 +26,7 @@ import java.util.Set;
 /** Step 7 of the pipeline: the only place where a change is called a success. Pure. */
 final class Judge {
   /** How the change was tried, which the verdict repeats. */
-  record Act(SessionDoor door, String ran, Receipt receipt, List<String> warnings) {}
+  record Act(SessionDoor door, String ran, Receipt receipt, List<Notice> notices) {}
 
   private final Goal goal;
   private final Snapshot before;
@@ -56,6 +58,19 @@ final class Judge {
             receipt.status() == Status.NOT_SENT ? Effect.NONE : Effect.UNKNOWN,
             said + " Reading back failed: " + cause.getMessage())
         .cause(cause)
+        .build();
+  }
+
+  /** Returns the failure for a door after which the store is not the one that was observed. */
+  static SessionControlException storeLost(Act act, String loss) {
+    return failure(
+            act,
+            Reason.NOT_VERIFIED,
+            Effect.PARTIAL,
+            "The store is not what it was before the door opened: "
+                + loss
+                + ". That proves nothing about this conversation, and others may be missing too."
+                + " Look for a moved copy beside it before you run the harness again.")
         .build();
   }
 
@@ -101,7 +116,7 @@ final class Judge {
           Effect.PARTIAL,
           created.ref() + " was created, but " + flaw.get() + ".");
     }
-    return outcome(created, goal.evidence(created)).row(created.row()).warnings(warnings()).build();
+    return outcome(created, goal.evidence(created)).row(created.row()).notices(notices()).build();
   }
 
   private SessionMutationOutcome ofChange() {
@@ -123,22 +138,24 @@ final class Judge {
     Optional<Observation> now = after.find(was.ref());
     boolean deleted = goal.verb() == SessionVerb.DELETE;
     boolean ours = receipt.status() == Status.OK || receipt.status() == Status.LOST;
-    Set<String> warnings = warnings();
+    Set<Notice> notices = notices();
     if (receipt.status() == Status.LOST) {
-      warnings.add("No proper answer came, but the change is there. " + receipt.message());
+      notices.add(
+          Notices.other("No proper answer came, but the change is there. " + receipt.message()));
     } else if (!ours) {
-      warnings.add(
-          "The door did not report success, yet the change is there: something else may have made"
-              + " it.");
+      notices.add(
+          Notices.other(
+              "The door did not report success, yet the change is there: something else may have"
+                  + " made it."));
     }
     if (deleted && now.isPresent()) {
-      warnings.add("Another conversation has the id " + was.ref().id() + " now.");
+      notices.add(Notices.other("Another conversation has the id " + was.ref().id() + " now."));
     }
     return outcome(was, goal.evidence(deleted ? was : now.orElseThrow()))
         .row(deleted ? null : now.orElseThrow().row())
         .changed(ours)
         .affected(affected(ours))
-        .warnings(warnings)
+        .notices(notices)
         .build();
   }
 
@@ -200,10 +217,10 @@ final class Judge {
     return states.isEmpty() ? "" : "Now " + Words.some(states, "; ") + ".";
   }
 
-  private Set<String> warnings() {
-    Set<String> warnings = new LinkedHashSet<>(act.warnings());
-    warnings.addAll(after.warnings());
-    return warnings;
+  private Set<Notice> notices() {
+    Set<Notice> notices = new LinkedHashSet<>(act.notices());
+    notices.addAll(after.notices());
+    return notices;
   }
 
   private SessionMutationOutcome.Builder outcome(Observation target, String evidence) {
@@ -213,9 +230,9 @@ final class Judge {
   }
 
   private SessionControlException failure(Reason reason, Effect effect, String message) {
-    return failure(act, reason, effect, Words.sentences(message.strip(), after.warnings()))
-        .blockers(after.blockers())
-        .build();
+    return Failures.withNotices(
+        failure(act, reason, effect, message.strip()).blockers(after.blockers()).build(),
+        after.notices());
   }
 
   private static SessionControlException.Builder failure(

@@ -4,7 +4,9 @@ import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.core.internal.Router.Route;
 import dev.sessioncontrol.spi.Observation;
+import java.net.URI;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -13,52 +15,60 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The proven changes of one batch so far, against which its later items are judged. */
+/** The proven results of one batch so far, against which its later items are judged. */
 final class Ledger {
-  private record Key(StoreKey store, SessionRef ref) {}
-
-  private final Map<Key, SessionMutationOutcome> causes = new HashMap<>();
-  private final Set<SessionRef> changedAnywhere = new HashSet<>();
-
-  void record(StoreKey store, SessionMutationOutcome outcome) {
-    if (outcome.changed()) {
-      Stream.concat(Stream.of(outcome.ref()), outcome.affected().stream())
-          .forEach(
-              ref -> {
-                causes.put(new Key(store, ref), outcome);
-                changedAnywhere.add(ref);
-              });
+  /** Two servers may share a lock, and each have a conversation with the same id. */
+  private record Key(StoreKey store, Optional<URI> server, SessionRef ref) {
+    static Key of(Route route, SessionRef ref) {
+      return new Key(route.store(), route.mutation().baseUrl(), ref);
     }
   }
 
-  boolean changed(StoreKey store, SessionRef ref) {
-    return causes.containsKey(new Key(store, ref));
+  private final Map<Key, SessionMutationOutcome> causes = new HashMap<>();
+  private final Set<SessionRef> doneAnywhere = new HashSet<>();
+
+  /** Notes what a door has left in the wanted state, even if the door itself reported failure. */
+  void record(Route route, Guard guard, SessionMutationOutcome outcome) {
+    Stream.of(
+            Stream.of(outcome.ref()),
+            outcome.affected().stream(),
+            guard.subjects().map(Observation::ref))
+        .flatMap(refs -> refs)
+        .forEach(
+            ref -> {
+              causes.put(Key.of(route, ref), outcome);
+              doneAnywhere.add(ref);
+            });
   }
 
-  boolean changedAll(List<SessionRef> refs) {
-    return changedAnywhere.containsAll(refs);
+  boolean isDone(Route route, SessionRef ref) {
+    return causes.containsKey(Key.of(route, ref));
+  }
+
+  boolean isDoneAnywhere(SessionRef ref) {
+    return doneAnywhere.contains(ref);
   }
 
   /** Returns the outcome of an item that an earlier one took care of, as a fresh look confirms. */
-  Optional<SessionMutationOutcome> settled(Router.Route route, Guard guard) {
+  Optional<SessionMutationOutcome> settled(Route route, Guard guard) {
     SessionRef ref = route.mutation().ref().orElse(null);
-    SessionMutationOutcome cause = ref == null ? null : causes.get(new Key(route.store(), ref));
+    SessionMutationOutcome cause = ref == null ? null : causes.get(Key.of(route, ref));
     if (ref == null || cause == null) {
       return Optional.empty();
     }
+    Goal goal = route.goal();
     Optional<Observation> now = guard.before().target();
-    if (route.verb() == SessionVerb.DELETE ? now.isPresent() : (now.isEmpty() || guard.changes())) {
+    if (goal.verb() == SessionVerb.DELETE ? now.isPresent() : (now.isEmpty() || guard.changes())) {
       return Optional.empty();
     }
     boolean wentAlong = !cause.ref().equals(ref);
-    String evidence =
-        now.map(new Goal(route.verb(), route.mutation())::evidence).orElse("nothing of it is left");
+    String evidence = now.map(goal::evidence).orElse("nothing of it is left");
     return Optional.of(
         SessionMutationOutcome.builder(
-                route.verb(), ref, cause.door(), Proof.of(guard.before().source(), evidence))
+                goal.verb(), ref, cause.door(), Proof.of(guard.before().source(), evidence))
             .ran(wentAlong ? cause.ran() : "")
             .row(now.map(Observation::row).orElse(null))
-            .changed(wentAlong)
+            .changed(wentAlong && cause.changed())
             .warnings(
                 List.of(
                     wentAlong

@@ -18,20 +18,23 @@ import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /**
- * A listing's cursor: a version, a hash of the filters, and the last key that each harness gave. A
- * harness that failed on one page so resumes where it stopped, and loses no row.
+ * A listing's cursor. As text it also has a version and a hash of the filters.
+ *
+ * @param lastKeys the last key that each harness gave, so that one which failed on a page resumes
+ *     where it stopped and loses no row
+ * @param unfinished the harnesses that are known to have more rows
  */
-final class ListCursor {
-  private static final int VERSION = 1;
+record ListCursor(Map<HarnessId, SortKey> lastKeys, Set<HarnessId> unfinished) {
+  private static final int VERSION = 2;
 
-  private ListCursor() {}
-
-  static String encode(SessionQuery query, Map<HarnessId, SortKey> lastKeys) {
+  String encode(SessionQuery query) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (DataOutputStream out = new DataOutputStream(bytes)) {
       out.writeByte(VERSION);
@@ -45,22 +48,28 @@ final class ListCursor {
         out.writeLong(time.getEpochSecond());
         out.writeInt(time.getNano());
       }
+      out.writeShort(unfinished.size());
+      for (HarnessId harness : unfinished) {
+        out.writeUTF(harness.value());
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return CursorText.encode(bytes.toByteArray());
   }
 
-  static Map<HarnessId, SortKey> decode(SessionQuery query) {
+  static ListCursor decode(SessionQuery query) {
     String cursor = query.cursor().orElse(null);
     if (cursor == null) {
-      return Map.of();
+      return new ListCursor(Map.of(), Set.of());
     }
     byte[] bytes = CursorText.decode(cursor).orElseThrow(ListCursor::malformed);
     Map<HarnessId, SortKey> lastKeys = new HashMap<>();
+    Set<HarnessId> unfinished = new HashSet<>();
     int hash;
     try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
-      if (in.readByte() != VERSION) {
+      int version = in.readByte();
+      if (version < 1 || version > VERSION) {
         throw malformed();
       }
       hash = in.readInt();
@@ -69,6 +78,9 @@ final class ListCursor {
         String profile = in.readUTF();
         SessionRef ref = SessionRef.of(harness, in.readUTF(), profile.isEmpty() ? null : profile);
         lastKeys.put(harness, SortKey.of(Instant.ofEpochSecond(in.readLong(), in.readInt()), ref));
+      }
+      for (int left = version == 1 ? 0 : in.readUnsignedShort(); left > 0; left--) {
+        unfinished.add(HarnessId.of(in.readUTF()));
       }
     } catch (IOException
         | IllegalArgumentException
@@ -81,7 +93,7 @@ final class ListCursor {
       throw Checks.badArgument(
           "cursor comes from a listing with other filters. Repeat them, or start with no cursor.");
     }
-    return lastKeys;
+    return new ListCursor(lastKeys, unfinished);
   }
 
   /**

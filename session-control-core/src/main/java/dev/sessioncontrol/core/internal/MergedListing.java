@@ -10,7 +10,10 @@ import dev.sessioncontrol.spi.SortKey;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** Merges the pages of several harnesses into one. */
 final class MergedListing {
@@ -24,7 +27,7 @@ final class MergedListing {
 
   SessionPage list(SessionQuery query, Deadline deadline) {
     List<Harnesses.Opened> asked = harnesses.askedBy(query);
-    Map<HarnessId, SortKey> lastKeys = ListCursor.decode(query);
+    ListCursor cursor = ListCursor.decode(query);
     // One row beyond the limit tells whether there is a next page.
     int limit = Math.min(query.limit(), Integer.MAX_VALUE - 1);
     SessionQuery oneMore = query.toBuilder().limit(limit + 1).cursor(null).build();
@@ -33,7 +36,7 @@ final class MergedListing {
         fanOut.ask(
             asked,
             deadline,
-            opened -> opened.harness().list(oneMore, lastKeys.get(opened.id()), deadline),
+            opened -> opened.harness().list(oneMore, cursor.lastKeys().get(opened.id()), deadline),
             (harness, error) ->
                 SessionPage.builder()
                     .problems(
@@ -46,12 +49,41 @@ final class MergedListing {
             .sorted(Comparator.comparing(SortKey::of))
             .toList();
     List<SessionRow> shown = merged.subList(0, Math.min(limit, merged.size()));
-    Map<HarnessId, SortKey> nextKeys = new TreeMap<>(lastKeys);
-    shown.forEach(row -> nextKeys.put(row.ref().harness(), SortKey.of(row)));
+    List<SessionProblem> problems =
+        pages.stream().flatMap(page -> page.problems().stream()).toList();
     return SessionPage.builder()
         .sessions(shown)
-        .nextCursor(merged.size() > limit ? ListCursor.encode(query, nextKeys) : null)
-        .problems(pages.stream().flatMap(page -> page.problems().stream()).toList())
+        .nextCursor(
+            next(cursor, shown, merged.subList(shown.size(), merged.size()), problems)
+                .map(next -> next.encode(query))
+                .orElse(null))
+        .problems(problems)
         .build();
+  }
+
+  /**
+   * A harness that has more rows and has just failed keeps the listing going when no other does. It
+   * gets one such page, so that a loop over the pages ends even if it stays broken.
+   */
+  private static Optional<ListCursor> next(
+      ListCursor cursor,
+      List<SessionRow> shown,
+      List<SessionRow> beyond,
+      List<SessionProblem> problems) {
+    Map<HarnessId, SortKey> lastKeys = new TreeMap<>(cursor.lastKeys());
+    shown.forEach(row -> lastKeys.put(row.ref().harness(), SortKey.of(row)));
+    Set<HarnessId> unfinished = new TreeSet<>();
+    problems.stream()
+        .filter(problem -> problem.failure().isPresent())
+        .map(SessionProblem::harness)
+        .filter(cursor.unfinished()::contains)
+        .forEach(unfinished::add);
+    if (beyond.isEmpty()) {
+      return unfinished.isEmpty()
+          ? Optional.empty()
+          : Optional.of(new ListCursor(lastKeys, Set.of()));
+    }
+    beyond.forEach(row -> unfinished.add(row.ref().harness()));
+    return Optional.of(new ListCursor(lastKeys, unfinished));
   }
 }

@@ -2,12 +2,14 @@ package dev.sessioncontrol.core.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.internal.Origins;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessContext;
@@ -30,10 +32,18 @@ final class MutationRules {
         mutation.home().isPresent()
             && !mutation.home().map(Folders::real).equals(context.home().map(Folders::real));
     Optional<URI> server = isElsewhere ? Optional.empty() : context.endpoint();
+    Optional<URI> baseUrl = mutation.baseUrl().or(() -> server);
+    // Credentials that were given with an endpoint are that server's secret.
+    boolean mayLendCredentials =
+        context
+            .endpoint()
+            .map(own -> baseUrl.filter(url -> Origins.same(url, own)).isPresent())
+            .orElse(true);
+    Optional<Credentials> lent = mayLendCredentials ? context.credentials() : Optional.empty();
     SessionMutation.Builder complete =
         mutation.toBuilder()
-            .baseUrl(mutation.baseUrl().or(() -> server).orElse(null))
-            .credentials(mutation.credentials().or(context::credentials).orElse(null))
+            .baseUrl(baseUrl.orElse(null))
+            .credentials(mutation.credentials().or(() -> lent).orElse(null))
             .cwd(mutation.cwd().map(Folders::real).orElse(null));
     mutation
         .home()
@@ -46,7 +56,8 @@ final class MutationRules {
 
   static SessionRef exact(Harness harness, SessionRef ref) {
     String profile = ref.profile().map(name -> checked("profile", name)).orElse(null);
-    return harness.validate(SessionRef.of(ref.harness(), checked("session", ref.id()), profile));
+    SessionRef trimmed = SessionRef.of(ref.harness(), checked("session", ref.id()), profile);
+    return Failures.reading(() -> harness.validate(trimmed));
   }
 
   private static Optional<SessionRef> target(SessionMutation mutation, Harness harness) {

@@ -2,6 +2,7 @@ package dev.sessioncontrol.core.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
@@ -12,15 +13,28 @@ import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.HarnessAdapter;
 import java.util.List;
 import java.util.Optional;
 
 /** Steps 1 and 2 of the pipeline: checks the arguments and takes the first door that opens. */
 final class Router {
-  record Route(SessionVerb verb, SessionMutation mutation, SessionDoor door, Attempt attempt)
+  record Route(Goal goal, HarnessAdapter adapter, SessionDoor door, Attempt attempt)
       implements AutoCloseable {
+    SessionMutation mutation() {
+      return goal.mutation();
+    }
+
     StoreKey store() {
-      return new StoreKey(mutation.harness(), attempt.lockKey());
+      return new StoreKey(mutation().harness(), Failures.preparing(attempt::lockKey));
+    }
+
+    /** Returns the notice for a harness that is newer than its adapter knows, if it is one. */
+    Optional<Notice> untested(Deadline deadline) {
+      return Failures.orElse(
+          Optional.empty(),
+          "asking for a version",
+          () -> attempt.version(deadline).flatMap(found -> TestedVersions.notice(adapter, found)));
     }
 
     @Override
@@ -49,7 +63,7 @@ final class Router {
       try {
         Optional<Attempt> attempt = opened.harness().prepare(verb, door, mutation, batch, deadline);
         if (attempt.isPresent()) {
-          return new Route(verb, mutation, door, attempt.get());
+          return new Route(new Goal(verb, mutation), opened.adapter(), door, attempt.get());
         }
       } catch (RuntimeException | LinkageError e) {
         SessionControlException refusal = Failures.describe(e, Reason.DOOR_FAILED);

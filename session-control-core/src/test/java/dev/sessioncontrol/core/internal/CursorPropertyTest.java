@@ -78,7 +78,7 @@ class CursorPropertyTest {
   @Property(seed = "12", tries = 300)
   void aListCursorKeepsEveryKeyAndFitsOnlyItsFilters(
       @ForAll("lastKeys") Map<HarnessId, SortKey> keys, @ForAll("names") String search) {
-    String cursor = ListCursor.encode(QUERY, keys);
+    String cursor = new ListCursor(keys, keys.keySet()).encode(QUERY);
 
     assertThat(cursor).matches("[A-Za-z0-9_][A-Za-z0-9_-]*");
     assertThat(decodeList(cursor)).isEqualTo(keys);
@@ -90,7 +90,8 @@ class CursorPropertyTest {
   @Property(seed = "13", tries = 500)
   void aDamagedListCursorNeverLeadsElsewhere(
       @ForAll("lastKeys") Map<HarnessId, SortKey> keys, @ForAll("damages") Damage damage) {
-    assertSameOrRefused(keys, () -> decodeList(damage.applyTo(ListCursor.encode(QUERY, keys))));
+    assertSameOrRefused(
+        keys, () -> decodeList(damage.applyTo(new ListCursor(keys, keys.keySet()).encode(QUERY))));
   }
 
   @Property(seed = "14", tries = 300)
@@ -119,7 +120,7 @@ class CursorPropertyTest {
   }
 
   private static Map<HarnessId, SortKey> decodeList(String cursor) {
-    return ListCursor.decode(QUERY.toBuilder().cursor(cursor).build());
+    return ListCursor.decode(QUERY.toBuilder().cursor(cursor).build()).lastKeys();
   }
 
   private static void assertSameOrRefused(Object expected, Supplier<Object> decoding) {

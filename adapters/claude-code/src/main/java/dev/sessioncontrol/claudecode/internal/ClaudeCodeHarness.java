@@ -11,6 +11,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -21,7 +22,6 @@ import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.Refs;
-import dev.sessioncontrol.support.internal.Version;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
@@ -105,7 +105,7 @@ public final class ClaudeCodeHarness implements Harness {
   public ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
     return Program.locate(context, "claude")
         .resume(row, "--resume", row.ref().id())
-        .environment(homes.require().environment().overrides())
+        .environment(homes.require().environment().forAnyShell())
         .build();
   }
 

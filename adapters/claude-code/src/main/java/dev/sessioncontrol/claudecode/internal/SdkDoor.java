@@ -14,6 +14,7 @@ import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
+import java.util.function.BooleanSupplier;
 
 /** Calls one function of the Agent SDK. */
 final class SdkDoor implements Door {
@@ -55,12 +56,12 @@ final class SdkDoor implements Door {
   }
 
   @Override
-  public Receipt open(Deadline deadline) {
+  public Receipt open(BooleanSupplier halfway, Deadline deadline) {
     return helpers.change(
         command,
         () -> new SdkHelper(children, command),
         helper -> helper.awaitReady(deadline),
-        helper -> receipt(helper.call(function, arguments, deadline)));
+        helper -> receipt(helper.call(function, arguments, halfway, deadline)));
   }
 
   private static Receipt receipt(JsonNode reply) {

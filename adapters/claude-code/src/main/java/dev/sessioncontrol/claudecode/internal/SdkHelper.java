@@ -12,6 +12,8 @@ import dev.sessioncontrol.support.internal.process.Node;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 
 /** A Node process that has loaded the Agent SDK, and calls its functions on request. */
 final class SdkHelper implements WarmPool.Helper {
@@ -53,8 +55,9 @@ final class SdkHelper implements WarmPool.Helper {
 
   void awaitReady(Deadline deadline) {
     try {
-      await(ready, "loading the Claude Agent SDK", deadline);
-      deadline.check("loading the Claude Agent SDK");
+      String doing = "loading the Claude Agent SDK";
+      rpc.await(ready, doing, ended(doing), deadline);
+      deadline.check(doing);
     } catch (SessionControlException e) {
       close();
       throw e;
@@ -62,8 +65,10 @@ final class SdkHelper implements WarmPool.Helper {
   }
 
   /** Returns the whole reply. */
-  JsonNode call(String function, JsonNode arguments, Deadline deadline) {
-    return await(rpc.request(function, arguments), "waiting for the Claude Agent SDK", deadline);
+  JsonNode call(String function, JsonNode arguments, BooleanSupplier halfway, Deadline deadline) {
+    String doing = "waiting for the Claude Agent SDK";
+    return rpc.change(
+        () -> rpc.request(function, arguments), halfway, doing, ended(doing), deadline);
   }
 
   @Override
@@ -76,11 +81,7 @@ final class SdkHelper implements WarmPool.Helper {
     rpc.close();
   }
 
-  private JsonNode await(Future<JsonNode> reply, String doing, Deadline deadline) {
-    return rpc.await(
-        reply,
-        doing,
-        stderr -> ("Node ended while " + doing + ". " + Node.error(stderr)).strip(),
-        deadline);
+  private static UnaryOperator<String> ended(String doing) {
+    return stderr -> ("Node ended while " + doing + ". " + Node.error(stderr)).strip();
   }
 }

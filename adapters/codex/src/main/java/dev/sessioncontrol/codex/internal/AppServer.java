@@ -16,6 +16,7 @@ import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A private {@code codex app-server} on standard input and output. */
@@ -40,7 +41,8 @@ final class AppServer implements WarmPool.Helper {
   void awaitReady(Deadline deadline) {
     JsonNode reply;
     try {
-      reply = await(greeting, "waiting for codex app-server to start", deadline);
+      reply =
+          rpc.await(greeting, "waiting for codex app-server to start", AppServer::ended, deadline);
     } catch (SessionControlException e) {
       if (child.isAlive() && Backfill.isUnderWay(home)) {
         throw SessionControlException.of(e.reason(), e.getMessage() + " " + Backfill.LEFT_RUNNING);
@@ -62,8 +64,13 @@ final class AppServer implements WarmPool.Helper {
   }
 
   /** Returns the whole reply. */
-  JsonNode call(String method, JsonNode params, Deadline deadline) {
-    return await(rpc.request(method, params), "waiting for codex app-server", deadline);
+  JsonNode call(String method, JsonNode params, BooleanSupplier halfway, Deadline deadline) {
+    return rpc.change(
+        () -> rpc.request(method, params),
+        halfway,
+        "waiting for codex app-server",
+        AppServer::ended,
+        deadline);
   }
 
   /** One that holds an index which has been replaced would move files and update no row. */
@@ -85,11 +92,7 @@ final class AppServer implements WarmPool.Helper {
         .toString();
   }
 
-  private JsonNode await(Future<JsonNode> reply, String doing, Deadline deadline) {
-    return rpc.await(
-        reply,
-        doing,
-        stderr -> "codex app-server ended without an answer. " + Refusals.ownWords(stderr),
-        deadline);
+  private static String ended(String stderr) {
+    return "codex app-server ended without an answer. " + Refusals.ownWords(stderr);
   }
 }

@@ -1,14 +1,15 @@
 package dev.sessioncontrol.codex.internal;
 
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.process.Child;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** Runs {@code codex archive}, {@code unarchive} or {@code delete}. */
 final class CliDoor implements CodexDoor {
@@ -41,23 +42,25 @@ final class CliDoor implements CodexDoor {
   }
 
   @Override
-  public Receipt open(Snapshot before, Deadline deadline) {
-    try {
-      Children.Exit exit = children.run(command, () -> Backfill.isUnderWay(home), deadline);
-      return exit.code() == 0 ? Receipt.ok() : Refusals.ofCommand(verb, exit, before);
-    } catch (Children.Unfinished e) {
-      return e.spared()
-          ? Receipt.lost(
-              e.why().reason(),
-              e.why().getMessage()
-                  + " "
-                  + Backfill.LEFT_RUNNING
-                  + " It may then still "
-                  + verb.wireName()
-                  + " the thread.")
-          : Receipt.lost(e.why());
-    } catch (SessionControlException e) {
-      return Receipt.notSent(e);
-    }
+  public Receipt open(Snapshot before, BooleanSupplier halfway, Deadline deadline) {
+    Receipt receipt =
+        children.change(
+            command,
+            exit -> exit.code() == 0 ? Receipt.ok() : Refusals.ofCommand(verb, exit, before),
+            halfway,
+            () -> Backfill.isUnderWay(home),
+            deadline);
+    return receipt.message().endsWith(Child.LEFT_TO_FINISH) && Backfill.isUnderWay(home)
+        ? Receipt.lost(
+            receipt.reason(),
+            receipt
+                .message()
+                .replace(
+                    Child.LEFT_TO_FINISH,
+                    Backfill.LEFT_RUNNING
+                        + " It may then still "
+                        + verb.wireName()
+                        + " the thread."))
+        : receipt;
   }
 }

@@ -11,6 +11,7 @@ import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.Halfway;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.process.LockTable;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -109,7 +110,7 @@ final class CodexAttempt implements Attempt {
 
   @Override
   public Receipt act(Snapshot before, Deadline deadline) {
-    return door.open(before, deadline);
+    return door.open(before, Halfway.of(verb, this, before), deadline);
   }
 
   @Override

@@ -75,7 +75,7 @@ public final class CodexHarness implements Harness {
     return releases
         .program()
         .resume(row, "resume", "--", row.ref().id())
-        .environment(homes.require().environment().overrides())
+        .environment(homes.require().environment().forAnyShell())
         .build();
   }
 

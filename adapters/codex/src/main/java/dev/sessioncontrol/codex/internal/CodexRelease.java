@@ -3,7 +3,7 @@ package dev.sessioncontrol.codex.internal;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.support.internal.Version;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.support.internal.process.Program;
 import org.jspecify.annotations.Nullable;
 

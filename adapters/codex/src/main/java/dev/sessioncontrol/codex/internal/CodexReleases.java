@@ -1,9 +1,9 @@
 package dev.sessioncontrol.codex.internal;
 
 import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.Version;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.store.StoreFiles;

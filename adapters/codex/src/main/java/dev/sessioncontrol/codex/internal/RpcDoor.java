@@ -12,6 +12,7 @@ import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** Calls one method of the private app-server. */
 final class RpcDoor implements CodexDoor {
@@ -48,12 +49,12 @@ final class RpcDoor implements CodexDoor {
   }
 
   @Override
-  public Receipt open(Snapshot before, Deadline deadline) {
+  public Receipt open(Snapshot before, BooleanSupplier halfway, Deadline deadline) {
     return servers.change(
         command,
         () -> new AppServer(children, command, home),
         server -> server.awaitReady(deadline),
-        server -> receipt(server.call(method, params, deadline), before));
+        server -> receipt(server.call(method, params, halfway, deadline), before));
   }
 
   private Receipt receipt(JsonNode reply, Snapshot before) {

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 
 /**
  * Runs {@code gemini --delete-session} so that it can reach one conversation only.
@@ -83,7 +84,7 @@ final class DeleteDoor {
   }
 
   /** Deletes the conversation's files in one project's folder. */
-  Receipt open(Path project, String projectHash, Deadline deadline) {
+  Receipt open(Path project, String projectHash, BooleanSupplier halfway, Deadline deadline) {
     AtomicBoolean admitted = new AtomicBoolean();
     AtomicReference<SessionControlException> refusal = new AtomicReference<>();
     Receipt receipt;
@@ -106,7 +107,7 @@ final class DeleteDoor {
           };
       GateFile gate = GateFile.open(home.gate(), pipeMaker, children, keeper, deadline);
       try (gate) {
-        receipt = run(home, deadline);
+        receipt = run(home, halfway, deadline);
       }
     } catch (IOException e) {
       return Receipt.notSent(
@@ -137,14 +138,14 @@ final class DeleteDoor {
     }
   }
 
-  private Receipt run(StandInHome home, Deadline deadline) {
+  private Receipt run(StandInHome home, BooleanSupplier halfway, Deadline deadline) {
     Command command =
         new Command(
             gemini,
             List.of("--delete-session", alias),
             home.environment(context.environment()),
             home.workingFolder());
-    return children.change(command, DeleteDoor::receipt, deadline);
+    return children.change(command, DeleteDoor::receipt, halfway, deadline);
   }
 
   private static Receipt receipt(Children.Exit exit) {

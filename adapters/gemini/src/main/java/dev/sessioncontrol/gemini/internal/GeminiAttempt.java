@@ -5,6 +5,7 @@ import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Attempt;
@@ -14,6 +15,7 @@ import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.Halfway;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -97,7 +99,8 @@ final class GeminiAttempt implements Attempt {
     Receipt receipt = Receipt.ok();
     boolean sent = false;
     for (Path project : projects) {
-      receipt = door.open(project, projectHash, deadline);
+      receipt =
+          door.open(project, projectHash, Halfway.of(SessionVerb.DELETE, this, before), deadline);
       if (receipt.status() != Receipt.Status.OK) {
         return sent && receipt.status() == Receipt.Status.NOT_SENT
             ? Receipt.refused(receipt.reason(), receipt.message())

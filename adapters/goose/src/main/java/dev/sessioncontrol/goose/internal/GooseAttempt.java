@@ -16,6 +16,7 @@ import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.Halfway;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.live.AcpDoor;
 import dev.sessioncontrol.support.internal.process.Children;
@@ -94,7 +95,8 @@ final class GooseAttempt implements Attempt {
 
   @Override
   public Receipt act(Snapshot before, Deadline deadline) {
-    return door.open(() -> checkStillThere(before, deadline), deadline);
+    return door.open(
+        () -> checkStillThere(before, deadline), Halfway.of(verb, this, before), deadline);
   }
 
   /** A request names only the id, which another session may have got while goose started. */

@@ -8,6 +8,7 @@ import dev.sessioncontrol.support.internal.Door;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.Program;
+import java.util.function.BooleanSupplier;
 
 /** Runs {@code grok sessions delete}, which exits with 0 whether or not it found the session. */
 final class DeleteDoor implements Door {
@@ -27,8 +28,8 @@ final class DeleteDoor implements Door {
   }
 
   @Override
-  public Receipt open(Deadline deadline) {
-    return children.change(command, DeleteDoor::receipt, deadline);
+  public Receipt open(BooleanSupplier halfway, Deadline deadline) {
+    return children.change(command, DeleteDoor::receipt, halfway, deadline);
   }
 
   private static Receipt receipt(Children.Exit exit) {

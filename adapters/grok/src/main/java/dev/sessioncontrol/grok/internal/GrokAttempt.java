@@ -13,6 +13,7 @@ import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Door;
+import dev.sessioncontrol.support.internal.Halfway;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.List;
@@ -83,7 +84,7 @@ final class GrokAttempt implements Attempt {
 
   @Override
   public Receipt act(Snapshot before, Deadline deadline) {
-    return door.open(deadline);
+    return door.open(Halfway.of(verb, this, before), deadline);
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -24,7 +25,6 @@ import dev.sessioncontrol.support.internal.Door;
 import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.Refs;
-import dev.sessioncontrol.support.internal.Version;
 import dev.sessioncontrol.support.internal.live.AcpDoor;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
@@ -92,7 +92,7 @@ public final class GrokHarness implements Harness {
     return releases
         .locate()
         .resume(row, "--resume", row.ref().id())
-        .environment(homes.require().environment().overrides())
+        .environment(homes.require().environment().forAnyShell())
         .build();
   }
 

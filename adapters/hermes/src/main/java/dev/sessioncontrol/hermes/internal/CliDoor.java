@@ -8,6 +8,7 @@ import dev.sessioncontrol.support.internal.process.Capture;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -35,8 +36,8 @@ record CliDoor(Children children, Launcher launcher) {
     return launcher.narrate(command);
   }
 
-  Receipt open(Command command, Deadline deadline) {
-    return children.change(command, CliDoor::receipt, deadline);
+  Receipt open(Command command, BooleanSupplier halfway, Deadline deadline) {
+    return children.change(command, CliDoor::receipt, halfway, deadline);
   }
 
   private static Receipt receipt(Children.Exit exit) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -13,6 +14,7 @@ import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.Halfway;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -76,7 +78,8 @@ final class DeleteAttempt implements Attempt {
     List<String> planned = steps;
     for (int done = 0; done < planned.size(); done++) {
       String step = planned.get(done);
-      Receipt receipt = door.open(door.delete(step), deadline);
+      Receipt receipt =
+          door.open(door.delete(step), Halfway.of(SessionVerb.DELETE, this, before), deadline);
       if (receipt.status() == Receipt.Status.NOT_SENT && done > 0) {
         // The earlier steps were sent, so this is no longer a call without effect.
         return Receipt.refused(receipt.reason(), receipt.message());

@@ -1,11 +1,13 @@
 package dev.sessioncontrol.hermes.internal;
 
 import dev.sessioncontrol.Proof;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.Halfway;
 import dev.sessioncontrol.support.internal.process.Command;
 
 /** Sets the title of a conversation's newest row, which is the one that Hermes shows. */
@@ -45,7 +47,7 @@ final class RenameAttempt implements Attempt {
 
   @Override
   public Receipt act(Snapshot before, Deadline deadline) {
-    return door.open(command, deadline);
+    return door.open(command, Halfway.of(SessionVerb.RENAME, this, before), deadline);
   }
 
   /**

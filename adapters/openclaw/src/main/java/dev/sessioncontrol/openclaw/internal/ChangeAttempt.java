@@ -15,6 +15,7 @@ import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.Halfway;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -76,7 +77,7 @@ final class ChangeAttempt implements Attempt {
 
   @Override
   public Receipt act(Snapshot before, Deadline deadline) {
-    return door.open(deadline);
+    return door.open(Halfway.of(verb, this, before), deadline);
   }
 
   @Override

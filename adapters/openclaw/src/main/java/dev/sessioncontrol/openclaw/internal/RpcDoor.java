@@ -11,6 +11,7 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Does a verb by one request to the gateway. */
@@ -55,7 +56,7 @@ final class RpcDoor implements OpenClawDoor {
   }
 
   @Override
-  public Receipt open(Deadline deadline) {
+  public Receipt open(BooleanSupplier halfway, Deadline deadline) {
     return gateway.change(requireNonNull(call, "the door was not aimed"), this::accepted, deadline);
   }
 

@@ -5,6 +5,7 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.live.LiveDoor;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /** Restarts a conversation by typing {@code /new} or {@code /reset} into it. */
 record SlashDoor(LiveDoor live) implements OpenClawDoor {
@@ -25,7 +26,7 @@ record SlashDoor(LiveDoor live) implements OpenClawDoor {
   }
 
   @Override
-  public Receipt open(Deadline deadline) {
+  public Receipt open(BooleanSupplier halfway, Deadline deadline) {
     return live.open(deadline);
   }
 

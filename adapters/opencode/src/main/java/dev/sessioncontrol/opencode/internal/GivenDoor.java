@@ -4,6 +4,7 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Door;
 import dev.sessioncontrol.support.internal.http.HttpCall;
+import java.util.function.BooleanSupplier;
 
 /** Sends the request to the caller's server. */
 record GivenDoor(Server server, HttpCall call) implements Door {
@@ -13,7 +14,7 @@ record GivenDoor(Server server, HttpCall call) implements Door {
   }
 
   @Override
-  public Receipt open(Deadline deadline) {
+  public Receipt open(BooleanSupplier halfway, Deadline deadline) {
     return server.change(call, deadline);
   }
 }

@@ -15,6 +15,7 @@ import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Door;
+import dev.sessioncontrol.support.internal.Halfway;
 import dev.sessioncontrol.support.internal.Refs;
 import java.time.Instant;
 import java.util.HashMap;
@@ -96,7 +97,7 @@ final class OpenCodeAttempt implements Attempt {
 
   @Override
   public Receipt act(Snapshot before, Deadline deadline) {
-    return door.open(deadline);
+    return door.open(Halfway.of(verb, this, before), deadline);
   }
 
   @Override

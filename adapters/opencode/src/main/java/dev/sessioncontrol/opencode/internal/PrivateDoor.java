@@ -7,6 +7,7 @@ import dev.sessioncontrol.support.internal.Door;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import java.nio.file.Path;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Sends the request to the private server, which is started only now that there is one to send. */
@@ -27,7 +28,7 @@ final class PrivateDoor implements Door {
   }
 
   @Override
-  public Receipt open(Deadline deadline) {
+  public Receipt open(BooleanSupplier halfway, Deadline deadline) {
     try (WarmPool<Path, PrivateServer>.Lease lease = leases.get()) {
       Server server = lease.helper().awaitReady(deadline);
       ran = server.narrate(call);

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
@@ -13,6 +12,7 @@ import dev.sessioncontrol.support.internal.process.Command;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Runs the orchestrator's command line, which loads the home, applies one verb and saves. */
 final class ColdDoor implements OrchestratorDoor {
@@ -49,13 +49,15 @@ final class ColdDoor implements OrchestratorDoor {
                 request.profile(),
                 "--json",
                 inAscii(Json.write(request.arguments()))));
-    try {
-      return answer(children.run(command, () -> false, deadline));
-    } catch (Children.Unfinished e) {
-      return Answer.of(Receipt.lost(e.why()));
-    } catch (SessionControlException e) {
-      return Answer.of(Receipt.notSent(e));
-    }
+    AtomicReference<Answer> answered = new AtomicReference<>();
+    // A save replaces one file, so there is no halfway.
+    Receipt receipt =
+        children.change(
+            command,
+            exit -> answered.updateAndGet(none -> answer(exit)).receipt(),
+            () -> false,
+            deadline);
+    return Optional.ofNullable(answered.get()).orElse(Answer.of(receipt));
   }
 
   @Override

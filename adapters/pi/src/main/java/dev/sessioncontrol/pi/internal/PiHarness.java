@@ -11,6 +11,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -21,7 +22,6 @@ import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.Refs;
-import dev.sessioncontrol.support.internal.Version;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Node;
 import dev.sessioncontrol.support.internal.process.Program;
@@ -87,7 +87,7 @@ public final class PiHarness implements Harness {
   public ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
     return program()
         .resume(row, "--session", fileOf(row, deadline).toString())
-        .environment(homes.require().environment().overrides())
+        .environment(homes.require().environment().forAnyShell())
         .build();
   }
 

@@ -96,8 +96,14 @@ public final class JsonObject {
     return optionalText(key).map(name -> constant(key, name, type));
   }
 
-  public <E extends Enum<E>> List<E> choices(String key, Class<E> type) {
-    return texts(key).stream().map(name -> constant(key, name, type)).toList();
+  /** Reads a list of constants' names in a reply, without those that a later release has added. */
+  public <E extends Enum<E>> List<E> knownChoices(String key, Class<E> type) {
+    return texts(key).stream().flatMap(name -> known(name, type).stream()).toList();
+  }
+
+  /** Reads a constant's name in a reply. One that a later release has added gives nothing. */
+  public <E extends Enum<E>> Optional<E> knownChoice(String key, Class<E> type) {
+    return known(text(key), type);
   }
 
   /** Reads a list of strings, which is empty when absent. */
@@ -159,13 +165,18 @@ public final class JsonObject {
   }
 
   private static <E extends Enum<E>> E constant(String key, String name, Class<E> type) {
-    EnumSet<E> all = EnumSet.allOf(type);
-    return all.stream()
-        .filter(constant -> constant.name().equalsIgnoreCase(name))
-        .findFirst()
+    return known(name, type)
         .orElseThrow(
             () ->
                 new MalformedJson(
-                    key + " must be one of " + all.toString().toLowerCase(Locale.ROOT)));
+                    key
+                        + " must be one of "
+                        + EnumSet.allOf(type).toString().toLowerCase(Locale.ROOT)));
+  }
+
+  private static <E extends Enum<E>> Optional<E> known(String name, Class<E> type) {
+    return EnumSet.allOf(type).stream()
+        .filter(constant -> constant.name().equalsIgnoreCase(name))
+        .findFirst();
   }
 }

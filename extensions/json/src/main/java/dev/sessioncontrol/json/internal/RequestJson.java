@@ -24,6 +24,8 @@ import java.util.function.Function;
  * to the method, which may have keys of its own.
  */
 public final class RequestJson {
+  static final String ONLY_IF_UNUSED = "only_if_unused";
+
   private RequestJson() {}
 
   public static Map<String, Object> params(SessionRef ref, String idKey) {
@@ -85,7 +87,10 @@ public final class RequestJson {
     mutation
         .expecting()
         .ifPresent(
-            plan -> params.put("expecting", new JsonValues.Written(ValueWriter.write(plan))));
+            plan ->
+                params.put(
+                    "expecting",
+                    new JsonValues.Written(ValueWriter.expected(plan, mutation.onlyIfUnused()))));
     return params;
   }
 
@@ -103,7 +108,12 @@ public final class RequestJson {
     json.optionalObject("homes").ifPresent(homes -> readHomes(homes, mutation));
     json.optionalChoice("when_busy", WhenBusy.class).ifPresent(mutation::whenBusy);
     json.optionalLong("timeout_ms").map(Duration::ofMillis).ifPresent(mutation::timeout);
-    json.optionalObject("expecting").map(ValueReader::plan).ifPresent(mutation::expecting);
+    json.optionalObject("expecting")
+        .ifPresent(
+            plan ->
+                mutation
+                    .expecting(ValueReader.plan(plan))
+                    .onlyIfUnused(plan.optionalFlag(ONLY_IF_UNUSED).orElse(false)));
     return mutation.build();
   }
 

@@ -6,6 +6,7 @@ import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
@@ -20,12 +21,17 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.internal.Notices;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /**
- * Reads what {@link ValueWriter} writes. Keys that it does not know are passed over, so that a
- * newer writer can add some.
+ * Reads what {@link ValueWriter} writes. So that a newer writer can add to it, a key that is not
+ * known is passed over, and so is an item of a list whose verb, kind or role is not. A single such
+ * value is read as the known one that promises least.
  */
 public final class ValueReader {
   private ValueReader() {}
@@ -75,12 +81,14 @@ public final class ValueReader {
             json.choice("verb", SessionVerb.class),
             ref,
             door(json),
-            Proof.of(proof.choice("source", Proof.Source.class), proof.text("evidence")))
+            Proof.of(
+                proof.knownChoice("source", Proof.Source.class).orElse(Proof.Source.HARNESS),
+                proof.text("evidence")))
         .ran(json.text("ran"))
         .row(json.optionalObject("row").map(ValueReader::row).orElse(null))
         .changed(json.flag("changed"))
         .affected(others(json, "affected", "affected_refs", ref))
-        .warnings(json.texts("warnings"))
+        .notices(notices(json))
         .build();
   }
 
@@ -91,25 +99,20 @@ public final class ValueReader {
     return SessionPlan.builder(harness, json.choice("verb", SessionVerb.class), door(json))
         .row(row.orElse(null))
         .incarnation(json.text("incarnation"))
+        .useMark(json.optionalText("use_mark").orElse(""))
         .wouldRun(json.text("would_run"))
         .changes(json.flag("changes"))
         .affected(json.objects("affected_rows", ValueReader::row))
         .blockers(others(json, "blockers", "blocker_refs", own))
-        .activity(json.choice("activity", Activity.class))
+        .activity(json.knownChoice("activity", Activity.class).orElse(Activity.UNKNOWN))
         .reversible(json.flag("reversible"))
-        .warnings(json.texts("warnings"))
+        .notices(notices(json))
         .build();
   }
 
   public static TranscriptPage transcript(JsonObject json) {
     return TranscriptPage.of(
-        json.objects(
-            "messages",
-            message ->
-                TranscriptMessage.of(
-                    message.choice("role", TranscriptMessage.Role.class),
-                    message.text("text"),
-                    message.optionalTime("time").orElse(null))),
+        json.objects("messages", ValueReader::message).stream().flatMap(Optional::stream).toList(),
         json.optionalText("next_cursor").orElse(null));
   }
 
@@ -119,6 +122,7 @@ public final class ValueReader {
         .arguments(json.texts("arguments"))
         .cwd(json.optionalText("cwd").orElse(null))
         .environment(variables.keys().stream().collect(toMap(name -> name, variables::text)))
+        .notices(notices(json))
         .build();
   }
 
@@ -127,33 +131,58 @@ public final class ValueReader {
         HarnessInfo.builder(harnessId(json))
             .program(json.optionalText("program").orElse(null))
             .version(json.optionalText("version").orElse(null))
-            .store(json.optionalText("store").orElse(null));
-    for (JsonObject entry : json.objects("verbs", entry -> entry)) {
-      SessionVerb verb = entry.choice("verb", SessionVerb.class);
-      info.doors(verb, entry.objects("door_details", ValueReader::door));
-      entry.optionalText("reason").ifPresent(reason -> info.closed(verb, reason));
-      entry
-          .optionalText("reason_when_archived")
-          .ifPresent(reason -> info.closedWhenArchived(verb, reason));
-    }
+            .store(json.optionalText("store").orElse(null))
+            .notices(notices(json));
+    verbs(json)
+        .forEach(
+            (verb, entry) -> {
+              info.doors(verb, doors(entry));
+              entry.optionalText("reason").ifPresent(reason -> info.closed(verb, reason));
+              entry
+                  .optionalText("reason_when_archived")
+                  .ifPresent(reason -> info.closedWhenArchived(verb, reason));
+            });
     return info.build();
   }
 
+  /** Returns the entries of {@code verbs} whose verb is known. */
+  public static Map<SessionVerb, JsonObject> verbs(JsonObject json) {
+    Map<SessionVerb, JsonObject> entries = new EnumMap<>(SessionVerb.class);
+    for (JsonObject entry : json.objects("verbs", each -> each)) {
+      entry.knownChoice("verb", SessionVerb.class).ifPresent(verb -> entries.put(verb, entry));
+    }
+    return entries;
+  }
+
+  /** Reads {@code door_details}. A verb whose doors are all of unknown kinds still has one. */
+  public static List<SessionDoor> doors(JsonObject verb) {
+    List<JsonObject> all = verb.optionalObjects("door_details", each -> each);
+    List<JsonObject> known =
+        all.stream()
+            .filter(door -> door.knownChoice("door", SessionDoor.Kind.class).isPresent())
+            .toList();
+    return (known.isEmpty() ? all.stream().limit(1) : known.stream())
+        .map(ValueReader::door)
+        .toList();
+  }
+
   public static SessionDoor door(JsonObject json) {
-    SessionDoor.Kind kind = json.choice("door", SessionDoor.Kind.class);
+    SessionDoor.Kind kind =
+        json.knownChoice("door", SessionDoor.Kind.class).orElse(SessionDoor.Kind.RPC);
     return kind == SessionDoor.Kind.LIVE
         ? SessionDoor.live(json.text("slash_command"))
         : SessionDoor.of(
             kind,
-            json.choices("door_needs", SessionDoor.Need.class).toArray(SessionDoor.Need[]::new));
+            json.knownChoices("door_needs", SessionDoor.Need.class)
+                .toArray(SessionDoor.Need[]::new));
   }
 
   public static SessionControlException error(JsonObject json) {
-    return SessionControlException.builder(
-            json.choice("reason", Reason.class), json.text("message"))
-        .effect(json.choice("effect", Effect.class))
+    return SessionControlException.builder(reason(json, Reason.DOOR_FAILED), json.text("message"))
+        .effect(json.knownChoice("effect", Effect.class).orElse(Effect.UNKNOWN))
         .ran(json.optionalText("ran").orElse(null))
         .blockers(json.optionalObjects("blocker_refs", ValueReader::ref))
+        .notices(notices(json))
         .build();
   }
 
@@ -164,9 +193,36 @@ public final class ValueReader {
   private static SessionProblem problem(JsonObject json) {
     HarnessId harness = harnessId(json);
     String message = json.text("message");
-    return json.optionalChoice("reason", Reason.class)
-        .map(reason -> SessionProblem.failed(harness, reason, message))
-        .orElseGet(() -> SessionProblem.of(harness, message));
+    return json.value("reason").isPresent()
+        ? SessionProblem.failed(harness, reason(json, Reason.STORE_UNREADABLE), message)
+        : SessionProblem.of(harness, message);
+  }
+
+  /** A reason that is not known goes by its kind. */
+  private static Reason reason(JsonObject json, Reason ofAFailure) {
+    return json.knownChoice("reason", Reason.class)
+        .orElseGet(
+            () ->
+                switch (json.optionalText("kind").orElse("").toLowerCase(Locale.ROOT)) {
+                  case "unsupported" -> Reason.NO_DOOR;
+                  case "invalid" -> Reason.BAD_ARGUMENT;
+                  default -> ofAFailure;
+                });
+  }
+
+  /** A 0.1.0 writer gives only warnings. */
+  private static List<Notice> notices(JsonObject json) {
+    return json.value("notices").isPresent()
+        ? json.objects("notices", notice -> Notice.of(notice.text("code"), notice.text("message")))
+        : Notices.of(json.texts("warnings"));
+  }
+
+  private static Optional<TranscriptMessage> message(JsonObject json) {
+    return json.knownChoice("role", TranscriptMessage.Role.class)
+        .map(
+            role ->
+                TranscriptMessage.of(
+                    role, json.text("text"), json.optionalTime("time").orElse(null)));
   }
 
   private static List<SessionRef> others(

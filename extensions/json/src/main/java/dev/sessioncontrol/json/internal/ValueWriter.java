@@ -2,6 +2,7 @@ package dev.sessioncontrol.json.internal;
 
 import dev.sessioncontrol.Availability;
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
@@ -58,27 +59,25 @@ public final class ValueWriter {
                 .texts("affected", ids(outcome.affected()))
                 .members(outcome, ValueWriter::affectedElsewhere)
                 .object("proof", Optional.of(outcome.proof()), ValueWriter::proof)
-                .texts("warnings", outcome.warnings()));
+                .texts("warnings", outcome.warnings())
+                .objects("notices", outcome.notices(), ValueWriter::notice));
   }
 
   public static String write(SessionPlan plan) {
+    return ObjectWriter.write(json -> plan(json, plan));
+  }
+
+  /**
+   * Writes the plan that a mutation expects, and how strictly. That goes inside the plan, where a
+   * 0.1.0 server passes over a key that it does not know: beside it, it would refuse the request.
+   */
+  static String expected(SessionPlan plan, boolean onlyIfUnused) {
     return ObjectWriter.write(
         json ->
-            json.text("harness", plan.harness().value())
-                .text("verb", plan.verb().wireName())
-                .text("would_run", plan.wouldRun())
-                .text("session", plan.row().map(row -> row.ref().id()))
-                .object("row", plan.row(), ValueWriter::row)
-                .text("incarnation", plan.incarnation())
-                .members(plan.door(), ValueWriter::door)
-                .flag("changes", plan.changes())
-                .texts("affected", ids(plan.affected().stream().map(SessionRow::ref).toList()))
-                .objects("affected_rows", plan.affected(), ValueWriter::row)
-                .texts("blockers", ids(plan.blockers()))
-                .members(plan, ValueWriter::blockersElsewhere)
-                .text("activity", plan.activity().name())
-                .flag("reversible", plan.reversible())
-                .texts("warnings", plan.warnings()));
+            json.members(plan, ValueWriter::plan)
+                .flag(
+                    RequestJson.ONLY_IF_UNUSED,
+                    onlyIfUnused ? Optional.of(true) : Optional.empty()));
   }
 
   public static String write(TranscriptPage page) {
@@ -98,7 +97,8 @@ public final class ValueWriter {
                     "environment",
                     Optional.of(command.environment()),
                     (variables, values) -> values.forEach(variables::text))
-                .text("shell_line", command.toShellLine()));
+                .text("shell_line", command.toShellLine())
+                .members(command.notices(), ValueWriter::anyNotices));
   }
 
   public static String write(SessionDoor door) {
@@ -133,6 +133,36 @@ public final class ValueWriter {
                 .text("profile", mutation.profile())
                 .text("surface", mutation.surface())
                 .object("error", Optional.of(error), ValueWriter::error));
+  }
+
+  private static void plan(ObjectWriter json, SessionPlan plan) {
+    json.text("harness", plan.harness().value())
+        .text("verb", plan.verb().wireName())
+        .text("would_run", plan.wouldRun())
+        .text("session", plan.row().map(row -> row.ref().id()))
+        .object("row", plan.row(), ValueWriter::row)
+        .text("incarnation", plan.incarnation())
+        .text("use_mark", Optional.of(plan.useMark()).filter(mark -> !mark.isEmpty()))
+        .members(plan.door(), ValueWriter::door)
+        .flag("changes", plan.changes())
+        .texts("affected", ids(plan.affected().stream().map(SessionRow::ref).toList()))
+        .objects("affected_rows", plan.affected(), ValueWriter::row)
+        .texts("blockers", ids(plan.blockers()))
+        .members(plan, ValueWriter::blockersElsewhere)
+        .text("activity", plan.activity().name())
+        .flag("reversible", plan.reversible())
+        .texts("warnings", plan.warnings())
+        .objects("notices", plan.notices(), ValueWriter::notice);
+  }
+
+  private static void notice(ObjectWriter json, Notice notice) {
+    json.text("code", notice.code()).text("message", notice.message());
+  }
+
+  private static void anyNotices(ObjectWriter json, List<Notice> notices) {
+    if (!notices.isEmpty()) {
+      json.objects("notices", notices, ValueWriter::notice);
+    }
   }
 
   private static void row(ObjectWriter json, SessionRow row) {
@@ -179,7 +209,8 @@ public final class ValueWriter {
         .text("reason", error.reason().name())
         .text("effect", error.effect().name())
         .text("message", error.getMessage())
-        .text("ran", error.ran());
+        .text("ran", error.ran())
+        .members(error.notices(), ValueWriter::anyNotices);
     if (!error.blockers().isEmpty()) {
       json.texts("blockers", ids(error.blockers()))
           .objects("blocker_refs", error.blockers(), ValueWriter::ref);
@@ -191,6 +222,7 @@ public final class ValueWriter {
         .text("program", harness.program())
         .text("version", harness.version())
         .text("store", harness.store())
+        .members(harness.notices(), ValueWriter::anyNotices)
         .objects(
             "verbs", List.of(SessionVerb.values()), (entry, verb) -> verb(entry, harness, verb));
   }

@@ -99,7 +99,6 @@ final class Branches {
       Children.Exit exit =
           children.run(
               new Command(git, List.of("branch", "--show-current"), environment, top),
-              () -> false,
               workplace.step());
       if (exit.code() != 0 || exit.stdout().isBlank()) {
         throw Checks.badArgument(
@@ -107,8 +106,6 @@ final class Branches {
                 "A run belongs to a branch, but git names none in " + top + ". " + exit.stderr()));
       }
       return exit.stdout().strip();
-    } catch (Children.Unfinished e) {
-      throw e.why();
     }
   }
 }

@@ -227,13 +227,14 @@ public final class RemoteControl implements SessionControl {
 
   private static Map<SessionVerb, Cell> cells(JsonObject answer) {
     Map<SessionVerb, Cell> cells = new EnumMap<>(SessionVerb.class);
-    for (JsonObject entry : answer.objects("verbs", each -> each)) {
-      cells.put(
-          entry.choice("verb", SessionVerb.class),
-          new Cell(
-              entry.optionalObjects("door_details", ValueReader::door),
-              entry.optionalObject("error").map(ValueReader::error)));
-    }
+    ValueReader.verbs(answer)
+        .forEach(
+            (verb, entry) ->
+                cells.put(
+                    verb,
+                    new Cell(
+                        ValueReader.doors(entry),
+                        entry.optionalObject("error").map(ValueReader::error))));
     return cells;
   }
 

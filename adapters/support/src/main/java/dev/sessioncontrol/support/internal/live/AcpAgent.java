@@ -16,6 +16,8 @@ import dev.sessioncontrol.support.internal.process.LineRpc;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 
 /**
  * A child process that speaks the Agent Client Protocol. It is granted nothing that it asks for.
@@ -57,7 +59,8 @@ public final class AcpAgent implements AutoCloseable {
    * @throws SessionControlException {@code DOOR_FAILED}, {@code TIMED_OUT} or {@code CANCELLED}
    */
   public JsonNode call(String method, JsonNode params, Deadline deadline) {
-    JsonNode reply = exchange(method, params, deadline);
+    JsonNode reply =
+        rpc.await(rpc.request(method, params), waitingFor(method), ended(method), deadline);
     if (reply.has("error")) {
       throw SessionControlException.of(Reason.DOOR_FAILED, refusal(method, reply.path("error")));
     }
@@ -65,10 +68,18 @@ public final class AcpAgent implements AutoCloseable {
   }
 
   /** Sends a request that changes something, and tells a refusal from a reply that was lost. */
-  public Receipt change(String method, JsonNode params, Deadline deadline) {
+  public Receipt change(
+      String method, JsonNode params, BooleanSupplier halfway, Deadline deadline) {
     JsonNode error;
     try {
-      error = exchange(method, params, deadline).path("error");
+      error =
+          rpc.change(
+                  () -> rpc.request(method, params),
+                  halfway,
+                  waitingFor(method),
+                  ended(method),
+                  deadline)
+              .path("error");
     } catch (SessionControlException e) {
       return Receipt.lost(e);
     }
@@ -81,13 +92,13 @@ public final class AcpAgent implements AutoCloseable {
         : Receipt.ok();
   }
 
-  private JsonNode exchange(String method, JsonNode params, Deadline deadline) {
-    return rpc.await(
-        rpc.request(method, params),
-        "waiting for " + name + " to answer " + method,
-        stderr ->
-            name + " ended without answering " + method + ". It said: " + Capture.lastLine(stderr),
-        deadline);
+  private String waitingFor(String method) {
+    return "waiting for " + name + " to answer " + method;
+  }
+
+  private UnaryOperator<String> ended(String method) {
+    return stderr ->
+        name + " ended without answering " + method + ". It said: " + Capture.lastLine(stderr);
   }
 
   private String refusal(String method, JsonNode error) {

@@ -9,6 +9,7 @@ import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.HomeEnvironment;
+import java.util.function.BooleanSupplier;
 
 /** Sends one request to an agent of our own, which is started for it and loads no session. */
 public record AcpDoor(
@@ -21,15 +22,15 @@ public record AcpDoor(
   }
 
   @Override
-  public Receipt open(Deadline deadline) {
-    return open(() -> {}, deadline);
+  public Receipt open(BooleanSupplier halfway, Deadline deadline) {
+    return open(() -> {}, halfway, deadline);
   }
 
   /** Runs a last check once the agent has started. If that throws, nothing is sent. */
-  public Receipt open(Runnable lastCheck, Deadline deadline) {
+  public Receipt open(Runnable lastCheck, BooleanSupplier halfway, Deadline deadline) {
     try (AcpAgent agent = AcpAgent.start(children, command, deadline)) {
       lastCheck.run();
-      return agent.change(method, params, deadline);
+      return agent.change(method, params, halfway, deadline);
     } catch (SessionControlException e) {
       return Receipt.notSent(e);
     }

@@ -1,15 +1,16 @@
 package dev.sessioncontrol.support.internal.process;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.Receipt;
-import dev.sessioncontrol.support.internal.Version;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.File;
 import java.io.IOException;
@@ -23,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Starts the child processes of one harness, and ends those that are left when it is closed. */
 public final class Children implements AutoCloseable {
@@ -34,51 +36,52 @@ public final class Children implements AutoCloseable {
     }
   }
 
-  /** A command that was started and did not end by itself. */
-  public static final class Unfinished extends Exception {
-    private static final long serialVersionUID = 1L;
-
-    private final SessionControlException why;
-    private final boolean spared;
-
-    private Unfinished(SessionControlException why, boolean spared) {
-      super(why);
-      this.why = why;
-      this.spared = spared;
-    }
-
-    /** Returns the {@code TIMED_OUT} or {@code CANCELLED} that ended the wait. */
-    public SessionControlException why() {
-      return why;
-    }
-
-    /** Returns true if the command was left running. */
-    public boolean spared() {
-      return spared;
-    }
-  }
-
   private final Set<Child> running = new HashSet<>();
   private boolean closed;
 
   /**
-   * Starts a command.
+   * Starts a command, in a process group of its own.
    *
    * @param mustBeSpared asked before the child is ended; true leaves it to end by itself
    * @throws SessionControlException if it did not start
    */
-  public synchronized Child start(Command command, BooleanSupplier mustBeSpared) {
+  public Child start(Command command, BooleanSupplier mustBeSpared) {
+    return start(command, List.of(), mustBeSpared);
+  }
+
+  /**
+   * Starts a server that reads no input, and so would not notice by itself that this JVM is gone.
+   */
+  public Child startServer(Command command) {
+    return start(command, ProcessGroups.endingWithThisJvm(), () -> false);
+  }
+
+  private synchronized Child start(
+      Command command, List<String> wrapper, BooleanSupplier mustBeSpared) {
     if (closed) {
       throw closedMeanwhile();
     }
     running.removeIf(child -> !child.isAlive());
     try {
-      Child child = new Child(command.toProcessBuilder().start(), mustBeSpared);
+      ProcessBuilder builder = command.toProcessBuilder();
+      builder.command(
+          Stream.of(ProcessGroups.launcher(), wrapper, builder.command())
+              .flatMap(List::stream)
+              .toList());
+      Child child = new Child(builder.start(), mustBeSpared);
       running.add(child);
       return child;
     } catch (IOException e) {
       throw SessionControlException.builder(
-              Reason.DOOR_FAILED, Text.excerpt(String.valueOf(e.getMessage())) + ".")
+              Reason.DOOR_FAILED,
+              Text.excerpt(
+                      "Cannot start "
+                          + command.program().path()
+                          + " in "
+                          + command.folder()
+                          + ": "
+                          + requireNonNullElse(e.getCause(), e).getMessage())
+                  + ".")
           .cause(e)
           .build();
     } catch (IllegalArgumentException e) {
@@ -90,56 +93,78 @@ public final class Children implements AutoCloseable {
   }
 
   /**
-   * Runs a command to its end, with standard input closed.
+   * Runs a command that changes nothing to its end, with standard input closed.
    *
-   * @throws SessionControlException if it did not start
+   * @throws SessionControlException if it did not start, or did not end in time
    */
-  public Exit run(Command command, BooleanSupplier mustBeSpared, Deadline deadline)
-      throws Unfinished {
-    String doing = "waiting for " + command.program().word();
-    deadline.check(doing);
-    Child child = start(command, mustBeSpared);
-    child.closeStdin();
-    Capture stdout = child.captureStdout();
-    try {
-      while (!endsWithin(child, deadline)) {
-        deadline.check(doing);
-      }
-    } catch (SessionControlException e) {
-      throw new Unfinished(e, !child.stop());
-    }
-    if (child.wasStopped()) {
-      throw new Unfinished(closedMeanwhile(), false);
-    }
-    return new Exit(child.process().exitValue(), stdout.finalText(), child.stderr().finalText());
+  public Exit run(Command command, Deadline deadline) {
+    deadline.check(waitingFor(command));
+    return awaitExit(start(command, () -> false), command, deadline);
   }
 
-  /** Runs a command that changes nothing, and so needs no telling whether it had started. */
-  public Exit run(Command command, Deadline deadline) {
-    try {
-      return run(command, () -> false, deadline);
-    } catch (Unfinished e) {
-      throw e.why();
-    }
+  /** Does as the other {@code change}, for a program that never has to be spared. */
+  public Receipt change(
+      Command command,
+      Function<Exit, Receipt> meaning,
+      BooleanSupplier halfway,
+      Deadline deadline) {
+    return change(command, meaning, halfway, () -> false, deadline);
   }
 
   /**
    * Runs a command that changes something, and says how far it got.
    *
    * @param meaning reads the exit of one that has ended
+   * @param halfway see {@link Child#settle}
+   * @param mustBeSpared see {@link #start}
    */
-  public Receipt change(Command command, Function<Exit, Receipt> meaning, Deadline deadline) {
-    Exit exit;
+  public Receipt change(
+      Command command,
+      Function<Exit, Receipt> meaning,
+      BooleanSupplier halfway,
+      BooleanSupplier mustBeSpared,
+      Deadline deadline) {
+    Child child;
     try {
-      exit = run(command, () -> false, deadline);
-    } catch (Unfinished e) {
-      return Receipt.lost(e.why());
+      deadline.check(waitingFor(command));
+      child = start(command, mustBeSpared);
     } catch (SessionControlException e) {
       return Receipt.notSent(e);
+    }
+    child.expectAnswer(() -> false, halfway);
+    Exit exit;
+    try {
+      exit = awaitExit(child, command, deadline);
+    } catch (SessionControlException e) {
+      return Receipt.lost(
+          e.reason(), e.getMessage() + (child.isAlive() ? " " + Child.LEFT_TO_FINISH : ""));
     }
     Receipt receipt = meaning.apply(exit);
     // A refusal would say that whatever has changed was somebody else's doing.
     return exit.wasKilled() ? Receipt.lost(receipt.reason(), receipt.message()) : receipt;
+  }
+
+  private static Exit awaitExit(Child child, Command command, Deadline deadline) {
+    child.closeStdin();
+    Capture stdout = child.captureStdout();
+    try {
+      while (!endsWithin(child, deadline)) {
+        deadline.check(waitingFor(command));
+      }
+    } catch (SessionControlException e) {
+      if (!child.stop() || child.wasStopped()) {
+        throw e;
+      }
+    }
+    child.settle();
+    if (child.wasStopped()) {
+      throw closedMeanwhile();
+    }
+    return new Exit(child.process().exitValue(), stdout.finalText(), child.stderr().finalText());
+  }
+
+  private static String waitingFor(Command command) {
+    return "waiting for " + command.program().word();
   }
 
   /** Returns what a program says to {@code --version}, asked as {@link #describe} does. */

@@ -8,21 +8,25 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * The environment that makes a child work on the very home that is read.
  *
  * @param variables all that a child of ours gets
  * @param overrides what a terminal needs beyond the caller's own environment
+ * @param forAnyShell what a terminal needs that has none of the caller's variables but HOME
  */
-public record HomeEnvironment(Map<String, String> variables, Map<String, String> overrides) {
+public record HomeEnvironment(
+    Map<String, String> variables, Map<String, String> overrides, Map<String, String> forAnyShell) {
   /**
    * Sets the variables that name a home.
    *
    * @param isUsual whether the caller's environment leads to this home too
+   * @param alsoMovedBy other variables that the home depends on, such as {@code XDG_DATA_HOME}
    */
   public static HomeEnvironment pin(
-      HarnessContext context, Map<String, String> pinned, boolean isUsual) {
+      HarnessContext context, Map<String, String> pinned, boolean isUsual, String... alsoMovedBy) {
     Map<String, String> variables = new HashMap<>(context.environment());
     variables.putAll(pinned);
     // A relative path names another home in a conversation's folder than it does here.
@@ -30,8 +34,14 @@ public record HomeEnvironment(Map<String, String> variables, Map<String, String>
         pinned.keySet().stream()
             .flatMap(name -> context.variable(name).stream())
             .allMatch(value -> new File(value).isAbsolute());
+    boolean needsNoVariable =
+        isUsual
+            && Stream.concat(pinned.keySet().stream(), Stream.of(alsoMovedBy))
+                .allMatch(name -> context.variable(name).isEmpty());
     return new HomeEnvironment(
-        variables, isUsual && holdsAnywhere ? Map.of() : new TreeMap<>(pinned));
+        variables,
+        isUsual && holdsAnywhere ? Map.of() : new TreeMap<>(pinned),
+        needsNoVariable ? Map.of() : new TreeMap<>(pinned));
   }
 
   /** The folder should be the harness's own, so that no project's settings apply. */

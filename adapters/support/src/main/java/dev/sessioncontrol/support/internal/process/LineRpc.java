@@ -22,6 +22,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** Speaks JSON-RPC to a child, one message a line. Thread-safe. */
@@ -89,6 +91,40 @@ public final class LineRpc implements AutoCloseable {
     }
   }
 
+  /**
+   * Sends a change and does as {@link #await}. When the time is up or the thread is interrupted,
+   * the child is dealt with by {@link Child#settle}, and an answer that comes meanwhile still
+   * counts.
+   *
+   * @param request sends the change, by {@link #request} or {@link #command}
+   */
+  public JsonNode change(
+      Supplier<Future<JsonNode>> request,
+      BooleanSupplier halfway,
+      String doing,
+      UnaryOperator<String> ended,
+      Deadline deadline) {
+    Future<JsonNode> reply;
+    // Held, so that closing cannot come between the request and the note of it.
+    synchronized (child) {
+      reply = request.get();
+      child.expectAnswer(reply::isDone, halfway);
+    }
+    try {
+      return await(reply, doing, ended, deadline);
+    } catch (SessionControlException e) {
+      child.settle();
+      if (reply.isDone() && !child.wasStopped()) {
+        return await(reply, doing, ended, deadline);
+      }
+      throw child.isLeftToFinish()
+          ? SessionControlException.of(e.reason(), e.getMessage() + " " + Child.LEFT_TO_FINISH)
+          : e;
+    } finally {
+      child.settle();
+    }
+  }
+
   public void notify(String method) {
     send(message().put("method", method));
   }
@@ -100,6 +136,7 @@ public final class LineRpc implements AutoCloseable {
   /** Closes the child's input, which asks a server to end, and stops one that does not. */
   @Override
   public void close() {
+    child.settle();
     hangUp();
     if (!child.awaitExit(CLEAN_EXIT)) {
       child.stop();

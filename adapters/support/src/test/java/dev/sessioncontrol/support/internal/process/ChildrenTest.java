@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
@@ -29,8 +30,8 @@ class ChildrenTest {
   @AutoClose private final Children children = new Children();
   @TempDir Path folder;
 
-  private Children.Exit run(String script) throws Children.Unfinished {
-    return children.run(Shell.script(folder, script), () -> false, Shell.patient());
+  private Children.Exit run(String script) {
+    return children.run(Shell.script(folder, script), Shell.patient());
   }
 
   private void awaitFile(String name) {
@@ -76,30 +77,34 @@ class ChildrenTest {
     Command waiting =
         Shell.script(folder, "while [ ! -e go ]; do sleep 0.05; done; touch finished");
 
-    Children.Unfinished unfinished =
-        assertThrows(
-            Children.Unfinished.class,
-            () -> children.run(waiting, () -> true, Deadline.after(Duration.ofMillis(500))));
+    Receipt receipt =
+        children.change(
+            waiting,
+            exit -> Receipt.ok(),
+            () -> false,
+            () -> true,
+            Deadline.after(Duration.ofMillis(500)));
     children.close();
 
-    assertThat(unfinished.spared()).isTrue();
-    assertThat(unfinished.why().reason()).isEqualTo(Reason.TIMED_OUT);
+    assertThat(receipt.message()).contains("left to finish");
+    assertThat(receipt.reason()).isEqualTo(Reason.TIMED_OUT);
     Files.createFile(folder.resolve("go"));
     awaitFile("finished");
   }
 
   @Test
   void closingCancelsARunningCommand() throws Exception {
-    FutureTask<Children.Unfinished> running =
+    FutureTask<SessionControlException> running =
         new FutureTask<>(
             () ->
-                assertThrows(Children.Unfinished.class, () -> run("touch ready; exec sleep 600")));
+                assertThrows(
+                    SessionControlException.class, () -> run("touch ready; exec sleep 600")));
     new Thread(running).start();
     awaitFile("ready");
 
     children.close();
 
-    assertThat(running.get().why().reason()).isEqualTo(Reason.CANCELLED);
+    assertThat(running.get().reason()).isEqualTo(Reason.CANCELLED);
   }
 
   @Test
@@ -126,7 +131,9 @@ class ChildrenTest {
         exit -> Receipt.refused(Reason.DOOR_FAILED, "exit " + exit.code());
 
     assertThat(Stream.of("exit 1", "kill -KILL $$"))
-        .map(script -> children.change(Shell.script(folder, script), failed, Shell.patient()))
+        .map(
+            script ->
+                children.change(Shell.script(folder, script), failed, () -> false, Shell.patient()))
         .map(Receipt::toString)
         .containsExactly("REFUSED DOOR_FAILED: exit 1", "LOST DOOR_FAILED: exit 137");
   }

@@ -30,8 +30,7 @@ class GateFileTest {
     GateFile gate = gate();
     try (gate) {
       assertThat(readers).hasValue(0);
-      assertThat(
-              children.run(Shell.script(folder, "cat gate"), () -> false, Shell.patient()).stdout())
+      assertThat(children.run(Shell.script(folder, "cat gate"), Shell.patient()).stdout())
           .isEqualTo("reader 1");
     }
   }

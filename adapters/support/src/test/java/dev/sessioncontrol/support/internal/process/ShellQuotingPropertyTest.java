@@ -85,9 +85,9 @@ class ShellQuotingPropertyTest {
     assertThat(printed(command.toShellLine())).containsExactly(cwd, value, argument);
   }
 
-  private List<String> printed(String line) throws Children.Unfinished {
+  private List<String> printed(String line) {
     try (Children children = new Children()) {
-      Children.Exit exit = children.run(Shell.script(folder, line), () -> false, Shell.patient());
+      Children.Exit exit = children.run(Shell.script(folder, line), Shell.patient());
       assertThat(exit.code()).as(exit.stderr()).isZero();
       List<String> ended = List.of(exit.stdout().split("\0", -1));
       return ended.subList(0, ended.size() - 1);

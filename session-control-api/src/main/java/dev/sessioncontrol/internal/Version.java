@@ -1,4 +1,4 @@
-package dev.sessioncontrol.support.internal;
+package dev.sessioncontrol.internal;
 
 import java.util.Comparator;
 import java.util.Optional;

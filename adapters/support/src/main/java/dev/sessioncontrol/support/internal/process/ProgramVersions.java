@@ -1,0 +1,19 @@
+package dev.sessioncontrol.support.internal.process;
+
+import dev.sessioncontrol.internal.Version;
+import dev.sessioncontrol.support.internal.store.FileMemo;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Remembers the version of a program for as long as its file stays the same. Thread-safe. */
+public final class ProgramVersions {
+  private final FileMemo<Optional<Version>> known = new FileMemo<>();
+
+  /** Returns the version, and asks for it only if this file has not been asked before. */
+  public Optional<Version> of(Program program, Supplier<Optional<Version>> ask) {
+    return StoreFiles.stat(program.path())
+        .map(stat -> known.get(program.path(), stat, path -> ask.get()))
+        .orElseGet(ask);
+  }
+}

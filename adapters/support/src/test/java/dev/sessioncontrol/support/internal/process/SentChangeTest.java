@@ -1,0 +1,177 @@
+package dev.sessioncontrol.support.internal.process;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.internal.ShellWords;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A change that was sent may finish, and a child is out of reach of our terminal. */
+@EnabledOnOs(OS.LINUX)
+class SentChangeTest {
+  private static final String HALF =
+      "touch begun; while [ ! -e go ]; do sleep 0.02; done; touch finished";
+
+  @AutoClose private final Children children = new Children();
+  @TempDir Path folder;
+
+  private boolean has(String name) {
+    return Files.exists(folder.resolve(name));
+  }
+
+  private boolean halfway() {
+    return has("begun") && !has("finished");
+  }
+
+  /** Lets the door go on only once it has been found halfway, which is past its grace. */
+  private boolean halfwayAndLetGo() {
+    boolean halfway = halfway();
+    try {
+      Files.writeString(folder.resolve("go"), "");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return halfway;
+  }
+
+  private static void await(BooleanSupplier condition) {
+    Deadline deadline = Shell.patient();
+    while (!condition.getAsBoolean()) {
+      deadline.pause(Duration.ofMillis(10), "waiting for a condition");
+    }
+  }
+
+  private Receipt interruptedAfter(String file, Supplier<Receipt> change) throws Exception {
+    FutureTask<Receipt> task = new FutureTask<>(change::get);
+    Thread caller = new Thread(task);
+    caller.start();
+    await(() -> has(file));
+    caller.interrupt();
+    return task.get();
+  }
+
+  private Receipt change(String script, BooleanSupplier halfway) {
+    return children.change(
+        Shell.script(folder, script), exit -> Receipt.ok(), halfway, Shell.patient());
+  }
+
+  private static boolean runs(long pid) {
+    return ProcessHandle.of(pid).flatMap(process -> process.info().command()).isPresent();
+  }
+
+  @Test
+  void aCommandThatIsHalfwayFinishesDespiteAnInterrupt() throws Exception {
+    Receipt receipt = interruptedAfter("begun", () -> change(HALF, this::halfwayAndLetGo));
+
+    assertThat(receipt.status()).isEqualTo(Receipt.Status.OK);
+    assertThat(has("finished")).isTrue();
+  }
+
+  @Test
+  void closingWaitsForACommandThatIsHalfway() throws Exception {
+    FutureTask<Receipt> task = new FutureTask<>(() -> change(HALF, this::halfwayAndLetGo));
+    new Thread(task).start();
+    await(() -> has("begun"));
+
+    children.close();
+
+    assertThat(has("finished")).isTrue();
+    assertThat(task.get().status()).isEqualTo(Receipt.Status.OK);
+  }
+
+  @Test
+  void aServerThatIsHalfwayStillAnswers() throws Exception {
+    Child child =
+        children.start(
+            Shell.script(
+                folder, "read request; " + HALF + "; echo '{\"id\":1,\"result\":{}}'; read end"),
+            () -> false);
+    try (LineRpc rpc = new LineRpc(child, RpcHandler.NONE)) {
+      Receipt receipt =
+          interruptedAfter(
+              "begun",
+              () ->
+                  rpc.change(
+                              () -> rpc.request("change", Json.object()),
+                              this::halfwayAndLetGo,
+                              "waiting",
+                              stderr -> stderr,
+                              Shell.patient())
+                          .has("result")
+                      ? Receipt.ok()
+                      : null);
+
+      assertThat(receipt).isNotNull();
+      assertThat(has("finished")).isTrue();
+    }
+  }
+
+  @Test
+  void aCommandCannotBeginItsWriteBetweenTheLookAndItsEnd() throws Exception {
+    String script =
+        "echo $$ > pid; mv pid ready; while [ ! -e go ]; do sleep 0.01; done; touch begun; sleep"
+            + " 600";
+    BooleanSupplier slowLook =
+        () -> {
+          boolean halfway = halfwayAndLetGo();
+          Deadline.after(Duration.ofMinutes(1)).pause(Duration.ofMillis(300), "looking");
+          return halfway;
+        };
+
+    Receipt receipt = interruptedAfter("ready", () -> change(script, slowLook));
+
+    assertThat(receipt.reason()).isEqualTo(Reason.CANCELLED);
+    assertThat(has("begun")).isFalse();
+    assertThat(runs(Long.parseLong(Files.readString(folder.resolve("ready")).strip()))).isFalse();
+  }
+
+  @Test
+  void everyLauncherMakesTheChildTheLeaderOfAGroup() {
+    List<List<String>> launchers =
+        ProcessGroups.LAUNCHERS.stream()
+            .filter(words -> Files.exists(Path.of(words.get(0))))
+            .toList();
+    String leadsItsGroup = "set -- $(cat /proc/$$/stat); [ $1 = $5 ] && echo leader";
+
+    assertThat(children.run(Shell.script(folder, leadsItsGroup), Shell.patient()).stdout())
+        .isEqualTo("leader\n");
+    assertThat(launchers)
+        .isNotEmpty()
+        .map(
+            words ->
+                ShellWords.join(words)
+                    + " /bin/sh -c "
+                    + ShellWords.quote(leadsItsGroup)
+                    + "; true")
+        .map(line -> children.run(Shell.script(folder, line), Shell.patient()).stdout())
+        .containsOnly("leader\n");
+  }
+
+  @Test
+  void aServerAndItsChildrenEndWhenThePipeFromThisJvmCloses() {
+    Child server = children.startServer(Shell.script(folder, "sleep 600 & touch ready; wait"));
+    await(() -> has("ready"));
+    List<Long> family = server.family().map(ProcessHandle::pid).toList();
+
+    server.closeStdin();
+
+    assertThat(family).hasSizeGreaterThan(2);
+    await(() -> family.stream().noneMatch(SentChangeTest::runs));
+  }
+}

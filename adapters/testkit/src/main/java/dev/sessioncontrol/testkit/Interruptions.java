@@ -1,0 +1,139 @@
+package dev.sessioncontrol.testkit;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Cuts a change short while its door is open, and holds the adapter to the truth about it. */
+record Interruptions(Trial trial, SpyAdapter spy) {
+  private static final Duration POLL = Duration.ofMillis(20);
+  private static final Duration TO_REACH_THE_DOOR = Duration.ofMinutes(1);
+
+  /**
+   * Has the time run out halfway through the door's usual time, and an interrupt come near its end.
+   */
+  void assertStrandNothing(SessionVerb verb) throws Exception {
+    SessionRef timed = trial.fixture.create("timed");
+    SessionRef timedOut = trial.fixture.create("timed out");
+    SessionRef interrupted = trial.fixture.create("interrupted");
+    AtomicLong nanos = new AtomicLong();
+    spy.aroundDoor =
+        (door, deadline) -> {
+          long start = System.nanoTime();
+          Receipt receipt = door.apply(deadline);
+          nanos.set(System.nanoTime() - start);
+          return receipt;
+        };
+    trial.mutate(verb, timed);
+
+    List<String> neighbour = trial.fingerprints(interrupted);
+    spy.aroundDoor =
+        (door, deadline) -> door.apply(Deadline.after(Duration.ofNanos(nanos.get() / 2)));
+    assertTrueAndFinishable(verb, timedOut);
+    assertEquals(neighbour, trial.fingerprints(interrupted), "the neighbour after a timeout");
+
+    spy.aroundDoor = interruptedOnce(() -> TimeUnit.NANOSECONDS.sleep(nanos.get() * 3 / 4));
+    assertTrueAndFinishable(verb, interrupted);
+  }
+
+  /** A terminal sends Ctrl+C to a whole process group, and a door must not be in ours. */
+  void assertDoorIsOutOfOurGroup(SessionVerb verb) throws Exception {
+    SessionRef target = trial.fixture.create("target");
+    trial.control.plan(verb, trial.mutation(verb, target).build());
+    Map<String, Boolean> sharing = new ConcurrentHashMap<>();
+    ProcessWatch processes = new ProcessWatch();
+    spy.aroundDoor =
+        interruptedOnce(
+            () -> {
+              // A door that is no child process never shows one.
+              for (int look = 0; look < 25 && sharing.isEmpty(); look++) {
+                Thread.sleep(POLL.toMillis());
+                sharing.putAll(processes.sharingOurGroup());
+              }
+            });
+    trial.fixture.misbehave(DoorFault.HANGS);
+    SessionControlException error =
+        trial.failure(verb, trial.mutation(verb, target).timeout(TO_REACH_THE_DOOR).build());
+    assertTrue(Thread.interrupted(), "the interrupt flag stays set");
+    assertEquals(Reason.CANCELLED, error.reason(), error.getMessage());
+    assertFalse(sharing.containsValue(true), "whether each shares our process group: " + sharing);
+  }
+
+  private void assertTrueAndFinishable(SessionVerb verb, SessionRef target) throws Exception {
+    List<String> before = trial.fingerprints(target);
+    SessionControlException error = null;
+    try {
+      trial.mutate(verb, target);
+    } catch (SessionControlException e) {
+      error = e;
+    } finally {
+      Thread.interrupted();
+      spy.aroundDoor = SpyAdapter.PLAINLY;
+    }
+    if (error != null) {
+      String failure = verb + " failed with " + error.reason() + ": " + error.getMessage();
+      assertTrue(Set.of(Reason.TIMED_OUT, Reason.CANCELLED).contains(error.reason()), failure);
+      if (error.effect() == Effect.NONE) {
+        assertEquals(before, trial.fingerprints(target), "nothing has changed, after " + failure);
+      }
+      repeat(verb, target);
+    }
+    assertEquals(Trial.stateAfter(verb), trial.fixture.stored(target), "after " + verb);
+  }
+
+  /** A server may have carried out the first request meanwhile. */
+  private void repeat(SessionVerb verb, SessionRef target) {
+    try {
+      trial.mutate(verb, target);
+    } catch (SessionControlException e) {
+      assertEquals(
+          Reason.NOT_FOUND, e.reason(), "a repeat finishes the job, but: " + e.getMessage());
+    }
+  }
+
+  private interface Wait {
+    void run() throws InterruptedException;
+  }
+
+  /** Opens the door, and interrupts its thread after a wait, unless it has answered by then. */
+  private static SpyAdapter.AroundDoor interruptedOnce(Wait wait) {
+    return (door, deadline) -> {
+      Thread caller = Thread.currentThread();
+      Thread interrupter =
+          DaemonThreads.start(
+              "interrupter",
+              () -> {
+                try {
+                  wait.run();
+                  caller.interrupt();
+                } catch (InterruptedException e) {
+                  // The door was faster.
+                }
+              });
+      try {
+        return door.apply(deadline);
+      } finally {
+        interrupter.interrupt();
+        while (interrupter.isAlive()) {
+          Thread.onSpinWait();
+        }
+      }
+    };
+  }
+}

@@ -1,0 +1,412 @@
+package dev.sessioncontrol.testkit;
+
+import static dev.sessioncontrol.SessionVerb.NEW;
+import static dev.sessioncontrol.SessionVerb.RENAME;
+import static dev.sessioncontrol.SessionVerb.RESET;
+import static java.util.Objects.requireNonNull;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.BatchResult;
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Notice;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.TranscriptMessage;
+import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.WhenBusy;
+import dev.sessioncontrol.spi.Receipt;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+
+/**
+ * The {@link SessionControlContract}, and the rules that keep a history safe while users, signals
+ * and upgrades get in the way. It also covers reset, new, transcripts and resume. Extend this in
+ * place of that, with a {@link SafetyFixture}. Every adapter of this library does.
+ *
+ * @since 0.2.0
+ */
+public abstract class SafetyContract extends SessionControlContract {
+  private interface Steps {
+    void run(Trial trial, SafetyFixture fixture, SpyAdapter spy) throws Exception;
+  }
+
+  protected SafetyContract() {}
+
+  @Override
+  protected abstract SafetyFixture newFixture(Path emptyFolder) throws Exception;
+
+  @Test
+  final void aDoorThatTakesTheWholeStoreProvesNothing() throws Exception {
+    run(
+        (trial, fixture, spy) -> {
+          fixture.create("neighbour");
+          SessionRef target = fixture.create("target");
+          AtomicBoolean moved = new AtomicBoolean();
+          spy.aroundDoor =
+              (door, deadline) -> {
+                Receipt receipt = door.apply(deadline);
+                moved.set(fixture.moveStoreAside());
+                return receipt;
+              };
+          for (SessionVerb verb : trial.lastVerb()) {
+            BatchResult<SessionMutationOutcome> result =
+                trial.control.mutateAll(verb, List.of(trial.mutation(verb, target).build())).get(0);
+            assertEquals(
+                moved.get(),
+                result.error().isPresent(),
+                "whether it fails (name the store in Attempt.storePaths): " + result);
+            result
+                .error()
+                .ifPresent(
+                    error ->
+                        Trial.assertIs(verb, error, Effect.PARTIAL, Set.of(Reason.NOT_VERIFIED)));
+          }
+        });
+  }
+
+  @Test
+  final void aConversationThatWasUsedSinceItsPlanIsSpared() throws Exception {
+    run(
+        (trial, fixture, spy) -> {
+          SessionRef target = fixture.create("target");
+          for (SessionVerb verb : trial.lastVerb()) {
+            SessionMutation.Builder planned =
+                planned(trial, verb, target).onlyIfUnused(!Trial.isFinal(verb));
+            fixture.addTurn(target, "one more thing", "here it is");
+            assertStale(trial, verb, planned.build(), target);
+
+            trial.control.mutate(
+                verb, planned.onlyIfUnused(false).whenBusy(WhenBusy.PROCEED).build());
+            assertEquals(Trial.stateAfter(verb), fixture.stored(target), "when use is allowed");
+          }
+        });
+  }
+
+  @Test
+  final void aConversationThatWasPinnedSinceItsPlanIsSpared() throws Exception {
+    run(
+        (trial, fixture, spy) -> {
+          SessionRef target = fixture.create("target");
+          if (trial.control.find(target).orElseThrow().pinned().isEmpty()) {
+            return;
+          }
+          Map<SessionVerb, SessionMutation> planned = new EnumMap<>(SessionVerb.class);
+          for (SessionVerb verb : trial.lastVerb()) {
+            planned.put(
+                verb,
+                planned(trial, verb, target)
+                    .onlyIfUnused(!Trial.isFinal(verb))
+                    .whenBusy(WhenBusy.PROCEED)
+                    .build());
+          }
+          fixture.pin(target);
+          assertEquals(Optional.of(true), trial.control.find(target).orElseThrow().pinned());
+          for (SessionVerb verb : trial.lastVerb()) {
+            assertStale(trial, verb, requireNonNull(planned.get(verb)), target);
+          }
+        });
+  }
+
+  @Test
+  final void aConversationInUseIsNeverTakenForIdle() throws Exception {
+    run(
+        (trial, fixture, spy) -> {
+          SessionRef target = fixture.create("target");
+          fixture.startUsing(target);
+          for (SessionVerb verb :
+              trial.lastVerb().stream().filter(verb -> verb != RENAME).toList()) {
+            SessionMutation mutation = trial.mutation(verb, target).build();
+            Activity activity = trial.control.plan(verb, mutation).activity();
+            assertNotEquals(Activity.IDLE, activity, "an adapter that cannot tell says UNKNOWN");
+            if (activity == Activity.BUSY) {
+              trial.assertFails(verb, mutation, Effect.NONE, Set.of(Reason.IN_USE));
+            } else {
+              assertHas(Notice.USE_UNKNOWN, trial.control.mutate(verb, mutation).notices());
+            }
+          }
+        });
+  }
+
+  @Test
+  final void everyDoorToOneStoreTakesTheSameLock() throws Exception {
+    run(
+        (trial, fixture, spy) -> {
+          List<SessionRef> refs = List.of(fixture.create("one"), fixture.create("two"));
+          for (SessionVerb verb : trial.verbs()) {
+            List<SessionMutation> both =
+                refs.stream().map(ref -> trial.mutation(verb, ref).build()).toList();
+            trial.control.planAll(verb, both).forEach(BatchResult::orElseThrow);
+            trial.control.plan(verb, both.get(0));
+            for (SessionMutation other : fixture.throughOtherDoors(verb, both.get(0))) {
+              trial.control.plan(verb, other);
+            }
+          }
+          if (resetsById(trial)) {
+            trial.control.plan(RESET, reset(trial, fixture, refs.get(0)).build());
+          }
+          assertTrue(spy.lockKeys.size() <= 1, "one store has one lock key, but: " + spy.lockKeys);
+        });
+  }
+
+  @Test
+  final void aTimeoutOrAnInterruptStrandsNothing() throws Exception {
+    run(
+        (trial, fixture, spy) -> {
+          for (SessionVerb verb : trial.lastVerb()) {
+            new Interruptions(trial, spy).assertStrandNothing(verb);
+          }
+        });
+  }
+
+  @Test
+  final void aDoorThatHangsIsOutOfReachOfTheTerminalAndCanBeCancelled() throws Exception {
+    run(
+        (trial, fixture, spy) -> {
+          if (fixture.faults().contains(DoorFault.HANGS) && trial.isLastRound()) {
+            for (SessionVerb verb : trial.lastVerb()) {
+              new Interruptions(trial, spy).assertDoorIsOutOfOurGroup(verb);
+            }
+          }
+        });
+  }
+
+  @Test
+  final void aVersionNewerThanAnyTestedIsANotice() throws Exception {
+    run(
+        (trial, fixture, spy) -> {
+          SessionRef target = fixture.create("target");
+          HarnessInfo info = info(trial);
+          if (info.version().isEmpty()) {
+            return;
+          }
+          assertFalse(spy.testedVersions.isEmpty(), "the adapter states its testedVersions");
+          assertEquals(List.of(), info.notices(), "notices on the version that the fixture has");
+
+          spy.testedVersions = List.of("0.0.0");
+          assertHas(Notice.UNTESTED_VERSION, info(trial).notices());
+          for (SessionVerb verb : trial.verbs()) {
+            assertHas(
+                Notice.UNTESTED_VERSION,
+                trial.control.plan(verb, trial.mutation(verb, target).build()).notices());
+          }
+          for (SessionVerb verb : trial.lastVerb()) {
+            assertHas(Notice.UNTESTED_VERSION, trial.mutate(verb, target).notices());
+          }
+        });
+  }
+
+  @Test
+  final void aLaterGenerationOfTheStoreIsAProblemAndIsNotChanged() throws Exception {
+    run(
+        (trial, fixture, spy) -> {
+          SessionRef target = fixture.create("target");
+          if (!fixture.upgradeStore()) {
+            return;
+          }
+          List<String> untouched = trial.fingerprints(target);
+          SessionPage page = trial.page(SessionQuery.builder());
+          assertEquals(List.of(), page.sessions(), "rows of the old generation are stale");
+          assertFalse(page.problems().isEmpty(), "the listing has a problem");
+          assertEquals(
+              Reason.STORE_UNREADABLE,
+              assertThrows(SessionControlException.class, () -> trial.control.find(target))
+                  .reason());
+          trial.assertEveryVerbFails(target, Set.of(Reason.STORE_UNREADABLE));
+          assertEquals(untouched, trial.fingerprints(target));
+        });
+  }
+
+  @Test
+  final void aVerbWithNoDoorIsRefused() throws Exception {
+    run(
+        (trial, fixture, spy) -> {
+          SessionRef absent = fixture.unknown();
+          for (SessionVerb verb : SessionVerb.values()) {
+            if (!trial.control.supports(absent.harness(), verb)) {
+              trial.assertFails(
+                  verb, SessionMutation.of(absent), Effect.NONE, Set.of(Reason.NO_DOOR));
+            }
+          }
+        });
+  }
+
+  @Test
+  final void aResetClearsItsTargetAloneAndOnlyAsPlanned() throws Exception {
+    run(
+        (trial, fixture, spy) -> {
+          if (!resetsById(trial)) {
+            return;
+          }
+          SessionRef neighbour = fixture.create("neighbour");
+          SessionRef target = fixture.create("target");
+          fixture.addTurn(neighbour, "keep this", "kept");
+          fixture.addTurn(target, "forget this", "noted");
+          List<String> untouched = trial.fingerprints(neighbour);
+          SessionMutation.Builder reset = reset(trial, fixture, target);
+          reset.expecting(trial.control.plan(RESET, reset.build()));
+          fixture.addTurn(target, "and this", "noted too");
+          assertStale(trial, RESET, reset.build(), target);
+          assertTrue(
+              fixture.remembers(target, "forget this"), "the model remembers before a reset");
+
+          reset.expecting(trial.control.plan(RESET, reset.build()));
+          assertTrue(trial.control.mutate(RESET, reset.build()).changed());
+          assertFalse(
+              fixture.remembers(target, "forget this"), "the model remembers after a reset");
+          assertEquals(untouched, trial.fingerprints(neighbour), "the neighbour after a reset");
+        });
+  }
+
+  @Test
+  final void aNewConversationCanBeFoundAndDisturbsNoOther() throws Exception {
+    run(
+        (trial, fixture, spy) -> {
+          if (trial.onSurfaces() || !trial.control.supports(spy.id(), NEW)) {
+            return;
+          }
+          SessionRef neighbour = fixture.create("neighbour");
+          List<String> untouched = trial.fingerprints(neighbour);
+          SessionMutationOutcome outcome =
+              trial.control.mutate(
+                  NEW, SessionMutation.builder(spy.id()).title("new é 日本").build());
+          assertNotEquals(neighbour, outcome.ref());
+          assertEquals(
+              Optional.of("new é 日本"),
+              trial.control.find(outcome.ref()).flatMap(SessionRow::title));
+          assertEquals(untouched, trial.fingerprints(neighbour), "the neighbour after new");
+        });
+  }
+
+  @Test
+  final void aTranscriptGivesWhatWasSaidNewestFirstOnPagesOfAnySize() throws Exception {
+    run(
+        (trial, fixture, spy) -> {
+          SessionRef neighbour = fixture.create("neighbour");
+          SessionRef target = fixture.create("target");
+          if (hasNoDoor(() -> trial.control.transcript(target))) {
+            return;
+          }
+          fixture.addTurn(target, "why \"é\" 日本?\nand this", "because <b>\\");
+          fixture.addTurn(neighbour, "not this", "nor this");
+          fixture.addTurn(target, "thanks", "welcome");
+          List<String> untouched = trial.fingerprints(target);
+
+          List<TranscriptMessage> all = trial.control.transcript(target).messages();
+          assertEquals(
+              List.of(
+                  "ASSISTANT welcome",
+                  "USER thanks",
+                  "ASSISTANT because <b>\\",
+                  "USER why \"é\" 日本?\nand this"),
+              all.stream().limit(4).map(message -> message.role() + " " + message.text()).toList());
+          List<TranscriptMessage> paged = new ArrayList<>();
+          String cursor = null;
+          do {
+            TranscriptPage page = trial.control.transcript(target, cursor, 1);
+            paged.addAll(page.messages());
+            cursor = page.nextCursor().orElse(null);
+          } while (cursor != null && paged.size() <= all.size());
+          assertEquals(all, paged, "pages of one message give the same messages");
+          assertEquals(untouched, trial.fingerprints(target), "after reading");
+        });
+  }
+
+  @Test
+  final void aResumeCommandCarriesItsHome() throws Exception {
+    run(
+        (trial, fixture, spy) -> {
+          SessionRef target = fixture.create("target");
+          if (hasNoDoor(() -> trial.control.resumeCommand(target))) {
+            return;
+          }
+          assertEquals(
+              Reason.NOT_FOUND,
+              assertThrows(
+                      SessionControlException.class,
+                      () -> trial.control.resumeCommand(fixture.unknown()))
+                  .reason());
+          new Resumes(fixture, spy.context(), Files.createTempDirectory(folder(), "home"))
+              .assertCarriesItsHome(target);
+        });
+  }
+
+  private static SessionMutation.Builder planned(Trial trial, SessionVerb verb, SessionRef ref) {
+    SessionMutation.Builder mutation = trial.mutation(verb, ref);
+    return mutation.expecting(trial.control.plan(verb, mutation.build()));
+  }
+
+  private static void assertStale(
+      Trial trial, SessionVerb verb, SessionMutation mutation, SessionRef target) throws Exception {
+    List<String> untouched = trial.fingerprints(target);
+    trial.assertFails(verb, mutation, Effect.NONE, Set.of(Reason.STALE));
+    assertEquals(untouched, trial.fingerprints(target), "after a stale " + verb);
+  }
+
+  private static boolean resetsById(Trial trial) {
+    return !trial.onSurfaces() && trial.control.supports(trial.fixture.unknown().harness(), RESET);
+  }
+
+  private static SessionMutation.Builder reset(Trial trial, SafetyFixture fixture, SessionRef ref)
+      throws Exception {
+    boolean needsConnection =
+        trial.control.doors(ref.harness(), RESET).stream()
+            .allMatch(door -> door.kind() == SessionDoor.Kind.LIVE);
+    return SessionMutation.builder(ref)
+        .connection(needsConnection ? fixture.connection(trial.control, ref) : null);
+  }
+
+  private static HarnessInfo info(Trial trial) {
+    return trial.control.harnesses().get(0);
+  }
+
+  private static void assertHas(String code, List<Notice> notices) {
+    assertTrue(
+        notices.stream().map(Notice::code).anyMatch(code::equals), code + " is among " + notices);
+  }
+
+  private static boolean hasNoDoor(Runnable call) {
+    try {
+      call.run();
+      return false;
+    } catch (SessionControlException e) {
+      assertEquals(Reason.NO_DOOR, e.reason(), e.getMessage());
+      return true;
+    }
+  }
+
+  private void run(Steps steps) throws Exception {
+    AtomicReference<SpyAdapter> spy = new AtomicReference<>();
+    new Rounds(folder(), this::newFixture)
+        .run(
+            given -> {
+              SafetyFixture fixture = (SafetyFixture) given;
+              SpyAdapter wrapped = new SpyAdapter(fixture.adapter());
+              spy.set(wrapped);
+              return fixture.open(wrapped);
+            },
+            trial -> steps.run(trial, (SafetyFixture) trial.fixture, requireNonNull(spy.get())));
+  }
+}

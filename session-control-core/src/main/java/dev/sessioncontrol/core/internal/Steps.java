@@ -1,0 +1,184 @@
+package dev.sessioncontrol.core.internal;
+
+import dev.sessioncontrol.Notice;
+import dev.sessioncontrol.Proof;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionPlan;
+import dev.sessioncontrol.WhenBusy;
+import dev.sessioncontrol.core.internal.Router.Route;
+import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Observation;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.spi.Snapshot;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Takes one routed mutation through observe, guard, act, observe and judge. Used once. */
+final class Steps {
+  /** Reading back gets at least this long, so that a timeout can still be followed by the truth. */
+  private static final Duration READ_BACK = Duration.ofSeconds(5);
+
+  private final Route route;
+  private final Attempt attempt;
+  private final Deadline deadline;
+
+  /** What the caller is told however the mutation ends. */
+  private final List<Notice> standing = new ArrayList<>();
+
+  Steps(Route route, Deadline deadline) {
+    this.route = route;
+    this.attempt = route.attempt();
+    this.deadline = deadline;
+  }
+
+  SessionPlan plan() {
+    Guard guard = observe();
+    guard.checkFound();
+    route.untested(deadline).ifPresent(standing::add);
+    return guard.plan(Failures.preparing(attempt::ran)).notices(notices(guard)).build();
+  }
+
+  SessionMutationOutcome mutate(Ledger ledger) {
+    try {
+      Guard guard = observe();
+      return ledger.settled(route, guard).orElseGet(() -> mutate(guard, ledger));
+    } catch (SessionControlException e) {
+      throw Failures.withNotices(e, standing);
+    }
+  }
+
+  private SessionMutationOutcome mutate(Guard first, Ledger ledger) {
+    Guard guard = first;
+    check(guard, ledger);
+    guard.checkUnusedSincePlan();
+    route.untested(deadline).ifPresent(standing::add);
+    WhenBusy whenBusy = route.mutation().whenBusy();
+    if (!guard.busy().isEmpty() && whenBusy == WhenBusy.STOP) {
+      stop(guard);
+      guard = observe();
+      check(guard, ledger);
+    }
+    if (!guard.changes()) {
+      return unchanged(guard);
+    }
+    if (!guard.busy().isEmpty() && whenBusy != WhenBusy.PROCEED) {
+      throw guard.inUse(
+          whenBusy == WhenBusy.STOP
+              ? "It is busy again."
+              : "Wait for it or close it, or set whenBusy to STOP or PROCEED.");
+    }
+    deadline.check("reading the store");
+    SessionMutationOutcome outcome = actAndJudge(guard);
+    ledger.record(route, guard, outcome);
+    return outcome;
+  }
+
+  private Guard observe() {
+    return new Guard(route.goal(), route.door(), Failures.reading(() -> attempt.before(deadline)));
+  }
+
+  private void check(Guard guard, Ledger ledger) {
+    guard.checkFound();
+    guard.checkAsPlanned(ref -> ledger.isDone(route, ref));
+    if (guard.changes()) {
+      guard.checkNotBlocked();
+    }
+  }
+
+  private void stop(Guard guard) {
+    boolean stopped;
+    try {
+      stopped = attempt.stop(guard.before(), deadline);
+    } catch (RuntimeException | LinkageError e) {
+      standing.add(Notice.of(Notice.TURN_STOPPED, "A running turn may have been stopped."));
+      throw Failures.describe(e, Reason.DOOR_FAILED);
+    }
+    // Of several turns, some may have been stopped before one could not be.
+    if (stopped || (guard.busy().size() > 1 && !observe().busy().containsAll(guard.busy()))) {
+      standing.add(Notice.of(Notice.TURN_STOPPED, "A running turn was stopped first."));
+    }
+    if (!stopped) {
+      throw guard.inUse("It cannot be stopped from here: stop it where it runs.");
+    }
+  }
+
+  private List<Notice> notices(Guard guard) {
+    return Stream.concat(standing.stream(), guard.notices().stream()).toList();
+  }
+
+  private SessionMutationOutcome unchanged(Guard guard) {
+    Observation target = guard.before().target().orElseThrow();
+    Proof proof = Proof.of(guard.before().source(), route.goal().evidence(target));
+    return SessionMutationOutcome.builder(route.goal().verb(), target.ref(), route.door(), proof)
+        .row(target.row())
+        .changed(false)
+        .notices(notices(guard))
+        .build();
+  }
+
+  private SessionMutationOutcome actAndJudge(Guard guard) {
+    Snapshot before = guard.before();
+    List<Notice> notices = new ArrayList<>(notices(guard));
+    if (!guard.busy().isEmpty()) {
+      notices.add(
+          Notice.of(
+              Notice.IN_USE,
+              "The conversation was in use. Whatever uses it may fail, or write it again."));
+    }
+    String toRun = Failures.preparing(attempt::ran);
+    StoreIdentity store = new StoreIdentity(Failures.reading(attempt::storePaths));
+    Receipt receipt = act(before);
+    String ran = Failures.orElse(toRun, "narrating a change", attempt::ran);
+    Judge.Act act = new Judge.Act(route.door(), ran, receipt, notices);
+    Snapshot after;
+    try {
+      after = readBack(before, receipt);
+    } catch (RuntimeException | LinkageError e) {
+      checkStillThere(store, act);
+      throw Judge.unobserved(act, Failures.describe(e, Reason.STORE_UNREADABLE));
+    }
+    // Only after reading back, so that a store which went in between is seen too.
+    checkStillThere(store, act);
+    return Judge.verdict(route.goal(), before, act, after);
+  }
+
+  private Receipt act(Snapshot before) {
+    try {
+      return attempt.act(before, deadline);
+    } catch (RuntimeException | LinkageError e) {
+      // Nothing says how far the adapter got.
+      return Receipt.lost(Failures.describe(e, Reason.DOOR_FAILED));
+    }
+  }
+
+  private static void checkStillThere(StoreIdentity store, Judge.Act act) {
+    Optional<String> loss = store.loss();
+    if (loss.isPresent()) {
+      throw Judge.storeLost(act, loss.get());
+    }
+  }
+
+  /** Observes with the interrupt flag put aside, since even a cancelled call is owed the truth. */
+  private Snapshot readBack(Snapshot before, Receipt receipt) {
+    boolean interrupted = Thread.interrupted();
+    try {
+      boolean hurried = interrupted || deadline.remaining().compareTo(READ_BACK) < 0;
+      return attempt.after(before, receipt, hurried ? Deadline.after(READ_BACK) : deadline);
+    } catch (RuntimeException | LinkageError e) {
+      if (!interrupted && Thread.currentThread().isInterrupted()) {
+        return readBack(before, receipt);
+      }
+      throw e;
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}
