@@ -37,5 +37,22 @@ class ReleasedAdapterCheck {
             "supercode archived: STORE");
     assertThat(lab.home.resolve(".notes/active")).isEmptyDirectory();
     assertThat(lab.home.resolve(".notes/archived/n-00000001.title")).hasContent("Plan the week");
+
+    // An adapter that fails to link after its door has worked still succeeds, but with a warning.
+    lab.environment.put("SESSION_CONTROL_NOTES_BIN", project.resolve("bin/notes").toString());
+    Lab.Run back =
+        Build.run(
+            lab,
+            Build.java(
+                lab,
+                "-cp",
+                classPath,
+                "dev.sessioncontrol.cli.Main",
+                "--json",
+                "unarchive",
+                "notes",
+                "n-00000001"));
+    JsonAssertions.assertHolds(
+        back.succeeded().json(), "{changed: true, door: 'CLI', warnings: []}");
   }
 }
