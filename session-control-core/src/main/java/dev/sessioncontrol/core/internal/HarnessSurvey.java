@@ -5,6 +5,7 @@ import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.TestedVersions;
 import dev.sessioncontrol.spi.Deadline;
 import java.util.List;
 import java.util.Optional;

@@ -10,6 +10,7 @@ import dev.sessioncontrol.SessionDoor.Need;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.TestedVersions;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;

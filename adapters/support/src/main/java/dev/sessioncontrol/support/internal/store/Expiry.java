@@ -1,0 +1,46 @@
+package dev.sessioncontrol.support.internal.store;
+
+import dev.sessioncontrol.Notice;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * What a harness will remove by itself when it is started to resume a conversation, which it
+ * spares.
+ *
+ * @param count how many other conversations go
+ * @param which says which they are, as in "those idle for over 30 days, in every project"
+ * @param toKeep says what to set, as in "raise the limit in settings.json"
+ */
+public record Expiry(long count, String which, String toKeep) {
+  public static final Expiry NONE = new Expiry(0, "", "");
+
+  /** Returns what goes from a store whose every project is swept of what has been idle. */
+  public static Expiry ofIdle(long count, long days, String toKeep) {
+    return new Expiry(count, "those idle for over " + days + " days, in every project", toKeep);
+  }
+
+  /** Returns a resume command's notices. What keeps us from counting must not stop a resume. */
+  public static List<Notice> notices(String harness, Supplier<Expiry> counting) {
+    List<String> messages = new ArrayList<>();
+    StoreErrors.orReport(
+        () -> counting.get().message(harness).ifPresent(messages::add),
+        failure ->
+            messages.add(
+                "Once started, %s may remove old conversations for good. They could not be counted. %s"
+                    .formatted(harness, failure.getMessage())));
+    return messages.stream().map(message -> Notice.of(Notice.WILL_EXPIRE, message)).toList();
+  }
+
+  private Optional<String> message(String harness) {
+    return count == 0
+        ? Optional.empty()
+        : Optional.of(
+            ("Once started, %s will remove %s %s for good: %s. The one that you resume is not among"
+                    + " them. To keep them, first %s.")
+                .formatted(
+                    harness, count, count == 1 ? "conversation" : "conversations", which, toKeep));
+  }
+}

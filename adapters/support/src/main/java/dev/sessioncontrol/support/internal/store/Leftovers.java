@@ -1,0 +1,63 @@
+package dev.sessioncontrol.support.internal.store;
+
+import dev.sessioncontrol.Notice;
+import dev.sessioncontrol.spi.Snapshot;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Tells of what a harness keeps of a conversation where its delete does not reach. A place that
+ * cannot be read is named too, and stops no delete.
+ */
+public final class Leftovers {
+  private final String harness;
+  private final Snapshot.Builder snapshot;
+
+  public Leftovers(String harness, Snapshot.Builder snapshot) {
+    this.harness = harness;
+    this.snapshot = snapshot;
+  }
+
+  /** Names a file or folder, unless it is absent or empty. */
+  public void ifFilled(Path place, String what) {
+    nameIf(
+        place,
+        what,
+        () ->
+            StoreFiles.stat(place)
+                .filter(
+                    found ->
+                        found.isDirectory()
+                            ? !StoreFiles.entries(place).isEmpty()
+                            : found.size() > 0)
+                .isPresent());
+  }
+
+  /** Names a file that all conversations share, if it has this one's id. */
+  public void ifMentions(Path file, String id, String what) {
+    nameIf(file, what, () -> StoreFiles.exists(file) && mentions(file, id));
+  }
+
+  private void nameIf(Path place, String what, BooleanSupplier holdsSome) {
+    StoreErrors.orReport(
+        () -> {
+          if (holdsSome.getAsBoolean()) {
+            name("keeps", what, place);
+          }
+        },
+        unreadable -> name("may keep", what, place));
+  }
+
+  private void name(String keeps, String what, Path place) {
+    snapshot.notice(Notice.COPY_REMAINS, "%s %s %s in %s.".formatted(harness, keeps, what, place));
+  }
+
+  private static boolean mentions(Path file, String id) {
+    try (JsonLines lines = JsonLines.open(file)) {
+      return lines.contains(new JsonLines.Line(0, lines.size()), id);
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(file, e);
+    }
+  }
+}
