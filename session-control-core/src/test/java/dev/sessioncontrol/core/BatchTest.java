@@ -6,11 +6,13 @@ import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.BatchListener;
 import dev.sessioncontrol.BatchResult;
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.spi.Receipt;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -161,5 +163,29 @@ class BatchTest {
     } finally {
       log.setFilter(null);
     }
+  }
+
+  @Test
+  void aSourceGoesAfterItsForkEvenIfTheForksDoorReportedFailure() {
+    FakeHarness codex = new FakeHarness(HarnessId.CODEX);
+    SessionRef source = codex.add("source");
+    SessionRef fork = codex.add("fork", stored -> stored.forkOf = "source");
+    SessionRef child = codex.add("child", stored -> stored.parent = "fork");
+    codex.door =
+        (work, deadline) -> {
+          codex.door = (later, time) -> later.get();
+          assertThat(work.get().status()).isEqualTo(Receipt.Status.OK);
+          return Receipt.refused(Reason.DOOR_FAILED, "Exit 1.");
+        };
+
+    try (SessionControl own = FakeHarness.builder(codex).build()) {
+      assertThat(
+              own.mutateAll(
+                  SessionVerb.DELETE,
+                  Stream.of(source, fork, child).map(SessionMutation::of).toList()))
+          .map(result -> result.orElseThrow().changed())
+          .containsExactly(true, false, false);
+    }
+    assertThat(codex.store).isEmpty();
   }
 }

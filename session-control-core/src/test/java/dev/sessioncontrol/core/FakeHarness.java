@@ -57,6 +57,7 @@ final class FakeHarness implements HarnessAdapter, Harness {
     String surface;
     long second;
     boolean archived;
+    Boolean pinned;
     Trace.Place file = Trace.Place.ACTIVE;
     String incarnation = "first";
     int revision;
@@ -79,6 +80,11 @@ final class FakeHarness implements HarnessAdapter, Harness {
   volatile Runnable onRead = () -> {};
   volatile boolean canStop;
   volatile boolean closed;
+  volatile List<Path> storePaths = List.of();
+  volatile String version = "1.2.3";
+  volatile Runnable onOpen = () -> {};
+  volatile Runnable onLockKey = () -> {};
+  volatile Runnable onRan = () -> {};
   private final HarnessId id;
 
   FakeHarness(HarnessId id) {
@@ -138,7 +144,13 @@ final class FakeHarness implements HarnessAdapter, Harness {
   }
 
   @Override
+  public List<String> testedVersions() {
+    return List.of("1.2.3", "0.9.0");
+  }
+
+  @Override
   public Harness open(HarnessContext context) {
+    onOpen.run();
     return this;
   }
 
@@ -180,7 +192,7 @@ final class FakeHarness implements HarnessAdapter, Harness {
   @Override
   public void probe(HarnessInfo.Builder info, Deadline deadline) {
     onRead.run();
-    info.version("1.0");
+    info.version(version);
   }
 
   @Override
@@ -193,6 +205,7 @@ final class FakeHarness implements HarnessAdapter, Harness {
         .title(stored.title)
         .cwd(stored.cwd)
         .archived(stored.archived)
+        .pinned(stored.pinned)
         .build();
   }
 
@@ -209,12 +222,24 @@ final class FakeHarness implements HarnessAdapter, Harness {
     }
 
     @Override
+    public List<Path> storePaths() {
+      return storePaths;
+    }
+
+    @Override
+    public Optional<String> version(Deadline deadline) {
+      return Optional.of(version);
+    }
+
+    @Override
     public String lockKey() {
+      onLockKey.run();
       return mutation.homes().toString();
     }
 
     @Override
     public String ran() {
+      onRan.run();
       return chosen + " " + verb.wireName();
     }
 

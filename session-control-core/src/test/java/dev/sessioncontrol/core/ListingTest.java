@@ -26,6 +26,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ListingTest {
 
@@ -147,5 +149,31 @@ class ListingTest {
                     Reason.BAD_ARGUMENT,
                     Effect.NONE,
                     () -> control.list(SessionQuery.builder().cursor(broken).build())));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 8, 5", "99, 3, 3"})
+  void aHarnessThatFailsOnALaterPageGetsAnotherTryAndTheListingStillEnds(
+      int failures, int rows, int pages) {
+    FakeHarness three = new FakeHarness(HarnessId.CODEX);
+    FakeHarness five = new FakeHarness(HarnessId.PI);
+    IntStream.range(0, 3).forEach(n -> three.add("a" + n, stored -> stored.second = 100));
+    IntStream.range(0, 5).forEach(n -> five.add("b" + n));
+    AtomicInteger page = new AtomicInteger();
+    five.onRead =
+        () -> {
+          if (page.incrementAndGet() >= 2 && page.get() < 2 + failures) {
+            throw SessionControlException.of(Reason.STORE_UNREADABLE, "Locked.");
+          }
+        };
+    List<SessionProblem> problems = new ArrayList<>();
+
+    try (SessionControl own = FakeHarness.builder(three, five).build()) {
+      assertThat(own.stream(SessionQuery.builder().limit(2).build(), problems::add))
+          .hasSize(rows)
+          .doesNotHaveDuplicates();
+    }
+    assertThat(page).hasValue(pages);
+    assertThat(problems).hasSize(1);
   }
 }

@@ -187,6 +187,27 @@ class RoutingTest {
     assertThat(seen.homes()).containsEntry(HarnessId.CODEX, Path.of("home").toAbsolutePath());
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "http://127.0.0.1:1, http://127.0.0.1:2, false",
+    "https://one.invalid, https://other.invalid, false",
+    "https://one.invalid, http://one.invalid, false",
+    "https://one.invalid, HTTPS://ONE.invalid:443/path, true",
+    "ws://one_1.invalid:80, http://one_1.invalid, true"
+  })
+  void theBuildersCredentialsGoToTheirOwnOriginAlone(URI endpoint, URI named, boolean sent) {
+    try (SessionControl configured =
+        FakeHarness.builder(codex)
+            .endpoint(HarnessId.CODEX, endpoint)
+            .credentials(HarnessId.CODEX, Credentials.bearer("t"))
+            .build()) {
+      configured.plan(
+          SessionVerb.DELETE, SessionMutation.builder(codex.add("a")).baseUrl(named).build());
+    }
+
+    assertThat(codex.prepared.get(0).credentials().isPresent()).isEqualTo(sent);
+  }
+
   @Test
   void aMutationInAnotherHomeIsNotSentToTheControlsServer() {
     URI server = URI.create("http://127.0.0.1:1");
@@ -275,7 +296,7 @@ class RoutingTest {
     assertThat(found)
         .extracting(HarnessInfo::id)
         .containsExactly(HarnessId.CODEX, HarnessId.HERMES, HarnessId.ORCHESTRATOR);
-    assertThat(found.get(0).version()).contains("1.0");
+    assertThat(found.get(0).version()).contains("1.2.3");
     assertThat(found.get(0).availability(SessionVerb.DELETE).isAvailable()).isTrue();
     assertThat(found.get(0).availability(SessionVerb.NEW).reason().orElseThrow())
         .contains("start `codex`");

@@ -3,6 +3,7 @@ package dev.sessioncontrol.testkit;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.testkit.HarnessFixture.Stored;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -78,11 +79,60 @@ class ContractCanFailTest {
     }
   }
 
-  private SessionControlContract contractOn(HarnessFixture fixture) {
-    SessionControlContract contract =
-        new SessionControlContract() {
+  @Test
+  void aTurnThatTheAdapterDoesNotShowFails() {
+    SafetyContract contract =
+        contractOn(
+            new InMemoryFixture() {
+              @Override
+              public void addTurn(SessionRef ref, String prompt, String answer) {}
+            });
+
+    assertThatThrownBy(contract::aConversationThatWasUsedSinceItsPlanIsSpared)
+        .hasMessageContaining("nothing was thrown");
+    assertThatThrownBy(contract::aResetClearsItsTargetAloneAndOnlyAsPlanned)
+        .hasMessageContaining("nothing was thrown");
+    assertThatThrownBy(contract::aTranscriptGivesWhatWasSaidNewestFirstOnPagesOfAnySize)
+        .hasMessageContaining("but was: <[]>");
+  }
+
+  @Test
+  void anAdapterThatMissesWhatIsDoneBehindItsBackFails() {
+    SafetyContract contract =
+        contractOn(
+            new InMemoryFixture() {
+              @Override
+              public void pin(SessionRef ref) {}
+
+              @Override
+              public void startUsing(SessionRef ref) {}
+
+              @Override
+              public boolean moveStoreAside() {
+                return true;
+              }
+
+              @Override
+              public boolean upgradeStore() {
+                return true;
+              }
+            });
+
+    assertThatThrownBy(contract::aConversationThatWasPinnedSinceItsPlanIsSpared)
+        .hasMessageContaining("Optional[false]");
+    assertThatThrownBy(contract::aConversationInUseIsNeverTakenForIdle)
+        .hasMessageContaining("says UNKNOWN");
+    assertThatThrownBy(contract::aDoorThatTakesTheWholeStoreProvesNothing)
+        .hasMessageContaining("Attempt.storePaths");
+    assertThatThrownBy(contract::aLaterGenerationOfTheStoreIsAProblemAndIsNotChanged)
+        .hasMessageContaining("are stale");
+  }
+
+  private SafetyContract contractOn(SafetyFixture fixture) {
+    SafetyContract contract =
+        new SafetyContract() {
           @Override
-          protected HarnessFixture newFixture(Path emptyFolder) {
+          protected SafetyFixture newFixture(Path emptyFolder) {
             return fixture;
           }
         };

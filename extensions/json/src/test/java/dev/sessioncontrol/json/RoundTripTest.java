@@ -8,6 +8,7 @@ import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
@@ -49,6 +50,7 @@ class RoundTripTest {
   private static final SessionRef ELSEWHERE = SessionRef.of(HarnessId.HERMES, "b");
   private static final SessionDoor DOOR =
       SessionDoor.of(SessionDoor.Kind.HTTP, SessionDoor.Need.ENDPOINT, SessionDoor.Need.PROGRAM);
+  private static final List<Notice> NOTICES = List.of(Notice.of("new_code", "Mind."));
   private static final SessionRow ROW =
       SessionRow.builder(REF, Instant.ofEpochSecond(1, 123456789))
           .title("é 😀 \"q\"")
@@ -75,7 +77,8 @@ class RoundTripTest {
         .affected(List.of(ROW))
         .blockers(List.of(blocker))
         .activity(Activity.BUSY)
-        .warnings(List.of("w"))
+        .useMark("m")
+        .notices(NOTICES)
         .reversible(true)
         .build();
   }
@@ -98,7 +101,7 @@ class RoundTripTest {
               .ran("x")
               .row(ROW)
               .affected(List.of(other))
-              .warnings(List.of("w"))
+              .notices(NOTICES)
               .build();
 
       assertThat(ValueReader.page(sent(SessionJson.write(page)))).isEqualTo(page);
@@ -116,6 +119,7 @@ class RoundTripTest {
         builder
             .closed(SessionVerb.NEW, "No.")
             .closedWhenArchived(SessionVerb.RENAME, "Unarchive it.")
+            .notices(NOTICES)
             .build();
 
     assertThat(ValueReader.harness(sent(SessionJson.write(harness)))).isEqualTo(harness);
@@ -130,7 +134,11 @@ class RoundTripTest {
                     TranscriptMessage.Role.USER, "x".repeat(TranscriptPage.MAX_BYTES), null)),
             "c");
     ResumeCommand command =
-        ResumeCommand.builder("/p").arguments(List.of("a")).environment(Map.of("A", "b")).build();
+        ResumeCommand.builder("/p")
+            .arguments(List.of("a"))
+            .environment(Map.of("A", "b"))
+            .notices(NOTICES)
+            .build();
 
     assertThat(ValueReader.transcript(sent(SessionJson.write(page)))).isEqualTo(page);
     assertThat(ValueReader.resumeCommand(sent(SessionJson.write(command)))).isEqualTo(command);
@@ -165,6 +173,7 @@ class RoundTripTest {
               .whenBusy(WhenBusy.STOP)
               .timeout(Duration.ofMillis(1500))
               .expecting(plan(BESIDE))
+              .onlyIfUnused(credentials.username().isEmpty())
               .build();
       JsonObject params = sent(RequestJson.params(mutation, connection -> ""));
 

@@ -39,11 +39,15 @@ final class UseSincePlan {
     return was != null && now.row().pinned().orElse(false) && !was.pinned().orElse(false);
   }
 
-  /** A plan that has been through a 0.1.0 client has lost its marks, and only its rows tell. */
+  /**
+   * Bringing it back from the archive counts as use. A plan that has been through a 0.1.0 client
+   * has lost its marks, and only its rows tell.
+   */
   boolean wasUsed(Observation now) {
     SessionRow was = rows.get(now.ref());
     return was != null
         && (now.row().updatedAt().isAfter(was.updatedAt())
+            || (was.archived() && !now.row().archived())
             || !now.row().sizeBytes().equals(was.sizeBytes())
             || !(marks.isEmpty() || now.useMark().isEmpty() || marks.contains(word(now))));
   }

@@ -1,0 +1,116 @@
+package dev.sessioncontrol.core;
+
+import static dev.sessioncontrol.core.FakeHarness.failure;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** An adapter that lacks a class is a problem of its harness alone. */
+class BrokenAdapterTest {
+  private static final Runnable LACKS_A_CLASS =
+      () -> {
+        throw new NoClassDefFoundError("org/example/Missing");
+      };
+
+  private final FakeHarness broken = new FakeHarness(HarnessId.CODEX);
+  private final FakeHarness sound = new FakeHarness(HarnessId.GOOSE);
+  private final SessionRef ref = broken.add("a");
+  private final SessionRef other = sound.add("b");
+
+  private SessionControl open() {
+    return FakeHarness.builder(broken, sound).build();
+  }
+
+  private void assertDeleteFailsAndSendsNothing(SessionControl control) {
+    assertThat(failure(Reason.DOOR_FAILED, Effect.NONE, () -> control.delete(ref)))
+        .hasMessageContaining("org/example/Missing");
+    assertThat(broken.opened).isEmpty();
+    assertThat(control.delete(other).deleted()).isTrue();
+  }
+
+  @Test
+  void oneThatCannotBeOpenedIsAProblemBesideTheOthersRows() {
+    broken.onOpen = LACKS_A_CLASS;
+
+    try (SessionControl control = open()) {
+      SessionPage page = control.list(SessionQuery.builder().build());
+
+      assertThat(page.sessions()).extracting(SessionRow::ref).containsExactly(other);
+      assertThat(page.problems())
+          .singleElement()
+          .asString()
+          .startsWith("codex: ")
+          .contains("org/example/Missing");
+      assertThat(control.harnesses().get(0).availability(SessionVerb.DELETE).toString())
+          .contains("org/example/Missing");
+      assertDeleteFailsAndSendsNothing(control);
+    }
+  }
+
+  @Test
+  void oneThatHasNoLockKeySendsNothing() {
+    broken.onLockKey = LACKS_A_CLASS;
+
+    try (SessionControl control = open()) {
+      assertDeleteFailsAndSendsNothing(control);
+    }
+  }
+
+  @Test
+  void oneThatCannotSayWhatItWouldRunSendsNothing() {
+    broken.onRan = LACKS_A_CLASS;
+
+    try (SessionControl control = open()) {
+      assertDeleteFailsAndSendsNothing(control);
+    }
+  }
+
+  @Test
+  void oneThatCannotSayWhatItRanIsStillReadBack() {
+    broken.door =
+        (work, deadline) -> {
+          broken.onRan = LACKS_A_CLASS;
+          return work.get();
+        };
+
+    try (SessionControl control = open()) {
+      assertThat(control.delete(ref).ran()).isEqualTo("CLI delete");
+    }
+  }
+
+  @Test
+  void aProviderThatCannotBeLoadedIsNamed(@TempDir Path jar) throws IOException {
+    Path services = Files.createDirectories(jar.resolve("META-INF/services"));
+    Files.write(
+        services.resolve(HarnessAdapter.class.getName()),
+        List.of("org.example.Missing", "org.example.AlsoMissing"));
+
+    try (URLClassLoader loader =
+            new URLClassLoader(new URL[] {jar.toUri().toURL()}, getClass().getClassLoader());
+        SessionControl control =
+            LocalSessionControl.builder().environment(Map.of()).classLoader(loader).build()) {
+      assertThat(control.list(SessionQuery.builder().build()).problems())
+          .satisfiesExactly(
+              problem -> assertThat(problem.message()).contains("org.example.Missing"),
+              problem -> assertThat(problem.message()).contains("org.example.AlsoMissing"));
+    }
+  }
+}
