@@ -15,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Asks where there is no way back, runs a batch and reports it. */
@@ -22,6 +23,28 @@ record Changes(Cli cli, SessionControl control, SessionVerb verb) {
   /** Runs exactly what was planned, once the user has agreed. A failed plan stays a failure. */
   List<BatchResult<SessionMutationOutcome>> runAsAgreed(
       boolean yes, List<BatchResult<SessionPlan>> plans) {
+    return ifAgreed(yes, plans, () -> runAsPlanned(plans));
+  }
+
+  /** Does the work if the user agrees to the plans. If not, each of them is a failure. */
+  List<BatchResult<SessionMutationOutcome>> ifAgreed(
+      boolean yes,
+      List<BatchResult<SessionPlan>> plans,
+      Supplier<List<BatchResult<SessionMutationOutcome>>> work) {
+    boolean needsNoAnswer = yes || plans.stream().allMatch(plan -> plan.error().isPresent());
+    SessionControlException refusal = needsNoAnswer ? null : ask(plans).orElse(null);
+    return refusal == null
+        ? work.get()
+        : plans.stream()
+            .map(
+                plan ->
+                    BatchResult.<SessionMutationOutcome>failure(
+                        plan.mutation(), plan.error().orElse(refusal)))
+            .toList();
+  }
+
+  private List<BatchResult<SessionMutationOutcome>> runAsPlanned(
+      List<BatchResult<SessionPlan>> plans) {
     List<SessionMutation> planned =
         plans.stream()
             .flatMap(
@@ -31,16 +54,7 @@ record Changes(Cli cli, SessionControl control, SessionVerb verb) {
                         .map(plan -> result.mutation().toBuilder().expecting(plan).build())
                         .stream())
             .toList();
-    Optional<SessionControlException> refusal =
-        planned.isEmpty() || yes ? Optional.empty() : ask(plans);
-    Iterator<BatchResult<SessionMutationOutcome>> done =
-        refusal.isPresent()
-            ? planned.stream()
-                .map(
-                    mutation ->
-                        BatchResult.<SessionMutationOutcome>failure(mutation, refusal.get()))
-                .iterator()
-            : run(planned).iterator();
+    Iterator<BatchResult<SessionMutationOutcome>> done = run(planned).iterator();
     List<BatchResult<SessionMutationOutcome>> results = new ArrayList<>();
     for (BatchResult<SessionPlan> plan : plans) {
       results.add(

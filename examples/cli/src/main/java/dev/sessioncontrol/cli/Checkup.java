@@ -41,6 +41,7 @@ record Checkup(HarnessInfo info, long active, long archived, List<SessionProblem
     if (problems.stream().noneMatch(problem -> problem.failure().isPresent())) {
       lines.add(TextOutput.detail("holds", active + " active, " + archived + " archived"));
     }
+    info.notices().forEach(notice -> lines.add(TextOutput.detail("notice", notice.message())));
     problems.forEach(problem -> lines.add(TextOutput.detail("problem", problem.message())));
     // A verb that has no door anywhere is no fault of this machine; `doors` explains those.
     Map<String, StringJoiner> verbsByReason = new LinkedHashMap<>();

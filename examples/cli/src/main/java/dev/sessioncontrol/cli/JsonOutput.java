@@ -2,6 +2,7 @@ package dev.sessioncontrol.cli;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Pruning;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
@@ -61,7 +62,8 @@ record JsonOutput(Terminal terminal) implements Output {
   }
 
   @Override
-  public void skipped(SessionRow row, String why) {
+  public void skipped(Pruning.Skip skip) {
+    SessionRow row = skip.row();
     terminal.json(
         "{\"harness\":"
             + quote(row.ref().harness().value())
@@ -70,7 +72,9 @@ record JsonOutput(Terminal terminal) implements Output {
             + ",\"row\":"
             + SessionJson.write(row)
             + ",\"skipped\":"
-            + quote(why)
+            + quote(skip.why())
+            + ",\"skip_code\":"
+            + quote(skip.code())
             + "}");
   }
 

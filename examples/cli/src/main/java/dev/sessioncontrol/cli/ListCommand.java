@@ -62,7 +62,7 @@ final class ListCommand implements Callable<Integer> {
     try (SessionControl control = filters.open(cli)) {
       SessionPage page = all ? everyPage(control, query) : control.list(query);
       cli.output().page(page, query);
-      return exitCode(control, query, page);
+      return exitCode(control, query, page.problems());
     }
   }
 
@@ -77,21 +77,18 @@ final class ListCommand implements Callable<Integer> {
     return query.build();
   }
 
-  static SessionPage everyPage(SessionControl control, SessionQuery query) {
+  private static SessionPage everyPage(SessionControl control, SessionQuery query) {
     List<SessionProblem> problems = new ArrayList<>();
     List<SessionRow> rows = control.stream(query, problems::add).toList();
     return SessionPage.builder().sessions(rows).problems(problems).build();
   }
 
   /** Problems are no failure, unless every harness that was asked failed. */
-  static int exitCode(SessionControl control, SessionQuery query, SessionPage page) {
+  static int exitCode(SessionControl control, SessionQuery query, List<SessionProblem> problems) {
     Map<HarnessId, Reason> failures = new LinkedHashMap<>();
-    page.problems()
-        .forEach(
-            problem ->
-                problem
-                    .failure()
-                    .ifPresent(reason -> failures.putIfAbsent(problem.harness(), reason)));
+    problems.forEach(
+        problem ->
+            problem.failure().ifPresent(reason -> failures.putIfAbsent(problem.harness(), reason)));
     if (failures.isEmpty()) {
       return 0;
     }

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.cli;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Pruning;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
@@ -9,7 +10,6 @@ import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
-import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.TranscriptPage;
 import java.util.List;
 
@@ -28,7 +28,7 @@ interface Output {
   void checkups(List<Checkup> checkups);
 
   /** Reports a conversation that a prune leaves alone. */
-  void skipped(SessionRow row, String why);
+  void skipped(Pruning.Skip skip);
 
   void problem(SessionProblem problem);
 

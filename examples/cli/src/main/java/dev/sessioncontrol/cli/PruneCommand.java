@@ -1,9 +1,9 @@
 package dev.sessioncontrol.cli;
 
 import dev.sessioncontrol.BatchResult;
+import dev.sessioncontrol.Pruning;
 import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.SessionPage;
-import dev.sessioncontrol.SessionPlan;
+import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionVerb;
 import java.time.Instant;
@@ -42,7 +42,7 @@ final class PruneCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    SessionQuery query = filters.query().limit(ListCommand.PAGE_FOR_ALL).build();
+    SessionQuery query = filters.query().build();
     Instant cutoff =
         query
             .updatedBefore()
@@ -50,19 +50,33 @@ final class PruneCommand implements Callable<Integer> {
     SessionVerb verb = delete ? SessionVerb.DELETE : SessionVerb.ARCHIVE;
     Output output = cli.output();
     try (SessionControl control = filters.open(cli)) {
-      SessionPage found = ListCommand.everyPage(control, query);
-      found.problems().forEach(output::problem);
-      List<BatchResult<SessionPlan>> plans =
-          new PruneChoice(control, verb, cutoff, includePinned, output::skipped)
-              .plan(found.sessions());
-      if (plans.isEmpty()) {
+      Pruning pruning =
+          Pruning.builder(verb, cutoff)
+              .query(query)
+              .includePinned(includePinned)
+              .timeout(cli.timeout().orElse(null))
+              .plan(control);
+      pruning.problems().forEach(output::problem);
+      pruning.skipped().forEach(output::skipped);
+      if (pruning.plans().isEmpty()) {
         cli.terminal().note("Nothing to prune.");
-        return ListCommand.exitCode(control, query, found);
+        return ListCommand.exitCode(control, query, pruning.problems());
       }
       Changes changes = new Changes(cli, control, verb);
-      return dryRun
-          ? changes.report(plans, output::plan)
-          : changes.report(changes.runAsAgreed(yes, plans), output::outcome);
+      if (dryRun) {
+        return changes.report(pruning.plans(), output::plan);
+      }
+      return changes.report(
+          changes.ifAgreed(yes, pruning.plans(), () -> run(pruning, verb)), output::outcome);
     }
+  }
+
+  private List<BatchResult<SessionMutationOutcome>> run(Pruning pruning, SessionVerb verb) {
+    Pruning.Result result;
+    try (ProgressBar progress = new ProgressBar(cli.terminal(), verb, pruning.plans().size())) {
+      result = pruning.run(progress);
+    }
+    result.skipped().forEach(cli.output()::skipped);
+    return result.outcomes();
   }
 }

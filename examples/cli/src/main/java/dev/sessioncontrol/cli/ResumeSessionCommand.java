@@ -1,7 +1,10 @@
 package dev.sessioncontrol.cli;
 
+import dev.sessioncontrol.Notice;
+import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionControlException;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -20,6 +23,11 @@ final class ResumeSessionCommand implements Callable<Integer> {
   @Option(names = "--print", description = "Print the command, and do not run it. --json does too.")
   private boolean print;
 
+  @Option(
+      names = {"-y", "--yes"},
+      description = "Do not ask if the harness will remove old conversations as it starts.")
+  private boolean yes;
+
   ResumeSessionCommand(Cli cli) {
     this.cli = cli;
   }
@@ -33,12 +41,20 @@ final class ResumeSessionCommand implements Callable<Integer> {
     if (cli.hosts().other().isPresent()) {
       command = onItsHost(cli.hosts().other().get(), command);
     }
+    if (!cli.json()) {
+      command.notices().forEach(notice -> cli.terminal().note("warning: " + notice.message()));
+    }
     if (print || cli.json()) {
       cli.output().resume(command);
       return 0;
     }
     if (!cli.terminal().isInteractive()) {
       throw Cli.invalid("There is no terminal to resume in. Add --print to see the command.");
+    }
+    boolean losesHistory =
+        command.notices().stream().map(Notice::code).anyMatch(Notice.WILL_EXPIRE::equals);
+    if (losesHistory && !yes && !cli.terminal().confirm("Resume all the same?")) {
+      throw SessionControlException.of(Reason.CANCELLED, "Not confirmed.");
     }
     return Foreground.run(command, cli.environment());
   }

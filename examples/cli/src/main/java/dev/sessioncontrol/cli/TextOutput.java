@@ -3,6 +3,7 @@ package dev.sessioncontrol.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Pruning;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
@@ -126,8 +127,8 @@ record TextOutput(Terminal terminal) implements Output {
   }
 
   @Override
-  public void skipped(SessionRow row, String why) {
-    terminal.print("skipped " + row.ref() + ": " + why);
+  public void skipped(Pruning.Skip skip) {
+    terminal.print("skipped " + skip.row().ref() + ": " + skip.why());
   }
 
   @Override

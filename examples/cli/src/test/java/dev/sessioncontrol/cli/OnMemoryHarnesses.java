@@ -9,6 +9,7 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.testkit.InMemoryHarness;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -26,7 +27,7 @@ import java.util.Map;
 abstract class OnMemoryHarnesses {
   final InMemoryHarness codex = InMemoryHarness.of(HarnessId.CODEX);
   final InMemoryHarness openClaw = InMemoryHarness.of(HarnessId.OPENCLAW);
-  final List<InMemoryHarness> harnesses = new ArrayList<>(List.of(codex, openClaw));
+  final List<HarnessAdapter> harnesses = new ArrayList<>(List.of(codex, openClaw));
   final SessionRef first = add(codex, "first", "日本語 title", Duration.ofDays(1));
   final SessionRef second =
       add(codex, "second", "plain \u001b[2J\u202e title", Duration.ofDays(40));
@@ -62,12 +63,7 @@ abstract class OnMemoryHarnesses {
             charset,
             typed != null);
     int exitCode =
-        new Cli(
-                terminal,
-                environment,
-                () ->
-                    LocalSessionControl.builder()
-                        .adapters(harnesses.toArray(InMemoryHarness[]::new)))
+        new Cli(terminal, environment, () -> LocalSessionControl.builder().adapters(harnesses))
             .run(args);
     out = stdout.toString(UTF_8);
     err = stderr.toString(UTF_8);

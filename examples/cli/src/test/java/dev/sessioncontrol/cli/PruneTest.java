@@ -1,16 +1,21 @@
 package dev.sessioncontrol.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.testkit.InMemoryHarness;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PruneTest extends OnMemoryHarnesses {
   private static SessionRow.Builder row(String id, int days) {
@@ -76,5 +81,24 @@ class PruneTest extends OnMemoryHarnesses {
 
     assertThat(out)
         .contains("skipped gemini old: gemini has no door for archive.", "archived codex second");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--delete", "--include-pinned"})
+  void itSparesWhatIsUsedWhileItAsks(String flag) {
+    typed =
+        new ByteArrayInputStream("y\n".getBytes(UTF_8)) {
+          @Override
+          public synchronized int read(byte[] buffer, int offset, int length) {
+            codex.addMessage(
+                second, TranscriptMessage.of(TranscriptMessage.Role.USER, "wait", null));
+            return super.read(buffer, offset, length);
+          }
+        };
+
+    assertThat(run("prune", "--older-than", "30d", flag)).isZero();
+
+    assertThat(out).contains("skipped codex second: it has just been used");
+    assertThat(codex.row(second).map(SessionRow::archived)).contains(false);
   }
 }

@@ -60,6 +60,35 @@ class ReadingCommandsTest extends OnMemoryHarnesses {
   }
 
   @Test
+  void resumeAsksFirstIfTheHarnessWillRemoveOldConversations() throws IOException {
+    harnesses.set(0, new LaterCodex(codex));
+
+    assertThat(run("resume", "codex", "first", "--print")).isZero();
+    assertThat(err).contains("warning: Starting removes 15 conversations.");
+    run("resume", "codex", "first", "--json");
+    assertThat(jsonLines().get(0).at("/notices/0/code").asText()).isEqualTo("will_expire");
+
+    type("n\n");
+    assertThat(run("resume", "codex", "first")).isOne();
+    assertThat(err).contains("Starting removes 15", "[y/N]", "Not confirmed");
+    // It gets as far as the folder, which is not there.
+    type("y\n");
+    run("resume", "codex", "first");
+    assertThat(err).contains("is gone");
+    run("resume", "codex", "first", "--yes");
+    assertThat(err).contains("is gone").doesNotContain("[y/N]");
+  }
+
+  @Test
+  void doctorNamesAVersionThatWasNotTested() {
+    harnesses.set(0, new LaterCodex(codex));
+
+    run("doctor");
+
+    assertThat(out).contains("  notice   codex 2.0.0 is newer than 1.0.0");
+  }
+
+  @Test
   void doctorCountsAndNamesWhatIsBroken() throws IOException {
     run("archive", "codex", "second");
     openClaw.setReadable(false);

@@ -103,6 +103,7 @@ public final class HostsFile {
                     .arguments(
                         Stream.concat(words.stream().skip(1), Stream.of(there.toShellLine()))
                             .toList())
+                    .notices(there.notices())
                     .build());
   }
 
