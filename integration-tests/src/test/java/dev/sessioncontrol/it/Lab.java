@@ -104,12 +104,18 @@ public final class Lab {
 
   /** Runs the CLI jar. */
   public Run cli(String... arguments) throws IOException, InterruptedException {
-    return run(
-        Path.of(System.getProperty("java.home"), "bin", "java"),
-        Stream.concat(
-                Stream.of("-Duser.home=" + home, "-jar", System.getProperty("cli.jar")),
-                Stream.of(arguments))
-            .toArray(String[]::new));
+    List<String> command = cliCommand(arguments);
+    return run(Path.of(command.get(0)), command.stream().skip(1).toArray(String[]::new));
+  }
+
+  /** Returns the words that run the CLI jar. */
+  List<String> cliCommand(String... arguments) {
+    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+    return Stream.concat(
+            Stream.of(
+                java.toString(), "-Duser.home=" + home, "-jar", System.getProperty("cli.jar")),
+            Stream.of(arguments))
+        .toList();
   }
 
   /** Runs a command of the CLI jar that must succeed, and returns its one line of JSON. */
