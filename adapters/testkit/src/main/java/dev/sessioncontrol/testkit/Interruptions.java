@@ -111,10 +111,13 @@ record Interruptions(Trial trial, SpyAdapter spy) {
     void run() throws InterruptedException;
   }
 
-  /** Opens the door, and interrupts its thread after a wait, unless it has answered by then. */
+  /**
+   * Opens the door, and interrupts this thread after a wait, unless it has answered by then. Behind
+   * a server the door has another thread, which the interrupt must reach.
+   */
   private static SpyAdapter.AroundDoor interruptedOnce(Wait wait) {
+    Thread caller = Thread.currentThread();
     return (door, deadline) -> {
-      Thread caller = Thread.currentThread();
       Thread interrupter =
           DaemonThreads.start(
               "interrupter",
