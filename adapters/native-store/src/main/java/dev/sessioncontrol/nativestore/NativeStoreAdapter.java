@@ -6,6 +6,7 @@ import dev.sessioncontrol.nativestore.internal.NativeHarness;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
+import java.util.List;
 
 /** Lists and changes the conversations of a {@link NativeStore}. It needs no program. */
 public final class NativeStoreAdapter implements HarnessAdapter {
@@ -14,6 +15,11 @@ public final class NativeStoreAdapter implements HarnessAdapter {
   @Override
   public HarnessId id() {
     return HarnessId.SUPERCODE;
+  }
+
+  @Override
+  public List<String> testedVersions() {
+    return List.of("0.5.150");
   }
 
   @Override

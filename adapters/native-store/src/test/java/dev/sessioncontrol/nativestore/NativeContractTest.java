@@ -1,12 +1,12 @@
 package dev.sessioncontrol.nativestore;
 
-import dev.sessioncontrol.testkit.HarnessFixture;
-import dev.sessioncontrol.testkit.SessionControlContract;
+import dev.sessioncontrol.testkit.SafetyContract;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.nio.file.Path;
 
-class NativeContractTest extends SessionControlContract {
+class NativeContractTest extends SafetyContract {
   @Override
-  protected HarnessFixture newFixture(Path emptyFolder) {
+  protected SafetyFixture newFixture(Path emptyFolder) {
     return new NativeFixture(emptyFolder);
   }
 }

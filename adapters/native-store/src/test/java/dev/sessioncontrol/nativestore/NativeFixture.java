@@ -10,10 +10,13 @@ import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.testkit.DoorFault;
-import dev.sessioncontrol.testkit.HarnessFixture;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +27,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** A native store whose file operations can be made to fail. */
-final class NativeFixture implements HarnessFixture {
+final class NativeFixture implements SafetyFixture {
   /** What supercode keeps beside a transcript and a meta, and what a later version might. */
   static final List<String> MEMBERS =
       List.of(
@@ -42,7 +45,7 @@ final class NativeFixture implements HarnessFixture {
   private int created;
 
   NativeFixture(Path folder) {
-    root = folder.resolve("store");
+    root = folder.resolve("supercode/sessions");
     store = NativeStore.at(root);
   }
 
@@ -73,29 +76,42 @@ final class NativeFixture implements HarnessFixture {
     };
   }
 
-  static SessionControl open(Path root, FileOperations files) {
-    HarnessAdapter adapter =
-        new HarnessAdapter() {
-          @Override
-          public HarnessId id() {
-            return HarnessId.SUPERCODE;
-          }
+  private static HarnessAdapter adapterOn(FileOperations files) {
+    return new HarnessAdapter() {
+      @Override
+      public HarnessId id() {
+        return HarnessId.SUPERCODE;
+      }
 
-          @Override
-          public Harness open(HarnessContext context) {
-            return new NativeHarness(context, files);
-          }
-        };
+      @Override
+      public Harness open(HarnessContext context) {
+        return new NativeHarness(context, files);
+      }
+    };
+  }
+
+  static SessionControl open(Path root, FileOperations files) {
+    return open(root, adapterOn(files));
+  }
+
+  /** A resume command needs a program to name, and is never run. */
+  private static SessionControl open(Path root, HarnessAdapter adapter) {
     return LocalSessionControl.builder()
         .environment(Map.of())
         .home(HarnessId.SUPERCODE, root)
+        .program(HarnessId.SUPERCODE, Path.of("/bin/sh"))
         .adapters(adapter)
         .build();
   }
 
   @Override
-  public SessionControl open() {
-    return open(root, guardedBy(() -> step.call()));
+  public SessionControl open(HarnessAdapter adapter) {
+    return open(root, adapter);
+  }
+
+  @Override
+  public HarnessAdapter adapter() {
+    return adapterOn(guardedBy(() -> step.call()));
   }
 
   /** Adds a conversation with a whole family of files. */
@@ -113,6 +129,47 @@ final class NativeFixture implements HarnessFixture {
   @Override
   public SessionRef create(String title) throws IOException {
     return createNamed("chat" + ".next".repeat(created++), title);
+  }
+
+  @Override
+  public void addTurn(SessionRef ref, String prompt, String answer) {
+    List<NativeMessage> messages = new ArrayList<>(store.load(ref));
+    messages.addAll(List.of(NativeMessage.user(prompt), NativeMessage.assistant(answer)));
+    store.save(ref, messages);
+  }
+
+  @Override
+  public void startUsing(SessionRef ref) throws IOException {
+    Files.writeString(
+        root.resolve(ref.id() + ".journal.jsonl"),
+        "{}\n",
+        StandardOpenOption.CREATE,
+        StandardOpenOption.APPEND);
+  }
+
+  @Override
+  public boolean moveStoreAside() throws IOException {
+    Files.move(root, root.resolveSibling("aside"));
+    return true;
+  }
+
+  @Override
+  public boolean upgradeStore() throws IOException {
+    try (DirectoryStream<Path> metas = Files.newDirectoryStream(root, "*.meta.json")) {
+      for (Path meta : metas) {
+        Files.writeString(
+            meta, Files.readString(meta).replace("\"format_version\":2", "\"format_version\":3"));
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public List<Map<String, String>> homeVariables() {
+    Path home = root.getParent();
+    return List.of(
+        Map.of("SUPERCODE_HOME", home.toString()),
+        Map.of("XDG_CONFIG_HOME", home.getParent().toString()));
   }
 
   @Override

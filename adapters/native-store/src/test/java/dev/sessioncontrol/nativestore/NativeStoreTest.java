@@ -34,6 +34,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -230,15 +231,13 @@ class NativeStoreTest {
         .contains(Instant.parse("2023-11-14T22:13:20.000001Z"));
   }
 
-  @Test
-  void aPlanIsStaleOnceTheNameIsAnotherConversations() {
+  private void assertADeleteIsStaleAfter(Executable meanwhile) throws Throwable {
     SessionRef ref = store.save("a", "first", MESSAGES);
     SessionMutation planned =
         SessionMutation.builder(ref)
             .expecting(control.plan(SessionVerb.DELETE, SessionMutation.of(ref)))
             .build();
-    control.delete(ref);
-    store.save("a", "second", MESSAGES);
+    meanwhile.execute();
 
     assertThat(
             assertThrows(
@@ -246,6 +245,34 @@ class NativeStoreTest {
                     () -> control.mutate(SessionVerb.DELETE, planned))
                 .reason())
         .isEqualTo(Reason.STALE);
+  }
+
+  @Test
+  void aPlanIsStaleOnceTheNameIsAnotherConversations() throws Throwable {
+    assertADeleteIsStaleAfter(
+        () -> {
+          control.delete(SessionRef.of(HarnessId.SUPERCODE, "a"));
+          store.save("a", "second", MESSAGES);
+        });
+  }
+
+  @Test
+  void aPlanIsStaleOnceATurnHasReachedOnlyTheJournal() throws Throwable {
+    assertADeleteIsStaleAfter(() -> Files.writeString(file("a.journal.jsonl"), "{}\n"));
+  }
+
+  @Test
+  void aConversationOfALaterFormatIsNeitherLoadedNorSavedAndHidesNoOther() throws IOException {
+    SessionRef later = store.save("a", "Later", MESSAGES);
+    SessionRef known = store.save("b", "Known", MESSAGES);
+    Files.writeString(file("a.meta.json"), "{\"format_version\":3}");
+
+    assertThatThrownBy(() -> store.load(later)).hasMessageContaining("format 3");
+    assertThatThrownBy(() -> store.save(later, List.of())).hasMessageContaining("format 3");
+    assertThat(file("a.jsonl")).isNotEmptyFile();
+    SessionPage page = control.list(SessionQuery.builder().build());
+    assertThat(page.sessions()).extracting(SessionRow::ref).containsExactly(known);
+    assertThat(page.problems()).singleElement().asString().contains("a.meta.json", "format 3");
   }
 
   @Test

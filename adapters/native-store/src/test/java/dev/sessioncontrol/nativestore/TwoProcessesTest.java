@@ -17,18 +17,15 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.nativestore.internal.FileOperations;
 import dev.sessioncontrol.testkit.HarnessFixture.Stored;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -202,16 +199,9 @@ class TwoProcessesTest {
     LockSupport.parkNanos(100_000);
   }
 
-  private void assertEveryReadIsWhole() throws IOException {
-    Path program = Files.createFile(fixture.root.resolveSibling("supercode"));
-    assertThat(program.toFile().setExecutable(true)).isTrue();
+  private void assertEveryReadIsWhole() {
     SessionQuery all = SessionQuery.builder().state(SessionQuery.State.ALL).build();
-    try (SessionControl control =
-        LocalSessionControl.builder()
-            .environment(Map.of())
-            .home(HarnessId.SUPERCODE, fixture.root)
-            .program(HarnessId.SUPERCODE, program)
-            .build()) {
+    try (SessionControl control = fixture.open()) {
       for (int round = 0; round < 100; round++) {
         assertThat(control.transcript(SHARED, null, 50).messages()).hasSize(50);
         assertThat(fixture.store.load(SHARED)).hasSize(50);

@@ -3,7 +3,9 @@ package dev.sessioncontrol.nativestore.internal;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.Trace.Place;
 import dev.sessioncontrol.support.internal.Homes;
+import dev.sessioncontrol.support.internal.process.HomeEnvironment;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 
 /** Where things lie in a store: one flat folder, and {@code archived/} inside it. */
@@ -36,6 +38,21 @@ public record Layout(Path root) {
   public static Homes<Layout> homes(HarnessContext context) {
     return new Homes<>(
         context, "SUPERCODE_HOME", (same, given) -> folder(same, given).map(Layout::new));
+  }
+
+  /**
+   * Returns what leads supercode to this store. No variable can name one that is not "sessions".
+   */
+  Map<String, String> variablesForAnyShell(HarnessContext context) {
+    Path home = root.getParent();
+    return home == null || !root.endsWith("sessions")
+        ? Map.of()
+        : HomeEnvironment.pin(
+                context,
+                Map.of("SUPERCODE_HOME", home.toString()),
+                context.home().isEmpty(),
+                "XDG_CONFIG_HOME")
+            .forAnyShell();
   }
 
   Path folder(Place place) {

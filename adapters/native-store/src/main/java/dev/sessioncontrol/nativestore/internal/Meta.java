@@ -6,6 +6,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.NoSuchFileException;
@@ -28,6 +29,9 @@ record Meta(ObjectNode json, @Nullable String damage) {
 
   /** The generation of supercode's format that transcripts are written in. */
   private static final int FORMAT_VERSION = 2;
+
+  /** supercode states the format in each meta, so one store can hold several. */
+  private static final Generations GENERATIONS = Generations.of("supercode");
 
   /** Our own additions. supercode ignores the key, and drops it when it rewrites the file. */
   private static final String OWN_KEY = "session_control";
@@ -57,8 +61,23 @@ record Meta(ObjectNode json, @Nullable String damage) {
     return read(family).orElseGet(() -> new Meta(Json.object(), null));
   }
 
-  /** Returns nothing if the conversation has no meta, or has just lost it. */
+  /**
+   * Returns nothing if the conversation has no meta, or has just lost it.
+   *
+   * @throws SessionControlException {@code STORE_UNREADABLE} if it is of a later format
+   */
   static Optional<Meta> read(Family family) {
+    Optional<Meta> meta = readAnyFormat(family);
+    meta.ifPresent(
+        found ->
+            GENERATIONS.checkFormat(
+                family.layout().file(family.place(), family.name() + Layout.META),
+                found.json.path("format_version").asLong(),
+                FORMAT_VERSION));
+    return meta;
+  }
+
+  private static Optional<Meta> readAnyFormat(Family family) {
     try {
       return family.readMember(Layout.META, Meta::parse);
     } catch (SessionControlException e) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
@@ -62,6 +63,11 @@ final class NativeAttempt implements Attempt {
   }
 
   @Override
+  public List<Path> storePaths() {
+    return List.of(layout.root());
+  }
+
+  @Override
   public String ran() {
     return "supercode store " + verb.wireName() + " " + ShellWords.quote(name);
   }
@@ -101,12 +107,19 @@ final class NativeAttempt implements Attempt {
     family.members().stream()
         .filter(member -> verb == SessionVerb.DELETE && member.attributes().isSymbolicLink())
         .forEach(
-            link -> snapshot.warning(link.fileName() + " is a link. What it points to stays."));
+            link ->
+                snapshot.notice(
+                    Notice.COPY_REMAINS, link.fileName() + " is a link. What it points to stays."));
     // Only supercode writes a journal, and it takes no lock that would show it.
     Activity activity =
         family.member(Layout.JOURNAL).isPresent() ? Activity.UNKNOWN : Activity.IDLE;
     return snapshot
-        .add(observe(family, meta).incarnation(incarnation(meta)).activity(activity).build())
+        .add(
+            observe(family, meta)
+                .incarnation(incarnation(meta))
+                .activity(activity)
+                .useMark(useMark())
+                .build())
         .build();
   }
 
@@ -211,6 +224,14 @@ final class NativeAttempt implements Attempt {
             .member(Layout.META)
             .map(file -> file.attributes().lastModifiedTime().toString())
             .orElse("");
+  }
+
+  /** A turn that is under way is in the journal before it is in the transcript. */
+  private String useMark() {
+    return family
+        .member(Layout.JOURNAL)
+        .map(journal -> "a journal of " + journal.attributes().size())
+        .orElse("no journal");
   }
 
   private static Observation.Builder observe(Family family, Meta meta) {

@@ -26,10 +26,10 @@ import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.store.JsonTranscript;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -104,12 +104,9 @@ public final class NativeHarness implements Harness {
                     SessionControlException.of(
                         Reason.NOT_FOUND,
                         Text.quoted(row.ref().id()) + " has no transcript to resume."));
-    Optional<Path> home =
-        context.home().filter(store -> store.endsWith("sessions")).map(Path::getParent);
     return Program.locate(context, "supercode")
         .resume(row, "resume", file.toString())
-        .environment(
-            home.map(folder -> Map.of("SUPERCODE_HOME", folder.toString())).orElse(Map.of()))
+        .environment(homes.require().variablesForAnyShell(context))
         .build();
   }
 
@@ -147,14 +144,18 @@ public final class NativeHarness implements Harness {
         () -> keys(layout, page, deadline),
         name -> {
           deadline.check("listing the native store");
-          Family family = listed(layout, name);
-          Meta.read(family)
-              .ifPresent(
-                  meta -> {
-                    page.offer(family.row(meta));
-                    Optional.ofNullable(meta.damage()).ifPresent(page::problem);
-                  });
+          StoreErrors.orReport(
+              () -> offer(listed(layout, name), page), StoreErrors.problemsOf(page));
         });
+  }
+
+  private static void offer(Family family, PageCollector page) {
+    Meta.read(family)
+        .ifPresent(
+            meta -> {
+              page.offer(family.row(meta));
+              Optional.ofNullable(meta.damage()).ifPresent(page::problem);
+            });
   }
 
   private static List<KeySnapshot.Entry<String>> keys(

@@ -46,7 +46,10 @@ public final class Transcripts {
    * @param none the result for one that has no transcript
    */
   static <T> T read(Layout layout, String name, Whereabouts.Reader<T> reader, T none) {
-    Optional<T> read = Family.read(layout, name, List.of()).readMember(Layout.TRANSCRIPT, reader);
+    Family family = Family.read(layout, name, List.of());
+    // Its meta says whether the transcript is of a format that can be read.
+    Meta.read(family);
+    Optional<T> read = family.readMember(Layout.TRANSCRIPT, reader);
     if (read.isEmpty() && Family.read(layout, name, List.of()).isEmpty()) {
       throw notFound(name);
     }
