@@ -1,6 +1,7 @@
 package dev.sessioncontrol.supervisor.internal;
 
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.store.SqliteDriver;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -85,7 +86,7 @@ final class Database {
     config.enforceForeignKeys(true);
     config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
     // Closing the connection rolls back whatever was not committed.
-    try (Connection connection = config.createConnection("jdbc:sqlite:" + file.toUri())) {
+    try (Connection connection = SqliteDriver.connect(file, config)) {
       Transaction transaction = new Transaction(file, connection);
       transaction.execute("BEGIN IMMEDIATE");
       checkFormat(file, transaction);

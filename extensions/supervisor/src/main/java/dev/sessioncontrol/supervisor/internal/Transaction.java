@@ -2,6 +2,7 @@ package dev.sessioncontrol.supervisor.internal;
 
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.support.internal.store.SqliteErrors;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -68,7 +69,11 @@ final class Transaction {
   }
 
   static SessionControlException failure(Path file, Exception cause) {
-    return Failures.unusable(file, Text.excerpt(String.valueOf(cause.getMessage())), cause);
+    String why =
+        cause instanceof SQLException sql
+            ? SqliteErrors.why(file, sql)
+            : Text.excerpt(String.valueOf(cause.getMessage()));
+    return Failures.unusable(file, why, cause);
   }
 
   /** Anything but a number is stored as its text. */

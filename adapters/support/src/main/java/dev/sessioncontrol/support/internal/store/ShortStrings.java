@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
  * Passes JSON through with its long strings cut short, so that parsing needs little memory. A
  * string that was cut ends in a mark that says how many characters it lost.
  */
-final class ShortStrings extends Reader {
+public final class ShortStrings extends Reader {
   static final int PREVIEW = 16 * 1024;
 
   // A noncharacter, which is not for use in text.
@@ -24,7 +24,7 @@ final class ShortStrings extends Reader {
   private int hexDigitsLeft;
   private long length;
 
-  ShortStrings(Reader in, int longest) {
+  public ShortStrings(Reader in, int longest) {
     this.in = in;
     this.longest = longest;
   }

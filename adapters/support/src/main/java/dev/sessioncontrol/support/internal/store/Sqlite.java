@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import java.nio.file.Path;
@@ -59,9 +58,7 @@ public final class Sqlite implements AutoCloseable {
         (int) Math.min(LONGEST_BUSY_WAIT_MILLIS, deadline.remaining().toMillis()));
     Sqlite database;
     try {
-      // Not through DriverManager, which cannot see a driver in a plug-in's class loader. As a URI,
-      // so that a question mark in a folder's name is not taken for the start of options.
-      database = new Sqlite(file, config.createConnection("jdbc:sqlite:" + file.toUri()), deadline);
+      database = new Sqlite(file, SqliteDriver.connect(file, config), deadline);
     } catch (SQLException e) {
       throw unreadable(file, e);
     }
@@ -165,6 +162,6 @@ public final class Sqlite implements AutoCloseable {
   }
 
   private static SessionControlException unreadable(Path file, SQLException cause) {
-    return StoreErrors.unreadable(file, Text.excerpt(String.valueOf(cause.getMessage())), cause);
+    return StoreErrors.unreadable(file, SqliteErrors.why(file, cause), cause);
   }
 }

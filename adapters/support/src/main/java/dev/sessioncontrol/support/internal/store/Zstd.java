@@ -23,10 +23,7 @@ public final class Zstd {
       Native.load();
     } catch (LinkageError e) {
       throw StoreErrors.unreadable(
-          file,
-          "the zstd library did not load. Set the system property ZstdTempFolder to a folder in"
-              + " which files can be written and run",
-          e);
+          file, NativeLibrary.whyNotLoaded("zstd", "ZstdTempFolder", e), e);
     }
     return new ZstdInputStreamNoFinalizer(compressed);
   }
