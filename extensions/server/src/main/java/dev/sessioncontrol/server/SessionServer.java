@@ -15,6 +15,7 @@ import dev.sessioncontrol.server.internal.HttpGate;
 import dev.sessioncontrol.server.internal.HttpTransport;
 import dev.sessioncontrol.server.internal.JsonRpc;
 import dev.sessioncontrol.server.internal.Limits;
+import dev.sessioncontrol.server.internal.Memory;
 import dev.sessioncontrol.server.internal.MethodTable;
 import dev.sessioncontrol.server.internal.SessionMethods;
 import dev.sessioncontrol.server.internal.SocketFile;
@@ -54,11 +55,13 @@ public final class SessionServer implements AutoCloseable {
   private final MethodTable forOwner;
   private final MethodTable overHttp;
   private final Limits limits;
+  private final Memory memory;
   private final List<Runnable> listeners = new ArrayList<>();
   private boolean closed;
 
   private SessionServer(Builder builder) {
     this.limits = new Limits(builder.maxConnections, builder.transferTimeout);
+    this.memory = new Memory(Runtime.getRuntime().maxMemory(), limits);
     this.connections = new Connections(builder.control, workers);
     Calls calls = new Calls();
     SessionMethods sessions =
@@ -80,7 +83,7 @@ public final class SessionServer implements AutoCloseable {
    */
   public void serve(InputStream in, OutputStream out) throws IOException {
     checkOpen();
-    new StreamTransport(new JsonRpc(forOwner), workers, limits, out).serve(in);
+    new StreamTransport(new JsonRpc(forOwner), workers, limits, memory, out).serve(in);
   }
 
   /**
@@ -94,7 +97,11 @@ public final class SessionServer implements AutoCloseable {
     SocketFile file = SocketFile.bind(socket);
     Acceptor acceptor =
         new Acceptor(
-            file.channel(), new SocketTransport(new JsonRpc(forOwner), file), workers, limits);
+            file.channel(),
+            new SocketTransport(new JsonRpc(forOwner), file),
+            workers,
+            limits,
+            memory);
     listeners.add(file::remove);
     listeners.add(acceptor::close);
     acceptor.start();
@@ -116,7 +123,8 @@ public final class SessionServer implements AutoCloseable {
       throw e;
     }
     HttpGate gate = new HttpGate(binding.token(), binding.hostNames(), binding.isLoopback());
-    Acceptor acceptor = new Acceptor(channel, new HttpTransport(overHttp, gate), workers, limits);
+    Acceptor acceptor =
+        new Acceptor(channel, new HttpTransport(overHttp, gate), workers, limits, memory);
     listeners.add(acceptor::close);
     acceptor.start();
     String host = address.getAddress().getHostAddress();
@@ -124,7 +132,10 @@ public final class SessionServer implements AutoCloseable {
     return URI.create("http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port);
   }
 
-  /** Stops listening, interrupts the calls under way, and ends the live connections. */
+  /**
+   * Stops listening, interrupts the calls under way, waits for their answers, and ends the live
+   * connections.
+   */
   @Override
   public synchronized void close() {
     if (!closed) {
@@ -164,8 +175,8 @@ public final class SessionServer implements AutoCloseable {
     }
 
     /**
-     * Limits the connections to one listener, and the calls under way on one stream. The default is
-     * 64.
+     * Limits the calls under way on one listener or one stream. The default is 64. A connection
+     * that is silent, or has not shown the token, does not count.
      */
     public Builder maxConnections(int maxConnections) {
       if (maxConnections < 1) {

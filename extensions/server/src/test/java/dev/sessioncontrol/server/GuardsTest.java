@@ -28,6 +28,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -248,23 +249,100 @@ class GuardsTest {
   }
 
   @Test
-  void aConnectionPastTheLimitIsToldAtOnce() throws IOException {
-    SessionServer server = server(builder -> builder.maxConnections(1));
+  void aCallPastTheLimitIsToldAtOnce() throws Exception {
+    Semaphore begun = new Semaphore(0);
+    Semaphore mayEnd = new Semaphore(0);
+    ServerMethod held =
+        ServerMethod.builder("held", "POST", "/held")
+            .build(
+                params -> {
+                  begun.release();
+                  mayEnd.acquireUninterruptibly();
+                  return true;
+                });
+    SessionServer server = server(builder -> builder.maxConnections(1).methods(List.of(held)));
     Map<SocketAddress, String> requests =
         Map.of(
             Wire.listenOnSocket(server, folder.resolve("s")),
-            SWEEP,
+            Wire.request("held", "{}"),
             Wire.listenOnHttp(server),
-            Wire.http("POST /notes/dead", LET_IN, ""));
+            Wire.http("POST /held", LET_IN, ""));
 
     for (Map.Entry<SocketAddress, String> each : requests.entrySet()) {
       try (SocketChannel first = SocketChannel.open(each.getKey())) {
-        assertThat(exchange(each.getKey(), each.getValue())).contains("1 connections already");
         first.write(ByteBuffer.wrap(each.getValue().getBytes(UTF_8)));
+        begun.acquire();
+        assertThat(exchange(each.getKey(), each.getValue())).contains("1 connections already");
+        mayEnd.release(2);
         assertThat(Channels.newInputStream(first).readAllBytes()).asString(UTF_8).contains("true");
       }
       assertThat(exchange(each.getKey(), each.getValue())).contains("true");
+      assertThat(begun.drainPermits()).isOne();
     }
-    assertThat(world.log).hasSize(4);
+  }
+
+  @Test
+  void silentConnectionsKeepNobodyOut() throws IOException {
+    SessionServer server = server(builder -> builder.transferTimeout(Duration.ofMinutes(10)));
+    SocketAddress http = Wire.listenOnHttp(server);
+    SocketAddress socket = Wire.listenOnSocket(server, folder.resolve("s"));
+    List<SocketChannel> silent = new ArrayList<>();
+    try {
+      for (int i = 0; i < 200; i++) {
+        SocketChannel overHttp = SocketChannel.open(http);
+        silent.add(overHttp);
+        overHttp.write(UTF_8.encode(i % 2 == 0 ? "POST /notes/dead HTTP/1.1\r\nHost: lo" : ""));
+        silent.add(SocketChannel.open(socket));
+      }
+
+      assertThat(sweep(http, LET_IN)).contains(" 200 ");
+      assertThat(exchange(socket, SWEEP)).contains("result");
+      assertThat(Channels.newInputStream(silent.get(1)).readAllBytes())
+          .asString(UTF_8)
+          .contains("-32002", "longest");
+      assertThat(world.log).hasSize(2);
+    } finally {
+      for (SocketChannel each : silent) {
+        each.close();
+      }
+    }
+  }
+
+  @Test
+  void aHeadMayHave64KibInAll() throws IOException {
+    SocketAddress address = Wire.listenOnHttp(server());
+    String header = "X: " + "y".repeat(15_000) + "\r\n";
+
+    assertThat(sweep(address, LET_IN + header.repeat(4))).contains(" 200 ");
+    assertThat(sweep(address, LET_IN + header.repeat(5))).contains(" 400 ", "64 KiB in all");
+  }
+
+  @Test
+  void aMethodThatRunsOutOfMemoryIsAnsweredToo() throws IOException {
+    ServerMethod greedy =
+        ServerMethod.builder("greedy", "POST", "/greedy")
+            .build(params -> new long[Integer.MAX_VALUE].length);
+    SessionServer server = server(builder -> builder.methods(List.of(greedy)));
+
+    assertThat(Wire.stdio(server, Wire.request("greedy", "{}")))
+        .contains("\"id\":1,", "-32603", "out of memory", "UNKNOWN");
+    assertThat(post(Wire.listenOnHttp(server), "/greedy", "")).contains(" 500 ", "out of memory");
+  }
+
+  @Test
+  void aFilterTooLongToCopyForEachHarnessIsRefused() throws IOException {
+    String params = "{'search':'" + "x".repeat(65_537) + "'}";
+
+    assertThat(Wire.stdio(server(), Wire.request("harness.v1.sessions.discover", params)))
+        .contains("-32602", "search is longer than 65536");
+  }
+
+  @Test
+  void anIdThatIsTooLongToRepeatIsRefused() throws IOException {
+    String request = json("{'jsonrpc':'2.0','method':'notes.sweep','id':'%s'}");
+
+    assertThat(Wire.stdio(server(), request.formatted("x".repeat(4097))))
+        .contains("-32600", "\"id\":null", "4096");
+    assertThat(world.log).isEmpty();
   }
 }

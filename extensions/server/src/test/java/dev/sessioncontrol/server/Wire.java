@@ -55,8 +55,12 @@ final class Wire {
 
   /** Sends text, keeps its own side open, and reads until the server closes. */
   static String exchange(SocketAddress address, String text) throws IOException {
+    return exchange(address, text.getBytes(UTF_8));
+  }
+
+  static String exchange(SocketAddress address, byte[] bytes) throws IOException {
     try (SocketChannel channel = SocketChannel.open(address)) {
-      Channels.newOutputStream(channel).write(text.getBytes(UTF_8));
+      Channels.newOutputStream(channel).write(bytes);
       return new String(Channels.newInputStream(channel).readAllBytes(), UTF_8);
     }
   }

@@ -16,6 +16,11 @@ public final class Frames {
     private static final long serialVersionUID = 1L;
   }
 
+  /** Is told each size that a line is about to reach, and may wait for room or refuse it. */
+  public interface Growth<E extends Exception> {
+    void to(int bytes) throws E;
+  }
+
   private final InputStream in;
   private final byte[] buffer = new byte[16 * 1024];
   private int start;
@@ -33,6 +38,12 @@ public final class Frames {
    * @param limit asked as the line grows, since what may arrive can change during the wait
    */
   public Optional<byte[]> next(IntSupplier limit) throws IOException {
+    return next(limit, bytes -> {});
+  }
+
+  /** Does the same, and tells how the line grows. After a refusal the stream is of no more use. */
+  public <E extends Exception> Optional<byte[]> next(IntSupplier limit, Growth<E> growth)
+      throws IOException, E {
     ByteArrayOutputStream line = new ByteArrayOutputStream();
     boolean blank = true;
     while (fill()) {
@@ -51,6 +62,7 @@ public final class Frames {
         withinRefusedLine = !ended;
         throw new TooLarge();
       }
+      growth.to(line.size() + start - from);
       line.write(buffer, from, start - from);
       if (ended && blank) {
         line.reset();

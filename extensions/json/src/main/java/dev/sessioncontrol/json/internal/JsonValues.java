@@ -29,12 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class JsonValues {
   public static final int MAX_DEPTH = 64;
 
-  // Whoever hands in the bytes has bounded them.
-  private static final JsonFactory FACTORY =
-      JsonFactory.builder()
-          .streamReadConstraints(
-              StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
-          .build();
+  private static final JsonFactory FACTORY = new JsonFactory();
   private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
 
   /** A value that is JSON text already. */
@@ -48,7 +43,8 @@ public final class JsonValues {
 
   /** Reads exactly one value. A repeated key is refused, since either reading could be meant. */
   public static @Nullable Object parse(byte[] json) {
-    try (JsonParser parser = FACTORY.createParser(json)) {
+    // Whoever hands in the bytes has bounded them.
+    try (JsonParser parser = parser(json, Integer.MAX_VALUE)) {
       try {
         if (parser.nextToken() == null) {
           throw new MalformedJson("it is empty");
@@ -65,6 +61,16 @@ public final class JsonValues {
     } catch (IOException e) {
       throw new MalformedJson("it is not JSON in UTF-8");
     }
+  }
+
+  /** Each parser has a factory of its own, since a factory keeps the keys that it has met. */
+  static JsonParser parser(byte[] json, int longestString) throws IOException {
+    return JsonFactory.builder()
+        .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+        .streamReadConstraints(
+            StreamReadConstraints.builder().maxStringLength(longestString).build())
+        .build()
+        .createParser(json);
   }
 
   /** Returns a map that keeps its order, of the keys whose value is neither null nor empty. */

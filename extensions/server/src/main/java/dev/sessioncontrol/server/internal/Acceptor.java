@@ -1,5 +1,6 @@
 package dev.sessioncontrol.server.internal;
 
+import dev.sessioncontrol.internal.Lobby;
 import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
@@ -7,36 +8,70 @@ import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 
-/** Takes a listener's connections, each on its own thread, up to the limit. */
+/**
+ * Takes a listener's connections, each on its own thread. One waits in the lobby until its
+ * transport lets it in, and only then counts against the limit.
+ */
 public final class Acceptor {
   public static final int BACKLOG = 256;
 
-  /** How many connections past the limit are told so at a time. Further ones are just closed. */
-  private static final int REFUSALS = 64;
+  /** How many answered connections may linger at a time. Further ones are just closed. */
+  private static final int LINGERING = 64;
 
   private static final Duration PAUSE = Duration.ofMillis(100);
 
   /** Speaks one protocol to a peer: one request, one reply. */
   public abstract static class Transport {
-    abstract void serve(Peer peer) throws IOException;
+    abstract void serve(Peer peer, Admission admission) throws IOException;
+  }
 
-    abstract void refuse(Peer peer, Failure failure) throws IOException;
+  /** A peer's way from the lobby to one of the listener's places. */
+  final class Admission {
+    private final Peer peer;
+    private boolean granted;
+
+    private Admission(Peer peer) {
+      this.peer = peer;
+    }
+
+    /** Gives a place to a peer that has shown who it is, unless it has one. */
+    void grant() throws Failure {
+      if (!granted) {
+        lobby.leave(peer);
+        granted = places.tryAcquire();
+      }
+      if (!granted) {
+        throw Failure.busy("The server has " + limits.maxConnections() + " connections already.");
+      }
+    }
+
+    private void end() {
+      lobby.leave(peer);
+      places.release(granted ? 1 : 0);
+    }
   }
 
   private final ServerSocketChannel listener;
   private final Transport transport;
   private final Workers workers;
   private final Limits limits;
-  private final Semaphore served;
-  private final Semaphore leaving = new Semaphore(REFUSALS);
+  private final Memory memory;
+  private final Lobby<Peer> lobby = new Lobby<>(Peer::turnAway);
+  private final Semaphore places;
+  private final Semaphore leaving = new Semaphore(LINGERING);
 
   public Acceptor(
-      ServerSocketChannel listener, Transport transport, Workers workers, Limits limits) {
+      ServerSocketChannel listener,
+      Transport transport,
+      Workers workers,
+      Limits limits,
+      Memory memory) {
     this.listener = listener;
     this.transport = transport;
     this.workers = workers;
     this.limits = limits;
-    this.served = new Semaphore(limits.maxConnections());
+    this.memory = memory;
+    this.places = new Semaphore(limits.maxConnections());
   }
 
   public void start() {
@@ -50,55 +85,46 @@ public final class Acceptor {
   private void acceptAll() {
     while (listener.isOpen()) {
       try {
-        admit(listener.accept());
-      } catch (IOException e) {
-        // Closed, or out of file descriptors for now.
+        take(listener.accept());
+      } catch (IOException | OutOfMemoryError e) {
+        // Closed, or out of file descriptors, threads or memory for now.
         Workers.log("Could not accept a connection", e);
         LockSupport.parkNanos(listener.isOpen() ? PAUSE.toNanos() : 0);
       }
     }
   }
 
-  private void admit(SocketChannel channel) {
-    Peer peer = new Peer(channel, workers, limits);
-    boolean started =
-        served.tryAcquire()
-            ? workers.start(() -> serve(peer))
-            : leaving.tryAcquire() && workers.start(() -> refuse(peer));
-    if (!started) {
-      peer.close();
-    }
-  }
-
-  private void serve(Peer peer) {
+  private void take(SocketChannel channel) {
+    Peer peer = new Peer(channel, workers, limits, memory.newShare());
+    boolean started = false;
     try {
-      transport.serve(peer);
-    } catch (IOException | RuntimeException e) {
-      Workers.log("A connection broke", e);
+      lobby.enter(peer);
+      started = workers.start(() -> serve(peer));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     } finally {
-      // The place is free by the time that the peer sees the end, so it can call again at once.
-      served.release();
-      if (leaving.tryAcquire()) {
-        seeOff(peer);
-      } else {
+      if (!started) {
+        lobby.leave(peer);
         peer.close();
       }
     }
   }
 
-  private void refuse(Peer peer) {
+  private void serve(Peer peer) {
+    Admission admission = new Admission(peer);
     try {
-      transport.refuse(peer, Failure.tooMany(limits));
-    } catch (IOException e) {
+      transport.serve(peer, admission);
+    } catch (IOException | RuntimeException e) {
       Workers.log("A connection broke", e);
     } finally {
-      seeOff(peer);
+      // The place is free by the time that the peer sees the end, so it can call again at once.
+      admission.end();
+      peer.share().giveBack();
+      if (leaving.tryAcquire()) {
+        peer.linger();
+        leaving.release();
+      }
+      peer.close();
     }
-  }
-
-  private void seeOff(Peer peer) {
-    peer.linger();
-    peer.close();
-    leaving.release();
   }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** An error as both protocols answer it. The details are those of a library's exception. */
 final class Failure extends Exception {
   private static final long serialVersionUID = 1L;
+  private static final int UNREADABLE = -32700;
 
   private final int status;
   private final int code;
@@ -30,7 +31,7 @@ final class Failure extends Exception {
     return new Failure(status, code, text, SessionControlException.of(reason, text));
   }
 
-  static Failure of(RuntimeException thrown) {
+  static Failure of(Throwable thrown) {
     if (thrown instanceof MethodException own) {
       return new Failure(own.httpStatus(), own.rpcCode(), own.getMessage(), null);
     }
@@ -50,7 +51,10 @@ final class Failure extends Exception {
     }
     Workers.log("A method failed", thrown);
     // Only the type is named: nobody has checked the message for secrets.
-    String text = "Internal error in the server: " + thrown.getClass().getName() + ".";
+    String text =
+        thrown instanceof OutOfMemoryError
+            ? "The server ran out of memory. Ask for less at a time, or give it a larger heap."
+            : "Internal error in the server: " + thrown.getClass().getName() + ".";
     return of(
         500,
         -32603,
@@ -68,7 +72,7 @@ final class Failure extends Exception {
   static Failure unreadable(MalformedJson cause) {
     return refusal(
         400,
-        -32700,
+        UNREADABLE,
         Reason.BAD_ARGUMENT,
         "The request cannot be read: " + cause.getMessage() + ".");
   }
@@ -86,6 +90,13 @@ final class Failure extends Exception {
     return invalid(413, "The request is larger than 8 MiB.");
   }
 
+  static Failure tooLargeForTheHeap() {
+    return invalid(
+        413,
+        "The request needs more memory than the server has for one. Split it, or give the server a"
+            + " larger heap.");
+  }
+
   static Failure tooSlow(Limits limits) {
     return refusal(
         408,
@@ -94,16 +105,17 @@ final class Failure extends Exception {
         "The request did not arrive within " + limits.transferTimeout().toMillis() + " ms.");
   }
 
-  static Failure tooMany(Limits limits) {
-    return refusal(
-        503,
-        -32002,
-        Reason.UNREACHABLE,
-        "The server has " + limits.maxConnections() + " connections already. Try again later.");
+  static Failure busy(String text) {
+    return refusal(503, -32002, Reason.UNREACHABLE, text + " Try again later.");
   }
 
   static Failure notLetIn(int status, String text) {
     return refusal(status, -32003, Reason.UNAUTHORIZED, text);
+  }
+
+  /** JSON-RPC answers such a request with no id, whatever it seems to have. */
+  boolean isOfUnreadableText() {
+    return code == UNREADABLE;
   }
 
   int status() {

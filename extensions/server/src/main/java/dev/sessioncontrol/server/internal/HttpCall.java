@@ -1,12 +1,9 @@
 package dev.sessioncontrol.server.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.json.internal.JsonValues;
-import dev.sessioncontrol.json.internal.MalformedJson;
-import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +16,7 @@ record HttpCall(Endpoint endpoint, List<Map.Entry<String, String>> urlParams) {
     String path = pathAndQuery.get(0);
     List<String> segments = new ArrayList<>();
     for (String segment : path.replaceFirst("^/", "").split("/", -1)) {
-      segments.add(decode(segment.replace("+", "%2B")));
+      segments.add(RequestText.ofPath(segment));
     }
     List<Endpoint> fitting = table.at(segments);
     if (fitting.isEmpty()) {
@@ -35,19 +32,16 @@ record HttpCall(Endpoint endpoint, List<Map.Entry<String, String>> urlParams) {
     for (String pair : (pathAndQuery.size() > 1 ? pathAndQuery.get(1) : "").split("&", -1)) {
       String[] parts = pair.split("=", 2);
       if (!pair.isEmpty()) {
-        params.add(Map.entry(decode(parts[0]), parts.length > 1 ? decode(parts[1]) : ""));
+        String value = parts.length > 1 ? parts[1] : "";
+        params.add(Map.entry(RequestText.ofQuery(parts[0]), RequestText.ofQuery(value)));
       }
     }
     return new HttpCall(endpoint, params);
   }
 
-  JsonValues.Written run(byte[] body) throws Failure {
-    Map<String, @Nullable Object> params;
-    try {
-      params = MethodTable.params(body.length == 0 ? null : JsonValues.parse(body));
-    } catch (MalformedJson e) {
-      throw Failure.unreadable(e);
-    }
+  JsonValues.Written run(byte[] body, Memory.Share share) throws Failure {
+    Map<String, @Nullable Object> params =
+        MethodTable.params(body.length == 0 ? null : RequestText.json(body, share));
     for (Map.Entry<String, String> param : urlParams) {
       Object value = endpoint.fromUrl().apply(param.getKey(), param.getValue());
       Object other = params.put(param.getKey(), value);
@@ -61,16 +55,5 @@ record HttpCall(Endpoint endpoint, List<Map.Entry<String, String>> urlParams) {
   private static Failure wrongVerb(String path, List<Endpoint> fitting) {
     String verbs = fitting.stream().map(Endpoint::httpVerb).distinct().collect(joining(" or "));
     return Failure.invalid(405, Text.quoted(path) + " takes " + verbs + ".");
-  }
-
-  private static String decode(String text) throws Failure {
-    if (text.chars().anyMatch(character -> character > '~')) {
-      throw Failure.badParams("text beyond ASCII must be percent-encoded in a URL");
-    }
-    try {
-      return URLDecoder.decode(text, UTF_8);
-    } catch (IllegalArgumentException e) {
-      throw Failure.badParams("the URL has a broken percent escape");
-    }
   }
 }

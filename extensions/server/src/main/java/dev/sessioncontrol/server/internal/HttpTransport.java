@@ -2,7 +2,10 @@ package dev.sessioncontrol.server.internal;
 
 import dev.sessioncontrol.json.internal.Frames;
 import dev.sessioncontrol.json.internal.JsonValues;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.Socket;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentType;
@@ -11,6 +14,7 @@ import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.io.DefaultBHttpServerConnection;
 import org.apache.hc.core5.http.impl.io.HttpService;
+import org.apache.hc.core5.http.impl.io.SocketHolder;
 import org.apache.hc.core5.http.io.HttpServerRequestHandler;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.message.BasicClassicHttpResponse;
@@ -32,11 +36,13 @@ public final class HttpTransport extends Acceptor.Transport {
   }
 
   @Override
-  void serve(Peer peer) throws IOException {
+  void serve(Peer peer, Acceptor.Admission admission) throws IOException {
+    HeadMeter input = new HeadMeter(peer.channel().socket().getInputStream());
     HttpService service =
         new HttpService(
             new DefaultHttpProcessor(ResponseContent.INSTANCE),
-            (request, reply, context) -> reply.submitResponse(answer(peer, request, reply))) {
+            (request, reply, context) ->
+                reply.submitResponse(answer(peer, admission, input, request, reply))) {
           @Override
           protected void handleException(HttpException malformed, ClassicHttpResponse response) {
             Failure failure = unreadable(peer);
@@ -45,28 +51,18 @@ public final class HttpTransport extends Acceptor.Transport {
           }
         };
     try {
-      service.handleRequest(connection(peer), HttpCoreContext.create());
-    } catch (HttpException e) {
-      throw new IOException(e);
-    }
-  }
-
-  @Override
-  void refuse(Peer peer, Failure failure) throws IOException {
-    ClassicHttpResponse response = response(peer, failure.status(), failure.forHttp());
-    DefaultBHttpServerConnection connection = connection(peer);
-    try {
-      ResponseContent.INSTANCE.process(response, response.getEntity(), HttpCoreContext.create());
-      connection.sendResponseHeader(response);
-      connection.sendResponseEntity(response);
-      connection.flush();
+      service.handleRequest(connection(peer, input), HttpCoreContext.create());
     } catch (HttpException e) {
       throw new IOException(e);
     }
   }
 
   private ClassicHttpResponse answer(
-      Peer peer, ClassicHttpRequest request, HttpServerRequestHandler.ResponseTrigger reply)
+      Peer peer,
+      Acceptor.Admission admission,
+      HeadMeter input,
+      ClassicHttpRequest request,
+      HttpServerRequestHandler.ResponseTrigger reply)
       throws IOException, HttpException {
     HttpEntity entity = request.getEntity();
     // Otherwise the service would read all of a refused body before it let the refusal out.
@@ -76,6 +72,7 @@ public final class HttpTransport extends Acceptor.Transport {
       byte[] body;
       try {
         gate.check(request);
+        admission.grant();
         call = HttpCall.route(table, request.getMethod(), request.getPath());
         if (entity != null && entity.getContentLength() > Frames.MAX_REQUEST_BYTES) {
           throw Failure.tooLarge();
@@ -83,37 +80,54 @@ public final class HttpTransport extends Acceptor.Transport {
         if (request.containsHeader("Expect")) {
           reply.sendInformation(new BasicClassicHttpResponse(100));
         }
-        body = entity == null ? new byte[0] : read(peer, entity);
+        body = entity == null ? new byte[0] : read(peer, input, entity);
       } finally {
         peer.requestEnded();
       }
-      return response(peer, 200, call.run(body));
+      return response(peer, 200, call.run(body, peer.share()));
     } catch (Failure failure) {
-      return response(peer, failure.status(), failure.forHttp());
+      return response(peer, failure);
+    } catch (Error e) {
+      return response(peer, Failure.of(e));
     }
   }
 
-  private static byte[] read(Peer peer, HttpEntity entity) throws Failure {
-    byte[] body;
+  private static byte[] read(Peer peer, HeadMeter input, HttpEntity entity) throws Failure {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    byte[] piece = new byte[16 * 1024];
     try {
-      body = entity.getContent().readNBytes(Frames.MAX_REQUEST_BYTES + 1);
+      InputStream content = entity.getContent();
+      while (true) {
+        input.handedOn();
+        int count = content.read(piece);
+        if (count < 0) {
+          return body.toByteArray();
+        }
+        if (body.size() + count > Frames.MAX_REQUEST_BYTES) {
+          throw Failure.tooLarge();
+        }
+        peer.makeRoomFor(body.size() + count);
+        body.write(piece, 0, count);
+      }
     } catch (IOException e) {
       throw unreadable(peer);
     }
-    if (body.length > Frames.MAX_REQUEST_BYTES) {
-      throw Failure.tooLarge();
-    }
-    return body;
   }
 
   private static Failure unreadable(Peer peer) {
     try {
       peer.requestEnded();
-    } catch (Failure tooSlow) {
-      return tooSlow;
+    } catch (Failure cutOff) {
+      return cutOff;
     }
     return Failure.invalid(
-        400, "The request is not whole HTTP/1.1 with at most 100 headers of 16 KiB each.");
+        400,
+        "The request is not whole HTTP/1.1 with at most 100 headers of 16 KiB each and 64 KiB in"
+            + " all.");
+  }
+
+  private static ClassicHttpResponse response(Peer peer, Failure failure) {
+    return response(peer, failure.status(), failure.forHttp());
   }
 
   private static ClassicHttpResponse response(Peer peer, int status, Object body) {
@@ -133,9 +147,21 @@ public final class HttpTransport extends Acceptor.Transport {
     response.setEntity(new ByteArrayEntity(JsonValues.frame(body), ContentType.APPLICATION_JSON));
   }
 
-  private static DefaultBHttpServerConnection connection(Peer peer) throws IOException {
+  private static DefaultBHttpServerConnection connection(Peer peer, HeadMeter input)
+      throws IOException {
     DefaultBHttpServerConnection connection =
         new DefaultBHttpServerConnection("http", HEAD_LIMITS) {
+          @Override
+          public void bind(Socket socket) throws IOException {
+            bind(
+                new SocketHolder(socket) {
+                  @Override
+                  protected InputStream getInputStream(Socket own) {
+                    return input;
+                  }
+                });
+          }
+
           /** The peer closes the socket, once the reply is safe. */
           @Override
           public void close() throws IOException {

@@ -1,7 +1,7 @@
 package dev.sessioncontrol.server.internal;
 
+import dev.sessioncontrol.json.internal.JsonOutline;
 import dev.sessioncontrol.json.internal.JsonValues;
-import dev.sessioncontrol.json.internal.MalformedJson;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -23,13 +23,20 @@ public final class JsonRpc {
   }
 
   /** Returns the reply's frame. A notification has none. */
-  Optional<byte[]> answer(byte[] frame) {
-    Object message;
+  Optional<byte[]> answer(byte[] frame, Memory.Share share) {
+    Failure failure;
     try {
-      message = JsonValues.parse(frame);
-    } catch (MalformedJson e) {
-      return Optional.of(refusal(Failure.unreadable(e)));
+      return answerAll(RequestText.json(frame, share));
+    } catch (Failure refused) {
+      failure = refused;
+    } catch (Error e) {
+      failure = Failure.of(e);
     }
+    Object id = failure.isOfUnreadableText() ? null : JsonOutline.requestId(frame);
+    return Optional.of(JsonValues.frame(reply(id, "error", failure.forRpc())));
+  }
+
+  private Optional<byte[]> answerAll(@Nullable Object message) {
     if (!(message instanceof List<?> requests)) {
       return answerOne(message).map(JsonValues::frame);
     }
@@ -50,6 +57,11 @@ public final class JsonRpc {
   private Optional<Object> answerOne(@Nullable Object message) {
     Map<?, ?> request = message instanceof Map<?, ?> members ? members : new HashMap<>();
     Object id = request.get("id");
+    if (id instanceof String text && text.length() > JsonOutline.LONGEST_ID) {
+      Failure failure =
+          Failure.invalid(400, "An id may have " + JsonOutline.LONGEST_ID + " characters.");
+      return Optional.of(reply(null, "error", failure.forRpc()));
+    }
     boolean soundId = id == null || id instanceof String || id instanceof Number;
     // A misspelt "params" must not turn a narrow call into one with no filter.
     if (!(request.get("method") instanceof String method)

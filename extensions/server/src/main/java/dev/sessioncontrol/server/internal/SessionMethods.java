@@ -30,6 +30,9 @@ import java.util.stream.Stream;
 public final class SessionMethods {
   private static final Duration SEND_TIMEOUT = Duration.ofSeconds(30);
 
+  /** Every harness is listed at once, and each makes its own copies of a filter. */
+  private static final int LONGEST_FILTER = 65_536;
+
   /** Reads params, and returns the work, which runs only if no unknown key is left. */
   private interface Method extends Function<JsonObject, Supplier<Object>> {}
 
@@ -101,6 +104,11 @@ public final class SessionMethods {
   }
 
   private Supplier<Object> discover(JsonObject params) {
+    for (String key : List.of("search", "profile", "cwd", "under")) {
+      if (params.optionalText(key).orElse("").length() > LONGEST_FILTER) {
+        throw new MalformedJson(key + " is longer than " + LONGEST_FILTER + " characters");
+      }
+    }
     SessionQuery query = RequestJson.query(params);
     return () -> json(SessionJson.write(control.list(query)));
   }

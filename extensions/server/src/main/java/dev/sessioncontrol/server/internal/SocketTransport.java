@@ -16,15 +16,21 @@ public final class SocketTransport extends Acceptor.Transport {
   }
 
   @Override
-  void serve(Peer peer) throws IOException {
+  void serve(Peer peer, Acceptor.Admission admission) throws IOException {
     try {
       if (!file.isOwner(peer.channel())) {
         throw Failure.notLetIn(403, "This socket serves only the user who started it.");
       }
       Optional<byte[]> request =
-          new Frames(Channels.newInputStream(peer.channel())).next(() -> Frames.MAX_REQUEST_BYTES);
+          new Frames(Channels.newInputStream(peer.channel()))
+              .next(
+                  () -> Frames.MAX_REQUEST_BYTES,
+                  bytes -> {
+                    admission.grant();
+                    peer.makeRoomFor(bytes);
+                  });
       peer.requestEnded();
-      Optional<byte[]> reply = request.flatMap(rpc::answer);
+      Optional<byte[]> reply = request.flatMap(frame -> rpc.answer(frame, peer.share()));
       if (reply.isPresent()) {
         write(peer, reply.get());
       }
@@ -35,8 +41,7 @@ public final class SocketTransport extends Acceptor.Transport {
     }
   }
 
-  @Override
-  void refuse(Peer peer, Failure failure) throws IOException {
+  private static void refuse(Peer peer, Failure failure) throws IOException {
     write(peer, JsonRpc.refusal(failure));
   }
 

@@ -14,14 +14,17 @@ public final class StreamTransport {
   private final JsonRpc rpc;
   private final Workers workers;
   private final Limits limits;
+  private final Memory memory;
   private final OutputStream out;
   private final Semaphore room;
   private volatile @Nullable IOException brokenOutput;
 
-  public StreamTransport(JsonRpc rpc, Workers workers, Limits limits, OutputStream out) {
+  public StreamTransport(
+      JsonRpc rpc, Workers workers, Limits limits, Memory memory, OutputStream out) {
     this.rpc = rpc;
     this.workers = workers;
     this.limits = limits;
+    this.memory = memory;
     this.out = out;
     this.room = new Semaphore(limits.maxConnections());
   }
@@ -46,28 +49,44 @@ public final class StreamTransport {
 
   /** At the limit this reads no further, so a long pipe of requests is slowed and not refused. */
   private boolean takeOne(Frames frames) throws IOException, InterruptedException {
-    Optional<byte[]> frame;
+    Memory.Share share = memory.newShare();
+    boolean started = false;
     try {
-      frame = frames.next(() -> Frames.MAX_REQUEST_BYTES);
+      Optional<byte[]> frame =
+          frames.next(
+              () -> Frames.MAX_REQUEST_BYTES,
+              bytes -> {
+                if (share.needsTurnToReach(bytes)) {
+                  share.awaitTurnToArrive();
+                }
+              });
+      started = frame.isPresent() && start(frame.get(), share);
+      return started;
     } catch (Frames.TooLarge e) {
       write(JsonRpc.refusal(Failure.tooLarge()));
       return true;
+    } finally {
+      if (!started) {
+        share.giveBack();
+      }
     }
-    if (frame.isEmpty()) {
-      return false;
-    }
+  }
+
+  /** Starts no call whose reply is known to go nowhere. */
+  private boolean start(byte[] frame, Memory.Share share) throws InterruptedException {
     room.acquire();
-    boolean started = workers.start(() -> answer(frame.get()));
+    boolean started = brokenOutput == null && workers.start(() -> answer(frame, share));
     if (!started) {
       room.release();
     }
     return started;
   }
 
-  private void answer(byte[] frame) {
+  private void answer(byte[] frame, Memory.Share share) {
     try {
-      rpc.answer(frame).ifPresent(this::write);
+      rpc.answer(frame, share).ifPresent(this::write);
     } finally {
+      share.giveBack();
       room.release();
     }
   }

@@ -17,6 +17,9 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 
 /** A server's threads. Whoever submits work has bounded it. */
 public final class Workers {
+  /** A door in the middle of a write has 15 seconds to finish, and reading back has 5. */
+  private static final Duration LAST_ANSWERS = Duration.ofSeconds(22);
+
   private final ExecutorService threads =
       Executors.newCachedThreadPool(new DaemonThreads("server"));
   private final ScheduledThreadPoolExecutor timer =
@@ -56,7 +59,12 @@ public final class Workers {
   }
 
   public void close() {
-    DaemonThreads.stop(threads);
+    threads.shutdownNow();
+    try {
+      threads.awaitTermination(LAST_ANSWERS.toNanos(), NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
     channels.forEach(this::release);
     DaemonThreads.stop(timer);
   }
