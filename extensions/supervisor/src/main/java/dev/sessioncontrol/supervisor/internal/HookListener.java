@@ -1,24 +1,24 @@
 package dev.sessioncontrol.supervisor.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.internal.Lobby;
 import dev.sessioncontrol.supervisor.internal.LaunchTable.Launch;
-import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -26,12 +26,13 @@ import java.util.regex.Pattern;
 final class HookListener implements AutoCloseable {
   static final String TOKEN_HEADER = "X-Session-Control-Launch-Token";
   private static final Pattern ROUTE = Pattern.compile("/hook/([a-z][a-z0-9-]{0,63})");
-  private static final int LONGEST_BODY = 8 << 20;
 
   private final StateFolder folder;
   private final Authority authority;
   private final Hooks hooks;
   private final ExecutorService threads = Executors.newCachedThreadPool(new DaemonThreads("hooks"));
+  private final Lobby<Thread> strangers = new Lobby<>(Thread::interrupt);
+  private final Semaphore entering = new Semaphore(1);
   private final HttpServer server;
   private final Path announcement;
 
@@ -55,7 +56,7 @@ final class HookListener implements AutoCloseable {
 
   void start() {
     server.createContext("/", this::answer);
-    server.setExecutor(threads);
+    server.setExecutor(this::begin);
     // The JDK's own thread is a daemon only if the one that starts it is.
     CompletableFuture.runAsync(server::start, threads).join();
     folder.createEmpty(announcement);
@@ -70,6 +71,36 @@ final class HookListener implements AutoCloseable {
     Cleanup.attempt("withdrawing the hook listener", () -> folder.remove(announcement));
     server.stop(0);
     DaemonThreads.stop(threads);
+  }
+
+  /**
+   * Gives a connection that has begun to speak its thread, and the next one none until that has a
+   * place in the lobby. The JDK sets no limit on their number or their time. Interrupting the
+   * thread closes its connection.
+   */
+  private void begin(Runnable exchange) {
+    entering.acquireUninterruptibly();
+    try {
+      threads.execute(() -> runAsStranger(exchange));
+    } catch (RuntimeException | Error e) {
+      entering.release();
+      throw e;
+    }
+  }
+
+  private void runAsStranger(Runnable exchange) {
+    try {
+      strangers.enter(Thread.currentThread());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      entering.release();
+    }
+    try {
+      exchange.run();
+    } finally {
+      strangers.leave(Thread.currentThread());
+    }
   }
 
   private void answer(HttpExchange exchange) throws IOException {
@@ -96,11 +127,24 @@ final class HookListener implements AutoCloseable {
     if (!exchange.getRequestMethod().equals("POST") || !route.matches()) {
       return 404;
     }
-    byte[] body = exchange.getRequestBody().readNBytes(LONGEST_BODY + 1);
-    if (body.length > LONGEST_BODY) {
+    strangers.leave(Thread.currentThread());
+    try {
+      return takeBody(launch.get(), route.group(1), new HookBody(exchange.getRequestBody()));
+    } catch (HookBody.TooLarge e) {
       return 413;
     }
-    hooks.report(launch.get(), route.group(1), Json.parse(new String(body, UTF_8)));
+  }
+
+  private int takeBody(Launch launch, String agent, HookBody body) throws IOException {
+    Optional<HookReport> report;
+    try {
+      report = HookReport.read(agent, body.text());
+    } catch (CharacterCodingException e) {
+      body.drain();
+      return 400;
+    }
+    body.drain();
+    report.ifPresent(sound -> hooks.report(launch, sound));
     return 204;
   }
 }

@@ -1,8 +1,6 @@
 package dev.sessioncontrol.supervisor.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.supervisor.HookEvent;
 import dev.sessioncontrol.supervisor.HookType;
@@ -11,26 +9,11 @@ import dev.sessioncontrol.supervisor.SupervisedSession.Status;
 import dev.sessioncontrol.supervisor.internal.LaunchTable.Launch;
 import dev.sessioncontrol.support.internal.Json;
 import java.time.Instant;
-import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 
 /** Records events, and what they say of their sessions. */
 record Hooks(Database database, Authority authority) {
-  private static final int LONGEST_PAYLOAD = 65_536;
-  // The rest of what Claude Code sends is prompts, replies and tools' input and output.
-  private static final List<String> CLAUDE_METADATA =
-      List.of(
-          "session_id",
-          "cwd",
-          "transcript_path",
-          "source",
-          "reason",
-          "trigger",
-          "tool_name",
-          "notification_type",
-          "agent_id",
-          "agent_type");
+  static final int LONGEST_PAYLOAD = 65_536;
 
   HookEvent ingest(UUID id, HookType type, String payload) {
     if (payload.length() > LONGEST_PAYLOAD) {
@@ -55,17 +38,9 @@ record Hooks(Database database, Authority authority) {
         });
   }
 
-  /** Takes an agent's own report, which attests its launch. A malformed one is dropped. */
-  void report(Launch launch, String agent, JsonNode report) {
-    JsonNode payload = report.hasNonNull("payload") ? report.path("payload") : Json.object();
-    String paneKey = Json.text(report.path("pane_key"));
-    Optional<HookType> type =
-        HookType.fromWireName(report.path("event").asText())
-            .or(() -> HookType.fromWireName(payload.path("hook_event_name").asText()));
-    if (paneKey == null || type.isEmpty()) {
-      return;
-    }
-    if (!launch.paneKeys().contains(paneKey)) {
+  /** Takes an agent's own report, which attests its launch. */
+  void report(Launch launch, HookReport report) {
+    if (!launch.paneKeys().contains(report.paneKey())) {
       // The token is in two panes, so it no longer tells who is calling. The other pane loses
       // nothing.
       authority.retire(launch.id());
@@ -75,19 +50,9 @@ record Hooks(Database database, Authority authority) {
         store -> {
           if (authority.isLeased(launch.id())) {
             store.launches().attest(launch.id());
-            append(store, launch.id(), type.get(), kept(agent, payload));
+            append(store, launch.id(), report.type(), Json.parse(report.payload()));
           }
         });
-  }
-
-  private static JsonNode kept(String agent, JsonNode payload) {
-    JsonNode kept =
-        agent.equals(HarnessId.CLAUDE_CODE.value()) && payload instanceof ObjectNode all
-            ? all.retain(CLAUDE_METADATA)
-            : payload;
-    return Json.write(kept).length() > LONGEST_PAYLOAD
-        ? Json.object().put("truncated", true)
-        : kept;
   }
 
   private static HookEvent append(Transaction store, UUID id, HookType type, JsonNode payload) {

@@ -114,6 +114,7 @@ record Launcher(
         .keySet()
         .removeIf(
             name -> !SHELL_NAME.matcher(name).matches() || CALLERS_OWN.matcher(name).matches());
+    variables.forEach(Launcher::checkWasDecoded);
     variables.putAll(reporters.environment(harness, variables));
     // A launcher that starts with "env node" usually has its node beside it.
     variables.merge(
@@ -121,6 +122,17 @@ record Launcher(
         String.valueOf(program.path().getParent()),
         (path, own) -> path.isEmpty() ? own : path + ":" + own);
     return variables;
+  }
+
+  /** The agent's variables travel as text, so bytes that the JVM could not decode would be lost. */
+  private static void checkWasDecoded(String name, String value) {
+    if (value.contains("\uFFFD")) {
+      throw Checks.badArgument(
+          "The variable "
+              + Text.quoted(name)
+              + " has bytes that this JVM's locale cannot read. Start it in a UTF-8 locale, or"
+              + " unset the variable.");
+    }
   }
 
   /** The agent replaces the shell, so no shell is left to run what is typed after it has ended. */

@@ -6,6 +6,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.internal.ProcessText;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import java.io.IOException;
@@ -48,6 +49,9 @@ final class TmuxClient implements AutoCloseable {
     String doing = "waiting for tmux " + verb;
     Deadline deadline = Deadline.after(settings.timeout());
     deadline.check(doing);
+    if (!UTF_8.newEncoder().canEncode(input)) {
+      throw Checks.badArgument("The text has half a surrogate pair, which UTF-8 cannot hold.");
+    }
     Process process = start(argv(socket, commands), folder);
     running.add(process);
     try {
@@ -102,20 +106,15 @@ final class TmuxClient implements AutoCloseable {
 
   private Process start(List<String> argv, @Nullable Path folder) {
     ProcessBuilder builder =
-        new ProcessBuilder(argv).directory(folder == null ? null : folder.toFile());
+        ProcessText.builder(argv, Variables.forChildren(settings.environment()))
+            .directory(folder == null ? null : folder.toFile());
     try {
-      builder.environment().clear();
-      builder.environment().putAll(Variables.forChildren(settings.environment()));
       return builder.start();
     } catch (IOException e) {
       throw SessionControlException.builder(
               Reason.DOOR_FAILED, Text.excerpt(String.valueOf(e.getMessage())) + ".")
           .cause(e)
           .build();
-    } catch (IllegalArgumentException e) {
-      // The JDK's message would quote the variable's value.
-      throw Checks.badArgument(
-          "The environment has a variable that cannot be passed to a process.");
     }
   }
 

@@ -12,7 +12,6 @@ import dev.sessioncontrol.supervisor.LaunchClaim;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.SupervisedSession.Status;
 import dev.sessioncontrol.supervisor.Supervisor;
-import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.InetAddress;
@@ -209,8 +208,7 @@ class AuthorityTest extends OnFakeMachine {
 
     feed(terminal, MARK);
     new Hooks(database, authority)
-        .report(
-            letIn, "opencode", Json.object().put("pane_key", PANE).put("event", "SessionStart"));
+        .report(letIn, new HookReport(PANE, HookType.SESSION_START, "{}"));
 
     assertThat(supervisor.verify(claim)).isEmpty();
     assertThat(supervisor.events(0)).isEmpty();
