@@ -2,7 +2,7 @@ package dev.sessioncontrol.opencoderuns.internal;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.ProcessText;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.support.internal.process.Program;
 import java.io.File;
@@ -11,6 +11,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -24,23 +25,18 @@ record Launcher(Program program, Map<String, String> environment) {
     command.add(program.path().toString());
     command.addAll(arguments);
     ProcessBuilder builder =
-        new ProcessBuilder(command)
+        ProcessText.builder(command, variables(folder))
             .directory(folder.toFile())
             .redirectInput(new File(File.separatorChar == '\\' ? "NUL" : "/dev/null"))
             .redirectOutput(Redirect.appendTo(log.toFile()))
             .redirectErrorStream(true);
     try {
-      fill(builder.environment(), folder);
       return KnownProcess.of(builder.start().pid());
     } catch (IOException e) {
       throw SessionControlException.builder(
               Reason.DOOR_FAILED, Text.excerpt(String.valueOf(e.getMessage())) + ".")
           .cause(e)
           .build();
-    } catch (IllegalArgumentException e) {
-      // The JDK's message would quote the variable's value.
-      throw Checks.badArgument(
-          "The environment has a variable that cannot be passed to a process.");
     }
   }
 
@@ -55,14 +51,13 @@ record Launcher(Program program, Map<String, String> environment) {
         .orElse(List.of());
   }
 
-  private void fill(Map<String, String> variables, Path folder) {
-    // A variable that is kept as it is keeps its bytes, which this JVM's locale may not spell.
-    variables.entrySet().removeIf(own -> !own.getValue().equals(environment.get(own.getKey())));
-    environment.forEach(variables::putIfAbsent);
+  private Map<String, String> variables(Path folder) {
+    Map<String, String> variables = new HashMap<>(environment);
     variables.put("PWD", folder.toString());
     // A launcher that starts with "env node" usually has its node beside it.
     String beside = String.valueOf(program.path().getParent());
     String path = variables.getOrDefault("PATH", "");
     variables.put("PATH", path.isEmpty() ? beside : path + File.pathSeparator + beside);
+    return variables;
   }
 }

@@ -1,11 +1,10 @@
 package dev.sessioncontrol.opencoderuns.internal;
 
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.ProcessText;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.opencoderuns.RunInput;
 import dev.sessioncontrol.opencoderuns.RunRequest;
-import java.io.File;
-import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -58,6 +57,9 @@ record Submission(
               + " configuration.");
     }
     checkStaysText(arguments);
+    ProcessText.check("The text", arguments);
+    ProcessText.check("The model", model);
+    ProcessText.check("The command", purpose.command());
     return new Submission(name, issue, model, purpose.command(), arguments, warnings);
   }
 
@@ -114,13 +116,6 @@ record Submission(
           "The text has "
               + replaced.group()
               + ", which OpenCode would replace with other text. Put a space between the two.");
-    }
-    if (arguments.indexOf('\0') >= 0) {
-      throw Checks.badArgument("The text has a NUL character, which no argument can hold.");
-    }
-    if (File.separatorChar == '/' && !Charset.defaultCharset().newEncoder().canEncode(arguments)) {
-      throw Checks.badArgument(
-          "The text has characters that this JVM's locale cannot pass on. Set LC_ALL=C.UTF-8.");
     }
   }
 }
