@@ -125,7 +125,7 @@ public final class Catalog implements AutoCloseable {
     } catch (TimeoutException | ExecutionException e) {
       // Whichever of the placeholder and the page gets there first is the entry.
       for (int i = 0; i < asked; i++) {
-        entries.get(i).complete(HostPages.failed(selected.get(i), Reason.TIMED_OUT));
+        entries.get(i).complete(HostPages.failed(selected.get(i), query, Reason.TIMED_OUT));
       }
     }
     return CatalogPage.of(
@@ -159,13 +159,13 @@ public final class Catalog implements AutoCloseable {
     try {
       threads.execute(
           () -> {
-            HostPage page = HostPages.ask(id, host(id), query.forHost(id));
+            HostPage page = HostPages.ask(id, host(id), query);
             if (!entry.complete(page)) {
               late.accept(page);
             }
           });
     } catch (RejectedExecutionException e) {
-      entry.complete(HostPages.failed(id, Reason.CANCELLED));
+      entry.complete(HostPages.failed(id, query, Reason.CANCELLED));
     }
     return entry;
   }

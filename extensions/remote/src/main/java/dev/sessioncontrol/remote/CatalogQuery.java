@@ -5,6 +5,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.internal.Checks;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,11 @@ public final class CatalogQuery {
   }
 
   SessionQuery forHost(String id) {
-    return perHost().toBuilder().cursor(cursors().get(id)).build();
+    return perHost().toBuilder().cursor(cursor(id).map(HostCursors::own).orElse(null)).build();
+  }
+
+  Optional<String> cursor(String id) {
+    return Optional.ofNullable(cursors().get(id));
   }
 
   @Override
@@ -106,7 +111,7 @@ public final class CatalogQuery {
       cursors.forEach(
           (id, cursor) ->
               check(
-                  cursor.length() <= LONGEST_CURSOR,
+                  HostCursors.own(cursor).length() <= LONGEST_CURSOR,
                   "The cursor of "
                       + HostIds.check(id)
                       + " is longer than "

@@ -45,6 +45,10 @@ public final class HostPage {
     return fields.page.sessions();
   }
 
+  /**
+   * Returns where the catalog goes on with this host. A host that failed after its first page keeps
+   * a cursor for one more try, which only the catalog can read.
+   */
   public Optional<String> nextCursor() {
     return fields.page.nextCursor();
   }
@@ -62,6 +66,12 @@ public final class HostPage {
   /** Returns a fixed text for the failure. Listing on {@link Catalog#host} throws its cause. */
   public Optional<String> failureMessage() {
     return Optional.ofNullable(fields.message);
+  }
+
+  /** Returns this failure, with a place to try again. */
+  HostPage retryingAt(String cursor) {
+    return new HostPage(
+        host(), SessionPage.builder().nextCursor(cursor).build(), fields.failure, fields.message);
   }
 
   SessionPage page() {

@@ -22,19 +22,21 @@ final class HostPages {
 
   private HostPages() {}
 
-  static HostPage ask(String id, SessionControl control, SessionQuery query) {
+  static HostPage ask(String id, SessionControl control, CatalogQuery asked) {
+    SessionQuery query = asked.forHost(id);
     SessionPage page;
     try {
       page = control.list(query);
     } catch (SessionControlException e) {
-      return failed(id, e.reason());
+      return failed(id, asked, e.reason());
     } catch (RuntimeException e) {
-      return failed(id, Reason.DOOR_FAILED);
+      return failed(id, asked, Reason.DOOR_FAILED);
     }
     if (page.sessions().size() > query.limit()
         || page.nextCursor().orElse("").length() > CatalogQuery.LONGEST_CURSOR
+        || page.nextCursor().filter(HostCursors::isMarked).isPresent()
         || !page.sessions().stream().allMatch(HostPages::isSound)) {
-      return failed(id, Reason.DOOR_FAILED);
+      return failed(id, asked, Reason.DOOR_FAILED);
     }
     return HostPage.of(
         id,
@@ -51,7 +53,7 @@ final class HostPages {
   }
 
   /** The text is fixed: a cause may quote whatever the host sent. */
-  static HostPage failed(String id, Reason reason) {
+  static HostPage failed(String id, CatalogQuery asked, Reason reason) {
     String message =
         switch (reason) {
           case UNREACHABLE -> "The host could not be reached.";
@@ -64,7 +66,12 @@ final class HostPages {
                   ? "The host cannot answer this query."
                   : "The host failed, or its answer was not a sound page.";
         };
-    return HostPage.failed(id, reason, message);
+    HostPage failed = HostPage.failed(id, reason, message);
+    return asked
+        .cursor(id)
+        .flatMap(HostCursors::afterFailure)
+        .map(failed::retryingAt)
+        .orElse(failed);
   }
 
   private static boolean isSound(SessionRow row) {

@@ -106,7 +106,7 @@ public final class RemoteSessionControl {
 
     /**
      * Limits the wait for an answer. The default is 65 seconds. A mutation with its own timeout
-     * waits 15 seconds more than that instead. The server's own timeout still holds for its work.
+     * waits 25 seconds more than that instead. The server's own timeout still holds for its work.
      */
     public Builder timeout(Duration timeout) {
       this.timeout = Checks.timeout(timeout);

@@ -15,8 +15,10 @@ import dev.sessioncontrol.SessionRow;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -77,6 +79,61 @@ class CatalogTest {
       assertThat(page.hosts()).extracting(HostPage::host).containsExactly("local", "alpha", "Zed");
       assertThat(page.nextCursors()).isEqualTo(Map.of("Zed", "z+", "local", "l+"));
     }
+  }
+
+  @Test
+  void aHostThatFailsOnALaterPageIsTriedOnceMore() {
+    assertThat(everyRow(Set.of(2))).containsExactly("0", "1", "2", "3", "4");
+    assertThat(everyRow(Set.of(2, 4))).containsExactly("0", "1", "2", "3", "4");
+  }
+
+  @Test
+  void aLoopOverPagesEndsIfAHostStaysBroken() {
+    assertThat(everyRow(Set.of(2, 3))).containsExactly("0", "1");
+    assertThat(everyRow(Set.of(1))).isEmpty();
+  }
+
+  @Test
+  void aHostThatIsLateForALaterPageIsTriedOnceMore() {
+    CompletableFuture<SessionPage> slow = new CompletableFuture<>();
+    CatalogQuery second = ALL.toBuilder().cursors(Map.of("slow", "c".repeat(4096))).build();
+    try (Catalog catalog =
+        Catalog.builder()
+            .host("slow", host(query -> slow.join()))
+            .timeout(Duration.ofMillis(50))
+            .build()) {
+      Map<String, String> cursors = catalog.list(second).nextCursors();
+
+      assertThat(cursors).containsOnlyKeys("slow");
+      assertThat(catalog.list(ALL.toBuilder().cursors(cursors).build()).nextCursors()).isEmpty();
+      slow.complete(page(null));
+    }
+  }
+
+  /** Pages by two through a host of five rows, of whose calls those of these numbers fail. */
+  private static List<String> everyRow(Set<Integer> failing) {
+    AtomicInteger calls = new AtomicInteger();
+    SessionControl flaky =
+        host(
+            query -> {
+              if (failing.contains(calls.incrementAndGet())) {
+                throw SessionControlException.of(Reason.UNREACHABLE, "Down.");
+              }
+              int from = Integer.parseInt(query.cursor().orElse("0"));
+              return from == 4
+                  ? page(null, row("4"))
+                  : page("" + (from + 2), row("" + from), row("" + (from + 1)));
+            });
+    List<String> ids = new ArrayList<>();
+    try (Catalog catalog = Catalog.builder().host("b", flaky).build()) {
+      Map<String, String> cursors = Map.of();
+      do {
+        CatalogPage page = catalog.list(ALL.toBuilder().cursors(cursors).build());
+        page.hosts().get(0).sessions().forEach(row -> ids.add(row.ref().id()));
+        cursors = page.nextCursors();
+      } while (!cursors.isEmpty());
+    }
+    return ids;
   }
 
   @Test

@@ -31,8 +31,11 @@ public final class Client {
   /** Room for a transcript of the largest size, were every byte of it escaped. */
   static final int LARGEST_ANSWER = 6 * TranscriptPage.MAX_BYTES + 1024 * 1024;
 
-  /** For a server to read back after its timeout or a cancellation, and for the link. */
-  static final Duration READING_BACK = Duration.ofSeconds(15);
+  /**
+   * The wait after a server's timeout or a cancellation: 15 seconds for a door to finish its write,
+   * 5 for reading back, and 5 for the link.
+   */
+  static final Duration READING_BACK = Duration.ofSeconds(25);
 
   private static final int ENVELOPE = 128;
   private static final Duration FAREWELL = Duration.ofSeconds(2);

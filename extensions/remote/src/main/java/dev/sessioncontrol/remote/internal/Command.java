@@ -1,5 +1,7 @@
 package dev.sessioncontrol.remote.internal;
 
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.ProcessText;
 import dev.sessioncontrol.internal.Text;
 import java.io.File;
 import java.io.IOException;
@@ -18,15 +20,9 @@ public record Command(List<String> words, Map<String, String> environment) {
     try {
       List<String> argv = new ArrayList<>(words);
       argv.set(0, program());
-      ProcessBuilder builder = new ProcessBuilder(argv);
-      builder.environment().clear();
-      builder.environment().putAll(environment);
-      return builder.start();
-    } catch (IOException e) {
+      return ProcessText.builder(argv, environment).start();
+    } catch (IOException | SessionControlException e) {
       throw LinkFailure.unreachable(String.valueOf(e.getMessage()));
-    } catch (IllegalArgumentException e) {
-      // The JDK's message would quote the variable's value.
-      throw LinkFailure.unreachable("its environment cannot be passed to a process");
     }
   }
 

@@ -111,7 +111,7 @@ final class Mutations {
     return RequestJson.params(mutation, connection -> RemoteConnection.name(connection, client));
   }
 
-  private Duration patience(SessionMutation mutation) {
+  Duration patience(SessionMutation mutation) {
     return mutation.timeout().map(Client.READING_BACK::plus).orElse(client.timeout());
   }
 
