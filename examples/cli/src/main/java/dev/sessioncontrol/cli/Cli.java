@@ -59,6 +59,7 @@ final class Cli {
           "runs");
 
   private static final Set<String> LOCAL_ONLY = Set.of("serve", "terminals", "runs");
+  private static final Set<String> READ_ONLY = Set.of("doors", "doctor", "list", "show", "resume");
 
   private final Terminal terminal;
   private final Hosts hosts;
@@ -96,6 +97,12 @@ final class Cli {
   }
 
   int run(String... args) {
+    int exitCode = parseAndExecute(args);
+    terminal.out().flush();
+    return terminal.reportLostOutput() ? exitCode(Reason.Kind.FAILED) : exitCode;
+  }
+
+  private int parseAndExecute(String[] args) {
     CommandLine commandLine =
         withCommands(args)
             .registerConverter(Duration.class, Converters::duration)
@@ -127,6 +134,9 @@ final class Cli {
     String name = parsed.hasSubcommand() ? parsed.subcommand().commandSpec().name() : "";
     if (hosts.other().isPresent() && LOCAL_ONLY.contains(name)) {
       return report(invalid(name + " works on this host only, so it takes no --host."));
+    }
+    if (!READ_ONLY.contains(name)) {
+      terminal.rescueResults();
     }
     return new CommandLine.RunLast().execute(parsed);
   }

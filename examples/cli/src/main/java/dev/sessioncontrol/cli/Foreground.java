@@ -3,8 +3,10 @@ package dev.sessioncontrol.cli;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.ProcessText;
 import java.io.File;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -15,20 +17,21 @@ final class Foreground {
 
   /** Runs the command to its end, and returns its exit code. */
   static int run(ResumeCommand command, Map<String, String> environment) {
+    command.cwd().ifPresent(cwd -> ProcessText.check("The conversation's folder", cwd));
     Optional<File> folder = command.cwd().map(File::new);
     if (folder.isPresent() && !folder.get().isDirectory()) {
       throw SessionControlException.of(
           Reason.NOT_FOUND,
           "The conversation's folder, " + folder.get() + ", is gone. Create it again.");
     }
+    Map<String, String> variables = new HashMap<>(environment);
+    variables.putAll(command.environment());
     ProcessBuilder builder =
-        new ProcessBuilder(
-                Stream.concat(Stream.of(command.program()), command.arguments().stream()).toList())
+        ProcessText.builder(
+                Stream.concat(Stream.of(command.program()), command.arguments().stream()).toList(),
+                variables)
             .directory(folder.orElse(null))
             .inheritIO();
-    builder.environment().clear();
-    builder.environment().putAll(environment);
-    builder.environment().putAll(command.environment());
     try {
       // What Ctrl+C means is now for the harness to say.
       return builder.start().onExit().join().exitValue();

@@ -8,7 +8,8 @@ import java.util.concurrent.TimeUnit;
  * Connects the tool to the process: its streams, its environment, its signals and its exit code.
  */
 public final class Main {
-  private static final long WIND_DOWN_SECONDS = 20;
+  /** A door in the middle of a write has 15 seconds, reading back has 5, and the rest is spare. */
+  private static final long WIND_DOWN_SECONDS = 30;
 
   private Main() {}
 

@@ -72,7 +72,10 @@ final class ServeCommand implements Callable<Integer> {
         listen(server, socket);
       }
       binding.ifPresent(where -> listen(server, where));
-      awaitEnd(server);
+      // Nobody may have learnt where it listens.
+      if (!cli.terminal().reportLostOutput()) {
+        awaitEnd(server);
+      }
     }
   }
 
@@ -139,7 +142,10 @@ final class ServeCommand implements Callable<Integer> {
     } catch (InterruptedException e) {
       // The flag stays clear, so that closing waits for the calls that it cancels.
     } catch (ExecutionException e) {
-      throw SessionControlException.of(Reason.UNREACHABLE, "The streams broke: " + e.getCause());
+      // The end of the output is judged as for any other command.
+      if (!cli.terminal().outputHasEnded()) {
+        throw SessionControlException.of(Reason.UNREACHABLE, "The streams broke: " + e.getCause());
+      }
     }
   }
 

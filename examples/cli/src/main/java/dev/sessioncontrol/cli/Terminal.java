@@ -6,6 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.BufferedReader;
 import java.io.Console;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
@@ -27,20 +30,22 @@ final class Terminal {
       Pattern.compile("[\\p{Cc}\\u2028\\u2029\\u202A-\\u202E\\u2066-\\u2069]");
 
   private final InputStream rawIn;
-  private final OutputStream rawOut;
+  private final StandardOutput rawOut;
   private final BufferedReader in;
-  private final PrintWriter json;
+  private final Charset charset;
   private final PrintWriter out;
   private final PrintWriter err;
   private final boolean interactive;
+  private boolean rescuesResults;
+  private boolean lossReported;
 
   Terminal(
       InputStream in, OutputStream out, OutputStream err, Charset charset, boolean interactive) {
     this.rawIn = in;
-    this.rawOut = out;
+    this.rawOut = new StandardOutput(out);
     this.in = new BufferedReader(new InputStreamReader(in, charset));
-    this.json = new PrintWriter(out, true, UTF_8);
-    this.out = new PrintWriter(out, true, charset);
+    this.charset = charset;
+    this.out = new PrintWriter(rawOut, true, charset);
     this.err = new PrintWriter(err, true, charset);
     this.interactive = interactive;
   }
@@ -49,7 +54,9 @@ final class Terminal {
     Optional<Console> console = Optional.ofNullable(System.console()).filter(Terminal::isTerminal);
     Charset charset =
         console.map(Console::charset).filter(own -> !own.equals(US_ASCII)).orElse(UTF_8);
-    return new Terminal(System.in, System.out, System.err, charset, console.isPresent());
+    // Not System.out, which hides why a write failed.
+    OutputStream out = new FileOutputStream(FileDescriptor.out);
+    return new Terminal(System.in, out, System.err, charset, console.isPresent());
   }
 
   static String printable(String text) {
@@ -79,18 +86,39 @@ final class Terminal {
 
   void json(String line) {
     // JSON escapes only the first 32 codes; the others would reach the terminal as they are.
-    json.println(
+    result(
         UNPRINTABLE
             .matcher(line)
-            .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0))));
+            .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0))),
+        UTF_8);
   }
 
   void print(String line) {
-    out.println(printable(line));
+    result(printable(line), charset);
   }
 
   void note(String line) {
     err.println(printable(line));
+  }
+
+  /** Sends the results that standard output loses to standard error, since they tell of changes. */
+  void rescueResults() {
+    rescuesResults = true;
+  }
+
+  /** Returns whether standard output takes no more, be it only that its reader has left. */
+  boolean outputHasEnded() {
+    return rawOut.hasFailed();
+  }
+
+  /** Returns whether output was lost that somebody wanted. The first such answer says why. */
+  boolean reportLostOutput() {
+    Optional<String> why = rawOut.whyLost();
+    if (why.isPresent() && !lossReported) {
+      lossReported = true;
+      note("error: Cannot write to standard output: " + why.get() + ".");
+    }
+    return why.isPresent();
   }
 
   /** Asks a question whose default answer is no. Waiting can be interrupted, as a read cannot. */
@@ -108,6 +136,17 @@ final class Terminal {
       return false;
     } catch (ExecutionException e) {
       return false;
+    }
+  }
+
+  /** Never throws, so that a command goes on to its end and can tell all that it did. */
+  private void result(String line, Charset encoding) {
+    try {
+      rawOut.write((line + System.lineSeparator()).getBytes(encoding));
+    } catch (IOException e) {
+      if (reportLostOutput() && rescuesResults) {
+        err.println(line);
+      }
     }
   }
 

@@ -164,6 +164,9 @@ final class TerminalsCommand {
     return with(
         (supervisor, out) -> {
           out.listening(supervisor.listen());
+          if (cli.terminal().reportLostOutput()) {
+            return;
+          }
           try {
             new CountDownLatch(1).await();
           } catch (InterruptedException e) {

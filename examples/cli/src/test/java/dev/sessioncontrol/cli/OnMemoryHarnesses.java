@@ -15,6 +15,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.time.Instant;
@@ -54,6 +55,13 @@ abstract class OnMemoryHarnesses {
 
   int run(String... args) {
     ByteArrayOutputStream stdout = new ByteArrayOutputStream();
+    int exitCode = runInto(stdout, args);
+    out = stdout.toString(UTF_8);
+    assertThat(out + err).doesNotContain("\tat ", "Exception");
+    return exitCode;
+  }
+
+  int runInto(OutputStream stdout, String... args) {
     ByteArrayOutputStream stderr = new ByteArrayOutputStream();
     Terminal terminal =
         new Terminal(
@@ -65,9 +73,7 @@ abstract class OnMemoryHarnesses {
     int exitCode =
         new Cli(terminal, environment, () -> LocalSessionControl.builder().adapters(harnesses))
             .run(args);
-    out = stdout.toString(UTF_8);
     err = stderr.toString(UTF_8);
-    assertThat(out + err).doesNotContain("\tat ", "Exception");
     return exitCode;
   }
 
