@@ -21,13 +21,15 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /**
  * Sends seeded mutations through the real pipeline from 16 threads. The full run is {@code
- * -Dfaults.mutations=10000}, and {@code -Dfaults.seed} picks other scripts.
+ * -Dfaults.mutations=1000000}, and {@code -Dfaults.seed} picks other scripts.
  */
 class FaultRunTest {
   private static final int THREADS = 16;
@@ -51,6 +53,7 @@ class FaultRunTest {
   private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
 
   @Test
+  @Timeout(value = 1, unit = TimeUnit.HOURS)
   void whateverGoesWrongTheCallerIsToldTheTruth() throws Exception {
     List<Future<?>> running = new ArrayList<>();
     for (int thread = 0; thread < THREADS; thread++) {
