@@ -29,6 +29,9 @@ final class MockModel implements AutoCloseable {
   final AtomicInteger slowStreamsStarted = new AtomicInteger();
   final AtomicInteger slowStreamsCut = new AtomicInteger();
 
+  /** What the model says over the chat-completions API. */
+  volatile String chatAnswer = "ok";
+
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpServer server;
 
@@ -104,7 +107,7 @@ final class MockModel implements AutoCloseable {
 
   private void chat(JsonNode request, HttpExchange exchange)
       throws IOException, InterruptedException {
-    Map<String, String> message = Map.of("role", "assistant", "content", "ok");
+    Map<String, String> message = Map.of("role", "assistant", "content", chatAnswer);
     if (!request.path("stream").asBoolean()) {
       exchange.getResponseHeaders().set("Content-Type", "application/json");
       exchange.sendResponseHeaders(200, 0);
