@@ -92,6 +92,11 @@ public final class AcpAgent implements AutoCloseable {
         : Receipt.ok();
   }
 
+  /** Returns whether a process is this agent, which a launcher may have started. */
+  public boolean runsAs(long pid) {
+    return child.includes(pid);
+  }
+
   private String waitingFor(String method) {
     return "waiting for " + name + " to answer " + method;
   }

@@ -46,6 +46,11 @@ public final class Child {
     return process.isAlive();
   }
 
+  /** Returns whether a process is this child, or one that it has started. */
+  public boolean includes(long pid) {
+    return process.pid() == pid || process.descendants().anyMatch(below -> below.pid() == pid);
+  }
+
   public Capture stderr() {
     return stderr;
   }
