@@ -13,6 +13,7 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.server.HttpBinding;
 import dev.sessioncontrol.server.SessionServer;
+import dev.sessioncontrol.spi.Deadline;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -140,6 +141,20 @@ class LostLinkTest {
         .contains("HTTP 307");
     assertThat(delete(shell(GREET + "read line; echo ok; read line")))
         .startsWith("DOOR_FAILED UNKNOWN");
+  }
+
+  @Test
+  void aHarnessThatTheCommandStartedMayFinishAChangeWhoseLinkIsGivenUp() throws Exception {
+    String door = "(while [ ! -e ~/go ]; do sleep 0.05; done; : > ~/finished) & ";
+
+    assertThat(delete(shell(GREET + "read line; " + door + "echo rubbish; wait")))
+        .startsWith("DOOR_FAILED UNKNOWN");
+
+    Files.createFile(folder.resolve("go"));
+    Deadline deadline = Deadline.after(Duration.ofMinutes(1));
+    while (!Files.exists(folder.resolve("finished"))) {
+      deadline.pause(Duration.ofMillis(10), "waiting for the harness to finish");
+    }
   }
 
   @Test

@@ -23,6 +23,7 @@ final class Child {
   private final ExecutorService threads;
   private final Future<?> drained;
   private volatile String lastErrors = "";
+  private volatile boolean sparesDescendants;
 
   Child(Process process, ExecutorService threads) {
     this.process = process;
@@ -63,6 +64,14 @@ final class Child {
   }
 
   /**
+   * Leaves the descendants to end by themselves. With a change unanswered, one of them may be a
+   * harness in the middle of a write, which only the server can tell.
+   */
+  void spareDescendants() {
+    sparesDescendants = true;
+  }
+
+  /**
    * Ends the process and its descendants.
    *
    * @param politely whether a server is there, which will end by itself at the end of its input
@@ -88,7 +97,10 @@ final class Child {
 
   private List<ProcessHandle> family() {
     return isAlive()
-        ? Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList()
+        ? Stream.concat(
+                Stream.of(process.toHandle()),
+                process.descendants().filter(any -> !sparesDescendants))
+            .toList()
         : List.of();
   }
 

@@ -66,7 +66,7 @@ public final class Client {
       Duration patience,
       int answerLimit,
       Function<JsonObject, T> reader) {
-    Exchange exchange = start(method, params, answerLimit);
+    Exchange exchange = start(method, params, answerLimit, false);
     if (!await(exchange, patience)) {
       exchange.fail(interrupted());
       Thread.currentThread().interrupt();
@@ -86,11 +86,11 @@ public final class Client {
       Function<JsonObject, T> reader) {
     Map<String, Object> named = new LinkedHashMap<>(params);
     named.put("call", call);
-    Exchange exchange = start(method, named, USUAL_ANSWER);
+    Exchange exchange = start(method, named, USUAL_ANSWER, true);
     if (!await(exchange, patience)) {
       exchange.failUnlessSent(interrupted());
       if (!exchange.answer.isDone()) {
-        Exchange cancel = start("cancel", Map.of("call", call), USUAL_ANSWER);
+        Exchange cancel = start("cancel", Map.of("call", call), USUAL_ANSWER, false);
         waitFor(exchange, READING_BACK);
         exchange.fail(interrupted());
         cancel.fail(interrupted());
@@ -103,7 +103,7 @@ public final class Client {
   /** Tells the server something that it would in time find out, so a failure does not matter. */
   void mention(String method, Map<String, Object> params) {
     boolean interrupted = Thread.interrupted();
-    Exchange exchange = start(method, params, USUAL_ANSWER);
+    Exchange exchange = start(method, params, USUAL_ANSWER, false);
     interrupted |= !waitFor(exchange, FAREWELL);
     exchange.fail(interrupted());
     if (interrupted) {
@@ -117,12 +117,13 @@ public final class Client {
     link.close();
   }
 
-  private Exchange start(String method, Map<String, Object> params, int answerLimit) {
+  private Exchange start(
+      String method, Map<String, Object> params, int answerLimit, boolean isChange) {
     JsonValues.Written written = new JsonValues.Written(JsonValues.write(params));
     if (JsonValues.frame(written).length > Frames.MAX_REQUEST_BYTES - ENVELOPE) {
       throw Checks.badArgument("The request is larger than 8 MiB. Split a batch of this size.");
     }
-    Exchange exchange = new Exchange("harness.v1." + method, written, answerLimit);
+    Exchange exchange = new Exchange("harness.v1." + method, written, answerLimit, isChange);
     waiting.add(exchange);
     exchange.whenEnded(() -> waiting.remove(exchange));
     try {

@@ -77,6 +77,10 @@ final class CommandRun {
     if (ending.compareAndSet(null, why)) {
       greetedOrEnded.countDown();
       unanswered.values().forEach(exchange -> exchange.fail(why));
+      if (unanswered.values().stream()
+          .anyMatch(exchange -> exchange.isChange && exchange.wasSent())) {
+        child.spareDescendants();
+      }
       threads.execute(
           () -> {
             child.stop(greeted);
@@ -130,7 +134,8 @@ final class CommandRun {
 
   private void greet(Frames frames) throws LinkFailure {
     JsonValues.Written none = new JsonValues.Written("{}");
-    child.write(new Exchange("harness.v1.capabilities", none, MOST_NOISE).rpcFrame(GREETING));
+    child.write(
+        new Exchange("harness.v1.capabilities", none, MOST_NOISE, false).rpcFrame(GREETING));
     int noise = 0;
     while (!greeted) {
       byte[] line = next(frames, () -> MOST_NOISE);

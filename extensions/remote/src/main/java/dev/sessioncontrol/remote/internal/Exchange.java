@@ -14,16 +14,18 @@ public final class Exchange {
   final String method;
   final JsonValues.Written params;
   final int answerLimit;
+  final boolean isChange;
 
   /** Fails with the server's {@link SessionControlException}, or with a {@link LinkFailure}. */
   final CompletableFuture<JsonObject> answer = new CompletableFuture<>();
 
   private boolean sent;
 
-  Exchange(String method, JsonValues.Written params, int answerLimit) {
+  Exchange(String method, JsonValues.Written params, int answerLimit, boolean isChange) {
     this.method = method;
     this.params = params;
     this.answerLimit = answerLimit;
+    this.isChange = isChange;
   }
 
   /** Called before the first byte is written. False means that the caller has given up. */
