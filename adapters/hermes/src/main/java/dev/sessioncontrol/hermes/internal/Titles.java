@@ -1,7 +1,7 @@
 package dev.sessioncontrol.hermes.internal;
 
 import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.support.internal.process.Command;
+import dev.sessioncontrol.internal.ProcessText;
 import java.util.regex.Pattern;
 
 /** Refuses a title that would not arrive in Hermes's store as it was given. */
@@ -23,7 +23,7 @@ final class Titles {
           "Hermes would store another title than this one. Use single, plain spaces and no"
               + " invisible characters.");
     }
-    Command.checkSurvivesAsArgument("title", title);
+    ProcessText.check("title", title);
     return title;
   }
 }

@@ -1,10 +1,8 @@
 package dev.sessioncontrol.support.internal.process;
 
-import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.ProcessText;
 import dev.sessioncontrol.internal.ShellWords;
 import java.io.File;
-import java.nio.charset.Charset;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -18,33 +16,19 @@ public record Command(
     return ShellWords.join(withFirst(program.word(), arguments));
   }
 
-  /** Refuses text of which the locale would turn a part into "?". Windows passes all as UTF-16. */
-  public static void checkSurvivesAsArgument(String what, String text) {
-    if (File.separatorChar != '\\' && !localeSpells(text)) {
-      throw Checks.badArgument(
-          what
-              + " has characters that this JVM cannot pass to a program. Start it in a UTF-8"
-              + " locale.");
-    }
-  }
-
   ProcessBuilder toProcessBuilder() {
-    arguments.forEach(argument -> checkSurvivesAsArgument("An argument", argument));
     return toProcessBuilder(File.separatorChar == '\\');
   }
 
   ProcessBuilder toProcessBuilder(boolean windows) {
     String path = program.path().toString();
     ProcessBuilder builder =
-        new ProcessBuilder(
-                withFirst(path, windows ? WindowsArguments.quote(path, arguments) : arguments))
+        ProcessText.builder(
+                withFirst(path, windows ? WindowsArguments.quote(path, arguments) : arguments),
+                environment)
             .directory(folder.toFile());
     Map<String, String> variables = builder.environment();
-    // A variable that is kept as it is keeps its bytes, which this JVM's locale may not spell.
-    variables
-        .entrySet()
-        .removeIf(inherited -> !inherited.getValue().equals(environment.get(inherited.getKey())));
-    environment.forEach(variables::putIfAbsent);
+
     // A launcher that starts with "env node" usually has its node beside it.
     variables.merge(
         windows ? windowsNameOfPath() : "PATH",
@@ -55,17 +39,6 @@ public record Command(
       variables.put("NoDefaultCurrentDirectoryInExePath", "1");
     }
     return builder;
-  }
-
-  /** After Java 17, arguments are encoded as file names are. */
-  private static boolean localeSpells(String text) {
-    try {
-      return Runtime.version().feature() > 17
-          ? Path.of(text).getNameCount() >= 0
-          : Charset.defaultCharset().newEncoder().canEncode(text);
-    } catch (InvalidPathException e) {
-      return false;
-    }
   }
 
   /** It is usually "Path", and a second spelling beside it would hide it from the child. */
