@@ -18,6 +18,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A user's own {@code opencode serve}, and a client for it that shares no code with the library.
@@ -33,11 +34,15 @@ public final class OpenCodeClient implements AutoCloseable {
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   OpenCodeClient(Lab lab, Path program, Map<String, String> moreVariables) throws Exception {
+    this(lab, List.of(program.toString(), "serve", "--pure"), moreVariables);
+  }
+
+  OpenCodeClient(Lab lab, List<String> serve, Map<String, String> moreVariables) throws Exception {
     Path log = Files.createTempFile(lab.home, "serve", ".log");
     ProcessBuilder builder =
         lab.process(
-            List.of(
-                program.toString(), "serve", "--pure", "--hostname", "127.0.0.1", "--port", "0"));
+            Stream.concat(serve.stream(), Stream.of("--hostname", "127.0.0.1", "--port", "0"))
+                .toList());
     builder.environment().put("OPENCODE_SERVER_PASSWORD", PASSWORD);
     builder.environment().putAll(moreVariables);
     process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();

@@ -4,10 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
-import dev.sessioncontrol.testkit.HarnessFixture;
+import dev.sessioncontrol.opencode.OpenCodeAdapter;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -15,11 +20,12 @@ import java.util.List;
 import java.util.Map;
 
 /** A real OpenCode in a throw-away home, which makes its own sessions on the mock model. */
-public final class RealOpenCode implements HarnessFixture {
+public final class RealOpenCode implements SafetyFixture {
   static final String VERSION = "1.19.5";
 
   public final Lab lab;
   public final Path program = Lab.installed("opencode-" + VERSION + "/node_modules/.bin/opencode");
+  final Path program2 = Lab.installed("opencode-2.2.5/node_modules/.bin/opencode");
   final MockModel model = new MockModel();
   private OpenCodeClient server;
 
@@ -68,6 +74,75 @@ public final class RealOpenCode implements HarnessFixture {
     Lab.await("the model to stream", () -> model.slowStreamsStarted.get() > started);
   }
 
+  /**
+   * Creates a session for the engine behind {@code /api/session}, before the server has started.
+   * That engine reads only files for its settings, and with none would pick a model on the
+   * internet.
+   */
+  SessionRef createForApi() throws Exception {
+    Files.writeString(
+        Files.createDirectories(lab.home.resolve(".config/opencode")).resolve("opencode.json"),
+        lab.environment.get("OPENCODE_CONFIG_CONTENT"));
+    SessionRef session = server().create(lab.project, Map.of("title", "second engine"));
+    Map<String, String> mock = Map.of("providerID", "mock", "id", "echo");
+    server()
+        .send(
+            "POST", "/api/session/" + session.id() + "/model", lab.project, Map.of("model", mock));
+    return session;
+  }
+
+  /** Sends a prompt to that engine until the model has it: it drops those that come too early. */
+  void promptThroughApi(SessionRef session, String text) throws Exception {
+    int asked = model.requests.size();
+    Lab.await(
+        "the model to be asked",
+        () -> {
+          boolean running = runsThroughApi(session);
+          if (!running && model.requests.size() == asked) {
+            server()
+                .send(
+                    "POST",
+                    "/api/session/" + session.id() + "/prompt",
+                    lab.project,
+                    Map.of("prompt", Map.of("text", text)));
+          }
+          return model.requests.size() > asked;
+        });
+  }
+
+  boolean runsThroughApi(SessionRef session) throws Exception {
+    return server()
+        .send("GET", "/api/session/active", lab.project, null)
+        .path("data")
+        .has(session.id());
+  }
+
+  /** Starts a server of OpenCode 2 on this home, and waits until it has upgraded the store. */
+  OpenCodeClient serveVersion2() throws Exception {
+    OpenCodeClient second =
+        new OpenCodeClient(
+            lab,
+            List.of(program2.toString(), "serve"),
+            Map.of(
+                "OPENCODE_CONFIG_CONTENT",
+                "{\"update\": \"disable\"}",
+                "OPENCODE_DISABLE_FREE_MODELS",
+                "1"));
+    try {
+      Lab.await(
+          "the upgrade",
+          () ->
+              second
+                  .send("GET", "/api/experimental/migration/v1", lab.project, null)
+                  .toString()
+                  .contains("completed"));
+      return second;
+    } catch (Exception | AssertionError e) {
+      second.close();
+      throw e;
+    }
+  }
+
   /** Returns OpenCode's own listing of every project, by id. */
   Map<String, JsonNode> ownListing() throws Exception {
     Map<String, JsonNode> sessions = new HashMap<>();
@@ -88,19 +163,82 @@ public final class RealOpenCode implements HarnessFixture {
   }
 
   @Override
+  public HarnessAdapter adapter() {
+    return new OpenCodeAdapter();
+  }
+
+  @Override
+  public SessionControl open(HarnessAdapter adapter) {
+    return lab.control().adapters(adapter).build();
+  }
+
+  @Override
   public SessionRef create(String title) throws Exception {
     SessionRef session = server().create(lab.project, Map.of("title", title));
-    server().prompt(session, lab.project, "message", "hello");
+    addTurn(session, "hello", "ok");
+    return session;
+  }
+
+  @Override
+  public void addTurn(SessionRef ref, String prompt, String answer) throws Exception {
+    model.chatAnswer = answer;
+    server().prompt(ref, lab.project, "message", prompt);
+    model.chatAnswer = "ok";
     // The server goes on writing its summary of the turn for a moment.
     Lab.await(
         "the session to settle",
         () ->
-            !Lab.sql(
+            Lab.sql(
                     database(),
-                    "SELECT 1 FROM message WHERE session_id = ? AND data LIKE '%\"diffs\"%'",
-                    session.id())
+                    "SELECT 1 FROM message WHERE session_id = ? AND data ->> 'role' = 'user' AND"
+                        + " data NOT LIKE '%\"diffs\"%'",
+                    ref.id())
                 .isEmpty());
-    return session;
+  }
+
+  /** Writes what the terminal interface writes, which is too slow to start for each pin. */
+  @Override
+  public void pin(SessionRef ref) throws IOException {
+    Files.createDirectories(pins().getParent());
+    Lab.JSON.writeValue(pins().toFile(), Map.of("pinned", List.of(ref.id())));
+  }
+
+  Path pins() {
+    return lab.home.resolve(".local/state/opencode/session.json");
+  }
+
+  @Override
+  public void startUsing(SessionRef ref) throws Exception {
+    startEndlessTurn(ref, lab.project);
+  }
+
+  @Override
+  public boolean moveStoreAside() throws IOException {
+    Files.move(database().getParent(), lab.home.resolve("aside"));
+    return true;
+  }
+
+  @Override
+  public boolean upgradeStore() throws Exception {
+    serveVersion2().close();
+    return true;
+  }
+
+  @Override
+  public List<Map<String, String>> homeVariables() {
+    return List.of(
+        Map.of("OPENCODE_DB", database().toString()),
+        Map.of("XDG_DATA_HOME", lab.home.resolve(".local/share").toString()));
+  }
+
+  @Override
+  public List<SessionMutation> throughOtherDoors(SessionVerb verb, SessionMutation mutation)
+      throws Exception {
+    return List.of(
+        mutation.toBuilder()
+            .baseUrl(server().url)
+            .credentials(Credentials.basic("opencode", OpenCodeClient.PASSWORD))
+            .build());
   }
 
   @Override

@@ -45,6 +45,11 @@ final class Screen implements AutoCloseable {
     return shown();
   }
 
+  /** Presses a key, named as tmux names it. */
+  void press(String key) throws Exception {
+    tmux("send-keys", key);
+  }
+
   @Override
   public void close() {
     Stream.concat(pane.descendants(), Stream.concat(pane.parent().stream(), Stream.of(pane)))

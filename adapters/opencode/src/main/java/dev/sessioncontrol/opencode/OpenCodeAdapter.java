@@ -5,6 +5,7 @@ import dev.sessioncontrol.opencode.internal.OpenCodeHarness;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
+import java.util.List;
 
 /**
  * Lists and changes OpenCode's sessions through a given server. With none, it lists from OpenCode's
@@ -16,6 +17,11 @@ public final class OpenCodeAdapter implements HarnessAdapter {
   @Override
   public HarnessId id() {
     return HarnessId.OPENCODE;
+  }
+
+  @Override
+  public List<String> testedVersions() {
+    return List.of("1.19.5");
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.opencode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,19 +9,25 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.DoorFault;
-import dev.sessioncontrol.testkit.HarnessFixture;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -28,7 +35,7 @@ import java.util.concurrent.Executors;
 import java.util.function.Function;
 
 /** A server on loopback that stands in for {@code opencode serve}, with its store in memory. */
-final class FakeOpenCode implements HarnessFixture {
+final class FakeOpenCode implements SafetyFixture {
   record Answer(int status, String type, String body) {
     static final Answer WEB_APP = new Answer(200, "text/html", "<!doctype html>");
 
@@ -43,12 +50,18 @@ final class FakeOpenCode implements HarnessFixture {
   /** Given the method and the path, may answer in the server's place. */
   volatile Function<String, Answer> override = request -> null;
 
-  volatile String newestMessage = "[]";
+  /** The messages of each session, oldest first. */
+  final Map<String, List<JsonNode>> messages = new ConcurrentHashMap<>();
+
+  private final Set<String> busy = ConcurrentHashMap.newKeySet();
+  private final Path home;
   private volatile DoorFault fault;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpServer server;
 
-  FakeOpenCode() throws IOException {
+  FakeOpenCode(Path home) throws IOException {
+    this.home = home;
+    install(home, "1.19.5", "exit 1");
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.setExecutor(threads);
     server.createContext("/", this::handle);
@@ -57,14 +70,91 @@ final class FakeOpenCode implements HarnessFixture {
 
   LocalSessionControl.Builder builder() {
     return LocalSessionControl.builder()
-        .environment(Map.of())
-        .endpoint(
-            HarnessId.OPENCODE, URI.create("http://127.0.0.1:" + server.getAddress().getPort()));
+        .environment(Map.of("HOME", home.toString(), "PATH", home.toString()))
+        .endpoint(HarnessId.OPENCODE, url("127.0.0.1"));
+  }
+
+  URI url(String host) {
+    return URI.create("http://" + host + ":" + server.getAddress().getPort());
+  }
+
+  /** Puts an {@code opencode} into a folder, which knows its version and else runs a script. */
+  static void install(Path folder, String version, String script) throws IOException {
+    Path program =
+        Files.writeString(
+            folder.resolve("opencode"),
+            "#!/bin/sh\n[ \"$1\" = --version ] && echo %s && exit\n%s\n"
+                .formatted(version, script));
+    assertTrue(program.toFile().setExecutable(true));
   }
 
   @Override
-  public SessionControl open() {
-    return builder().build();
+  public HarnessAdapter adapter() {
+    return new OpenCodeAdapter();
+  }
+
+  @Override
+  public SessionControl open(HarnessAdapter adapter) {
+    return builder().adapters(adapter).build();
+  }
+
+  @Override
+  public void addTurn(SessionRef ref, String prompt, String answer) {
+    addMessage(ref, "user", prompt);
+    addMessage(ref, "assistant", answer).withObject("/info/time").put("completed", 4);
+    ObjectNode time = sessions.get(ref.id()).withObject("/time");
+    time.put("updated", time.path("updated").asLong() + 1);
+  }
+
+  ObjectNode addMessage(SessionRef ref, String role, String text) {
+    List<JsonNode> all = messages.computeIfAbsent(ref.id(), id -> new CopyOnWriteArrayList<>());
+    ObjectNode message = Json.object();
+    message
+        .putObject("info")
+        .put("id", "msg_" + all.size())
+        .put("role", role)
+        .putObject("time")
+        .put("created", 3);
+    message.putArray("parts").addObject().put("type", "text").put("text", text);
+    all.add(message);
+    return message;
+  }
+
+  @Override
+  public void pin(SessionRef ref) throws IOException {
+    Files.writeString(
+        Files.createDirectories(home.resolve(".local/state/opencode")).resolve("session.json"),
+        "{\"pinned\":[\"" + ref.id() + "\"]}");
+  }
+
+  @Override
+  public void startUsing(SessionRef ref) {
+    busy.add(ref.id());
+  }
+
+  @Override
+  public boolean moveStoreAside() {
+    return false;
+  }
+
+  @Override
+  public boolean upgradeStore() {
+    override =
+        request ->
+            request.equals("GET /api/info")
+                ? Answer.json(200, "{\"version\":\"2.2.5\"}")
+                : Answer.WEB_APP;
+    return true;
+  }
+
+  @Override
+  public List<Map<String, String>> homeVariables() {
+    return List.of();
+  }
+
+  @Override
+  public List<SessionMutation> throughOtherDoors(SessionVerb verb, SessionMutation mutation) {
+    return List.of(mutation.toBuilder().baseUrl(url("localhost")).build());
   }
 
   @Override
@@ -135,8 +225,7 @@ final class FakeOpenCode implements HarnessFixture {
       authorizations.add(String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")));
       Answer answer = override.apply(request);
       if (answer == null) {
-        answer =
-            request.startsWith("GET") ? read(exchange.getRequestURI().getPath()) : change(exchange);
+        answer = request.startsWith("GET") ? read(exchange.getRequestURI()) : change(exchange);
       }
       exchange.getResponseHeaders().set("Content-Type", answer.type());
       exchange.sendResponseHeaders(answer.status(), 0);
@@ -146,13 +235,22 @@ final class FakeOpenCode implements HarnessFixture {
     }
   }
 
-  private Answer read(String path) {
+  private Answer read(URI url) {
+    String path = url.getPath();
+    if (path.equals("/global/health")) {
+      return Answer.json(200, "{\"healthy\":true,\"version\":\"1.19.5\"}");
+    }
+    if (path.startsWith("/api/session/")) {
+      return Answer.json(200, path.endsWith("/active") ? "{\"data\":{}}" : "{\"data\":[]}");
+    }
     List<String> parts = List.of(path.split("/", -1));
     if (path.equals("/experimental/session")) {
       return Answer.json(200, List.copyOf(sessions.values()));
     }
     if (path.equals("/session/status")) {
-      return Answer.json(200, "{}");
+      ObjectNode statuses = Json.object();
+      busy.forEach(id -> statuses.putObject(id).put("type", "busy"));
+      return Answer.json(200, statuses);
     }
     if (!sessions.containsKey(parts.get(2))) {
       return Answer.json(404, "{\"name\":\"NotFoundError\"}");
@@ -164,10 +262,18 @@ final class FakeOpenCode implements HarnessFixture {
               .filter(session -> session.path("parentID").asText().equals(parts.get(2)))
               .toList());
     }
-    return Answer.json(200, path.endsWith("/message") ? newestMessage : sessions.get(parts.get(2)));
+    if (path.endsWith("/message")) {
+      List<JsonNode> all = messages.getOrDefault(parts.get(2), List.of());
+      int limit = Integer.parseInt(url.getQuery().replace("limit=", ""));
+      return Answer.json(200, all.subList(Math.max(0, all.size() - limit), all.size()));
+    }
+    return Answer.json(200, sessions.get(parts.get(2)));
   }
 
   private Answer change(HttpExchange exchange) throws IOException, InterruptedException {
+    if (exchange.getRequestMethod().equals("POST")) {
+      return Answer.json(200, add("ses_new").setAll((ObjectNode) body(exchange)));
+    }
     DoorFault now = fault;
     String id = exchange.getRequestURI().getPath().substring("/session/".length());
     if (now == DoorFault.FLOODS) {
@@ -181,15 +287,16 @@ final class FakeOpenCode implements HarnessFixture {
       return Answer.json(500, "{\"name\":\"UnknownError\"}");
     }
     if (now == null || now == DoorFault.LOSES_REPLY) {
-      work(
-          exchange.getRequestMethod(),
-          id,
-          Json.parse(new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
+      work(exchange.getRequestMethod(), id, body(exchange));
     }
     if (now == DoorFault.HANGS || now == DoorFault.LOSES_REPLY) {
       Thread.sleep(600_000);
     }
     return Answer.json(200, "true");
+  }
+
+  private static JsonNode body(HttpExchange exchange) throws IOException {
+    return Json.parse(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
   }
 
   private void work(String method, String id, JsonNode body) {

@@ -14,20 +14,30 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.opencode.FakeOpenCode.Answer;
+import dev.sessioncontrol.support.fixtures.Sql;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class GivenServerTest {
-  @AutoClose private final FakeOpenCode server = new FakeOpenCode();
-  @AutoClose private final SessionControl control = server.open();
-  private final SessionRef session = server.create("hello");
+  @AutoClose private final FakeOpenCode server;
+  @AutoClose private final SessionControl control;
+  private final SessionRef session;
+  private final Path home;
 
-  GivenServerTest() throws IOException {}
+  GivenServerTest(@TempDir Path home) throws IOException {
+    this.home = home;
+    server = new FakeOpenCode(home);
+    control = server.builder().build();
+    session = server.create("hello");
+  }
 
   @Test
   void anUnarchiveThatIsAnsweredWith200AndIgnoredIsNotVerified() {
@@ -122,8 +132,47 @@ class GivenServerTest {
   }
 
   @Test
+  void theEnvironmentsPasswordIsNotSentToAnotherServerThatAMutationNames() throws IOException {
+    try (FakeOpenCode other = new FakeOpenCode(home);
+        SessionControl withPassword =
+            server.builder().environment(Map.of("OPENCODE_SERVER_PASSWORD", "p")).build()) {
+      withPassword.mutate(
+          SessionVerb.DELETE,
+          SessionMutation.builder(other.create("other")).baseUrl(other.url("127.0.0.1")).build());
+
+      assertThat(other.authorizations).containsOnly("null");
+    }
+  }
+
+  @Test
+  void anOlderServerIsNotAskedForRoutesThatItMayLack() {
+    List<String> requests = new CopyOnWriteArrayList<>();
+    server.override =
+        request -> {
+          requests.add(request);
+          return request.endsWith("/health") ? Answer.json(200, "{\"version\":\"1.2.0\"}") : null;
+        };
+
+    assertThat(control.delete(session).changed()).isTrue();
+    assertThat(requests).noneMatch(request -> request.contains("/api/"));
+  }
+
+  @Test
+  void anUpgradedDatabaseCountsOnlyIfItIsTheOneThatTheServerShows() throws IOException {
+    Path database =
+        Files.createDirectories(home.resolve(".local/share/opencode")).resolve("opencode.db");
+    Sql.run(database, "CREATE TABLE session AS SELECT 'ses_other' AS id");
+    Sql.run(database, "CREATE TABLE session_v2 (id)");
+    assertThat(control.archive(session).changed()).isTrue();
+
+    Sql.run(database, "INSERT INTO session VALUES (?)", session.id());
+    assertThat(failure(Reason.STORE_UNREADABLE, Effect.NONE, () -> control.delete(session)))
+        .hasMessageContaining("session_v2");
+  }
+
+  @Test
   void anUnfinishedMessageThatTheServerDoesNotRunWarns() {
-    server.newestMessage = "[{\"info\":{\"role\":\"assistant\",\"time\":{\"created\":1}}}]";
+    server.addMessage(session, "assistant", "");
 
     assertThat(control.delete(session).warnings())
         .singleElement()

@@ -15,7 +15,6 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.time.Duration;
@@ -58,9 +57,7 @@ class NoEndpointTest {
 
   private void install(String script) throws Exception {
     database(".local/share/opencode/opencode.db");
-    Files.writeString(home.resolve("opencode"), "#!/bin/sh\n" + script + "\n");
-    Files.setPosixFilePermissions(
-        home.resolve("opencode"), PosixFilePermissions.fromString("rwx------"));
+    FakeOpenCode.install(home, "1.19.5", script);
   }
 
   private static List<String> titles(LocalSessionControl.Builder builder) {
@@ -142,7 +139,7 @@ class NoEndpointTest {
     install("exec /bin/sleep 600");
 
     try (SessionControl control = builder().build()) {
-      control.find(SESSION);
+      control.plan(SessionVerb.DELETE, SessionMutation.of(SESSION));
       SessionMutation hurried =
           SessionMutation.builder(SESSION).timeout(Duration.ofSeconds(1)).build();
       failure(Reason.TIMED_OUT, Effect.NONE, () -> control.mutate(SessionVerb.DELETE, hurried));

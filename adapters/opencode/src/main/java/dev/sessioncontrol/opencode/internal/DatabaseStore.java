@@ -1,7 +1,11 @@
 package dev.sessioncontrol.opencode.internal;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Proof;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Deadline;
@@ -11,9 +15,12 @@ import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.LockTable;
+import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,6 +48,9 @@ final class DatabaseStore implements SessionStore {
           "time_updated",
           "time_archived");
 
+  private static final Generations GENERATIONS =
+      Generations.of("OpenCode").laterIfSuccessorOf("session");
+
   private static final int MOST_IDS = 1000;
 
   private final Path file;
@@ -59,6 +69,21 @@ final class DatabaseStore implements SessionStore {
   }
 
   @Override
+  public String lockKey() {
+    return location();
+  }
+
+  @Override
+  public Optional<Path> file() {
+    return Optional.of(file);
+  }
+
+  @Override
+  public void checkGeneration(Deadline deadline) {
+    read(deadline, (database, columns) -> {});
+  }
+
+  @Override
   public Proof.Source source() {
     return Proof.Source.STORE;
   }
@@ -73,23 +98,30 @@ final class DatabaseStore implements SessionStore {
     return where("parent_id = ? ORDER BY id", id, deadline);
   }
 
-  /** A killed OpenCode leaves the same mark as a working one, so it counts only while one runs. */
   @Override
-  public Activity activity(StoredSession session, Deadline deadline) {
-    List<SqlRow> newest = new ArrayList<>();
+  public LastTurn lastTurn(String id, Deadline deadline) {
+    List<LastTurn> found = new ArrayList<>();
     read(
         deadline,
         (database, columns) ->
-            newest.addAll(
-                database.query(
-                    "SELECT data FROM message WHERE session_id = ? ORDER BY time_created DESC, id"
-                        + " DESC LIMIT 1",
-                    session.id())));
-    boolean marked =
-        newest.stream()
-            .anyMatch(
-                message -> StoredSession.marksOpenTurn(Json.parse(message.requireText("data"))));
-    return marked && otherProcesses().map(count -> count > 0).orElse(true)
+            found.add(
+                new LastTurn(
+                    newest(
+                        database,
+                        "message",
+                        "SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created"
+                            + " DESC, id DESC",
+                        id),
+                    newestOfApi(database, id))));
+    return found.stream()
+        .findFirst()
+        .orElseThrow(() -> StoreErrors.unreadable(file, "it has just gone", null));
+  }
+
+  /** A killed OpenCode leaves the same mark as a working one, so it counts only while one runs. */
+  @Override
+  public Activity activity(StoredSession session, LastTurn turn, Deadline deadline) {
+    return turn.isOpen() && otherProcesses().map(count -> count > 0).orElse(true)
         ? Activity.BUSY
         : Activity.IDLE;
   }
@@ -103,7 +135,11 @@ final class DatabaseStore implements SessionStore {
   /** The table has no index by time, so pages after the first go by a snapshot of its keys. */
   @Override
   public void list(
-      SessionQuery query, @Nullable SortKey after, PageCollector page, Deadline deadline) {
+      SessionQuery query,
+      @Nullable SortKey after,
+      PinnedIds pins,
+      PageCollector page,
+      Deadline deadline) {
     read(
         deadline,
         (database, columns) -> {
@@ -116,7 +152,7 @@ final class DatabaseStore implements SessionStore {
                     + " AND time_updated <= ? ORDER BY time_updated DESC, id",
                 List.of(Sqlite.newestWanted(page)),
                 row -> {
-                  page.offer(StoredSession.of(row).row());
+                  page.offer(pins.mark(StoredSession.of(row).row()));
                   return !page.isFull();
                 });
             return;
@@ -131,7 +167,7 @@ final class DatabaseStore implements SessionStore {
                     .toArray();
             database
                 .query(select(columns) + "id IN (?" + ", ?".repeat(ids.length - 1) + ")", ids)
-                .forEach(row -> page.offer(StoredSession.of(row).row()));
+                .forEach(row -> page.offer(pins.mark(StoredSession.of(row).row())));
           }
         });
   }
@@ -154,6 +190,22 @@ final class DatabaseStore implements SessionStore {
                   .orElse("");
           DatabaseTranscript.read(database, id, Json.parse(revert), page);
         });
+  }
+
+  /**
+   * Returns whether version 1's table has a server's newest session, or like that server has none.
+   * It is asked of a store of any generation, and one that cannot be read is not the server's.
+   */
+  boolean isBehindServerWith(Optional<String> newest, Deadline deadline) {
+    try (Sqlite database = Sqlite.open(file, deadline).orElse(null)) {
+      return database != null
+          && newest
+              .map(id -> database.exists("SELECT 1 FROM session WHERE id = ?", id))
+              .orElseGet(() -> !database.exists("SELECT 1 FROM session"));
+    } catch (SessionControlException e) {
+      deadline.check("reading " + file);
+      return false;
+    }
   }
 
   /** Counts the processes other than ours that have the database open, where that can be told. */
@@ -180,12 +232,43 @@ final class DatabaseStore implements SessionStore {
     Optional<Sqlite> opened = Sqlite.open(file, deadline);
     if (opened.isPresent()) {
       try (Sqlite database = opened.get()) {
+        GENERATIONS.check(file, database);
         Set<String> columns = database.sessionColumns("session");
         if (!columns.isEmpty()) {
           reader.accept(database, columns);
         }
       }
     }
+  }
+
+  private static JsonNode newestOfApi(Sqlite database, String id) {
+    // A prompt waits in a table of its own until the engine takes it up.
+    JsonNode waiting =
+        newest(
+            database,
+            "session_input",
+            "SELECT id, json_object('time', json_object('created', time_created)) AS data FROM"
+                + " session_input WHERE session_id = ? AND promoted_seq IS NULL ORDER BY"
+                + " time_created DESC",
+            id);
+    return waiting.isObject()
+        ? waiting
+        : newest(
+            database,
+            "session_message",
+            "SELECT id, data FROM session_message WHERE session_id = ? AND type IN ('"
+                + String.join("', '", LastTurn.TURN_TYPES)
+                + "') ORDER BY time_created DESC, id DESC",
+            id);
+  }
+
+  /** Returns a query's first message, with its id. An older OpenCode lacks some of the tables. */
+  private static JsonNode newest(Sqlite database, String table, String query, String session) {
+    List<SqlRow> rows =
+        database.hasTable(table) ? database.query(query + " LIMIT 1", session) : List.of();
+    return !rows.isEmpty() && rows.get(0).json("data") instanceof ObjectNode message
+        ? message.put("id", rows.get(0).requireText("id"))
+        : MissingNode.getInstance();
   }
 
   private static String select(Set<String> columns) {

@@ -14,6 +14,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.internal.Origins;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
@@ -31,11 +32,12 @@ import dev.sessioncontrol.support.internal.http.HttpCall;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.PinnedIds;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -44,10 +46,9 @@ import org.jspecify.annotations.Nullable;
 public final class OpenCodeHarness implements Harness {
   // The server takes "status" for a route, "id?x" for the id, and answers others with a web page.
   private static final Pattern ID = Pattern.compile("ses[A-Za-z0-9_-]{1,97}");
-  private static final List<String> HOME_VARIABLES =
-      List.of("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME");
 
   private final HarnessContext context;
+  private final OpenCodeProgram installed;
   private final Children children = new Children();
   private final Http http = new Http();
   private final WarmPool<Path, PrivateServer> servers = new WarmPool<>();
@@ -55,6 +56,7 @@ public final class OpenCodeHarness implements Harness {
 
   public OpenCodeHarness(HarnessContext context) {
     this.context = context;
+    this.installed = new OpenCodeProgram(context, children);
   }
 
   @Override
@@ -64,13 +66,16 @@ public final class OpenCodeHarness implements Harness {
 
   @Override
   public Optional<SessionRow> find(SessionRef ref, Deadline deadline) {
-    return store().flatMap(store -> store.find(ref.id(), deadline)).map(StoredSession::row);
+    return store()
+        .flatMap(store -> store.find(ref.id(), deadline))
+        .map(session -> PinnedIds.orUnknown(this::pins, unreadable -> {}).mark(session.row()));
   }
 
   @Override
   public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
     PageCollector page = new PageCollector(HarnessId.OPENCODE, query, after);
-    store().ifPresent(store -> store.list(query, after, page, deadline));
+    PinnedIds pins = PinnedIds.orUnknown(this::pins, StoreErrors.problemsOf(page));
+    store().ifPresent(store -> store.list(query, after, pins, page, deadline));
     return page.toPage();
   }
 
@@ -81,14 +86,12 @@ public final class OpenCodeHarness implements Harness {
 
   @Override
   public ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
-    Program program = Program.locate(context, "opencode");
+    Program program = installed.locate();
+    installed.checkSupported(program, deadline);
     if (context.endpoint().isEmpty()) {
       return program
           .resume(row, "--session", row.ref().id())
-          .environment(
-              context.home().isEmpty()
-                  ? Map.of()
-                  : Map.of("OPENCODE_DB", store().orElseThrow().location()))
+          .environment(OpenCodeHome.variablesFor(context, store().orElseThrow().location()))
           .build();
     }
     // The folder is the server's, and need not be on this machine.
@@ -111,52 +114,59 @@ public final class OpenCodeHarness implements Harness {
     if (mutation.baseUrl().isPresent()) {
       Server server = givenServer(mutation.baseUrl().get(), mutation.credentials());
       HttpCall call = Calls.of(verb, mutation, server.endpoint().isLoopback());
+      ServerStore store = serverStore(server, home);
       return Optional.of(
           new OpenCodeAttempt(
-              verb, mutation, serverStore(server, home), new GivenDoor(server, call)));
+              verb, mutation, store, new GivenDoor(server, call), this::pins, store::version));
     }
     Program program = privateProgram();
     Path database =
         OpenCodeHome.database(context, home)
             .orElseThrow(() -> needsBaseUrl("its database is not known, or is in memory"));
+    DatabaseStore store = new DatabaseStore(database, children, keys);
+    store.checkGeneration(deadline);
+    installed.checkSupported(program, deadline);
     // A private server's own folder would be a surprising place for a conversation.
     SessionMutation placed =
         mutation.toBuilder().cwd(mutation.cwd().orElseGet(() -> Folders.real(Path.of("")))).build();
     PrivateDoor opened =
         new PrivateDoor(
-            () ->
-                servers.lease(
-                    database, () -> new PrivateServer(children, http, context, program, database)),
+            servers,
+            Folders.real(database),
+            () -> new PrivateServer(children, http, context, program, database),
             Calls.of(verb, placed, true));
     return Optional.of(
-        new OpenCodeAttempt(verb, mutation, new DatabaseStore(database, children, keys), opened));
+        new OpenCodeAttempt(
+            verb, mutation, store, opened, this::pins, () -> installed.version(program, deadline)));
   }
 
   @Override
   public void probe(HarnessInfo.Builder info, Deadline deadline) {
-    store().ifPresent(store -> info.store(store.location()));
+    Optional<SessionStore> store = store();
+    store.ifPresent(found -> info.store(found.location()));
     try {
       if (context.endpoint().isPresent()) {
         info.version(
             givenServer(context.endpoint().get(), context.credentials()).version(deadline));
-        return;
+      } else {
+        Program program = privateProgram();
+        info.program(program.path().toString());
+        installed.version(program, deadline).map(Version::toString).ifPresent(info::version);
+        installed.checkSupported(program, deadline);
       }
-      Program program = privateProgram();
-      info.program(program.path().toString());
-      children
-          .version(context, program, HOME_VARIABLES, deadline)
-          .map(Version::toString)
-          .ifPresent(info::version);
     } catch (SessionControlException e) {
       info.allClosed(e.getMessage());
+      return;
     }
+    store.ifPresent(found -> found.checkGeneration(deadline));
   }
 
   @Override
   public void close() {
-    http.close();
+    // The servers first: one that is in the middle of a change still has a request to answer.
     servers.close();
     children.close();
+    http.close();
   }
 
   private Optional<SessionStore> store() {
@@ -169,21 +179,38 @@ public final class OpenCodeHarness implements Harness {
         .map(database -> new DatabaseStore(database, children, keys));
   }
 
-  private SessionStore serverStore(Server server, Optional<Path> home) {
-    return new ServerStore(
-        server,
-        () ->
-            OpenCodeHome.database(context, home)
-                .map(database -> new DatabaseStore(database, children, keys)));
+  private ServerStore serverStore(Server server, Optional<Path> home) {
+    Optional<Path> local;
+    try {
+      local =
+          server.endpoint().isLoopback() ? OpenCodeHome.database(context, home) : Optional.empty();
+    } catch (SessionControlException e) {
+      // The server knows its own database, though we cannot tell which it is.
+      local = Optional.empty();
+    }
+    return new ServerStore(server, local.map(file -> new DatabaseStore(file, children, keys)));
   }
 
-  /** Without credentials, those of the environment are used, as OpenCode's own clients do. */
+  private PinnedIds pins() {
+    return OpenCodeHome.pins(context);
+  }
+
+  /**
+   * Without credentials, those of the environment are used, as OpenCode's own clients do. They are
+   * the secret of the user's own server, so another that a mutation names is not sent them.
+   */
   private Server givenServer(URI baseUrl, Optional<Credentials> credentials) {
+    boolean isUsersOwn =
+        context
+            .endpoint()
+            .map(configured -> Origins.same(configured, baseUrl))
+            .orElseGet(() -> new Endpoint(baseUrl, null).isLoopback());
     Optional<Credentials> chosen =
         credentials.or(
             () ->
                 context
                     .variable(PrivateServer.PASSWORD_VARIABLE)
+                    .filter(password -> isUsersOwn)
                     .map(
                         password ->
                             Credentials.basic(
@@ -199,7 +226,7 @@ public final class OpenCodeHarness implements Harness {
       throw needsBaseUrl("private servers are turned off");
     }
     try {
-      return Program.locate(context, "opencode");
+      return installed.locate();
     } catch (SessionControlException e) {
       throw needsBaseUrl(
           "there is no program to start one: " + e.getMessage().replaceFirst("\\.$", ""));

@@ -1,17 +1,27 @@
 package dev.sessioncontrol.opencode.internal;
 
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.process.HomeEnvironment;
+import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** Finds OpenCode's database by OpenCode's rules. Asking the program would create the file. */
+/** Finds OpenCode's files by OpenCode's rules. Asking the program would create the database. */
 final class OpenCodeHome {
+  private static final String DATA_VARIABLE = "XDG_DATA_HOME";
   private static final String USUAL_NAME = "opencode.db";
+  private static final int LONGEST_PINS = 4 << 20;
 
   private OpenCodeHome() {}
 
@@ -24,11 +34,7 @@ final class OpenCodeHome {
                   ? home
                   : databaseIn(home));
     }
-    Optional<Path> data =
-        context
-            .pathVariable("XDG_DATA_HOME")
-            .or(() -> context.userHome().map(home -> home.resolve(".local").resolve("share")))
-            .map(base -> base.resolve("opencode"));
+    Optional<Path> data = folder(context, DATA_VARIABLE, "share");
     String named = context.variable("OPENCODE_DB").orElse(null);
     if (named == null) {
       return data.map(OpenCodeHome::databaseIn);
@@ -39,6 +45,37 @@ final class OpenCodeHome {
     return new File(named).isAbsolute()
         ? context.pathVariable("OPENCODE_DB")
         : data.map(folder -> folder.resolve(named));
+  }
+
+  /**
+   * Reads the pins of the terminal interface, which keeps them in a file of its own whichever
+   * server it shows. A file that is not JSON holds none, for OpenCode too.
+   */
+  static PinnedIds pins(HarnessContext context) {
+    return PinnedIds.of(
+        folder(context, "XDG_STATE_HOME", "state")
+            .flatMap(state -> StoreFiles.readText(state.resolve("session.json"), LONGEST_PINS))
+            .stream()
+            .flatMap(text -> Json.parse(text).path("pinned").valueStream())
+            .map(JsonNode::asText)
+            .collect(toSet()));
+  }
+
+  /** Returns OpenCode's folder under an XDG variable, or under its usual place in .local. */
+  private static Optional<Path> folder(HarnessContext context, String variable, String usualName) {
+    return context
+        .pathVariable(variable)
+        .or(() -> context.userHome().map(home -> home.resolve(".local").resolve(usualName)))
+        .map(base -> base.resolve("opencode"));
+  }
+
+  /** Returns what leads another shell to this database, and to the logins that go with it. */
+  static Map<String, String> variablesFor(HarnessContext context, String database) {
+    Map<String, String> pinned = new HashMap<>(Map.of("OPENCODE_DB", database));
+    context
+        .pathVariable(DATA_VARIABLE)
+        .ifPresent(data -> pinned.put(DATA_VARIABLE, data.toString()));
+    return HomeEnvironment.pin(context, pinned, context.home().isEmpty()).forAnyShell();
   }
 
   /** A build from another channel, such as a distribution's, names the file after the channel. */

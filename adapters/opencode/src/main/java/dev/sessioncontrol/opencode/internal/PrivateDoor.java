@@ -1,6 +1,5 @@
 package dev.sessioncontrol.opencode.internal;
 
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Door;
@@ -12,12 +11,20 @@ import java.util.function.Supplier;
 
 /** Sends the request to the private server, which is started only now that there is one to send. */
 final class PrivateDoor implements Door {
-  private final Supplier<WarmPool<Path, PrivateServer>.Lease> leases;
+  private final WarmPool<Path, PrivateServer> servers;
+  private final Path database;
+  private final Supplier<PrivateServer> launch;
   private final HttpCall call;
   private String ran;
 
-  PrivateDoor(Supplier<WarmPool<Path, PrivateServer>.Lease> leases, HttpCall call) {
-    this.leases = leases;
+  PrivateDoor(
+      WarmPool<Path, PrivateServer> servers,
+      Path database,
+      Supplier<PrivateServer> launch,
+      HttpCall call) {
+    this.servers = servers;
+    this.database = database;
+    this.launch = launch;
     this.call = call;
     this.ran = call.narrate("<private server>/" + String.join("/", call.path()));
   }
@@ -29,16 +36,10 @@ final class PrivateDoor implements Door {
 
   @Override
   public Receipt open(BooleanSupplier halfway, Deadline deadline) {
-    try (WarmPool<Path, PrivateServer>.Lease lease = leases.get()) {
-      Server server = lease.helper().awaitReady(deadline);
-      ran = server.narrate(call);
-      Receipt receipt = server.change(call, deadline);
-      if (receipt.status() == Receipt.Status.LOST) {
-        lease.discard();
-      }
-      return receipt;
-    } catch (SessionControlException e) {
-      return Receipt.notSent(e);
-    }
+    return servers.change(
+        database,
+        launch,
+        server -> ran = server.awaitReady(deadline).narrate(call),
+        server -> server.change(call, halfway, deadline));
   }
 }

@@ -1,21 +1,26 @@
 package dev.sessioncontrol.opencode.internal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.DaemonThreads;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
+import dev.sessioncontrol.support.internal.http.HttpCall;
 import dev.sessioncontrol.support.internal.process.Capture;
 import dev.sessioncontrol.support.internal.process.Child;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -23,6 +28,7 @@ import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HashMap;
@@ -30,8 +36,13 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** An {@code opencode serve} of our own: on loopback, with a random password and no plugins. */
 final class PrivateServer implements WarmPool.Helper {
@@ -42,16 +53,22 @@ final class PrivateServer implements WarmPool.Helper {
   private static final String HOST = "127.0.0.1";
   private static final Pattern ANNOUNCEMENT =
       Pattern.compile("listening on (http://127\\.0\\.0\\.1:\\d+)\\s");
+  private static final String STARTING = "waiting for `opencode serve` to start";
   private static final Duration POLL = Duration.ofMillis(20);
+  private static final Duration LONGEST_LATE_ANSWER = Duration.ofMinutes(1);
 
   private final Http http;
   private final Credentials credentials;
   private final Child child;
   private final Capture stdout;
+  private final Path database;
+  private volatile @Nullable Server ready;
+  private volatile Optional<Object> openedFile = Optional.empty();
 
   PrivateServer(
       Children children, Http http, HarnessContext context, Program program, Path database) {
     this.http = http;
+    this.database = database;
     byte[] random = new byte[24];
     new SecureRandom().nextBytes(random);
     this.credentials = Credentials.basic(USER, HexFormat.of().formatHex(random));
@@ -69,10 +86,8 @@ final class PrivateServer implements WarmPool.Helper {
         List.of("serve", "--pure", "--hostname", HOST, "--port", Integer.toString(freePort()));
 
     this.child =
-        children.start(
-            new Command(program, arguments, environment, existingFolderAbove(database)),
-            () -> false);
-    child.closeStdin();
+        children.startServer(
+            new Command(program, arguments, environment, existingFolderAbove(database)));
     this.stdout = child.captureStdout();
   }
 
@@ -81,26 +96,63 @@ final class PrivateServer implements WarmPool.Helper {
    */
   Server awaitReady(Deadline deadline) {
     while (true) {
+      deadline.check(STARTING);
       Matcher announcement = ANNOUNCEMENT.matcher(stdout.text());
       if (announcement.find()) {
-        return new Server(http, new Endpoint(URI.create(announcement.group(1)), credentials));
+        Server server =
+            new Server(http, new Endpoint(URI.create(announcement.group(1)), credentials));
+        ready = server;
+        openedFile = openedFile.or(this::fileIdentity);
+        return server;
       }
       if (!child.isAlive()) {
         throw SessionControlException.of(
             Reason.DOOR_FAILED, "`opencode serve` ended before it was ready. " + lastWords());
       }
-      deadline.pause(POLL, "waiting for `opencode serve` to start");
+      deadline.pause(POLL, STARTING);
     }
   }
 
+  /**
+   * Sends a change to the server once it is ready. The request has a thread of its own, so that
+   * giving up does not hang up on a server that is halfway: a delete takes one session at a time.
+   */
+  Receipt change(HttpCall call, BooleanSupplier halfway, Deadline deadline) {
+    Server server = requireNonNull(ready);
+    Deadline late = Deadline.after(deadline.remaining().plus(LONGEST_LATE_ANSWER));
+    CompletableFuture<Receipt> answer = new CompletableFuture<>();
+    child.expectAnswer(answer::isDone, halfway);
+    answer.completeAsync(
+        () -> server.change(call, late), task -> DaemonThreads.start("opencode", task));
+    try {
+      return deadline.await(answer, "waiting for `opencode serve`");
+    } catch (ExecutionException e) {
+      return Receipt.lost(Reason.DOOR_FAILED, Text.excerpt(String.valueOf(e.getCause())));
+    } catch (SessionControlException e) {
+      child.settle();
+      Receipt lost =
+          Receipt.lost(
+              e.reason(),
+              e.getMessage() + (child.isLeftToFinish() ? " " + Child.LEFT_TO_FINISH : ""));
+      return child.isAlive() ? answer.exceptionally(failure -> lost).getNow(lost) : lost;
+    } finally {
+      child.settle();
+    }
+  }
+
+  /** A server whose database has been moved away would go on changing the moved file. */
   @Override
   public boolean isUsable() {
-    return child.isAlive();
+    return child.isAlive() && (openedFile.isEmpty() || openedFile.equals(fileIdentity()));
   }
 
   @Override
   public void close() {
     child.stop();
+  }
+
+  private Optional<Object> fileIdentity() {
+    return StoreFiles.stat(database).map(BasicFileAttributes::fileKey);
   }
 
   /** The errors of a configuration quote its text, so they are not repeated. */

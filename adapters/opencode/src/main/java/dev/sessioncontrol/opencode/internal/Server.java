@@ -3,6 +3,7 @@ package dev.sessioncontrol.opencode.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One {@code opencode serve}, and what its answers mean. */
 record Server(Http http, Endpoint endpoint) {
+  private static final HttpCall HEALTH = HttpCall.of("GET", "global", "health");
+
   /** Returns the JSON of a successful read, or throws why there is none. */
   JsonNode read(HttpCall call, Deadline deadline) {
     return readUnlessGone(call, deadline).orElseThrow(this::notOpenCode);
@@ -28,18 +31,14 @@ record Server(Http http, Endpoint endpoint) {
 
   /** Does as {@link #readUnlessGone}, and keeps the headers. */
   Optional<HttpReply> reply(HttpCall call, Deadline deadline) {
-    HttpReply reply;
-    try {
-      reply = http.send(endpoint, call, deadline);
-    } catch (HttpFailure e) {
-      throw e.why();
-    }
+    HttpReply reply = send(call, deadline);
     if (reply.isJsonSuccess()) {
       return Optional.of(reply);
     }
     if (isGone(reply)) {
       return Optional.empty();
     }
+    refuseVersion2(reply, deadline);
     throw failure(reply, Reason.STORE_UNREADABLE);
   }
 
@@ -63,8 +62,26 @@ record Server(Http http, Endpoint endpoint) {
         : Receipt.refused(failure.reason(), failure.getMessage());
   }
 
+  /** Sends a request that is answered with no content. */
+  void tell(HttpCall call, Deadline deadline) {
+    HttpReply reply = send(call, deadline);
+    if (reply.status() != 204) {
+      throw failure(reply, Reason.DOOR_FAILED);
+    }
+  }
+
   @Nullable String version(Deadline deadline) {
-    return Json.text(read(HttpCall.of("GET", "global", "health"), deadline).path("version"));
+    return Json.text(read(HEALTH, deadline).path("version"));
+  }
+
+  /** Does as {@link #version}, and gives nothing for a server that lacks the route. */
+  Optional<Version> versionIfTold(Deadline deadline) {
+    HttpReply reply = send(HEALTH, deadline);
+    refuseVersion2(reply, deadline);
+    if (reply.status() != 200 && reply.status() != 404) {
+      throw failure(reply, Reason.STORE_UNREADABLE);
+    }
+    return Version.find(reply.json().path("version").asText());
   }
 
   String narrate(HttpCall call) {
@@ -76,8 +93,40 @@ record Server(Http http, Endpoint endpoint) {
         Reason.DOOR_FAILED, endpoint + " does not answer as OpenCode does. Check baseUrl.");
   }
 
+  private HttpReply send(HttpCall call, Deadline deadline) {
+    try {
+      return http.send(endpoint, call, deadline);
+    } catch (HttpFailure e) {
+      throw e.why();
+    }
+  }
+
+  /**
+   * OpenCode 2 answers version 1's routes with its web page, and names itself on one of its own.
+   */
+  private void refuseVersion2(HttpReply reply, Deadline deadline) {
+    if (reply.status() != 200 || reply.isJsonSuccess()) {
+      return;
+    }
+    Optional<Version> later =
+        Version.find(
+                send(HttpCall.of("GET", "api", "info"), deadline).json().path("version").asText())
+            .filter(version -> version.major() > 1);
+    if (later.isPresent()) {
+      throw SessionControlException.of(
+          Reason.STORE_UNREADABLE,
+          endpoint
+              + " is OpenCode "
+              + later.get()
+              + ", and this library works only with version 1. Use OpenCode itself, or a later"
+              + " release of this library.");
+    }
+  }
+
   private static boolean isGone(HttpReply reply) {
-    return reply.status() == 404 && reply.json().path("name").asText().equals("NotFoundError");
+    return reply.status() == 404
+        && (reply.json().path("name").asText().equals("NotFoundError")
+            || reply.json().path("_tag").asText().equals("SessionNotFoundError"));
   }
 
   private SessionControlException failure(HttpReply reply, Reason ofOpenCode) {
@@ -119,6 +168,8 @@ record Server(Http http, Endpoint endpoint) {
                     ? "Check the user name and the password."
                     : "Check the token. OpenCode itself takes only Basic credentials; a token is"
                         + " for a proxy before it.")
-        .orElse("Give credentials, or set OPENCODE_SERVER_PASSWORD.");
+        .orElse(
+            "Give credentials, or set OPENCODE_SERVER_PASSWORD. That is sent only to the configured"
+                + " endpoint, or with none to loopback.");
   }
 }

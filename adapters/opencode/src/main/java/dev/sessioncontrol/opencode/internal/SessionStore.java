@@ -7,6 +7,8 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.store.PinnedIds;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,19 +17,35 @@ import org.jspecify.annotations.Nullable;
 interface SessionStore {
   String location();
 
+  /** Returns what every door to these sessions locks. */
+  String lockKey();
+
+  /** Returns the database, if it is on this machine. */
+  Optional<Path> file();
+
   Proof.Source source();
+
+  /** Refuses a store that OpenCode 2 serves, or has upgraded. */
+  void checkGeneration(Deadline deadline);
 
   Optional<StoredSession> find(String id, Deadline deadline);
 
   /** Returns the direct children. */
   List<StoredSession> childrenOf(String id, Deadline deadline);
 
-  Activity activity(StoredSession session, Deadline deadline);
+  LastTurn lastTurn(String id, Deadline deadline);
+
+  Activity activity(StoredSession session, LastTurn turn, Deadline deadline);
 
   /** Stops the turn of a busy session and waits for that. Returns false if it cannot. */
   boolean stop(StoredSession session, Deadline deadline);
 
-  void list(SessionQuery query, @Nullable SortKey after, PageCollector page, Deadline deadline);
+  void list(
+      SessionQuery query,
+      @Nullable SortKey after,
+      PinnedIds pins,
+      PageCollector page,
+      Deadline deadline);
 
   void transcript(String id, TranscriptCollector page, Deadline deadline);
 }

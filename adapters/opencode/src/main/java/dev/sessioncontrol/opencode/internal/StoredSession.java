@@ -51,9 +51,20 @@ record StoredSession(SessionRow row, String title, boolean shared) {
     return row.ref().id();
   }
 
-  /** Returns whether a session's newest message is one that a running turn leaves. */
-  static boolean marksOpenTurn(JsonNode message) {
-    return message.isObject() && !message.at("/time/completed").isNumber();
+  /** Returns the row with the time of its last use, so that no prune takes it for idle. */
+  SessionRow rowAfter(LastTurn turn) {
+    return turn.unrecordedUse()
+        .filter(row.updatedAt()::isBefore)
+        .map(
+            time ->
+                row(id(), time, row.parent().map(SessionRef::id).orElse(null))
+                    .title(title)
+                    .cwd(row.cwd().orElse(null))
+                    .createdAt(row.createdAt().orElse(null))
+                    .archived(row.archived())
+                    .model(row.model().orElse(null))
+                    .build())
+        .orElse(row);
   }
 
   private static SessionRow.Builder row(

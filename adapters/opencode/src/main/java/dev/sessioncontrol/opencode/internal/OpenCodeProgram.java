@@ -1,0 +1,49 @@
+package dev.sessioncontrol.opencode.internal;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Version;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.process.ProgramVersions;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds the installed {@code opencode}, and tells version 1 from 2, which has the same name. */
+final class OpenCodeProgram {
+  private static final List<String> HOME_VARIABLES =
+      List.of("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME");
+
+  private final HarnessContext context;
+  private final Children children;
+  private final ProgramVersions versions = new ProgramVersions();
+
+  OpenCodeProgram(HarnessContext context, Children children) {
+    this.context = context;
+    this.children = children;
+  }
+
+  Program locate() {
+    return Program.locate(context, "opencode");
+  }
+
+  Optional<Version> version(Program program, Deadline deadline) {
+    return versions.of(program, () -> children.version(context, program, HOME_VARIABLES, deadline));
+  }
+
+  /** Refuses OpenCode 2, which upgrades the user's store as soon as it is started. */
+  void checkSupported(Program program, Deadline deadline) {
+    Optional<Version> later = version(program, deadline).filter(found -> found.major() > 1);
+    if (later.isPresent()) {
+      throw SessionControlException.of(
+          Reason.NO_DOOR,
+          program.path()
+              + " is OpenCode "
+              + later.get()
+              + ", and this library works only with version 1. Starting it would upgrade the"
+              + " store. Use OpenCode itself, or configure the path of a version 1.");
+    }
+  }
+}
