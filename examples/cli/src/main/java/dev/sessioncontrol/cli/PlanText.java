@@ -34,7 +34,7 @@ final class PlanText {
     if (plan.activity() == Activity.BUSY) {
       lines.add(detail("busy", "something is using it; see --when-busy"));
     }
-    plan.warnings().forEach(warning -> lines.add(detail("warning", warning)));
+    plan.warnings().forEach(warning -> lines.addAll(TextOutput.lines(detail("warning", warning))));
     return lines;
   }
 

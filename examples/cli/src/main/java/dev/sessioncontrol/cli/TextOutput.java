@@ -133,7 +133,7 @@ record TextOutput(Terminal terminal) implements Output {
 
   @Override
   public void problem(SessionProblem problem) {
-    terminal.note("problem: " + problem);
+    lines("problem: " + problem).forEach(terminal::note);
   }
 
   @Override
@@ -155,16 +155,15 @@ record TextOutput(Terminal terminal) implements Output {
     }
     terminal.print(detail("proof", outcome.proof().toString()));
     outcome.affected().forEach(ref -> terminal.print(detail("also", ref.id())));
-    outcome.warnings().forEach(warning -> terminal.print(detail("warning", warning)));
+    outcome
+        .warnings()
+        .forEach(warning -> lines(detail("warning", warning)).forEach(terminal::print));
   }
 
   @Override
   public void error(SessionMutation mutation, SessionControlException error) {
-    terminal.note(
-        "error: "
-            + mutation.ref().<Object>map(ref -> ref).orElse(mutation.harness())
-            + ": "
-            + error.getMessage());
+    Object target = mutation.ref().<Object>map(ref -> ref).orElse(mutation.harness());
+    lines("error: " + target + ": " + error.getMessage()).forEach(terminal::note);
     terminal.note(detail("reason", error.reason().name()));
     error.ran().ifPresent(ran -> terminal.note(detail("ran", ran)));
     terminal.note(detail("effect", effect(error)));
@@ -172,7 +171,15 @@ record TextOutput(Terminal terminal) implements Output {
 
   @Override
   public void error(SessionControlException error) {
-    terminal.note("error: " + error.getMessage());
+    lines("error: " + error.getMessage()).forEach(terminal::note);
+  }
+
+  /**
+   * Keeps the lines of a message, since one may be a command to paste. Those after the first are
+   * indented, so that none can pass for a line of the tool's own.
+   */
+  static List<String> lines(String message) {
+    return List.of(message.replace("\n", "\n    ").split("\n", -1));
   }
 
   static String detail(String label, String text) {
