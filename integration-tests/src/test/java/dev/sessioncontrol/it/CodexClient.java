@@ -73,6 +73,27 @@ public final class CodexClient implements AutoCloseable {
     return turn;
   }
 
+  /** Starts a thread whose one turn asks for an approval, which Codex's own reviewer judges. */
+  String startWithApprovalReview(Path cwd) throws IOException {
+    Map<String, String> settings =
+        Map.of(
+            "cwd", cwd.toString(),
+            "approvalPolicy", "on-request",
+            "approvalsReviewer", "guardian_subagent",
+            "sandbox", "read-only");
+    String thread = call("thread/start", settings).at("/thread/id").asText();
+    turn(thread, "ESCALATE");
+    return thread;
+  }
+
+  void review(String thread) throws IOException {
+    notifications.clear();
+    call(
+        "review/start",
+        Map.of("threadId", thread, "target", Map.of("type", "custom", "instructions", "look")));
+    awaitNotification(note -> note.path("method").asText().equals("turn/completed"));
+  }
+
   /** Waits for the turn of a thread that another one spawned, and returns the child's id. */
   String awaitChildOf(String parent) throws IOException {
     return awaitNotification(

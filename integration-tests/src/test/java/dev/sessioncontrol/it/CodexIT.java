@@ -20,6 +20,7 @@ import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.testkit.HarnessFixture.Stored;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The verbs, against real Codex. */
 class CodexIT {
@@ -194,13 +196,7 @@ class CodexIT {
 
   @Test
   void everyRolloutOfARevertedThreadIsVerified() throws Exception {
-    SessionRef thread;
-    try (CodexClient client = codex.client()) {
-      thread = RealCodex.ref(client.start(codex.lab.project, "first"));
-      String turn = client.turn(thread.id(), "second");
-      client.call("thread/revert", Map.of("threadId", thread.id(), "beforeTurnId", turn));
-      client.turn(thread.id(), "third");
-    }
+    SessionRef thread = codex.createReverted();
     assertThat(codex.rollouts(thread)).hasSize(2);
     SessionRef fork = codex.fork(thread);
 
@@ -212,6 +208,46 @@ class CodexIT {
       control.delete(fork);
       control.delete(thread);
       assertThat(codex.rollouts(thread)).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aPrintedResumeLineCarriesCodexHomeToAnotherShell(boolean onAHost, @TempDir Path elsewhere)
+      throws Exception {
+    SessionRef thread = codex.create("remember the quince");
+    Lab lab = codex.lab;
+    lab.environment.put("CODEX_HOME", codex.home.toString());
+    codex.trust(lab.project);
+    Lab desk = new Lab(elsewhere);
+    Lab.Run printed;
+    if (onAHost) {
+      List<String> serve = new ArrayList<>(List.of("/usr/bin/env", "-i"));
+      lab.environment.forEach((name, value) -> serve.add(name + "=" + value));
+      serve.addAll(ServeIT.serve(lab, "--stdio"));
+      Path hosts = elsewhere.resolve("hosts.json");
+      Lab.JSON.writeValue(
+          hosts.toFile(),
+          Map.of("version", 1, "hosts", List.of(Map.of("name", "build", "command", serve))));
+      printed =
+          desk.cli(
+              "resume",
+              "codex",
+              thread.id(),
+              "--print",
+              "--host",
+              "build",
+              "--hosts-file",
+              hosts.toString());
+    } else {
+      printed = lab.cli("resume", "codex", thread.id(), "--print");
+    }
+
+    String line = printed.succeeded().out().strip();
+    assertThat(line).contains("CODEX_HOME=" + codex.home);
+    desk.putFirstOnPath(codex.program.getParent());
+    try (Screen screen = new Screen(desk, line)) {
+      screen.await("remember the quince");
     }
   }
 

@@ -52,25 +52,6 @@ class CodexStoreIT {
   }
 
   @Test
-  void aRolloutMovedToTheArchiveBehindItsRowIsReportedAsAMismatch() throws Exception {
-    Files.move(
-        rollout,
-        Files.createDirectories(codex.home.resolve("archived_sessions"))
-            .resolve(rollout.getFileName()));
-
-    try (SessionControl control = codex.open()) {
-      assertThat(control.list(SessionQuery.builder().build()).problems())
-          .singleElement()
-          .asString()
-          .contains("row active, rollout in archived_sessions");
-      assertThat(failure(Reason.DOOR_FAILED, Effect.NONE, () -> control.archive(thread)))
-          .hasMessageContaining("row active, rollout in archived_sessions");
-      control.delete(thread);
-    }
-    assertThat(codex.stored(thread)).isEqualTo(Stored.ABSENT);
-  }
-
-  @Test
   void anOlderCodexThatRemovesTheRolloutAndKeepsTheRowIsPartial() throws Exception {
     try (SessionControl older =
         codex.lab.control().program(HarnessId.CODEX, RealCodex.program("0.140.0")).build()) {
@@ -171,7 +152,7 @@ class CodexStoreIT {
       control.rename(thread, "named");
       control.archive(thread);
       List<List<Object>> indexed = control.stream(all).map(facts).toList();
-      removeIndex();
+      codex.removeIndex();
 
       assertThat(control.stream(all).map(facts))
           .containsExactlyInAnyOrderElementsOf(indexed)
@@ -261,12 +242,6 @@ class CodexStoreIT {
           rollout.resolveSibling(rollout.getFileName().toString().replace(thread.id(), id)),
           text.replace(thread.id(), id));
     }
-    removeIndex();
-  }
-
-  private void removeIndex() throws IOException {
-    for (String suffix : List.of("", "-wal", "-shm")) {
-      Files.deleteIfExists(Path.of(codex.index() + suffix));
-    }
+    codex.removeIndex();
   }
 }

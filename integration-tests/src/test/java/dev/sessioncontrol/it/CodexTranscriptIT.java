@@ -7,7 +7,6 @@ import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.internal.ShellWords;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -73,10 +72,7 @@ class CodexTranscriptIT {
   void theCliReopensAThreadInItsOwnFolder() throws Exception {
     try (RealCodex codex = new RealCodex(folder, RealCodex.CURRENT)) {
       Path elsewhere = Files.createDirectory(codex.lab.home.resolve("else where"));
-      Files.writeString(
-          codex.home.resolve("config.toml"),
-          "[projects.\"" + elsewhere + "\"]\ntrust_level = \"trusted\"\n",
-          StandardOpenOption.APPEND);
+      codex.trust(elsewhere);
       String thread;
       try (CodexClient client = codex.client()) {
         thread = client.start(elsewhere, "remember the quince");

@@ -20,7 +20,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A model on loopback, for the Responses and the chat-completions API. Words in the newest message
- * steer it: SPAWN asks Codex for a child thread, and SLOW streams until it is cut off.
+ * steer it: SPAWN asks Codex for a child thread, ESCALATE for an approval, and SLOW streams until
+ * it is cut off.
  */
 final class MockModel implements AutoCloseable {
   /** The body of every request for a completion, oldest first. */
@@ -34,6 +35,9 @@ final class MockModel implements AutoCloseable {
 
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpServer server;
+
+  /** What the model says over the Responses API. */
+  volatile String responsesAnswer = "ok";
 
   MockModel() throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -87,6 +91,18 @@ final class MockModel implements AutoCloseable {
           item.put("namespace", tool.path("name").asText());
         }
       }
+    } else if (last.at("/content/0/text").asText().equals("ESCALATE")) {
+      item.putAll(
+          Map.of(
+              "type",
+              "function_call",
+              "call_id",
+              "call_" + UUID.randomUUID(),
+              "name",
+              "exec_command",
+              "arguments",
+              "{\"cmd\":\"true\",\"sandbox_permissions\":\"require_escalated\",\"justification\":\"to"
+                  + " be reviewed\"}"));
     } else {
       item.putAll(
           Map.of(
@@ -95,7 +111,7 @@ final class MockModel implements AutoCloseable {
               "role",
               "assistant",
               "content",
-              List.of(Map.of("type", "output_text", "text", "ok"))));
+              List.of(Map.of("type", "output_text", "text", responsesAnswer))));
     }
     OutputStream stream = startStream(exchange);
     event(stream, Map.of("type", "response.output_item.done", "item", item));

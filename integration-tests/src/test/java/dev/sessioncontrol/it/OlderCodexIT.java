@@ -4,13 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionDoor.Kind;
+import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.testkit.HarnessFixture.Stored;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -47,6 +51,20 @@ class OlderCodexIT {
           .as("its forks are copies, and block nothing")
           .containsOnlyKeys(fork);
       assertThat(codex.ownListing(true)).isEmpty();
+    }
+  }
+
+  @Test
+  void version140TakesNoLockSoItsUseIsUnknownEvenInAHomeThatHasLocks() throws Exception {
+    try (RealCodex codex = new RealCodex(folder, "0.140.0");
+        SessionControl control = codex.open()) {
+      SessionRef thread = codex.create("hello");
+      Files.createDirectory(codex.home.resolve("thread-writer-locks"));
+      codex.startUsing(thread);
+
+      assertThat(control.plan(SessionVerb.DELETE, SessionMutation.of(thread)).notices())
+          .extracting(Notice::code)
+          .containsExactly(Notice.USE_UNKNOWN);
     }
   }
 

@@ -3,10 +3,15 @@ package dev.sessioncontrol.it;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.testkit.HarnessFixture;
+import dev.sessioncontrol.codex.CodexAdapter;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -14,13 +19,14 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A real Codex in a throw-away home, which makes its own threads on the mock model. */
-public final class RealCodex implements HarnessFixture {
+public class RealCodex implements SafetyFixture {
   public static final String CURRENT = "0.177.3";
 
   public final Lab lab;
   public final Path home;
   public final Path program;
   private final MockModel model = new MockModel();
+  private final List<CodexClient> users = new ArrayList<>();
 
   public RealCodex(Path folder, String version) throws IOException {
     lab = new Lab(folder);
@@ -61,6 +67,14 @@ public final class RealCodex implements HarnessFixture {
     return SessionRef.of(HarnessId.CODEX, id);
   }
 
+  /** Keeps Codex's terminal from asking about a folder before it shows a thread. */
+  void trust(Path folder) throws IOException {
+    Files.writeString(
+        home.resolve("config.toml"),
+        "[projects.\"" + folder + "\"]\ntrust_level = \"trusted\"\n",
+        StandardOpenOption.APPEND);
+  }
+
   public CodexClient client() throws IOException {
     return new CodexClient(lab, program);
   }
@@ -77,6 +91,17 @@ public final class RealCodex implements HarnessFixture {
     try (CodexClient client = client()) {
       return ref(
           client.call("thread/fork", Map.of("threadId", source.id())).at("/thread/id").asText());
+    }
+  }
+
+  /** Returns a thread with two rollouts. */
+  SessionRef createReverted() throws IOException {
+    try (CodexClient client = client()) {
+      String thread = client.start(lab.project, "first");
+      String turn = client.turn(thread, "second");
+      client.call("thread/revert", Map.of("threadId", thread, "beforeTurnId", turn));
+      client.turn(thread, "third");
+      return ref(thread);
     }
   }
 
@@ -117,6 +142,12 @@ public final class RealCodex implements HarnessFixture {
     }
   }
 
+  void removeIndex() throws IOException {
+    for (String suffix : List.of("", "-wal", "-shm")) {
+      Files.deleteIfExists(Path.of(index() + suffix));
+    }
+  }
+
   public Path index() {
     return home.resolve("state_5.sqlite");
   }
@@ -124,6 +155,58 @@ public final class RealCodex implements HarnessFixture {
   @Override
   public SessionControl open() {
     return lab.control().build();
+  }
+
+  @Override
+  public HarnessAdapter adapter() {
+    return new CodexAdapter();
+  }
+
+  @Override
+  public SessionControl open(HarnessAdapter adapter) {
+    return lab.control().adapters(adapter).build();
+  }
+
+  @Override
+  public void addTurn(SessionRef ref, String prompt, String answer) throws IOException {
+    model.responsesAnswer = answer;
+    try (CodexClient client = client()) {
+      client.call("thread/resume", Map.of("threadId", ref.id()));
+      client.turn(ref.id(), prompt);
+    }
+  }
+
+  @Override
+  public void pin(SessionRef ref) throws IOException {
+    try (CodexClient client = client()) {
+      client.call(
+          "thread/section/move",
+          Map.of("threadId", ref.id(), "sectionId", "01984de2-8f74-7c91-a3b2-5c5e937cf318"));
+    }
+  }
+
+  @Override
+  public void startUsing(SessionRef ref) throws IOException {
+    CodexClient client = client();
+    users.add(client);
+    client.call("thread/resume", Map.of("threadId", ref.id()));
+  }
+
+  @Override
+  public boolean moveStoreAside() throws IOException {
+    Files.move(home.resolve("sessions"), home.resolve("sessions.aside"));
+    return true;
+  }
+
+  @Override
+  public boolean upgradeStore() throws IOException {
+    Files.copy(index(), home.resolve("state_6.sqlite"));
+    return true;
+  }
+
+  @Override
+  public List<Map<String, String>> homeVariables() {
+    return List.of(Map.of("CODEX_HOME", home.toString()));
   }
 
   @Override
@@ -170,6 +253,13 @@ public final class RealCodex implements HarnessFixture {
 
   @Override
   public void close() {
+    try {
+      for (CodexClient user : users) {
+        user.close();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     model.close();
   }
 }

@@ -1,56 +1,60 @@
 package dev.sessioncontrol.it;
 
 import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.remote.RemoteSessionControl;
-import dev.sessioncontrol.testkit.HarnessFixture;
-import dev.sessioncontrol.testkit.SessionControlContract;
+import dev.sessioncontrol.server.SessionServer;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.testkit.SafetyContract;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 
-/** The contract on real Codex, through a remote control and the CLI jar's {@code serve --stdio}. */
-class RemoteCodexContractIT extends SessionControlContract {
+/**
+ * The contract on real Codex, through a remote control and the CLI jar's {@code serve --stdio}. The
+ * cases that wrap the adapter have a server in this process, on a socket.
+ */
+class RemoteCodexContractIT extends SafetyContract {
   @Override
-  protected HarnessFixture newFixture(Path emptyFolder) throws IOException {
-    return new Remote(new RealCodex(emptyFolder, RealCodex.CURRENT));
+  protected SafetyFixture newFixture(Path emptyFolder) throws IOException {
+    return new Remote(emptyFolder);
   }
 
-  private record Remote(RealCodex codex) implements HarnessFixture {
+  private static final class Remote extends RealCodex {
+    private final Path socket;
+    private final Deque<Runnable> served = new ArrayDeque<>();
+
+    Remote(Path folder) throws IOException {
+      super(folder, CURRENT);
+      socket = folder.resolve("s");
+    }
+
     @Override
     public SessionControl open() {
-      return RemoteSessionControl.overCommand(
-              ServeIT.serve(codex.lab, "--stdio"), codex.lab.environment)
+      return RemoteSessionControl.overCommand(ServeIT.serve(lab, "--stdio"), lab.environment)
           .build();
     }
 
     @Override
-    public SessionRef create(String title) throws IOException {
-      return codex.create(title);
-    }
-
-    @Override
-    public SessionRef unknown() {
-      return codex.unknown();
-    }
-
-    @Override
-    public Stored stored(SessionRef ref) throws Exception {
-      return codex.stored(ref);
-    }
-
-    @Override
-    public String fingerprint(SessionRef ref) throws Exception {
-      return codex.fingerprint(ref);
-    }
-
-    @Override
-    public void breakStore() throws IOException {
-      codex.breakStore();
+    public SessionControl open(HarnessAdapter adapter) {
+      SessionControl local = super.open(adapter);
+      served.push(local::close);
+      SessionServer server = SessionServer.builder(local).build();
+      served.push(server::close);
+      try {
+        server.listen(socket);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      return RemoteSessionControl.overSocket(socket).build();
     }
 
     @Override
     public void close() {
-      codex.close();
+      served.forEach(Runnable::run);
+      super.close();
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.sessioncontrol.codex.internal.CodexHarness;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
+import java.util.List;
 
 /**
  * Lists Codex's threads from its index and files, and changes them through the {@code codex}
@@ -16,6 +17,11 @@ public final class CodexAdapter implements HarnessAdapter {
   @Override
   public HarnessId id() {
     return HarnessId.CODEX;
+  }
+
+  @Override
+  public List<String> testedVersions() {
+    return List.of("0.135.0", "0.140.0", "0.177.3");
   }
 
   @Override

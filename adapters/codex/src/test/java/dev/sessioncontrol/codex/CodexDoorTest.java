@@ -49,7 +49,8 @@ class CodexDoorTest {
   @Test
   void aLeftoverCompressedRolloutIsNotDeleted() throws Exception {
     Path compressed = Files.copy(codex.rollout(thread), Path.of(codex.rollout(thread) + ".zst"));
-    codex.install("0.177.3", "rm state_5.sqlite " + codex.rollout(thread));
+    Sql.run(Files.copy(codex.index, codex.home.resolve("emptied")), "DELETE FROM threads");
+    codex.install("0.177.3", "cat emptied > state_5.sqlite; rm " + codex.rollout(thread));
 
     assertThat(deleteFails(Reason.NOT_VERIFIED, Effect.PARTIAL))
         .hasMessageContaining("has rollout in sessions");

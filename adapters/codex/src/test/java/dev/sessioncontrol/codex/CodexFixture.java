@@ -8,14 +8,18 @@ import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.internal.ShellWords;
+import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.fixtures.Sql;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.DoorFault;
-import dev.sessioncontrol.testkit.HarnessFixture;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +29,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A generated Codex home, with {@link FakeCodex} on its PATH. */
-final class CodexFixture implements HarnessFixture {
+final class CodexFixture implements SafetyFixture {
   static final String DAY = "sessions/2026/01/02";
 
   final Path home;
@@ -33,6 +37,7 @@ final class CodexFixture implements HarnessFixture {
   final Map<String, String> environment = new HashMap<>();
   SessionDoor.Kind door = SessionDoor.Kind.CLI;
   private final Path bin;
+  private final List<FileChannel> locks = new ArrayList<>();
   private int created;
 
   CodexFixture(Path folder) throws IOException {
@@ -87,20 +92,20 @@ final class CodexFixture implements HarnessFixture {
     SessionRef ref =
         SessionRef.of(HarnessId.CODEX, "019b0000-0000-7000-8000-%012d".formatted(++created));
     Files.createDirectories(home.resolve(DAY));
+    Files.createDirectories(home.resolve("thread-writer-locks"));
     meta.put("id", ref.id()).put("cwd", "/work é").put("timestamp", "2026-01-02T03:04:05Z");
-    JsonNode prompt = Json.object().put("type", "user_message").put("message", title);
     Files.write(
         rollout(ref),
         List.of(
             Json.write(Json.object().put("type", "session_meta").set("payload", meta)),
-            Json.write(Json.object().put("type", "event_msg").set("payload", prompt))));
+            event("user_message", title)));
     Sql.run(
         index,
         "CREATE TABLE IF NOT EXISTS threads (id TEXT PRIMARY KEY, rollout_path, title, name, cwd,"
-            + " archived, created_at, updated_at, recency_at_ms)");
+            + " archived, created_at, updated_at, recency_at_ms, thread_section_id)");
     Sql.run(
         index,
-        "INSERT INTO threads VALUES (?, ?, ?, NULL, '/work é', 0, 1767323045, 1767323045, ?)",
+        "INSERT INTO threads VALUES (?, ?, ?, NULL, '/work é', 0, 1767323045, 1767323045, ?, NULL)",
         ref.id(),
         rollout(ref).toString(),
         title,
@@ -114,8 +119,71 @@ final class CodexFixture implements HarnessFixture {
   }
 
   @Override
-  public SessionControl open() {
-    return builder().build();
+  public HarnessAdapter adapter() {
+    return new CodexAdapter();
+  }
+
+  @Override
+  public SessionControl open(HarnessAdapter adapter) {
+    return builder().adapters(adapter).build();
+  }
+
+  /** It leaves the row's time alone, as a turn that comes within the same second may. */
+  @Override
+  public void addTurn(SessionRef ref, String prompt, String answer) throws IOException {
+    Files.write(
+        rollout(ref),
+        List.of(event("user_message", prompt), event("agent_message", answer)),
+        StandardOpenOption.APPEND);
+  }
+
+  private static String event(String type, String message) {
+    JsonNode payload = Json.object().put("type", type).put("message", message);
+    return Json.write(Json.object().put("type", "event_msg").set("payload", payload));
+  }
+
+  @Override
+  public void pin(SessionRef ref) throws Exception {
+    Sql.run(
+        index,
+        "UPDATE threads SET thread_section_id = '01984de2-8f74-7c91-a3b2-5c5e937cf318' WHERE id ="
+            + " ?",
+        ref.id());
+  }
+
+  @Override
+  public void startUsing(SessionRef ref) throws IOException {
+    FileChannel lock =
+        FileChannel.open(
+            home.resolve("thread-writer-locks/" + ref.id() + ".lock"),
+            StandardOpenOption.CREATE,
+            StandardOpenOption.WRITE);
+    locks.add(lock);
+    lock.lock();
+  }
+
+  @Override
+  public boolean moveStoreAside() throws IOException {
+    Files.move(index, home.resolve("state.aside"));
+    return true;
+  }
+
+  @Override
+  public boolean upgradeStore() throws IOException {
+    Files.copy(index, home.resolve("state_6.sqlite"));
+    return true;
+  }
+
+  @Override
+  public List<Map<String, String>> homeVariables() {
+    return List.of(Map.of("CODEX_HOME", home.toString()));
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (FileChannel lock : locks) {
+      lock.close();
+    }
   }
 
   @Override
@@ -180,7 +248,10 @@ final class CodexFixture implements HarnessFixture {
 
   static List<Path> rollouts(Path home, String id) throws IOException {
     try (Stream<Path> files = Files.walk(home)) {
-      return files.filter(file -> file.getFileName().toString().contains(id)).sorted().toList();
+      return files
+          .filter(file -> file.getFileName().toString().matches("rollout-.*" + id + ".*"))
+          .sorted()
+          .toList();
     }
   }
 }

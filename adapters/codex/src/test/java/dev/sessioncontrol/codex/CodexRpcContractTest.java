@@ -1,17 +1,17 @@
 package dev.sessioncontrol.codex;
 
 import dev.sessioncontrol.SessionDoor;
-import dev.sessioncontrol.testkit.HarnessFixture;
-import dev.sessioncontrol.testkit.SessionControlContract;
+import dev.sessioncontrol.testkit.SafetyContract;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 @DisabledOnOs(OS.WINDOWS)
-class CodexRpcContractTest extends SessionControlContract {
+class CodexRpcContractTest extends SafetyContract {
   @Override
-  protected HarnessFixture newFixture(Path emptyFolder) throws IOException {
+  protected SafetyFixture newFixture(Path emptyFolder) throws IOException {
     CodexFixture fixture = new CodexFixture(emptyFolder);
     fixture.door = SessionDoor.Kind.RPC;
     return fixture;

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.github.luben.zstd.ZstdOutputStream;
+import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.support.fixtures.Sql;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -18,6 +20,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -129,6 +132,79 @@ class CodexStoreTest {
 
     assertThat(list().sessions()).hasSize(1);
     assertThat(list().problems()).singleElement().asString().contains("no rollout");
+  }
+
+  @Test
+  void aPinShowsWhereverCodexKeepsItAndAnotherSectionIsNone() throws Exception {
+    SessionRef flagged = codex.create("flagged");
+    SessionRef inTheApp = codex.create("in the app");
+    SessionRef filed = codex.create("filed");
+    codex.pin(thread);
+    Sql.run(codex.index, "ALTER TABLE threads ADD COLUMN is_pinned DEFAULT 0");
+    Sql.run(codex.index, "UPDATE threads SET is_pinned = 1 WHERE id = ?", flagged.id());
+    Sql.run(codex.index, "UPDATE threads SET thread_section_id = 'mine' WHERE id = ?", filed.id());
+    Files.writeString(
+        codex.home.resolve(".codex-global-state.json"),
+        "{\"other\":[\"%s\"],\"pinned-thread-ids\":[\"%s\"]}".formatted(filed.id(), inTheApp.id()));
+
+    assertThat(list().sessions())
+        .filteredOn(row -> row.pinned().orElseThrow())
+        .extracting(SessionRow::ref)
+        .containsExactlyInAnyOrder(thread, flagged, inTheApp);
+  }
+
+  @Test
+  void aLaterIndexClosesEveryDoorInTheProbe() throws Exception {
+    codex.upgradeStore();
+
+    try (SessionControl control = codex.open()) {
+      HarnessInfo info = control.harnesses().get(0);
+      assertThat(info.version()).contains("0.177.3");
+      assertThat(info.availability(SessionVerb.DELETE).reason().orElseThrow())
+          .contains("state_6.sqlite");
+    }
+  }
+
+  private Path moveRolloutToTheArchive() throws Exception {
+    Path rollout = codex.rollout(thread);
+    return Files.move(
+        rollout,
+        Files.createDirectory(codex.home.resolve("archived_sessions"))
+            .resolve(rollout.getFileName()));
+  }
+
+  private String onlyProblem() {
+    assertThat(list().problems()).hasSize(1);
+    return list().problems().get(0).message();
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void theWayBackMakesAFolderThatIsGone() throws Exception {
+    Path moved = moveRolloutToTheArchive();
+    Path day = codex.home.resolve(CodexFixture.DAY);
+    Files.delete(day);
+
+    assertThat(onlyProblem().lines())
+        .contains("mkdir -p %s && mv -n %s %s/".formatted(day, moved, day));
+  }
+
+  @Test
+  void whereNoLockTellsAFreshMoveIsTakenToBeUnderWay() throws Exception {
+    Files.delete(codex.home.resolve("thread-writer-locks"));
+    moveRolloutToTheArchive();
+
+    assertThat(onlyProblem()).contains("at work").doesNotContain("mv -n");
+  }
+
+  @Test
+  void noMoveIsAdvisedOverASecondCopyOrIntoAnotherHome() throws Exception {
+    Files.copy(moveRolloutToTheArchive(), codex.rollout(thread));
+    assertThat(onlyProblem()).doesNotContain("mv -n");
+
+    Files.delete(codex.rollout(thread));
+    Sql.run(codex.index, "UPDATE threads SET rollout_path = '/original' || rollout_path");
+    assertThat(onlyProblem()).doesNotContain("mv -n");
   }
 
   @ParameterizedTest

@@ -45,7 +45,7 @@ final class AppServer implements WarmPool.Helper {
           rpc.await(greeting, "waiting for codex app-server to start", AppServer::ended, deadline);
     } catch (SessionControlException e) {
       if (child.isAlive() && Backfill.isUnderWay(home)) {
-        throw SessionControlException.of(e.reason(), e.getMessage() + " " + Backfill.LEFT_RUNNING);
+        throw SessionControlException.of(e.reason(), e.getMessage() + " " + Child.LEFT_TO_FINISH);
       }
       close();
       throw e;

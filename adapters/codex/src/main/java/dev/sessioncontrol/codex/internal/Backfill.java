@@ -10,9 +10,9 @@ import java.util.Optional;
  * its lease, and every later Codex in that home then fails to start for 15 minutes.
  */
 final class Backfill {
-  static final String LEFT_RUNNING =
-      "Codex is building its index, and was left to finish: ending it would lock the home for 15"
-          + " minutes.";
+  static final String UNDER_WAY =
+      "Codex has not finished building its index. Do not end it meanwhile: that would lock the home"
+          + " for 15 minutes.";
 
   private static final Duration START_UP = Duration.ofSeconds(3);
   private static final Duration POLL = Duration.ofMillis(50);

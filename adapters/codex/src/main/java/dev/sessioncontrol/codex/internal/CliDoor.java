@@ -4,7 +4,6 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
-import dev.sessioncontrol.support.internal.process.Child;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import java.util.ArrayList;
@@ -43,24 +42,11 @@ final class CliDoor implements CodexDoor {
 
   @Override
   public Receipt open(Snapshot before, BooleanSupplier halfway, Deadline deadline) {
-    Receipt receipt =
-        children.change(
-            command,
-            exit -> exit.code() == 0 ? Receipt.ok() : Refusals.ofCommand(verb, exit, before),
-            halfway,
-            () -> Backfill.isUnderWay(home),
-            deadline);
-    return receipt.message().endsWith(Child.LEFT_TO_FINISH) && Backfill.isUnderWay(home)
-        ? Receipt.lost(
-            receipt.reason(),
-            receipt
-                .message()
-                .replace(
-                    Child.LEFT_TO_FINISH,
-                    Backfill.LEFT_RUNNING
-                        + " It may then still "
-                        + verb.wireName()
-                        + " the thread."))
-        : receipt;
+    return children.change(
+        command,
+        exit -> exit.code() == 0 ? Receipt.ok() : Refusals.ofCommand(verb, exit, before),
+        halfway,
+        () -> Backfill.isUnderWay(home),
+        deadline);
   }
 }

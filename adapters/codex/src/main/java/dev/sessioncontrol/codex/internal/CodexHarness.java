@@ -113,6 +113,11 @@ public final class CodexHarness implements Harness {
   public void probe(HarnessInfo.Builder info, Deadline deadline) {
     homes.find().ifPresent(home -> info.store(home.folder().toString()));
     info.closedWhenArchived(SessionVerb.RENAME, Refusals.RENAME_OF_ARCHIVED);
+    probeProgram(info, deadline);
+    homes.find().ifPresent(home -> ThreadIndex.GENERATIONS.check(home.databaseFolder()));
+  }
+
+  private void probeProgram(HarnessInfo.Builder info, Deadline deadline) {
     CodexRelease release;
     try {
       release = releases.installed(deadline);

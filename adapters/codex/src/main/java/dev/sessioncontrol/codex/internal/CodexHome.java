@@ -26,7 +26,7 @@ import java.util.TreeMap;
  */
 record CodexHome(Path folder, Path databaseFolder, HomeEnvironment environment) {
   static final String HOME_VARIABLE = "CODEX_HOME";
-  private static final String DATABASE_VARIABLE = "CODEX_SQLITE_HOME";
+  static final String DATABASE_VARIABLE = "CODEX_SQLITE_HOME";
   private static final int LARGEST_CONFIG = 4 * 1024 * 1024;
 
   static Optional<CodexHome> locate(HarnessContext context, Optional<Path> configured) {

@@ -1,25 +1,27 @@
 package dev.sessioncontrol.codex.internal;
 
-import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Program;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
+import dev.sessioncontrol.support.internal.process.ProgramVersions;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Finds the installed Codex, and asks it what it is once for each file that it has been. */
 final class CodexReleases {
-  private record Known(Program program, Path realPath, FileTime modified, CodexRelease release) {}
+  private static final List<String> HOME_VARIABLES =
+      List.of(CodexHome.HOME_VARIABLE, CodexHome.DATABASE_VARIABLE);
+
+  /** What a build from source calls itself. */
+  private static final Version NO_RELEASE = new Version(0, 0, 0);
 
   private final HarnessContext context;
   private final Children children;
-  private volatile @Nullable Known known;
+  private final ProgramVersions versions = new ProgramVersions();
+  private final Map<Version, Boolean> hasDaemon = new ConcurrentHashMap<>();
 
   CodexReleases(HarnessContext context, Children children) {
     this.context = context;
@@ -32,34 +34,20 @@ final class CodexReleases {
 
   CodexRelease installed(Deadline deadline) {
     Program program = program();
-    Path realPath = Folders.real(program.path());
-    FileTime modified =
-        StoreFiles.stat(realPath)
-            .map(BasicFileAttributes::lastModifiedTime)
-            .orElse(FileTime.fromMillis(0));
-    Known last = known;
-    if (last == null || !last.equals(new Known(program, realPath, modified, last.release))) {
-      Version version =
-          Version.find(ask(program, "--version", deadline))
-              .filter(CodexReleases::isRelease)
-              .orElse(null);
-      CodexRelease assumed = new CodexRelease(program, version, true);
-      // Which release brought the daemon is not known, so an older one is asked.
-      boolean hasDaemon =
-          assumed.locksItsThreads() || ask(program, "--help", deadline).contains("--no-daemon");
-      last = new Known(program, realPath, modified, new CodexRelease(program, version, hasDaemon));
-      known = last;
+    Version version =
+        versions
+            .of(program, () -> children.version(context, program, HOME_VARIABLES, deadline))
+            .filter(found -> !found.equals(NO_RELEASE))
+            .orElse(null);
+    CodexRelease recent = new CodexRelease(program, version, true);
+    if (version == null || recent.locksItsThreads()) {
+      return recent;
     }
-    return last.release;
-  }
-
-  /** A build from source calls itself 0.0.0. */
-  private static boolean isRelease(Version version) {
-    return !version.equals(new Version(0, 0, 0));
-  }
-
-  private String ask(Program program, String flag, Deadline deadline) {
-    return children.describe(
-        context, program, flag, List.of("CODEX_HOME", "CODEX_SQLITE_HOME"), deadline);
+    // Which release brought the daemon is not known, so an older one is asked.
+    if (!hasDaemon.containsKey(version)) {
+      String help = children.describe(context, program, "--help", HOME_VARIABLES, deadline);
+      hasDaemon.put(version, help.contains("--no-daemon"));
+    }
+    return new CodexRelease(program, version, hasDaemon.getOrDefault(version, false));
   }
 }

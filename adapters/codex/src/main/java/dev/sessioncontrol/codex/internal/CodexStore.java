@@ -6,11 +6,15 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class CodexStore {
   private final CodexHome home;
   private @Nullable Map<String, String> names;
+  private @Nullable Set<String> desktopPins;
 
   CodexStore(CodexHome home) {
     this.home = home;
@@ -51,7 +56,7 @@ final class CodexStore {
     try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
       ThreadIndex.State state = index.state();
       if (state == ThreadIndex.State.COMPLETE) {
-        listFromIndex(index, query, page);
+        listFromIndex(index, query, page, deadline);
         return;
       }
       if (state == ThreadIndex.State.BUILDING) {
@@ -64,30 +69,63 @@ final class CodexStore {
   }
 
   SessionRow row(StoredThread thread) {
-    return thread.row(this::names);
+    if (desktopPins == null) {
+      desktopPins = DesktopPins.read(home);
+    }
+    SessionRow row = thread.row(this::names);
+    return desktopPins.contains(thread.id()) ? row.toBuilder().pinned(true).build() : row;
   }
 
-  private void listFromIndex(ThreadIndex index, SessionQuery query, PageCollector page) {
-    List<ThreadIndex.Entry> shown = new ArrayList<>();
+  private void listFromIndex(
+      ThreadIndex index, SessionQuery query, PageCollector page, Deadline deadline) {
+    List<StoredThread> shown = new ArrayList<>();
     index.scan(
         query.state(),
         page.newestWanted(),
         entry -> {
-          if (page.offer(entry.row())) {
-            shown.add(entry);
+          // Files are looked at for the rows of the page, and to learn whose a review is.
+          if (entry.isReview() ? page.wants(SortKey.of(entry.row())) : page.offer(entry.row())) {
+            StoreErrors.orReport(
+                () -> {
+                  StoredThread thread = withItsRollout(entry);
+                  if (page.offer(row(thread))) {
+                    shown.add(thread);
+                  }
+                },
+                StoreErrors.problemsOf(page));
           }
           return !page.isFull();
         });
-    // Only the rows of the page are checked against their files.
-    for (ThreadIndex.Entry entry : shown) {
-      StoreErrors.orReport(
-          () -> {
-            StoredThread thread = withItsRollout(entry);
-            page.offer(row(thread));
-            thread.mismatch().ifPresent(page::problem);
-          },
-          StoreErrors.problemsOf(page));
+    StoreErrors.orReport(
+        () -> reportMismatches(withAllTheirParts(shown, index, deadline), page, deadline),
+        StoreErrors.problemsOf(page));
+  }
+
+  /** Adds what Codex moves along with a rollout: those from before a revert, and children's. */
+  private Collection<StoredThread> withAllTheirParts(
+      List<StoredThread> threads, ThreadIndex index, Deadline deadline) {
+    Map<String, StoredThread> whole = new LinkedHashMap<>();
+    RolloutWalk walk = null;
+    for (StoredThread thread : threads) {
+      if (thread.entry() != null && thread.entry().wasReverted()) {
+        walk = walk != null ? walk : new RolloutWalk(home, deadline);
+        thread =
+            new StoredThread(
+                thread.id(), thread.entry(), walk.rollouts(thread.id(), thread.names()));
+      }
+      whole.put(thread.id(), thread);
+      if (thread.isTorn()) {
+        for (String child : Refs.descendants(thread.id(), index::spawnedBy)) {
+          index.find(child).ifPresent(entry -> whole.putIfAbsent(child, withItsRollout(entry)));
+        }
+      }
     }
+    return whole.values();
+  }
+
+  private void reportMismatches(
+      Collection<StoredThread> threads, PageCollector page, Deadline deadline) {
+    new Mismatches(home, WriterLocks.of(home), threads, deadline).messages().forEach(page::problem);
   }
 
   private void listFromFiles(PageCollector page, Deadline deadline) {
@@ -102,6 +140,7 @@ final class CodexStore {
               current ->
                   newestFirst.put(SortKey.of(current.modified(), ThreadIds.ref(id)), thread));
     }
+    List<StoredThread> shown = new ArrayList<>();
     newestFirst.forEach(
         (key, thread) -> {
           if (page.wants(key)) {
@@ -111,10 +150,11 @@ final class CodexStore {
               page.problem(
                   "Cannot read " + first.path() + ": it does not start as a rollout does.");
             } else if (page.offer(row(thread))) {
-              thread.mismatch().ifPresent(page::problem);
+              shown.add(thread);
             }
           }
         });
+    reportMismatches(shown, page, deadline);
   }
 
   private StoredThread withItsRollout(ThreadIndex.Entry entry) {

@@ -35,7 +35,8 @@ final class Refusals {
             + "It does not say why. Likely causes: another Codex has the thread or a child of it"
             + " open"
             + (verb == SessionVerb.DELETE ? ", a fork depends on it" : "")
-            + ", or its rollout is damaged or misplaced. The RPC door gives the reason.");
+            + ", another program has locked its index, or its rollout is damaged or misplaced. The"
+            + " RPC door gives the reason.");
   }
 
   /** Nearly all of the app-server's errors have the same code, so only their text tells. */
@@ -46,6 +47,9 @@ final class Refusals {
     if (message.contains("forked history still references it")) {
       return Receipt.refused(
           Reason.BLOCKED, "A fork depends on this thread's history. Delete the fork first.");
+    }
+    if (message.contains("delete the attached thread first")) {
+      return Receipt.refused(Reason.BLOCKED, "A fork is attached to this thread. Delete it first.");
     }
     if (message.contains("unknown variant")) {
       return Receipt.refused(

@@ -21,6 +21,10 @@ record Rollout(RolloutName name, Path path, boolean archived, long size, Instant
     return StoreFiles.name(path).endsWith(RolloutName.COMPRESSED);
   }
 
+  Path folder() {
+    return Objects.requireNonNull(path.getParent());
+  }
+
   Trace trace() {
     return Trace.of(
         name.revision() == null ? "rollout" : "rollout " + name.revision(),

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.Lines;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -22,9 +23,11 @@ import org.jspecify.annotations.Nullable;
 record RolloutHead(
     @Nullable String cwd,
     @Nullable Instant createdAt,
-    @Nullable String parent,
+    @Nullable Parent parent,
     @Nullable Base historyBase,
     @Nullable String firstPrompt) {
+  record Parent(String id, Tie tie) {}
+
   /** The part of another rollout that comes before this one: up to an ordinal, and an offset. */
   record Base(String historyId, long endOrdinal, long endOffset) {}
 
@@ -42,8 +45,11 @@ record RolloutHead(
     return read(rollout, LINES_BEFORE_PROMPT);
   }
 
-  private static Optional<RolloutHead> read(Rollout rollout, int furtherLines) {
+  @Nullable SessionRef parentRef() {
+    return parent == null ? null : ThreadIds.ref(parent.id());
+  }
 
+  private static Optional<RolloutHead> read(Rollout rollout, int furtherLines) {
     try (InputStream file = StoreFiles.open(rollout.path());
         Lines lines =
             new Lines(
@@ -61,7 +67,7 @@ record RolloutHead(
           new RolloutHead(
               Json.text(meta.path("cwd")),
               Json.time(meta.path("timestamp")),
-              Json.text(meta.at("/source/subagent/thread_spawn/parent_thread_id")),
+              parent(meta),
               base(meta.path("history_base")),
               firstPrompt(lines, furtherLines)));
     } catch (IOException e) {
@@ -86,6 +92,16 @@ record RolloutHead(
       }
     }
     return null;
+  }
+
+  private static @Nullable Parent parent(JsonNode meta) {
+    String spawner = Tie.spawner(meta.path("source"));
+    if (spawner != null) {
+      return new Parent(spawner, Tie.SPAWNED);
+    }
+    boolean attached = meta.path("attached_thread").asBoolean();
+    String id = Json.text(meta.path(attached ? "forked_from_id" : "parent_thread_id"));
+    return id == null ? null : new Parent(id, attached ? Tie.ATTACHED : Tie.REVIEW);
   }
 
   private static @Nullable Base base(JsonNode base) {

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.codex.internal;
 
 import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
@@ -25,6 +26,10 @@ final class RolloutWalk {
     this.home = home;
     visit(home.sessions(), 0, deadline);
     visit(home.archivedSessions(), 0, deadline);
+  }
+
+  static RolloutWalk once(CodexHome home, Batch batch, Deadline deadline) {
+    return batch.once(RolloutWalk.class, home.folder(), () -> new RolloutWalk(home, deadline));
   }
 
   Set<String> threads() {

@@ -1,9 +1,10 @@
 package dev.sessioncontrol.codex.internal;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Trace;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -34,7 +35,7 @@ record StoredThread(String id, ThreadIndex.@Nullable Entry entry, List<Rollout> 
   static Optional<StoredThread> readByKey(String id, ThreadIndex index, CodexHome home) {
     return index
         .find(id)
-        .filter(entry -> entry.rolloutName().stream().allMatch(name -> name.revision() == null))
+        .filter(entry -> !entry.wasReverted())
         .map(
             entry ->
                 new StoredThread(id, entry, Rollout.locate(home, entry.rolloutName(), List.of())))
@@ -45,7 +46,11 @@ record StoredThread(String id, ThreadIndex.@Nullable Entry entry, List<Rollout> 
   SessionRow row(Supplier<Map<String, String>> names) {
     Long size = current().map(Rollout::size).orElse(null);
     if (entry != null) {
-      return entry.row().toBuilder().sizeBytes(size).build();
+      SessionRow.Builder row = entry.row().toBuilder().sizeBytes(size);
+      if (entry.isReview()) {
+        current().flatMap(RolloutHead::readMeta).map(RolloutHead::parentRef).ifPresent(row::parent);
+      }
+      return row.build();
     }
     RolloutHead head = RolloutHead.readWithPrompt(rollouts.get(0)).orElse(RolloutHead.UNKNOWN);
     String name = names.get().getOrDefault(id, "");
@@ -56,7 +61,7 @@ record StoredThread(String id, ThreadIndex.@Nullable Entry entry, List<Rollout> 
         .createdAt(head.createdAt())
         .archived(current.archived())
         .sizeBytes(size)
-        .parent(head.parent() == null ? null : ThreadIds.ref(head.parent()))
+        .parent(head.parentRef())
         .build();
   }
 
@@ -70,23 +75,27 @@ record StoredThread(String id, ThreadIndex.@Nullable Entry entry, List<Rollout> 
     return Stream.concat(row, rollouts.stream().map(Rollout::trace)).distinct().toList();
   }
 
-  /** Says how the row and the files disagree, if they do. */
-  Optional<String> mismatch() {
-    if (rollouts.isEmpty()) {
-      return Optional.of(
-          "Thread "
-              + id
-              + " has a row in Codex's index, but no rollout in this home. Deleting it removes the"
-              + " row.");
-    }
-    if (traces().stream().map(Trace::place).distinct().count() > 1) {
-      return Optional.of(
-          "Thread "
-              + id
-              + " is neither active nor archived: "
-              + traces().stream().map(Trace::toString).collect(joining(", "))
-              + ". Codex can still delete it.");
-    }
-    return Optional.empty();
+  List<RolloutName> names() {
+    return rollouts.stream().map(Rollout::name).toList();
+  }
+
+  boolean liesWholly(boolean archived) {
+    return traces().stream().allMatch(trace -> trace.place() == Trace.Place.of(archived));
+  }
+
+  /** Returns whether the row and the files disagree. */
+  boolean isTorn() {
+    return rollouts.isEmpty() || !(liesWholly(true) || liesWholly(false));
+  }
+
+  /** In a home that was copied, the rows still point at the files of the original. */
+  Optional<Path> copyElsewhere() {
+    return Optional.ofNullable(entry)
+        .flatMap(ThreadIndex.Entry::path)
+        .filter(Files::isRegularFile)
+        .filter(
+            path ->
+                rollouts.stream()
+                    .noneMatch(own -> Folders.real(own.path()).equals(Folders.real(path))));
   }
 }

@@ -3,13 +3,16 @@ package dev.sessioncontrol.codex.internal;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Comparator;
@@ -32,14 +35,38 @@ final class ThreadIndex implements AutoCloseable {
     COMPLETE
   }
 
-  /** A thread's row, and the two facts about it that a {@link SessionRow} has no room for. */
-  record Entry(SessionRow row, String rolloutPath, String name) {
+  /**
+   * A thread's row, and the facts about it that a {@link SessionRow} has no room for.
+   *
+   * @param isReview whether it has a parent that only its rollout names
+   */
+  record Entry(SessionRow row, String rolloutPath, String name, boolean isReview) {
     List<RolloutName> rolloutName() {
       return RolloutName.parse(rolloutPath).stream().toList();
+    }
+
+    boolean wasReverted() {
+      return rolloutName().stream().anyMatch(rollout -> rollout.revision() != null);
+    }
+
+    /** Gives nothing for a path that this system cannot follow. */
+    Optional<Path> path() {
+      try {
+        return Optional.of(Path.of(rolloutPath)).filter(Path::isAbsolute);
+      } catch (InvalidPathException e) {
+        return Optional.empty();
+      }
     }
   }
 
   private static final Pattern FILE_NAME = Pattern.compile("state_(\\d{1,9})\\.sqlite");
+
+  /** Codex raises the number when it starts an index afresh, and leaves the old file behind. */
+  static final Generations GENERATIONS = Generations.of("Codex").laterIfNumberedAbove(FILE_NAME, 5);
+
+  /** The section that Codex makes for pinned threads. It has this id in every home. */
+  private static final String PINNED_SECTION = "01984de2-8f74-7c91-a3b2-5c5e937cf318";
+
   private static final List<String> WANTED =
       List.of(
           "id",
@@ -50,6 +77,8 @@ final class ThreadIndex implements AutoCloseable {
           "preview",
           "archived",
           "is_pinned",
+          "thread_section_id",
+          "attached_thread_parent_id",
           "model",
           "source");
 
@@ -62,6 +91,7 @@ final class ThreadIndex implements AutoCloseable {
   }
 
   static ThreadIndex open(CodexHome home, Deadline deadline) {
+    GENERATIONS.check(home.databaseFolder());
     Sqlite database = newestFile(home).flatMap(file -> Sqlite.open(file, deadline)).orElse(null);
     if (database == null) {
       return new ThreadIndex(null, Set.of());
@@ -85,12 +115,10 @@ final class ThreadIndex implements AutoCloseable {
   }
 
   Optional<Entry> find(String id) {
-    return database == null || columns.isEmpty()
-        ? Optional.empty()
-        : database.query(select() + " WHERE id = ?", id).stream().findFirst().map(this::entry);
+    return having("id", "= ?", id).findFirst();
   }
 
-  List<String> childrenOf(String id) {
+  List<String> spawnedBy(String id) {
     if (database == null || !database.hasTable("thread_spawn_edges")) {
       return List.of();
     }
@@ -101,6 +129,26 @@ final class ThreadIndex implements AutoCloseable {
         .stream()
         .map(edge -> edge.requireText("child_thread_id"))
         .toList();
+  }
+
+  List<String> attachedTo(String id) {
+    return having("attached_thread_parent_id", "= ?", id)
+        .map(entry -> entry.row().ref().id())
+        .toList();
+  }
+
+  /** The source of a review is a JSON object, and a range finds those by the column's index. */
+  List<Entry> reviews() {
+    return having("source", ">= ? AND source NOT LIKE '%\"thread_spawn\"%'", "{")
+        .filter(Entry::isReview)
+        .toList();
+  }
+
+  private Stream<Entry> having(String column, String test, String value) {
+    return database == null || !columns.contains(column)
+        ? Stream.empty()
+        : database.query(select() + " WHERE " + column + " " + test, value).stream()
+            .map(this::entry);
   }
 
   /** Visits rows in the order of a listing, for as long as the visitor returns true. */
@@ -157,10 +205,9 @@ final class ThreadIndex implements AutoCloseable {
   private Entry entry(SqlRow row) {
     // Before there was a name column, a rename overwrote the title.
     String name = row.text(columns.contains("name") ? "name" : "title");
-    String parent =
-        Json.text(
-            Json.parse(objectOrEmpty(row.text("source")))
-                .at("/subagent/thread_spawn/parent_thread_id"));
+    JsonNode source = Json.parse(objectOrEmpty(row.text("source")));
+    String spawner = Tie.spawner(source);
+    String parent = spawner != null ? spawner : row.text("attached_thread_parent_id");
     return new Entry(
         SessionRow.builder(
                 ThreadIds.ref(row.requireText("id")),
@@ -173,12 +220,20 @@ final class ThreadIndex implements AutoCloseable {
             .cwd(withoutWindowsPrefix(row.textOrEmpty("cwd")))
             .createdAt(row.time("created"))
             .archived(row.flag("archived"))
-            .pinned(row.has("is_pinned") ? row.flag("is_pinned") : null)
+            .pinned(pinned(row))
             .model(row.text("model"))
             .parent(parent == null ? null : ThreadIds.ref(parent))
             .build(),
         withoutWindowsPrefix(row.textOrEmpty("rollout_path")),
-        requireNonNullElse(name, ""));
+        requireNonNullElse(name, ""),
+        parent == null && source.has("subagent"));
+  }
+
+  /** A pin was a flag at first, and is now a place in a section. */
+  private @Nullable Boolean pinned(SqlRow row) {
+    return columns.contains("is_pinned") || columns.contains("thread_section_id")
+        ? row.flag("is_pinned") || PINNED_SECTION.equals(row.text("thread_section_id"))
+        : null;
   }
 
   private static String objectOrEmpty(@Nullable String source) {
@@ -192,7 +247,6 @@ final class ThreadIndex implements AutoCloseable {
     return path.startsWith("\\\\?\\") ? path.substring("\\\\?\\".length()) : path;
   }
 
-  /** The number is the schema's generation, and Codex leaves the file of an earlier one behind. */
   static Optional<Path> newestFile(CodexHome home) {
     return StoreFiles.entries(home.databaseFolder()).stream()
         .map(file -> FILE_NAME.matcher(StoreFiles.name(file)))

@@ -1,0 +1,113 @@
+package dev.sessioncontrol.codex.internal;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Trace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Says how the rows and files of some threads disagree, and what mends that. */
+final class Mismatches {
+  private static final Duration LONGEST_MOVE = Duration.ofMinutes(1);
+
+  private final WriterLocks locks;
+  private final WayBack wayBack;
+  private final List<String> stranded = new ArrayList<>();
+  private final List<String> others = new ArrayList<>();
+
+  /**
+   * Reads the torn ones among these threads again, between two looks at their locks: a thread that
+   * a Codex is moving looks just like one that it has left stranded.
+   */
+  Mismatches(
+      CodexHome home, WriterLocks locks, Collection<StoredThread> threads, Deadline deadline) {
+    this.locks = locks;
+    this.wayBack = new WayBack(home);
+    List<StoredThread> torn = threads.stream().filter(StoredThread::isTorn).toList();
+    if (torn.isEmpty()) {
+      return;
+    }
+    Set<StoredThread> wereAtWork = torn.stream().filter(this::isAtWork).collect(toSet());
+    RolloutWalk walk = new RolloutWalk(home, deadline);
+    try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
+      for (StoredThread was : torn) {
+        StoredThread.read(was.id(), index, walk, was.names())
+            .ifPresent(now -> note(now, wereAtWork.contains(was) || isAtWork(now)));
+      }
+    }
+  }
+
+  /** Returns whether moving files back would mend one of the threads. */
+  boolean haveAWayBack() {
+    return !stranded.isEmpty();
+  }
+
+  /** The shell line stands between two sentences, so that no text is ever joined to it. */
+  List<String> messages() {
+    List<String> messages = new ArrayList<>();
+    if (haveAWayBack()) {
+      messages.add(
+          String.join(" ", stranded)
+              + " Codex cannot find a rollout that is not where its row says. To mend that, run:\n"
+              + wayBack.line()
+              + "\nAfter that, archive, unarchive and resume work again.");
+    }
+    messages.addAll(others);
+    return messages;
+  }
+
+  private void note(StoredThread thread, boolean isAtWork) {
+    String state =
+        "Thread %s has %s."
+            .formatted(
+                thread.id(), thread.traces().stream().map(Trace::toString).collect(joining(", ")));
+    if (!isAtWork && wayBack.add(thread)) {
+      stranded.add(state);
+    } else if (thread.isTorn()) {
+      others.add(state + " " + nextStep(thread, isAtWork));
+    }
+  }
+
+  private static String nextStep(StoredThread thread, boolean isAtWork) {
+    if (isAtWork) {
+      return "A Codex may still be at work on it. Leave its files alone, and look again in a"
+          + " minute.";
+    }
+    return thread.rollouts().isEmpty()
+        ? "It has no rollout in this home. Deleting it removes the row."
+        : "So it is neither active nor archived. Codex can still delete it.";
+  }
+
+  /** Where no lock tells, a move is taken to be under way for a while after it began. */
+  private boolean isAtWork(StoredThread thread) {
+    Activity activity = locks.activity(thread.id());
+    Instant longAgo = Instant.now().minus(LONGEST_MOVE);
+    return activity == Activity.BUSY
+        || (activity == Activity.UNKNOWN
+            && thread.rollouts().stream()
+                .flatMap(rollout -> lastMoved(rollout).stream())
+                .anyMatch(longAgo::isBefore));
+  }
+
+  private static Optional<Instant> lastMoved(Rollout rollout) {
+    try {
+      return Optional.of(((FileTime) Files.getAttribute(rollout.path(), "unix:ctime")).toInstant());
+    } catch (IOException e) {
+      // It has just been moved again.
+      return Optional.of(Instant.now());
+    } catch (UnsupportedOperationException e) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package dev.sessioncontrol.codex.internal;
+
+import dev.sessioncontrol.spi.Batch;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.Refs;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Finds the threads that belong to another or depend on it. What only rollouts tell is read once
+ * for a batch, so a thread that is named here may be gone.
+ */
+final class Relatives {
+  private final CodexHome home;
+  private final ThreadIndex index;
+  private final boolean indexIsComplete;
+  private final Batch batch;
+  private final Deadline deadline;
+
+  Relatives(CodexHome home, ThreadIndex index, Batch batch, Deadline deadline) {
+    this.home = home;
+    this.index = index;
+    this.indexIsComplete = index.state() == ThreadIndex.State.COMPLETE;
+    this.batch = batch;
+    this.deadline = deadline;
+  }
+
+  /** Returns all that descend from a thread by these ties, nearest first. */
+  Set<String> descendants(String thread, Tie... ties) {
+    return Refs.descendants(
+        thread, parent -> Stream.of(ties).flatMap(tie -> children(parent, tie).stream()).toList());
+  }
+
+  /** Returns the threads that Codex wants deleted before this one. */
+  Stream<String> dependants(StoredThread thread) {
+    return Stream.concat(
+            thread.rollouts().stream().flatMap(rollout -> everyone().forksOf(rollout).stream()),
+            children(thread.id(), Tie.ATTACHED).stream())
+        .filter(
+            fork ->
+                !walk().rollouts(fork, List.of()).isEmpty()
+                    || index.attachedTo(thread.id()).contains(fork));
+  }
+
+  private Collection<String> children(String thread, Tie tie) {
+    if (!indexIsComplete) {
+      return everyone().childrenOf(thread, tie);
+    }
+    return switch (tie) {
+      case SPAWNED -> index.spawnedBy(thread);
+      case ATTACHED -> index.attachedTo(thread);
+      case REVIEW -> reviews().childrenOf(thread, tie);
+    };
+  }
+
+  private Lineage everyone() {
+    return batch.once(
+        Lineage.class,
+        home.folder(),
+        () ->
+            new Lineage(
+                walk().threads().stream().flatMap(id -> walk().rollouts(id, List.of()).stream()),
+                deadline));
+  }
+
+  /** The index knows which threads are reviews, and only their rollouts know of what. */
+  private Lineage reviews() {
+    return batch.once(
+        Lineage.class,
+        List.of(home.folder(), Tie.REVIEW),
+        () ->
+            new Lineage(
+                index.reviews().stream()
+                    .flatMap(entry -> Rollout.glance(home, entry.rolloutName()).stream()),
+                deadline));
+  }
+
+  private RolloutWalk walk() {
+    return RolloutWalk.once(home, batch, deadline);
+  }
+}
