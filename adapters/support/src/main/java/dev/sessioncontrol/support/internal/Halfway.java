@@ -33,10 +33,15 @@ public final class Halfway {
    */
   public static BooleanSupplier of(SessionVerb verb, Attempt attempt, Snapshot before) {
     return () -> {
+      boolean interrupted = Thread.interrupted();
       try {
         return isHalfway(verb, before, attempt.after(before, NO_ANSWER_YET, Deadline.after(LOOK)));
       } catch (SessionControlException e) {
         return true;
+      } finally {
+        if (interrupted) {
+          Thread.currentThread().interrupt();
+        }
       }
     };
   }

@@ -64,8 +64,9 @@ final class Child {
   }
 
   /**
-   * Leaves the descendants to end by themselves. With a change unanswered, one of them may be a
-   * harness in the middle of a write, which only the server can tell.
+   * Leaves the descendants to end by themselves, and gives the process time to wait for them. With
+   * a change unanswered, one of them may be a harness in the middle of a write, which only the
+   * server can tell.
    */
   void spareDescendants() {
     sparesDescendants = true;
@@ -85,7 +86,7 @@ final class Child {
       exitsInGrace();
     }
     family.forEach(ProcessHandle::destroy);
-    exitsInGrace();
+    exitsWithin(sparesDescendants ? Client.READING_BACK : GRACE);
     kill();
     family.forEach(ProcessHandle::destroyForcibly);
     exitsInGrace();
@@ -105,8 +106,12 @@ final class Child {
   }
 
   private boolean exitsInGrace() {
+    return exitsWithin(GRACE);
+  }
+
+  private boolean exitsWithin(Duration time) {
     try {
-      return process.waitFor(GRACE.toNanos(), NANOSECONDS);
+      return process.waitFor(time.toNanos(), NANOSECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return false;

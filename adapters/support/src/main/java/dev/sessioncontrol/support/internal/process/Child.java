@@ -23,7 +23,7 @@ public final class Child {
           + " minute.";
 
   private static final Duration GRACE = Duration.ofSeconds(1);
-  private static final Duration LONGEST_WRITE = Duration.ofSeconds(12);
+  static final Duration LONGEST_WRITE = Duration.ofSeconds(12);
   private static final Duration POLL = Duration.ofMillis(10);
 
   /** A change that the child has been sent. */
@@ -32,11 +32,13 @@ public final class Child {
   private final Process process;
   private final Capture stderr;
   private final BooleanSupplier mustBeSpared;
+  private final Duration longestWrite;
   private volatile boolean stopped;
   private volatile boolean leftToFinish;
   private @Nullable Change change;
 
-  Child(Process process, BooleanSupplier mustBeSpared) {
+  Child(Process process, BooleanSupplier mustBeSpared, Duration longestWrite) {
+    this.longestWrite = longestWrite;
     this.process = process;
     this.stderr = new Capture(process.getErrorStream());
     this.mustBeSpared = mustBeSpared;
@@ -105,7 +107,7 @@ public final class Child {
     }
     boolean interrupted = Thread.interrupted();
     try {
-      Deadline patience = Deadline.after(LONGEST_WRITE);
+      Deadline patience = Deadline.after(longestWrite);
       while (!answersSoon(sent) && !mustBeSpared.getAsBoolean() && !killUnlessHalfway(sent)) {
         if (patience.expired()) {
           leftToFinish = true;

@@ -15,6 +15,7 @@ import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -37,7 +38,16 @@ public final class Children implements AutoCloseable {
   }
 
   private final Set<Child> running = new HashSet<>();
+  private final Duration longestWrite;
   private boolean closed;
+
+  public Children() {
+    this(Child.LONGEST_WRITE);
+  }
+
+  Children(Duration longestWrite) {
+    this.longestWrite = longestWrite;
+  }
 
   /**
    * Starts a command, in a process group of its own.
@@ -68,7 +78,7 @@ public final class Children implements AutoCloseable {
           Stream.of(ProcessGroups.launcher(), wrapper, builder.command())
               .flatMap(List::stream)
               .toList());
-      Child child = new Child(builder.start(), mustBeSpared);
+      Child child = new Child(builder.start(), mustBeSpared, longestWrite);
       running.add(child);
       return child;
     } catch (IOException e) {

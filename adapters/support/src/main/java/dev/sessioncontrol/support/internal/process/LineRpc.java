@@ -25,6 +25,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Speaks JSON-RPC to a child, one message a line. Thread-safe. */
 public final class LineRpc implements AutoCloseable {
@@ -40,6 +41,8 @@ public final class LineRpc implements AutoCloseable {
   private final ExecutorService writer =
       Executors.newSingleThreadExecutor(new DaemonThreads("rpc-write"));
   private volatile boolean open = true;
+  private volatile @Nullable Future<JsonNode> answerToChange;
+  private volatile boolean closing;
 
   public LineRpc(Child child, RpcHandler handler) {
     this.child = child;
@@ -108,6 +111,7 @@ public final class LineRpc implements AutoCloseable {
     // Held, so that closing cannot come between the request and the note of it.
     synchronized (child) {
       reply = request.get();
+      answerToChange = reply;
       child.expectAnswer(reply::isDone, halfway);
     }
     try {
@@ -133,14 +137,27 @@ public final class LineRpc implements AutoCloseable {
     return open && child.isAlive();
   }
 
-  /** Closes the child's input, which asks a server to end, and stops one that does not. */
+  /**
+   * Closes the child's input, which asks a server to end, and stops one that does not. One that was
+   * left to finish a write keeps its input until it has answered.
+   */
   @Override
   public void close() {
     child.settle();
+    open = false;
+    closing = true;
+    if (isStillWriting()) {
+      return;
+    }
     hangUp();
     if (!child.awaitExit(CLEAN_EXIT)) {
       child.stop();
     }
+  }
+
+  private boolean isStillWriting() {
+    Future<JsonNode> answer = answerToChange;
+    return child.isLeftToFinish() && answer != null && !answer.isDone();
   }
 
   private void hangUp() {
@@ -197,6 +214,9 @@ public final class LineRpc implements AutoCloseable {
       CompletableFuture<JsonNode> reply = waiting.remove(incoming.path("id").asLong());
       if (reply != null) {
         reply.complete(incoming);
+      }
+      if (closing && !isStillWriting()) {
+        hangUp();
       }
     } else if (incoming.has("id")) {
       ObjectNode reply = message().set("id", incoming.get("id"));

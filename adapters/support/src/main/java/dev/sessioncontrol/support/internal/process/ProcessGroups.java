@@ -3,6 +3,7 @@ package dev.sessioncontrol.support.internal.process;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -38,7 +39,7 @@ final class ProcessGroups {
 
   /** The group goes on when the pipe from this JVM closes, so also if this JVM is killed. */
   private static final String PAUSE =
-      "trap '' INT HUP PIPE; kill -s STOP -- -$1 && echo; read -r _; kill -s CONT -- -$1";
+      "trap '' INT HUP PIPE TERM QUIT; kill -s STOP -- -$1 && echo; read -r _; kill -s CONT -- -$1";
 
   private ProcessGroups() {}
 
@@ -71,8 +72,10 @@ final class ProcessGroups {
     if (launcher().isEmpty() || !leader.isAlive()) {
       return Optional.empty();
     }
-    ProcessBuilder builder =
-        new ProcessBuilder(SHELL, "-c", PAUSE, "sh", Long.toString(leader.pid()));
+    // In a group of its own too, so that a kill of ours still leaves it to release the child.
+    List<String> words = new ArrayList<>(launcher());
+    words.addAll(List.of(SHELL, "-c", PAUSE, "sh", Long.toString(leader.pid())));
+    ProcessBuilder builder = new ProcessBuilder(words);
     builder.environment().clear();
     try {
       Process pause = builder.redirectErrorStream(true).start();

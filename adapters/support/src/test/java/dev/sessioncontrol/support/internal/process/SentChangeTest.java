@@ -1,11 +1,18 @@
 package dev.sessioncontrol.support.internal.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.ShellWords;
+import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.Halfway;
 import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -123,6 +130,36 @@ class SentChangeTest {
   }
 
   @Test
+  void aServerThatStaysHalfwayKeepsItsInputAndItsLifeUntilItHasAnswered() throws Exception {
+    String quitsAtTheEndOfItsInput =
+        "read request; (" + HALF + "; echo '{\"id\":1}') & read end; kill $!";
+    Child child;
+    try (Children impatient = new Children(Duration.ZERO)) {
+      child = impatient.start(Shell.script(folder, quitsAtTheEndOfItsInput), () -> false);
+      try (LineRpc rpc = new LineRpc(child, RpcHandler.NONE)) {
+        Supplier<Receipt> change =
+            () ->
+                Receipt.lost(
+                    assertThrows(
+                        SessionControlException.class,
+                        () ->
+                            rpc.change(
+                                () -> rpc.request("change", Json.object()),
+                                this::halfway,
+                                "waiting",
+                                stderr -> stderr,
+                                Shell.patient())));
+        assertThat(interruptedAfter("begun", change).message()).endsWith(Child.LEFT_TO_FINISH);
+      }
+    }
+
+    assertThat(child.awaitExit(Duration.ofMillis(200))).isFalse();
+    Files.createFile(folder.resolve("go"));
+    assertThat(child.awaitExit(Duration.ofMinutes(1))).isTrue();
+    assertThat(has("finished")).isTrue();
+  }
+
+  @Test
   void aCommandCannotBeginItsWriteBetweenTheLookAndItsEnd() throws Exception {
     String script =
         "echo $$ > pid; mv pid ready; while [ ! -e go ]; do sleep 0.01; done; touch begun; sleep"
@@ -139,6 +176,45 @@ class SentChangeTest {
     assertThat(receipt.reason()).isEqualTo(Reason.CANCELLED);
     assertThat(has("begun")).isFalse();
     assertThat(runs(Long.parseLong(Files.readString(folder.resolve("ready")).strip()))).isFalse();
+  }
+
+  @Test
+  void aSecondInterruptDoesNotMakeAnUntouchedStoreLookHalfway() {
+    Snapshot untouched = Snapshot.builder(Proof.Source.STORE).build();
+    Attempt attempt =
+        new Attempt() {
+          @Override
+          public String lockKey() {
+            return "";
+          }
+
+          @Override
+          public String ran() {
+            return "";
+          }
+
+          @Override
+          public Snapshot before(Deadline deadline) {
+            return untouched;
+          }
+
+          @Override
+          public Receipt act(Snapshot before, Deadline deadline) {
+            return Receipt.ok();
+          }
+
+          @Override
+          public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
+            deadline.check("looking");
+            return untouched;
+          }
+        };
+
+    Thread.currentThread().interrupt();
+    boolean halfway = Halfway.of(SessionVerb.DELETE, attempt, untouched).getAsBoolean();
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(halfway).isFalse();
   }
 
   @Test
