@@ -36,6 +36,18 @@ public final class Memory {
     this.runningKib = new Semaphore(totalKib);
   }
 
+  private Memory(Memory shared) {
+    this.limits = shared.limits;
+    this.totalKib = shared.totalKib;
+    this.arriving = new Semaphore(1);
+    this.runningKib = shared.runningKib;
+  }
+
+  /** Returns this memory with one more turn to arrive. A stream may hold its turn without end. */
+  Memory forOneStream() {
+    return new Memory(this);
+  }
+
   Share newShare() {
     return new Share();
   }

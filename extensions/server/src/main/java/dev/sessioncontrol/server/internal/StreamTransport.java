@@ -24,7 +24,7 @@ public final class StreamTransport {
     this.rpc = rpc;
     this.workers = workers;
     this.limits = limits;
-    this.memory = memory;
+    this.memory = memory.forOneStream();
     this.out = out;
     this.room = new Semaphore(limits.maxConnections());
   }
