@@ -6,7 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.DaemonThreads;
@@ -17,11 +19,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Cuts a change short while its door is open, and holds the adapter to the truth about it. */
 record Interruptions(Trial trial, SpyAdapter spy) {
+  private static final Duration SHORT_WAIT = Duration.ofMillis(500);
+  private static final Duration PAST_GIVING_UP = Duration.ofSeconds(2);
   private static final Duration POLL = Duration.ofMillis(20);
   private static final Duration TO_REACH_THE_DOOR = Duration.ofMinutes(1);
 
@@ -52,17 +59,23 @@ record Interruptions(Trial trial, SpyAdapter spy) {
     assertTrueAndFinishable(verb, interrupted);
   }
 
-  /** A terminal sends Ctrl+C to a whole process group, and a door must not be in ours. */
-  void assertDoorIsOutOfOurGroup(SessionVerb verb) throws Exception {
+  /**
+   * A terminal sends Ctrl+C to a whole process group, and a door must not be in ours. Returns
+   * whether the door is a process at all.
+   */
+  boolean assertDoorIsOutOfOurGroup(SessionVerb verb) throws Exception {
     SessionRef target = trial.fixture.create("target");
-    trial.control.plan(verb, trial.mutation(verb, target).build());
+
     Map<String, Boolean> sharing = new ConcurrentHashMap<>();
     ProcessWatch processes = new ProcessWatch();
+    trial.control.plan(verb, trial.mutation(verb, target).build());
     spy.aroundDoor =
         interruptedOnce(
             () -> {
               // A door that is no child process never shows one.
-              for (int look = 0; look < 25 && sharing.isEmpty(); look++) {
+              for (int look = 0;
+                  sharing.isEmpty() && (look < 25 || (look < 1500 && processes.anyRuns()));
+                  look++) {
                 Thread.sleep(POLL.toMillis());
                 sharing.putAll(processes.sharingOurGroup());
               }
@@ -73,6 +86,39 @@ record Interruptions(Trial trial, SpyAdapter spy) {
     assertTrue(Thread.interrupted(), "the interrupt flag stays set");
     assertEquals(Reason.CANCELLED, error.reason(), error.getMessage());
     assertFalse(sharing.containsValue(true), "whether each shares our process group: " + sharing);
+    return !sharing.isEmpty();
+  }
+
+  /**
+   * Has the time run out on a door that hangs while the store shows half of its change. Another
+   * control does that half, and the other one when a door that is given up would long have been.
+   */
+  void assertDoorIsNotEndedHalfway(SessionVerb verb) throws Exception {
+    SessionRef target = trial.fixture.create("halfway");
+    SessionMutation mutation = trial.mutation(verb, target).build();
+    AtomicBoolean gaveUpHalfway = new AtomicBoolean();
+    try (SessionControl other = trial.fixture.open()) {
+      spy.aroundDoor =
+          (door, deadline) -> {
+            trial.fixture.misbehave(DoorFault.FAILS_HALFWAY);
+            other.mutateAll(verb, List.of(mutation));
+            trial.fixture.misbehave(DoorFault.HANGS);
+            FutureTask<Receipt> hanging =
+                new FutureTask<>(() -> door.apply(Deadline.after(SHORT_WAIT)));
+            DaemonThreads.start("door", hanging);
+            try {
+              gaveUpHalfway.set(
+                  hanging.get(PAST_GIVING_UP.toMillis(), TimeUnit.MILLISECONDS).status()
+                      == Receipt.Status.LOST);
+            } catch (TimeoutException stillWaiting) {
+              trial.fixture.behave();
+              other.mutateAll(verb, List.of(mutation));
+            }
+            return hanging.get();
+          };
+      trial.control.mutateAll(verb, List.of(mutation));
+    }
+    assertFalse(gaveUpHalfway.get(), "whether the door was given up in the middle of its write");
   }
 
   private void assertTrueAndFinishable(SessionVerb verb, SessionRef target) throws Exception {

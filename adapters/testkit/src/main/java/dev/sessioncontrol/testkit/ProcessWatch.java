@@ -55,6 +55,10 @@ final class ProcessWatch {
     return sharing;
   }
 
+  boolean anyRuns() {
+    return started().findAny().isPresent();
+  }
+
   private static Optional<String> group(ProcessHandle process) {
     try {
       String status =

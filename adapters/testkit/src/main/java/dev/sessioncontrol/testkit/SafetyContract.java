@@ -182,12 +182,18 @@ public abstract class SafetyContract extends SessionControlContract {
   }
 
   @Test
-  final void aDoorThatHangsIsOutOfReachOfTheTerminalAndCanBeCancelled() throws Exception {
+  final void aDoorThatHangsIsEndedOnlyByUsAndNeverHalfway() throws Exception {
     run(
         (trial, fixture, spy) -> {
           if (fixture.faults().contains(DoorFault.HANGS) && trial.isLastRound()) {
             for (SessionVerb verb : trial.lastVerb()) {
-              new Interruptions(trial, spy).assertDoorIsOutOfOurGroup(verb);
+              Interruptions interruptions = new Interruptions(trial, spy);
+              boolean isAProcess = interruptions.assertDoorIsOutOfOurGroup(verb);
+              if (isAProcess
+                  && !trial.onSurfaces()
+                  && fixture.faults().contains(DoorFault.FAILS_HALFWAY)) {
+                interruptions.assertDoorIsNotEndedHalfway(verb);
+              }
             }
           }
         });
