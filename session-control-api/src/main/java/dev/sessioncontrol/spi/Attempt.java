@@ -25,8 +25,8 @@ public interface Attempt extends AutoCloseable {
 
   /**
    * Returns the version of the harness behind the door, to be held against {@link
-   * HarnessAdapter#testedVersions()}. Asked after {@link #before}, for plans too, so remember it
-   * between attempts. A failure to tell stops no change.
+   * HarnessAdapter#testedVersions()}. Asked once in a batch, for plans too, after the last look at
+   * the store. A failure to tell stops no change.
    *
    * @since 0.2.0
    */

@@ -82,6 +82,8 @@ final class FakeHarness implements HarnessAdapter, Harness {
   volatile boolean closed;
   volatile List<Path> storePaths = List.of();
   volatile String version = "1.2.3";
+  volatile Runnable onVersion = () -> {};
+  volatile Runnable onStop = () -> {};
   volatile Runnable onOpen = () -> {};
   volatile Runnable onLockKey = () -> {};
   volatile Runnable onRan = () -> {};
@@ -228,6 +230,7 @@ final class FakeHarness implements HarnessAdapter, Harness {
 
     @Override
     public Optional<String> version(Deadline deadline) {
+      onVersion.run();
       return Optional.of(version);
     }
 
@@ -267,6 +270,7 @@ final class FakeHarness implements HarnessAdapter, Harness {
 
     @Override
     public boolean stop(Snapshot before, Deadline deadline) {
+      onStop.run();
       store.values().stream()
           .filter(stored -> canStop)
           .forEach(stored -> stored.activity = Activity.IDLE);

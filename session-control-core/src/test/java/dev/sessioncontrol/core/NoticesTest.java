@@ -16,7 +16,9 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.spi.Receipt;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +81,23 @@ class NoticesTest {
     harness.door = (work, deadline) -> Receipt.ok();
     assertThat(failure(Reason.NOT_VERIFIED, Effect.NONE, () -> control.delete(ref)).notices())
         .containsExactly(untested);
+  }
+
+  @Test
+  void aVersionThatCannotBeToldIsAskedForOnceAndAfterTheDoor() {
+    List<Integer> doorsOpenedByThen = new ArrayList<>();
+    harness.onVersion =
+        () -> {
+          doorsOpenedByThen.add(harness.opened.size());
+          throw SessionControlException.of(Reason.TIMED_OUT, "Slow.");
+        };
+
+    assertThat(
+            control.mutateAll(
+                SessionVerb.DELETE,
+                Stream.of("a", "b").map(harness::add).map(SessionMutation::of).toList()))
+        .allMatch(result -> result.orElseThrow().deleted());
+    assertThat(doorsOpenedByThen).containsExactly(1);
   }
 
   @ParameterizedTest

@@ -3,6 +3,7 @@ package dev.sessioncontrol.core;
 import static dev.sessioncontrol.core.FakeHarness.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
@@ -59,6 +60,16 @@ class UsedSincePlanTest {
 
     assertThat(stale(SessionVerb.DELETE, mutation))
         .contains("Pinned since the plan was made: child");
+  }
+
+  @Test
+  void aPinThatComesWhileATurnIsBeingStoppedCountsToo() {
+    harness.store.get("parent").activity = Activity.BUSY;
+    harness.canStop = true;
+    harness.onStop = () -> harness.store.get("parent").pinned = true;
+
+    assertThat(stale(SessionVerb.DELETE, planned(SessionVerb.DELETE).whenBusy(WhenBusy.STOP)))
+        .contains("Pinned", "turn was stopped");
   }
 
   @Test

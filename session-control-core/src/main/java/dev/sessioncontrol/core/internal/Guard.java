@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -94,22 +95,29 @@ final class Guard {
     }
   }
 
+  /** Refuses to do away with what the user has pinned since they agreed to the plan. */
+  void checkNotPinnedSincePlan() {
+    checkSincePlan("Pinned", UseSincePlan::wasPinned);
+  }
+
   /** Refuses to do away with what the user had not seen when they agreed to the plan. */
   void checkUnusedSincePlan() {
+    if (goal.mutation().whenBusy() == WhenBusy.REFUSE || goal.mutation().onlyIfUnused()) {
+      checkSincePlan("Used", UseSincePlan::wasUsed);
+    }
+  }
+
+  private void checkSincePlan(String what, BiPredicate<UseSincePlan, Observation> happened) {
     SessionMutation mutation = goal.mutation();
-    if (mutation.expecting().isEmpty()
-        || !changes()
-        || !(goal.discards() || mutation.onlyIfUnused())) {
-      return;
-    }
-    UseSincePlan since = new UseSincePlan(mutation.expecting().get());
-    List<SessionRef> pinned = subjects().filter(since::wasPinned).map(Observation::ref).toList();
-    if (!pinned.isEmpty()) {
-      throw stale("Pinned since the plan was made: " + Words.ids(pinned) + ".");
-    }
-    List<SessionRef> used = subjects().filter(since::wasUsed).map(Observation::ref).toList();
-    if (!used.isEmpty() && (mutation.whenBusy() == WhenBusy.REFUSE || mutation.onlyIfUnused())) {
-      throw stale("Used since the plan was made: " + Words.ids(used) + ".");
+    if (mutation.expecting().isPresent()
+        && changes()
+        && (goal.discards() || mutation.onlyIfUnused())) {
+      UseSincePlan since = new UseSincePlan(mutation.expecting().get());
+      List<SessionRef> refs =
+          subjects().filter(seen -> happened.test(since, seen)).map(Observation::ref).toList();
+      if (!refs.isEmpty()) {
+        throw stale(what + " since the plan was made: " + Words.ids(refs) + ".");
+      }
     }
   }
 

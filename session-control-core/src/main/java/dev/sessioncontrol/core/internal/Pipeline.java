@@ -36,7 +36,8 @@ final class Pipeline {
     deadline.check("starting");
     Route route = router.route(verb, mutation, batch, deadline);
     try (route) {
-      return locks.holding(route.store(), deadline, () -> work.apply(new Steps(route, deadline)));
+      return locks.holding(
+          route.store(), deadline, () -> work.apply(new Steps(route, batch, deadline)));
     }
   }
 }

@@ -2,7 +2,6 @@ package dev.sessioncontrol.core.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
@@ -10,7 +9,6 @@ import dev.sessioncontrol.SessionDoor.Need;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.internal.TestedVersions;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -28,14 +26,6 @@ final class Router {
 
     StoreKey store() {
       return new StoreKey(mutation().harness(), Failures.preparing(attempt::lockKey));
-    }
-
-    /** Returns the notice for a harness that is newer than its adapter knows, if it is one. */
-    Optional<Notice> untested(Deadline deadline) {
-      return Failures.orElse(
-          Optional.empty(),
-          "asking for a version",
-          () -> attempt.version(deadline).flatMap(found -> TestedVersions.notice(adapter, found)));
     }
 
     @Override

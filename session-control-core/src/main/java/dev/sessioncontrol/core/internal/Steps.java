@@ -1,5 +1,7 @@
 package dev.sessioncontrol.core.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
@@ -9,6 +11,7 @@ import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.core.internal.Router.Route;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Receipt;
@@ -26,12 +29,14 @@ final class Steps {
 
   private final Route route;
   private final Attempt attempt;
+  private final Batch batch;
   private final Deadline deadline;
 
   /** What the caller is told however the mutation ends. */
   private final List<Notice> standing = new ArrayList<>();
 
-  Steps(Route route, Deadline deadline) {
+  Steps(Route route, Batch batch, Deadline deadline) {
+    this.batch = batch;
     this.route = route;
     this.attempt = route.attempt();
     this.deadline = deadline;
@@ -40,7 +45,7 @@ final class Steps {
   SessionPlan plan() {
     Guard guard = observe();
     guard.checkFound();
-    route.untested(deadline).ifPresent(standing::add);
+    noteVersion();
     return guard.plan(Failures.preparing(attempt::ran)).notices(notices(guard)).build();
   }
 
@@ -57,7 +62,6 @@ final class Steps {
     Guard guard = first;
     check(guard, ledger);
     guard.checkUnusedSincePlan();
-    route.untested(deadline).ifPresent(standing::add);
     WhenBusy whenBusy = route.mutation().whenBusy();
     if (!guard.busy().isEmpty() && whenBusy == WhenBusy.STOP) {
       stop(guard);
@@ -65,6 +69,7 @@ final class Steps {
       check(guard, ledger);
     }
     if (!guard.changes()) {
+      noteVersion();
       return unchanged(guard);
     }
     if (!guard.busy().isEmpty() && whenBusy != WhenBusy.PROCEED) {
@@ -86,6 +91,7 @@ final class Steps {
   private void check(Guard guard, Ledger ledger) {
     guard.checkFound();
     guard.checkAsPlanned(ref -> ledger.isDone(route, ref));
+    guard.checkNotPinnedSincePlan();
     if (guard.changes()) {
       guard.checkNotBlocked();
     }
@@ -124,7 +130,7 @@ final class Steps {
 
   private SessionMutationOutcome actAndJudge(Guard guard) {
     Snapshot before = guard.before();
-    List<Notice> notices = new ArrayList<>(notices(guard));
+    List<Notice> notices = new ArrayList<>();
     if (!guard.busy().isEmpty()) {
       notices.add(
           Notice.of(
@@ -135,17 +141,30 @@ final class Steps {
     StoreIdentity store = new StoreIdentity(Failures.reading(attempt::storePaths));
     Receipt receipt = act(before);
     String ran = Failures.orElse(toRun, "narrating a change", attempt::ran);
-    Judge.Act act = new Judge.Act(route.door(), ran, receipt, notices);
-    Snapshot after;
+    Snapshot after = null;
+    SessionControlException unread = null;
     try {
       after = readBack(before, receipt);
     } catch (RuntimeException | LinkageError e) {
-      checkStillThere(store, act);
-      throw Judge.unobserved(act, Failures.describe(e, Reason.STORE_UNREADABLE));
+      unread = Failures.describe(e, Reason.STORE_UNREADABLE);
     }
     // Only after reading back, so that a store which went in between is seen too.
-    checkStillThere(store, act);
+    Optional<String> loss = store.loss();
+    noteVersion();
+    notices.addAll(0, notices(guard));
+    Judge.Act act = new Judge.Act(route.door(), ran, receipt, notices);
+    if (loss.isPresent()) {
+      throw Judge.storeLost(act, loss.get());
+    }
+    if (after == null) {
+      throw Judge.unobserved(act, requireNonNull(unread));
+    }
     return Judge.verdict(route.goal(), before, act, after);
+  }
+
+  /** This may start a program, so it never comes between the guard and the door. */
+  private void noteVersion() {
+    VersionCheck.notice(route, batch, deadline).ifPresent(standing::add);
   }
 
   private Receipt act(Snapshot before) {
@@ -154,13 +173,6 @@ final class Steps {
     } catch (RuntimeException | LinkageError e) {
       // Nothing says how far the adapter got.
       return Receipt.lost(Failures.describe(e, Reason.DOOR_FAILED));
-    }
-  }
-
-  private static void checkStillThere(StoreIdentity store, Judge.Act act) {
-    Optional<String> loss = store.loss();
-    if (loss.isPresent()) {
-      throw Judge.storeLost(act, loss.get());
     }
   }
 

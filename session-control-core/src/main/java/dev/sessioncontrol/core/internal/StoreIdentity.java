@@ -28,7 +28,7 @@ final class StoreIdentity {
       if (now.isEmpty()) {
         return Optional.of(part.getKey() + " is gone");
       }
-      if (!isSame(part.getValue(), now.get())) {
+      if (!isSame(part.getKey(), part.getValue(), now.get())) {
         return Optional.of(part.getKey() + " has been replaced");
       }
     }
@@ -39,9 +39,20 @@ final class StoreIdentity {
    * A new file often gets the key of one that was just removed, so the time of creation counts too.
    * A system that keeps no such time reports that of the last change in its place.
    */
-  private static boolean isSame(BasicFileAttributes was, BasicFileAttributes now) {
+  private static boolean isSame(Path path, BasicFileAttributes was, BasicFileAttributes now) {
     return Objects.equals(was.fileKey(), now.fileKey())
-        && (was.creationTime().equals(now.creationTime()) || !(knowsBirth(was) || knowsBirth(now)));
+        && (was.creationTime().equals(now.creationTime())
+            || !(knowsBirth(was) || knowsBirth(now))
+            || isOnOverlay(path));
+  }
+
+  /** A container's file system copies a file of its image at the first write, with a new birth. */
+  private static boolean isOnOverlay(Path path) {
+    try {
+      return Files.getFileStore(path).type().contains("overlay");
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   private static boolean knowsBirth(BasicFileAttributes file) {

@@ -1,0 +1,39 @@
+package dev.sessioncontrol.core.internal;
+
+import dev.sessioncontrol.Notice;
+import dev.sessioncontrol.core.internal.Router.Route;
+import dev.sessioncontrol.internal.TestedVersions;
+import dev.sessioncontrol.spi.Batch;
+import dev.sessioncontrol.spi.Deadline;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Asks what is behind a door for its version. Whatever goes wrong, there is just no notice. */
+final class VersionCheck {
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(15);
+
+  /** What a batch has learnt, so that a program which is slow to tell its version is asked once. */
+  private record Learnt(Optional<Notice> notice) {}
+
+  private VersionCheck() {}
+
+  static Optional<Notice> notice(Route route, Batch batch, Deadline deadline) {
+    Deadline brief =
+        deadline.remaining().compareTo(LONGEST_WAIT) < 0 ? deadline : Deadline.after(LONGEST_WAIT);
+    Supplier<Optional<Notice>> ask =
+        () ->
+            route
+                .attempt()
+                .version(brief)
+                .flatMap(found -> TestedVersions.notice(route.adapter(), found));
+    List<Object> asked = List.of(route.store(), route.door(), route.mutation().baseUrl());
+    return batch
+        .once(
+            Learnt.class,
+            asked,
+            () -> new Learnt(Failures.orElse(Optional.empty(), "asking for a version", ask)))
+        .notice();
+  }
+}
