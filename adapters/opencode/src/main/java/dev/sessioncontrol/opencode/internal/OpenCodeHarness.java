@@ -14,7 +14,6 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
-import dev.sessioncontrol.internal.Origins;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
@@ -200,17 +199,12 @@ public final class OpenCodeHarness implements Harness {
    * the secret of the user's own server, so another that a mutation names is not sent them.
    */
   private Server givenServer(URI baseUrl, Optional<Credentials> credentials) {
-    boolean isUsersOwn =
-        context
-            .endpoint()
-            .map(configured -> Origins.same(configured, baseUrl))
-            .orElseGet(() -> new Endpoint(baseUrl, null).isLoopback());
     Optional<Credentials> chosen =
         credentials.or(
             () ->
                 context
                     .variable(PrivateServer.PASSWORD_VARIABLE)
-                    .filter(password -> isUsersOwn)
+                    .filter(password -> new Endpoint(baseUrl, null).isUsersOwn(context))
                     .map(
                         password ->
                             Credentials.basic(

@@ -14,7 +14,7 @@ import java.util.Optional;
 /** Finds the installed {@code opencode}, and tells version 1 from 2, which has the same name. */
 final class OpenCodeProgram {
   private static final List<String> HOME_VARIABLES =
-      List.of("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME");
+      List.of("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "TMPDIR");
 
   private final HarnessContext context;
   private final Children children;

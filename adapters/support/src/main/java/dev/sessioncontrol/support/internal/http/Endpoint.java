@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Origins;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.HarnessContext;
 import java.net.URI;
 import java.util.Base64;
 import java.util.List;
@@ -41,6 +43,17 @@ public final class Endpoint {
 
   public boolean isLoopback() {
     return LOOPBACK.matcher(base.host()).matches();
+  }
+
+  /**
+   * Returns whether a secret from the environment may be sent here: only to the configured
+   * endpoint, or with none to loopback.
+   */
+  public boolean isUsersOwn(HarnessContext context) {
+    return context
+        .endpoint()
+        .map(configured -> Origins.same(configured, base.uri()))
+        .orElseGet(this::isLoopback);
   }
 
   public Optional<Credentials> credentials() {
