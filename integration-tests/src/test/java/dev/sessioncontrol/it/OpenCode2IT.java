@@ -12,6 +12,7 @@ import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -66,7 +67,9 @@ class OpenCode2IT {
     try (OpenCodeClient second = openCode.serveVersion2();
         SessionControl own = openCode.open();
         SessionControl throughFirst = openCode.through(openCode.server()).build();
-        SessionControl throughSecond = openCode.through(second).build()) {
+        SessionControl throughSecond = openCode.through(second).build();
+        OpenCodeRuns runs = openCode.runsOn(second.url.getPort())) {
+      assertThat(failure(Reason.NO_DOOR, Effect.NONE, runs::serve)).hasMessageContaining("2.2.5");
       assertUnreadable(throughFirst, session, "session_v2");
       assertUnreadable(own, session, "session_v2");
       assertUnreadable(throughSecond, session, "is OpenCode 2.2.5");
@@ -93,7 +96,9 @@ class OpenCode2IT {
     lab.putFirstOnPath(openCode.program2.getParent());
     lab.environment.put("OPENCODE_DB", openCode.database().toString());
 
-    try (SessionControl control = openCode.open()) {
+    try (SessionControl control = openCode.open();
+        OpenCodeRuns runs = openCode.runsOn(RealOpenClaw.freePort())) {
+      assertThat(failure(Reason.NO_DOOR, Effect.NONE, runs::serve)).hasMessageContaining("2.2.5");
       for (Executable call : changesAndResume(control, session)) {
         assertThat(failure(Reason.NO_DOOR, Effect.NONE, call))
             .hasMessageContaining("is OpenCode 2.2.5");

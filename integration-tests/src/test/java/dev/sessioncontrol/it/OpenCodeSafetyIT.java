@@ -16,6 +16,11 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
+import dev.sessioncontrol.opencoderuns.Run;
+import dev.sessioncontrol.opencoderuns.RunRequest;
+import dev.sessioncontrol.opencoderuns.RunSelector;
+import dev.sessioncontrol.opencoderuns.RunStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,6 +67,22 @@ class OpenCodeSafetyIT {
           .extracting(Notice::code)
           .contains(Notice.TURN_STOPPED);
       Lab.await("the stream to be cut", () -> openCode.model.slowStreamsCut.get() == 1);
+    }
+  }
+
+  @Test
+  void aRunThatIsPromptedThroughTheApiRoutesWorksUntilItIsStopped() throws Exception {
+    openCode.createForApi();
+    try (OpenCodeRuns runs = openCode.runsOn(openCode.server().url.getPort())) {
+      Run run = runs.start(RunRequest.builder(lab.project).branch("topic").build()).run();
+      SessionRef session = SessionRef.of(HarnessId.OPENCODE, run.session());
+      openCode.chooseMockForApi(session);
+      openCode.promptThroughApi(session, "SLOW");
+      assertThat(runs.list().runs()).extracting(Run::status).containsExactly(RunStatus.WORKING);
+
+      runs.stop(RunSelector.of(run));
+
+      assertThat(openCode.runsThroughApi(session)).isFalse();
     }
   }
 

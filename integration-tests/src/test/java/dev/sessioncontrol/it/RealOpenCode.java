@@ -9,12 +9,14 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.opencode.OpenCodeAdapter;
+import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +69,13 @@ public final class RealOpenCode implements SafetyFixture {
         .credentials(HarnessId.OPENCODE, Credentials.basic("opencode", OpenCodeClient.PASSWORD));
   }
 
+  /** Returns runs that take the server on a port for their own. */
+  OpenCodeRuns runsOn(int port) {
+    Map<String, String> environment = new HashMap<>(lab.environment);
+    environment.put("OPENCODE_SERVER_PASSWORD", OpenCodeClient.PASSWORD);
+    return OpenCodeRuns.builder(environment).port(port).timeout(Duration.ofSeconds(90)).build();
+  }
+
   /** Starts a turn that does not end by itself, and waits until the model is streaming. */
   void startEndlessTurn(SessionRef session, Path folder) throws Exception {
     int started = model.slowStreamsStarted.get();
@@ -84,11 +93,15 @@ public final class RealOpenCode implements SafetyFixture {
         Files.createDirectories(lab.home.resolve(".config/opencode")).resolve("opencode.json"),
         lab.environment.get("OPENCODE_CONFIG_CONTENT"));
     SessionRef session = server().create(lab.project, Map.of("title", "second engine"));
+    chooseMockForApi(session);
+    return session;
+  }
+
+  void chooseMockForApi(SessionRef session) throws Exception {
     Map<String, String> mock = Map.of("providerID", "mock", "id", "echo");
     server()
         .send(
             "POST", "/api/session/" + session.id() + "/model", lab.project, Map.of("model", mock));
-    return session;
   }
 
   /** Sends a prompt to that engine until the model has it: it drops those that come too early. */

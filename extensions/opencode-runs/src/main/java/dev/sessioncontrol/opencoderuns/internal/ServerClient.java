@@ -8,6 +8,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The routes of {@code opencode serve} that runs need. */
 record ServerClient(Http http, Endpoint endpoint) {
@@ -38,6 +40,13 @@ record ServerClient(Http http, Endpoint endpoint) {
         return Optional.empty();
       }
       throw e.why();
+    }
+    if (reply.status() == 200 && !reply.isJsonSuccess()) {
+      // OpenCode 2 answers with its web page, and names itself on a route of its own.
+      OpenCodeVersions.checkSupported(
+          endpoint.toString(),
+          Version.find(
+              reply(HttpCall.of("GET", "api", "info"), deadline).json().path("version").asText()));
     }
     JsonNode health = success(reply);
     String version = Json.text(health.path("version"));
@@ -117,10 +126,25 @@ record ServerClient(Http http, Endpoint endpoint) {
     if (!statuses.isObject()) {
       throw notOpenCode();
     }
-    return statuses.properties().stream()
-        .filter(status -> !status.getValue().path("type").asText().equals("idle"))
-        .map(Map.Entry::getKey)
+    return Stream.concat(
+            statuses.properties().stream()
+                .filter(status -> !status.getValue().path("type").asText().equals("idle"))
+                .map(Map.Entry::getKey),
+            busyThroughApi(deadline).stream())
         .collect(Collectors.toSet());
+  }
+
+  /**
+   * Another client may prompt a run through a second engine, whose turns the first does not show.
+   */
+  private List<String> busyThroughApi(Deadline deadline) {
+    return version(deadline).filter(OpenCodeVersions::hasApi).isEmpty()
+        ? List.of()
+        : send(HttpCall.of("GET", "api", "session", "active"), deadline)
+            .path("data")
+            .propertyStream()
+            .map(Map.Entry::getKey)
+            .toList();
   }
 
   /** Returns a conversation's id and those of its descendants, parents first. */
@@ -148,6 +172,10 @@ record ServerClient(Http http, Endpoint endpoint) {
   /** The answer is true whatever happened. The folder reaches a turn whose conversation is gone. */
   void abort(String id, Path dir, Deadline deadline) {
     send(in(dir, "POST", "session", id, "abort").withBody(Json.object()), deadline);
+    if (busyThroughApi(deadline).contains(id)) {
+      reply(
+          HttpCall.of("POST", "api", "session", id, "interrupt").withBody(Json.object()), deadline);
+    }
   }
 
   /** Names the folder in a header, which is decoded once. The query parameter is decoded twice. */

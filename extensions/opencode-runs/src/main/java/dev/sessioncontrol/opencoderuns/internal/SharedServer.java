@@ -62,6 +62,7 @@ public final class SharedServer {
   }
 
   private RunServer start(Deadline deadline) {
+    OpenCodeVersions.checkSupported(workplace.settings().context(), workplace.program(), deadline);
     Path log = state.serverFile(address.port(), "log");
     // Never in a project's folder, whose own settings would apply to the server.
     KnownProcess process = workplace.launcher().launch(Arguments.serve(address), state.root(), log);

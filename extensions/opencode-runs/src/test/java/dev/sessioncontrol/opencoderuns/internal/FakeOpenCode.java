@@ -103,7 +103,12 @@ final class FakeOpenCode implements AutoCloseable {
   void script(String body) throws IOException {
     Files.writeString(
         program,
-        "#!/bin/sh\ncd \"$HOME\"; cat; printf '%s\\n' \"$@\" >> arguments\n" + body + "\n");
+        "#!/bin/sh\n"
+            + "[ \"$1\" = --version ] && echo 1.2.3 && exit\n"
+            + "cd \"$HOME\"; cat; printf '%s\\n"
+            + "' \"$@\" >> arguments\n"
+            + body
+            + "\n");
     Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
   }
 
