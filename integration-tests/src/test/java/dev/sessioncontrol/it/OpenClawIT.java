@@ -137,6 +137,58 @@ class OpenClawIT {
         assertThat(outcome.warnings()).isEmpty();
         assertThat(openClaw.say(session, "first after " + verb)).doesNotContain("EARLIER");
       }
+      if (connection != null) {
+        openClaw.say(session, "EARLIER");
+        control.reset(session);
+        connection.send("from a bridge that was open", Duration.ofSeconds(90));
+        assertThat(openClaw.say(session, "last"))
+            .contains("from a bridge that was open")
+            .doesNotContain("EARLIER");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aTurnOrAPinSinceThePlanSparesAConversation(boolean throughGateway) throws Exception {
+    SessionRef session = openClaw.create();
+    try (SessionControl control = openClaw.control(throughGateway)) {
+      SessionMutation beforeTurn = plannedDelete(control, session);
+      openClaw.say(session, "hello");
+      Lab.failure(Reason.STALE, Effect.NONE, () -> control.mutate(SessionVerb.DELETE, beforeTurn));
+
+      SessionMutation beforePin =
+          plannedDelete(control, session).toBuilder().whenBusy(WhenBusy.PROCEED).build();
+      openClaw.call("sessions.patch", Map.of("key", session.id(), "pinned", true));
+      Lab.failure(Reason.STALE, Effect.NONE, () -> control.mutate(SessionVerb.DELETE, beforePin));
+
+      SessionMutation current = plannedDelete(control, session);
+      control.transcript(session);
+      assertThat(control.mutate(SessionVerb.DELETE, current).changed()).isTrue();
+    }
+  }
+
+  private static SessionMutation plannedDelete(SessionControl control, SessionRef session) {
+    return SessionMutation.builder(session)
+        .expecting(control.plan(SessionVerb.DELETE, SessionMutation.of(session)))
+        .build();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aChildThatADeleteLeavesIsNamed(boolean throughGateway) throws Exception {
+    SessionRef parent = openClaw.create();
+    String child =
+        openClaw
+            .call("sessions.create", Map.of("parentSessionKey", parent.id(), "spawnDepth", 1))
+            .path("key")
+            .asText();
+    try (SessionControl control = openClaw.control(throughGateway)) {
+      SessionRef ref = SessionRef.of(HarnessId.OPENCLAW, child, "main");
+      assertThat(control.find(ref).flatMap(SessionRow::parent)).contains(parent);
+
+      assertThat(control.delete(parent).warnings()).anyMatch(text -> text.contains(child));
+      assertThat(control.find(ref)).isPresent();
     }
   }
 

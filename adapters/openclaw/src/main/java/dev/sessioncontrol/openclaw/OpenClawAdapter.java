@@ -5,6 +5,7 @@ import dev.sessioncontrol.openclaw.internal.OpenClawHarness;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
+import java.util.List;
 
 /**
  * Lists OpenClaw's conversations from the store of every agent, or through a given gateway, and
@@ -16,6 +17,11 @@ public final class OpenClawAdapter implements HarnessAdapter {
   @Override
   public HarnessId id() {
     return HarnessId.OPENCLAW;
+  }
+
+  @Override
+  public List<String> testedVersions() {
+    return List.of("2026.7.1", "2026.9.6");
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.support.fixtures.Calls;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,6 +34,15 @@ final class FakeOpenClaw implements AutoCloseable {
     environment.put("HOME", home.toString());
     environment.put("OPENCLAW_GATEWAY_PORT", Integer.toString(gateway.port()));
     environment.put("OPENCLAW_GATEWAY_TOKEN", FakeGateway.SECRET);
+  }
+
+  /** Puts an {@code openclaw} that does nothing on the PATH. */
+  void installProgram() throws IOException {
+    Path home = state.path.getParent();
+    assertThat(
+            Files.writeString(home.resolve("openclaw"), "#!/bin/sh\n").toFile().setExecutable(true))
+        .isTrue();
+    environment.put("PATH", home.toString());
   }
 
   /** Returns a builder that reads through the gateway, or else in the state folder. */

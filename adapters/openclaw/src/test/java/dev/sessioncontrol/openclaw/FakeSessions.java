@@ -62,6 +62,7 @@ final class FakeSessions {
 
   void reset(String key) {
     String revision = UUID.randomUUID().toString();
+    state.addEvent(key, Json.object().put("type", "reset"));
     state.save(
         key,
         state.entry(key).orElseThrow().put("lifecycleRevision", revision).put("marker", revision));
@@ -137,6 +138,7 @@ final class FakeSessions {
             .put("totalMessages", all.size())
             .put("nextOffset", offset + PAGE_SIZE)
             .put("hasMore", start > 0);
+    page.putObject("sessionInfo").put("hasActiveRun", running.contains(key));
     for (int i = start; i < end; i++) {
       all.get(i).withObject("/__openclaw").put("seq", i + 1);
       page.withArray("/messages").add(cut(all.get(i), 8000));

@@ -48,8 +48,9 @@ class GatewayTest extends OpenClawTestBase {
 
   @Test
   void whatNeedsNoChangeNeedsNoGateway() {
+    gateway.close();
+
     assertThat(openClaw.control().unarchive(target).changed()).isFalse();
-    assertThat(gateway.logins).isEmpty();
   }
 
   @ParameterizedTest

@@ -10,8 +10,6 @@ import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -21,9 +19,7 @@ class ResumeTest extends OpenClawTestBase {
 
   @BeforeEach
   void install() throws IOException {
-    Path program = Files.writeString(home.resolve("openclaw"), "#!/bin/sh\n");
-    assertThat(program.toFile().setExecutable(true)).isTrue();
-    openClaw.environment.put("PATH", home.toString());
+    openClaw.installProgram();
     target = state.add("agent:work:it's here", Json.object().put("spawnedCwd", "/work/project"));
   }
 
@@ -36,7 +32,21 @@ class ResumeTest extends OpenClawTestBase {
     assertThat(command.arguments()).containsExactly("tui", "--session=agent:work:it's here");
     assertThat(command.cwd()).contains("/work/project");
     assertThat(command.environment())
-        .isEqualTo(Map.of("OPENCLAW_STATE_DIR", state.path.toString()));
+        .isEqualTo(
+            Map.of(
+                "OPENCLAW_STATE_DIR",
+                state.path.toString(),
+                "OPENCLAW_GATEWAY_PORT",
+                Integer.toString(gateway.port())));
+  }
+
+  @Test
+  void theVariablesThatMoveTheConfigGoAlong() {
+    openClaw.environment.putAll(Map.of("OPENCLAW_HOME", "~", "OPENCLAW_CONFIG_PATH", "~/own.json"));
+
+    assertThat(openClaw.control().resumeCommand(target).environment())
+        .containsEntry("OPENCLAW_HOME", home.toString())
+        .containsEntry("OPENCLAW_CONFIG_PATH", home.resolve("own.json").toString());
   }
 
   @Test

@@ -82,18 +82,27 @@ class SettingsTest extends OpenClawTestBase {
   }
 
   @Test
+  void withAnEndpointTheVariableGoesToNoOtherGatewayThatAMutationNames() throws IOException {
+    openClaw.environment.put("OPENCLAW_GATEWAY_TOKEN", FakeGateway.SECRET);
+
+    try (FakeGateway other = new FakeGateway(state)) {
+      assertIsNotSentTheSecret(other, openClaw.control(true));
+    }
+  }
+
+  private void assertIsNotSentTheSecret(FakeGateway other, SessionControl control) {
+    SessionMutation elsewhere = SessionMutation.builder(target).baseUrl(other.url()).build();
+    failure(Reason.UNAUTHORIZED, Effect.NONE, () -> control.mutate(SessionVerb.DELETE, elsewhere));
+    assertThat(other.logins).singleElement().asString().doesNotContain(FakeGateway.SECRET);
+  }
+
+  @Test
   void theSecretInTheStateFoldersVariablesGoesToNoOtherGateway() throws IOException {
     state.write(".env", "OPENCLAW_GATEWAY_TOKEN=" + FakeGateway.SECRET);
     assertThat(openClaw.control(true).archive(target).changed()).isTrue();
 
     try (FakeGateway other = new FakeGateway(state)) {
-      SessionMutation elsewhere = SessionMutation.builder(target).baseUrl(other.url()).build();
-
-      failure(
-          Reason.UNAUTHORIZED,
-          Effect.NONE,
-          () -> openClaw.control().mutate(SessionVerb.DELETE, elsewhere));
-      assertThat(other.logins).singleElement().asString().doesNotContain(FakeGateway.SECRET);
+      assertIsNotSentTheSecret(other, openClaw.control());
     }
   }
 

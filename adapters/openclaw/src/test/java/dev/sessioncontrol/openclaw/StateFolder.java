@@ -58,6 +58,13 @@ final class StateFolder {
     return ref(key);
   }
 
+  static ObjectNode message(String role, String text) {
+    ObjectNode event = Json.object().put("type", "message");
+    ObjectNode message = event.putObject("message").put("role", role).put("timestamp", 7);
+    message.putArray("content").addObject().put("type", "text").put("text", text);
+    return event;
+  }
+
   void addEvent(String key, ObjectNode event) {
     sql(
         agentOf(key),
@@ -67,13 +74,18 @@ final class StateFolder {
         entry(key).orElseThrow().path("sessionId").asText());
   }
 
-  /** Returns the messages of a transcript, oldest first, each with its row's number as its id. */
+  /**
+   * Returns the messages since the latest reset, oldest first, each with its row's number as its
+   * id.
+   */
   List<ObjectNode> messages(String key) {
     return sql(
             agentOf(key),
             "SELECT json_set(event_json -> 'message', '$.__openclaw.id', 'm' || seq) FROM"
-                + " transcript_events JOIN session_nodes ON current_session_id = session_id"
-                + " WHERE session_key = ? AND event_json -> 'message' IS NOT NULL ORDER BY seq",
+                + " transcript_events JOIN session_nodes ON current_session_id = session_id WHERE"
+                + " session_key = ? AND event_json -> 'message' IS NOT NULL AND seq > (SELECT"
+                + " coalesce(max(seq), 0) FROM transcript_events WHERE session_id ="
+                + " current_session_id AND event_json ->> 'type' = 'reset') ORDER BY seq",
             key)
         .stream()
         .map(json -> (ObjectNode) Json.parse(json))

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.openclaw;
 
 import static dev.sessioncontrol.openclaw.FakeOpenClaw.failure;
+import static dev.sessioncontrol.openclaw.StateFolder.message;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -174,13 +175,6 @@ class TranscriptTest extends OpenClawTestBase {
     for (ObjectNode event : events) {
       state.addEvent(KEY, event);
     }
-  }
-
-  private static ObjectNode message(String role, String text) {
-    ObjectNode event = Json.object().put("type", "message");
-    ObjectNode message = event.putObject("message").put("role", role).put("timestamp", 7);
-    message.putArray("content").addObject().put("type", "text").put("text", text);
-    return event;
   }
 
   private static List<String> texts(TranscriptPage page) {

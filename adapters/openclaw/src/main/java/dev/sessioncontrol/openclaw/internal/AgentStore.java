@@ -10,6 +10,7 @@ import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** One look at the conversations of one agent, in one of the formats that OpenClaw has had. */
@@ -26,6 +27,11 @@ abstract class AgentStore implements AutoCloseable {
   abstract Optional<JsonNode> entry(String key);
 
   abstract boolean holdsTranscript(StoredSession session);
+
+  /** Does as {@link SessionStore#linkedTo}. Only a delete asks, and that needs a database. */
+  List<StoredSession> linkedTo(String key) {
+    return List.of();
+  }
 
   abstract void transcript(StoredSession session, TranscriptCollector page, Deadline deadline);
 
@@ -45,11 +51,15 @@ abstract class AgentStore implements AutoCloseable {
 
   /** Offers an entry to a page, or names it as a problem if it could not be found again. */
   final void offer(String key, JsonNode entry, PageCollector page) {
-    SessionKeys.parse(key, agent)
-        .filter(ref -> SessionKeys.agentOf(ref).equals(agent))
-        .flatMap(ref -> StoredSession.of(ref, entry))
+    read(key, entry)
         .ifPresentOrElse(
             session -> page.offer(session.row()), () -> page.problem(damaged(key).getMessage()));
+  }
+
+  final Optional<StoredSession> read(String key, JsonNode entry) {
+    return SessionKeys.parse(key, agent)
+        .filter(ref -> SessionKeys.agentOf(ref).equals(agent))
+        .flatMap(ref -> StoredSession.of(ref, entry));
   }
 
   private SessionControlException damaged(String key) {

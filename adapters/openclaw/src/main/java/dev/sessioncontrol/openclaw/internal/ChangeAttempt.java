@@ -3,12 +3,12 @@ package dev.sessioncontrol.openclaw.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Text;
-import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
@@ -16,29 +16,23 @@ import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Halfway;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Observes one conversation in the store that a door will change. No verb takes another along. */
-final class ChangeAttempt implements Attempt {
+final class ChangeAttempt extends OpenClawAttempt {
   private final SessionVerb verb;
   private final SessionMutation mutation;
-  private final SessionStore store;
   private final OpenClawDoor door;
   private @Nullable StoredSession target;
 
-  ChangeAttempt(SessionVerb verb, SessionMutation mutation, SessionStore store, OpenClawDoor door) {
+  ChangeAttempt(
+      SessionVerb verb, SessionMutation mutation, Installation installation, OpenClawDoor door) {
+    super(installation);
     this.verb = verb;
     this.mutation = mutation;
-    this.store = store;
     this.door = door;
-  }
-
-  @Override
-  public String lockKey() {
-    return store.location();
   }
 
   @Override
@@ -66,7 +60,7 @@ final class ChangeAttempt implements Attempt {
     if (restarts()) {
       seen.resetMark(resetMark(found, deadline).orElse("session " + found.sessionId()));
     }
-    warnings(found).forEach(snapshot::warning);
+    addNotices(found, snapshot, deadline);
     return snapshot.add(seen.build()).build();
   }
 
@@ -148,19 +142,29 @@ final class ChangeAttempt implements Attempt {
     };
   }
 
-  private List<String> warnings(StoredSession session) {
-    List<String> warnings = new ArrayList<>();
+  private void addNotices(StoredSession session, Snapshot.Builder snapshot, Deadline deadline) {
     if (verb == SessionVerb.DELETE) {
-      warnings.add(
+      snapshot.notice(
+          Notice.COPY_REMAINS,
           "OpenClaw keeps a copy of a deleted transcript, as agents/"
               + SessionKeys.agentOf(session.ref())
               + "/sessions/"
               + Text.excerpt(session.sessionId())
               + ".jsonl.deleted.* in its state folder.");
+      List<String> children =
+          store.linkedTo(session, deadline).stream()
+              .filter(child -> child.row().parent().equals(Optional.of(session.ref())))
+              .map(child -> child.ref().id())
+              .toList();
+      if (!children.isEmpty()) {
+        snapshot.warning(
+            "The conversations that it spawned stay, and are listed only with children: "
+                + Text.excerpt(String.join(", ", children))
+                + ".");
+      }
     }
     if (session.hasWorktree() && (verb == SessionVerb.DELETE || verb == SessionVerb.ARCHIVE)) {
-      warnings.add("OpenClaw may also remove the worktree that it made for this conversation.");
+      snapshot.warning("OpenClaw may also remove the worktree that it made for this conversation.");
     }
-    return warnings;
   }
 }

@@ -1,26 +1,19 @@
 package dev.sessioncontrol.openclaw.internal;
 
 import dev.sessioncontrol.SessionMutation;
-import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 
 /** Has the gateway create a conversation under a key of its own choosing, and looks that key up. */
-final class CreateAttempt implements Attempt {
+final class CreateAttempt extends OpenClawAttempt {
   private final GatewayCall call;
-  private final SessionStore store;
   private final Gateway gateway;
 
-  CreateAttempt(SessionMutation mutation, SessionStore store, Gateway gateway) {
+  CreateAttempt(SessionMutation mutation, Installation installation) {
+    super(installation);
     this.call = GatewayCall.create(mutation);
-    this.store = store;
-    this.gateway = gateway;
-  }
-
-  @Override
-  public String lockKey() {
-    return store.location();
+    this.gateway = installation.gateway();
   }
 
   @Override

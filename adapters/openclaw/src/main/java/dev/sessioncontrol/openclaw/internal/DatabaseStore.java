@@ -9,6 +9,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
@@ -20,6 +21,10 @@ import java.util.Optional;
 /** Reads an agent's database. The file also holds credentials, which are never touched. */
 final class DatabaseStore extends AgentStore {
   private static final int FIRST_SCHEMA_WITH_CONVERSATIONS = 4;
+
+  // A higher user_version alone is no sign: most have changed nothing that is read here.
+  private static final Generations GENERATIONS =
+      Generations.of("OpenClaw").laterIfSuccessorOf("session_nodes");
 
   // A delete that keeps the transcript leaves a tombstone, whose entry_valid is -1.
   private static final String SELECT_LIVING =
@@ -73,6 +78,18 @@ final class DatabaseStore extends AgentStore {
   }
 
   @Override
+  List<StoredSession> linkedTo(String key) {
+    if (!database.columns("session_nodes").contains("spawned_by")) {
+      return List.of();
+    }
+    return database
+        .query(SELECT_LIVING + "(spawned_by = ? OR parent_session_key = ?)", key, key)
+        .stream()
+        .flatMap(row -> read(row.requireText("session_key"), toEntry(row)).stream())
+        .toList();
+  }
+
+  @Override
   void transcript(StoredSession session, TranscriptCollector page, Deadline deadline) {
     new DatabaseTranscript(database, file(), session).read(page);
   }
@@ -100,6 +117,7 @@ final class DatabaseStore extends AgentStore {
   }
 
   private static boolean holdsConversations(Sqlite database, Path file) {
+    GENERATIONS.check(file, database);
     if (database.hasTable("session_nodes")) {
       return true;
     }

@@ -50,12 +50,13 @@ record GatewayAddress(String url, @Nullable Credentials credentials) {
             .or(
                 () -> {
                   // So is one in the state folder's file of variables.
-                  boolean isOwn =
-                      baseUrl.isEmpty()
-                          || home.filter(known -> isOwnGateway(known, url)).isPresent();
-                  Function<String, Optional<String>> secrets =
-                      isOwn ? variables : name -> context.variable(name).map(String::strip);
-                  return secret(secrets.apply(TOKEN_VARIABLE), secrets.apply(PASSWORD_VARIABLE));
+                  if (baseUrl.isEmpty()
+                      || home.filter(known -> isOwnGateway(known, url)).isPresent()) {
+                    return secretIn(variables);
+                  }
+                  return new GatewayAddress(url, null).endpoint().isUsersOwn(context)
+                      ? secretIn(name -> context.variable(name).map(String::strip))
+                      : Optional.empty();
                 });
     return new GatewayAddress(url, credentials.orElse(null));
   }
@@ -125,6 +126,10 @@ record GatewayAddress(String url, @Nullable Credentials credentials) {
     return secret(
         wantsPassword ? Optional.empty() : config.text("gateway", section, "token"),
         config.text("gateway", section, "password"));
+  }
+
+  private static Optional<Credentials> secretIn(Function<String, Optional<String>> variables) {
+    return secret(variables.apply(TOKEN_VARIABLE), variables.apply(PASSWORD_VARIABLE));
   }
 
   private static Optional<Credentials> secret(Optional<String> token, Optional<String> password) {

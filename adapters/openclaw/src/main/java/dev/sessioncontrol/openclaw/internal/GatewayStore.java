@@ -11,6 +11,7 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
+import java.util.List;
 import java.util.Optional;
 
 /** Reads conversations through a given gateway, whose files may be on another machine. */
@@ -58,6 +59,17 @@ final class GatewayStore implements SessionStore {
   @Override
   public boolean holdsTranscript(StoredSession session, Deadline deadline) {
     return false;
+  }
+
+  @Override
+  public List<StoredSession> linkedTo(StoredSession session, Deadline deadline) {
+    ObjectNode params = Json.object().put("spawnedBy", session.ref().id()).put("archived", "all");
+    return gateway
+        .read(new GatewayCall("sessions.list", params), deadline)
+        .path("sessions")
+        .valueStream()
+        .flatMap(json -> SessionKeys.of(json).flatMap(ref -> StoredSession.of(ref, json)).stream())
+        .toList();
   }
 
   @Override

@@ -46,6 +46,11 @@ final class Installation {
     return home;
   }
 
+  /** Returns whether the store counts as the state folder, as that of a loopback gateway does. */
+  boolean isOnThisMachine() {
+    return baseUrl.isEmpty() || address().endpoint().isLoopback();
+  }
+
   /** A given gateway is read through that gateway. Returns nothing if there is no home either. */
   Optional<SessionStore> store() {
     return baseUrl.isPresent()

@@ -10,8 +10,10 @@ import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads the state folder, in which each agent has a store of its own. */
 final class LocalStore implements SessionStore {
@@ -50,6 +52,22 @@ final class LocalStore implements SessionStore {
     }
   }
 
+  /** A child may be another agent's. That agent's store being unreadable stops no delete. */
+  @Override
+  public List<StoredSession> linkedTo(StoredSession session, Deadline deadline) {
+    List<StoredSession> children = new ArrayList<>();
+    for (String agent : agents().toList()) {
+      StoreErrors.orReport(
+          () -> {
+            try (AgentStore store = open(agent, deadline)) {
+              children.addAll(store.linkedTo(session.ref().id()));
+            }
+          },
+          unreadable -> {});
+    }
+    return children;
+  }
+
   @Override
   public void transcript(StoredSession session, TranscriptCollector page, Deadline deadline) {
     try (AgentStore store = open(SessionKeys.agentOf(session.ref()), deadline)) {
@@ -60,10 +78,7 @@ final class LocalStore implements SessionStore {
   @Override
   public void list(SessionQuery query, PageCollector page, Deadline deadline) {
     List<String> agents =
-        StoreFiles.folderNames(home.agents())
-            .filter(SessionKeys::isAgent)
-            .filter(agent -> query.profile().map(agent::equals).orElse(true))
-            .toList();
+        agents().filter(agent -> query.profile().map(agent::equals).orElse(true)).toList();
     StoreErrors.listEach(
         agents,
         page,
@@ -80,11 +95,25 @@ final class LocalStore implements SessionStore {
     }
   }
 
+  /** Returns the state folder, and each agent's database where the config says where those are. */
+  List<Path> paths() {
+    List<Path> paths = new ArrayList<>(List.of(home.folder()));
+    StoreErrors.orReport(() -> agents().map(this::database).forEach(paths::add), unknown -> {});
+    return paths;
+  }
+
+  private Stream<String> agents() {
+    return StoreFiles.folderNames(home.agents()).filter(SessionKeys::isAgent);
+  }
+
+  private Path database(String agent) {
+    return home.agents().resolve(agent).resolve("agent").resolve("openclaw-agent.sqlite");
+  }
+
   /** Older releases have the database file too, but keep no conversations in it. */
   private AgentStore open(String agent, Deadline deadline) {
     Path folder = home.agents().resolve(agent);
-    return DatabaseStore.open(
-            agent, folder.resolve("agent").resolve("openclaw-agent.sqlite"), deadline)
+    return DatabaseStore.open(agent, database(agent), deadline)
         .orElseGet(() -> new JsonStore(agent, folder.resolve("sessions").resolve("sessions.json")));
   }
 }

@@ -36,7 +36,7 @@ public final class OpenClawHarness implements Harness {
       List.of(
           "HOME",
           "USERPROFILE",
-          "OPENCLAW_HOME",
+          OpenClawHome.BASE_VARIABLE,
           OpenClawHome.FOLDER_VARIABLE,
           "XDG_CACHE_HOME",
           "TMPDIR");
@@ -80,18 +80,17 @@ public final class OpenClawHarness implements Harness {
       Batch batch,
       Deadline deadline) {
     Installation installation = Installation.of(context, sockets, mutation);
-    SessionStore store = installation.requireStore();
     if (mutation.session().isEmpty()) {
       mutation.profile().ifPresent(SessionKeys::checkAgent);
       installation.checkSetUp();
-      return Optional.of(new CreateAttempt(mutation, store, installation.gateway()));
+      return Optional.of(new CreateAttempt(mutation, installation));
     }
     checkRestartSetsNothing(verb, mutation);
     OpenClawDoor opened =
         door.kind() == SessionDoor.Kind.LIVE
             ? new SlashDoor(LiveDoor.of(door, mutation))
             : new RpcDoor(verb, mutation, installation.gateway());
-    return Optional.of(new ChangeAttempt(verb, mutation, store, opened));
+    return Optional.of(new ChangeAttempt(verb, mutation, installation, opened));
   }
 
   @Override
@@ -130,6 +129,10 @@ public final class OpenClawHarness implements Harness {
       for (SessionVerb verb : List.of(SessionVerb.NEW, SessionVerb.RESET)) {
         info.closedWhenArchived(
             verb, "OpenClaw restarts no archived conversation. Unarchive it first.");
+      }
+      // A gateway reads its own store, whatever the generation.
+      if (context.endpoint().isEmpty()) {
+        list(SessionQuery.builder().limit(1).build(), null, deadline);
       }
     } catch (SessionControlException e) {
       info.allClosed(e.getMessage());

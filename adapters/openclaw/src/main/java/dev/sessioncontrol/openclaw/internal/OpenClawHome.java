@@ -6,12 +6,15 @@ import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** OpenClaw's state folder and its config, found by OpenClaw's rules. One serves one call. */
 final class OpenClawHome {
   static final String FOLDER_VARIABLE = "OPENCLAW_STATE_DIR";
+  static final String BASE_VARIABLE = "OPENCLAW_HOME";
   static final String CONFIG_VARIABLE = "OPENCLAW_CONFIG_PATH";
 
   private static final String STORE_LAYOUT = "/{agentId}/sessions/sessions.json";
@@ -41,6 +44,19 @@ final class OpenClawHome {
   Path configFile() {
     return pathVariable(context, CONFIG_VARIABLE)
         .orElseGet(() -> usualOrFormer(folder, "openclaw.json", "clawdbot.json"));
+  }
+
+  /** Returns what leads another shell to this state folder, its config and its conversations. */
+  Map<String, String> forAnyShell() {
+    Map<String, String> variables = new HashMap<>(Map.of(FOLDER_VARIABLE, folder.toString()));
+    pathVariable(context, CONFIG_VARIABLE)
+        .ifPresent(file -> variables.put(CONFIG_VARIABLE, file.toString()));
+    // A path in the config may start with a tilde, which stands for this.
+    context
+        .variable(BASE_VARIABLE)
+        .flatMap(named -> base(context))
+        .ifPresent(base -> variables.put(BASE_VARIABLE, base.toString()));
+    return variables;
   }
 
   Config config() {
@@ -77,7 +93,7 @@ final class OpenClawHome {
 
   private static Optional<Path> base(HarnessContext context) {
     return context
-        .variable("OPENCLAW_HOME")
+        .variable(BASE_VARIABLE)
         .map(value -> expand(value.strip(), context.userHome()))
         .or(context::userHome);
   }

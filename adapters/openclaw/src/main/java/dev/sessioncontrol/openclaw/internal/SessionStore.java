@@ -6,6 +6,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import java.util.List;
 import java.util.Optional;
 
 /** Where conversations are read from: the state folder, or a given gateway. */
@@ -21,6 +22,9 @@ interface SessionStore {
 
   /** Returns whether a transcript is seen that belongs to this conversation and to no other. */
   boolean holdsTranscript(StoredSession session, Deadline deadline);
+
+  /** Returns the conversations that name this one as where they came from, children among them. */
+  List<StoredSession> linkedTo(StoredSession session, Deadline deadline);
 
   void transcript(StoredSession session, TranscriptCollector page, Deadline deadline);
 

@@ -29,11 +29,14 @@ final class Tui {
 
     Map<String, String> variables = new HashMap<>();
     Optional<OpenClawHome> home = installation.home();
-    home.ifPresent(known -> variables.put(OpenClawHome.FOLDER_VARIABLE, known.folder().toString()));
+    home.ifPresent(known -> variables.putAll(known.forAnyShell()));
+    boolean isPortNamed =
+        context.endpoint().isPresent()
+            || context.variable(GatewayAddress.PORT_VARIABLE).isPresent();
     // For an address that it is given, OpenClaw leaves the config's secret unused.
     if (!gateway.address().isImpliedBy(home)) {
       variables.put(GatewayAddress.URL_VARIABLE, gateway.address().url());
-    } else if (context.endpoint().isPresent() && !home.orElseThrow().config().isRemote()) {
+    } else if (isPortNamed && !home.orElseThrow().config().isRemote()) {
       // Else it would follow the state folder's own gateway to whichever port that has taken.
       int port = URI.create(gateway.address().url()).getPort();
       variables.put(GatewayAddress.PORT_VARIABLE, Integer.toString(port));
