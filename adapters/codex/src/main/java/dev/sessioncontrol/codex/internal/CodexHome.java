@@ -1,18 +1,12 @@
 package dev.sessioncontrol.codex.internal;
 
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.dataformat.toml.TomlFactory;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.HomePaths;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.HomeEnvironment;
 import dev.sessioncontrol.support.internal.process.Program;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.io.IOException;
+import dev.sessioncontrol.support.internal.store.Toml;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -72,30 +66,9 @@ record CodexHome(Path folder, Path databaseFolder, HomeEnvironment environment) 
     Path file = folder.resolve("config.toml");
     return StoreFiles.readText(file, LARGEST_CONFIG)
         .filter(text -> text.contains("sqlite_home"))
-        .flatMap(text -> sqliteHome(file, text))
+        .map(text -> Toml.parse(file, text).path("sqlite_home").textValue())
         .map(
             value ->
                 folder.resolve(HomePaths.expand("Codex's sqlite_home", value, context.userHome())));
-  }
-
-  private static Optional<String> sqliteHome(Path file, String text) {
-    try (JsonParser parser = new TomlFactory().createParser(text)) {
-      parser.nextToken();
-      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-        if (parser.nextToken() == JsonToken.VALUE_STRING && key.equals("sqlite_home")) {
-          return Optional.of(parser.getText());
-        }
-        parser.skipChildren();
-      }
-      return Optional.empty();
-    } catch (IOException e) {
-      // Neither the parser's message nor its exception is passed on: they may quote the file.
-      JsonLocation where =
-          e instanceof JsonProcessingException syntax ? syntax.getLocation() : null;
-      throw StoreErrors.unreadable(
-          file,
-          "it is not valid TOML" + (where == null ? "" : " at line " + where.getLineNr()),
-          null);
-    }
   }
 }

@@ -109,8 +109,8 @@ public final class Json {
     }
   }
 
-  // The parser limits nesting, which bounds this recursion.
-  private static JsonNode read(JsonParser parser, Predicate<String> wanted) throws IOException {
+  /** Returns the value that a parser is at. The parser limits nesting, and so this recursion. */
+  public static JsonNode read(JsonParser parser, Predicate<String> wanted) throws IOException {
     return switch (parser.currentToken()) {
       case START_OBJECT -> {
         ObjectNode object = object();

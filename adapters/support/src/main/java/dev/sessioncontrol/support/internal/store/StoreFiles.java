@@ -3,6 +3,9 @@ package dev.sessioncontrol.support.internal.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -14,6 +17,7 @@ import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -129,6 +133,16 @@ public final class StoreFiles {
         above = above.getParent();
       }
       throw e;
+    }
+  }
+
+  /** Returns a path that a store names, which this JVM's locale may be unable to spell. */
+  public static Path path(String stored) {
+    try {
+      return Path.of(stored);
+    } catch (InvalidPathException e) {
+      throw SessionControlException.of(
+          Reason.STORE_UNREADABLE, Text.quoted(stored) + " is not a path that this JVM can use.");
     }
   }
 
