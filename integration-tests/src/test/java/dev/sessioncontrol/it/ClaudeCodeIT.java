@@ -5,12 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Availability;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionPage;
@@ -25,8 +28,9 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -111,27 +115,12 @@ class ClaudeCodeIT {
   @Test
   void aRunningConversationIsInUseUntilItsProcessIsKilled() throws Exception {
     SessionRef ref = claude.create("running");
-    String streaming = "-p --verbose --input-format stream-json --output-format stream-json";
-    List<String> command =
-        new ArrayList<>(List.of(claude.program.toString(), "--resume", ref.id()));
-    command.addAll(List.of(streaming.split(" ", -1)));
-    Process running =
-        lab.process(command)
-            .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .start();
-    try {
-      Lab.await(
-          "Claude Code to open the conversation",
-          () ->
-              control.plan(SessionVerb.DELETE, SessionMutation.of(ref)).activity()
-                  == Activity.BUSY);
-      failure(Reason.IN_USE, Effect.NONE, () -> control.delete(ref));
-      failure(Reason.IN_USE, Effect.NONE, () -> control.archive(ref));
-    } finally {
-      Lab.stop(running);
-    }
-    assertThat(lab.home.resolve(".claude/sessions/" + running.pid() + ".json")).exists();
+    Process running = claude.hold(ref);
+    failure(Reason.IN_USE, Effect.NONE, () -> control.delete(ref));
+    failure(Reason.IN_USE, Effect.NONE, () -> control.archive(ref));
+    Lab.stop(running);
+
+    assertThat(claude.registryEntry(running)).exists();
     assertThat(control.delete(ref).warnings()).isEmpty();
     assertThat(claude.stored(ref)).isEqualTo(HarnessFixture.Stored.ABSENT);
   }
@@ -186,6 +175,113 @@ class ClaudeCodeIT {
     assertThat(seen.sizeBytes()).isEqualTo(Files.size(transcript));
     assertThat(String.join("\n", seen.messages()) + "\n")
         .isEqualTo((MockAnthropic.ANSWER + "\nbig\n").repeat(10));
+  }
+
+  @Test
+  void aProcessOfAnotherMachineIsNeverTakenForGoneAndAReusedNumberIsNotRunning() throws Exception {
+    SessionRef ref = claude.create("shared home");
+    Process running = claude.hold(ref);
+    Lab.stop(running);
+    Path file = claude.registryEntry(running);
+    ObjectNode entry = (ObjectNode) Lab.parse(Files.readString(file));
+    String here = entry.path("pidDomain").asText();
+    String anotherLinux = here.replaceFirst(":\\w*:", ":" + "0".repeat(32) + ":");
+
+    for (String domain : List.of("darwin", "win32:desk", anotherLinux)) {
+      Files.writeString(file, entry.put("pidDomain", domain).put("status", "idle").toString());
+      assertThat(activity(ref)).as(domain).isEqualTo(Activity.UNKNOWN);
+      Files.writeString(file, entry.put("status", "busy").toString());
+      assertThat(activity(ref)).as(domain).isEqualTo(Activity.BUSY);
+    }
+
+    Files.delete(file);
+    Path reused = file.resolveSibling(ProcessHandle.current().pid() + ".json");
+    Files.writeString(reused, entry.put("pidDomain", here).toString());
+    assertThat(activity(ref)).isEqualTo(Activity.IDLE);
+    Files.writeString(reused, entry.put("startedAt", 1000).without("procStart").toString());
+    assertThat(activity(ref)).as("with no start in clock ticks").isEqualTo(Activity.IDLE);
+  }
+
+  @Test
+  void aDeleteNamesTheFileHistoryAndTheLogThatStay() throws Exception {
+    lab.environment.put("CLAUDE_CODE_ENABLE_SDK_FILE_CHECKPOINTING", "1");
+    Path edited = lab.project.resolve("notes.txt");
+    claude.model.fileToWrite.set(edited);
+    SessionRef ref = claude.turn(lab.project, "write", "--allowedTools=Write", "--debug");
+    claude.model.fileToWrite.set(edited);
+    claude.turn(lab.project, "again", "--allowedTools=Write", "--resume", ref.id());
+
+    List<String> named = Lab.messages(control.delete(ref).notices(), Notice.COPY_REMAINS);
+
+    Path history = claude.projects.resolveSibling("file-history/" + ref.id());
+    Path log = claude.projects.resolveSibling("debug/" + ref.id() + ".txt");
+    assertThat(history).isNotEmptyDirectory();
+    assertThat(log).isNotEmptyFile();
+    assertThat(named)
+        .satisfiesExactlyInAnyOrder(
+            text -> assertThat(text).contains(history.toString()),
+            text -> assertThat(text).contains(log.toString()));
+  }
+
+  @Test
+  void aRepeatFinishesADeleteThatEndedBeforeTheFolder() throws Exception {
+    SessionRef ref = claude.create("half deleted");
+    Path folder = claude.transcript(ref).resolveSibling(ref.id());
+    control.delete(ref);
+    // The SDK notes the delete, removes the transcript, and only then the folder.
+    Files.writeString(
+        Files.createDirectories(folder.resolve("subagents")).resolve("agent-1.jsonl"), "{}\n");
+
+    assertThat(control.delete(ref).changed()).isTrue();
+    assertThat(folder).doesNotExist();
+  }
+
+  @Test
+  void aResumeCountsTheConversationsThatClaudeCodeThenRemoves() throws Exception {
+    SessionRef ref = claude.create("resumed");
+    Path transcript = claude.transcript(ref);
+    String real = Files.readString(transcript);
+    Path elsewhere = Files.createDirectory(claude.projects.resolve("-other"));
+    Files.writeString(
+        claude.projects.resolveSibling("settings.json"), "{\"cleanupPeriodDays\":100}");
+    Files.writeString(
+        Files.createDirectory(lab.project.resolve(".claude")).resolve("settings.local.json"),
+        "{\"cleanupPeriodDays\":10}");
+    Files.setLastModifiedTime(transcript, daysAgo(40));
+    List<Path> going = List.of(copy(transcript.getParent(), real, 11), copy(elsewhere, real, 40));
+    List<Path> staying =
+        List.of(
+            transcript,
+            copy(elsewhere, real, 9),
+            copy(elsewhere, real.replace("sdk-cli", "claude-desktop"), 40));
+
+    ResumeCommand resume = control.resumeCommand(ref);
+    claude.hold(ref);
+    Lab.await(
+        "the sweep",
+        () ->
+            Files.exists(claude.projects.resolveSibling(".last-cleanup"))
+                && going.stream().noneMatch(Files::exists));
+
+    assertThat(staying).allMatch(Files::exists);
+    assertThat(Lab.messages(resume.notices(), Notice.WILL_EXPIRE))
+        .singleElement()
+        .asString()
+        .contains("remove " + going.size() + " conversations", "10 days", "settings.local.json");
+  }
+
+  private static Path copy(Path project, String transcript, int days) throws IOException {
+    return Files.setLastModifiedTime(
+        Files.writeString(project.resolve(UUID.randomUUID() + ".jsonl"), transcript),
+        daysAgo(days));
+  }
+
+  private static FileTime daysAgo(int days) {
+    return FileTime.from(Instant.now().minus(Duration.ofDays(days)));
+  }
+
+  private Activity activity(SessionRef ref) {
+    return control.plan(SessionVerb.DELETE, SessionMutation.of(ref)).activity();
   }
 
   /** Adds the records that take a terminal, a real model or an older release to come about. */

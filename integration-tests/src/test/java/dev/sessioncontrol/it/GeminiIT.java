@@ -1,14 +1,15 @@
 package dev.sessioncontrol.it;
 
 import static dev.sessioncontrol.it.MockGeminiApi.ANSWER;
-import static dev.sessioncontrol.it.MockGeminiApi.NEVER_ANSWERED;
 import static dev.sessioncontrol.it.MockGeminiApi.USE_A_TOOL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
@@ -27,6 +28,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Lists, reads, resumes and deletes conversations of the real Gemini CLI. */
 class GeminiIT {
@@ -151,17 +154,54 @@ class GeminiIT {
     assertThat(gemini.files()).isEqualTo(others);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        " | 15",
+        "/* a comment */ {\"general\": {\"sessionRetention\": {\"maxAge\": \"9w\", \"maxCount\":"
+            + " 9}}} | 9"
+      })
+  void aResumeCountsTheConversationsThatGeminiThenRemoves(String projectSettings, int expected)
+      throws Exception {
+    gemini.converse(ID, "recent");
+    String id = "%08d-0000-4000-8000-000000000000";
+    gemini.copy(ID, id.formatted(0), Duration.ofDays(29));
+    for (int old = 1; old <= 16; old++) {
+      gemini.copy(ID, id.formatted(old), Duration.ofDays(30 + old));
+    }
+    if (projectSettings != null) {
+      Files.writeString(
+          Files.createDirectory(gemini.lab.project.resolve(".gemini")).resolve("settings.json"),
+          projectSettings);
+    }
+    SessionRef resumed = RealGemini.ref(id.formatted(16));
+
+    ResumeCommand resume = control.resumeCommand(resumed);
+    // The sweep runs beside the turn, from the newest to the oldest, and ends with the process.
+    Path oldest = gemini.file(id.formatted(15));
+    Process running = gemini.startUnanswered(resume.toShellLine());
+    try {
+      Lab.await("the sweep", () -> Files.notExists(oldest));
+    } finally {
+      Lab.stop(running);
+    }
+
+    assertThat(control.list(SessionQuery.builder().build()).sessions())
+        .map(SessionRow::ref)
+        .hasSize(18 - expected)
+        .contains(resumed);
+    assertThat(Lab.messages(resume.notices(), Notice.WILL_EXPIRE))
+        .singleElement()
+        .asString()
+        .contains(
+            "remove " + expected + " conversations", "not among them", "sessionRetention.enabled");
+  }
+
   @Test
   void aRunningConversationIsInUse() throws Exception {
-    Process running =
-        gemini
-            .lab
-            .process(List.of(gemini.program().toString(), "-p", NEVER_ANSWERED))
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .redirectError(ProcessBuilder.Redirect.DISCARD)
-            .start();
+    Process running = gemini.startUnanswered("gemini");
     try {
-      running.getOutputStream().close();
       Lab.await("the prompt", () -> !gemini.model.requests.isEmpty());
       SessionRef ref = control.list(SessionQuery.builder().build()).sessions().get(0).ref();
 

@@ -6,11 +6,13 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.core.LocalSessionControl;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -102,6 +104,12 @@ public final class Lab {
     }
   }
 
+  /** Goes through a script, so that this JVM's locale does not have to spell the arguments. */
+  Run runLine(String shellLine) throws IOException, InterruptedException {
+    Path script = Files.writeString(home.resolveSibling("line.sh"), shellLine + "\n");
+    return run(Path.of("/bin/sh"), script.toString());
+  }
+
   /** Runs the CLI jar. */
   public Run cli(String... arguments) throws IOException, InterruptedException {
     List<String> command = cliCommand(arguments);
@@ -168,6 +176,20 @@ public final class Lab {
     }
   }
 
+  /** Returns the files under a folder that have any of these ASCII texts. */
+  static List<Path> filesHolding(Path folder, String... texts) throws IOException {
+    List<Path> found = new ArrayList<>();
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        if (Stream.of(texts)
+            .anyMatch(Files.readString(file, StandardCharsets.ISO_8859_1)::contains)) {
+          found.add(file);
+        }
+      }
+    }
+    return found;
+  }
+
   /** Replaces a database with bytes that are none. */
   static void corrupt(Path database) throws IOException {
     for (String suffix : List.of("", "-wal", "-shm")) {
@@ -183,6 +205,14 @@ public final class Lab {
         .returns(reason, SessionControlException::reason)
         .returns(effect, SessionControlException::effect);
     return error;
+  }
+
+  /** Returns what the notices with one code say. */
+  static List<String> messages(List<Notice> notices, String code) {
+    return notices.stream()
+        .filter(notice -> notice.code().equals(code))
+        .map(Notice::message)
+        .toList();
   }
 
   static JsonNode parse(String json) {

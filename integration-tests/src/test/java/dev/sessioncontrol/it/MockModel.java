@@ -20,10 +20,18 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A model on loopback, for the Responses and the chat-completions API. Words in the newest message
- * steer it: SPAWN asks Codex for a child thread, ESCALATE for an approval, and SLOW streams until
+ * steer it: SPAWN asks Codex or Grok for a child, ESCALATE for an approval, and SLOW streams until
  * it is cut off.
  */
 final class MockModel implements AutoCloseable {
+  private static final JsonNode SPAWN_SUBAGENT =
+      Lab.parse(
+          """
+          {"role": "assistant", "tool_calls": [{"index": 0, "id": "call_1", "type": "function",
+            "function": {"name": "spawn_subagent", "arguments":
+              "{\\"prompt\\": \\"child task\\", \\"description\\": \\"child\\", \\"background\\": false}"}}]}
+          """);
+
   /** The body of every request for a completion, oldest first. */
   final List<JsonNode> requests = new CopyOnWriteArrayList<>();
 
@@ -134,7 +142,8 @@ final class MockModel implements AutoCloseable {
       return;
     }
     OutputStream stream = startStream(exchange);
-    event(stream, completion("chat.completion.chunk", Map.of("index", 0, "delta", message)));
+    Object delta = asksGrokForAChild(request) ? SPAWN_SUBAGENT : message;
+    event(stream, completion("chat.completion.chunk", Map.of("index", 0, "delta", delta)));
     if (request
         .path("messages")
         .path(request.path("messages").size() - 1)
@@ -148,6 +157,13 @@ final class MockModel implements AutoCloseable {
             "chat.completion.chunk",
             Map.of("index", 0, "delta", Map.of(), "finish_reason", "stop")));
     stream.write("data: [DONE]\n\n".getBytes(UTF_8));
+  }
+
+  private static boolean asksGrokForAChild(JsonNode request) {
+    JsonNode last = request.path("messages").path(request.path("messages").size() - 1);
+    return last.path("role").asText().equals("user")
+        && last.toString().contains("SPAWN")
+        && request.path("tools").findValuesAsText("name").contains("spawn_subagent");
   }
 
   private void streamUntilCut(OutputStream stream) throws IOException, InterruptedException {

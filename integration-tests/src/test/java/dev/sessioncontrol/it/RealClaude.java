@@ -5,10 +5,13 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.testkit.HarnessFixture;
+import dev.sessioncontrol.claudecode.ClaudeCodeAdapter;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -16,13 +19,14 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A real Claude Code in a throw-away home, with its Agent SDK installed as a global package. */
-public final class RealClaude implements HarnessFixture {
+public final class RealClaude implements SafetyFixture {
   public static final String VERSION = "2.1.358";
 
   public final Lab lab;
   public final Path projects;
   final Path program = installed("bin/claude");
   final MockAnthropic model = new MockAnthropic();
+  private final List<Process> running = new ArrayList<>();
 
   public RealClaude(Path folder) throws IOException {
     lab = new Lab(folder);
@@ -52,11 +56,8 @@ public final class RealClaude implements HarnessFixture {
     return turn(line);
   }
 
-  /** Goes through a script, so that this JVM's locale does not have to spell the arguments. */
   SessionRef turn(String shellLine) throws IOException, InterruptedException {
-    Path script = lab.home.resolveSibling("turn.sh");
-    Files.writeString(script, shellLine + " -p --output-format json\n");
-    Lab.Run run = lab.run(Path.of("/bin/sh"), script.toString()).succeeded();
+    Lab.Run run = lab.runLine(shellLine + " -p --output-format json").succeeded();
     return ref(run.json().path("session_id").asText());
   }
 
@@ -84,6 +85,27 @@ public final class RealClaude implements HarnessFixture {
   @Override
   public SessionControl open() {
     return lab.control().build();
+  }
+
+  @Override
+  public HarnessAdapter adapter() {
+    return new ClaudeCodeAdapter();
+  }
+
+  @Override
+  public SessionControl open(HarnessAdapter adapter) {
+    return lab.control().adapters(List.of(adapter)).build();
+  }
+
+  @Override
+  public List<Map<String, String>> homeVariables() {
+    return List.of(Map.of("CLAUDE_CONFIG_DIR", projects.getParent().toString()));
+  }
+
+  @Override
+  public boolean moveStoreAside() throws IOException {
+    Files.move(projects, projects.resolveSibling("moved"));
+    return true;
   }
 
   @Override
@@ -120,12 +142,62 @@ public final class RealClaude implements HarnessFixture {
 
   @Override
   public void breakStore() throws IOException {
-    Files.move(projects, projects.resolveSibling("elsewhere"));
+    moveStoreAside();
     Files.writeString(projects, "not a folder");
   }
 
   @Override
+  public boolean upgradeStore() {
+    return false;
+  }
+
+  @Override
+  public void addTurn(SessionRef ref, String prompt, String answer) throws Exception {
+    model.answer = answer;
+    turn(lab.project, "--resume", ref.id(), prompt);
+  }
+
+  /** Leaves the files that Ctrl+T in {@code claude agents} does, whose service would outlive us. */
+  @Override
+  public void pin(SessionRef ref) throws IOException {
+    String job = ref.id().substring(0, 8);
+    Path jobs = projects.resolveSibling("jobs");
+    Files.writeString(
+        Files.createDirectories(jobs.resolve(job)).resolve("state.json"),
+        Lab.JSON.writeValueAsString(Map.of("sessionId", ref.id(), "resumeSessionId", ref.id())));
+    Files.writeString(jobs.resolve("pins.json"), Lab.JSON.writeValueAsString(List.of(job)));
+  }
+
+  @Override
+  public void startUsing(SessionRef ref) throws Exception {
+    hold(ref);
+  }
+
+  /** Starts a Claude Code that waits for a prompt, and returns once it has registered. */
+  Process hold(SessionRef ref) throws Exception {
+    List<String> command = new ArrayList<>(List.of(program.toString(), "--resume", ref.id()));
+    String streaming = "-p --verbose --input-format stream-json --output-format stream-json";
+    command.addAll(List.of(streaming.split(" ", -1)));
+    Process process =
+        lab.process(command)
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    running.add(process);
+    Path entry = registryEntry(process);
+    Lab.await(
+        "Claude Code to open the conversation",
+        () -> Files.exists(entry) && Files.readString(entry).contains(ref.id()));
+    return process;
+  }
+
+  Path registryEntry(Process process) {
+    return projects.resolveSibling("sessions/" + process.pid() + ".json");
+  }
+
+  @Override
   public void close() {
+    running.forEach(Lab::stop);
     model.close();
   }
 

@@ -2,12 +2,14 @@ package dev.sessioncontrol.it;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.internal.ShellWords;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -51,6 +53,16 @@ final class RealGemini implements AutoCloseable {
   SessionRef converse(String id, String prompt) throws Exception {
     lab.run(program(), "--session-id", id, "-p", prompt).succeeded();
     return ref(id);
+  }
+
+  /** Starts a command line of Gemini CLI's on a prompt that keeps it waiting. */
+  Process startUnanswered(String shellLine) throws IOException {
+    String line =
+        shellLine + " -p " + ShellWords.quote(MockGeminiApi.NEVER_ANSWERED) + " < /dev/null";
+    return lab.process(List.of("/bin/sh", "-c", line))
+        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+        .redirectError(ProcessBuilder.Redirect.DISCARD)
+        .start();
   }
 
   /** Copies a real conversation under another id and age, which is quicker than holding one. */

@@ -6,22 +6,27 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.grok.GrokAdapter;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.internal.live.AcpAgent;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.Program;
-import dev.sessioncontrol.testkit.HarnessFixture;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A real Grok in a throw-away home, on the mock model. */
-final class RealGrok implements HarnessFixture {
+final class RealGrok implements SafetyFixture {
   static final String VERSION = "1.0.41";
 
   final Lab lab;
@@ -30,6 +35,7 @@ final class RealGrok implements HarnessFixture {
   final Path home;
   private final Children children = new Children();
   private AcpAgent editor;
+  private RealTmux terminal;
 
   RealGrok(Path folder) throws IOException {
     lab = new Lab(folder);
@@ -94,8 +100,24 @@ final class RealGrok implements HarnessFixture {
   }
 
   @Override
-  public SessionControl open() {
-    return lab.control().build();
+  public HarnessAdapter adapter() {
+    return new GrokAdapter();
+  }
+
+  @Override
+  public SessionControl open(HarnessAdapter adapter) {
+    return lab.control().adapters(List.of(adapter)).build();
+  }
+
+  @Override
+  public List<Map<String, String>> homeVariables() {
+    return List.of(Map.of("GROK_HOME", home.toString()));
+  }
+
+  @Override
+  public boolean moveStoreAside() throws IOException {
+    Files.move(home.resolve("sessions"), home.resolve("moved"));
+    return true;
   }
 
   @Override
@@ -122,12 +144,75 @@ final class RealGrok implements HarnessFixture {
 
   @Override
   public void breakStore() throws IOException {
-    Files.move(home.resolve("sessions"), home.resolve("moved"));
+    moveStoreAside();
     Files.writeString(home.resolve("sessions"), "not a folder");
   }
 
   @Override
+  public boolean upgradeStore() {
+    return false;
+  }
+
+  @Override
+  public void addTurn(SessionRef ref, String prompt, String answer) {
+    model.chatAnswer = answer;
+    call(
+        "session/load",
+        Map.of("sessionId", ref.id(), "cwd", lab.project.toString(), "mcpServers", List.of()));
+    prompt(ref.id(), prompt);
+    call("session/close", Map.of("sessionId", ref.id()));
+  }
+
+  /** Opens it in a terminal. */
+  @Override
+  public void startUsing(SessionRef ref) throws Exception {
+    terminal = new RealTmux(lab);
+    terminal
+        .run("new-session", "-d", "-x", "120", "-y", "30", program.toString(), "--resume", ref.id())
+        .succeeded();
+    Path register = home.resolve("active_sessions.json");
+    Lab.await(
+        "Grok to open the session",
+        () -> Files.exists(register) && Files.readString(register).contains(ref.id()));
+  }
+
+  /** Presses Ctrl+T on it in the dashboard, and leaves the terminal open. */
+  @Override
+  public void pin(SessionRef ref) throws Exception {
+    startUsing(ref);
+    typeOnceShown("hello", "/dashboard");
+    typeOnceShown("/dashboard", "Enter");
+    typeOnceShown("Idle 1", "Down", "Down", "C-t");
+    typeOnceShown("Pinned 1", "Escape");
+  }
+
+  private void typeOnceShown(String text, String... keys) throws Exception {
+    Lab.await(
+        "Grok to show " + text, () -> terminal.run("capture-pane", "-p").out().contains(text));
+    for (String key : keys) {
+      terminal.run("send-keys", key).succeeded();
+    }
+  }
+
+  /** Makes a session look as if nothing had touched it for 40 days. */
+  void age(SessionRef ref) throws IOException {
+    Instant past = Instant.now().minus(Duration.ofDays(40));
+    Path summary = folder(ref).resolve("summary.json");
+    Files.writeString(
+        summary,
+        Files.readString(summary).replaceAll("\\d{4}-\\d\\d-\\d\\dT[^\"]+", past.toString()));
+    try (Stream<Path> files = Files.walk(folder(ref))) {
+      for (Path file : files.toList()) {
+        Files.setLastModifiedTime(file, FileTime.from(past));
+      }
+    }
+  }
+
+  @Override
   public void close() {
+    if (terminal != null) {
+      terminal.close();
+    }
     children.close();
     model.close();
   }

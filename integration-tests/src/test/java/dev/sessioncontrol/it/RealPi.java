@@ -4,16 +4,20 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.testkit.HarnessFixture;
+import dev.sessioncontrol.internal.ShellWords;
+import dev.sessioncontrol.pi.PiAdapter;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A real pi in a throw-away home, on the mock model. */
-final class RealPi implements HarnessFixture {
+final class RealPi implements SafetyFixture {
   static final String VERSION = "1.10.0";
   static final String OLDER = "0.73.1";
 
@@ -65,8 +69,24 @@ final class RealPi implements HarnessFixture {
   }
 
   @Override
-  public SessionControl open() {
-    return lab.control().build();
+  public HarnessAdapter adapter() {
+    return new PiAdapter();
+  }
+
+  @Override
+  public SessionControl open(HarnessAdapter adapter) {
+    return lab.control().adapters(List.of(adapter)).build();
+  }
+
+  @Override
+  public List<Map<String, String>> homeVariables() {
+    return List.of(Map.of("PI_CODING_AGENT_DIR", sessions.getParent().toString()));
+  }
+
+  @Override
+  public boolean moveStoreAside() throws IOException {
+    Files.move(sessions, sessions.resolveSibling("moved"));
+    return true;
   }
 
   @Override
@@ -86,9 +106,38 @@ final class RealPi implements HarnessFixture {
 
   @Override
   public void breakStore() throws IOException {
-    Files.move(sessions, sessions.resolveSibling("moved"));
+    moveStoreAside();
     Files.writeString(sessions, "not a folder");
   }
+
+  @Override
+  public boolean upgradeStore() throws IOException {
+    try (Stream<Path> files = Files.walk(sessions)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        Files.writeString(
+            file, Files.readString(file).replaceFirst("\"version\":3", "\"version\":4"));
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public void addTurn(SessionRef ref, String prompt, String answer) throws Exception {
+    model.chatAnswer = answer;
+    lab.runLine(
+            ShellWords.join(
+                List.of(
+                    program.toString(),
+                    "--session",
+                    file(ref).orElseThrow().toString(),
+                    "-p",
+                    prompt)))
+        .succeeded();
+  }
+
+  /** pi leaves no sign. */
+  @Override
+  public void startUsing(SessionRef ref) {}
 
   @Override
   public void close() {

@@ -5,6 +5,7 @@ import dev.sessioncontrol.claudecode.internal.ClaudeCodeHarness;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
+import java.util.List;
 
 /**
  * Lists Claude Code's conversations from its transcripts, and changes them through the user's own
@@ -16,6 +17,12 @@ public final class ClaudeCodeAdapter implements HarnessAdapter {
   @Override
   public HarnessId id() {
     return HarnessId.CLAUDE_CODE;
+  }
+
+  /** These are the program's. The SDK has numbers of its own, and gets a notice of its own. */
+  @Override
+  public List<String> testedVersions() {
+    return List.of("2.1.358");
   }
 
   @Override

@@ -1,16 +1,16 @@
 package dev.sessioncontrol.claudecode;
 
-import dev.sessioncontrol.testkit.HarnessFixture;
-import dev.sessioncontrol.testkit.SessionControlContract;
+import dev.sessioncontrol.testkit.SafetyContract;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 @DisabledOnOs(OS.WINDOWS)
-class ClaudeCodeContractTest extends SessionControlContract {
+class ClaudeCodeContractTest extends SafetyContract {
   @Override
-  protected HarnessFixture newFixture(Path emptyFolder) throws IOException {
+  protected SafetyFixture newFixture(Path emptyFolder) throws IOException {
     return new FakeClaude(emptyFolder);
   }
 }

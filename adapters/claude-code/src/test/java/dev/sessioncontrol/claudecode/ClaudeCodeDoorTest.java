@@ -1,5 +1,6 @@
 package dev.sessioncontrol.claudecode;
 
+import static dev.sessioncontrol.claudecode.FakeClaude.lines;
 import static dev.sessioncontrol.claudecode.FakeClaude.write;
 import static dev.sessioncontrol.support.fixtures.Calls.failure;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +12,7 @@ import dev.sessioncontrol.Availability;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
@@ -23,6 +25,9 @@ import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -157,6 +162,71 @@ class ClaudeCodeDoorTest extends OnFakeClaude {
       assertThat(configured.resumeCommand(ref)).isEqualTo(expected.build());
       assertThat(configured.archive(ref).ran()).startsWith("CLAUDE_CONFIG_DIR=");
     }
+  }
+
+  @Test
+  void theProgramAndTheSdkAreEachHeldAgainstTheirOwnVersions() throws IOException {
+    SessionRef ref = claude.create("one");
+    write(claude.sdk.resolve("package.json"), "{\"version\":\"0.4.0\"}");
+    assertThat(untested(ref))
+        .singleElement()
+        .asString()
+        .contains("claude-agent-sdk 0.4.0", "0.3.358");
+
+    write(claude.sdk.resolve("package.json"), "{\"version\":\"0.3.358\"}");
+    claude.install("claude", "#!/bin/sh\necho '2.2.0 (Claude Code)'\n");
+    assertThat(untested(ref)).singleElement().asString().contains("claude-code 2.2.0", "2.1.358");
+  }
+
+  @Test
+  void aDeleteNamesOnlyThePlacesThatHoldSomethingOfItsOwn() throws IOException {
+    SessionRef ref = claude.create("one");
+    SessionRef other = claude.create("two");
+    claude.pin(ref);
+    write(claude.home.resolve("history.jsonl"), lines(note(ref)));
+    write(claude.home.resolve("file-history/" + ref.id() + "/a@v1"), "before");
+    Files.createDirectories(claude.home.resolve("session-env/" + other.id()));
+
+    assertThat(control.delete(other).notices()).isEmpty();
+    assertThat(control.delete(ref).notices())
+        .allMatch(notice -> notice.code().equals(Notice.COPY_REMAINS))
+        .map(notice -> notice.message().replaceFirst(".*/\\.claude/", ""))
+        .containsExactly("file-history/" + ref.id() + ".", "history.jsonl.", "jobs/job1.");
+  }
+
+  @Test
+  void pinsThatCannotBeReadAreUnknownAndStopADelete() throws IOException {
+    SessionRef ref = claude.create("one");
+    write(claude.home.resolve("jobs/pins.json"), "[\"cut");
+
+    assertThat(listed(ref).pinned()).isEmpty();
+    assertThat(page().problems()).singleElement().asString().contains("pins.json");
+    failure(Reason.STORE_UNREADABLE, () -> control.delete(ref));
+  }
+
+  @Test
+  void aResumeWarnsOfOtherConversationsPastThirtyDaysUnlessTheyAreKeptLonger() throws IOException {
+    SessionRef old = claude.create("old");
+    SessionRef recent = claude.create("recent");
+    Files.setLastModifiedTime(
+        claude.transcript(old), FileTime.from(Instant.now().minus(Duration.ofDays(31))));
+
+    assertThat(control.resumeCommand(old).notices()).isEmpty();
+    assertThat(control.resumeCommand(recent).notices())
+        .singleElement()
+        .asString()
+        .contains("will_expire", "1 conversation ", "30 days");
+    write(claude.home.resolve("settings.json"), "{\"cleanupPeriodDays\":32}");
+    assertThat(control.resumeCommand(recent).notices()).isEmpty();
+  }
+
+  /** Returns what the probe says of versions, having checked that a plan says the same. */
+  private List<Notice> untested(SessionRef ref) {
+    List<Notice> notices = control.harnesses().get(0).notices();
+    assertThat(notices).allMatch(notice -> notice.code().equals(Notice.UNTESTED_VERSION));
+    assertThat(control.plan(SessionVerb.DELETE, SessionMutation.of(ref)).notices())
+        .isEqualTo(notices);
+    return notices;
   }
 
   private Activity activity(SessionRef ref) {

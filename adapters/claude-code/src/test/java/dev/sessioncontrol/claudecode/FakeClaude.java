@@ -6,9 +6,10 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.DoorFault;
-import dev.sessioncontrol.testkit.HarnessFixture;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A generated Claude Code home, with a script for {@code node} that acts as if it ran the SDK. */
-final class FakeClaude implements HarnessFixture {
+final class FakeClaude implements SafetyFixture {
   static final String CWD = "/work/my app-日本";
   static final String TIME = "2026-01-02T03:04:05.000Z";
 
@@ -142,8 +143,29 @@ final class FakeClaude implements HarnessFixture {
   }
 
   @Override
-  public SessionControl open() {
-    return builder().build();
+  public HarnessAdapter adapter() {
+    return new ClaudeCodeAdapter();
+  }
+
+  @Override
+  public SessionControl open(HarnessAdapter adapter) {
+    return builder().adapters(adapter).build();
+  }
+
+  @Override
+  public List<Map<String, String>> homeVariables() {
+    return List.of(Map.of("CLAUDE_CONFIG_DIR", home.toString()));
+  }
+
+  @Override
+  public boolean upgradeStore() {
+    return false;
+  }
+
+  @Override
+  public boolean moveStoreAside() throws IOException {
+    Files.move(home.resolve("projects"), home.resolve("elsewhere"));
+    return true;
   }
 
   @Override
@@ -175,8 +197,26 @@ final class FakeClaude implements HarnessFixture {
   }
 
   @Override
+  public void addTurn(SessionRef ref, String prompt, String answer) throws IOException {
+    append(ref, lines(prompt(prompt), message("assistant", answer)));
+  }
+
+  @Override
+  public void pin(SessionRef ref) throws IOException {
+    write(home.resolve("jobs/job1/state.json"), lines(Json.object().put("sessionId", ref.id())));
+    write(home.resolve("jobs/pins.json"), "[\"job1\"]");
+  }
+
+  @Override
+  public void startUsing(SessionRef ref) throws IOException {
+    write(
+        home.resolve("sessions/" + ProcessHandle.current().pid() + ".json"),
+        lines(Json.object().put("sessionId", ref.id()).put("status", "busy")));
+  }
+
+  @Override
   public void breakStore() throws IOException {
-    Files.move(home.resolve("projects"), home.resolve("elsewhere"));
+    moveStoreAside();
     write(home.resolve("projects"), "not a folder");
   }
 

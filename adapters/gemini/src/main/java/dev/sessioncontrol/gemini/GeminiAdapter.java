@@ -5,6 +5,7 @@ import dev.sessioncontrol.gemini.internal.GeminiHarness;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
+import java.util.List;
 
 /**
  * Lists Gemini CLI's conversations from their files, and deletes them through the {@code gemini}
@@ -16,6 +17,11 @@ public final class GeminiAdapter implements HarnessAdapter {
   @Override
   public HarnessId id() {
     return HarnessId.GEMINI;
+  }
+
+  @Override
+  public List<String> testedVersions() {
+    return List.of("0.72.0");
   }
 
   @Override

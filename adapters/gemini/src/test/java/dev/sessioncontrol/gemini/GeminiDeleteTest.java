@@ -6,6 +6,7 @@ import static dev.sessioncontrol.gemini.GeminiFixture.message;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionMutation;
@@ -129,6 +130,23 @@ class GeminiDeleteTest extends OnFakeGemini {
 
     assertThat(control.find(REF).flatMap(SessionRow::title)).contains("theirs");
     assertThat(home.file(ID)).doesNotExist();
+  }
+
+  @Test
+  void namesThePromptHistoryIfItHasTheConversation() throws IOException {
+    home.create(ID, "typed");
+    SessionRef piped = home.create("piped");
+    Path history =
+        GeminiFixture.write(home.project.resolve("logs.json"), "[{\"sessionId\": \"" + ID + "\"}]");
+
+    assertThat(control.delete(piped).notices())
+        .map(Notice::code)
+        .doesNotContain(Notice.COPY_REMAINS);
+    assertThat(control.delete(REF).notices())
+        .anyMatch(
+            notice ->
+                notice.code().equals(Notice.COPY_REMAINS)
+                    && notice.message().contains(history.toString()));
   }
 
   @Test

@@ -6,9 +6,10 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.DoorFault;
-import dev.sessioncontrol.testkit.HarnessFixture;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,11 +21,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A generated home, with a {@code gemini} on its PATH that has the real one's bad habits. */
-final class GeminiFixture implements HarnessFixture {
+final class GeminiFixture implements SafetyFixture {
   static final String START = "2026-01-02T03:04:05Z";
 
   private static final String PROGRAM =
@@ -154,8 +156,29 @@ final class GeminiFixture implements HarnessFixture {
   }
 
   @Override
-  public SessionControl open() {
-    return builder().build();
+  public HarnessAdapter adapter() {
+    return new GeminiAdapter();
+  }
+
+  @Override
+  public SessionControl open(HarnessAdapter adapter) {
+    return builder().adapters(adapter).build();
+  }
+
+  @Override
+  public List<Map<String, String>> homeVariables() {
+    return List.of(Map.of("GEMINI_CLI_HOME", folder.toString()));
+  }
+
+  @Override
+  public boolean upgradeStore() {
+    return false;
+  }
+
+  @Override
+  public boolean moveStoreAside() throws IOException {
+    Files.move(project.getParent(), folder.resolve("moved"));
+    return true;
   }
 
   @Override
@@ -177,8 +200,22 @@ final class GeminiFixture implements HarnessFixture {
   }
 
   @Override
+  public void addTurn(SessionRef ref, String prompt, String answer) throws IOException {
+    append(
+        file(ref.id()),
+        message(UUID.randomUUID().toString(), "user", prompt),
+        message(UUID.randomUUID().toString(), "gemini", answer),
+        set("lastUpdated", Instant.now().toString()));
+  }
+
+  @Override
+  public void startUsing(SessionRef ref) throws IOException {
+    append(file(ref.id()), message("unanswered", "user", "go on"));
+  }
+
+  @Override
   public void breakStore() throws IOException {
-    Files.move(project.getParent(), folder.resolve("moved"));
+    moveStoreAside();
     Files.writeString(project.getParent(), "not a folder");
   }
 

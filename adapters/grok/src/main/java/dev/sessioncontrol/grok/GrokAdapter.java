@@ -5,6 +5,7 @@ import dev.sessioncontrol.grok.internal.GrokHarness;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
+import java.util.List;
 
 /**
  * Lists Grok's sessions from their folders, deletes them through {@code grok sessions}, and renames
@@ -16,6 +17,11 @@ public final class GrokAdapter implements HarnessAdapter {
   @Override
   public HarnessId id() {
     return HarnessId.GROK;
+  }
+
+  @Override
+  public List<String> testedVersions() {
+    return List.of("1.0.41");
   }
 
   @Override

@@ -5,22 +5,26 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.DoorFault;
-import dev.sessioncontrol.testkit.HarnessFixture;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 
 /** A store in Grok's format, and a shell script that deletes and renames as Grok does. */
-final class FakeGrok implements HarnessFixture {
+final class FakeGrok implements SafetyFixture {
   private static final String SCRIPT =
       """
       #!/bin/sh
@@ -109,8 +113,29 @@ final class FakeGrok implements HarnessFixture {
   }
 
   @Override
-  public SessionControl open() {
-    return LocalSessionControl.builder().environment(environment).build();
+  public HarnessAdapter adapter() {
+    return new GrokAdapter();
+  }
+
+  @Override
+  public SessionControl open(HarnessAdapter adapter) {
+    return LocalSessionControl.builder().environment(environment).adapters(adapter).build();
+  }
+
+  @Override
+  public List<Map<String, String>> homeVariables() {
+    return List.of(Map.of("GROK_HOME", home.toString()));
+  }
+
+  @Override
+  public boolean upgradeStore() {
+    return false;
+  }
+
+  @Override
+  public boolean moveStoreAside() throws IOException {
+    Files.move(sessions, home.resolve("moved"));
+    return true;
   }
 
   @Override
@@ -133,8 +158,38 @@ final class FakeGrok implements HarnessFixture {
   }
 
   @Override
+  public void addTurn(SessionRef ref, String prompt, String answer) throws IOException {
+    Path log = folder(ref).resolve("updates.jsonl");
+    Files.writeString(
+        log,
+        prompt(Files.readAllLines(log).size() / 2, prompt) + answer(answer),
+        StandardOpenOption.APPEND);
+    Path file = folder(ref).resolve("summary.json");
+    ObjectNode summary = (ObjectNode) Json.parse(Files.readString(file));
+    Files.writeString(file, Json.write(summary.put("last_active_at", Instant.now().toString())));
+  }
+
+  @Override
+  public void pin(SessionRef ref) throws IOException {
+    Files.writeString(
+        home.resolve("config.toml"), "[dashboard]\npinned = [\"top:" + ref.id() + "\"]\n");
+  }
+
+  @Override
+  public void startUsing(SessionRef ref) throws IOException {
+    register(ref, Instant.now());
+  }
+
+  void register(SessionRef ref, Instant opened) throws IOException {
+    Files.writeString(
+        home.resolve("active_sessions.json"),
+        "[{\"session_id\":\"%s\",\"pid\":%d,\"opened_at\":\"%s\"}]"
+            .formatted(ref.id(), ProcessHandle.current().pid(), opened));
+  }
+
+  @Override
   public void breakStore() throws IOException {
-    Files.move(sessions, home.resolve("moved"));
+    moveStoreAside();
     Files.writeString(sessions, "not a folder");
   }
 

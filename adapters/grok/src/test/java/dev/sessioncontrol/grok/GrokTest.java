@@ -19,12 +19,15 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.support.fixtures.Calls;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -66,6 +69,7 @@ class GrokTest {
                 .cwd("/my work/a-b/日本")
                 .createdAt(Instant.parse("2026-03-01T10:00:00.123Z"))
                 .model("m")
+                .pinned(false)
                 .build());
     assertThat(control.resumeCommand(ref).cwd()).contains("/my work/a-b/日本");
   }
@@ -115,7 +119,7 @@ class GrokTest {
     SessionRef empty = grok.create("empty");
     Files.writeString(grok.folder(empty).resolve("summary.json"), "");
     Files.createDirectory(grok.folder(grok.unknown()));
-    Files.writeString(grok.folder(first).resolveSibling("prompt_history.jsonl"), "");
+    Files.writeString(grok.folder(first).resolveSibling("prompt_history.jsonl"), first.id());
     Files.writeString(grok.sessions.resolve("session_search.sqlite"), "");
     Files.createSymbolicLink(grok.sessions.resolve("loop"), Path.of("loop"));
 
@@ -158,10 +162,10 @@ class GrokTest {
 
   @Test
   void onlyARegisteredProcessThatStillRunsKeepsASessionInUse() throws IOException {
-    register(Instant.now());
+    grok.register(first, Instant.now());
     failure(Reason.IN_USE, Effect.NONE, () -> control.delete(first));
 
-    register(Instant.EPOCH);
+    grok.register(first, Instant.EPOCH);
     assertThat(control.delete(first).warnings()).anyMatch(warning -> warning.contains("cloud"));
   }
 
@@ -208,11 +212,30 @@ class GrokTest {
         .contains("Grok");
   }
 
-  private void register(Instant opened) throws IOException {
-    Files.writeString(
-        grok.home.resolve("active_sessions.json"),
-        "[{\"session_id\":\"%s\",\"pid\":%d,\"opened_at\":\"%s\"}]"
-            .formatted(first.id(), ProcessHandle.current().pid(), opened));
+  @Test
+  void pinsThatCannotBeReadAreUnknownAndStopADelete() throws IOException {
+    Files.writeString(grok.home.resolve("config.toml"), "[dashboard]\npinned = [");
+
+    assertThat(list().sessions()).map(SessionRow::pinned).containsExactly(Optional.empty());
+    assertThat(list().problems()).singleElement().asString().contains("config.toml", "line 2");
+    failure(Reason.STORE_UNREADABLE, Effect.NONE, () -> control.delete(first));
+  }
+
+  @Test
+  void aResumeWarnsOfIdleSessionsOnlyIfGrokIsSetToRemoveThem() throws IOException {
+    for (Path file : StoreFiles.entries(grok.folder(grok.create("idle")))) {
+      Files.setLastModifiedTime(file, FileTime.fromMillis(0));
+    }
+    assertThat(control.resumeCommand(first).notices()).isEmpty();
+
+    Files.writeString(grok.home.resolve("managed_config.toml"), "storage.cleanup_ttl_days = 7");
+    assertThat(control.resumeCommand(first).notices())
+        .singleElement()
+        .asString()
+        .contains("will_expire", "1 conversation ", "7 days");
+
+    Files.writeString(grok.home.resolve("config.toml"), "[storage]\ncleanup_ttl_days = 0");
+    assertThat(control.resumeCommand(first).notices()).isEmpty();
   }
 
   private Path log() {

@@ -7,9 +7,11 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
 import dev.sessioncontrol.testkit.DoorFault;
-import dev.sessioncontrol.testkit.HarnessFixture;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,12 +19,13 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 
 /** A store in pi's format, and a shell script that renames as pi's RPC mode does. */
-final class FakePi implements HarnessFixture {
+final class FakePi implements SafetyFixture {
   static final Instant START = Instant.parse("2026-03-01T10:00:00Z");
 
   private static final String SCRIPT =
@@ -114,8 +117,34 @@ final class FakePi implements HarnessFixture {
   }
 
   @Override
-  public SessionControl open() {
-    return control().build();
+  public HarnessAdapter adapter() {
+    return new PiAdapter();
+  }
+
+  @Override
+  public SessionControl open(HarnessAdapter adapter) {
+    return control().adapters(adapter).build();
+  }
+
+  @Override
+  public List<Map<String, String>> homeVariables() {
+    return List.of(
+        Map.of("PI_CODING_AGENT_DIR", sessions.getParent().toString()),
+        Map.of("PI_CODING_AGENT_SESSION_DIR", sessions.resolve("--work--").toString()));
+  }
+
+  @Override
+  public boolean upgradeStore() throws IOException {
+    for (Path file : StoreFiles.entries(sessions.resolve("--work--"))) {
+      Files.writeString(file, Files.readString(file).replace("\"version\":3", "\"version\":4"));
+    }
+    return true;
+  }
+
+  @Override
+  public boolean moveStoreAside() throws IOException {
+    Files.move(sessions, home.resolve("moved"));
+    return true;
   }
 
   @Override
@@ -141,8 +170,20 @@ final class FakePi implements HarnessFixture {
   }
 
   @Override
+  public void addTurn(SessionRef ref, String prompt, String answer) throws IOException {
+    int last = (int) fingerprint(ref).lines().filter(line -> line.contains("\"role\"")).count();
+    append(
+        ref.id(),
+        message(last + 1, last, "user", prompt) + message(last + 2, last + 1, "assistant", answer));
+  }
+
+  /** pi leaves no sign. */
+  @Override
+  public void startUsing(SessionRef ref) {}
+
+  @Override
   public void breakStore() throws IOException {
-    Files.move(sessions, home.resolve("moved"));
+    moveStoreAside();
     Files.writeString(sessions, "not a folder");
   }
 

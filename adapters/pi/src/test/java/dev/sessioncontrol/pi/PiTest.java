@@ -15,6 +15,7 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
@@ -25,6 +26,7 @@ import dev.sessioncontrol.support.fixtures.Calls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -242,6 +244,28 @@ class PiTest {
     assertThat(control.harnesses().get(0).availability(SessionVerb.RENAME).toString())
         .contains("not on the PATH");
     failure(Reason.NOT_INSTALLED, () -> control.rename(ref("a"), "new"));
+  }
+
+  @Test
+  void aPiThatIsRewritingTheFileWhenTimeIsUpIsLeftToFinish() throws IOException {
+    String content = Files.readString(pi.write("a", turn("prompt")));
+
+    Files.writeString(
+        pi.program,
+        """
+        #!/bin/sh
+        [ "$1" = --version ] && echo 1.2.3 && exit
+        for file; do :; done
+        cp "$file" "$0.kept"
+        { sleep 3; cat "$0.kept"; } > "$file"
+        exec sleep 60
+        """);
+
+    SessionMutation rename =
+        SessionMutation.builder(ref("a")).title("new").timeout(Duration.ofMillis(500)).build();
+    failure(Reason.TIMED_OUT, () -> control.mutate(SessionVerb.RENAME, rename));
+
+    assertThat(pi.file("a")).hasContent(content);
   }
 
   private void reopen(LocalSessionControl.Builder builder) {

@@ -1,10 +1,14 @@
 package dev.sessioncontrol.claudecode.internal;
 
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.TestedVersions;
 import dev.sessioncontrol.support.internal.process.Program;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -16,8 +20,14 @@ record AgentSdk(Path folder, String version, Set<SessionVerb> verbs, Program nod
   static final String PACKAGE = "@anthropic-ai/claude-agent-sdk";
   static final String MODULE = "sdk.mjs";
 
+  private static final List<String> TESTED_VERSIONS = List.of("0.3.358");
+
   static String function(SessionVerb verb) {
     return verb.wireName() + "Session";
+  }
+
+  Optional<Notice> untested() {
+    return TestedVersions.notice(PACKAGE, TESTED_VERSIONS, version);
   }
 
   void checkHas(SessionVerb verb) {

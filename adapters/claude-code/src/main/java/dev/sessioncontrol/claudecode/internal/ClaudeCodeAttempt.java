@@ -10,6 +10,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
@@ -17,6 +18,7 @@ import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Halfway;
+import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +26,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Observes one conversation in the home that the SDK will change. */
 final class ClaudeCodeAttempt implements Attempt {
@@ -31,9 +34,16 @@ final class ClaudeCodeAttempt implements Attempt {
   private final SessionVerb verb;
   private final String id;
   private final SdkDoor door;
+  private final Function<Deadline, Optional<Version>> version;
   private List<Path> closedBefore = List.of();
 
-  ClaudeCodeAttempt(ClaudeCodeHome home, SessionVerb verb, String id, SdkDoor door) {
+  ClaudeCodeAttempt(
+      ClaudeCodeHome home,
+      SessionVerb verb,
+      String id,
+      SdkDoor door,
+      Function<Deadline, Optional<Version>> version) {
+    this.version = version;
     this.home = home;
     this.verb = verb;
     this.id = id;
@@ -43,6 +53,16 @@ final class ClaudeCodeAttempt implements Attempt {
   @Override
   public String lockKey() {
     return Folders.real(home.folder()).toString();
+  }
+
+  @Override
+  public List<Path> storePaths() {
+    return List.of(home.projects());
+  }
+
+  @Override
+  public Optional<String> version(Deadline deadline) {
+    return version.apply(deadline).map(Version::toString);
   }
 
   @Override
@@ -56,10 +76,25 @@ final class ClaudeCodeAttempt implements Attempt {
     closedBefore = projects.closed();
     List<TranscriptFile> copies = projects.transcripts(id);
     Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
-    observe(projects, copies)
+    observe(projects, copies, Jobs.pins(home))
         .ifPresentOrElse(
             seen -> snapshot.add(seen.activity(Registry.activity(home, id)).build()),
             projects::checkAllReadable);
+    door.sdk().untested().ifPresent(notice -> snapshot.notice(notice.code(), notice.message()));
+    if (verb == SessionVerb.DELETE) {
+      KeptCopies.name(home, id, copies, snapshot);
+      if (copies.isEmpty()) {
+        projects
+            .entries(id)
+            .forEach(
+                folder ->
+                    snapshot.warning(
+                        "Only "
+                            + folder
+                            + " is left of it. If the SDK does not find that, remove it"
+                            + " yourself."));
+      }
+    }
     if (copies.size() > 1) {
       String several = id + " has a transcript in " + copies.size() + " project folders";
       if (verb == SessionVerb.RENAME) {
@@ -85,11 +120,16 @@ final class ClaudeCodeAttempt implements Attempt {
       projects.checkAllReadable();
     }
     Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
-    observe(projects, projects.transcripts(id)).ifPresent(seen -> snapshot.add(seen.build()));
+    observe(
+            projects,
+            projects.transcripts(id),
+            PinnedIds.orUnknown(() -> Jobs.pins(home), unread -> {}))
+        .ifPresent(seen -> snapshot.add(seen.build()));
     return snapshot.build();
   }
 
-  private Optional<Observation.Builder> observe(Projects projects, List<TranscriptFile> copies) {
+  private Optional<Observation.Builder> observe(
+      Projects projects, List<TranscriptFile> copies, PinnedIds pins) {
     RowReader reader = RowReader.fresh();
     List<RowReader.Stored> stored = copies.stream().map(reader::read).toList();
     List<Trace> traces = new ArrayList<>();
@@ -112,7 +152,7 @@ final class ClaudeCodeAttempt implements Attempt {
         .or(() -> folders.stream().findFirst().map(this::leftOver))
         .map(
             newest ->
-                Observation.builder(Observation.Role.TARGET, newest.row())
+                Observation.builder(Observation.Role.TARGET, pins.mark(newest.row()))
                     .storedTitle(newest.customTitle())
                     .traces(traces));
   }

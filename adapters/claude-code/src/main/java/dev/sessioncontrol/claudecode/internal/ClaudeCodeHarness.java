@@ -26,19 +26,25 @@ import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.process.ProgramVersions;
+import dev.sessioncontrol.support.internal.store.Expiry;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Joins Claude Code's store and its door. */
 public final class ClaudeCodeHarness implements Harness {
+  static final String NAME = "Claude Code";
+
   private static final List<SessionVerb> VERBS =
       List.of(SessionVerb.ARCHIVE, SessionVerb.UNARCHIVE, SessionVerb.DELETE, SessionVerb.RENAME);
 
   private final HarnessContext context;
   private final Homes<ClaudeCodeHome> homes;
   private final Children children = new Children();
+  private final ProgramVersions versions = new ProgramVersions();
   private final WarmPool<Command, SdkHelper> helpers = new WarmPool<>();
   private final RowReader.Memory listed = new RowReader.Memory();
   private final KeySnapshot<TranscriptFile.Place> keys = new KeySnapshot<>();
@@ -60,7 +66,10 @@ public final class ClaudeCodeHarness implements Harness {
     return homes
         .find()
         .flatMap(home -> newestTranscript(home, ref))
-        .map(file -> RowReader.fresh().read(file).row());
+        .map(
+            file ->
+                PinnedIds.orUnknown(() -> Jobs.pins(homes.require()), unread -> {})
+                    .mark(RowReader.fresh().read(file).row()));
   }
 
   @Override
@@ -88,7 +97,8 @@ public final class ClaudeCodeHarness implements Harness {
             home,
             verb,
             mutation.session().orElseThrow(),
-            new SdkDoor(helpers, children, home, sdk, verb, mutation)));
+            new SdkDoor(helpers, children, home, sdk, verb, mutation),
+            this::version));
   }
 
   @Override
@@ -103,9 +113,11 @@ public final class ClaudeCodeHarness implements Harness {
 
   @Override
   public ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
-    return Program.locate(context, "claude")
+    ClaudeCodeHome home = homes.require();
+    return program()
         .resume(row, "--resume", row.ref().id())
-        .environment(homes.require().environment().forAnyShell())
+        .environment(home.environment().forAnyShell())
+        .notices(Expiry.notices(NAME, () -> Retention.onResuming(home, row, deadline)))
         .build();
   }
 
@@ -114,18 +126,16 @@ public final class ClaudeCodeHarness implements Harness {
     homes.find().ifPresent(home -> info.store(home.projects().toString()));
     for (SessionVerb verb : VERBS) {
       try {
-        sdkSearch.installed().checkHas(verb);
+        AgentSdk sdk = sdkSearch.installed();
+        info.notices(sdk.untested().stream().toList());
+        sdk.checkHas(verb);
       } catch (SessionControlException e) {
         info.closed(verb, e.getMessage());
       }
     }
     try {
-      Program claude = Program.locate(context, "claude");
-      info.program(claude.path().toString());
-      children
-          .version(context, claude, List.of("HOME", ClaudeCodeHome.VARIABLE), deadline)
-          .map(Version::toString)
-          .ifPresent(info::version);
+      info.program(program().path().toString());
+      version(deadline).map(Version::toString).ifPresent(info::version);
     } catch (SessionControlException e) {
       // No door needs the program, so it only goes without a name or a version.
     }
@@ -135,6 +145,24 @@ public final class ClaudeCodeHarness implements Harness {
   public void close() {
     helpers.close();
     children.close();
+  }
+
+  private Program program() {
+    return Program.locate(context, "claude");
+  }
+
+  /** Returns the version of the program, which writes the store that the SDK changes. */
+  private Optional<Version> version(Deadline deadline) {
+    Program claude;
+    try {
+      claude = program();
+    } catch (SessionControlException e) {
+      return Optional.empty();
+    }
+    return versions.of(
+        claude,
+        () ->
+            children.version(context, claude, List.of("HOME", ClaudeCodeHome.VARIABLE), deadline));
   }
 
   private static Optional<TranscriptFile> newestTranscript(ClaudeCodeHome home, SessionRef ref) {

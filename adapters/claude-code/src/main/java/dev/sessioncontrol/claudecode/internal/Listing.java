@@ -4,8 +4,8 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
-import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.Slices;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -60,6 +60,7 @@ final class Listing {
       KeySnapshot<TranscriptFile.Place> keys,
       @Nullable SortKey after,
       int limit) {
+    PinnedIds pins = PinnedIds.orUnknown(() -> Jobs.pins(home), StoreErrors.problemsOf(page));
     List<KeySnapshot.Entry<TranscriptFile.Place>> rest =
         keys.after(home.projects(), after, () -> scan(home));
     // The steps grow, since a filter may pass few of the rows.
@@ -70,7 +71,9 @@ final class Listing {
               .filter(entry -> page.wants(entry.key()))
               .map(KeySnapshot.Entry::where)
               .toList();
-      gather(Slices.read(wanted, FILES_WORTH_A_THREAD, this::rows, deadline), page::offer);
+      gather(
+          Slices.read(wanted, FILES_WORTH_A_THREAD, this::rows, deadline),
+          row -> page.offer(pins.mark(row)));
     }
   }
 
@@ -102,18 +105,15 @@ final class Listing {
     Map<String, Path> entries = new HashMap<>();
     StoreFiles.entries(project).forEach(entry -> entries.put(StoreFiles.name(entry), entry));
     entries.forEach(
-        (name, path) -> {
-          if (name.endsWith(TranscriptFile.SUFFIX)) {
-            String id = name.substring(0, name.length() - TranscriptFile.SUFFIX.length());
-            if (Refs.isUuid(id)) {
-              share.orNameProblem(
-                  path,
-                  () ->
-                      TranscriptFile.at(path, id, entries.containsKey(id))
-                          .ifPresent(share.read()::add));
-            }
-          }
-        });
+        (name, path) ->
+            TranscriptFile.idIn(name)
+                .ifPresent(
+                    id ->
+                        share.orNameProblem(
+                            path,
+                            () ->
+                                TranscriptFile.at(path, id, entries.containsKey(id))
+                                    .ifPresent(share.read()::add))));
   }
 
   private void keep(TranscriptFile file) {

@@ -4,11 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.process.Platform;
+import dev.sessioncontrol.support.internal.process.RecordedProcess;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -19,6 +23,8 @@ final class Registry {
   private static final int LARGEST_ENTRY = 64 * 1024;
   private static final int STATE_FIELD = 0;
   private static final int START_TIME_FIELD = 19;
+
+  private static final Set<String> IN_A_TURN = Set.of("busy", "waiting");
 
   private Registry() {}
 
@@ -51,38 +57,53 @@ final class Registry {
     JsonNode entry = Json.parse(textOrEmpty(file));
     String open = Json.text(entry.path("sessionId"));
     if (open == null) {
-      return isRunning(pid, entry) ? Activity.UNKNOWN : Activity.IDLE;
+      return (isRunning(pid, entry) || isOutOfSight(entry)) ? Activity.UNKNOWN : Activity.IDLE;
     }
     if (!open.equalsIgnoreCase(id)) {
       return Activity.IDLE;
     }
     if (isOutOfSight(entry)) {
-      return Activity.UNKNOWN;
+      return IN_A_TURN.contains(entry.path("status").asText()) ? Activity.BUSY : Activity.UNKNOWN;
     }
     return isRunning(pid, entry) ? Activity.BUSY : Activity.IDLE;
   }
 
   /** A process that was killed leaves its file, and another may have its number by now. */
   private static boolean isRunning(long pid, JsonNode entry) {
-    if (ProcessHandle.of(pid).isEmpty()) {
-      return false;
-    }
     String status = textOrEmpty(Path.of("/proc", Long.toString(pid), "stat"));
     String[] fields = status.substring(status.lastIndexOf(')') + 1).strip().split(" ", -1);
-    String started = entry.path("procStart").asText();
-    return fields.length <= START_TIME_FIELD
-        || (!fields[STATE_FIELD].equals("Z")
-            && (!started.matches("\\d+") || started.equals(fields[START_TIME_FIELD])));
+    String ticks = entry.path("procStart").asText();
+    // Ticks since the boot are exact, and hold when the clock is set.
+    boolean isSame =
+        (fields.length > START_TIME_FIELD && ticks.matches("\\d+"))
+            ? ticks.equals(fields[START_TIME_FIELD])
+            : RecordedProcess.stillRuns(pid, Json.time(entry.path("startedAt")));
+    return isSame && !fields[STATE_FIELD].equals("Z");
   }
 
-  /** A number from a container that shares this home says nothing about the processes here. */
+  /** A number from a container or machine that shares this home says nothing of processes here. */
   private static boolean isOutOfSight(JsonNode entry) {
     String domain = entry.path("pidDomain").asText();
+    return !domain.isEmpty() && !domain.equalsIgnoreCase(ownDomain());
+  }
+
+  /**
+   * Returns what Claude Code would write here, which is empty if that cannot be told. The first
+   * namespace has one number on every Linux machine, so the machine's id is part of it.
+   */
+  private static String ownDomain() {
     try {
-      return domain.contains("pid:[")
-          && !domain.endsWith(Files.readSymbolicLink(Path.of("/proc/self/ns/pid")).toString());
+      return switch (Platform.current()) {
+        case MAC -> "darwin";
+        case WINDOWS -> "win32:" + InetAddress.getLocalHost().getHostName();
+        case UNIX ->
+            "linux:"
+                + textOrEmpty(Path.of("/etc/machine-id")).strip()
+                + ":"
+                + Files.readSymbolicLink(Path.of("/proc/self/ns/pid"));
+      };
     } catch (IOException e) {
-      return true;
+      return "";
     }
   }
 

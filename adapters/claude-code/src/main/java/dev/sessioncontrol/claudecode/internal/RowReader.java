@@ -30,7 +30,7 @@ final class RowReader {
   record Stored(SessionRow row, String customTitle, boolean listed) {}
 
   // The Agent SDK reads this much from each end, and more would give other titles than it does.
-  private static final int BYTES_AT_EACH_END = 64 * 1024;
+  static final int BYTES_AT_EACH_END = 64 * 1024;
   private static final int LARGEST_SIDECAR = 64 * 1024;
 
   private final Memory memory;

@@ -22,6 +22,7 @@ final class SdkDoor implements Door {
   private final Children children;
   private final ClaudeCodeHome home;
   private final Command command;
+  private final AgentSdk sdk;
   private final String function;
   private final ArrayNode arguments = Json.object().arrayNode();
 
@@ -35,12 +36,17 @@ final class SdkDoor implements Door {
     this.helpers = helpers;
     this.children = children;
     this.home = home;
+    this.sdk = sdk;
     this.command = SdkHelper.command(sdk, home);
     this.function = AgentSdk.function(verb);
     arguments.add(mutation.session().orElseThrow());
     if (verb == SessionVerb.RENAME) {
       arguments.add(mutation.title().orElseThrow());
     }
+  }
+
+  AgentSdk sdk() {
+    return sdk;
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.sessioncontrol.claudecode.internal;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -39,6 +40,13 @@ record TranscriptFile(SortKey key, Path path, BasicFileAttributes attributes, bo
                     path,
                     attributes,
                     hasFolder));
+  }
+
+  /** Returns the id in a file's name, if it is that of a transcript. */
+  static Optional<String> idIn(String name) {
+    return name.endsWith(SUFFIX)
+        ? Optional.of(name.substring(0, name.length() - SUFFIX.length())).filter(Refs::isUuid)
+        : Optional.empty();
   }
 
   Place place() {

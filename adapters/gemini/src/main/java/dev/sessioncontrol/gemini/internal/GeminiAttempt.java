@@ -8,6 +8,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
@@ -16,6 +17,7 @@ import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Halfway;
+import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -26,7 +28,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Observes a conversation, its subagents and its neighbours around a delete. */
 final class GeminiAttempt implements Attempt {
@@ -35,10 +39,17 @@ final class GeminiAttempt implements Attempt {
   private final SessionMutation mutation;
   private final String id;
   private final DeleteDoor door;
+  private final Function<Deadline, Optional<Version>> version;
   private final Map<SessionRef, Set<Path>> parts = new HashMap<>();
   private final Set<Path> projects = new TreeSet<>();
 
-  GeminiAttempt(GeminiHome home, GeminiStore store, SessionMutation mutation, DeleteDoor door) {
+  GeminiAttempt(
+      GeminiHome home,
+      GeminiStore store,
+      SessionMutation mutation,
+      DeleteDoor door,
+      Function<Deadline, Optional<Version>> version) {
+    this.version = version;
     this.home = home;
     this.store = store;
     this.mutation = mutation;
@@ -49,6 +60,18 @@ final class GeminiAttempt implements Attempt {
   @Override
   public String lockKey() {
     return Folders.real(home.folder()).toString();
+  }
+
+  @Override
+  public List<Path> storePaths() {
+    return Stream.concat(
+            Stream.of(home.store()), projects.stream().map(project -> project.resolve("chats")))
+        .toList();
+  }
+
+  @Override
+  public Optional<String> version(Deadline deadline) {
+    return version.apply(deadline).map(Version::toString);
   }
 
   @Override
@@ -73,6 +96,10 @@ final class GeminiAttempt implements Attempt {
     }
     projects.forEach(project -> door.checkSparesOthers(project, target.projectHash()));
 
+    Leftovers leftovers = new Leftovers(GeminiHarness.NAME, snapshot);
+    projects.forEach(
+        project ->
+            leftovers.ifMentions(project.resolve("logs.json"), id, "the prompts that were typed"));
     Optional<String> sign = Liveness.sign(target, store.workingFolder(target), deadline);
     sign.ifPresent(snapshot::warning);
     observe(Role.TARGET, store.row(target, deadline))

@@ -25,8 +25,9 @@ import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.GateFile;
-import dev.sessioncontrol.support.internal.process.Node;
 import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.process.ProgramVersions;
+import dev.sessioncontrol.support.internal.store.Expiry;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,11 +36,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins Gemini CLI's store and its one door. */
 public final class GeminiHarness implements Harness {
+  static final String NAME = "Gemini CLI";
+
   private static final Pattern ID = Pattern.compile("[A-Za-z0-9_-]{1,200}");
 
   private final HarnessContext context;
   private final Homes<GeminiHome> homes;
   private final Children children = new Children();
+  private final ProgramVersions versions = new ProgramVersions();
   private final GeminiStore.Memory memory = new GeminiStore.Memory();
 
   public GeminiHarness(HarnessContext context) {
@@ -76,8 +80,11 @@ public final class GeminiHarness implements Harness {
       Batch batch,
       Deadline deadline) {
     GeminiHome home = homes.of(mutation);
-    DeleteDoor cli = new DeleteDoor(context, children, program(), mutation.session().orElseThrow());
-    return Optional.of(new GeminiAttempt(home, new GeminiStore(home, memory), mutation, cli));
+    Program program = program();
+    DeleteDoor cli = new DeleteDoor(context, children, program, mutation.session().orElseThrow());
+    return Optional.of(
+        new GeminiAttempt(
+            home, new GeminiStore(home, memory), mutation, cli, limit -> version(program, limit)));
   }
 
   @Override
@@ -110,7 +117,10 @@ public final class GeminiHarness implements Harness {
         id.startsWith("-")
             ? program().resume(row, "--resume=" + id)
             : program().resume(row, "--resume", id);
-    return command.environment(overrides).build();
+    return command
+        .environment(overrides)
+        .notices(Expiry.notices(NAME, () -> expiry(row, deadline)))
+        .build();
   }
 
   @Override
@@ -133,8 +143,18 @@ public final class GeminiHarness implements Harness {
 
   /** Gemini CLI takes seconds to start, so its package is asked first. */
   private Optional<Version> version(Program program, Deadline deadline) {
-    return Node.packageVersion(program, "@google/gemini-cli"::equals)
-        .or(() -> children.version(context, program, List.of(GeminiHome.VARIABLE), deadline));
+    return versions.ofPackage(
+        program,
+        "@google/gemini-cli"::equals,
+        () -> children.version(context, program, List.of(GeminiHome.VARIABLE), deadline));
+  }
+
+  private Expiry expiry(SessionRow resumed, Deadline deadline) {
+    GeminiHome home = homes.require();
+    GeminiSettings settings = new GeminiSettings(context, home, resumed.cwd().orElseThrow());
+    return Retention.of(settings)
+        .map(rule -> rule.onResuming(new GeminiStore(home, memory), resumed.ref(), deadline))
+        .orElse(Expiry.NONE);
   }
 
   private Program program() {

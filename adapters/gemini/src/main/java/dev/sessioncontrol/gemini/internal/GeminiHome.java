@@ -39,9 +39,14 @@ record GeminiHome(Path folder) {
     return Optional.of(usual ? Map.of() : Map.of(VARIABLE, above.toString()));
   }
 
+  /** Returns the folder that holds every project's. */
+  Path store() {
+    return folder.resolve("tmp");
+  }
+
   /** Returns the real path of each project's folder in the store. */
   List<Path> projects() {
-    return StoreFiles.entries(folder.resolve("tmp")).stream()
+    return StoreFiles.entries(store()).stream()
         .filter(ChatFile::isFolder)
         .map(Folders::real)
         .distinct()

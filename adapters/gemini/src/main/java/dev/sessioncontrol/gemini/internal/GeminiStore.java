@@ -1,10 +1,12 @@
 package dev.sessioncontrol.gemini.internal;
 
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
@@ -57,6 +59,18 @@ final class GeminiStore {
         .sorted(Chat.NEWEST_FIRST)
         .filter(chat -> title(chat, deadline).isPresent())
         .findFirst();
+  }
+
+  /** Returns the project's folder that a resume opens, and not one that an upgrade left behind. */
+  Path projectInUse(SessionRef ref, Deadline deadline) {
+    List<Chat> copies = copies(ref.id(), deadline);
+    Chat current = current(copies, deadline).orElseThrow(() -> Refs.gone(ref));
+    return copies.stream()
+        .filter(copy -> copy.projectHash().equals(current.projectHash()))
+        .map(copy -> copy.file().project())
+        .filter(project -> !StoreFiles.name(project).equals(current.projectHash()))
+        .findFirst()
+        .orElse(current.file().project());
   }
 
   /** Reads every file of an id afresh. It is absent only if all that might hold it was read. */

@@ -5,6 +5,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
@@ -14,8 +15,10 @@ import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Door;
 import dev.sessioncontrol.support.internal.Halfway;
+import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -28,9 +31,11 @@ final class GrokAttempt implements Attempt {
   private final SessionVerb verb;
   private final String id;
   private final Door door;
+  private final Version version;
   private @Nullable Summary target;
 
-  GrokAttempt(GrokHome home, SessionVerb verb, String id, Door door) {
+  GrokAttempt(GrokHome home, SessionVerb verb, String id, Door door, Version version) {
+    this.version = version;
     this.home = home;
     this.verb = verb;
     this.id = id;
@@ -43,6 +48,16 @@ final class GrokAttempt implements Attempt {
   }
 
   @Override
+  public List<Path> storePaths() {
+    return List.of(home.sessions());
+  }
+
+  @Override
+  public Optional<String> version(Deadline deadline) {
+    return Optional.of(version.toString());
+  }
+
+  @Override
   public String ran() {
     return door.ran();
   }
@@ -52,6 +67,9 @@ final class GrokAttempt implements Attempt {
     Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
     List<Summary> found = GrokStore.summariesOf(home, id, deadline);
     if (found.isEmpty()) {
+      if (verb == SessionVerb.DELETE) {
+        checkNothingIsLeft(deadline);
+      }
       return snapshot.build();
     }
     if (found.size() > 1) {
@@ -74,12 +92,12 @@ final class GrokAttempt implements Attempt {
     if (verb == SessionVerb.DELETE) {
       snapshot.warning(
           "If Grok is signed in, it deletes the copy in xAI's cloud too. That is not read back.");
-      Path prompts = summary.folder().resolveSibling("prompt_history.jsonl");
-      if (StoreFiles.exists(prompts)) {
-        snapshot.warning("Grok keeps the prompts that were typed in " + prompts + ".");
-      }
+      KeptCopies.name(home, summary, snapshot, deadline);
     }
-    return snapshot.add(observe(summary).activity(OpenSessions.activity(home, id)).build()).build();
+    Observation.Builder seen = observe(summary, Dashboard.pins(home, deadline));
+    return snapshot
+        .add(seen.activity(OpenSessions.activity(home, id)).useMark(logSize(summary)).build())
+        .build();
   }
 
   @Override
@@ -95,15 +113,43 @@ final class GrokAttempt implements Attempt {
     GrokStore.summariesOf(home, id, deadline).stream()
         .findFirst()
         .or(() -> Optional.of(was).filter(summary -> StoreFiles.exists(summary.folder())))
-        .ifPresent(now -> snapshot.add(observe(now).build()));
+        .ifPresent(
+            now ->
+                snapshot.add(
+                    observe(
+                            now,
+                            PinnedIds.orUnknown(() -> Dashboard.pins(home, deadline), unread -> {}))
+                        .build()));
     return snapshot.build();
   }
 
-  private static Observation.Builder observe(Summary summary) {
+  /** Grok removes a folder's files in no order, and cannot find one that has lost its summary. */
+  private void checkNothingIsLeft(Deadline deadline) {
+    for (Path folder : GrokStore.foldersOf(home, id, deadline)) {
+      if (!StoreFiles.entries(folder).isEmpty()) {
+        throw SessionControlException.of(
+            Reason.NO_DOOR,
+            "This session has lost its summary, as when a delete is cut short, so Grok cannot find"
+                + " it. Remove what is left of it yourself: "
+                + folder
+                + ".");
+      }
+    }
+  }
+
+  /** The log grows with every part of a turn, whereas the summary is saved now and then. */
+  private static String logSize(Summary summary) {
+    return Long.toString(
+        StoreFiles.stat(summary.folder().resolve(GrokTranscript.FILE))
+            .map(BasicFileAttributes::size)
+            .orElse(0L));
+  }
+
+  private static Observation.Builder observe(Summary summary, PinnedIds pins) {
     Stream<String> files =
         Stream.of(Summary.FILE, GrokTranscript.FILE, "chat_history.jsonl")
             .filter(name -> StoreFiles.exists(summary.folder().resolve(name)));
-    return Observation.builder(Role.TARGET, summary.row())
+    return Observation.builder(Role.TARGET, pins.mark(summary.row()))
         .traces(
             Stream.concat(Stream.of("folder"), files)
                 .map(part -> Trace.of(part, Trace.Place.ACTIVE, "in place"))

@@ -29,11 +29,15 @@ import dev.sessioncontrol.support.internal.live.AcpDoor;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.store.Expiry;
+import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Joins Grok's store and its two doors. */
 public final class GrokHarness implements Harness {
+  static final String NAME = "Grok";
+
   private static final int LONGEST_TITLE = 100;
 
   private final Homes<GrokHome> homes;
@@ -54,7 +58,11 @@ public final class GrokHarness implements Harness {
 
   @Override
   public Optional<SessionRow> find(SessionRef ref, Deadline deadline) {
-    return summary(ref, deadline).map(Summary::row);
+    return summary(ref, deadline)
+        .map(
+            found ->
+                PinnedIds.orUnknown(() -> Dashboard.pins(homes.require(), deadline), unread -> {})
+                    .mark(found.row()));
   }
 
   @Override
@@ -78,7 +86,8 @@ public final class GrokHarness implements Harness {
         verb == SessionVerb.DELETE
             ? new DeleteDoor(children, home, program, id)
             : renameDoor(home, program, id, mutation.title().orElseThrow());
-    return Optional.of(new GrokAttempt(home, verb, id, opened));
+    return Optional.of(
+        new GrokAttempt(home, verb, id, opened, releases.version(program, deadline)));
   }
 
   @Override
@@ -89,10 +98,12 @@ public final class GrokHarness implements Harness {
 
   @Override
   public ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
+    GrokHome home = homes.require();
     return releases
         .locate()
         .resume(row, "--resume", row.ref().id())
-        .environment(homes.require().environment().forAnyShell())
+        .environment(home.environment().forAnyShell())
+        .notices(Expiry.notices(NAME, () -> Retention.onResuming(home, row.ref().id(), deadline)))
         .build();
   }
 

@@ -26,6 +26,10 @@ record GrokHome(Path folder, HomeEnvironment environment) {
     return folder.resolve("sessions");
   }
 
+  Path config() {
+    return folder.resolve("config.toml");
+  }
+
   /** Returns a command that runs in the home, so that no project's own settings apply to it. */
   Command command(Program program, String... arguments) {
     return environment.command(program, List.of(arguments), folder);

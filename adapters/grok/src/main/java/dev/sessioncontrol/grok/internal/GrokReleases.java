@@ -8,9 +8,9 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Program;
-import dev.sessioncontrol.support.internal.store.FileMemo;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
+import dev.sessioncontrol.support.internal.process.ProgramVersions;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Finds xAI's {@code grok}. Other products go by that name, and one of them would send our
@@ -22,7 +22,7 @@ final class GrokReleases {
 
   private final HarnessContext context;
   private final Children children;
-  private final FileMemo<Version> versions = new FileMemo<>();
+  private final ProgramVersions versions = new ProgramVersions();
 
   GrokReleases(HarnessContext context, Children children) {
     this.context = context;
@@ -52,9 +52,7 @@ final class GrokReleases {
   }
 
   Version version(Program program, Deadline deadline) {
-    return StoreFiles.stat(program.path())
-        .map(stat -> versions.get(program.path(), stat, path -> ask(program, deadline)))
-        .orElseGet(() -> ask(program, deadline));
+    return versions.of(program, () -> Optional.of(ask(program, deadline))).orElseThrow();
   }
 
   /** The home is left as it is: npm's launcher would unpack the whole program into a new one. */

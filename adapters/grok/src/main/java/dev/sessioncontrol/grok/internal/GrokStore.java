@@ -8,9 +8,11 @@ import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.ProjectFolders;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,12 +28,14 @@ final class GrokStore {
   private final KeySnapshot<Path> keys = new KeySnapshot<>();
 
   void list(GrokHome home, @Nullable SortKey after, PageCollector page, Deadline deadline) {
+    PinnedIds pins =
+        PinnedIds.orUnknown(() -> Dashboard.pins(home, deadline), StoreErrors.problemsOf(page));
     keys.fill(
         page,
         home.sessions(),
         after,
         () -> keys(home, page, deadline),
-        folder -> read(folder, page, summary -> page.offer(summary.row()), deadline));
+        folder -> read(folder, page, summary -> page.offer(pins.mark(summary.row())), deadline));
   }
 
   private List<KeySnapshot.Entry<Path>> keys(GrokHome home, PageCollector page, Deadline deadline) {
@@ -75,6 +79,14 @@ final class GrokStore {
           throw failure;
         },
         deadline);
+  }
+
+  /** Returns the folders that are named for an id, with a summary or without. */
+  static List<Path> foldersOf(GrokHome home, String id, Deadline deadline) {
+    return ProjectFolders.under(home.sessions(), deadline).folders().stream()
+        .map(project -> project.resolve(id))
+        .filter(Files::isDirectory)
+        .toList();
   }
 
   private static List<Summary> search(

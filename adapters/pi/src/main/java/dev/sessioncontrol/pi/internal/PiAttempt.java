@@ -6,6 +6,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Observes the one file that pi is told to open. */
@@ -24,9 +26,15 @@ final class PiAttempt implements Attempt {
   private final PiHome home;
   private final RenameDoor door;
   private final String id;
+  private final Function<Deadline, Optional<Version>> version;
   private @Nullable Path file;
 
-  PiAttempt(PiHome home, RenameDoor door, SessionMutation mutation) {
+  PiAttempt(
+      PiHome home,
+      RenameDoor door,
+      SessionMutation mutation,
+      Function<Deadline, Optional<Version>> version) {
+    this.version = version;
     this.home = home;
     this.door = door;
     this.id = mutation.session().orElseThrow();
@@ -34,7 +42,17 @@ final class PiAttempt implements Attempt {
 
   @Override
   public String lockKey() {
-    return Folders.real(home.sessions()) + " " + id;
+    return Folders.real(home.sessions()).toString();
+  }
+
+  @Override
+  public List<Path> storePaths() {
+    return List.of(home.sessions());
+  }
+
+  @Override
+  public Optional<String> version(Deadline deadline) {
+    return version.apply(deadline).map(Version::toString);
   }
 
   @Override
@@ -66,7 +84,9 @@ final class PiAttempt implements Attempt {
 
   @Override
   public Receipt act(Snapshot before, Deadline deadline) {
-    return door.open(Objects.requireNonNull(file), deadline);
+    Path path = Objects.requireNonNull(file);
+    long size = before.target().orElseThrow().row().sizeBytes().orElseThrow();
+    return door.open(path, () -> isBeingRewritten(path, size), deadline);
   }
 
   @Override
@@ -74,6 +94,15 @@ final class PiAttempt implements Attempt {
     Path path = Objects.requireNonNull(file);
     return snapshot(
         StoreFiles.stat(path).map(stat -> SessionFile.read(path, stat, deadline)), deadline);
+  }
+
+  /** pi empties a file in an older format as it opens it, and writes it anew in place. */
+  private static boolean isBeingRewritten(Path file, long sizeBefore) {
+    try {
+      return StoreFiles.stat(file).filter(now -> now.size() < sizeBefore).isPresent();
+    } catch (SessionControlException e) {
+      return true;
+    }
   }
 
   private static Snapshot snapshot(Optional<SessionFile> target, Deadline deadline) {

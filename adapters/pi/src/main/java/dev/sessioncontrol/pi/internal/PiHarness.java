@@ -23,8 +23,8 @@ import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Node;
 import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.process.ProgramVersions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -35,6 +35,7 @@ public final class PiHarness implements Harness {
   private final HarnessContext context;
   private final Homes<PiHome> homes;
   private final Children children = new Children();
+  private final ProgramVersions versions = new ProgramVersions();
   private final PiStore store = new PiStore();
 
   public PiHarness(HarnessContext context) {
@@ -73,8 +74,9 @@ public final class PiHarness implements Harness {
       Batch batch,
       Deadline deadline) {
     PiHome home = homes.of(mutation);
-    return Optional.of(
-        new PiAttempt(home, new RenameDoor(children, home, program(), mutation), mutation));
+    Program program = program();
+    RenameDoor rename = new RenameDoor(children, home, program, mutation);
+    return Optional.of(new PiAttempt(home, rename, mutation, limit -> version(program, limit)));
   }
 
   @Override
@@ -114,8 +116,10 @@ public final class PiHarness implements Harness {
 
   /** The package is asked first: that starts no Node, and 0.73 prints no version to a pipe. */
   private Optional<Version> version(Program program, Deadline deadline) {
-    return Node.packageVersion(program, name -> name.endsWith("/pi-coding-agent"))
-        .or(() -> children.version(context, program, List.of(PiHome.HOME_VARIABLE), deadline));
+    return versions.ofPackage(
+        program,
+        name -> name.endsWith("/pi-coding-agent"),
+        () -> children.version(context, program, List.of(PiHome.HOME_VARIABLE), deadline));
   }
 
   private Path fileOf(SessionRow row, Deadline deadline) {

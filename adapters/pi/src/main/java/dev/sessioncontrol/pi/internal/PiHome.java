@@ -52,6 +52,9 @@ record PiHome(Path sessions, boolean flat, HomeEnvironment environment) {
                                 HomePaths.expand("pi's sessionDir", value, context.userHome())))
             .filter(Path::isAbsolute);
 
+    if (variable.isPresent() && isUsual) {
+      custom.ifPresent(sessions -> pinned.put(SESSIONS_VARIABLE, sessions.toString()));
+    }
     return new PiHome(
         custom.orElse(folder.resolve("sessions")),
         custom.isPresent(),

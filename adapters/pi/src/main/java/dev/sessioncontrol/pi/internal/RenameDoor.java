@@ -17,6 +17,7 @@ import dev.sessioncontrol.support.internal.process.RpcHandler;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** Has a pi of our own open a session's file, give it a name, and end. */
 final class RenameDoor {
@@ -43,23 +44,23 @@ final class RenameDoor {
     return home.environment().narrate(command(file)) + ": " + Json.write(request);
   }
 
-  Receipt open(Path file, Deadline deadline) {
+  Receipt open(Path file, BooleanSupplier halfway, Deadline deadline) {
     try (LineRpc rpc = new LineRpc(children.start(command(file), () -> false), RpcHandler.NONE)) {
       // Given a file that has gone meanwhile, pi starts a new session under its name.
-      JsonNode state = ask(rpc, Json.object().put("type", "get_state"), deadline);
+      JsonNode state = ask(rpc, Json.object().put("type", "get_state"), halfway, deadline);
       if (!state.at("/data/sessionId").asText().equals(id)) {
         return Receipt.notSent(
             Reason.STALE, "pi opened another session than " + id + " from " + file + ".");
       }
-      return rename(rpc, deadline);
+      return rename(rpc, halfway, deadline);
     } catch (SessionControlException e) {
       return Receipt.notSent(e);
     }
   }
 
-  private Receipt rename(LineRpc rpc, Deadline deadline) {
+  private Receipt rename(LineRpc rpc, BooleanSupplier halfway, Deadline deadline) {
     try {
-      JsonNode reply = ask(rpc, request, deadline);
+      JsonNode reply = ask(rpc, request, halfway, deadline);
       return reply.path("success").asBoolean()
           ? Receipt.ok()
           : Receipt.refused(
@@ -76,9 +77,12 @@ final class RenameDoor {
     return home.environment().command(program, arguments, home.sessions());
   }
 
-  private static JsonNode ask(LineRpc rpc, ObjectNode command, Deadline deadline) {
-    return rpc.await(
-        rpc.command(command),
+  /** Even a question counts as a change, since pi may be rewriting the file before it answers. */
+  private static JsonNode ask(
+      LineRpc rpc, ObjectNode command, BooleanSupplier halfway, Deadline deadline) {
+    return rpc.change(
+        () -> rpc.command(command),
+        halfway,
         "waiting for pi",
         stderr -> "pi ended without an answer. It said: " + Text.excerpt(stderr),
         deadline);

@@ -8,6 +8,7 @@ import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
@@ -36,7 +37,9 @@ record SessionFile(
     boolean complete) {
   private static final Pattern ID = Pattern.compile("[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?");
   private static final Set<String> KEYS =
-      Set.of("type", "id", "cwd", "timestamp", "message", "role");
+      Set.of("type", "id", "cwd", "timestamp", "message", "role", "version");
+  private static final Generations GENERATIONS = Generations.of("pi");
+  private static final int NEWEST_FORMAT = 3;
 
   static boolean isId(String text) {
     return ID.matcher(text).matches();
@@ -54,6 +57,7 @@ record SessionFile(
         throw StoreErrors.unreadable(
             path, "it does not start with the header of a pi session", null);
       }
+      GENERATIONS.checkFormat(path, header.path("version").asLong(), NEWEST_FORMAT);
       Instant createdAt = Json.time(header.path("timestamp"));
       Instant updatedAt =
           lastMessageTime(lines, deadline)

@@ -1,0 +1,118 @@
+package dev.sessioncontrol.claudecode.internal;
+
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.process.Platform;
+import dev.sessioncontrol.support.internal.store.Expiry;
+import dev.sessioncontrol.support.internal.store.FileEnds;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The sweep of old transcripts that Claude Code makes in every project, soon after it starts. */
+final class Retention {
+  private record Limit(long days, Path file) {}
+
+  private static final String DAYS = "cleanupPeriodDays";
+  private static final int USUAL_DAYS = 30;
+  private static final int LARGEST_SETTINGS = 4 * 1024 * 1024;
+  private static final Pattern DESKTOP = Pattern.compile("claude-desktop(-3p)?|local-agent");
+
+  private Retention() {}
+
+  static Expiry onResuming(ClaudeCodeHome home, SessionRow resumed, Deadline deadline) {
+    Path users = home.folder().resolve("settings.json");
+    List<Path> own = new ArrayList<>(List.of(users));
+    // Where this JVM's locale cannot spell the folder, the count goes by the user's settings.
+    StoreErrors.orReport(
+        () ->
+            resumed
+                .cwd()
+                .map(StoreFiles::path)
+                .ifPresent(
+                    cwd ->
+                        own.addAll(
+                            List.of(
+                                cwd.resolve(".claude/settings.json"),
+                                cwd.resolve(".claude/settings.local.json")))),
+        unspellable -> {});
+    Optional<Limit> managed = last(managedFiles(), DAYS);
+    Limit limit = managed.or(() -> last(own, DAYS)).orElse(new Limit(USUAL_DAYS, users));
+    // What the desktop app wrote is kept, unless it has a limit of its own or a policy covers all.
+    long desktopDays =
+        managed.isPresent()
+            ? limit.days()
+            : last(own, "desktopSessionCleanupPeriodDays").map(Limit::days).orElse(Long.MAX_VALUE);
+
+    FileEnds ends = new FileEnds(RowReader.BYTES_AT_EACH_END);
+    long count =
+        Projects.of(home).open().stream()
+            .flatMap(project -> transcripts(project, deadline))
+            .filter(file -> !file.id().equals(resumed.ref().id()) && isIdleFor(file, limit.days()))
+            .filter(file -> isIdleFor(file, desktopDays) || !isFromDesktop(file, ends))
+            .map(TranscriptFile::id)
+            .distinct()
+            .count();
+    return Expiry.ofIdle(
+        count, limit.days(), "set " + DAYS + " to a large number in " + limit.file());
+  }
+
+  private static Stream<TranscriptFile> transcripts(Path project, Deadline deadline) {
+    deadline.check("counting Claude Code's old conversations");
+    return StoreFiles.entries(project).stream()
+        .flatMap(
+            path ->
+                TranscriptFile.idIn(StoreFiles.name(path))
+                    .flatMap(id -> TranscriptFile.at(path, id, false))
+                    .stream());
+  }
+
+  private static boolean isIdleFor(TranscriptFile file, long days) {
+    return Duration.between(file.key().updatedAt(), Instant.now()).toDays() >= days;
+  }
+
+  private static boolean isFromDesktop(TranscriptFile file, FileEnds ends) {
+    ends.read(file.path(), file.attributes());
+    return Stream.of(ends.head(), ends.tail())
+        .flatMap(bytes -> new Window(bytes).firstText("entrypoint").stream())
+        .anyMatch(DESKTOP.asMatchPredicate());
+  }
+
+  /** Returns the limit in the last of the files that sets one. */
+  private static Optional<Limit> last(List<Path> files, String key) {
+    return files.stream()
+        .map(
+            file ->
+                new Limit(
+                    Json.parse(StoreFiles.readText(file, LARGEST_SETTINGS).orElse(""))
+                        .path(key)
+                        .asLong(),
+                    file))
+        .filter(limit -> limit.days() > 0)
+        .reduce((earlier, later) -> later);
+  }
+
+  private static List<Path> managedFiles() {
+    Path folder =
+        Path.of(
+            switch (Platform.current()) {
+              case MAC -> "/Library/Application Support/ClaudeCode";
+              case WINDOWS -> "C:\\Program Files\\ClaudeCode";
+              case UNIX -> "/etc/claude-code";
+            });
+    return Stream.concat(
+            Stream.of(folder.resolve("managed-settings.json")),
+            StoreFiles.entries(folder.resolve("managed-settings.d")).stream()
+                .filter(file -> StoreFiles.name(file).endsWith(".json"))
+                .sorted())
+        .toList();
+  }
+}

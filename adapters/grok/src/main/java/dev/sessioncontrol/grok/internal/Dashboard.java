@@ -1,0 +1,38 @@
+package dev.sessioncontrol.grok.internal;
+
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.store.PinnedIds;
+import dev.sessioncontrol.support.internal.store.Sqlite;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+
+/** Grok's dashboard, where sessions are pinned. One kind saves to the config, one to a database. */
+final class Dashboard {
+  private Dashboard() {}
+
+  static Path database(GrokHome home) {
+    return home.folder().resolve("dashboard/workspace.db");
+  }
+
+  static PinnedIds pins(GrokHome home, Deadline deadline) {
+    Set<String> ids = new HashSet<>();
+    // An entry is top:<id> or sub:<parent>:<id>.
+    for (String entry : ConfigFile.values(home.config(), "dashboard", "pinned")) {
+      ids.add(entry.substring(entry.lastIndexOf(':') + 1));
+    }
+    Optional<Sqlite> opened = Sqlite.open(database(home), deadline);
+    if (opened.isPresent()) {
+      try (Sqlite database = opened.get()) {
+        // The file is there a moment before its tables are.
+        if (database.exists("SELECT 1 FROM sqlite_master")) {
+          database
+              .query("SELECT session_id FROM members WHERE pin_rank IS NOT NULL")
+              .forEach(row -> ids.add(row.requireText("session_id")));
+        }
+      }
+    }
+    return PinnedIds.of(ids);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.sessioncontrol.grok.internal;
+
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.store.Expiry;
+import dev.sessioncontrol.support.internal.store.ProjectFolders;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/** The sweep of idle sessions that Grok makes when it loads one, if it is set to. */
+final class Retention {
+  private static final Path MACHINE = Path.of("/etc/grok");
+
+  private Retention() {}
+
+  static Expiry onResuming(GrokHome home, String resumed, Deadline deadline) {
+    List<Path> highestRankFirst =
+        List.of(
+            MACHINE.resolve("requirements.toml"),
+            home.folder().resolve("requirements.toml"),
+            home.config(),
+            home.folder().resolve("managed_config.toml"),
+            MACHINE.resolve("managed_config.toml"));
+    for (Path file : highestRankFirst) {
+      List<String> set = ConfigFile.values(file, "storage", "cleanup_ttl_days");
+      if (!set.isEmpty()) {
+        long days = set.get(0).matches("\\d{1,9}") ? Long.parseLong(set.get(0)) : 0;
+        return days == 0
+            ? Expiry.NONE
+            : Expiry.ofIdle(
+                countIdle(home, resumed, days, deadline),
+                days,
+                "set storage.cleanup_ttl_days to 0 in " + file);
+      }
+    }
+    return Expiry.NONE;
+  }
+
+  private static long countIdle(GrokHome home, String resumed, long days, Deadline deadline) {
+    Instant oldest = Instant.now().minus(Duration.ofDays(days));
+    return ProjectFolders.under(home.sessions(), deadline).folders().stream()
+        .flatMap(project -> StoreFiles.entries(project).stream())
+        .filter(folder -> Refs.isUuid(StoreFiles.name(folder)) && !folder.endsWith(resumed))
+        .filter(folder -> isIdleSince(folder, oldest, deadline))
+        .count();
+  }
+
+  /** Grok goes by the files that lie in the folder itself, and not by the times in the summary. */
+  private static boolean isIdleSince(Path folder, Instant time, Deadline deadline) {
+    deadline.check("counting Grok's idle sessions");
+    return StoreFiles.exists(folder.resolve(Summary.FILE))
+        && StoreFiles.entries(folder).stream()
+            .flatMap(entry -> StoreFiles.stat(entry).stream())
+            .filter(BasicFileAttributes::isRegularFile)
+            .allMatch(file -> StoreFiles.modified(file).isBefore(time));
+  }
+}
