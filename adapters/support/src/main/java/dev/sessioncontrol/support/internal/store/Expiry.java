@@ -7,15 +7,19 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * What a harness will remove by itself when it is started to resume a conversation, which it
- * spares.
+ * What a harness will remove by itself when it is started to resume a conversation.
  *
- * @param count how many other conversations go
+ * @param count how many conversations go
  * @param which says which they are, as in "those idle for over 30 days, in every project"
  * @param toKeep says what to set, as in "raise the limit in settings.json"
+ * @param takesResumed whether the one that is resumed goes too
  */
-public record Expiry(long count, String which, String toKeep) {
+public record Expiry(long count, String which, String toKeep, boolean takesResumed) {
   public static final Expiry NONE = new Expiry(0, "", "");
+
+  public Expiry(long count, String which, String toKeep) {
+    this(count, which, toKeep, false);
+  }
 
   /** Returns what goes from a store whose every project is swept of what has been idle. */
   public static Expiry ofIdle(long count, long days, String toKeep) {
@@ -38,9 +42,14 @@ public record Expiry(long count, String which, String toKeep) {
     return count == 0
         ? Optional.empty()
         : Optional.of(
-            ("Once started, %s will remove %s %s for good: %s. The one that you resume is not among"
+            ("Once started, %s will remove %s %s for good: %s. The one that you resume is %s"
                     + " them. To keep them, first %s.")
                 .formatted(
-                    harness, count, count == 1 ? "conversation" : "conversations", which, toKeep));
+                    harness,
+                    count,
+                    count == 1 ? "conversation" : "conversations",
+                    which,
+                    takesResumed ? "among" : "not among",
+                    toKeep));
   }
 }
