@@ -3,18 +3,22 @@ package dev.sessioncontrol.it;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.testkit.HarnessFixture;
-import dev.sessioncontrol.testkit.SessionControlContract;
+import dev.sessioncontrol.hermes.HermesAdapter;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.testkit.SafetyContract;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 
-class HermesContractIT extends SessionControlContract {
+class HermesContractIT extends SafetyContract {
   @AutoClose private static RealHermes hermes;
 
   @BeforeAll
@@ -24,16 +28,18 @@ class HermesContractIT extends SessionControlContract {
   }
 
   @Override
-  protected HarnessFixture newFixture(Path emptyFolder) throws IOException {
+  protected SafetyFixture newFixture(Path emptyFolder) throws IOException {
     return new InProfile(emptyFolder.resolve("profile"));
   }
 
   /** A profile of the one dashboard, linked into the folder that the contract watches. */
-  private static final class InProfile implements HarnessFixture {
+  private static final class InProfile implements SafetyFixture {
     private final String name = UUID.randomUUID().toString();
     private final Path folder;
     private final Path home;
     private final Path database;
+    private final SessionControl editor =
+        hermes.lab.control().adapters(new HermesAdapter()).build();
     private int created;
 
     InProfile(Path folder) throws IOException {
@@ -44,9 +50,14 @@ class HermesContractIT extends SessionControlContract {
     }
 
     @Override
-    public SessionControl open() {
+    public HarnessAdapter adapter() {
+      return new HermesAdapter();
+    }
+
+    @Override
+    public SessionControl open(HarnessAdapter adapter) {
       try {
-        return hermes.withDashboard().home(HarnessId.HERMES, home).build();
+        return hermes.withDashboard().adapters(adapter).home(HarnessId.HERMES, home).build();
       } catch (Exception e) {
         throw new IllegalStateException(e);
       }
@@ -55,7 +66,11 @@ class HermesContractIT extends SessionControlContract {
     @Override
     public SessionRef create(String title) throws Exception {
       String id = "20260315_092437_c9a6f" + created++;
-      hermes.write(folder, "add(sys.argv[2]); db.set_session_title(*sys.argv[2:])", id, title);
+      hermes.write(
+          hermes.configure(folder),
+          "add(sys.argv[2], 'acp'); db.set_session_title(*sys.argv[2:])",
+          id,
+          title);
       return RealHermes.ref(id);
     }
 
@@ -84,12 +99,56 @@ class HermesContractIT extends SessionControlContract {
     }
 
     @Override
+    public void addTurn(SessionRef ref, String prompt, String answer) throws Exception {
+      hermes.write(
+          folder,
+          "db.append_message(sys.argv[2], 'user', sys.argv[3]); db.append_message(sys.argv[2],"
+              + " 'assistant', sys.argv[4])",
+          ref.id(),
+          prompt,
+          answer);
+    }
+
+    @Override
+    public void startUsing(SessionRef ref) throws Exception {
+      hermes.startEndlessTurn(editor.connect(SessionRef.of(HarnessId.HERMES, ref.id(), name)));
+    }
+
+    @Override
+    public boolean moveStoreAside() throws IOException {
+      Files.move(database, folder.resolve("aside.db"));
+      return true;
+    }
+
+    @Override
+    public boolean upgradeStore() throws SQLException {
+      Lab.sql(database, "CREATE TABLE sessions_v2 (id TEXT)");
+      return true;
+    }
+
+    @Override
+    public List<Map<String, String>> homeVariables() {
+      return List.of(Map.of("HERMES_HOME", home.toString()));
+    }
+
+    @Override
+    public boolean remembers(SessionRef ref, String prompt) throws SQLException {
+      return !Lab.sql(
+              database,
+              "SELECT 1 FROM messages WHERE session_id = ? AND content = ? AND active",
+              ref.id(),
+              prompt)
+          .isEmpty();
+    }
+
+    @Override
     public void breakStore() throws IOException {
       Lab.corrupt(database);
     }
 
     @Override
     public void close() throws IOException {
+      editor.close();
       Files.delete(home);
     }
   }

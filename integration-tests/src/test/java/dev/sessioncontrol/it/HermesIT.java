@@ -6,20 +6,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.hermes.HermesAdapter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -64,7 +70,10 @@ class HermesIT {
     lab.cliJson("unarchive", "hermes", id, "--base-url", url);
     assertThat(hermes.ownListing("default")).containsExactly(id);
 
-    lab.cliJson("delete", "hermes", id, "--yes");
+    Path log = hermes.root.resolve("logs/agent.log");
+    assertThat(lab.cliJson("delete", "hermes", id, "--yes").path("notices").toString())
+        .contains(Notice.COPY_REMAINS, log.toString());
+    assertThat(log).content().contains("hello there");
     assertThat(hermes.sql("SELECT id FROM sessions UNION SELECT id FROM messages")).isEmpty();
   }
 
@@ -192,6 +201,74 @@ class HermesIT {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aDoorThatMovesTheDatabaseAsideProvesNoDelete(boolean leavesAFreshOne) throws Exception {
+    hermes.write(hermes.root, "add('target'); add('neighbour')");
+    Path door = standIn("mv state.db aside.db" + (leavesAFreshOne ? "; hermes sessions list" : ""));
+
+    try (SessionControl control = lab.control().program(HarnessId.HERMES, door).build()) {
+      assertThat(
+              Lab.failure(Reason.NOT_VERIFIED, Effect.PARTIAL, () -> control.delete(ref("target"))))
+          .hasMessageContaining(
+              leavesAFreshOne ? "state.db has been replaced" : "state.db is gone");
+    }
+  }
+
+  @Test
+  void anArchiveWaitsForADeleteOfTheSameConversation() throws Exception {
+    hermes.write(hermes.root, "add('target')");
+    Path door = standIn("touch opened; until [ -e go ]; do sleep 0.05; done; exec hermes \"$@\"");
+
+    try (SessionControl control = hermes.withDashboard().program(HarnessId.HERMES, door).build()) {
+      FutureTask<SessionMutationOutcome> delete =
+          new FutureTask<>(() -> control.delete(ref("target")));
+      new Thread(delete).start();
+      Lab.await("the door to open", () -> Files.exists(hermes.root.resolve("opened")));
+      hermes.ownListing("default");
+      SessionMutation archive =
+          SessionMutation.builder(ref("target")).timeout(Duration.ofSeconds(2)).build();
+
+      assertThat(
+              Lab.failure(
+                  Reason.TIMED_OUT,
+                  Effect.NONE,
+                  () -> control.mutate(SessionVerb.ARCHIVE, archive)))
+          .hasMessageContaining("waiting for another change");
+
+      Files.createFile(hermes.root.resolve("go"));
+      assertThat(delete.get().changed()).isTrue();
+    }
+  }
+
+  @Test
+  void resumeCountsWhatHermessStartRemovesAndNoDoorRemovesIt() throws Exception {
+    Path work = hermes.configure(hermes.root.resolve("profiles/work"));
+    Path settings = work.resolve("config.yaml");
+    Files.writeString(settings, Files.readString(settings) + "sessions:\n  auto_prune: true\n");
+    hermes.write(
+        work,
+        "add('open'); add('doomed')\nfor id in 'AB': add(id); db.end_session(id, 'cli_close')");
+    Path database = work.resolve("state.db");
+    Lab.sql(database, "UPDATE sessions SET started_at = started_at - 91 * 86400");
+
+    try (SessionControl control = lab.control().home(HarnessId.HERMES, work).build()) {
+      control.delete(ref("doomed"));
+      ResumeCommand resume = control.resumeCommand(ref("open"));
+
+      assertThat(resume.notices())
+          .singleElement()
+          .asString()
+          .contains(Notice.WILL_EXPIRE, "remove 2", "is not among");
+      assertThat(control.resumeCommand(ref("A")).notices())
+          .singleElement()
+          .asString()
+          .contains("is among");
+      assertThat(hermes.resume(resume)).contains("prompt of open");
+      assertThat(Lab.sql(database, "SELECT id FROM sessions")).containsExactly("open");
+    }
+  }
+
   @Test
   void aProbeGivesTheVersionAndLeavesTheHomeAlone() {
     try (SessionControl control = lab.control().adapters(new HermesAdapter()).build()) {
@@ -199,6 +276,15 @@ class HermesIT {
     }
     assertThat(hermes.root.toFile().list()).containsExactly("config.yaml");
     assertThat(lab.home.toFile().list()).containsExactlyInAnyOrder(".hermes", "project");
+  }
+
+  /** Returns a program that runs a script in the home, and leaves its version to Hermes. */
+  private Path standIn(String script) throws IOException {
+    return Files.setPosixFilePermissions(
+        Files.writeString(
+            lab.home.resolve("stand-in"),
+            "#!/bin/sh\n[ \"$1\" = acp ] && exec hermes \"$@\"\n" + script + "\n"),
+        PosixFilePermissions.fromString("rwx------"));
   }
 
   private String reason(String... arguments) throws Exception {

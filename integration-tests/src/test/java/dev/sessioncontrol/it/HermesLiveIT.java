@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.LiveConnection;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionConnection;
@@ -60,7 +61,11 @@ class HermesLiveIT {
 
     assertThat(storedMessages()).contains(FIRST_PROMPT);
     assertThat(outcome.proof().source()).isEqualTo(Proof.Source.HARNESS);
-    assertThat(outcome.warnings()).singleElement().asString().contains("comes back on reload");
+    assertThat(outcome.notices())
+        .anySatisfy(
+            notice ->
+                assertThat(notice.toString())
+                    .contains(Notice.COPY_REMAINS, "comes back on reload"));
     assertThat(nextRequest(editor)).doesNotContain(FIRST_PROMPT);
 
     editor.close();
@@ -86,6 +91,17 @@ class HermesLiveIT {
   }
 
   @Test
+  void aResetIsNeverSilentWhileAnotherAgentHasTheConversationOpen() throws Exception {
+    try (LiveConnection connection = control.connect(session)) {
+      assertThat(reset(connection).notices()).map(Notice::code).contains(Notice.USE_UNKNOWN);
+      assertThat(nextRequest(editor)).as("what the notice is about").contains(FIRST_PROMPT);
+
+      hermes.startEndlessTurn(editor);
+      Lab.failure(Reason.IN_USE, Effect.NONE, () -> reset(connection));
+    }
+  }
+
+  @Test
   void theJarConnectsAndResets() throws Exception {
     editor.close();
     hermes.lab.cliJson("reset", "hermes", session.id(), "--dry-run");
@@ -94,6 +110,9 @@ class HermesLiveIT {
     JsonNode outcome = hermes.lab.cliJson("reset", "hermes", session.id(), "--yes");
 
     assertThat(outcome.path("ran").asText()).isEqualTo("hermes live session: /reset");
+    assertThat(outcome.path("notices").findValuesAsText("code"))
+        .as("our own connection is no use")
+        .isEmpty();
     assertThat(outcome.at("/proof/source").asText()).isEqualToIgnoringCase("STORE");
     assertThat(nextRequest(control.connect(session))).doesNotContain(FIRST_PROMPT);
   }
@@ -102,9 +121,7 @@ class HermesLiveIT {
   void aTurnInAnotherProcessIsInUseUntilThatProcessEnds() throws Exception {
     assertThat(control.plan(SessionVerb.DELETE, SessionMutation.of(session)).activity())
         .isEqualTo(Activity.UNKNOWN);
-    FutureTask<String> turn = new FutureTask<>(() -> editor.send("SLOW", PATIENCE));
-    new Thread(turn).start();
-    Lab.await("the model to stream", () -> hermes.model.slowStreamsStarted.get() > 0);
+    FutureTask<String> turn = hermes.startEndlessTurn(editor);
 
     Lab.failure(Reason.IN_USE, Effect.NONE, () -> control.delete(session));
     Lab.failure(Reason.IN_USE, Effect.NONE, () -> control.connect(session));
@@ -139,7 +156,7 @@ class HermesLiveIT {
         .isEqualTo(said.stream().map(HermesLiveIT::outline).toList());
 
     try (LiveConnection connection = control.connect(row.ref())) {
-      assertThat(reset(connection).warnings()).singleElement().asString().contains("compression");
+      assertThat(reset(connection).warnings()).anyMatch(warning -> warning.contains("compression"));
       assertThat(nextRequest(connection)).doesNotContain(FIRST_PROMPT, "more words");
     }
     control.delete(row.ref());

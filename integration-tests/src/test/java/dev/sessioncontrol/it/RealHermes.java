@@ -7,6 +7,7 @@ import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionConnection;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.spi.Deadline;
@@ -24,6 +25,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -118,6 +120,16 @@ final class RealHermes implements AutoCloseable {
     return new AcpConnection(ref(id), agent, id);
   }
 
+  /** Starts a turn that the model never finishes, and returns once it is under way. */
+  FutureTask<String> startEndlessTurn(SessionConnection connection) throws Exception {
+    int earlier = model.slowStreamsStarted.get();
+    FutureTask<String> turn =
+        new FutureTask<>(() -> connection.send("SLOW", Duration.ofSeconds(90)));
+    new Thread(turn).start();
+    Lab.await("the model to stream", () -> model.slowStreamsStarted.get() > earlier);
+    return turn;
+  }
+
   /** Runs Python with {@code db}, Hermes's own store class, open on a home. */
   void write(Path home, String script, String... arguments) throws Exception {
     String prelude =
@@ -125,8 +137,8 @@ final class RealHermes implements AutoCloseable {
         import pathlib, sys
         from hermes_state import SessionDB
         db = SessionDB(db_path=pathlib.Path(sys.argv[1]) / "state.db")
-        def add(id, **columns):
-            db.create_session(id, "cli", **columns)
+        def add(id, source="cli", **columns):
+            db.create_session(id, source, **columns)
             db.append_message(id, "user", "prompt of " + id)
             db.append_message(id, "assistant", "ok")
         """;

@@ -5,6 +5,7 @@ import dev.sessioncontrol.hermes.internal.HermesHarness;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
+import java.util.List;
 
 /**
  * Lists Hermes's conversations from the {@code state.db} of each profile. Deletes and renames by
@@ -16,6 +17,11 @@ public final class HermesAdapter implements HarnessAdapter {
   @Override
   public HarnessId id() {
     return HarnessId.HERMES;
+  }
+
+  @Override
+  public List<String> testedVersions() {
+    return List.of("0.19.0");
   }
 
   @Override

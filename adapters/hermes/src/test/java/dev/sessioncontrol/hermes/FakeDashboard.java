@@ -32,6 +32,8 @@ final class FakeDashboard implements AutoCloseable {
   /** Makes a change and then cuts the link. */
   volatile boolean dropsReplies;
 
+  volatile String version = "0.19.0";
+
   private final FakeDatabase database;
   private final HttpServer server;
 
@@ -84,6 +86,9 @@ final class FakeDashboard implements AutoCloseable {
   private Optional<ObjectNode> route(String[] path, String query, JsonNode body) {
     Matcher offset = Pattern.compile("offset=(\\d+)").matcher(query);
     int skipped = offset.find() ? Integer.parseInt(offset.group(1)) : 0;
+    if (path[2].equals("status")) {
+      return Optional.of(Json.object().put("version", version));
+    }
     if (path.length == 3) {
       return Optional.of(with("sessions", listing(skipped)));
     }

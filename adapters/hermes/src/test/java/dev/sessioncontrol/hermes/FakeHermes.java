@@ -7,15 +7,22 @@ import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionConnection;
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.DoorFault;
-import dev.sessioncontrol.testkit.HarnessFixture;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +32,7 @@ import java.util.Set;
 import org.junit.jupiter.api.function.Executable;
 
 /** A throw-away home with a fake CLI and a fake dashboard on it. */
-final class FakeHermes implements HarnessFixture {
+final class FakeHermes implements SafetyFixture {
   private static final String EARLIER = "earlier-";
   private static final String HANG = "exec sleep 600";
 
@@ -53,9 +60,7 @@ final class FakeHermes implements HarnessFixture {
 
   /** Does what {@code hermes [-p NAME] sessions delete|rename} does. */
   static String sessionsCommand(FakeProgram.Call call) throws IOException {
-    if (call.arguments().contains("--version")) {
-      return "echo 0.19.0";
-    }
+
     List<String> words = call.arguments();
     boolean named = words.get(0).equals("-p") && !words.get(1).equals("default");
     FakeDatabase store =
@@ -83,8 +88,14 @@ final class FakeHermes implements HarnessFixture {
   }
 
   @Override
-  public SessionControl open() {
+  public HarnessAdapter adapter() {
+    return new HermesAdapter();
+  }
+
+  @Override
+  public SessionControl open(HarnessAdapter adapter) {
     return control()
+        .adapters(adapter)
         .endpoint(HarnessId.HERMES, dashboard.url())
         .credentials(HarnessId.HERMES, Credentials.bearer(FakeDashboard.TOKEN))
         .build();
@@ -96,6 +107,10 @@ final class FakeHermes implements HarnessFixture {
     database
         .add(EARLIER + id, 1000.25 + created, "end_reason", "compression", "ended_at", 1500)
         .add(id, 2000.25 + created, "parent_session_id", EARLIER + id, "title", title);
+    if (created == 1) {
+      // As in releases after 0.19.
+      database.sql("ALTER TABLE sessions ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0");
+    }
     return ref(id);
   }
 
@@ -115,6 +130,58 @@ final class FakeHermes implements HarnessFixture {
   @Override
   public String fingerprint(SessionRef ref) {
     return rows(ref).stream().map(Json::write).collect(joining());
+  }
+
+  @Override
+  public void addTurn(SessionRef ref, String prompt, String answer) {
+    double newest =
+        database.sql("SELECT max(timestamp) AS time FROM messages").get(0).path("time").asDouble();
+    database.say(ref.id(), "user", prompt, newest + 0.01);
+    database.say(ref.id(), "assistant", answer, newest + 0.02);
+  }
+
+  @Override
+  public void pin(SessionRef ref) {
+    database.sql("UPDATE sessions SET pinned = 1 WHERE id = ?", ref.id());
+  }
+
+  @Override
+  public void startUsing(SessionRef ref) {
+    database.startTurn(ref.id());
+  }
+
+  @Override
+  public boolean moveStoreAside() throws IOException {
+    Files.move(database.file(), database.home().resolve("aside.db"));
+    return true;
+  }
+
+  @Override
+  public boolean upgradeStore() {
+    database.sql("CREATE TABLE sessions_v2 (id TEXT)");
+    return true;
+  }
+
+  @Override
+  public List<Map<String, String>> homeVariables() {
+    return List.of(Map.of("HERMES_HOME", database.home().toString()));
+  }
+
+  @Override
+  public List<SessionMutation> throughOtherDoors(SessionVerb verb, SessionMutation mutation) {
+    return List.of(mutation.toBuilder().baseUrl(URI.create(dashboard.url() + "/")).build());
+  }
+
+  @Override
+  public SessionConnection connection(SessionControl control, SessionRef ref) {
+    return new FreshAgent(ref, database);
+  }
+
+  @Override
+  public boolean remembers(SessionRef ref, String prompt) {
+    return !database
+        .sql("SELECT 1 FROM messages WHERE session_id = ? AND content = ?", ref.id(), prompt)
+        .isEmpty();
   }
 
   @Override
@@ -168,6 +235,18 @@ final class FakeHermes implements HarnessFixture {
   public void close() {
     dashboard.close();
     program.close();
+  }
+
+  /** An agent that has run no turn, whose history is therefore the stored one. */
+  private record FreshAgent(SessionRef ref, FakeDatabase database) implements SessionConnection {
+    @Override
+    public String send(String text, Duration timeout) {
+      if (text.equals("/reset")) {
+        database.sql("DELETE FROM messages WHERE session_id = ?", ref.id());
+      }
+      int held = database.sql("SELECT 1 FROM messages WHERE session_id = ?", ref.id()).size();
+      return held == 0 ? "Conversation is empty" : "Conversation: " + held + " messages";
+    }
   }
 
   private List<ObjectNode> rows(SessionRef ref) {

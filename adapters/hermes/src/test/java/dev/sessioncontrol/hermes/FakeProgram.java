@@ -28,6 +28,11 @@ final class FakeProgram implements AutoCloseable {
   final List<Call> calls = new CopyOnWriteArrayList<>();
   volatile Behaviour behaviour;
 
+  /** The runs that only asked for the version, which are not among the calls. */
+  final List<Call> versionCalls = new CopyOnWriteArrayList<>();
+
+  volatile String printVersion = "echo 0.19.0";
+
   private final Path folder;
   private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor();
   private final Future<?> polling;
@@ -56,8 +61,11 @@ final class FakeProgram implements AutoCloseable {
         Files.delete(file);
         Call call =
             new Call(Long.parseLong(lines.get(0)), lines.get(1), lines.subList(2, lines.size()));
-        calls.add(call);
-        Path draft = Files.writeString(folder.resolve("draft"), behaviour.shellCodeFor(call));
+        boolean asksVersion = call.arguments().equals(List.of("acp", "--version"));
+        (asksVersion ? versionCalls : calls).add(call);
+        Path draft =
+            Files.writeString(
+                folder.resolve("draft"), asksVersion ? printVersion : behaviour.shellCodeFor(call));
         Files.move(draft, folder.resolve(call.pid() + ".reply"), StandardCopyOption.ATOMIC_MOVE);
       }
     } catch (IOException e) {

@@ -6,14 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.support.fixtures.Calls;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -116,7 +119,77 @@ class HermesCliTest extends OnFakeHermes {
     SessionMutationOutcome outcome = control.delete(ref("A"));
 
     assertThat(outcome.proof().evidence()).isEqualTo("session A, file A.jsonl gone");
-    assertThat(outcome.warnings()).singleElement().asString().contains(copy.toString());
+    assertThat(outcome.notices())
+        .singleElement()
+        .asString()
+        .contains(Notice.COPY_REMAINS, copy.toString());
+  }
+
+  @Test
+  void snapshotsAreNamedAndSoIsTheLogThatHasItsPromptsButNoOther() throws IOException {
+    database.add("A", 100);
+    Path logs = Files.createDirectory(database.home().resolve("logs"));
+    Files.writeString(logs.resolve("agent.log"), "conversation turn: session=AB msg='other'\n");
+    Path log =
+        Files.writeString(logs.resolve("agent.log.1"), "conversation turn: session=A msg='mine'\n");
+    Path snapshots =
+        Files.createDirectories(database.home().resolve("state-snapshots/1")).getParent();
+    Path backup =
+        Files.copy(
+            database.file(), database.home().resolve("state.db.malformed-backup-20260315_092437"));
+
+    assertThat(control.delete(ref("A")).notices())
+        .allMatch(notice -> notice.code().equals(Notice.COPY_REMAINS))
+        .map(notice -> notice.message().replaceFirst(".* in ", ""))
+        .containsExactly(log + ".", snapshots + ".", backup + ".");
+  }
+
+  @Test
+  void aRepeatNamesTheFilesThatAKilledDoorLeft() throws IOException {
+    Path dump = database.add("A", 100).addFile("request_dump_A_20260315_092437_000001.json");
+    hermes.program.behaviour =
+        call -> {
+          database.delete("A");
+          return "kill -9 $$";
+        };
+
+    assertThat(
+            Calls.failure(Reason.DOOR_FAILED, Effect.PARTIAL, () -> control.delete(ref("A")))
+                .notices())
+        .singleElement()
+        .asString()
+        .contains(Notice.COPY_REMAINS, dump.toString());
+    assertThat(failure(Reason.NO_DOOR, Effect.NONE, () -> control.delete(ref("A"))))
+        .contains(dump.toString());
+
+    Files.delete(dump);
+    failure(Reason.NOT_FOUND, Effect.NONE, () -> control.delete(ref("A")));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "sessions, sessions.json",
+    "session_A_1, session_A_1.json",
+    "A, request_dump_A_1_20260315_092437_000001.json"
+  })
+  void anUnknownIdIsNotToldToRemoveAnothersFile(String id, String file) throws IOException {
+    database.add("A_1", 100).addFile(file);
+
+    failure(Reason.NOT_FOUND, Effect.NONE, () -> control.delete(ref(id)));
+  }
+
+  @Test
+  void theProgramIsAskedForItsVersionOnce() {
+    database.add("A", 100);
+    hermes.program.printVersion = "echo 9.0.0";
+
+    assertThat(control.rename(ref("A"), "x").notices())
+        .map(Notice::code)
+        .containsExactly(Notice.UNTESTED_VERSION);
+    assertThat(control.delete(ref("A")).notices())
+        .map(Notice::code)
+        .containsExactly(Notice.UNTESTED_VERSION);
+    assertThat(hermes.program.versionCalls).hasSize(1);
   }
 
   @Test
@@ -175,7 +248,7 @@ class HermesCliTest extends OnFakeHermes {
 
   @Test
   void aProbeRunsInAScratchHomeAndSaysWhatIsClosed() {
-    hermes.program.behaviour = call -> "touch \"$HERMES_HOME/log\"; echo 0.19.0";
+    hermes.program.printVersion = "touch \"$HERMES_HOME/log\"; echo 0.19.0";
 
     try (SessionControl plain = hermes.control().build()) {
       HarnessInfo info = plain.harnesses().get(0);
@@ -185,7 +258,7 @@ class HermesCliTest extends OnFakeHermes {
       assertThat(info.availability(SessionVerb.ARCHIVE).reason().orElseThrow()).contains("baseUrl");
     }
     assertThat(database.home()).doesNotExist();
-    assertThat(Path.of(hermes.program.calls.get(0).hermesHome())).doesNotExist();
+    assertThat(Path.of(hermes.program.versionCalls.get(0).hermesHome())).doesNotExist();
   }
 
   @Test

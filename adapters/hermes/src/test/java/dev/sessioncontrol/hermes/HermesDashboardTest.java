@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
@@ -124,6 +125,37 @@ class HermesDashboardTest extends OnFakeHermes {
     try (SessionControl plain =
         hermes.control().endpoint(HarnessId.HERMES, hermes.dashboard.url()).build()) {
       assertThat(plain.archive(ref("C")).changed()).isTrue();
+    }
+  }
+
+  @Test
+  void theVariableIsNotSentToAnotherOriginThanTheConfiguredOne() throws IOException {
+    hermes.environment.put("HERMES_DASHBOARD_SESSION_TOKEN", FakeDashboard.TOKEN);
+
+    try (FakeDashboard other = new FakeDashboard(database);
+        SessionControl configured =
+            hermes.control().endpoint(HarnessId.HERMES, hermes.dashboard.url()).build();
+        SessionControl plain = hermes.control().build()) {
+      SessionMutation there = SessionMutation.builder(ref("C")).baseUrl(other.url()).build();
+
+      failure(
+          Reason.UNAUTHORIZED, Effect.NONE, () -> configured.mutate(SessionVerb.ARCHIVE, there));
+      assertThat(plain.mutate(SessionVerb.ARCHIVE, there).changed()).isTrue();
+    }
+  }
+
+  @Test
+  void theVersionThatCountsIsTheDashboards() {
+    hermes.dashboard.version = "9.0.0";
+
+    assertThat(control.archive(ref("C")).notices())
+        .singleElement()
+        .asString()
+        .contains(Notice.UNTESTED_VERSION, "9.0.0");
+
+    hermes.environment.remove("PATH");
+    try (SessionControl withoutProgram = hermes.open()) {
+      assertThat(withoutProgram.harnesses().get(0).version()).contains("9.0.0");
     }
   }
 

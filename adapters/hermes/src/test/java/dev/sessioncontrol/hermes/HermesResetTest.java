@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.LiveConnection;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionConnection;
@@ -81,6 +82,20 @@ class HermesResetTest extends OnFakeHermes {
         SessionMutation.builder(host.ref()).connection(host).whenBusy(WhenBusy.PROCEED).build();
     assertThat(control.mutate(SessionVerb.RESET, anyway).warnings())
         .anyMatch(warning -> warning.contains("still running"));
+  }
+
+  @Test
+  void useIsUnknownWhereAnotherHermesCannotBeRuledOutEvenIfTheSessionOnceEnded() {
+    database.sql("PRAGMA journal_mode = DELETE");
+    database.sql("UPDATE sessions SET ended_at = 200, end_reason = 'cli_close'");
+    host.clearsStore = true;
+
+    for (boolean changes : List.of(true, false)) {
+      SessionMutationOutcome outcome = reset();
+
+      assertThat(outcome.changed()).isEqualTo(changes);
+      assertThat(outcome.notices()).map(Notice::code).containsOnly(Notice.USE_UNKNOWN);
+    }
   }
 
   @Test

@@ -3,14 +3,17 @@ package dev.sessioncontrol.hermes.internal;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.http.HttpCall;
+import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Sets or clears the archived flag through a dashboard, and reads it through that dashboard. */
@@ -18,12 +21,24 @@ final class ArchiveAttempt implements Attempt {
   /** A conversation, and those of its rows that the dashboard is going to flag. */
   private record Reach(Observation.Role role, Conversation conversation, Set<String> flagged) {}
 
+  private record Release(Optional<String> version) {}
+
   private final Dashboard dashboard;
+  private final Optional<HermesHome> local;
+  private final Batch batch;
   private final SessionRef ref;
   private final HttpCall call;
   private List<Reach> reaches = List.of();
 
-  ArchiveAttempt(Dashboard dashboard, SessionRef ref, boolean archived) {
+  /** A dashboard on this machine counts as serving this machine's home. */
+  ArchiveAttempt(
+      Dashboard dashboard,
+      Optional<HermesHome> home,
+      SessionRef ref,
+      boolean archived,
+      Batch batch) {
+    this.local = home.filter(found -> dashboard.endpoint().isLoopback());
+    this.batch = batch;
     this.dashboard = dashboard;
     this.ref = ref;
     this.call = dashboard.archiveCall(ref.id(), archived);
@@ -31,7 +46,22 @@ final class ArchiveAttempt implements Attempt {
 
   @Override
   public String lockKey() {
-    return dashboard.endpoint() + " " + dashboard.profile();
+    return local.map(HermesHome::location).orElse(dashboard.endpoint() + " " + dashboard.profile());
+  }
+
+  @Override
+  public List<Path> storePaths() {
+    return local.map(HermesHome::database).stream().toList();
+  }
+
+  @Override
+  public Optional<String> version(Deadline deadline) {
+    return batch
+        .once(
+            Release.class,
+            dashboard.endpoint().toString(),
+            () -> new Release(dashboard.version(deadline)))
+        .version();
   }
 
   @Override
@@ -41,6 +71,7 @@ final class ArchiveAttempt implements Attempt {
 
   @Override
   public Snapshot before(Deadline deadline) {
+    local.ifPresent(home -> DatabaseStore.checkReadable(home, deadline));
     SessionStore store = look(deadline);
     Lineage lineage = new Lineage(store);
     reaches = lineage.target(ref.id()).map(target -> reachesOf(target, store)).orElse(List.of());

@@ -2,24 +2,30 @@ package dev.sessioncontrol.hermes.internal;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.process.Capture;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Runs {@code hermes sessions} on one home. */
-record CliDoor(Children children, Launcher launcher) {
+record CliDoor(Children children, Launcher launcher, HermesVersion installed) {
   /** Hermes prints these on standard output, and exits with 0. */
   private static final Pattern REFUSAL =
       Pattern.compile("(?m)^(?:Error: .*|Session '[^']*' not found\\.)$");
 
   HermesHome home() {
     return launcher.home();
+  }
+
+  Optional<String> version(Deadline deadline) {
+    return installed.get(deadline).map(Version::toString);
   }
 
   Command delete(String id) {

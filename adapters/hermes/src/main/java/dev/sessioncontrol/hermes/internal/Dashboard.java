@@ -3,6 +3,7 @@ package dev.sessioncontrol.hermes.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
@@ -34,6 +35,17 @@ record Dashboard(Http http, Endpoint endpoint, String profile) {
       return Optional.of(reply.json());
     } catch (HttpFailure e) {
       throw e.why();
+    }
+  }
+
+  /** Returns the version of the Hermes that serves the dashboard, or nothing if it will not say. */
+  Optional<String> version(Deadline deadline) {
+    try {
+      return read(HttpCall.of("GET", "api", "status"), deadline)
+          .flatMap(status -> Version.find(status.path("version").asText()))
+          .map(Version::toString);
+    } catch (SessionControlException e) {
+      return Optional.empty();
     }
   }
 

@@ -7,17 +7,24 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.process.LockTable;
+import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** One short look at a profile's {@code state.db}. A database that is not there yet is empty. */
 final class DatabaseStore implements SessionStore, AutoCloseable {
+  /** Hermes's migrations so far keep both tables, so the number of its schema is no sign. */
+  private static final Generations GENERATIONS =
+      Generations.of("Hermes").laterIfSuccessorOf("sessions").laterIfSuccessorOf("messages");
+
   private final HermesHome home;
   private final @Nullable Sqlite database;
   private final Schema schema;
@@ -32,6 +39,7 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
     Sqlite database = Sqlite.open(home.database(), deadline).orElse(null);
     if (database != null) {
       try {
+        GENERATIONS.check(home.database(), database);
         Schema schema =
             new Schema(database.sessionColumns("sessions"), database.columns("messages"));
         if (!schema.sessionColumns().isEmpty()) {
@@ -45,6 +53,11 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
       database.close();
     }
     return new DatabaseStore(home, null, new Schema(Set.of(), Set.of()));
+  }
+
+  /** Fails if the database is damaged, or of a later generation. */
+  static void checkReadable(HermesHome home, Deadline deadline) {
+    open(home, deadline).close();
   }
 
   @Override
@@ -75,10 +88,18 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
         .map(row -> row.text("prompt"));
   }
 
-  /** Nothing shows which sessions a running Hermes has open, only whether one runs. */
   @Override
   public Activity activity(Segment segment) {
-    if (segment.endedAt() != null || !mayBeOpenElsewhere()) {
+    return activity(segment, pid -> false);
+  }
+
+  /**
+   * Nothing shows which sessions a running Hermes has open, only whether one runs.
+   *
+   * @param isOurs tells the processes that do not count
+   */
+  Activity activity(Segment segment, LongPredicate isOurs) {
+    if (!segment.mayBeOpen() || !mayBeOpenElsewhere(isOurs)) {
       return Activity.IDLE;
     }
     boolean midTurn =
@@ -119,6 +140,12 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
         .toList();
   }
 
+  /** Returns the rows that have ended, and began before a time. This reads the whole table. */
+  List<Segment> endedAndBegunBefore(Instant time) {
+    return where(
+        schema.session("ended_at") + " IS NOT NULL AND started_at < ?", time.getEpochSecond());
+  }
+
   /** Returns the rows that Hermes would take this id for, were its own row gone. */
   List<Segment> lookalikesOf(Segment segment) {
     return where(
@@ -156,11 +183,14 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
   }
 
   /** While this look lasts, the shared-memory file is absent only if the database has no WAL. */
-  private boolean mayBeOpenElsewhere() {
+  private boolean mayBeOpenElsewhere(LongPredicate isOurs) {
     Path sharedMemory = Path.of(home.location() + "-shm");
     return !StoreFiles.exists(sharedMemory)
         || LockTable.holders(sharedMemory)
-            .map(holders -> holders.stream().anyMatch(pid -> pid != ProcessHandle.current().pid()))
+            .map(
+                holders ->
+                    holders.stream()
+                        .anyMatch(pid -> pid != ProcessHandle.current().pid() && !isOurs.test(pid)))
             .orElse(true);
   }
 

@@ -3,9 +3,13 @@ package dev.sessioncontrol.hermes.internal;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -15,6 +19,7 @@ import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Halfway;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,6 +48,16 @@ final class DeleteAttempt implements Attempt {
   }
 
   @Override
+  public List<Path> storePaths() {
+    return List.of(door.home().database());
+  }
+
+  @Override
+  public Optional<String> version(Deadline deadline) {
+    return door.version(deadline);
+  }
+
+  @Override
   public String ran() {
     return steps.stream().map(door::delete).map(door::narrate).collect(joining(" && "));
   }
@@ -67,6 +82,9 @@ final class DeleteAttempt implements Attempt {
         Stream.concat(deletion.children().stream(), deletion.lookalikes().stream())
             .forEach(other -> snapshot.add(watch(Role.BYSTANDER, other, store)));
         warn(snapshot, deletion);
+        Copies.name(door.home(), deletion.target(), snapshot);
+      } else {
+        checkNoFileIsLeft();
       }
     }
     return snapshot.build();
@@ -101,6 +119,10 @@ final class DeleteAttempt implements Attempt {
       Lineage lineage = new Lineage(store);
       for (Observation was : before.observations()) {
         List<Trace> left = traces(requireNonNull(watched.get(was.ref())), store);
+        requireNonNull(watched.get(was.ref())).ids().stream()
+            .filter(row -> store.segment(row).isEmpty())
+            .flatMap(row -> leftBehind(row).stream())
+            .forEach(words -> snapshot.notice(Notice.COPY_REMAINS, words));
         if (!left.isEmpty()) {
           snapshot.add(
               Observation.builder(was.role(), was.row())
@@ -156,7 +178,30 @@ final class DeleteAttempt implements Attempt {
         .flatMap(conversation -> conversation.ids().stream())
         .flatMap(row -> files().snapshotOf(row).stream())
         .forEach(
-            file -> snapshot.warning("Hermes leaves a copy of the transcript in " + file + "."));
+            file ->
+                snapshot.notice(
+                    Notice.COPY_REMAINS,
+                    "Hermes leaves a copy of the transcript in " + file + "."));
+  }
+
+  /** Hermes removes the row first, so a door that was killed can have left the files. */
+  private void checkNoFileIsLeft() {
+    Optional<String> left = leftBehind(id);
+    if (left.isPresent()) {
+      throw SessionControlException.of(Reason.NO_DOOR, left.get());
+    }
+  }
+
+  private Optional<String> leftBehind(String row) {
+    String paths = ShellWords.join(files().surelyOf(row).stream().map(Path::toString).toList());
+    return paths.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "The row of "
+                + row
+                + " is gone, and Hermes has no command for the files that it left. To finish the"
+                + " delete, run: rm "
+                + paths);
   }
 
   private boolean stays(String row, Deadline deadline) {

@@ -15,7 +15,9 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Origins;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -29,7 +31,7 @@ import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.live.LiveDoor;
 import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.store.Expiry;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.net.URI;
 import java.util.List;
@@ -50,9 +52,11 @@ public final class HermesHarness implements Harness {
   private final HarnessContext context;
   private final Children children = new Children();
   private final Http http = new Http();
+  private final HermesVersion installed;
 
   public HermesHarness(HarnessContext context) {
     this.context = context;
+    this.installed = new HermesVersion(children, context);
   }
 
   @Override
@@ -106,10 +110,19 @@ public final class HermesHarness implements Harness {
     Optional<HermesHome> home = HermesHome.locate(context, mutation.home(), ref.profile());
     return switch (verb) {
       case ARCHIVE, UNARCHIVE -> {
+        URI baseUrl =
+            mutation
+                .baseUrl()
+                .orElseThrow(() -> SessionControlException.of(Reason.NO_DOOR, NEEDS_DASHBOARD));
         String profile =
             ref.profile().or(() -> home.map(HermesHome::name)).orElse(HermesHome.DEFAULT);
         yield Optional.of(
-            new ArchiveAttempt(dashboard(mutation, profile), ref, verb == SessionVerb.ARCHIVE));
+            new ArchiveAttempt(
+                dashboard(baseUrl, mutation.credentials(), profile),
+                home,
+                ref,
+                verb == SessionVerb.ARCHIVE,
+                batch));
       }
       case DELETE -> Optional.of(new DeleteAttempt(cliDoor(home, mutation), ref.id(), batch));
       case RENAME ->
@@ -118,7 +131,11 @@ public final class HermesHarness implements Harness {
       case RESET ->
           Optional.of(
               new ResetAttempt(
-                  required(home), ref.id(), LiveDoor.of(door, mutation), mutation.whenBusy()));
+                  required(home),
+                  ref.id(),
+                  LiveDoor.of(door, mutation),
+                  mutation.whenBusy(),
+                  installed));
       case NEW -> Optional.empty();
     };
   }
@@ -135,8 +152,16 @@ public final class HermesHarness implements Harness {
     Launcher launcher = Launcher.of(context, homeOf(row.ref()));
     try (DatabaseStore store = DatabaseStore.open(launcher.home(), deadline)) {
       checkResumesItself(row.ref(), store);
+      return launcher
+          .resume(row)
+          .notices(
+              Expiry.notices(
+                  "Hermes",
+                  () ->
+                      Retention.of(launcher.home())
+                          .expiry(store, row.ref(), () -> installed.get(deadline))))
+          .build();
     }
-    return launcher.resume(row);
   }
 
   @Override
@@ -147,21 +172,27 @@ public final class HermesHarness implements Harness {
 
   @Override
   public void probe(HarnessInfo.Builder info, Deadline deadline) {
-    HermesHome.locate(context, context.home(), Optional.empty())
-        .ifPresent(home -> info.store(home.location()));
+    Optional<HermesHome> home = HermesHome.locate(context, context.home(), Optional.empty());
+    home.ifPresent(found -> info.store(found.location()));
     if (context.endpoint().isEmpty()) {
       info.closed(SessionVerb.ARCHIVE, NEEDS_DASHBOARD)
           .closed(SessionVerb.UNARCHIVE, NEEDS_DASHBOARD);
     }
     try {
-      Program program = Launcher.program(context);
-      info.program(program.path().toString());
-      HermesVersion.ask(children, context, program, deadline)
-          .ifPresent(version -> info.version(version.toString()));
+      info.program(Launcher.program(context).path().toString());
       checkLocal(context.endpoint());
+      installed.get(deadline).map(Version::toString).ifPresent(info::version);
     } catch (SessionControlException e) {
       // A host's own connection resets without the program.
       info.closed(SessionVerb.DELETE, e.getMessage()).closed(SessionVerb.RENAME, e.getMessage());
+      context
+          .endpoint()
+          .flatMap(
+              url -> dashboard(url, context.credentials(), HermesHome.DEFAULT).version(deadline))
+          .ifPresent(info::version);
+    }
+    if (!isRemote(context.endpoint())) {
+      home.ifPresent(found -> DatabaseStore.checkReadable(found, deadline));
     }
   }
 
@@ -197,24 +228,21 @@ public final class HermesHarness implements Harness {
 
   private CliDoor cliDoor(Optional<HermesHome> home, SessionMutation mutation) {
     checkLocal(mutation.baseUrl());
-    return new CliDoor(children, Launcher.of(context, required(home)));
+    return new CliDoor(children, Launcher.of(context, required(home)), installed);
   }
 
-  private Dashboard dashboard(SessionMutation mutation, String profile) {
-    URI baseUrl =
-        mutation
-            .baseUrl()
-            .orElseThrow(() -> SessionControlException.of(Reason.NO_DOOR, NEEDS_DASHBOARD));
-    // The variable is the secret of this machine's dashboard, so no other machine is sent it.
+  private Dashboard dashboard(URI baseUrl, Optional<Credentials> given, String profile) {
+    // The variable is the secret of one dashboard on this machine, so no other server is sent it.
+    boolean isItsOwn =
+        !isRemote(Optional.of(baseUrl))
+            && context.endpoint().map(configured -> Origins.same(configured, baseUrl)).orElse(true);
     Optional<Credentials> credentials =
-        mutation
-            .credentials()
-            .or(
-                () ->
-                    context
-                        .variable(Dashboard.TOKEN_VARIABLE)
-                        .filter(token -> !isRemote(mutation.baseUrl()))
-                        .map(Credentials::bearer));
+        given.or(
+            () ->
+                context
+                    .variable(Dashboard.TOKEN_VARIABLE)
+                    .filter(token -> isItsOwn)
+                    .map(Credentials::bearer));
     return new Dashboard(http, new Endpoint(baseUrl, credentials.orElse(null)), profile);
   }
 

@@ -8,6 +8,7 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.process.ProgramVersions;
 import dev.sessioncontrol.support.internal.process.ScratchHome;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
@@ -17,13 +18,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Asks Hermes for its version, without touching a real home or the network. */
+/** Asks the installed Hermes for its version, without touching a real home or the network. */
 final class HermesVersion {
-  private HermesVersion() {}
+  private final Children children;
+  private final HarnessContext context;
+  private final ProgramVersions known = new ProgramVersions();
+
+  HermesVersion(Children children, HarnessContext context) {
+    this.children = children;
+    this.context = context;
+  }
+
+  Optional<Version> get(Deadline deadline) {
+    Program program = Launcher.program(context);
+    return known.of(program, () -> ask(program, deadline));
+  }
 
   /** A plain {@code hermes --version} goes online to look for updates; this one does not. */
-  static Optional<Version> ask(
-      Children children, HarnessContext context, Program program, Deadline deadline) {
+  private Optional<Version> ask(Program program, Deadline deadline) {
     try (ScratchHome scratch = ScratchHome.create()) {
       // Hermes takes a home under "profiles" as it is, and looks for no sticky profile.
       Path home = scratch.createFolder("profiles/probe");

@@ -65,13 +65,14 @@ final class Launcher {
     return new Command(program, withProfile(arguments), environment, home.folder());
   }
 
-  /** Returns the command that carries a conversation on in a terminal. */
-  ResumeCommand resume(SessionRow row) {
+  /** Starts the command that carries a conversation on in a terminal. */
+  ResumeCommand.Builder resume(SessionRow row) {
+    // The variable and the reference's profile lead to the conversation, as they did here.
+    Path given = home.profile() == null ? home.folder() : variable();
     return program
         .resume(row)
         .arguments(withProfile(List.of("chat", "--resume=" + row.ref().id())))
-        .environment(Map.of(HermesHome.VARIABLE, variable().toString()))
-        .build();
+        .environment(Map.of(HermesHome.VARIABLE, given.toString()));
   }
 
   /** Returns the command as text that reaches this same home when it is pasted. */

@@ -9,6 +9,9 @@ import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.support.internal.Halfway;
 import dev.sessioncontrol.support.internal.process.Command;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 
 /** Sets the title of a conversation's newest row, which is the one that Hermes shows. */
 final class RenameAttempt implements Attempt {
@@ -25,6 +28,16 @@ final class RenameAttempt implements Attempt {
   @Override
   public String lockKey() {
     return door.home().location();
+  }
+
+  @Override
+  public List<Path> storePaths() {
+    return List.of(door.home().database());
+  }
+
+  @Override
+  public Optional<String> version(Deadline deadline) {
+    return door.version(deadline);
   }
 
   @Override

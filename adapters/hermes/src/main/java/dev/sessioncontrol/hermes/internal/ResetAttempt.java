@@ -1,19 +1,23 @@
 package dev.sessioncontrol.hermes.internal;
 
 import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.WhenBusy;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.live.AcpAgent;
 import dev.sessioncontrol.support.internal.live.AcpConnection;
 import dev.sessioncontrol.support.internal.live.LiveDoor;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -44,17 +48,31 @@ final class ResetAttempt implements Attempt {
   private final String id;
   private final LiveDoor door;
   private final WhenBusy whenBusy;
+  private final HermesVersion installed;
 
-  ResetAttempt(HermesHome home, String id, LiveDoor door, WhenBusy whenBusy) {
+  ResetAttempt(
+      HermesHome home, String id, LiveDoor door, WhenBusy whenBusy, HermesVersion installed) {
     this.home = home;
     this.id = id;
     this.door = door;
     this.whenBusy = whenBusy;
+    this.installed = installed;
   }
 
   @Override
   public String lockKey() {
     return home.location();
+  }
+
+  @Override
+  public List<Path> storePaths() {
+    return List.of(home.database());
+  }
+
+  /** A host's connection may lead to any Hermes. */
+  @Override
+  public Optional<String> version(Deadline deadline) {
+    return ownAgent().flatMap(agent -> installed.get(deadline)).map(Version::toString);
   }
 
   @Override
@@ -64,6 +82,9 @@ final class ResetAttempt implements Attempt {
 
   @Override
   public Snapshot before(Deadline deadline) {
+    // Our own connection answers only once its turn is over, so a turn that is open then is
+    // another's.
+    Optional<Live> early = ownAgent().map(agent -> askLiveSession(deadline));
     Stored stored = read(deadline).orElse(null);
     if (stored == null) {
       return Snapshot.builder(Proof.Source.STORE).build();
@@ -78,9 +99,12 @@ final class ResetAttempt implements Attempt {
           .blockers(List.of(stored.row().ref()))
           .build();
     }
-    return askLiveSession(deadline) == Live.EMPTY
-        ? cleared(stored, !stored.hasHistory())
-        : notCleared(stored);
+    Snapshot.Builder snapshot =
+        early.orElseGet(() -> askLiveSession(deadline)) == Live.EMPTY
+            ? cleared(stored, !stored.hasHistory())
+            : notCleared(stored);
+    Copies.name(home, stored.conversation(), snapshot);
+    return snapshot.build();
   }
 
   @Override
@@ -112,15 +136,21 @@ final class ResetAttempt implements Attempt {
               + QUERY
               + " as Hermes's ACP agent does.");
     }
-    return live == Live.HOLDS_MESSAGES ? notCleared(stored) : cleared(stored, storeWasCleared);
+    return (live == Live.HOLDS_MESSAGES ? notCleared(stored) : cleared(stored, storeWasCleared))
+        .build();
   }
 
   private record Stored(
-      SessionRow row, Conversation conversation, boolean hasHistory, boolean midTurn) {
+      SessionRow row, Conversation conversation, boolean hasHistory, Activity activity) {
+    boolean midTurn() {
+      return activity == Activity.BUSY;
+    }
+
     Observation.Builder observe() {
       Segment newest = conversation.newest();
       return Observation.builder(Observation.Role.TARGET, row)
           .incarnation(newest.incarnation())
+          .activity(activity)
           .traces(hasHistory ? List.of(newest.trace(), STORED_HISTORY) : List.of(newest.trace()));
     }
   }
@@ -136,14 +166,18 @@ final class ResetAttempt implements Attempt {
                       lineage.row(target),
                       target,
                       store.hasLiveMessages(target.newest()),
-                      mayInterruptTurn(store, target)));
+                      store.activity(target.newest(), this::isOwnAgent)));
     }
   }
 
-  /** Hermes answers a command in the middle of a turn. Our own connection waits for its end. */
-  private boolean mayInterruptTurn(DatabaseStore store, Conversation target) {
-    return !(door.connection() instanceof AcpConnection)
-        && store.activity(target.newest()) == Activity.BUSY;
+  private Optional<AcpAgent> ownAgent() {
+    return door.connection() instanceof AcpConnection own
+        ? Optional.of(own.agent())
+        : Optional.empty();
+  }
+
+  private boolean isOwnAgent(long pid) {
+    return ownAgent().filter(agent -> agent.runsAs(pid)).isPresent();
   }
 
   private Live askLiveSession(Deadline deadline) {
@@ -154,13 +188,12 @@ final class ResetAttempt implements Attempt {
     return answer.group(1) == null ? Live.HOLDS_MESSAGES : Live.EMPTY;
   }
 
-  private static Snapshot notCleared(Stored stored) {
+  private static Snapshot.Builder notCleared(Stored stored) {
     return Snapshot.builder(Proof.Source.HARNESS)
-        .add(stored.observe().resetMark(NOT_CLEARED).build())
-        .build();
+        .add(stored.observe().resetMark(NOT_CLEARED).build());
   }
 
-  private static Snapshot cleared(Stored stored, boolean inStore) {
+  private static Snapshot.Builder cleared(Stored stored, boolean inStore) {
     Snapshot.Builder snapshot =
         Snapshot.builder(inStore ? Proof.Source.STORE : Proof.Source.HARNESS)
             .add(
@@ -170,16 +203,24 @@ final class ResetAttempt implements Attempt {
                     .pristine(true)
                     .build());
     if (stored.hasHistory()) {
-      snapshot.warning(
+      snapshot.notice(
+          Notice.COPY_REMAINS,
           "Only the live session is cleared. The history is still in state.db, and comes back on"
               + " reload. To clear that too, reset over a new connection before any prompt.");
     }
     if (stored.midTurn()) {
-      snapshot.warning("If a turn is still running, its end brings the history back.");
+      snapshot.notice(
+          Notice.IN_USE, "If a turn is still running, its end brings the history back.");
+    }
+    if (stored.activity() == Activity.UNKNOWN) {
+      snapshot.notice(
+          Notice.USE_UNKNOWN,
+          "If another Hermes has this conversation open, its model still gets the history.");
     }
     if (stored.conversation().segments().size() > 1) {
-      snapshot.warning("The messages from before the last compression stay in state.db.");
+      snapshot.notice(
+          Notice.COPY_REMAINS, "The messages from before the last compression stay in state.db.");
     }
-    return snapshot.build();
+    return snapshot;
   }
 }

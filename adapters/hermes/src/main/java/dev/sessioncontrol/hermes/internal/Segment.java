@@ -51,6 +51,11 @@ record Segment(
     return endReason.equals("compression");
   }
 
+  /** An ACP agent loads a row that has ended, and goes on without clearing that mark. */
+  boolean mayBeOpen() {
+    return endedAt == null || (source.equals("acp") && !wasCompressed());
+  }
+
   boolean isSubagent() {
     return origin.delegatedBy() != null;
   }

@@ -10,10 +10,16 @@ import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The files that Hermes keeps beside its database, in {@code sessions}. */
 final class SessionFiles {
+  /** As ids, these would name the gateway's index or a file of another session. */
+  private static final Pattern OTHER_FILE = Pattern.compile("sessions|session_.*|request_dump_.*");
+
+  private static final String DUMP_TIME = "_\\d{8}_\\d{6}_\\d{6}";
+
   private final Path folder;
   private final NavigableSet<String> names;
 
@@ -27,13 +33,33 @@ final class SessionFiles {
 
   /** Returns those of a row's files that a delete must remove and that are there now. */
   List<Trace> tracesOf(String id) {
+    return namesOf(id)
+        .map(name -> Trace.of("file " + name, Trace.Place.ACTIVE, "in " + folder))
+        .toList();
+  }
+
+  private Stream<String> namesOf(String id) {
     String dump = "request_dump_" + id + "_";
     Stream<String> dumps =
         names.subSet(dump, dump + Character.MAX_VALUE).stream()
             .filter(name -> name.endsWith(".json"));
-    return Stream.concat(Stream.of(id + ".json", id + ".jsonl"), dumps)
-        .filter(this::exists)
-        .map(name -> Trace.of("file " + name, Trace.Place.ACTIVE, "in " + folder))
+    return Stream.concat(Stream.of(id + ".json", id + ".jsonl"), dumps).filter(this::exists);
+  }
+
+  /**
+   * Returns the files that can be no other session's, for an id that has no row to vouch for it.
+   */
+  List<Path> surelyOf(String id) {
+    if (OTHER_FILE.matcher(id).matches()) {
+      return List.of();
+    }
+    String quoted = Pattern.quote(id);
+    Pattern own =
+        Pattern.compile(quoted + "\\.jsonl?|request_dump_" + quoted + DUMP_TIME + "\\.json");
+    return namesOf(id)
+        .filter(names::contains)
+        .filter(own.asMatchPredicate())
+        .map(folder::resolve)
         .toList();
   }
 

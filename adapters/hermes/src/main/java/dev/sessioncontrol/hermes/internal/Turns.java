@@ -12,7 +12,7 @@ final class Turns {
 
   /** Returns whether the newest message of a segment still waits for the model or for a tool. */
   static boolean isOpen(Segment segment, String newestRole, boolean callsTools) {
-    return segment.endedAt() == null
+    return segment.mayBeOpen()
         && (newestRole.equals("user") || newestRole.equals("tool") || callsTools)
         && segment.lastActive().isAfter(Instant.now().minus(LONGEST_SILENCE));
   }

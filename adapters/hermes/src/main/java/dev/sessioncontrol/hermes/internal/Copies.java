@@ -1,0 +1,34 @@
+package dev.sessioncontrol.hermes.internal;
+
+import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.store.Leftovers;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.util.List;
+
+/** Where Hermes repeats a conversation, out of reach of a delete and of a reset. */
+final class Copies {
+  private static final String SNAPSHOTS = "copies of its whole database";
+
+  private Copies() {}
+
+  static void name(HermesHome home, Conversation conversation, Snapshot.Builder snapshot) {
+    Leftovers leftovers = new Leftovers("Hermes", snapshot);
+    for (String log : List.of("agent.log", "agent.log.1", "agent.log.2", "agent.log.3")) {
+      for (String id : conversation.ids()) {
+        leftovers.ifMentions(
+            home.folder().resolve("logs").resolve(log),
+            "turn: session=" + id + " ",
+            "the start of each prompt");
+      }
+    }
+    if (conversation.first().source().equals("cli")) {
+      leftovers.ifFilled(
+          home.folder().resolve(".hermes_history"), "the prompts that were typed in a terminal");
+    }
+    leftovers.ifFilled(home.folder().resolve("state-snapshots"), SNAPSHOTS);
+    StoreFiles.entries(home.folder()).stream()
+        .filter(entry -> StoreFiles.name(entry).matches("state\\.db\\.malformed-backup-[\\d_]+"))
+        .sorted()
+        .forEach(backup -> leftovers.ifFilled(backup, SNAPSHOTS));
+  }
+}
