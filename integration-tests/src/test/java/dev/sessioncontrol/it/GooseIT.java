@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionMutation;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GooseIT {
   private RealGoose goose;
@@ -85,6 +87,49 @@ class GooseIT {
               control.mutate(
                   SessionVerb.DELETE, SessionMutation.builder(heir).expecting(plan).build()));
       assertThat(goose.stored(heir)).isEqualTo(HarnessFixture.Stored.ACTIVE);
+    }
+  }
+
+  @Test
+  void aTurnInTheSecondOfThePlanSparesTheSessionAndItsLogsAreNamed() throws Exception {
+    SessionRef ref = goose.create("first");
+    String second = Lab.sql(goose.database, "SELECT updated_at FROM sessions").get(0);
+
+    try (SessionControl control = goose.open()) {
+      SessionPlan plan = control.plan(SessionVerb.DELETE, SessionMutation.of(ref));
+      goose.addTurn(ref, "remember the marmalade", "noted");
+      Lab.sql(goose.database, "UPDATE sessions SET updated_at = ?", second);
+
+      Lab.failure(
+          Reason.STALE,
+          Effect.NONE,
+          () ->
+              control.mutate(
+                  SessionVerb.DELETE, SessionMutation.builder(ref).expecting(plan).build()));
+
+      Path logs = goose.lab.home.resolve(".local/state/goose/logs");
+      assertThat(control.delete(ref).notices())
+          .anySatisfy(
+              notice ->
+                  assertThat(notice.toString()).contains(Notice.COPY_REMAINS, logs.toString()));
+      assertThat(logs.resolve("llm_request.0.jsonl")).content().contains("marmalade");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"GOOSE_PATH_ROOT", "XDG_DATA_HOME"})
+  void theResumeLineWorksInAShellWithoutTheVariable(String variable) throws Exception {
+    goose.lab.environment.put(variable, goose.lab.home.resolve("other").toString());
+    SessionRef ref = goose.create("first");
+
+    try (SessionControl control = goose.open()) {
+      goose.lab.environment.remove(variable);
+      String resume = control.resumeCommand(ref).toShellLine();
+      goose.lab.run(Path.of("/bin/sh"), "-c", "echo second | (" + resume + ")").succeeded();
+
+      assertThat(control.transcript(ref).messages())
+          .map(TranscriptMessage::text)
+          .contains("second");
     }
   }
 

@@ -4,16 +4,20 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.testkit.HarnessFixture;
+import dev.sessioncontrol.goose.GooseAdapter;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.StreamSupport;
 
 /** A real goose in a throw-away home, on the mock model. */
-final class RealGoose implements HarnessFixture {
+final class RealGoose implements SafetyFixture {
   static final String VERSION = "1.52.0";
 
   final Lab lab;
@@ -51,8 +55,13 @@ final class RealGoose implements HarnessFixture {
   }
 
   @Override
-  public SessionControl open() {
-    return lab.control().build();
+  public HarnessAdapter adapter() {
+    return new GooseAdapter();
+  }
+
+  @Override
+  public SessionControl open(HarnessAdapter adapter) {
+    return lab.control().adapters(adapter).build();
   }
 
   @Override
@@ -74,6 +83,33 @@ final class RealGoose implements HarnessFixture {
             "SELECT * FROM sessions s JOIN messages m ON m.session_id = s.id WHERE s.id = ?",
             ref.id())
         .toString();
+  }
+
+  @Override
+  public void addTurn(SessionRef ref, String prompt, String answer) throws Exception {
+    model.chatAnswer = answer;
+    lab.run(program, "run", "--resume", "--session-id=" + ref.id(), "--text", prompt).succeeded();
+  }
+
+  /** goose leaves no sign. */
+  @Override
+  public void startUsing(SessionRef ref) {}
+
+  @Override
+  public boolean moveStoreAside() throws IOException {
+    Files.move(database.getParent(), lab.home.resolve("aside"));
+    return true;
+  }
+
+  @Override
+  public boolean upgradeStore() throws SQLException {
+    Lab.sql(database, "CREATE TABLE sessions_v2 (id TEXT)");
+    return true;
+  }
+
+  @Override
+  public List<Map<String, String>> homeVariables() {
+    return List.of(Map.of("XDG_DATA_HOME", lab.home.resolve(".local/share").toString()));
   }
 
   @Override

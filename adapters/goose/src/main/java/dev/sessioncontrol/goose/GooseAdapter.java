@@ -5,6 +5,7 @@ import dev.sessioncontrol.goose.internal.GooseHarness;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
+import java.util.List;
 
 /** Lists goose's sessions from its database, and changes them through {@code goose acp}. */
 public final class GooseAdapter implements HarnessAdapter {
@@ -13,6 +14,11 @@ public final class GooseAdapter implements HarnessAdapter {
   @Override
   public HarnessId id() {
     return HarnessId.GOOSE;
+  }
+
+  @Override
+  public List<String> testedVersions() {
+    return List.of("1.52.0");
   }
 
   @Override

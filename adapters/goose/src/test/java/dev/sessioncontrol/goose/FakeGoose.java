@@ -7,10 +7,11 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.fixtures.Sql;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.DoorFault;
-import dev.sessioncontrol.testkit.HarnessFixture;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
@@ -28,7 +29,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** A database in goose's format, and a shell script that hands its one request to this JVM. */
-final class FakeGoose implements HarnessFixture {
+final class FakeGoose implements SafetyFixture {
   private static final String SCRIPT =
       """
       #!/bin/sh
@@ -92,8 +93,13 @@ final class FakeGoose implements HarnessFixture {
   }
 
   @Override
-  public SessionControl open() {
-    return control().build();
+  public HarnessAdapter adapter() {
+    return new GooseAdapter();
+  }
+
+  @Override
+  public SessionControl open(HarnessAdapter adapter) {
+    return control().adapters(adapter).build();
   }
 
   @Override
@@ -140,6 +146,38 @@ final class FakeGoose implements HarnessFixture {
     return sql("SELECT * FROM sessions WHERE id = ?", ref.id())
         + " "
         + sql("SELECT * FROM messages WHERE session_id = ?", ref.id());
+  }
+
+  /** The turn falls in the second of the last change, so the row stays as it is. */
+  @Override
+  public void addTurn(SessionRef ref, String prompt, String answer) {
+    message(ref.id(), "user", 2, text(prompt), null);
+    message(ref.id(), "assistant", 2, text(answer), null);
+  }
+
+  /** goose leaves no sign. */
+  @Override
+  public void startUsing(SessionRef ref) {}
+
+  @Override
+  public boolean moveStoreAside() throws IOException {
+    Files.move(database, database.resolveSibling("aside.db"));
+    return true;
+  }
+
+  @Override
+  public boolean upgradeStore() {
+    sql("CREATE TABLE sessions_v2 (id TEXT)");
+    return true;
+  }
+
+  @Override
+  public List<Map<String, String>> homeVariables() throws IOException {
+    Path root = Files.createDirectories(home.resolve("root"));
+    Files.createSymbolicLink(root.resolve("data"), home.resolve(".local/share/goose"));
+    return List.of(
+        Map.of("XDG_DATA_HOME", home.resolve(".local/share").toString()),
+        Map.of("GOOSE_PATH_ROOT", root.toString()));
   }
 
   @Override

@@ -7,12 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.testkit.HarnessFixture;
 import java.io.IOException;
@@ -91,7 +93,10 @@ class GooseTest {
 
     assertThat(list(false).sessions()).map(SessionRow::ref).containsExactly(first);
     assertThat(list(true).sessions()).map(SessionRow::ref).containsExactly(first, ref("child"));
-    assertThat(control.delete(first).warnings()).anyMatch(warning -> warning.contains("subagents"));
+    assertThat(control.delete(first).notices())
+        .anySatisfy(
+            notice ->
+                assertThat(notice.toString()).contains(Notice.COPY_REMAINS, "subagent", "child"));
     assertThat(control.find(ref("child"))).isPresent();
   }
 
@@ -112,6 +117,16 @@ class GooseTest {
 
     failure(Reason.STORE_UNREADABLE, Effect.NONE, () -> control.delete(first));
     assertThat(list(false).problems()).singleElement().asString().contains("no table of sessions");
+  }
+
+  @Test
+  void theTablesOfAnEarlierMigrationAreNoLaterGenerationButASuccessorClosesEveryDoor() {
+    goose.sql("CREATE TABLE threads (id TEXT)");
+    assertThat(list(false).problems()).isEmpty();
+
+    goose.upgradeStore();
+    assertThat(control.harnesses().get(0).availability(SessionVerb.DELETE).reason().orElseThrow())
+        .contains("sessions_v2");
   }
 
   @Test

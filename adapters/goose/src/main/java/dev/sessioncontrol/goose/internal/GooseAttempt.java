@@ -2,6 +2,7 @@ package dev.sessioncontrol.goose.internal;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
@@ -22,12 +23,14 @@ import dev.sessioncontrol.support.internal.live.AcpDoor;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Sends one request to a {@code goose acp} of our own, and observes the database around it. */
 final class GooseAttempt implements Attempt {
@@ -36,16 +39,19 @@ final class GooseAttempt implements Attempt {
   private final SessionVerb verb;
   private final String id;
   private final AcpDoor door;
+  private final Function<Deadline, Optional<String>> version;
 
   GooseAttempt(
       Children children,
       GooseHome home,
       Program program,
+      Function<Deadline, Optional<String>> version,
       SessionVerb verb,
       SessionMutation mutation) {
 
     this.home = home;
     this.verb = verb;
+    this.version = version;
     this.id = mutation.session().orElseThrow();
     Command command = home.environment().command(program, List.of("acp"), home.sessions());
     String method =
@@ -62,6 +68,16 @@ final class GooseAttempt implements Attempt {
   @Override
   public String lockKey() {
     return Folders.real(home.database()).toString();
+  }
+
+  @Override
+  public List<Path> storePaths() {
+    return List.of(home.database());
+  }
+
+  @Override
+  public Optional<String> version(Deadline deadline) {
+    return version.apply(deadline);
   }
 
   @Override
@@ -82,13 +98,26 @@ final class GooseAttempt implements Attempt {
     if (verb == SessionVerb.DELETE) {
       for (StoredSession subagent : store.subagentsOf(id)) {
         snapshot.add(observe(Role.BYSTANDER, subagent, store));
-        snapshot.warning("goose keeps the sessions of this one's subagents.");
+        snapshot.notice(
+            Notice.COPY_REMAINS,
+            "goose keeps "
+                + subagent.row().ref().id()
+                + ", the session of a subagent of this one.");
       }
       importedFrom()
           .ifPresent(
               file ->
-                  snapshot.warning(
+                  snapshot.notice(
+                      Notice.COPY_REMAINS,
                       "goose keeps " + file + ", which it imported this session from."));
+      Leftovers leftovers = new Leftovers("goose", snapshot);
+      home.state()
+          .ifPresent(
+              state -> {
+                leftovers.ifFilled(state.resolve("logs"), "its latest requests to the model");
+                leftovers.ifFilled(
+                    state.resolve("history.txt"), "the prompts that were typed in a terminal");
+              });
     }
     return snapshot.build();
   }
@@ -134,6 +163,7 @@ final class GooseAttempt implements Attempt {
         .traces(traces)
         .incarnation(session.incarnation())
         .storedTitle(session.name())
+        .useMark(store.useMark(session.row().ref().id()))
         .activity(Activity.UNKNOWN)
         .build();
   }

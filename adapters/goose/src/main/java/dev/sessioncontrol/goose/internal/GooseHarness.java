@@ -24,6 +24,7 @@ import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.process.ProgramVersions;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ public final class GooseHarness implements Harness {
   private final HarnessContext context;
   private final Homes<GooseHome> homes;
   private final Children children = new Children();
+  private final ProgramVersions versions = new ProgramVersions();
 
   public GooseHarness(HarnessContext context) {
     this.context = context;
@@ -69,7 +71,7 @@ public final class GooseHarness implements Harness {
       Batch batch,
       Deadline deadline) {
     GooseHome home = homes.of(mutation);
-    return Optional.of(new GooseAttempt(children, home, program(), verb, mutation));
+    return Optional.of(new GooseAttempt(children, home, program(), this::version, verb, mutation));
   }
 
   @Override
@@ -89,20 +91,26 @@ public final class GooseHarness implements Harness {
   public void probe(HarnessInfo.Builder info, Deadline deadline) {
     homes.find().ifPresent(home -> info.store(home.database().toString()));
     try {
-      Program program = program();
-      info.program(program.path().toString());
-      children
-          .version(context, program, List.of(GooseHome.ROOT_VARIABLE), deadline)
-          .map(Version::toString)
-          .ifPresent(info::version);
+      info.program(program().path().toString());
+      version(deadline).ifPresent(info::version);
     } catch (SessionControlException e) {
       info.allClosed(e.getMessage());
     }
+    homes.find().ifPresent(home -> GooseStore.checkReadable(home, deadline));
   }
 
   @Override
   public void close() {
     children.close();
+  }
+
+  private Optional<String> version(Deadline deadline) {
+    Program program = program();
+    return versions
+        .of(
+            program,
+            () -> children.version(context, program, List.of(GooseHome.ROOT_VARIABLE), deadline))
+        .map(Version::toString);
   }
 
   private Program program() {

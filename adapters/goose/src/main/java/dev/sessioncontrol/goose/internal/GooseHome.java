@@ -8,9 +8,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Where one goose keeps its sessions. */
-record GooseHome(Path sessions, HomeEnvironment environment) {
+/**
+ * Where one goose keeps its sessions.
+ *
+ * @param state the folder of its logs, if that is known
+ */
+record GooseHome(Path sessions, Optional<Path> state, HomeEnvironment environment) {
   static final String ROOT_VARIABLE = "GOOSE_PATH_ROOT";
   private static final String XDG_VARIABLE = "XDG_DATA_HOME";
   private static final boolean WINDOWS = File.separatorChar == '\\';
@@ -19,7 +24,7 @@ record GooseHome(Path sessions, HomeEnvironment environment) {
   static Optional<GooseHome> locate(HarnessContext context, Optional<Path> configured) {
     Optional<Path> usual = usualData(context);
     if (configured.isEmpty()) {
-      return usual.map(data -> at(data, Map.of(), context));
+      return usual.map(data -> at(data, usualVariable(context), true, context));
     }
     Path given = configured.get().toAbsolutePath();
     Path parent = given.getParent();
@@ -27,13 +32,13 @@ record GooseHome(Path sessions, HomeEnvironment environment) {
         !WINDOWS && given.endsWith("goose") && Files.isDirectory(given.resolve("sessions"));
     Path data = isData ? given : given.resolve("data");
     if (HomePaths.isUsual(data, usual)) {
-      return Optional.of(at(data, Map.of(), context));
+      return Optional.of(at(data, usualVariable(context), true, context));
     }
     Map<String, String> overrides =
         isData && parent != null
             ? Map.of(ROOT_VARIABLE, "", XDG_VARIABLE, parent.toString())
             : Map.of(ROOT_VARIABLE, given.toString());
-    return Optional.of(at(data, overrides, context));
+    return Optional.of(at(data, overrides, false, context));
   }
 
   Path database() {
@@ -46,11 +51,16 @@ record GooseHome(Path sessions, HomeEnvironment environment) {
       root = root.or(() -> absolute(context, "APPDATA").map(path -> path.resolve("Block/goose")));
     }
     return root.map(path -> path.resolve("data"))
-        .or(
-            () ->
-                absolute(context, XDG_VARIABLE)
-                    .or(() -> context.userHome().map(home -> home.resolve(".local/share")))
-                    .map(path -> path.resolve("goose")));
+        .or(() -> xdg(context, XDG_VARIABLE, ".local/share"));
+  }
+
+  /** Returns the variable that moves the usual home, which another shell may lack. */
+  private static Map<String, String> usualVariable(HarnessContext context) {
+    return Stream.of(ROOT_VARIABLE, XDG_VARIABLE)
+        .flatMap(
+            name -> absolute(context, name).map(path -> Map.of(name, path.toString())).stream())
+        .findFirst()
+        .orElse(Map.of());
   }
 
   /** goose ignores a relative path in these variables. */
@@ -60,7 +70,24 @@ record GooseHome(Path sessions, HomeEnvironment environment) {
         .filter(path -> Path.of(context.variable(variable).orElseThrow()).isAbsolute());
   }
 
-  private static GooseHome at(Path data, Map<String, String> overrides, HarnessContext context) {
-    return new GooseHome(data.resolve("sessions"), HomeEnvironment.pin(context, overrides, false));
+  private static GooseHome at(
+      Path data, Map<String, String> pinned, boolean isUsual, HarnessContext context) {
+    return new GooseHome(
+        data.resolve("sessions"),
+        state(data, pinned.getOrDefault(ROOT_VARIABLE, ""), context),
+        HomeEnvironment.pin(context, pinned, isUsual));
+  }
+
+  private static Optional<Path> state(Path data, String root, HarnessContext context) {
+    if (!root.isEmpty()) {
+      return Optional.of(Path.of(root, "state"));
+    }
+    return WINDOWS ? Optional.of(data) : xdg(context, "XDG_STATE_HOME", ".local/state");
+  }
+
+  private static Optional<Path> xdg(HarnessContext context, String variable, String belowHome) {
+    return absolute(context, variable)
+        .or(() -> context.userHome().map(home -> home.resolve(belowHome)))
+        .map(path -> path.resolve("goose"));
   }
 }

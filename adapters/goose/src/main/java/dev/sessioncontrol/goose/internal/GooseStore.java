@@ -2,6 +2,8 @@ package dev.sessioncontrol.goose.internal;
 
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.support.internal.store.Generations;
+import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.util.List;
@@ -21,6 +23,10 @@ final class GooseStore {
           "archived_at",
           "parent_session_id",
           "model_config_json");
+
+  /** goose's migrations so far only add, so the number of its schema is no sign. */
+  private static final Generations GENERATIONS =
+      Generations.of("goose").laterIfSuccessorOf("sessions").laterIfSuccessorOf("messages");
 
   private final Sqlite database;
   private final Set<String> columns;
@@ -45,12 +51,18 @@ final class GooseStore {
         .flatMap(
             opened -> {
               try (Sqlite database = opened) {
+                GENERATIONS.check(home.database(), database);
                 Set<String> columns = database.sessionColumns("sessions");
                 return columns.isEmpty()
                     ? Optional.empty()
                     : look.apply(new GooseStore(database, columns));
               }
             });
+  }
+
+  /** Fails if the database is damaged, or of a later generation. */
+  static void checkReadable(GooseHome home, Deadline deadline) {
+    read(home, deadline, Optional::of);
   }
 
   static void list(GooseHome home, PageCollector page, Deadline deadline) {
@@ -81,6 +93,16 @@ final class GooseStore {
 
   boolean hasMessages(String id) {
     return database.exists("SELECT 1 FROM messages WHERE session_id = ?", id);
+  }
+
+  /** Returns a text that every turn changes, as a time in whole seconds may not. */
+  String useMark(String id) {
+    SqlRow messages =
+        database
+            .query(
+                "SELECT count(*) AS count, max(id) AS last FROM messages WHERE session_id = ?", id)
+            .get(0);
+    return messages.number("count") + " up to " + messages.number("last");
   }
 
   private PageCollector fill(PageCollector page) {
