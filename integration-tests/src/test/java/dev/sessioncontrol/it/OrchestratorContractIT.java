@@ -1,13 +1,13 @@
 package dev.sessioncontrol.it;
 
-import dev.sessioncontrol.testkit.HarnessFixture;
-import dev.sessioncontrol.testkit.SessionControlContract;
+import dev.sessioncontrol.testkit.SafetyContract;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.nio.file.Path;
 
-class OrchestratorContractIT extends SessionControlContract {
+class OrchestratorContractIT extends SafetyContract {
   @Override
-  protected HarnessFixture newFixture(Path emptyFolder) throws IOException {
+  protected SafetyFixture newFixture(Path emptyFolder) throws IOException {
     return new RealOrchestrator(emptyFolder);
   }
 }

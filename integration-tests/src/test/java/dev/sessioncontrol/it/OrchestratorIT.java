@@ -3,6 +3,7 @@ package dev.sessioncontrol.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
@@ -14,8 +15,10 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -93,6 +96,33 @@ class OrchestratorIT {
     assertThat(orchestrator.state("default", SURFACE)).isEqualTo("new");
     assertThat(repeat.exitCode()).isEqualTo(2);
     assertThat(repeat.json().at("/error/reason").asText()).isEqualTo("NOT_FOUND");
+  }
+
+  @Test
+  void aDaemonWhoseProcessIdMeansNothingHereIsStillAsked() throws Exception {
+    orchestrator.message("default", SURFACE, "thread-1");
+    orchestrator.startDaemon();
+    renumberLock(Integer.MAX_VALUE);
+
+    assertThat(control.mutate(SessionVerb.RESET, on(SURFACE).build()).ran()).endsWith("[live]");
+  }
+
+  @Test
+  void aProcessThatInheritedACrashedDaemonsIdIsNotTakenForIt() throws Exception {
+    orchestrator.message("default", SURFACE, "thread-1");
+    orchestrator.startDaemon();
+    orchestrator.killDaemon();
+    renumberLock(ProcessHandle.current().pid());
+
+    assertThat(control.mutate(SessionVerb.RESET, on(SURFACE).build()).ran()).endsWith("[cold]");
+  }
+
+  /** Makes the lock one that was taken a year ago, under another process id. */
+  private void renumberLock(long pid) throws IOException {
+    Path lock = orchestrator.root.resolve("orchestrator.lock");
+    ObjectNode lease = (ObjectNode) Lab.parse(Files.readString(lock));
+    Instant taken = Instant.parse(lease.path("started_at").asText()).minus(Duration.ofDays(365));
+    Files.writeString(lock, lease.put("pid", pid).put("started_at", taken.toString()).toString());
   }
 
   @Test

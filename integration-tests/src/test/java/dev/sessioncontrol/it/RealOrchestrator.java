@@ -10,7 +10,9 @@ import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.testkit.HarnessFixture;
+import dev.sessioncontrol.orchestrator.OrchestratorAdapter;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -26,7 +28,7 @@ import java.util.stream.Stream;
  * The real orchestrator package in a throw-away home: its daemon, lock, socket, reducer and command
  * line. Only the SDK through which it loads and saves is a stand-in.
  */
-final class RealOrchestrator implements HarnessFixture {
+final class RealOrchestrator implements SafetyFixture {
   static final String VERSION = "0.1.2";
 
   private static final String INSTALLED = "orchestrator-" + VERSION;
@@ -106,8 +108,13 @@ final class RealOrchestrator implements HarnessFixture {
   }
 
   @Override
-  public SessionControl open() {
-    return lab.control().build();
+  public HarnessAdapter adapter() {
+    return new OrchestratorAdapter();
+  }
+
+  @Override
+  public SessionControl open(HarnessAdapter adapter) {
+    return lab.control().adapters(adapter).build();
   }
 
   @Override
@@ -139,6 +146,35 @@ final class RealOrchestrator implements HarnessFixture {
     // Some time after its start, the daemon notes in each binding's residue that its worker is
     // gone.
     return ((ObjectNode) binding("default", surface(ref))).without("residue").toString();
+  }
+
+  @Override
+  public void addTurn(SessionRef ref, String prompt, String answer) throws Exception {
+    killDaemon();
+    message("default", surface(ref), "worker");
+    startDaemon();
+  }
+
+  /** The daemon keeps running turns in memory alone. */
+  @Override
+  public void startUsing(SessionRef ref) {}
+
+  @Override
+  public boolean moveStoreAside() throws IOException {
+    killDaemon();
+    Files.move(root, root.resolveSibling("aside"));
+    return true;
+  }
+
+  @Override
+  public boolean upgradeStore() throws SQLException {
+    Lab.sql(root.resolve("state.db"), "CREATE TABLE gateway_routing_v2 (scope TEXT)");
+    return true;
+  }
+
+  @Override
+  public List<Map<String, String>> homeVariables() {
+    return List.of(Map.of("SUPERCODE_ORCHESTRATOR_HOME", root.toString()));
   }
 
   @Override

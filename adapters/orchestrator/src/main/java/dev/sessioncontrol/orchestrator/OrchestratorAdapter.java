@@ -5,6 +5,7 @@ import dev.sessioncontrol.orchestrator.internal.OrchestratorHarness;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
+import java.util.List;
 
 /**
  * Lists the supercode orchestrator's bindings, and ends the one on a surface: through the daemon's
@@ -16,6 +17,11 @@ public final class OrchestratorAdapter implements HarnessAdapter {
   @Override
   public HarnessId id() {
     return HarnessId.ORCHESTRATOR;
+  }
+
+  @Override
+  public List<String> testedVersions() {
+    return List.of("0.1.2");
   }
 
   @Override

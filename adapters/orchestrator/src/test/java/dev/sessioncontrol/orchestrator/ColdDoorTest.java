@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.Availability;
 import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
@@ -32,6 +33,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The cold door, on a shell script, and the choice between it and the socket. */
 class ColdDoorTest {
+  private static final String VERSION =
+      "[ \"$1\" = --version ] && echo '{\"event\":\"version\",\"version\":\"0.1.2\"}' && exit\n";
   private static final String SAVE = "/bin/cp \"$WORK/ended.db\" \"$3/state.db\"\n";
   private static final String REPLY = "/bin/cat \"$WORK/reply\"\n";
 
@@ -55,6 +58,7 @@ class ColdDoorTest {
   void withNoLockTheCommandLineEndsTheBinding() throws IOException {
     SessionMutationOutcome outcome = reset();
 
+    assertThat(outcome.notices()).map(Notice::code).containsExactly(Notice.COPY_REMAINS);
     assertThat(outcome.changed()).isTrue();
     assertThat(outcome.ran())
         .isEqualTo("ended the conversation on loopback|dm|a|| in profile default (reset) [cold]");
@@ -88,7 +92,13 @@ class ColdDoorTest {
     gone.waitFor();
     home.lockFor(gone.pid());
 
-    assertThat(reset().ran()).endsWith("[cold]");
+    SessionMutationOutcome outcome = reset();
+
+    assertThat(outcome.ran()).endsWith("[cold]");
+    assertThat(outcome.notices())
+        .map(Notice::code)
+        .as("the process may be another machine's")
+        .contains(Notice.USE_UNKNOWN);
     assertThat(home.lock()).exists();
   }
 
@@ -198,7 +208,7 @@ class ColdDoorTest {
 
   @Test
   void aScriptThatTheDeploymentNamesIsRunByNode() throws IOException {
-    Path script = Files.writeString(folder.resolve("orchestrator.mjs"), SAVE + REPLY);
+    Path script = Files.writeString(folder.resolve("orchestrator.mjs"), VERSION + SAVE + REPLY);
     executable("node", "exec /bin/sh \"$@\"");
     environment.put("SUPERCODE_ORCHESTRATOR_ENTRY", script.toString());
 
@@ -210,7 +220,7 @@ class ColdDoorTest {
 
   @Test
   void withNoDaemonAndNoProgramTheVerbsAreClosed() throws IOException {
-    entry("echo '{\"event\":\"version\",\"version\":\"0.1.2\"}'");
+
     assertThat(FakeHome.info(control).version()).contains("0.1.2");
     Files.delete(folder.resolve("supercode-orchestrator"));
 
@@ -236,7 +246,9 @@ class ColdDoorTest {
   }
 
   private void entry(String script) throws IOException {
-    executable("supercode-orchestrator", "printf '%s\\n' \"$@\" > \"$WORK/arguments\"\n" + script);
+    executable(
+        "supercode-orchestrator",
+        VERSION + "printf '%s\\n' \"$@\" > \"$WORK/arguments\"\n" + script);
   }
 
   private void executable(String name, String script) throws IOException {

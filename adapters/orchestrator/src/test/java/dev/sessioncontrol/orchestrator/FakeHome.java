@@ -60,6 +60,11 @@ final class FakeHome implements AutoCloseable {
     save(binding.profile());
   }
 
+  void use(Saved binding) throws Exception {
+    bindings.set(bindings.indexOf(binding), binding.used());
+    save(binding.profile());
+  }
+
   Optional<Saved> live(String profile, String surface) {
     return history(profile, surface).stream().filter(Saved::isLive).findFirst();
   }

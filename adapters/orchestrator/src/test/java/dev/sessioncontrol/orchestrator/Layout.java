@@ -27,7 +27,7 @@ enum Layout {
             entry.putObject("metadata").putObject("supercode").putObject("binding");
         binding
             .put("started_at", saved.startedAt())
-            .put("last_activity_at", saved.startedAt())
+            .put("last_activity_at", saved.lastActivityAt())
             .put("ended_at", saved.endedAt())
             .put("end_reason", saved.endReason());
         binding.putObject("worker").put("harness", "codex").put("session_id", saved.worker());
@@ -63,7 +63,7 @@ enum Layout {
                 "codex",
                 saved.worker(),
                 saved.startedAt(),
-                saved.startedAt(),
+                saved.lastActivityAt(),
                 saved.endedAt(),
                 saved.endReason()));
         Sql.run(

@@ -3,9 +3,11 @@ package dev.sessioncontrol.orchestrator;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.support.fixtures.Sql;
 import dev.sessioncontrol.testkit.DoorFault;
-import dev.sessioncontrol.testkit.HarnessFixture;
-import dev.sessioncontrol.testkit.SessionControlContract;
+import dev.sessioncontrol.testkit.SafetyContract;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,13 +18,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-class OrchestratorContractTest extends SessionControlContract {
+class OrchestratorContractTest extends SafetyContract {
   @Override
-  protected HarnessFixture newFixture(Path emptyFolder) throws IOException {
+  protected SafetyFixture newFixture(Path emptyFolder) throws IOException {
     return new Fixture(new FakeHome(emptyFolder, Layout.ROUTING_TABLE));
   }
 
-  private static final class Fixture implements HarnessFixture {
+  private static final class Fixture implements SafetyFixture {
     private static final String PROFILE = "coder";
 
     private final FakeHome home;
@@ -36,8 +38,13 @@ class OrchestratorContractTest extends SessionControlContract {
     }
 
     @Override
-    public SessionControl open() {
-      return home.control().build();
+    public HarnessAdapter adapter() {
+      return new OrchestratorAdapter();
+    }
+
+    @Override
+    public SessionControl open(HarnessAdapter adapter) {
+      return home.control().adapters(adapter).build();
     }
 
     @Override
@@ -73,6 +80,32 @@ class OrchestratorContractTest extends SessionControlContract {
     @Override
     public String fingerprint(SessionRef ref) {
       return home.history(PROFILE, surface(ref)).toString();
+    }
+
+    @Override
+    public void addTurn(SessionRef ref, String prompt, String answer) throws Exception {
+      home.use(home.live(PROFILE, surface(ref)).orElseThrow());
+    }
+
+    /** The daemon keeps running turns in memory alone. */
+    @Override
+    public void startUsing(SessionRef ref) {}
+
+    @Override
+    public boolean moveStoreAside() throws IOException {
+      Files.move(home.database(PROFILE), home.folder(PROFILE).resolve("aside.db"));
+      return true;
+    }
+
+    @Override
+    public boolean upgradeStore() {
+      Sql.run(home.database(PROFILE), "CREATE TABLE gateway_routing_v2 (scope TEXT)");
+      return true;
+    }
+
+    @Override
+    public List<Map<String, String>> homeVariables() {
+      return List.of(Map.of("SUPERCODE_ORCHESTRATOR_HOME", home.root.toString()));
     }
 
     /** With no sound profile left, the whole harness counts as broken. */

@@ -2,18 +2,39 @@ package dev.sessioncontrol.orchestrator;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.support.internal.Json;
+import java.time.Instant;
 import java.util.List;
 
 /** A binding as the tests write it. */
-record Saved(String profile, String surface, String startedAt, String worker, String endReason) {
+record Saved(
+    String profile,
+    String surface,
+    String startedAt,
+    String worker,
+    String endReason,
+    String lastActivityAt) {
   static final String ENDED_AT = "2026-03-02T00:00:00.000Z";
+
+  Saved(String profile, String surface, String startedAt, String worker, String endReason) {
+    this(profile, surface, startedAt, worker, endReason, startedAt);
+  }
+
+  Saved used() {
+    return new Saved(
+        profile,
+        surface,
+        startedAt,
+        worker,
+        endReason,
+        Instant.parse(lastActivityAt).plusMillis(1).toString());
+  }
 
   boolean isLive() {
     return endReason == null;
   }
 
   Saved ended(String reason) {
-    return new Saved(profile, surface, startedAt, worker, reason);
+    return new Saved(profile, surface, startedAt, worker, reason, lastActivityAt);
   }
 
   String endedAt() {

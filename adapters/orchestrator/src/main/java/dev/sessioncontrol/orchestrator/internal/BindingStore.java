@@ -5,6 +5,7 @@ import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
@@ -22,6 +23,9 @@ final class BindingStore {
   private static final String ROUTING_TABLE = "gateway_routing";
   private static final String OLDER_TABLE = "bindings";
 
+  private static final Generations GENERATIONS =
+      Generations.of("supercode").laterIfSuccessorOf(ROUTING_TABLE);
+
   private final String profile;
   private final Path folder;
   private final Path file;
@@ -32,6 +36,10 @@ final class BindingStore {
     this.file = folder.resolve("state.db");
   }
 
+  Path folder() {
+    return folder;
+  }
+
   /** A supercode that writes the routing table ignores an older table that is left beside it. */
   Bindings read(Deadline deadline) {
     Optional<Sqlite> opened = Sqlite.open(file, deadline);
@@ -39,6 +47,7 @@ final class BindingStore {
       return Bindings.none();
     }
     try (Sqlite database = opened.get()) {
+      GENERATIONS.check(file, database);
       if (database.hasTable(ROUTING_TABLE)) {
         return readRoutingTable(database);
       }

@@ -9,6 +9,7 @@ import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.Command;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -31,10 +32,13 @@ final class ColdDoor implements OrchestratorDoor {
     return "cold";
   }
 
-  /** Workers run under a daemon, and there is none. */
+  /**
+   * Workers run under a daemon, and none is seen. A lock that is there is a crash's, or that of a
+   * daemon on another machine that shares the folder.
+   */
   @Override
   public Activity activity() {
-    return Activity.IDLE;
+    return StoreFiles.exists(home.lock()) ? Activity.UNKNOWN : Activity.IDLE;
   }
 
   @Override

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.process.RecordedProcess;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.util.Optional;
 
@@ -18,12 +19,12 @@ final class DaemonLock {
    * is what a crash left behind. One that cannot be read is an error, since it may name one.
    */
   static Optional<Long> holder(OrchestratorHome home) {
-    return StoreFiles.readText(home.lock(), MOST_BYTES)
-        .map(text -> Json.parse(text).path("pid"))
+    JsonNode lease = Json.parse(StoreFiles.readText(home.lock(), MOST_BYTES).orElse(""));
+    return Optional.of(lease.path("pid"))
         .filter(
             pid -> pid.canConvertToExactIntegral() && pid.canConvertToInt() && pid.intValue() > 0)
         .map(JsonNode::longValue)
-        .filter(pid -> ProcessHandle.of(pid).filter(ProcessHandle::isAlive).isPresent());
+        .filter(pid -> RecordedProcess.stillRuns(pid, Json.time(lease.path("started_at"))));
   }
 
   /** Refuses while a daemon is replacing the lock, which may be absent or half written then. */

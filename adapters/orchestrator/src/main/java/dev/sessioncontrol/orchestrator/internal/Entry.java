@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The orchestrator's command line.
@@ -61,13 +60,13 @@ record Entry(Path file, Command launch) {
   }
 
   /** Asks for the package's version, which touches no home. */
-  @Nullable String version(Children children, Deadline deadline) {
+  Optional<Version> version(Children children, Deadline deadline) {
     Children.Exit exit = children.run(command(List.of("--version")), deadline);
     if (exit.code() != 0) {
       throw SessionControlException.of(
           Reason.DOOR_FAILED, failure(exit) + " Its installation needs mending.");
     }
-    return Version.find(exit.stdout()).map(Version::toString).orElse(null);
+    return Version.find(exit.stdout());
   }
 
   /** Describes a run that gave no reply. */

@@ -3,6 +3,7 @@ package dev.sessioncontrol.orchestrator.internal;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionRef;
@@ -16,10 +17,11 @@ import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Observes the binding that is live on a surface, and what becomes of that very binding. */
@@ -32,7 +34,8 @@ final class OrchestratorAttempt implements Attempt {
   private final Request request;
   private final Optional<SessionRef> named;
   private final OrchestratorHome home;
-  private final Supplier<OrchestratorDoor> doors;
+  private final Function<Deadline, OrchestratorDoor> doors;
+  private final Function<Deadline, Optional<String>> version;
   private @Nullable Aim aim;
   private @Nullable Answer answer;
 
@@ -40,17 +43,30 @@ final class OrchestratorAttempt implements Attempt {
       Request request,
       Optional<SessionRef> named,
       OrchestratorHome home,
-      Supplier<OrchestratorDoor> doors) {
+      Function<Deadline, OrchestratorDoor> doors,
+      Function<Deadline, Optional<String>> version) {
     this.request = request;
     this.named = named;
     this.home = home;
     this.doors = doors;
+    this.version = version;
   }
 
   /** A save writes every profile, so two cold runs on one home could undo each other. */
   @Override
   public String lockKey() {
     return Folders.real(home.root()).toString();
+  }
+
+  /** A save may replace the database. One that is gone shows no ended binding, and so no proof. */
+  @Override
+  public List<Path> storePaths() {
+    return List.of(home.store(request.profile()).folder());
+  }
+
+  @Override
+  public Optional<String> version(Deadline deadline) {
+    return version.apply(deadline);
   }
 
   @Override
@@ -84,10 +100,11 @@ final class OrchestratorAttempt implements Attempt {
         new Aim(
             live,
             bindings.on(request.surface()).stream().map(Binding::ref).collect(toSet()),
-            doors.get());
+            doors.apply(deadline));
     return snapshot
         .add(observe(live.row(), live.state(), false).activity(aim.door().activity()).build())
-        .warning(
+        .notice(
+            Notice.COPY_REMAINS,
             "The worker's transcript stays. The next message on this surface starts a new"
                 + " conversation.")
         .build();

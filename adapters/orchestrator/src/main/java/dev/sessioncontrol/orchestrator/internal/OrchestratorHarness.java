@@ -10,6 +10,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -19,6 +20,8 @@ import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.process.ProgramVersions;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +34,7 @@ public final class OrchestratorHarness implements Harness {
   private final HarnessContext context;
   private final Homes<OrchestratorHome> homes;
   private final Children children = new Children();
+  private final ProgramVersions versions = new ProgramVersions();
   private volatile boolean closed;
 
   public OrchestratorHarness(HarnessContext context) {
@@ -70,7 +74,9 @@ public final class OrchestratorHarness implements Harness {
     OrchestratorHome home = homes.of(mutation);
     Request request = Request.of(verb, mutation);
 
-    return Optional.of(new OrchestratorAttempt(request, mutation.ref(), home, () -> door(home)));
+    return Optional.of(
+        new OrchestratorAttempt(
+            request, mutation.ref(), home, limit -> door(home, limit), this::version));
   }
 
   @Override
@@ -79,14 +85,15 @@ public final class OrchestratorHarness implements Harness {
     home.ifPresent(found -> info.store(found.root().toString()));
     info.closedWhenArchived(SessionVerb.NEW, ENDED).closedWhenArchived(SessionVerb.RESET, ENDED);
     try {
-      Entry entry = Entry.locate(context);
-      info.program(entry.file().toString());
-      info.version(entry.version(children, deadline));
+      info.program(Entry.locate(context).file().toString());
+      version(deadline).ifPresent(info::version);
     } catch (SessionControlException e) {
-      if (home.flatMap(DaemonLock::holder).isEmpty()) {
+      if (home.flatMap(found -> daemon(found, deadline)).isEmpty()) {
         info.allClosed(e.getMessage());
       }
     }
+    // Fails for a store of a later generation.
+    home.ifPresent(found -> found.store(OrchestratorHome.DEFAULT_PROFILE).read(deadline));
   }
 
   @Override
@@ -96,13 +103,30 @@ public final class OrchestratorHarness implements Harness {
   }
 
   /** A daemon saves all that it holds in memory, and so would undo a cold write made beside it. */
-  private OrchestratorDoor door(OrchestratorHome home) {
-    Optional<Long> daemon = DaemonLock.holder(home);
+  private OrchestratorDoor door(OrchestratorHome home, Deadline deadline) {
+    Optional<SocketDoor> daemon = daemon(home, deadline);
     if (daemon.isPresent()) {
-      return new SocketDoor(home, daemon.get(), () -> closed);
+      return daemon.get();
     }
     DaemonLock.checkNotBeingTaken(home);
     return new ColdDoor(children, Entry.locate(context), home);
+  }
+
+  /** The lock's process id means nothing here if the daemon runs in another container. */
+  private Optional<SocketDoor> daemon(OrchestratorHome home, Deadline deadline) {
+    Optional<Long> pid = DaemonLock.holder(home);
+    return Optional.of(new SocketDoor(home, pid, () -> closed))
+        .filter(door -> pid.isPresent() || door.isListening(deadline));
+  }
+
+  /** A daemon does not tell its version, so the installed package's stands for both doors. */
+  private Optional<String> version(Deadline deadline) {
+    Entry entry = Entry.locate(context);
+    return versions
+        .of(
+            new Program(entry.file(), entry.file().toString()),
+            () -> entry.version(children, deadline))
+        .map(Version::toString);
   }
 
   private static void list(

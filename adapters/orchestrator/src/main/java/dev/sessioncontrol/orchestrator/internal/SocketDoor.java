@@ -9,6 +9,7 @@ import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** Asks the running daemon, through its Unix socket. */
@@ -18,10 +19,10 @@ final class SocketDoor implements OrchestratorDoor {
           + " bindings first.";
 
   private final OrchestratorHome home;
-  private final long pid;
+  private final Optional<Long> pid;
   private final BooleanSupplier closed;
 
-  SocketDoor(OrchestratorHome home, long pid, BooleanSupplier closed) {
+  SocketDoor(OrchestratorHome home, Optional<Long> pid, BooleanSupplier closed) {
     this.home = home;
     this.pid = pid;
     this.closed = closed;
@@ -38,6 +39,16 @@ final class SocketDoor implements OrchestratorDoor {
     return Activity.UNKNOWN;
   }
 
+  /** Connects and hangs up, which asks the daemon nothing. */
+  boolean isListening(Deadline deadline) {
+    try (LineSocket socket = new LineSocket(deadline, closed)) {
+      socket.connect(home.socket());
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
   @Override
   public Answer open(Request request, Deadline deadline) {
     ObjectNode call = Json.object().put("op", request.op()).put("profile", request.profile());
@@ -51,8 +62,7 @@ final class SocketDoor implements OrchestratorDoor {
       return Answer.of(
           Receipt.notSent(
               Reason.UNREACHABLE,
-              "Process "
-                  + pid
+              pid.map(id -> "Process " + id).orElse("A process")
                   + " holds "
                   + home.lock()
                   + ", but its socket takes no request: "
