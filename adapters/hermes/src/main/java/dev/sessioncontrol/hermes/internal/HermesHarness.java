@@ -15,7 +15,6 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.internal.Origins;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
@@ -233,9 +232,8 @@ public final class HermesHarness implements Harness {
 
   private Dashboard dashboard(URI baseUrl, Optional<Credentials> given, String profile) {
     // The variable is the secret of one dashboard on this machine, so no other server is sent it.
-    boolean isItsOwn =
-        !isRemote(Optional.of(baseUrl))
-            && context.endpoint().map(configured -> Origins.same(configured, baseUrl)).orElse(true);
+    Endpoint server = new Endpoint(baseUrl, null);
+    boolean isItsOwn = server.isLoopback() && server.isUsersOwn(context);
     Optional<Credentials> credentials =
         given.or(
             () ->
