@@ -231,7 +231,7 @@ final class ThreadIndex implements AutoCloseable {
 
   /** A pin was a flag at first, and is now a place in a section. */
   private @Nullable Boolean pinned(SqlRow row) {
-    return columns.contains("is_pinned") || columns.contains("thread_section_id")
+    return (columns.contains("is_pinned") || columns.contains("thread_section_id"))
         ? row.flag("is_pinned") || PINNED_SECTION.equals(row.text("thread_section_id"))
         : null;
   }
