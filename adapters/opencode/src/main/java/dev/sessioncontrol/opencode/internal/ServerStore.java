@@ -1,5 +1,6 @@
 package dev.sessioncontrol.opencode.internal;
 
+import dev.sessioncontrol.Reason;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -106,19 +107,32 @@ final class ServerStore implements SessionStore {
   @Override
   public LastTurn lastTurn(String id, Deadline deadline) {
     HttpCall classic = HttpCall.of("GET", "session", id, "message").withQuery("limit", 1);
-    HttpCall api =
-        HttpCall.of("GET", "api", "session", id, "message").withQuery("limit", NOTES_AFTER_A_TURN);
     return new LastTurn(
         server
             .readUnlessGone(classic, deadline)
             .map(messages -> messages.path(0).path("info"))
             .orElse(MissingNode.getInstance()),
-        (hasApi() ? server.readUnlessGone(api, deadline) : Optional.<JsonNode>empty())
-            .stream()
-                .flatMap(messages -> messages.path("data").valueStream())
-                .filter(message -> LastTurn.TURN_TYPES.contains(message.path("type").asText()))
-                .findFirst()
-                .orElse(MissingNode.getInstance()));
+        (hasApi() ? newestOfApi(id, deadline) : Optional.<JsonNode>empty())
+            .orElse(MissingNode.getInstance()));
+  }
+
+  /** The route fails for a session whose folder is gone, where that engine can run no turn. */
+  private Optional<JsonNode> newestOfApi(String id, Deadline deadline) {
+    HttpCall call =
+        HttpCall.of("GET", "api", "session", id, "message").withQuery("limit", NOTES_AFTER_A_TURN);
+    try {
+      return server.readUnlessGone(call, deadline).stream()
+          .flatMap(messages -> messages.path("data").valueStream())
+          .filter(message -> LastTurn.TURN_TYPES.contains(message.path("type").asText()))
+          .findFirst();
+    } catch (SessionControlException e) {
+      if (e.reason() != Reason.STORE_UNREADABLE) {
+        throw e;
+      }
+      return local
+          .filter(database -> database.isBehindServerWith(Optional.of(id), deadline))
+          .map(database -> database.lastTurn(id, deadline).api());
+    }
   }
 
   @Override
