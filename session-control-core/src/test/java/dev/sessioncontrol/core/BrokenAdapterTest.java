@@ -25,15 +25,14 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** An adapter that lacks a class is a problem of its harness alone. */
 class BrokenAdapterTest {
-  private static final Runnable LACKS_A_CLASS =
-      () -> {
-        throw new NoClassDefFoundError("org/example/Missing");
-      };
-
   private final FakeHarness broken = new FakeHarness(HarnessId.CODEX);
   private final FakeHarness sound = new FakeHarness(HarnessId.GOOSE);
   private final SessionRef ref = broken.add("a");
   private final SessionRef other = sound.add("b");
+
+  private static void lackAClass() {
+    throw new NoClassDefFoundError("org/example/Missing");
+  }
 
   private SessionControl open() {
     return FakeHarness.builder(broken, sound).build();
@@ -48,7 +47,7 @@ class BrokenAdapterTest {
 
   @Test
   void oneThatCannotBeOpenedIsAProblemBesideTheOthersRows() {
-    broken.onOpen = LACKS_A_CLASS;
+    broken.onOpen = BrokenAdapterTest::lackAClass;
 
     try (SessionControl control = open()) {
       SessionPage page = control.list(SessionQuery.builder().build());
@@ -67,7 +66,7 @@ class BrokenAdapterTest {
 
   @Test
   void oneThatHasNoLockKeySendsNothing() {
-    broken.onLockKey = LACKS_A_CLASS;
+    broken.onLockKey = BrokenAdapterTest::lackAClass;
 
     try (SessionControl control = open()) {
       assertDeleteFailsAndSendsNothing(control);
@@ -76,7 +75,7 @@ class BrokenAdapterTest {
 
   @Test
   void oneThatCannotSayWhatItWouldRunSendsNothing() {
-    broken.onRan = LACKS_A_CLASS;
+    broken.onRan = BrokenAdapterTest::lackAClass;
 
     try (SessionControl control = open()) {
       assertDeleteFailsAndSendsNothing(control);
@@ -87,7 +86,7 @@ class BrokenAdapterTest {
   void oneThatCannotSayWhatItRanIsStillReadBack() {
     broken.door =
         (work, deadline) -> {
-          broken.onRan = LACKS_A_CLASS;
+          broken.onRan = BrokenAdapterTest::lackAClass;
           return work.get();
         };
 

@@ -35,12 +35,6 @@ public final class Generations {
     return new Generations(harness, List.of(), List.of());
   }
 
-  /** Adds a file or folder that only a later generation has. */
-  public Generations laterIfEntry(String name) {
-    return inFolder(
-        folder -> Optional.of(name).filter(entry -> StoreFiles.exists(folder.resolve(entry))));
-  }
-
   /**
    * Adds files whose name, in the pattern's first group, has a number above the one that is read.
    */
@@ -52,12 +46,6 @@ public final class Generations {
                 .filter(entry -> entry.matches() && Long.parseLong(entry.group(1)) > newestRead)
                 .map(Matcher::group)
                 .findAny());
-  }
-
-  /** Adds a table that only a later generation has. */
-  public Generations laterIfTable(String table) {
-    return inDatabase(
-        database -> Optional.of("the table " + table).filter(sign -> database.hasTable(table)));
   }
 
   /** Adds a table's successors, which are named as in {@code sessions_v2}. */
