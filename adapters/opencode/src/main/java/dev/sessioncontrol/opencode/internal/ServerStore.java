@@ -1,12 +1,12 @@
 package dev.sessioncontrol.opencode.internal;
 
-import dev.sessioncontrol.Reason;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Proof;
+import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.internal.Version;
