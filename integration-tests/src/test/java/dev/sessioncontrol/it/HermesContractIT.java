@@ -111,7 +111,8 @@ class HermesContractIT extends SafetyContract {
 
     @Override
     public void startUsing(SessionRef ref) throws Exception {
-      hermes.startEndlessTurn(editor.connect(SessionRef.of(HarnessId.HERMES, ref.id(), name)));
+      var unused =
+          hermes.startEndlessTurn(editor.connect(SessionRef.of(HarnessId.HERMES, ref.id(), name)));
     }
 
     @Override

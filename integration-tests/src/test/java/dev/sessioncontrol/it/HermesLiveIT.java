@@ -96,7 +96,7 @@ class HermesLiveIT {
       assertThat(reset(connection).notices()).map(Notice::code).contains(Notice.USE_UNKNOWN);
       assertThat(nextRequest(editor)).as("what the notice is about").contains(FIRST_PROMPT);
 
-      hermes.startEndlessTurn(editor);
+      var unused = hermes.startEndlessTurn(editor);
       Lab.failure(Reason.IN_USE, Effect.NONE, () -> reset(connection));
     }
   }
