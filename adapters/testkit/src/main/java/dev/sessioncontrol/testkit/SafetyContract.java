@@ -189,7 +189,9 @@ public abstract class SafetyContract extends SessionControlContract {
             for (SessionVerb verb : trial.lastVerb()) {
               Interruptions interruptions = new Interruptions(trial, spy);
               boolean isAProcess = interruptions.assertDoorIsOutOfOurGroup(verb);
+              // A title is one write, which has no halfway.
               if (isAProcess
+                  && verb != RENAME
                   && !trial.onSurfaces()
                   && fixture.faults().contains(DoorFault.FAILS_HALFWAY)) {
                 interruptions.assertDoorIsNotEndedHalfway(verb);
