@@ -127,6 +127,18 @@ class ClaudeCodeDoorTest extends OnFakeClaude {
   }
 
   @Test
+  void aTurnOnAnotherMachineIsBusyUntilItsEntryIsADayOld() throws IOException {
+    SessionRef ref = claude.create("one");
+    register(77, note(ref).put("pidDomain", "win32:desk").put("status", "waiting"));
+    assertThat(activity(ref)).isEqualTo(Activity.BUSY);
+
+    Files.setLastModifiedTime(
+        claude.home.resolve("sessions/77.json"),
+        FileTime.from(Instant.now().minus(Duration.ofHours(25))));
+    assertThat(activity(ref)).isEqualTo(Activity.UNKNOWN);
+  }
+
+  @Test
   void aRenameAfterAHalfWrittenLineIsReadBack() throws IOException {
     SessionRef ref = claude.create("one");
     claude.append(ref, "{\"parentUuid\":null,\"message\":{\"content\":\"cut");
@@ -195,12 +207,17 @@ class ClaudeCodeDoorTest extends OnFakeClaude {
   }
 
   @Test
-  void pinsThatCannotBeReadAreUnknownAndStopADelete() throws IOException {
+  void pinsThatCannotBeReadAreUnknownAndStopADeleteButNoRename() throws IOException {
     SessionRef ref = claude.create("one");
     write(claude.home.resolve("jobs/pins.json"), "[\"cut");
 
     assertThat(listed(ref).pinned()).isEmpty();
     assertThat(page().problems()).singleElement().asString().contains("pins.json");
+    failure(Reason.STORE_UNREADABLE, () -> control.delete(ref));
+    assertThat(control.rename(ref, "renamed").changed()).isTrue();
+
+    write(claude.home.resolve("jobs/pins.json"), "[\"job\"]");
+    write(claude.home.resolve("jobs/job/state.json"), "{\"sessionId\":");
     failure(Reason.STORE_UNREADABLE, () -> control.delete(ref));
   }
 

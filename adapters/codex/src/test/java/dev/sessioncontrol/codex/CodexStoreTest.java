@@ -1,10 +1,12 @@
 package dev.sessioncontrol.codex;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.github.luben.zstd.ZstdOutputStream;
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
@@ -151,6 +153,16 @@ class CodexStoreTest {
         .filteredOn(row -> row.pinned().orElseThrow())
         .extracting(SessionRow::ref)
         .containsExactlyInAnyOrder(thread, flagged, inTheApp);
+
+    Files.writeString(codex.home.resolve(".codex-global-state.json"), "{\"pinned-thread-ids\":[");
+    assertThat(list().problems()).singleElement().asString().contains("it is not JSON");
+    assertThat(list().sessions())
+        .filteredOn(row -> row.pinned().isPresent())
+        .extracting(SessionRow::ref)
+        .containsExactlyInAnyOrder(thread, flagged);
+    try (SessionControl own = codex.open()) {
+      assertThatThrownBy(() -> own.delete(inTheApp)).hasMessageContaining("it is not JSON");
+    }
   }
 
   @Test
@@ -187,6 +199,11 @@ class CodexStoreTest {
 
     assertThat(onlyProblem().lines())
         .contains("mkdir -p %s && mv -n %s %s/".formatted(day, moved, day));
+    try (SessionControl own = codex.open()) {
+      assertThat(own.resumeCommand(thread).notices())
+          .extracting(Notice::message)
+          .containsExactly(onlyProblem());
+    }
   }
 
   @Test

@@ -160,7 +160,7 @@ class HermesCliTest extends OnFakeHermes {
         .asString()
         .contains(Notice.COPY_REMAINS, dump.toString());
     assertThat(failure(Reason.NO_DOOR, Effect.NONE, () -> control.delete(ref("A"))))
-        .contains(dump.toString());
+        .contains("\nrm " + dump + "\n");
 
     Files.delete(dump);
     failure(Reason.NOT_FOUND, Effect.NONE, () -> control.delete(ref("A")));

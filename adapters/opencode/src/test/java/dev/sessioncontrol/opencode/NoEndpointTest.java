@@ -93,6 +93,21 @@ class NoEndpointTest {
   }
 
   @Test
+  void aLauncherThatFindsTheProgramThroughTheDataFolderStillWorks() throws Exception {
+    database(".local/share/opencode/opencode.db");
+    Files.writeString(home.resolve(".local/share/installed"), "echo 1.19.5");
+    Path launcher =
+        Files.writeString(
+            home.resolve("opencode"),
+            "#!/bin/sh\n. \"${XDG_DATA_HOME:-$HOME/.local/share}/installed\"\n");
+    assertThat(launcher.toFile().setExecutable(true)).isTrue();
+
+    try (SessionControl control = builder().build()) {
+      assertThat(control.resumeCommand(SESSION).program()).isEqualTo(launcher.toString());
+    }
+  }
+
+  @Test
   void twoChannelsDatabasesAreNotChosenBetween() throws Exception {
     database(".local/share/opencode/opencode-a.db");
     database(".local/share/opencode/opencode-b.db");

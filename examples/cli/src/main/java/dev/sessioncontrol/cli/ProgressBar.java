@@ -47,7 +47,7 @@ final class ProgressBar implements BatchListener, AutoCloseable {
               + done
               + "/"
               + total
-              + (failed > 0 ? ", " + failed + " failed" : "");
+              + (failed > 0 ? ", " + failed + " not done" : "");
       drawn = line.length();
       terminal.err().append("\r" + line).flush();
     }

@@ -12,6 +12,7 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Receipt;
@@ -34,6 +35,7 @@ final class ClaudeCodeAttempt implements Attempt {
   private final SessionVerb verb;
   private final String id;
   private final SdkDoor door;
+  private final Batch batch;
   private final Function<Deadline, Optional<Version>> version;
   private List<Path> closedBefore = List.of();
 
@@ -42,12 +44,14 @@ final class ClaudeCodeAttempt implements Attempt {
       SessionVerb verb,
       String id,
       SdkDoor door,
+      Batch batch,
       Function<Deadline, Optional<Version>> version) {
     this.version = version;
     this.home = home;
     this.verb = verb;
     this.id = id;
     this.door = door;
+    this.batch = batch;
   }
 
   @Override
@@ -76,13 +80,13 @@ final class ClaudeCodeAttempt implements Attempt {
     closedBefore = projects.closed();
     List<TranscriptFile> copies = projects.transcripts(id);
     Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
-    observe(projects, copies, Jobs.pins(home))
+    observe(projects, copies, PinnedIds.before(verb, () -> Jobs.pins(home)))
         .ifPresentOrElse(
             seen -> snapshot.add(seen.activity(Registry.activity(home, id)).build()),
             projects::checkAllReadable);
     door.sdk().untested().ifPresent(notice -> snapshot.notice(notice.code(), notice.message()));
     if (verb == SessionVerb.DELETE) {
-      KeptCopies.name(home, id, copies, snapshot);
+      KeptCopies.name(home, id, copies, snapshot, batch);
       if (copies.isEmpty()) {
         projects
             .entries(id)

@@ -98,6 +98,7 @@ public final class ClaudeCodeHarness implements Harness {
             verb,
             mutation.session().orElseThrow(),
             new SdkDoor(helpers, children, home, sdk, verb, mutation),
+            batch,
             this::version));
   }
 

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.claudecode.internal;
 
+import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.support.internal.store.Leftovers;
 import java.io.IOException;
@@ -26,14 +27,20 @@ final class KeptCopies {
   private KeptCopies() {}
 
   static void name(
-      ClaudeCodeHome home, String id, List<TranscriptFile> transcripts, Snapshot.Builder snapshot) {
-    Leftovers leftovers = new Leftovers(ClaudeCodeHarness.NAME, snapshot);
+      ClaudeCodeHome home,
+      String id,
+      List<TranscriptFile> transcripts,
+      Snapshot.Builder snapshot,
+      Batch batch) {
+    Leftovers leftovers = new Leftovers(ClaudeCodeHarness.NAME, snapshot, batch);
     PLACES.forEach(
         place ->
             leftovers.ifFilled(
                 home.folder().resolve(place.getKey().formatted(id)), place.getValue()));
     leftovers.ifMentions(home.folder().resolve("history.jsonl"), id, "the prompts that were typed");
-    Jobs.of(home, id)
+    batch
+        .once(Jobs.class, home.folder(), () -> new Jobs(home))
+        .of(id)
         .forEach(
             job -> leftovers.ifFilled(job, "the prompt and the progress of its background job"));
     for (TranscriptFile transcript : transcripts) {

@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -21,6 +23,7 @@ import java.util.stream.Stream;
 final class Registry {
   private static final Pattern ENTRY = Pattern.compile("(\\d{1,18})\\.json");
   private static final int LARGEST_ENTRY = 64 * 1024;
+  private static final Duration LONGEST_TURN = Duration.ofDays(1);
   private static final int STATE_FIELD = 0;
   private static final int START_TIME_FIELD = 19;
 
@@ -63,9 +66,19 @@ final class Registry {
       return Activity.IDLE;
     }
     if (isOutOfSight(entry)) {
-      return IN_A_TURN.contains(entry.path("status").asText()) ? Activity.BUSY : Activity.UNKNOWN;
+      return IN_A_TURN.contains(entry.path("status").asText()) && isRecent(file)
+          ? Activity.BUSY
+          : Activity.UNKNOWN;
     }
     return isRunning(pid, entry) ? Activity.BUSY : Activity.IDLE;
+  }
+
+  /** A container that was stopped in the middle of a turn leaves a file that says so for ever. */
+  private static boolean isRecent(Path file) {
+    return StoreFiles.stat(file)
+        .map(StoreFiles::modified)
+        .filter(Instant.now().minus(LONGEST_TURN)::isBefore)
+        .isPresent();
   }
 
   /** A process that was killed leaves its file, and another may have its number by now. */

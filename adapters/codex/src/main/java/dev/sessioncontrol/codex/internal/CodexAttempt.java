@@ -17,6 +17,7 @@ import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.support.internal.Halfway;
 import dev.sessioncontrol.support.internal.store.Leftovers;
+import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -82,7 +83,7 @@ final class CodexAttempt implements Attempt {
   @Override
   public Snapshot before(Deadline deadline) {
     Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
-    CodexStore store = new CodexStore(home);
+    CodexStore store = new CodexStore(home, PinnedIds.before(verb, home::desktopPins));
     try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
       StoredThread target = read(id, index, deadline).orElse(null);
       if (target == null) {
@@ -213,7 +214,7 @@ final class CodexAttempt implements Attempt {
 
   private void noteBlockersAndLeftovers(
       List<StoredThread> family, Relatives relatives, Snapshot.Builder snapshot) {
-    Leftovers leftovers = new Leftovers("Codex", snapshot);
+    Leftovers leftovers = new Leftovers("Codex", snapshot, batch);
     for (StoredThread thread : family) {
       relatives
           .dependants(thread)

@@ -12,6 +12,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Notices;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -76,6 +77,7 @@ public final class CodexHarness implements Harness {
         .program()
         .resume(row, "resume", "--", row.ref().id())
         .environment(homes.require().environment().forAnyShell())
+        .notices(Notices.of(new CodexStore(homes.require()).mismatches(row.ref().id(), deadline)))
         .build();
   }
 

@@ -5,6 +5,7 @@ import dev.sessioncontrol.support.internal.HomePaths;
 import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.HomeEnvironment;
 import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import dev.sessioncontrol.support.internal.store.Toml;
 import java.nio.file.Path;
@@ -36,6 +37,11 @@ record CodexHome(Path folder, Path databaseFolder, HomeEnvironment environment) 
 
   Path sessions() {
     return folder.resolve("sessions");
+  }
+
+  /** Reads the pins that Codex's desktop app keeps in a file of its own, outside the index. */
+  PinnedIds desktopPins() {
+    return PinnedIds.listedIn(folder.resolve(".codex-global-state.json"), "pinned-thread-ids");
   }
 
   Path archivedSessions() {

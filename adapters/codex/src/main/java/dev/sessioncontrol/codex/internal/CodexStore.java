@@ -7,6 +7,7 @@ import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +22,25 @@ import org.jspecify.annotations.Nullable;
 final class CodexStore {
   private final CodexHome home;
   private @Nullable Map<String, String> names;
-  private @Nullable Set<String> desktopPins;
+  private @Nullable PinnedIds desktopPins;
 
   CodexStore(CodexHome home) {
     this.home = home;
+  }
+
+  CodexStore(CodexHome home, PinnedIds desktopPins) {
+    this.home = home;
+    this.desktopPins = desktopPins;
+  }
+
+  /** Says what keeps Codex from finding a thread's files, and what mends that. */
+  List<String> mismatches(String id, Deadline deadline) {
+    try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
+      List<StoredThread> thread = index.find(id).map(this::withItsRollout).stream().toList();
+      return new Mismatches(
+              home, WriterLocks.of(home), withAllTheirParts(thread, index, deadline), deadline)
+          .messages();
+    }
   }
 
   Optional<SessionRow> find(String id, Deadline deadline) {
@@ -53,6 +68,7 @@ final class CodexStore {
   }
 
   void list(SessionQuery query, PageCollector page, Deadline deadline) {
+    desktopPins = PinnedIds.orUnknown(home::desktopPins, StoreErrors.problemsOf(page));
     try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
       ThreadIndex.State state = index.state();
       if (state == ThreadIndex.State.COMPLETE) {
@@ -70,10 +86,9 @@ final class CodexStore {
 
   SessionRow row(StoredThread thread) {
     if (desktopPins == null) {
-      desktopPins = DesktopPins.read(home);
+      desktopPins = PinnedIds.orUnknown(home::desktopPins, unreadable -> {});
     }
-    SessionRow row = thread.row(this::names);
-    return desktopPins.contains(thread.id()) ? row.toBuilder().pinned(true).build() : row;
+    return desktopPins.markAlso(thread.row(this::names));
   }
 
   private void listFromIndex(

@@ -94,7 +94,8 @@ final class GrokAttempt implements Attempt {
           "If Grok is signed in, it deletes the copy in xAI's cloud too. That is not read back.");
       KeptCopies.name(home, summary, snapshot, deadline);
     }
-    Observation.Builder seen = observe(summary, Dashboard.pins(home, deadline));
+    Observation.Builder seen =
+        observe(summary, PinnedIds.before(verb, () -> Dashboard.pins(home, deadline)));
     return snapshot
         .add(seen.activity(OpenSessions.activity(home, id)).useMark(logSize(summary)).build())
         .build();

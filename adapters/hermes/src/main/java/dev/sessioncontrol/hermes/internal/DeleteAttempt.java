@@ -200,8 +200,10 @@ final class DeleteAttempt implements Attempt {
             "The row of "
                 + row
                 + " is gone, and Hermes has no command for the files that it left. To finish the"
-                + " delete, run: rm "
-                + paths);
+                + " delete, run:\nrm "
+                + paths
+                // A sentence follows the line, so that no other text is ever joined to it.
+                + "\nAfter that, nothing of the row is left.");
   }
 
   private boolean stays(String row, Deadline deadline) {

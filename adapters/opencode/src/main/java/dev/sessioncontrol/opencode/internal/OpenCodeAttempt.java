@@ -87,7 +87,7 @@ final class OpenCodeAttempt implements Attempt {
         .ifPresent(target -> collect(target, deadline));
 
     Snapshot.Builder snapshot = Snapshot.builder(store.source());
-    PinnedIds pinned = pins.get();
+    PinnedIds pinned = PinnedIds.before(verb, pins);
     for (StoredSession session : family.values()) {
       Role role =
           mutation.session().equals(Optional.of(session.id())) ? Role.TARGET : Role.TAKEN_ALONG;

@@ -1,10 +1,6 @@
 package dev.sessioncontrol.opencode.internal;
 
-import static java.util.stream.Collectors.toSet;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.process.HomeEnvironment;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
@@ -16,12 +12,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Finds OpenCode's files by OpenCode's rules. Asking the program would create the database. */
 final class OpenCodeHome {
   private static final String DATA_VARIABLE = "XDG_DATA_HOME";
   private static final String USUAL_NAME = "opencode.db";
-  private static final int LONGEST_PINS = 4 << 20;
 
   private OpenCodeHome() {}
 
@@ -49,16 +45,12 @@ final class OpenCodeHome {
 
   /**
    * Reads the pins of the terminal interface, which keeps them in a file of its own whichever
-   * server it shows. A file that is not JSON holds none, for OpenCode too.
+   * server it shows.
    */
   static PinnedIds pins(HarnessContext context) {
-    return PinnedIds.of(
-        folder(context, "XDG_STATE_HOME", "state")
-            .flatMap(state -> StoreFiles.readText(state.resolve("session.json"), LONGEST_PINS))
-            .stream()
-            .flatMap(text -> Json.parse(text).path("pinned").valueStream())
-            .map(JsonNode::asText)
-            .collect(toSet()));
+    return folder(context, "XDG_STATE_HOME", "state")
+        .map(state -> PinnedIds.listedIn(state.resolve("session.json"), "pinned"))
+        .orElse(PinnedIds.of(Set.of()));
   }
 
   /** Returns OpenCode's folder under an XDG variable, or under its usual place in .local. */

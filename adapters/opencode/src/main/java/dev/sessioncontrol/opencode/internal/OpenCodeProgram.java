@@ -30,7 +30,19 @@ final class OpenCodeProgram {
   }
 
   Optional<Version> version(Program program, Deadline deadline) {
-    return versions.of(program, () -> children.version(context, program, HOME_VARIABLES, deadline));
+    return versions.of(program, () -> ask(program, deadline));
+  }
+
+  /** A version manager's launcher may find the program through the very folders that we move. */
+  private Optional<Version> ask(Program program, Deadline deadline) {
+    try {
+      return children.version(context, program, HOME_VARIABLES, deadline);
+    } catch (SessionControlException e) {
+      if (e.reason() != Reason.DOOR_FAILED) {
+        throw e;
+      }
+      return children.version(context, program, List.of("OPENCODE_DB", "TMPDIR"), deadline);
+    }
   }
 
   /** Refuses OpenCode 2, which upgrades the user's store as soon as it is started. */

@@ -1,7 +1,9 @@
 package dev.sessioncontrol.support.internal.store;
 
 import dev.sessioncontrol.Notice;
+import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.Refs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.BooleanSupplier;
@@ -13,8 +15,15 @@ import java.util.function.BooleanSupplier;
 public final class Leftovers {
   private final String harness;
   private final Snapshot.Builder snapshot;
+  private final Batch batch;
 
   public Leftovers(String harness, Snapshot.Builder snapshot) {
+    this(harness, snapshot, Batch.ofPlans(1));
+  }
+
+  /** With the batch, a file that all conversations share is read once for all its items. */
+  public Leftovers(String harness, Snapshot.Builder snapshot, Batch batch) {
+    this.batch = batch;
     this.harness = harness;
     this.snapshot = snapshot;
   }
@@ -53,7 +62,10 @@ public final class Leftovers {
     snapshot.notice(Notice.COPY_REMAINS, "%s %s %s in %s.".formatted(harness, keeps, what, place));
   }
 
-  private static boolean mentions(Path file, String id) {
+  private boolean mentions(Path file, String id) {
+    if (batch.size() > 1 && Refs.isUuid(id)) {
+      return batch.once(MentionedIds.class, file, () -> new MentionedIds(file)).contains(id);
+    }
     try (JsonLines lines = JsonLines.open(file)) {
       return lines.contains(new JsonLines.Line(0, lines.size()), id);
     } catch (IOException e) {
