@@ -26,7 +26,6 @@
     <dependency>
       <groupId>com.formdev</groupId>
       <artifactId>flatlaf</artifactId>
-      <version>3.8</version>
     </dependency>
   </dependencies>
 

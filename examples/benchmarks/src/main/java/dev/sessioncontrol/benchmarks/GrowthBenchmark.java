@@ -1,5 +1,6 @@
 package dev.sessioncontrol.benchmarks;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.HarnessId;
@@ -33,7 +34,7 @@ final class GrowthBenchmark {
         threads.add(Stores.codex(codex, size, false));
         sessions.add(Stores.openCode(openCode, size));
         Stores.claudeCode(claude, size, false);
-        codex.lab.putFirstOnPath(openCode.program.getParent());
+        codex.lab.putFirstOnPath(requireNonNull(openCode.program.getParent()));
         labs.add(codex.lab);
       }
     }
