@@ -1,5 +1,6 @@
 package dev.sessioncontrol.support.internal.store;
 
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Text;
 import java.nio.file.Path;
 import java.util.List;
