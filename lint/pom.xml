@@ -83,6 +83,9 @@
   </dependencies>
 
   <build>
+    <!-- Not the usual folders, where a tool would take these classes for the modules' own. -->
+    <outputDirectory>${project.build.directory}/checked/main</outputDirectory>
+    <testOutputDirectory>${project.build.directory}/checked/test</testOutputDirectory>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
