@@ -12,6 +12,7 @@
   <modules>
     <module>session-control-bom</module>
     <module>session-control-api</module>
+    <module>adapters/host</module>
     <module>session-control-core</module>
     <module>adapters/support</module>
     <module>adapters/testkit</module>

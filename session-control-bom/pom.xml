@@ -24,6 +24,11 @@
       </dependency>
       <dependency>
         <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-host</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
         <artifactId>session-control-support</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -23,6 +23,10 @@
       <artifactId>session-control-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-host</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.mockito</groupId>
       <artifactId>mockito-core</artifactId>
       <scope>test</scope>

@@ -23,6 +23,10 @@
       <artifactId>session-control-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-host</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
       <optional>true</optional>

@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-host</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
       <artifactId>session-control-json</artifactId>
     </dependency>
     <!-- The JDK 17 client cannot be closed, and may repeat a request. -->

@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-host</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
       <artifactId>session-control-json</artifactId>
     </dependency>
     <!-- It has no dependency and no logging, so it writes nothing to its host's console. -->

@@ -56,6 +56,7 @@
                   <includes>
                     <include>dev.sessioncontrol:session-control-api</include>
                     <include>dev.sessioncontrol:session-control-core</include>
+                    <include>dev.sessioncontrol:session-control-host</include>
                     <include>dev.sessioncontrol:session-control-support</include>
                     <include>dev.sessioncontrol:session-control-native-store</include>
                     <include>com.fasterxml.jackson.core</include>

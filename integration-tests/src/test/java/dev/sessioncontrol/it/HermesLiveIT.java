@@ -19,7 +19,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptPage;
-import dev.sessioncontrol.support.internal.process.Children;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +41,7 @@ class HermesLiveIT {
   private static final String FIRST_PROMPT = "remember the marmalade";
 
   @AutoClose private RealHermes hermes;
-  @AutoClose private final Children editors = new Children();
+  @AutoClose private final ChildProcesses editors = new ChildProcesses();
   @AutoClose private SessionControl control;
   private LiveConnection editor;
   private SessionRef session;

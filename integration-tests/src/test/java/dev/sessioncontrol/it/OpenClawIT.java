@@ -22,13 +22,13 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.WhenBusy;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.openclaw.OpenClawAdapter;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.live.AcpAgent;
 import dev.sessioncontrol.support.internal.live.AcpConnection;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
-import dev.sessioncontrol.support.internal.process.Program;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -247,7 +247,7 @@ class OpenClawIT {
             lab.environment,
             lab.project);
     Deadline deadline = Deadline.after(Duration.ofMinutes(2));
-    try (Children children = new Children()) {
+    try (ChildProcesses children = new ChildProcesses()) {
       AcpAgent agent = AcpAgent.start(children, command, deadline);
       JsonNode opened =
           agent.call(

@@ -7,12 +7,13 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.grok.GrokAdapter;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.internal.live.AcpAgent;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
-import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.testkit.HarnessFixture.Stored;
 import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -33,7 +34,7 @@ final class RealGrok implements SafetyFixture {
   final Path program = Lab.installed("grok-" + VERSION + "/bin/grok");
   final MockModel model = new MockModel();
   final Path home;
-  private final Children children = new Children();
+  private final ChildProcesses children = new ChildProcesses();
   private AcpAgent editor;
   private RealTmux terminal;
 

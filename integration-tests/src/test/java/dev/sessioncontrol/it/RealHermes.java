@@ -10,12 +10,12 @@ import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionConnection;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.live.AcpAgent;
 import dev.sessioncontrol.support.internal.live.AcpConnection;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
-import dev.sessioncontrol.support.internal.process.Program;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -109,7 +109,7 @@ final class RealHermes implements AutoCloseable {
   }
 
   /** Starts a conversation as an editor would, and returns the connection that it is open on. */
-  LiveConnection startOverAcp(Children children) {
+  LiveConnection startOverAcp(ChildProcesses children) {
     Deadline deadline = Deadline.after(Duration.ofSeconds(90));
     Command command =
         new Command(new Program(program, "hermes"), List.of("acp"), lab.environment, lab.project);

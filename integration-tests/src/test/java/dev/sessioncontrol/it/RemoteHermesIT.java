@@ -10,8 +10,8 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.remote.RemoteSessionControl;
-import dev.sessioncontrol.support.internal.process.Children;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -24,7 +24,7 @@ class RemoteHermesIT {
   @Test
   void connectsAndResetsOnTheHost(@TempDir Path folder) throws Exception {
     try (RealHermes hermes = new RealHermes(folder);
-        Children editors = new Children();
+        ChildProcesses editors = new ChildProcesses();
         SessionControl remote =
             RemoteSessionControl.overCommand(
                     ServeIT.serve(hermes.lab, "--stdio"), hermes.lab.environment)

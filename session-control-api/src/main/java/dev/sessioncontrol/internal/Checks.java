@@ -3,6 +3,8 @@ package dev.sessioncontrol.internal;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import java.net.URI;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Duration;
 
 /** Argument checks that more than one builder makes. */
@@ -20,6 +22,15 @@ public final class Checks {
       throw badArgument("timeout must be positive and at most a year, but is " + timeout + ".");
     }
     return timeout;
+  }
+
+  /** Reads a path from a setting, whose name is for the error. */
+  public static Path path(String setting, String value) {
+    try {
+      return Path.of(value);
+    } catch (InvalidPathException e) {
+      throw badArgument(setting + " is not a path that this JVM can use: " + e.getReason() + ".");
+    }
   }
 
   /** The messages never repeat the URL, because a refused one may hold a secret. */

@@ -6,22 +6,18 @@ import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
-import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.internal.InstalledProgram;
-import java.io.File;
+import dev.sessioncontrol.internal.Environment;
+import dev.sessioncontrol.internal.ProgramSearch;
 import java.net.URI;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of one harness. An adapter reads nothing of the process's own environment. */
 public final class HarnessContext {
   private final HarnessId harness;
-  private final Map<String, String> environment;
+  private final Environment environment;
   private final @Nullable Path home;
   private final @Nullable Path program;
   private final @Nullable URI endpoint;
@@ -50,27 +46,22 @@ public final class HarnessContext {
 
   /** Returns the variables that both locate stores and are passed to child processes. */
   public Map<String, String> environment() {
-    return environment;
+    return environment.variables();
   }
 
   /** Returns a variable of the environment. Blank counts as unset. */
   public Optional<String> variable(String name) {
-    return Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
+    return environment.variable(name);
   }
 
   /** Returns a variable that names a file or a folder, made absolute. */
   public Optional<Path> pathVariable(String name) {
-    try {
-      return variable(name).map(value -> Path.of(value).toAbsolutePath());
-    } catch (InvalidPathException e) {
-      throw Checks.badArgument(
-          name + " is not a path that this JVM can use: " + e.getReason() + ".");
-    }
+    return environment.path(name);
   }
 
   /** Returns the environment's {@code HOME} or {@code USERPROFILE}. */
   public Optional<Path> userHome() {
-    return pathVariable("HOME").or(() -> pathVariable("USERPROFILE"));
+    return environment.userHome();
   }
 
   /**
@@ -95,7 +86,9 @@ public final class HarnessContext {
    * @throws SessionControlException {@code NOT_INSTALLED}
    */
   public Path locateProgram(String name, String... otherVariables) {
-    return InstalledProgram.locate(this, name, otherVariables).path();
+    return new ProgramSearch(environment())
+        .locate(harness.value(), program(), name, otherVariables)
+        .path();
   }
 
   /** Returns the harness's running server, if one was configured. */
@@ -121,7 +114,7 @@ public final class HarnessContext {
   /** Builds a context, which starts with an empty environment. */
   public static final class Builder {
     private final HarnessId harness;
-    private Map<String, String> environment = Map.of();
+    private Environment environment = new Environment(Map.of());
     private @Nullable Path home;
     private @Nullable Path program;
     private @Nullable URI endpoint;
@@ -135,12 +128,7 @@ public final class HarnessContext {
 
     /** Sets the environment. On Windows its names are compared in any case, as Windows does. */
     public Builder environment(Map<String, String> environment) {
-      Map<String, String> copy =
-          File.separatorChar == '\\'
-              ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER)
-              : new TreeMap<>();
-      copy.putAll(environment);
-      this.environment = Collections.unmodifiableMap(copy);
+      this.environment = new Environment(environment);
       return this;
     }
 

@@ -2,7 +2,7 @@ package dev.sessioncontrol.openclaw;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.DoorFault;

@@ -3,7 +3,7 @@ package dev.sessioncontrol.cli;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.internal.ProcessText;
+import dev.sessioncontrol.host.internal.process.ProcessText;
 import java.io.File;
 import java.io.IOException;
 import java.util.HashMap;

@@ -25,14 +25,11 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.WhenBusy;
-import dev.sessioncontrol.json.internal.Frames;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;
 import dev.sessioncontrol.json.internal.RequestJson;
 import dev.sessioncontrol.json.internal.ValueReader;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -209,17 +206,5 @@ class RoundTripTest {
     assertThat(json.integer("a")).isEqualTo(5);
     assertThatThrownBy(() -> json.integer("b")).hasMessage("b must be an integer");
     assertThatThrownBy(() -> json.integer("c")).hasMessage("c must be an integer");
-  }
-
-  @Test
-  void framesGoOnAfterOneThatIsTooLarge() throws IOException {
-    String input = "\r\n123\r\n" + "x".repeat(40_000) + "\n \n12345\nend";
-    Frames frames = new Frames(new ByteArrayInputStream(input.getBytes(UTF_8)));
-
-    assertThat(frames.next(() -> 5).orElseThrow()).asString(UTF_8).isEqualTo("123\r\n");
-    assertThatThrownBy(() -> frames.next(() -> 5)).isInstanceOf(Frames.TooLarge.class);
-    assertThatThrownBy(() -> frames.next(() -> 5)).isInstanceOf(Frames.TooLarge.class);
-    assertThat(frames.next(() -> 5).orElseThrow()).asString(UTF_8).isEqualTo("end");
-    assertThat(frames.next(() -> 5)).isEmpty();
   }
 }

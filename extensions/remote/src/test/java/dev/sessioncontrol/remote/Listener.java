@@ -2,7 +2,7 @@ package dev.sessioncontrol.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.SocketAddress;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.spi.Deadline;
 import java.util.ArrayList;
 import java.util.List;

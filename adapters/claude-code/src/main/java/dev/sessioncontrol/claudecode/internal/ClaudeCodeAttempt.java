@@ -18,7 +18,7 @@ import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
-import dev.sessioncontrol.support.internal.Halfway;
+import dev.sessioncontrol.support.internal.harness.Halfway;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;

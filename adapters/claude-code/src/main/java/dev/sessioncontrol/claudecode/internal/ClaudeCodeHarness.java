@@ -11,6 +11,9 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
@@ -23,9 +26,6 @@ import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.WarmPool;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
-import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.process.ProgramVersions;
 import dev.sessioncontrol.support.internal.store.Expiry;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
@@ -43,7 +43,7 @@ public final class ClaudeCodeHarness implements Harness {
 
   private final HarnessContext context;
   private final Homes<ClaudeCodeHome> homes;
-  private final Children children = new Children();
+  private final ChildProcesses children = new ChildProcesses();
   private final ProgramVersions versions = new ProgramVersions();
   private final WarmPool<Command, SdkHelper> helpers = new WarmPool<>();
   private final RowReader.Memory listed = new RowReader.Memory();

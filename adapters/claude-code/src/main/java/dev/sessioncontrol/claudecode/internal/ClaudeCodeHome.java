@@ -1,8 +1,8 @@
 package dev.sessioncontrol.claudecode.internal;
 
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.HomePaths;
-import dev.sessioncontrol.support.internal.process.HomeEnvironment;
+import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
+import dev.sessioncontrol.support.internal.harness.HomePaths;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;

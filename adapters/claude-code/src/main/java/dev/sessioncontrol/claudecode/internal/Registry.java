@@ -3,9 +3,9 @@ package dev.sessioncontrol.claudecode.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.RunningProcess;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.process.Platform;
-import dev.sessioncontrol.support.internal.process.RecordedProcess;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -90,7 +90,7 @@ final class Registry {
     boolean isSame =
         (fields.length > START_TIME_FIELD && ticks.matches("\\d+"))
             ? ticks.equals(fields[START_TIME_FIELD])
-            : RecordedProcess.stillRuns(pid, Json.time(entry.path("startedAt")));
+            : RunningProcess.stillRuns(pid, Json.time(entry.path("startedAt")));
     return isSame && !fields[STATE_FIELD].equals("Z");
   }
 

@@ -1,9 +1,9 @@
 package dev.sessioncontrol.claudecode.internal;
 
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.host.internal.files.Platform;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.process.Platform;
 import dev.sessioncontrol.support.internal.store.Expiry;
 import dev.sessioncontrol.support.internal.store.FileEnds;
 import dev.sessioncontrol.support.internal.store.StoreErrors;

@@ -5,21 +5,21 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
-import dev.sessioncontrol.support.internal.Door;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.WarmPool;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
+import dev.sessioncontrol.support.internal.harness.Door;
 import java.util.function.BooleanSupplier;
 
 /** Calls one function of the Agent SDK. */
 final class SdkDoor implements Door {
   private final WarmPool<Command, SdkHelper> helpers;
-  private final Children children;
+  private final ChildProcesses children;
   private final ClaudeCodeHome home;
   private final Command command;
   private final AgentSdk sdk;
@@ -28,7 +28,7 @@ final class SdkDoor implements Door {
 
   SdkDoor(
       WarmPool<Command, SdkHelper> helpers,
-      Children children,
+      ChildProcesses children,
       ClaudeCodeHome home,
       AgentSdk sdk,
       SessionVerb verb,

@@ -2,11 +2,11 @@ package dev.sessioncontrol.claudecode.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.WarmPool;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.LineRpc;
 import dev.sessioncontrol.support.internal.process.Node;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
@@ -39,7 +39,7 @@ final class SdkHelper implements WarmPool.Helper {
   private final LineRpc rpc;
   private final Future<JsonNode> ready;
 
-  SdkHelper(Children children, Command command) {
+  SdkHelper(ChildProcesses children, Command command) {
     this.rpc = new LineRpc(children.start(command, () -> false), RpcHandler.NONE);
     this.ready = rpc.request("ready", Json.object());
   }

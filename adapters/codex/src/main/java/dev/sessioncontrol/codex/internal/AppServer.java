@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.process.ChildProcess;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.WarmPool;
-import dev.sessioncontrol.support.internal.process.Child;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.LineRpc;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
 final class AppServer implements WarmPool.Helper {
 
   private final CodexHome home;
-  private final Child child;
+  private final ChildProcess child;
   private final LineRpc rpc;
   private final Future<JsonNode> greeting;
   private final AtomicReference<@Nullable String> indexAtStart = new AtomicReference<>();
 
-  AppServer(Children children, Command command, CodexHome home) {
+  AppServer(ChildProcesses children, Command command, CodexHome home) {
     this.home = home;
     this.child = children.start(command, () -> Backfill.isUnderWay(home));
     this.rpc = new LineRpc(child, RpcHandler.NONE);
@@ -45,7 +45,8 @@ final class AppServer implements WarmPool.Helper {
           rpc.await(greeting, "waiting for codex app-server to start", AppServer::ended, deadline);
     } catch (SessionControlException e) {
       if (child.isAlive() && Backfill.isUnderWay(home)) {
-        throw SessionControlException.of(e.reason(), e.getMessage() + " " + Child.LEFT_TO_FINISH);
+        throw SessionControlException.of(
+            e.reason(), e.getMessage() + " " + ChildProcess.LEFT_TO_FINISH);
       }
       close();
       throw e;

@@ -1,23 +1,24 @@
 package dev.sessioncontrol.codex.internal;
 
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** Runs {@code codex archive}, {@code unarchive} or {@code delete}. */
 final class CliDoor implements CodexDoor {
-  private final Children children;
+  private final ChildProcesses children;
   private final CodexHome home;
   private final SessionVerb verb;
   private final Command command;
 
-  CliDoor(Children children, CodexHome home, CodexRelease release, SessionVerb verb, String id) {
+  CliDoor(
+      ChildProcesses children, CodexHome home, CodexRelease release, SessionVerb verb, String id) {
     this.children = children;
     this.home = home;
     this.verb = verb;

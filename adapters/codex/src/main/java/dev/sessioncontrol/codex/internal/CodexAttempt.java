@@ -15,7 +15,7 @@ import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
-import dev.sessioncontrol.support.internal.Halfway;
+import dev.sessioncontrol.support.internal.harness.Halfway;
 import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package dev.sessioncontrol.codex.internal;
 
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.HomePaths;
-import dev.sessioncontrol.support.internal.process.Command;
-import dev.sessioncontrol.support.internal.process.HomeEnvironment;
-import dev.sessioncontrol.support.internal.process.Program;
+import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
+import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import dev.sessioncontrol.support.internal.store.Toml;

@@ -3,8 +3,8 @@ package dev.sessioncontrol.codex.internal;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Version;
-import dev.sessioncontrol.support.internal.process.Program;
 import org.jspecify.annotations.Nullable;
 
 /** What the installed Codex can do. One whose version cannot be told is taken for a recent one. */

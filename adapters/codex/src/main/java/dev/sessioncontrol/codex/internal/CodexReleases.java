@@ -1,10 +1,10 @@
 package dev.sessioncontrol.codex.internal;
 
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.process.ProgramVersions;
 import java.util.List;
 import java.util.Map;
@@ -19,11 +19,11 @@ final class CodexReleases {
   private static final Version NO_RELEASE = new Version(0, 0, 0);
 
   private final HarnessContext context;
-  private final Children children;
+  private final ChildProcesses children;
   private final ProgramVersions versions = new ProgramVersions();
   private final Map<Version, Boolean> hasDaemon = new ConcurrentHashMap<>();
 
-  CodexReleases(HarnessContext context, Children children) {
+  CodexReleases(HarnessContext context, ChildProcesses children) {
     this.context = context;
     this.children = children;
   }

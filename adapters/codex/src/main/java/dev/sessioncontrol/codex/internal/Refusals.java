@@ -3,10 +3,10 @@ package dev.sessioncontrol.codex.internal;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
-import dev.sessioncontrol.support.internal.process.Children;
 import java.util.List;
 
 /** Turns what Codex says when it refuses into a reason and a next step. */
@@ -18,7 +18,7 @@ final class Refusals {
 
   private Refusals() {}
 
-  static Receipt ofCommand(SessionVerb verb, Children.Exit exit, Snapshot before) {
+  static Receipt ofCommand(SessionVerb verb, ChildProcesses.Exit exit, Snapshot before) {
     String ended = "Codex exited with " + exit.code() + ". ";
     if (exit.wasKilled()) {
       return Receipt.lost(Reason.DOOR_FAILED, ended + ownWords(exit.stderr()));

@@ -4,20 +4,20 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.WarmPool;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** Calls one method of the private app-server. */
 final class RpcDoor implements CodexDoor {
   private final WarmPool<Command, AppServer> servers;
-  private final Children children;
+  private final ChildProcesses children;
   private final CodexHome home;
   private final SessionVerb verb;
   private final Command command;
@@ -26,7 +26,7 @@ final class RpcDoor implements CodexDoor {
 
   RpcDoor(
       WarmPool<Command, AppServer> servers,
-      Children children,
+      ChildProcesses children,
       CodexHome home,
       CodexRelease release,
       SessionVerb verb,

@@ -1,8 +1,8 @@
 package dev.sessioncontrol.codex.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.host.internal.files.Lines;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.store.Lines;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;

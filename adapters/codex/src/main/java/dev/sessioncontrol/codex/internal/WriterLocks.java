@@ -1,7 +1,7 @@
 package dev.sessioncontrol.codex.internal;
 
 import dev.sessioncontrol.Activity;
-import dev.sessioncontrol.support.internal.process.LockTable;
+import dev.sessioncontrol.host.internal.files.LockTable;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 

@@ -2,17 +2,17 @@ package dev.sessioncontrol.gemini.internal;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.files.FileErrors;
+import dev.sessioncontrol.host.internal.files.ScratchHome;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.Receipt;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.GateFile;
-import dev.sessioncontrol.support.internal.process.Program;
-import dev.sessioncontrol.support.internal.process.ScratchHome;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,7 +30,7 @@ import java.util.function.BooleanSupplier;
  */
 final class DeleteDoor {
   private final HarnessContext context;
-  private final Children children;
+  private final ChildProcesses children;
   private final Program gemini;
   private final Program pipeMaker;
   private final String id;
@@ -38,7 +38,7 @@ final class DeleteDoor {
   /** The id under which Gemini CLI gets to know the conversation, which is never a number. */
   private final String alias;
 
-  DeleteDoor(HarnessContext context, Children children, Program gemini, String id) {
+  DeleteDoor(HarnessContext context, ChildProcesses children, Program gemini, String id) {
     this.context = context;
     this.children = children;
     this.gemini = gemini;
@@ -111,7 +111,7 @@ final class DeleteDoor {
       }
     } catch (IOException e) {
       return Receipt.notSent(
-          Reason.DOOR_FAILED, "No scratch home could be made: " + StoreErrors.why(e) + ".");
+          Reason.DOOR_FAILED, "No scratch home could be made: " + FileErrors.why(e) + ".");
     } catch (SessionControlException e) {
       return Receipt.notSent(e);
     }
@@ -148,7 +148,7 @@ final class DeleteDoor {
     return children.change(command, DeleteDoor::receipt, halfway, deadline);
   }
 
-  private static Receipt receipt(Children.Exit exit) {
+  private static Receipt receipt(ChildProcesses.Exit exit) {
     return exit.code() == 0 && !exit.stderr().contains("Failed to delete")
         ? Receipt.ok()
         : Receipt.refused(

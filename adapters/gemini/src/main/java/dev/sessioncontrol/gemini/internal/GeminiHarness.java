@@ -12,6 +12,8 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
@@ -23,9 +25,7 @@ import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.Refs;
-import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.process.GateFile;
-import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.process.ProgramVersions;
 import dev.sessioncontrol.support.internal.store.Expiry;
 import java.util.List;
@@ -42,7 +42,7 @@ public final class GeminiHarness implements Harness {
 
   private final HarnessContext context;
   private final Homes<GeminiHome> homes;
-  private final Children children = new Children();
+  private final ChildProcesses children = new ChildProcesses();
   private final ProgramVersions versions = new ProgramVersions();
   private final GeminiStore.Memory memory = new GeminiStore.Memory();
 

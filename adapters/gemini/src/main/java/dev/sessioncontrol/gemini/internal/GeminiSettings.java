@@ -1,10 +1,10 @@
 package dev.sessioncontrol.gemini.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.host.internal.files.Platform;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.process.Platform;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;

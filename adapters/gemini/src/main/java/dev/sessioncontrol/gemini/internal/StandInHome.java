@@ -1,9 +1,9 @@
 package dev.sessioncontrol.gemini.internal;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.host.internal.files.ScratchHome;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.process.ScratchHome;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,28 +1,24 @@
 package dev.sessioncontrol.goose.internal;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Notice;
-import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.internal.Folders;
-import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
-import dev.sessioncontrol.support.internal.Halfway;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
+import dev.sessioncontrol.support.internal.harness.Change;
+import dev.sessioncontrol.support.internal.harness.Door;
+import dev.sessioncontrol.support.internal.harness.Halfway;
 import dev.sessioncontrol.support.internal.live.AcpDoor;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
-import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -30,71 +26,43 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** Sends one request to a {@code goose acp} of our own, and observes the database around it. */
-final class GooseAttempt implements Attempt {
-
-  private final GooseHome home;
-  private final SessionVerb verb;
+final class GooseAttempt extends AbstractAttempt<GooseHome> {
   private final String id;
   private final AcpDoor door;
-  private final Function<Deadline, Optional<String>> version;
 
-  GooseAttempt(
-      Children children,
-      GooseHome home,
-      Program program,
-      Function<Deadline, Optional<String>> version,
-      SessionVerb verb,
-      SessionMutation mutation) {
-
-    this.home = home;
-    this.verb = verb;
-    this.version = version;
-    this.id = mutation.session().orElseThrow();
-    Command command = home.environment().command(program, List.of("acp"), home.sessions());
+  GooseAttempt(Change<GooseHome> change) {
+    super(change);
+    this.id = change.id();
+    Command command =
+        home.environment().command(change.program().locate(), List.of("acp"), home.sessions());
     String method =
         verb == SessionVerb.DELETE
             ? "session/delete"
             : "_goose/unstable/session/" + verb.wireName();
     ObjectNode params = Json.object().put("sessionId", id);
     if (verb == SessionVerb.RENAME) {
-      params.put("title", mutation.title().orElseThrow());
+      params.put("title", change.title());
     }
-    this.door = new AcpDoor(children, home.environment(), command, method, params);
+    this.door =
+        new AcpDoor(change.program().processes(), home.environment(), command, method, params);
   }
 
   @Override
-  public String lockKey() {
-    return Folders.real(home.database()).toString();
+  protected Door door() {
+    return door;
   }
 
   @Override
-  public List<Path> storePaths() {
-    return List.of(home.database());
+  protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
+    GooseStore.read(
+        home, deadline, store -> store.find(id).map(target -> observe(store, target, snapshot)));
   }
 
-  @Override
-  public Optional<String> version(Deadline deadline) {
-    return version.apply(deadline);
-  }
-
-  @Override
-  public String ran() {
-    return door.ran();
-  }
-
-  @Override
-  public Snapshot before(Deadline deadline) {
-    return GooseStore.read(
-            home, deadline, store -> store.find(id).map(target -> before(store, target)))
-        .orElseGet(() -> Snapshot.builder(Proof.Source.STORE).build());
-  }
-
-  private Snapshot before(GooseStore store, StoredSession target) {
-    Snapshot.Builder snapshot =
-        Snapshot.builder(Proof.Source.STORE).add(observe(Role.TARGET, target, store));
+  private Snapshot.Builder observe(
+      GooseStore store, StoredSession target, Snapshot.Builder snapshot) {
+    snapshot.add(observe(Role.TARGET, target, store));
     if (verb == SessionVerb.DELETE) {
       for (StoredSession subagent : store.subagentsOf(id)) {
         snapshot.add(observe(Role.BYSTANDER, subagent, store));
@@ -119,7 +87,7 @@ final class GooseAttempt implements Attempt {
                     state.resolve("history.txt"), "the prompts that were typed in a terminal");
               });
     }
-    return snapshot.build();
+    return snapshot;
   }
 
   @Override
@@ -138,33 +106,34 @@ final class GooseAttempt implements Attempt {
   }
 
   @Override
-  public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
-    return GooseStore.read(home, deadline, store -> Optional.of(after(store, before)))
+  protected void readBack(
+      Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
+    GooseStore.read(home, deadline, store -> Optional.of(readBack(store, before)))
         .orElseThrow(
-            () -> StoreErrors.unreadable(home.database(), "its table of sessions is gone", null));
+            () -> StoreErrors.unreadable(home.store(), "its table of sessions is gone", null))
+        .forEach(snapshot::add);
   }
 
-  private Snapshot after(GooseStore store, Snapshot before) {
-    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
-    for (Observation was : before.observations()) {
-      store
-          .find(was.ref().id())
-          .map(now -> observe(was.role(), now, store))
-          .or(() -> remains(was, store))
-          .ifPresent(snapshot::add);
-    }
-    return snapshot.build();
+  private List<Observation> readBack(GooseStore store, Snapshot before) {
+    return before.observations().stream()
+        .flatMap(
+            was ->
+                store
+                    .find(was.ref().id())
+                    .map(now -> observe(was.role(), now, store))
+                    .or(() -> remains(was, store))
+                    .stream())
+        .toList();
   }
 
   private Observation observe(Role role, StoredSession session, GooseStore store) {
     List<Trace> traces = new ArrayList<>(List.of(Trace.flag("row", session.row().archived())));
     messages(session.row(), store).ifPresent(traces::add);
-    return Observation.builder(role, session.row())
+    return observation(role, session.row())
         .traces(traces)
         .incarnation(session.incarnation())
         .storedTitle(session.name())
         .useMark(store.useMark(session.row().ref().id()))
-        .activity(Activity.UNKNOWN)
         .build();
   }
 

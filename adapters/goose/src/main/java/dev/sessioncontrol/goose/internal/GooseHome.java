@@ -1,8 +1,11 @@
 package dev.sessioncontrol.goose.internal;
 
+import dev.sessioncontrol.host.internal.files.UserFolders;
+import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.HomePaths;
-import dev.sessioncontrol.support.internal.process.HomeEnvironment;
+import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
+import dev.sessioncontrol.support.internal.harness.HomePaths;
+import dev.sessioncontrol.support.internal.harness.LocalHome;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,16 +18,18 @@ import java.util.stream.Stream;
  *
  * @param state the folder of its logs, if that is known
  */
-record GooseHome(Path sessions, Optional<Path> state, HomeEnvironment environment) {
+record GooseHome(Path sessions, Optional<Path> state, HomeEnvironment environment)
+    implements LocalHome {
   static final String ROOT_VARIABLE = "GOOSE_PATH_ROOT";
   private static final String XDG_VARIABLE = "XDG_DATA_HOME";
   private static final boolean WINDOWS = File.separatorChar == '\\';
 
   /** A configured home is a root as in {@code GOOSE_PATH_ROOT}, or goose's XDG data folder. */
   static Optional<GooseHome> locate(HarnessContext context, Optional<Path> configured) {
-    Optional<Path> usual = usualData(context);
+    UserFolders folders = new UserFolders(context.environment());
+    Optional<Path> usual = usualData(folders);
     if (configured.isEmpty()) {
-      return usual.map(data -> at(data, usualVariable(context), true, context));
+      return usual.map(data -> at(data, usualVariable(folders), true, context));
     }
     Path given = configured.get().toAbsolutePath();
     Path parent = given.getParent();
@@ -32,7 +37,7 @@ record GooseHome(Path sessions, Optional<Path> state, HomeEnvironment environmen
         !WINDOWS && given.endsWith("goose") && Files.isDirectory(given.resolve("sessions"));
     Path data = isData ? given : given.resolve("data");
     if (HomePaths.isUsual(data, usual)) {
-      return Optional.of(at(data, usualVariable(context), true, context));
+      return Optional.of(at(data, usualVariable(folders), true, context));
     }
     Map<String, String> overrides =
         isData && parent != null
@@ -41,33 +46,31 @@ record GooseHome(Path sessions, Optional<Path> state, HomeEnvironment environmen
     return Optional.of(at(data, overrides, false, context));
   }
 
-  Path database() {
+  @Override
+  public Path store() {
     return sessions.resolve("sessions.db");
   }
 
-  private static Optional<Path> usualData(HarnessContext context) {
-    Optional<Path> root = absolute(context, ROOT_VARIABLE);
+  @Override
+  public void checkGeneration(Deadline deadline) {
+    GooseStore.checkReadable(this, deadline);
+  }
+
+  private static Optional<Path> usualData(UserFolders folders) {
+    Optional<Path> root = folders.absolute(ROOT_VARIABLE);
     if (WINDOWS) {
-      root = root.or(() -> absolute(context, "APPDATA").map(path -> path.resolve("Block/goose")));
+      root = root.or(() -> folders.absolute("APPDATA").map(path -> path.resolve("Block/goose")));
     }
     return root.map(path -> path.resolve("data"))
-        .or(() -> xdg(context, XDG_VARIABLE, ".local/share"));
+        .or(() -> folders.data().map(path -> path.resolve("goose")));
   }
 
   /** Returns the variable that moves the usual home, which another shell may lack. */
-  private static Map<String, String> usualVariable(HarnessContext context) {
+  private static Map<String, String> usualVariable(UserFolders folders) {
     return Stream.of(ROOT_VARIABLE, XDG_VARIABLE)
-        .flatMap(
-            name -> absolute(context, name).map(path -> Map.of(name, path.toString())).stream())
+        .flatMap(name -> folders.absolute(name).map(path -> Map.of(name, path.toString())).stream())
         .findFirst()
         .orElse(Map.of());
-  }
-
-  /** goose ignores a relative path in these variables. */
-  private static Optional<Path> absolute(HarnessContext context, String variable) {
-    return context
-        .pathVariable(variable)
-        .filter(path -> Path.of(context.variable(variable).orElseThrow()).isAbsolute());
   }
 
   private static GooseHome at(
@@ -82,12 +85,8 @@ record GooseHome(Path sessions, Optional<Path> state, HomeEnvironment environmen
     if (!root.isEmpty()) {
       return Optional.of(Path.of(root, "state"));
     }
-    return WINDOWS ? Optional.of(data) : xdg(context, "XDG_STATE_HOME", ".local/state");
-  }
-
-  private static Optional<Path> xdg(HarnessContext context, String variable, String belowHome) {
-    return absolute(context, variable)
-        .or(() -> context.userHome().map(home -> home.resolve(belowHome)))
-        .map(path -> path.resolve("goose"));
+    return WINDOWS
+        ? Optional.of(data)
+        : new UserFolders(context.environment()).state().map(path -> path.resolve("goose"));
   }
 }

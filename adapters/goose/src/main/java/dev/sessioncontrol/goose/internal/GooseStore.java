@@ -47,11 +47,11 @@ final class GooseStore {
   /** Takes a look, or returns nothing if goose has not made its table yet. */
   static <T> Optional<T> read(
       GooseHome home, Deadline deadline, Function<GooseStore, Optional<T>> look) {
-    return Sqlite.open(home.database(), deadline)
+    return Sqlite.open(home.store(), deadline)
         .flatMap(
             opened -> {
               try (Sqlite database = opened) {
-                GENERATIONS.check(home.database(), database);
+                GENERATIONS.check(home.store(), database);
                 Set<String> columns = database.sessionColumns("sessions");
                 return columns.isEmpty()
                     ? Optional.empty()

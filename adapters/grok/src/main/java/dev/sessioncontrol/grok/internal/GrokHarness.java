@@ -11,6 +11,9 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
@@ -21,14 +24,11 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
-import dev.sessioncontrol.support.internal.Door;
 import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.live.AcpDoor;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
-import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.store.Expiry;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.util.Optional;
@@ -41,7 +41,7 @@ public final class GrokHarness implements Harness {
   private static final int LONGEST_TITLE = 100;
 
   private final Homes<GrokHome> homes;
-  private final Children children = new Children();
+  private final ChildProcesses children = new ChildProcesses();
   private final GrokStore store = new GrokStore();
   private final GrokReleases releases;
 

@@ -2,12 +2,12 @@ package dev.sessioncontrol.grok.internal;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.process.ProgramVersions;
 import java.util.List;
 import java.util.Optional;
@@ -21,10 +21,10 @@ final class GrokReleases {
   private static final Version OLDEST = new Version(1, 0, 41);
 
   private final HarnessContext context;
-  private final Children children;
+  private final ChildProcesses children;
   private final ProgramVersions versions = new ProgramVersions();
 
-  GrokReleases(HarnessContext context, Children children) {
+  GrokReleases(HarnessContext context, ChildProcesses children) {
     this.context = context;
     this.children = children;
   }

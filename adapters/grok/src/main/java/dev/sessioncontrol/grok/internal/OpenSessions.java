@@ -2,8 +2,8 @@ package dev.sessioncontrol.grok.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.host.internal.process.RunningProcess;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.process.RecordedProcess;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 
 /** Grok's register of the sessions that are open in a terminal. A crash leaves its entry behind. */
@@ -21,7 +21,7 @@ final class OpenSessions {
         StoreFiles.readText(home.folder().resolve("active_sessions.json"), LARGEST).orElse("");
     for (JsonNode entry : Json.parse(register)) {
       if (entry.path("session_id").asText().equals(id)
-          && RecordedProcess.stillRuns(
+          && RunningProcess.stillRuns(
               entry.path("pid").asLong(), Json.time(entry.path("opened_at")))) {
         return Activity.BUSY;
       }

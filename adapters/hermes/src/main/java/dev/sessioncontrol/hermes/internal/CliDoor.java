@@ -1,13 +1,13 @@
 package dev.sessioncontrol.hermes.internal;
 
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.host.internal.process.Capture;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
-import dev.sessioncontrol.support.internal.process.Capture;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Runs {@code hermes sessions} on one home. */
-record CliDoor(Children children, Launcher launcher, HermesVersion installed) {
+record CliDoor(ChildProcesses children, Launcher launcher, HermesVersion installed) {
   /** Hermes prints these on standard output, and exits with 0. */
   private static final Pattern REFUSAL =
       Pattern.compile("(?m)^(?:Error: .*|Session '[^']*' not found\\.)$");
@@ -46,7 +46,7 @@ record CliDoor(Children children, Launcher launcher, HermesVersion installed) {
     return children.change(command, CliDoor::receipt, halfway, deadline);
   }
 
-  private static Receipt receipt(Children.Exit exit) {
+  private static Receipt receipt(ChildProcesses.Exit exit) {
     if (exit.code() != 0) {
       return Receipt.refused(
           Reason.DOOR_FAILED, "Hermes exited with " + exit.code() + " (" + lastWords(exit) + ").");
@@ -57,7 +57,7 @@ record CliDoor(Children children, Launcher launcher, HermesVersion installed) {
   }
 
   /** Returns a refusal, or else the last line of output, which is where Python names an error. */
-  static String lastWords(Children.Exit exit) {
+  static String lastWords(ChildProcesses.Exit exit) {
     Matcher refusal = REFUSAL.matcher(exit.stdout());
     return refusal.find()
         ? Text.excerpt(refusal.group())

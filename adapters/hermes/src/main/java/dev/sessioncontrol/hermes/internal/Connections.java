@@ -6,13 +6,13 @@ import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.live.AcpAgent;
 import dev.sessioncontrol.support.internal.live.AcpConnection;
-import dev.sessioncontrol.support.internal.process.Children;
 import java.util.List;
 
 /** Loads a stored conversation into a {@code hermes acp} of its own. */
@@ -20,7 +20,7 @@ final class Connections {
   private Connections() {}
 
   static LiveConnection open(
-      Children children, Launcher launcher, SessionRef ref, Deadline deadline) {
+      ChildProcesses children, Launcher launcher, SessionRef ref, Deadline deadline) {
     // Loading stores the folder that it is given, so that must be the conversation's own.
     String cwd = loadable(launcher.home(), ref, deadline).cwd().orElse(".");
     ObjectNode params = Json.object().put("sessionId", ref.id()).put("cwd", cwd);

@@ -14,6 +14,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.internal.Version;
@@ -29,7 +30,6 @@ import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.live.LiveDoor;
-import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.store.Expiry;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.net.URI;
@@ -49,7 +49,7 @@ public final class HermesHarness implements Harness {
           + " dashboard` or `hermes serve`.";
 
   private final HarnessContext context;
-  private final Children children = new Children();
+  private final ChildProcesses children = new ChildProcesses();
   private final Http http = new Http();
   private final HermesVersion installed;
 

@@ -2,15 +2,15 @@ package dev.sessioncontrol.hermes.internal;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.files.FileErrors;
+import dev.sessioncontrol.host.internal.files.ScratchHome;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
-import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.process.ProgramVersions;
-import dev.sessioncontrol.support.internal.process.ScratchHome;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -20,11 +20,11 @@ import java.util.Optional;
 
 /** Asks the installed Hermes for its version, without touching a real home or the network. */
 final class HermesVersion {
-  private final Children children;
+  private final ChildProcesses children;
   private final HarnessContext context;
   private final ProgramVersions known = new ProgramVersions();
 
-  HermesVersion(Children children, HarnessContext context) {
+  HermesVersion(ChildProcesses children, HarnessContext context) {
     this.children = children;
     this.context = context;
   }
@@ -46,13 +46,13 @@ final class HermesVersion {
     } catch (IOException e) {
       throw SessionControlException.builder(
               Reason.DOOR_FAILED,
-              "No temporary home for Hermes could be used: " + StoreErrors.why(e) + ".")
+              "No temporary home for Hermes could be used: " + FileErrors.why(e) + ".")
           .cause(e)
           .build();
     }
   }
 
-  private static Optional<Version> read(Command command, Children.Exit exit) {
+  private static Optional<Version> read(Command command, ChildProcesses.Exit exit) {
     if (exit.code() != 0) {
       throw SessionControlException.of(
           Reason.DOOR_FAILED,

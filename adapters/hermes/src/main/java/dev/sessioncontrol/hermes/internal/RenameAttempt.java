@@ -2,13 +2,13 @@ package dev.sessioncontrol.hermes.internal;
 
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
-import dev.sessioncontrol.support.internal.Halfway;
-import dev.sessioncontrol.support.internal.process.Command;
+import dev.sessioncontrol.support.internal.harness.Halfway;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.sessioncontrol.hermes.internal;
 
+import dev.sessioncontrol.host.internal.process.ProcessText;
 import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.internal.ProcessText;
 import java.util.regex.Pattern;
 
 /** Refuses a title that would not arrive in Hermes's store as it was given. */

@@ -3,7 +3,7 @@ package dev.sessioncontrol.nativestore.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.sessioncontrol.support.internal.process.FileTrees;
+import dev.sessioncontrol.host.internal.files.FileTrees;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.channels.Channels;

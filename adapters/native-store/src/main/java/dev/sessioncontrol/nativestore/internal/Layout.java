@@ -3,7 +3,7 @@ package dev.sessioncontrol.nativestore.internal;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.Trace.Place;
 import dev.sessioncontrol.support.internal.Homes;
-import dev.sessioncontrol.support.internal.process.HomeEnvironment;
+import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;

@@ -3,8 +3,8 @@ package dev.sessioncontrol.nativestore.internal;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.host.internal.files.Lines;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.store.Lines;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,8 +3,8 @@ package dev.sessioncontrol.nativestore.internal;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.files.FileErrors;
 import dev.sessioncontrol.internal.ShellWords;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
@@ -37,7 +37,7 @@ final class WriteErrors {
 
   private static String describe(Layout layout, IOException cause) {
     Path place = layout.root();
-    String why = StoreErrors.why(cause);
+    String why = FileErrors.why(cause);
     String advice = "";
     if (cause instanceof CharacterCodingException) {
       why = "the text has half of a surrogate pair, which UTF-8 cannot hold";

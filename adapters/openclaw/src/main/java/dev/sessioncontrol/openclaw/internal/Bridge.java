@@ -7,15 +7,15 @@ import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.live.AcpAgent;
 import dev.sessioncontrol.support.internal.live.AcpConnection;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
-import dev.sessioncontrol.support.internal.process.Program;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Opens a connection through {@code openclaw acp}, which relays to a running gateway. */
-record Bridge(HarnessContext context, Children children, Optional<OpenClawHome> home) {
+record Bridge(HarnessContext context, ChildProcesses children, Optional<OpenClawHome> home) {
   // With the working directory before it, a slash command is acknowledged and not carried out.
   private static final List<String> ARGUMENTS = List.of("acp", "--no-prefix-cwd");
 

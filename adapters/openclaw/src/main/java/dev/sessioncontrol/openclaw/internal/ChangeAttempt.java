@@ -15,7 +15,7 @@ import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
-import dev.sessioncontrol.support.internal.Halfway;
+import dev.sessioncontrol.support.internal.harness.Halfway;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

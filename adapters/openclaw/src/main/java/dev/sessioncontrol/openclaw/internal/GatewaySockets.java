@@ -1,6 +1,6 @@
 package dev.sessioncontrol.openclaw.internal;
 
-import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.http.HttpClients;
 import java.util.concurrent.ExecutorService;

@@ -3,7 +3,7 @@ package dev.sessioncontrol.openclaw.internal;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.support.internal.Door;
+import dev.sessioncontrol.support.internal.harness.Door;
 import java.util.Optional;
 
 /** A way to do a verb to a conversation that is there. */

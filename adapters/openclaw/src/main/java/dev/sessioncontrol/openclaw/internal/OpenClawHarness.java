@@ -12,6 +12,8 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
@@ -24,8 +26,6 @@ import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.live.LiveDoor;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Program;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +42,7 @@ public final class OpenClawHarness implements Harness {
           "TMPDIR");
 
   private final HarnessContext context;
-  private final Children children = new Children();
+  private final ChildProcesses children = new ChildProcesses();
   private final GatewaySockets sockets = new GatewaySockets();
 
   public OpenClawHarness(HarnessContext context) {

@@ -1,7 +1,7 @@
 package dev.sessioncontrol.openclaw.internal;
 
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.HomePaths;
+import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.File;

@@ -7,14 +7,14 @@ import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.host.internal.files.LockTable;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.LockTable;
 import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
@@ -54,10 +54,10 @@ final class DatabaseStore implements SessionStore {
   private static final int MOST_IDS = 1000;
 
   private final Path file;
-  private final Children ownProcesses;
+  private final ChildProcesses ownProcesses;
   private final KeySnapshot<String> keys;
 
-  DatabaseStore(Path file, Children ownProcesses, KeySnapshot<String> keys) {
+  DatabaseStore(Path file, ChildProcesses ownProcesses, KeySnapshot<String> keys) {
     this.keys = keys;
     this.file = file;
     this.ownProcesses = ownProcesses;

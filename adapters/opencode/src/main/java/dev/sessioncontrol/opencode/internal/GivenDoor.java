@@ -2,7 +2,7 @@ package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
-import dev.sessioncontrol.support.internal.Door;
+import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import java.util.function.BooleanSupplier;
 

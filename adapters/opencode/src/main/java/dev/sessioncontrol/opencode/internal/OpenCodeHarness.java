@@ -12,6 +12,8 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Version;
@@ -28,8 +30,6 @@ import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.http.HttpCall;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
@@ -48,7 +48,7 @@ public final class OpenCodeHarness implements Harness {
 
   private final HarnessContext context;
   private final OpenCodeProgram installed;
-  private final Children children = new Children();
+  private final ChildProcesses children = new ChildProcesses();
   private final Http http = new Http();
   private final WarmPool<Path, PrivateServer> servers = new WarmPool<>();
   private final KeySnapshot<String> keys = new KeySnapshot<>();

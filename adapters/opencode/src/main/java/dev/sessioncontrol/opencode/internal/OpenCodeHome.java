@@ -1,7 +1,7 @@
 package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.process.HomeEnvironment;
+import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;

@@ -2,11 +2,11 @@ package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.process.ProgramVersions;
 import java.util.List;
 import java.util.Optional;
@@ -17,10 +17,10 @@ final class OpenCodeProgram {
       List.of("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "TMPDIR");
 
   private final HarnessContext context;
-  private final Children children;
+  private final ChildProcesses children;
   private final ProgramVersions versions = new ProgramVersions();
 
-  OpenCodeProgram(HarnessContext context, Children children) {
+  OpenCodeProgram(HarnessContext context, ChildProcesses children) {
     this.context = context;
     this.children = children;
   }

@@ -6,7 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.host.internal.process.Capture;
+import dev.sessioncontrol.host.internal.process.ChildProcess;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.Program;
+import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
@@ -15,11 +20,6 @@ import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.http.HttpCall;
-import dev.sessioncontrol.support.internal.process.Capture;
-import dev.sessioncontrol.support.internal.process.Child;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
-import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -59,14 +59,14 @@ final class PrivateServer implements WarmPool.Helper {
 
   private final Http http;
   private final Credentials credentials;
-  private final Child child;
+  private final ChildProcess child;
   private final Capture stdout;
   private final Path database;
   private volatile @Nullable Server ready;
   private volatile Optional<Object> openedFile = Optional.empty();
 
   PrivateServer(
-      Children children, Http http, HarnessContext context, Program program, Path database) {
+      ChildProcesses children, Http http, HarnessContext context, Program program, Path database) {
     this.http = http;
     this.database = database;
     byte[] random = new byte[24];
@@ -133,7 +133,7 @@ final class PrivateServer implements WarmPool.Helper {
       Receipt lost =
           Receipt.lost(
               e.reason(),
-              e.getMessage() + (child.isLeftToFinish() ? " " + Child.LEFT_TO_FINISH : ""));
+              e.getMessage() + (child.isLeftToFinish() ? " " + ChildProcess.LEFT_TO_FINISH : ""));
       return child.isAlive() ? answer.exceptionally(failure -> lost).getNow(lost) : lost;
     } finally {
       child.settle();

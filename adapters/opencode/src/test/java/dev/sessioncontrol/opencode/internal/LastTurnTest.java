@@ -2,9 +2,9 @@ package dev.sessioncontrol.opencode.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.fixtures.Sql;
-import dev.sessioncontrol.support.internal.process.Children;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,7 +23,7 @@ class LastTurnTest {
   }
 
   private boolean isOpen() {
-    return new DatabaseStore(file, new Children(), new KeySnapshot<>())
+    return new DatabaseStore(file, new ChildProcesses(), new KeySnapshot<>())
         .lastTurn("ses_1", Deadline.after(Duration.ofMinutes(1)))
         .isOpen();
   }

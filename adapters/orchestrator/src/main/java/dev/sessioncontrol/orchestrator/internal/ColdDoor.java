@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.util.HexFormat;
 import java.util.List;
@@ -17,11 +17,11 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** Runs the orchestrator's command line, which loads the home, applies one verb and saves. */
 final class ColdDoor implements OrchestratorDoor {
-  private final Children children;
+  private final ChildProcesses children;
   private final Entry entry;
   private final OrchestratorHome home;
 
-  ColdDoor(Children children, Entry entry, OrchestratorHome home) {
+  ColdDoor(ChildProcesses children, Entry entry, OrchestratorHome home) {
     this.children = children;
     this.entry = entry;
     this.home = home;
@@ -75,7 +75,7 @@ final class ColdDoor implements OrchestratorDoor {
                     + " binding back.");
   }
 
-  private static Answer answer(Children.Exit exit) {
+  private static Answer answer(ChildProcesses.Exit exit) {
     return exit.stdout()
         .lines()
         .flatMap(
@@ -84,7 +84,7 @@ final class ColdDoor implements OrchestratorDoor {
         .orElseGet(() -> Answer.of(unanswered(exit)));
   }
 
-  private static Receipt unanswered(Children.Exit exit) {
+  private static Receipt unanswered(ChildProcesses.Exit exit) {
     // Node resolves every import before it runs any code.
     return exit.stderr().contains("ERR_MODULE_NOT_FOUND")
         ? Receipt.notSent(

@@ -3,8 +3,8 @@ package dev.sessioncontrol.orchestrator.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.process.RunningProcess;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.process.RecordedProcess;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.util.Optional;
 
@@ -24,7 +24,7 @@ final class DaemonLock {
         .filter(
             pid -> pid.canConvertToExactIntegral() && pid.canConvertToInt() && pid.intValue() > 0)
         .map(JsonNode::longValue)
-        .filter(pid -> RecordedProcess.stillRuns(pid, Json.time(lease.path("started_at"))));
+        .filter(pid -> RunningProcess.stillRuns(pid, Json.time(lease.path("started_at"))));
   }
 
   /** Refuses while a daemon is replacing the lock, which may be absent or half written then. */

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.Node;
-import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,8 +60,8 @@ record Entry(Path file, Command launch) {
   }
 
   /** Asks for the package's version, which touches no home. */
-  Optional<Version> version(Children children, Deadline deadline) {
-    Children.Exit exit = children.run(command(List.of("--version")), deadline);
+  Optional<Version> version(ChildProcesses children, Deadline deadline) {
+    ChildProcesses.Exit exit = children.run(command(List.of("--version")), deadline);
     if (exit.code() != 0) {
       throw SessionControlException.of(
           Reason.DOOR_FAILED, failure(exit) + " Its installation needs mending.");
@@ -70,7 +70,7 @@ record Entry(Path file, Command launch) {
   }
 
   /** Describes a run that gave no reply. */
-  static String failure(Children.Exit exit) {
+  static String failure(ChildProcesses.Exit exit) {
     String said = Node.error(exit.stderr());
     return "The orchestrator's command exited with "
         + exit.code()

@@ -10,6 +10,8 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
@@ -19,8 +21,6 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.Homes;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.process.ProgramVersions;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class OrchestratorHarness implements Harness {
 
   private final HarnessContext context;
   private final Homes<OrchestratorHome> homes;
-  private final Children children = new Children();
+  private final ChildProcesses children = new ChildProcesses();
   private final ProgramVersions versions = new ProgramVersions();
   private volatile boolean closed;
 

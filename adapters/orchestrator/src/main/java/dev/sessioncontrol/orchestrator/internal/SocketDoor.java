@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.files.FileErrors;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -66,7 +66,7 @@ final class SocketDoor implements OrchestratorDoor {
                   + " holds "
                   + home.lock()
                   + ", but its socket takes no request: "
-                  + StoreErrors.why(e)
+                  + FileErrors.why(e)
                   + ". If the daemon is starting or stopping, try again; if that process is not the"
                   + " daemon, remove the lock."));
     } catch (SessionControlException e) {
@@ -79,7 +79,7 @@ final class SocketDoor implements OrchestratorDoor {
       return Answer.parse(socket.readLine(), SocketDoor::failedMidway)
           .orElseGet(() -> lost(Reason.DOOR_FAILED, "What the daemon sent is not a reply."));
     } catch (IOException e) {
-      return lost(Reason.DOOR_FAILED, "The daemon's reply was lost: " + StoreErrors.why(e) + ".");
+      return lost(Reason.DOOR_FAILED, "The daemon's reply was lost: " + FileErrors.why(e) + ".");
     } catch (SessionControlException e) {
       return lost(e.reason(), e.getMessage());
     }

@@ -1,9 +1,9 @@
 package dev.sessioncontrol.pi.internal;
 
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.HomePaths;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.process.HomeEnvironment;
+import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
+import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.Map;

@@ -5,14 +5,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.LineRpc;
-import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,13 +25,13 @@ final class RenameDoor {
   private static final List<String> OPTIONS =
       List.of("--mode", "rpc", "--offline", "--no-extensions", "--no-skills", "--no-context-files");
 
-  private final Children children;
+  private final ChildProcesses children;
   private final PiHome home;
   private final Program program;
   private final String id;
   private final ObjectNode request;
 
-  RenameDoor(Children children, PiHome home, Program program, SessionMutation mutation) {
+  RenameDoor(ChildProcesses children, PiHome home, Program program, SessionMutation mutation) {
     this.children = children;
     this.home = home;
     this.program = program;

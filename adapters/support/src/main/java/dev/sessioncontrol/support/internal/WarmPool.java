@@ -2,7 +2,7 @@ package dev.sessioncontrol.support.internal;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.spi.Receipt;
 import java.time.Duration;
 import java.util.HashMap;

@@ -24,6 +24,9 @@ import java.util.function.Function;
  * to the method, which may have keys of its own.
  */
 public final class RequestJson {
+  /** The largest request, with its newline. */
+  public static final int MAX_BYTES = 8 * 1024 * 1024;
+
   static final String ONLY_IF_UNUSED = "only_if_unused";
 
   private RequestJson() {}

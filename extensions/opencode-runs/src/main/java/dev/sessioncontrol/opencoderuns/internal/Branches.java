@@ -1,13 +1,11 @@
 package dev.sessioncontrol.opencoderuns.internal;
 
-import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
-import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
-import dev.sessioncontrol.support.internal.process.Program;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
@@ -15,6 +13,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -92,11 +91,9 @@ final class Branches {
 
   private static String askGit(Path top, Workplace workplace) {
     Map<String, String> environment = workplace.settings().context().environment();
-    Program git =
-        Program.locate(
-            HarnessContext.builder(HarnessId.of("git")).environment(environment).build(), "git");
-    try (Children children = new Children()) {
-      Children.Exit exit =
+    Program git = Program.tool(environment, "git", Optional.empty());
+    try (ChildProcesses children = new ChildProcesses()) {
+      ChildProcesses.Exit exit =
           children.run(
               new Command(git, List.of("branch", "--show-current"), environment, top),
               workplace.step());

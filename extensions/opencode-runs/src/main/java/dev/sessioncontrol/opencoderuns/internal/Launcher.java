@@ -2,9 +2,10 @@ package dev.sessioncontrol.opencoderuns.internal;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.internal.ProcessText;
+import dev.sessioncontrol.host.internal.process.ProcessIdentity;
+import dev.sessioncontrol.host.internal.process.ProcessText;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Text;
-import dev.sessioncontrol.support.internal.process.Program;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
 /** Starts OpenCode so that it outlives this process and its terminal. */
 record Launcher(Program program, Map<String, String> environment) {
   /** Starts the program with its input closed, since {@code run} waits for the end of it. */
-  KnownProcess launch(List<String> arguments, Path folder, Path log) {
+  ProcessIdentity launch(List<String> arguments, Path folder, Path log) {
     List<String> command = new ArrayList<>(detaching(Files::isExecutable));
     command.add(program.path().toString());
     command.addAll(arguments);
@@ -31,7 +32,7 @@ record Launcher(Program program, Map<String, String> environment) {
             .redirectOutput(Redirect.appendTo(log.toFile()))
             .redirectErrorStream(true);
     try {
-      return KnownProcess.of(builder.start().pid());
+      return ProcessIdentity.of(builder.start().pid());
     } catch (IOException e) {
       throw SessionControlException.builder(
               Reason.DOOR_FAILED, Text.excerpt(String.valueOf(e.getMessage())) + ".")

@@ -2,11 +2,11 @@ package dev.sessioncontrol.opencoderuns.internal;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Program;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,7 +23,7 @@ final class OpenCodeVersions {
 
   /** Refuses OpenCode 2, whose server would upgrade the user's store as it starts. */
   static void checkSupported(HarnessContext context, Program program, Deadline deadline) {
-    try (Children children = new Children()) {
+    try (ChildProcesses children = new ChildProcesses()) {
       checkSupported(
           program.path().toString(), children.version(context, program, List.of(), deadline));
     }

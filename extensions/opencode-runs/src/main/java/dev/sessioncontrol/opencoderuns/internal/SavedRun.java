@@ -1,6 +1,7 @@
 package dev.sessioncontrol.opencoderuns.internal;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.host.internal.process.ProcessIdentity;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunStatus;
 import dev.sessioncontrol.support.internal.Json;
@@ -62,10 +63,10 @@ public record SavedRun(Run run, @Nullable String driverStart) {
     return toJson(run).put("driverStart", driverStart);
   }
 
-  Optional<KnownProcess> liveDriver() {
+  Optional<ProcessIdentity> liveDriver() {
     return run.driverPid()
-        .map(pid -> new KnownProcess(pid, driverStart))
-        .filter(KnownProcess::isAlive);
+        .map(pid -> new ProcessIdentity(pid, driverStart))
+        .filter(ProcessIdentity::isAlive);
   }
 
   /** Returns the run with its status, given whether it works or that its server does not say. */

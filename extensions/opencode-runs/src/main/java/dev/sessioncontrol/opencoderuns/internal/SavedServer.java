@@ -1,6 +1,7 @@
 package dev.sessioncontrol.opencoderuns.internal;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.host.internal.process.ProcessIdentity;
 import dev.sessioncontrol.opencoderuns.RunServer;
 import dev.sessioncontrol.support.internal.Json;
 import java.net.URI;
@@ -9,12 +10,12 @@ import java.time.Instant;
 
 /** The state file of a server that we started. */
 record SavedServer(
-    ServerAddress address, URI url, KnownProcess process, Instant startedAt, Path logPath) {
+    ServerAddress address, URI url, ProcessIdentity process, Instant startedAt, Path logPath) {
   static SavedServer of(Members state) {
     return new SavedServer(
         new ServerAddress(state.text("hostname"), state.number("port")),
         state.url("url"),
-        new KnownProcess(state.number("pid"), state.optionalText("pidStart")),
+        new ProcessIdentity(state.number("pid"), state.optionalText("pidStart")),
         state.time("startedAt"),
         state.path("logPath"));
   }

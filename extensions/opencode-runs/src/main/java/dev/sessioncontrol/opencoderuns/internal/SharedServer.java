@@ -2,6 +2,7 @@ package dev.sessioncontrol.opencoderuns.internal;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.process.ProcessIdentity;
 import dev.sessioncontrol.opencoderuns.RunServer;
 import dev.sessioncontrol.spi.Deadline;
 import java.nio.file.Path;
@@ -65,7 +66,8 @@ public final class SharedServer {
     OpenCodeVersions.checkSupported(workplace.settings().context(), workplace.program(), deadline);
     Path log = state.serverFile(address.port(), "log");
     // Never in a project's folder, whose own settings would apply to the server.
-    KnownProcess process = workplace.launcher().launch(Arguments.serve(address), state.root(), log);
+    ProcessIdentity process =
+        workplace.launcher().launch(Arguments.serve(address), state.root(), log);
     SavedServer server = new SavedServer(address, address.url(), process, Instant.now(), log);
     try {
       state.write(state.serverFile(address.port(), "json"), server.toJson());

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.process.ProcessIdentity;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
@@ -160,7 +161,7 @@ public final class Starter {
             run.model().orElse(""),
             Objects.requireNonNull(submission.command()),
             submission.arguments());
-    KnownProcess driver = launcher.launch(arguments, run.cwd(), log);
+    ProcessIdentity driver = launcher.launch(arguments, run.cwd(), log);
     SavedRun driven =
         new SavedRun(run.toBuilder().driverPid(driver.pid()).logPath(log).build(), driver.start());
     try {

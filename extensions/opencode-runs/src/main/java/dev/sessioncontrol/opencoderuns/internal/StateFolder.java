@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.files.FileErrors;
+import dev.sessioncontrol.host.internal.files.HeldLock;
+import dev.sessioncontrol.host.internal.files.StateFiles;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
@@ -113,9 +116,11 @@ record StateFolder(Path root) {
   }
 
   <T> T locked(Path lockFile, Deadline deadline, Supplier<T> work) {
-    try {
-      createFolderOf(lockFile);
-      return FileLocks.holding(root.resolve("threads.lock"), lockFile, deadline, work);
+    String doing = "waiting for another caller to release " + lockFile;
+    try (HeldLock unused =
+        HeldLock.acquire(
+            root.resolve("threads.lock"), lockFile, StateFiles::createIfAbsent, doing, deadline)) {
+      return work.get();
     } catch (IOException e) {
       throw unwritable(lockFile, e);
     }
@@ -165,7 +170,7 @@ record StateFolder(Path root) {
         ? SessionControlException.of(Reason.CANCELLED, "Interrupted while writing " + file + ".")
         : SessionControlException.builder(
                 Reason.STORE_UNREADABLE,
-                "Cannot write " + file + ": " + StoreErrors.why(cause) + ".")
+                "Cannot write " + file + ": " + FileErrors.why(cause) + ".")
             .cause(cause)
             .build();
   }

@@ -1,7 +1,7 @@
 package dev.sessioncontrol.opencoderuns.internal;
 
+import dev.sessioncontrol.host.internal.process.ProcessText;
 import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.internal.ProcessText;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.opencoderuns.RunInput;
 import dev.sessioncontrol.opencoderuns.RunRequest;

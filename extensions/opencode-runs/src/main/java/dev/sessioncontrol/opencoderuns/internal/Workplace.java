@@ -1,9 +1,9 @@
 package dev.sessioncontrol.opencoderuns.internal;
 
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
-import dev.sessioncontrol.support.internal.process.Program;
 import java.net.URI;
 
 /** What every operation works with. */

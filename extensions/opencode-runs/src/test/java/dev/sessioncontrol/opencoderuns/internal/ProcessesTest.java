@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.host.internal.process.ProcessIdentity;
 import dev.sessioncontrol.spi.Deadline;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -113,9 +114,9 @@ class ProcessesTest {
   @Test
   void aProcessThatIgnoresTheSignalIsKilledWithItsChild() throws Exception {
     Process process = start(List.of("/bin/sh", "-c", "trap '' TERM; sleep 100 & echo $!; wait"));
-    KnownProcess child = KnownProcess.of(Long.parseLong(firstLine(process)));
+    ProcessIdentity child = ProcessIdentity.of(Long.parseLong(firstLine(process)));
     assertThat(child.isAlive()).isTrue();
-    KnownProcess.of(process.pid()).end(Deadline.after(Duration.ofSeconds(60)));
+    ProcessIdentity.of(process.pid()).end(Deadline.after(Duration.ofSeconds(60)));
     assertThat(process.waitFor()).isEqualTo(137);
     assertThat(child.isAlive()).isFalse();
   }
@@ -123,7 +124,7 @@ class ProcessesTest {
   @Test
   void aProcessThatNobodyHasReapedIsGone() throws Exception {
     Process parent = start(List.of("/bin/sh", "-c", "sleep 100 & echo $!; exec sleep 100"));
-    KnownProcess child = KnownProcess.of(Long.parseLong(firstLine(parent)));
+    ProcessIdentity child = ProcessIdentity.of(Long.parseLong(firstLine(parent)));
     assertThat(child.isAlive()).isTrue();
     child.abandon();
     await(() -> !child.isAlive());

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.process.ProcessIdentity;
 import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunInput;
@@ -103,7 +104,7 @@ class StartTest {
     assertThat(runs.start(fake.empty().build()))
         .returns(Cause.RUNNING, RunOutcome::cause)
         .returns(run, RunOutcome::run);
-    KnownProcess.of(run.driverPid().orElseThrow()).end(Deadline.after(Duration.ofSeconds(60)));
+    ProcessIdentity.of(run.driverPid().orElseThrow()).end(Deadline.after(Duration.ofSeconds(60)));
     Files.createFile(fake.busyMark(run.session()));
     assertThat(runs.start(fake.empty().build()))
         .returns(true, RunOutcome::reused)
@@ -261,7 +262,7 @@ class StartTest {
         .returns(Reason.CANCELLED, SessionControlException::reason)
         .returns(Effect.UNKNOWN, SessionControlException::effect);
     Run stopped = runs.stop(RunSelector.builder().cwd(fake.project).build());
-    assertThat(KnownProcess.of(stopped.driverPid().orElseThrow()).isAlive()).isFalse();
+    assertThat(ProcessIdentity.of(stopped.driverPid().orElseThrow()).isAlive()).isFalse();
   }
 
   @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.host.internal.process.ProcessIdentity;
 import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunSelector;
@@ -31,14 +32,14 @@ class StopTest {
   @AutoClose private FakeOpenCode fake;
   private OpenCodeRuns runs;
   private Run run;
-  private KnownProcess driver;
+  private ProcessIdentity driver;
 
   @BeforeEach
   void startARun(@TempDir Path folder) throws IOException {
     fake = new FakeOpenCode(folder);
     runs = fake.open();
     run = runs.start(fake.driven().issue("1").build()).run();
-    driver = KnownProcess.of(run.driverPid().orElseThrow());
+    driver = ProcessIdentity.of(run.driverPid().orElseThrow());
   }
 
   private String chosen(RunSelector.Builder selector) {

@@ -8,10 +8,10 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.json.internal.Frames;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;
+import dev.sessioncontrol.json.internal.RequestJson;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -120,7 +120,7 @@ public final class Client {
   private Exchange start(
       String method, Map<String, Object> params, int answerLimit, boolean isChange) {
     JsonValues.Written written = new JsonValues.Written(JsonValues.write(params));
-    if (JsonValues.frame(written).length > Frames.MAX_REQUEST_BYTES - ENVELOPE) {
+    if (JsonValues.frame(written).length > RequestJson.MAX_BYTES - ENVELOPE) {
       throw Checks.badArgument("The request is larger than 8 MiB. Split a batch of this size.");
     }
     Exchange exchange = new Exchange("harness.v1." + method, written, answerLimit, isChange);

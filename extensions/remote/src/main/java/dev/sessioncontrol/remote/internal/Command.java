@@ -1,7 +1,7 @@
 package dev.sessioncontrol.remote.internal;
 
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.internal.ProcessText;
+import dev.sessioncontrol.host.internal.process.ProcessText;
 import dev.sessioncontrol.internal.Text;
 import java.io.File;
 import java.io.IOException;

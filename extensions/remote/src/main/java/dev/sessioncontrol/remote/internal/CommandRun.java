@@ -1,7 +1,7 @@
 package dev.sessioncontrol.remote.internal;
 
 import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.json.internal.Frames;
+import dev.sessioncontrol.host.internal.files.Frames;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;

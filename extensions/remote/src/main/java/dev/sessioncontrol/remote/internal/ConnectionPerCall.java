@@ -2,7 +2,7 @@ package dev.sessioncontrol.remote.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sessioncontrol.json.internal.Frames;
+import dev.sessioncontrol.host.internal.files.Frames;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.util.concurrent.ExecutorService;

@@ -1,6 +1,6 @@
 package dev.sessioncontrol.remote.internal;
 
-import dev.sessioncontrol.json.internal.Frames;
+import dev.sessioncontrol.host.internal.files.Frames;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
 import java.io.IOException;

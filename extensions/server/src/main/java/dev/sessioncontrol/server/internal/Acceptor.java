@@ -1,6 +1,6 @@
 package dev.sessioncontrol.server.internal;
 
-import dev.sessioncontrol.internal.Lobby;
+import dev.sessioncontrol.host.internal.threads.Lobby;
 import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;

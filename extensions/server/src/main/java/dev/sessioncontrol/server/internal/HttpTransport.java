@@ -1,7 +1,7 @@
 package dev.sessioncontrol.server.internal;
 
-import dev.sessioncontrol.json.internal.Frames;
 import dev.sessioncontrol.json.internal.JsonValues;
+import dev.sessioncontrol.json.internal.RequestJson;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -74,7 +74,7 @@ public final class HttpTransport extends Acceptor.Transport {
         gate.check(request);
         admission.grant();
         call = HttpCall.route(table, request.getMethod(), request.getPath());
-        if (entity != null && entity.getContentLength() > Frames.MAX_REQUEST_BYTES) {
+        if (entity != null && entity.getContentLength() > RequestJson.MAX_BYTES) {
           throw Failure.tooLarge();
         }
         if (request.containsHeader("Expect")) {
@@ -103,7 +103,7 @@ public final class HttpTransport extends Acceptor.Transport {
         if (count < 0) {
           return body.toByteArray();
         }
-        if (body.size() + count > Frames.MAX_REQUEST_BYTES) {
+        if (body.size() + count > RequestJson.MAX_BYTES) {
           throw Failure.tooLarge();
         }
         peer.makeRoomFor(body.size() + count);

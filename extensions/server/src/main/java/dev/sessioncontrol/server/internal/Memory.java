@@ -2,8 +2,8 @@ package dev.sessioncontrol.server.internal;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.sessioncontrol.json.internal.Frames;
 import dev.sessioncontrol.json.internal.JsonOutline;
+import dev.sessioncontrol.json.internal.RequestJson;
 import java.util.concurrent.Semaphore;
 
 /**
@@ -16,7 +16,7 @@ public final class Memory {
   private static final int SMALL_COST_KIB = 256;
 
   /** A buffer that has just doubled, and the copy that is cut to size. */
-  private static final long BYTES_TO_ARRIVE = 3L * Frames.MAX_REQUEST_BYTES;
+  private static final long BYTES_TO_ARRIVE = 3L * RequestJson.MAX_BYTES;
 
   /** The byte itself, and the three copies in UTF-16 that exist while a string is parsed. */
   private static final long COST_OF_A_BYTE = 7;

@@ -2,9 +2,9 @@ package dev.sessioncontrol.server.internal;
 
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
-import dev.sessioncontrol.json.internal.Frames;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
+import dev.sessioncontrol.json.internal.RequestJson;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,7 +76,7 @@ public final class MethodTable {
     Map<String, Object> routes = new TreeMap<>();
     byName.forEach((name, each) -> routes.put(name, each.httpVerb() + " " + each.httpPath()));
     Map<String, Object> stated = new LinkedHashMap<>();
-    stated.put("request_bytes", Frames.MAX_REQUEST_BYTES);
+    stated.put("request_bytes", RequestJson.MAX_BYTES);
     stated.put("nesting", JsonValues.MAX_DEPTH);
     stated.put("connections", limits.maxConnections());
     stated.put("transfer_ms", limits.transferTimeout().toMillis());

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.server.internal;
 
-import dev.sessioncontrol.json.internal.Frames;
+import dev.sessioncontrol.host.internal.files.Frames;
+import dev.sessioncontrol.json.internal.RequestJson;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.util.Optional;
@@ -24,7 +25,7 @@ public final class SocketTransport extends Acceptor.Transport {
       Optional<byte[]> request =
           new Frames(Channels.newInputStream(peer.channel()))
               .next(
-                  () -> Frames.MAX_REQUEST_BYTES,
+                  () -> RequestJson.MAX_BYTES,
                   bytes -> {
                     admission.grant();
                     peer.makeRoomFor(bytes);

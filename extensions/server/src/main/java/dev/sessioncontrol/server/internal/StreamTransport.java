@@ -1,6 +1,7 @@
 package dev.sessioncontrol.server.internal;
 
-import dev.sessioncontrol.json.internal.Frames;
+import dev.sessioncontrol.host.internal.files.Frames;
+import dev.sessioncontrol.json.internal.RequestJson;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -54,7 +55,7 @@ public final class StreamTransport {
     try {
       Optional<byte[]> frame =
           frames.next(
-              () -> Frames.MAX_REQUEST_BYTES,
+              () -> RequestJson.MAX_BYTES,
               bytes -> {
                 if (share.needsTurnToReach(bytes)) {
                   share.awaitTurnToArrive();

@@ -2,7 +2,7 @@ package dev.sessioncontrol.server.internal;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;

@@ -4,10 +4,10 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.internal.DaemonThreads;
-import dev.sessioncontrol.internal.Lobby;
+import dev.sessioncontrol.host.internal.files.FileErrors;
+import dev.sessioncontrol.host.internal.threads.DaemonThreads;
+import dev.sessioncontrol.host.internal.threads.Lobby;
 import dev.sessioncontrol.supervisor.internal.LaunchTable.Launch;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -47,7 +47,7 @@ final class HookListener implements AutoCloseable {
     } catch (IOException e) {
       throw SessionControlException.builder(
               Reason.UNREACHABLE,
-              "No loopback port could be opened for hooks: " + StoreErrors.why(e) + ".")
+              "No loopback port could be opened for hooks: " + FileErrors.why(e) + ".")
           .cause(e)
           .build();
     }

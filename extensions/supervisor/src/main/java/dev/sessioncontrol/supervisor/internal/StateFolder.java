@@ -3,8 +3,8 @@ package dev.sessioncontrol.supervisor.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.files.FileErrors;
 import dev.sessioncontrol.supervisor.Supervisor;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.DirectoryStream;
@@ -127,6 +127,6 @@ final class StateFolder {
   }
 
   private static SessionControlException unusable(Path path, IOException cause) {
-    return Failures.unusable(path, StoreErrors.why(cause), cause);
+    return Failures.unusable(path, FileErrors.why(cause), cause);
   }
 }

@@ -2,7 +2,7 @@ package dev.sessioncontrol.support.internal.http;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import java.net.Proxy;
 import java.time.Duration;
 import java.util.concurrent.ThreadPoolExecutor;

@@ -4,14 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.process.Capture;
+import dev.sessioncontrol.host.internal.process.ChildProcess;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.process.Capture;
-import dev.sessioncontrol.support.internal.process.Child;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
 import dev.sessioncontrol.support.internal.process.LineRpc;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
 import java.util.Optional;
@@ -28,19 +28,19 @@ public final class AcpAgent implements AutoCloseable {
   private static final int LONGEST_ANSWER = 1024 * 1024;
 
   private final String name;
-  private final Child child;
+  private final ChildProcess child;
   private final LineRpc rpc;
   private final ReentrantLock turn = new ReentrantLock();
   private final Client client = new Client();
 
-  private AcpAgent(String name, Child child) {
+  private AcpAgent(String name, ChildProcess child) {
     this.name = name;
     this.child = child;
     this.rpc = new LineRpc(child, client);
   }
 
   /** Starts an agent, and returns once it has answered the handshake. */
-  public static AcpAgent start(Children children, Command command, Deadline deadline) {
+  public static AcpAgent start(ChildProcesses children, Command command, Deadline deadline) {
     AcpAgent agent = new AcpAgent("`" + command.line() + "`", children.start(command, () -> false));
     try {
       ObjectNode params = Json.object().put("protocolVersion", PROTOCOL_VERSION);

@@ -2,18 +2,18 @@ package dev.sessioncontrol.support.internal.live;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
-import dev.sessioncontrol.support.internal.Door;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Command;
-import dev.sessioncontrol.support.internal.process.HomeEnvironment;
+import dev.sessioncontrol.support.internal.harness.Door;
+import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import java.util.function.BooleanSupplier;
 
 /** Sends one request to an agent of our own, which is started for it and loads no session. */
 public record AcpDoor(
-    Children children, HomeEnvironment home, Command command, String method, JsonNode params)
+    ChildProcesses processes, HomeEnvironment home, Command command, String method, JsonNode params)
     implements Door {
 
   @Override
@@ -28,7 +28,7 @@ public record AcpDoor(
 
   /** Runs a last check once the agent has started. If that throws, nothing is sent. */
   public Receipt open(Runnable lastCheck, BooleanSupplier halfway, Deadline deadline) {
-    try (AcpAgent agent = AcpAgent.start(children, command, deadline)) {
+    try (AcpAgent agent = AcpAgent.start(processes, command, deadline)) {
       lastCheck.run();
       return agent.change(method, params, halfway, deadline);
     } catch (SessionControlException e) {

@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.Program;
+import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.internal.ProgramSearch;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
@@ -70,11 +73,11 @@ public final class GateFile implements AutoCloseable {
    * was removed could not be released.
    */
   public static GateFile open(
-      Path pipe, Program maker, Children children, Keeper keeper, Deadline deadline)
+      Path pipe, Program maker, ChildProcesses children, Keeper keeper, Deadline deadline)
       throws IOException {
     Command command =
         new Command(maker, List.of(pipe.toString()), Map.of(), requireNonNull(pipe.getParent()));
-    Children.Exit exit = children.run(command, deadline);
+    ChildProcesses.Exit exit = children.run(command, deadline);
     if (exit.code() != 0) {
       throw new IOException(exit.stderr());
     }

@@ -6,12 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.host.internal.files.Lines;
+import dev.sessioncontrol.host.internal.process.ChildProcess;
+import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.store.Lines;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -33,7 +33,7 @@ public final class LineRpc implements AutoCloseable {
   private static final int LONGEST_MESSAGE = 32 * 1024 * 1024;
   private static final int METHOD_NOT_FOUND = -32601;
 
-  private final Child child;
+  private final ChildProcess child;
   private final RpcHandler handler;
   private final AtomicLong lastId = new AtomicLong();
   private final Map<Long, CompletableFuture<JsonNode>> waiting = new ConcurrentHashMap<>();
@@ -44,7 +44,7 @@ public final class LineRpc implements AutoCloseable {
   private volatile @Nullable Future<JsonNode> answerToChange;
   private volatile boolean closing;
 
-  public LineRpc(Child child, RpcHandler handler) {
+  public LineRpc(ChildProcess child, RpcHandler handler) {
     this.child = child;
     this.handler = handler;
     DaemonThreads.start("rpc-read", this::readAll);
@@ -96,8 +96,8 @@ public final class LineRpc implements AutoCloseable {
 
   /**
    * Sends a change and does as {@link #await}. When the time is up or the thread is interrupted,
-   * the child is dealt with by {@link Child#settle}, and an answer that comes meanwhile still
-   * counts.
+   * the child is dealt with by {@link ChildProcess#settle}, and an answer that comes meanwhile
+   * still counts.
    *
    * @param request sends the change, by {@link #request} or {@link #command}
    */
@@ -122,7 +122,8 @@ public final class LineRpc implements AutoCloseable {
         return await(reply, doing, ended, deadline);
       }
       throw child.isLeftToFinish()
-          ? SessionControlException.of(e.reason(), e.getMessage() + " " + Child.LEFT_TO_FINISH)
+          ? SessionControlException.of(
+              e.reason(), e.getMessage() + " " + ChildProcess.LEFT_TO_FINISH)
           : e;
     } finally {
       child.settle();
@@ -174,11 +175,7 @@ public final class LineRpc implements AutoCloseable {
     byte[] line = (Json.write(message) + "\n").getBytes(UTF_8);
     enqueue(
         () -> {
-          try {
-            OutputStream stdin = child.process().getOutputStream();
-            stdin.write(line);
-            stdin.flush();
-          } catch (IOException e) {
+          if (!child.write(line)) {
             open = false;
             failWaiting();
           }
@@ -194,7 +191,7 @@ public final class LineRpc implements AutoCloseable {
   }
 
   private void readAll() {
-    try (Lines lines = new Lines(child.process().getInputStream(), LONGEST_MESSAGE)) {
+    try (Lines lines = new Lines(child.stdout(), LONGEST_MESSAGE)) {
       for (String line = lines.next(); line != null; line = lines.next()) {
         if (line.startsWith("{")) {
           dispatch(Json.parse(line));

@@ -1,6 +1,6 @@
 package dev.sessioncontrol.support.internal.process;
 
-import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.internal.Version;
@@ -24,9 +24,7 @@ public final class Node {
   private Node() {}
 
   public static Program locate(HarnessContext context) {
-    return Program.locate(
-        HarnessContext.builder(HarnessId.of("node")).environment(context.environment()).build(),
-        "node");
+    return Program.tool(context.environment(), "node", Optional.empty());
   }
 
   /** Returns the version of the package that a launcher is part of, without starting it. */

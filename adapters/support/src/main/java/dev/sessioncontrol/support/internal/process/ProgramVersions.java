@@ -1,5 +1,6 @@
 package dev.sessioncontrol.support.internal.process;
 
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.StoreFiles;

@@ -1,4 +1,4 @@
-/** Finding, running and ending the programs of harnesses. */
+/** What the programs of several harnesses have in common: RPC on their streams, and Node.js. */
 @NullMarked
 package dev.sessioncontrol.support.internal.process;
 

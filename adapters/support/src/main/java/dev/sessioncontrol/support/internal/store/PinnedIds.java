@@ -39,11 +39,14 @@ public final class PinnedIds {
     return Objects.requireNonNull(pins.get());
   }
 
+  /** Does the same where there is nowhere to report a failure. */
+  public static PinnedIds orUnknown(Supplier<PinnedIds> read) {
+    return orUnknown(read, unreadable -> {});
+  }
+
   /** Reads them before a change. One that a pin would have the user spare needs to know them. */
   public static PinnedIds before(SessionVerb verb, Supplier<PinnedIds> read) {
-    return verb == SessionVerb.DELETE || verb == SessionVerb.ARCHIVE
-        ? read.get()
-        : orUnknown(read, unreadable -> {});
+    return verb == SessionVerb.DELETE || verb == SessionVerb.ARCHIVE ? read.get() : orUnknown(read);
   }
 
   /**

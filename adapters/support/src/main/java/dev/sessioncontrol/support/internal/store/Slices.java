@@ -1,6 +1,6 @@
 package dev.sessioncontrol.support.internal.store;
 
-import dev.sessioncontrol.internal.DaemonThreads;
+import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.spi.Deadline;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.host.fixtures.Shell;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Shell;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,7 +25,7 @@ class AcpAgentTest {
   private static final String HANDSHAKE = "read hello; echo '{\"id\":1,\"result\":{}}'\n";
   private static final SessionRef REF = SessionRef.of(HarnessId.HERMES, "stored");
 
-  @AutoClose private final Children children = new Children();
+  @AutoClose private final ChildProcesses children = new ChildProcesses();
   @TempDir Path folder;
 
   private AcpConnection connect(String script) {

@@ -3,6 +3,8 @@ package dev.sessioncontrol.support.internal.process;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.host.fixtures.Shell;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 class GateFileTest {
   @TempDir Path folder;
 
-  private final Children children = new Children();
+  private final ChildProcesses children = new ChildProcesses();
   private final AtomicInteger readers = new AtomicInteger();
 
   private GateFile gate() throws IOException {

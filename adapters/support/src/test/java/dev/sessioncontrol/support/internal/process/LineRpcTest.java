@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.host.fixtures.Shell;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.support.internal.Json;
 import java.nio.file.Path;
 import java.util.concurrent.ExecutionException;
@@ -16,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 @DisabledOnOs(OS.WINDOWS)
 class LineRpcTest {
-  @AutoClose private final Children children = new Children();
+  @AutoClose private final ChildProcesses children = new ChildProcesses();
   @TempDir Path folder;
 
   private LineRpc speakingTo(String script) {

@@ -7,13 +7,15 @@ import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.internal.ShellWords;
+import dev.sessioncontrol.host.fixtures.Shell;
+import dev.sessioncontrol.host.internal.process.ChildProcess;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
-import dev.sessioncontrol.support.internal.Halfway;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.harness.Halfway;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -35,7 +37,7 @@ class SentChangeTest {
   private static final String HALF =
       "touch begun; while [ ! -e go ]; do sleep 0.02; done; touch finished";
 
-  @AutoClose private final Children children = new Children();
+  @AutoClose private final ChildProcesses children = new ChildProcesses();
   @TempDir Path folder;
 
   private boolean has(String name) {
@@ -104,7 +106,7 @@ class SentChangeTest {
 
   @Test
   void aServerThatIsHalfwayStillAnswers() throws Exception {
-    Child child =
+    ChildProcess child =
         children.start(
             Shell.script(
                 folder, "read request; " + HALF + "; echo '{\"id\":1,\"result\":{}}'; read end"),
@@ -133,8 +135,8 @@ class SentChangeTest {
   void aServerThatStaysHalfwayKeepsItsInputAndItsLifeUntilItHasAnswered() throws Exception {
     String quitsAtTheEndOfItsInput =
         "read request; (" + HALF + "; echo '{\"id\":1}') & read end; kill $!";
-    Child child;
-    try (Children impatient = new Children(Duration.ZERO)) {
+    ChildProcess child;
+    try (ChildProcesses impatient = new ChildProcesses(Duration.ZERO)) {
       child = impatient.start(Shell.script(folder, quitsAtTheEndOfItsInput), () -> false);
       try (LineRpc rpc = new LineRpc(child, RpcHandler.NONE)) {
         Supplier<Receipt> change =
@@ -149,7 +151,8 @@ class SentChangeTest {
                                 "waiting",
                                 stderr -> stderr,
                                 Shell.patient())));
-        assertThat(interruptedAfter("begun", change).message()).endsWith(Child.LEFT_TO_FINISH);
+        assertThat(interruptedAfter("begun", change).message())
+            .endsWith(ChildProcess.LEFT_TO_FINISH);
       }
     }
 
@@ -218,32 +221,11 @@ class SentChangeTest {
   }
 
   @Test
-  void everyLauncherMakesTheChildTheLeaderOfAGroup() {
-    List<List<String>> launchers =
-        ProcessGroups.LAUNCHERS.stream()
-            .filter(words -> Files.exists(Path.of(words.get(0))))
-            .toList();
-    String leadsItsGroup = "set -- $(cat /proc/$$/stat); [ $1 = $5 ] && echo leader";
-
-    assertThat(children.run(Shell.script(folder, leadsItsGroup), Shell.patient()).stdout())
-        .isEqualTo("leader\n");
-    assertThat(launchers)
-        .isNotEmpty()
-        .map(
-            words ->
-                ShellWords.join(words)
-                    + " /bin/sh -c "
-                    + ShellWords.quote(leadsItsGroup)
-                    + "; true")
-        .map(line -> children.run(Shell.script(folder, line), Shell.patient()).stdout())
-        .containsOnly("leader\n");
-  }
-
-  @Test
   void aServerAndItsChildrenEndWhenThePipeFromThisJvmCloses() {
-    Child server = children.startServer(Shell.script(folder, "sleep 600 & touch ready; wait"));
+    ChildProcess server =
+        children.startServer(Shell.script(folder, "sleep 600 & touch ready; wait"));
     await(() -> has("ready"));
-    List<Long> family = server.family().map(ProcessHandle::pid).toList();
+    List<Long> family = List.copyOf(children.pids());
 
     server.closeStdin();
 

@@ -3,9 +3,9 @@ package dev.sessioncontrol.support.internal.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sessioncontrol.host.fixtures.Shell;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.support.internal.process.Children;
-import dev.sessioncontrol.support.internal.process.Shell;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -48,7 +48,7 @@ class SqliteTest {
   @Test
   @DisabledOnOs(OS.WINDOWS)
   void aNamedPipeIsNotWaitedFor() {
-    try (Children children = new Children()) {
+    try (ChildProcesses children = new ChildProcesses()) {
       assertThat(children.run(Shell.script(folder, "mkfifo pipe.db"), deadline).code()).isZero();
     }
 

@@ -1,0 +1,20 @@
+package dev.sessioncontrol.host.internal.files;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The systems on which harnesses keep things in different places. */
+public enum Platform {
+  MAC,
+  WINDOWS,
+  UNIX;
+
+  /** Goes by the file system, since the library reads no system property. */
+  public static Platform current() {
+    if (File.separatorChar == '\\') {
+      return WINDOWS;
+    }
+    return Files.isDirectory(Path.of("/System/Library/CoreServices")) ? MAC : UNIX;
+  }
+}

@@ -1,0 +1,75 @@
+package dev.sessioncontrol.host.internal.files;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.UUID;
+
+/**
+ * Makes and replaces the library's own files. They may hold what an agent said, so they and their
+ * folders are for their owner alone.
+ */
+public final class StateFiles {
+  private StateFiles() {}
+
+  /**
+   * Creates the folder that a file lies in, and those above it. One that is there stays as it is.
+   */
+  public static void createFolderOf(Path file) throws IOException {
+    Path folder = file.toAbsolutePath().getParent();
+    if (folder != null && !Files.isDirectory(folder)) {
+      try {
+        Files.createDirectories(folder, permissions(folder, "rwx------"));
+      } catch (FileAlreadyExistsException e) {
+        throw new NotDirectoryException(e.getFile());
+      }
+    }
+  }
+
+  /**
+   * Creates an empty file with its folder. One that is there is not opened, and keeps its locks.
+   */
+  public static void createIfAbsent(Path file) throws IOException {
+    createFolderOf(file);
+    try {
+      Files.createFile(file, permissions(file, "rw-------"));
+    } catch (FileAlreadyExistsException e) {
+      // That is all that was wanted.
+    }
+  }
+
+  /** Writes a file in one step, so that a reader finds the old content or the new, and no mix. */
+  public static void replace(Path file, byte[] content) throws IOException {
+    Path draft = file.resolveSibling("." + UUID.randomUUID());
+    try {
+      createIfAbsent(draft);
+      // Not a channel, which an interrupt would close just when a new process must be recorded.
+      try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
+        out.write(content);
+        out.getFD().sync();
+      }
+      move(draft, file);
+    } finally {
+      boolean unused = draft.toFile().delete();
+    }
+  }
+
+  /** Renames a file or a folder in one step, replacing a file that is there. */
+  public static void move(Path from, Path to) throws IOException {
+    Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private static FileAttribute<?>[] permissions(Path path, String mode) {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix")
+        ? new FileAttribute<?>[] {
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))
+        }
+        : new FileAttribute<?>[0];
+  }
+}

@@ -1,0 +1,42 @@
+package dev.sessioncontrol.host.internal.files;
+
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Environment;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+
+/** The folders in which programs keep a user's files, as the XDG standard places them. */
+public final class UserFolders {
+  private final Environment environment;
+
+  public UserFolders(Map<String, String> environment) {
+    this.environment = new Environment(environment);
+  }
+
+  public Optional<Path> config() {
+    return folder("XDG_CONFIG_HOME", ".config");
+  }
+
+  public Optional<Path> data() {
+    return folder("XDG_DATA_HOME", ".local/share");
+  }
+
+  public Optional<Path> state() {
+    return folder("XDG_STATE_HOME", ".local/state");
+  }
+
+  /**
+   * Returns a variable's path, unless it is relative and so would move with the caller's folder.
+   */
+  public Optional<Path> absolute(String variable) {
+    return environment
+        .variable(variable)
+        .map(value -> Checks.path(variable, value))
+        .filter(Path::isAbsolute);
+  }
+
+  private Optional<Path> folder(String variable, String belowHome) {
+    return absolute(variable).or(() -> environment.userHome().map(home -> home.resolve(belowHome)));
+  }
+}

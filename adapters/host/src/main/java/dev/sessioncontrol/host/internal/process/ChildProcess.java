@@ -1,0 +1,227 @@
+package dev.sessioncontrol.host.internal.process;
+
+import static java.util.stream.Collectors.toCollection;
+
+import dev.sessioncontrol.host.internal.threads.Interrupts;
+import dev.sessioncontrol.spi.Deadline;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A running child process, whose standard error is drained. It holds the rule that a change which
+ * was sent may finish: see {@link #settle}.
+ */
+public final class ChildProcess {
+  /** What to add to the message of a change whose door could not be ended. */
+  public static final String LEFT_TO_FINISH =
+      "The harness is in the middle of a write, and was left to finish or undo it. Look again in a"
+          + " minute.";
+
+  private static final Duration GRACE = Duration.ofSeconds(1);
+  static final Duration LONGEST_WRITE = Duration.ofSeconds(12);
+  private static final Duration POLL = Duration.ofMillis(10);
+
+  /** A change that the child has been sent. */
+  private record SentChange(BooleanSupplier answered, BooleanSupplier halfway) {}
+
+  private final Process process;
+  private final Capture stderr;
+  private final BooleanSupplier mustBeSpared;
+  private final Duration longestWrite;
+  private volatile boolean stopped;
+  private volatile boolean leftToFinish;
+  private @Nullable SentChange change;
+
+  ChildProcess(Process process, BooleanSupplier mustBeSpared, Duration longestWrite) {
+    this.longestWrite = longestWrite;
+    this.process = process;
+    this.stderr = new Capture(process.getErrorStream(), Capture.USUAL_LIMIT);
+    this.mustBeSpared = mustBeSpared;
+  }
+
+  /**
+   * Starts a command in this process's own group, where it can ask at the terminal, as {@code ssh}
+   * does. It is the caller's to end.
+   */
+  public static ChildProcess startInOurGroup(Command command) {
+    return new ChildProcess(
+        command.start(List.of(), builder -> builder), () -> false, LONGEST_WRITE);
+  }
+
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
+  /** Returns whether a process is this child, or one that it has started. */
+  public boolean includes(long pid) {
+    return process.pid() == pid || process.descendants().anyMatch(below -> below.pid() == pid);
+  }
+
+  public Capture stderr() {
+    return stderr;
+  }
+
+  /** Starts to drain standard output. Call it once, for a child that is not spoken to. */
+  public Capture captureStdout() {
+    return new Capture(stdout(), Capture.USUAL_LIMIT);
+  }
+
+  public InputStream stdout() {
+    return process.getInputStream();
+  }
+
+  /** Writes to standard input, and returns false if that is closed. It blocks on a full pipe. */
+  public boolean write(byte[] bytes) {
+    try {
+      process.getOutputStream().write(bytes);
+      process.getOutputStream().flush();
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** Returns the exit code of a child that has ended. */
+  public int exitCode() {
+    return process.exitValue();
+  }
+
+  public void closeStdin() {
+    try {
+      process.getOutputStream().close();
+    } catch (IOException e) {
+      // The child has closed its end already.
+    }
+  }
+
+  /** Waits a while for the child to end by itself, whether or not this thread is interrupted. */
+  public boolean awaitExit(Duration time) {
+    return awaitExit(process, time);
+  }
+
+  static boolean awaitExit(Process process, Duration time) {
+    return Interrupts.putAside(() -> exitsUnlessInterrupted(process, time));
+  }
+
+  boolean exitsUnlessInterrupted(Duration time) {
+    return exitsUnlessInterrupted(process, time);
+  }
+
+  private static boolean exitsUnlessInterrupted(Process process, Duration time) {
+    try {
+      return process.waitFor(time.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return !process.isAlive();
+    }
+  }
+
+  /** Notes that the child is about to be sent a change. Call {@link #settle} when done waiting. */
+  public synchronized void expectAnswer(BooleanSupplier answered, BooleanSupplier halfway) {
+    change = new SentChange(answered, halfway);
+  }
+
+  /**
+   * Brings a change that has no answer yet to an end, whether or not this thread is interrupted.
+   * The child gets a second more. Then it is paused and the store is looked at: it is killed only
+   * if it has done none of the work or all of it. One that stays halfway is never ended.
+   */
+  public synchronized void settle() {
+    SentChange sent = change;
+    change = null;
+    if (sent != null && !Interrupts.putAside(() -> comesToRest(sent))) {
+      leftToFinish = true;
+    }
+  }
+
+  private boolean comesToRest(SentChange sent) {
+    Deadline patience = Deadline.after(longestWrite);
+    while (!answersSoon(sent) && !mustBeSpared.getAsBoolean() && !killUnlessHalfway(sent)) {
+      if (patience.expired()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns whether {@link #settle} gave up on a child that was halfway, and it still runs. */
+  public boolean isLeftToFinish() {
+    return leftToFinish && isAlive();
+  }
+
+  /** Ends the child and its descendants, unless it must be spared. Returns whether it has ended. */
+  public boolean stop() {
+    settle();
+    if (isAlive() && (leftToFinish || mustBeSpared.getAsBoolean())) {
+      return false;
+    }
+    end(Duration.ZERO, GRACE, true);
+    return true;
+  }
+
+  /**
+   * Ends the child whatever it is doing: first by a polite signal, then by a kill.
+   *
+   * @param beforeSignal how long it gets to end by itself, as a server does whose input has closed
+   * @param beforeKill how long it gets after the polite signal
+   */
+  public void end(Duration beforeSignal, Duration beforeKill, boolean withDescendants) {
+    if (isAlive()) {
+      stopped = true;
+      long most = withDescendants ? Long.MAX_VALUE : 1;
+      // Listed first: once the child is gone, its descendants can no longer be told.
+      Set<ProcessHandle> family = family().limit(most).collect(toCollection(LinkedHashSet::new));
+      awaitExit(beforeSignal);
+      family.forEach(ProcessHandle::destroy);
+      awaitExit(beforeKill);
+      family.addAll(family().limit(most).toList());
+      family.forEach(ProcessHandle::destroyForcibly);
+      awaitExit(GRACE);
+    }
+  }
+
+  private boolean answersSoon(SentChange sent) {
+    Deadline soon = Deadline.after(GRACE);
+    while (!sent.answered().getAsBoolean() && !awaitExit(POLL)) {
+      if (soon.expired()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Not politely: a child that handles the signal would run on, and could begin the write. */
+  private boolean killUnlessHalfway(SentChange sent) {
+    return ProcessGroups.whilePaused(
+        process,
+        () -> {
+          if (sent.halfway().getAsBoolean()) {
+            return false;
+          }
+          stopped = isAlive();
+          family().toList().forEach(ProcessHandle::destroyForcibly);
+          awaitExit(GRACE);
+          return true;
+        });
+  }
+
+  /** Returns the child and its descendants, while it runs. */
+  Stream<ProcessHandle> family() {
+    return isAlive()
+        ? Stream.concat(Stream.of(process.toHandle()), process.descendants())
+        : Stream.empty();
+  }
+
+  /** Returns whether the child was ended from here, and not by itself. */
+  public boolean wasStopped() {
+    return stopped;
+  }
+}

@@ -1,0 +1,244 @@
+package dev.sessioncontrol.host.internal.process;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.files.FileErrors;
+import dev.sessioncontrol.host.internal.files.ScratchHome;
+import dev.sessioncontrol.host.internal.threads.DaemonThreads;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.internal.Version;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.Receipt;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Starts the child processes of one harness, and ends those that are left when it is closed. */
+public final class ChildProcesses implements AutoCloseable {
+  /** How a command ended by itself. */
+  public record Exit(int code, String stdout, String stderr) {
+    /** Returns whether a signal ended it, perhaps after it had done its work. */
+    public boolean wasKilled() {
+      return code > 128;
+    }
+  }
+
+  private final Set<ChildProcess> running = new HashSet<>();
+  private final Duration longestWrite;
+  private boolean closed;
+
+  public ChildProcesses() {
+    this(ChildProcess.LONGEST_WRITE);
+  }
+
+  /** Sets how long a child that is halfway through a write is waited for. */
+  public ChildProcesses(Duration longestWrite) {
+    this.longestWrite = longestWrite;
+  }
+
+  /**
+   * Starts a command, in a process group of its own.
+   *
+   * @param mustBeSpared asked before the child is ended; true leaves it to end by itself
+   * @throws SessionControlException if it did not start
+   */
+  public ChildProcess start(Command command, BooleanSupplier mustBeSpared) {
+    return start(command, List.of(), mustBeSpared);
+  }
+
+  /**
+   * Starts a server that reads no input, and so would not notice by itself that this JVM is gone.
+   */
+  public ChildProcess startServer(Command command) {
+    return start(command, ProcessGroups.endingWithThisJvm(), () -> false);
+  }
+
+  private synchronized ChildProcess start(
+      Command command, List<String> wrapper, BooleanSupplier mustBeSpared) {
+    if (closed) {
+      throw closedMeanwhile();
+    }
+    running.removeIf(child -> !child.isAlive());
+    List<String> words =
+        Stream.concat(ProcessGroups.launcher().stream(), wrapper.stream()).toList();
+    ChildProcess child =
+        new ChildProcess(command.start(words, builder -> builder), mustBeSpared, longestWrite);
+    running.add(child);
+    return child;
+  }
+
+  /**
+   * Runs a command that changes nothing to its end, with standard input closed.
+   *
+   * @throws SessionControlException if it did not start, or did not end in time
+   */
+  public Exit run(Command command, Deadline deadline) {
+    deadline.check(waitingFor(command));
+    return awaitExit(start(command, () -> false), command, deadline);
+  }
+
+  /**
+   * Runs a command to its end on some input, and returns the whole of its output.
+   *
+   * @throws SessionControlException also if the output is over {@code longestOutput} bytes
+   */
+  public Exit run(Command command, byte[] input, int longestOutput, Deadline deadline) {
+    deadline.check(waitingFor(command));
+    ChildProcess child = start(command, () -> false);
+    Capture stdout = new Capture(child.stdout(), longestOutput);
+    // On a thread of its own, so that a child which reads nothing cannot outlast the deadline.
+    DaemonThreads.start(
+        "input",
+        () -> {
+          child.write(input);
+          child.closeStdin();
+        });
+    int code = awaitEnd(child, command, deadline);
+    return new Exit(
+        code, stdout.wholeText(waitingFor(command), deadline), child.stderr().finalText());
+  }
+
+  /** Does as the other {@code change}, for a program that never has to be spared. */
+  public Receipt change(
+      Command command,
+      Function<Exit, Receipt> meaning,
+      BooleanSupplier halfway,
+      Deadline deadline) {
+    return change(command, meaning, halfway, () -> false, deadline);
+  }
+
+  /**
+   * Runs a command that changes something, and says how far it got.
+   *
+   * @param meaning reads the exit of one that has ended
+   * @param halfway see {@link ChildProcess#settle}
+   * @param mustBeSpared see {@link #start}
+   */
+  public Receipt change(
+      Command command,
+      Function<Exit, Receipt> meaning,
+      BooleanSupplier halfway,
+      BooleanSupplier mustBeSpared,
+      Deadline deadline) {
+    ChildProcess child;
+    try {
+      deadline.check(waitingFor(command));
+      child = start(command, mustBeSpared);
+    } catch (SessionControlException e) {
+      return Receipt.notSent(e);
+    }
+    child.expectAnswer(() -> false, halfway);
+    Exit exit;
+    try {
+      exit = awaitExit(child, command, deadline);
+    } catch (SessionControlException e) {
+      return Receipt.lost(
+          e.reason(), e.getMessage() + (child.isAlive() ? " " + ChildProcess.LEFT_TO_FINISH : ""));
+    }
+    Receipt receipt = meaning.apply(exit);
+    // A refusal would say that whatever has changed was somebody else's doing.
+    return exit.wasKilled() ? Receipt.lost(receipt.reason(), receipt.message()) : receipt;
+  }
+
+  private static Exit awaitExit(ChildProcess child, Command command, Deadline deadline) {
+    child.closeStdin();
+    Capture stdout = child.captureStdout();
+    int code = awaitEnd(child, command, deadline);
+    return new Exit(code, stdout.finalText(), child.stderr().finalText());
+  }
+
+  private static int awaitEnd(ChildProcess child, Command command, Deadline deadline) {
+    try {
+      while (!child.exitsUnlessInterrupted(deadline.remaining())) {
+        deadline.check(waitingFor(command));
+      }
+    } catch (SessionControlException e) {
+      if (!child.stop() || child.wasStopped()) {
+        throw e;
+      }
+    }
+    child.settle();
+    if (child.wasStopped()) {
+      throw closedMeanwhile();
+    }
+    return child.exitCode();
+  }
+
+  private static String waitingFor(Command command) {
+    return "waiting for " + command.program().word();
+  }
+
+  /** Returns what a program says to {@code --version}, asked as {@link #describe} does. */
+  public Optional<Version> version(
+      HarnessContext context, Program program, List<String> homeVariables, Deadline deadline) {
+    return Version.find(describe(context, program, "--version", homeVariables, deadline));
+  }
+
+  /**
+   * Asks a program about itself, as with {@code --version}. Even that makes some write to their
+   * home, so the named variables are pointed at a scratch folder.
+   */
+  public String describe(
+      HarnessContext context,
+      Program program,
+      String flag,
+      List<String> homeVariables,
+      Deadline deadline) {
+    try (ScratchHome home = ScratchHome.create()) {
+      Path scratch = home.folder();
+      Map<String, String> environment = new HashMap<>(context.environment());
+      homeVariables.forEach(variable -> environment.put(variable, scratch.toString()));
+      Exit exit = run(new Command(program, List.of(flag), environment, scratch), deadline);
+      if (exit.code() != 0) {
+        throw SessionControlException.of(
+            Reason.DOOR_FAILED,
+            "`"
+                + program.word()
+                + " "
+                + flag
+                + "` exited with "
+                + exit.code()
+                + ", so its installation needs mending: "
+                + Text.excerpt(exit.stderr()));
+      }
+      return exit.stdout();
+    } catch (IOException e) {
+      throw SessionControlException.builder(
+              Reason.DOOR_FAILED, "No temporary folder could be made: " + FileErrors.why(e) + ".")
+          .cause(e)
+          .build();
+    }
+  }
+
+  /** Returns the ids of the running children and of their descendants. */
+  public synchronized Set<Long> pids() {
+    return running.stream().flatMap(ChildProcess::family).map(ProcessHandle::pid).collect(toSet());
+  }
+
+  @Override
+  public void close() {
+    List<ChildProcess> left;
+    synchronized (this) {
+      closed = true;
+      left = List.copyOf(running);
+      running.clear();
+    }
+    left.forEach(ChildProcess::stop);
+  }
+
+  private static SessionControlException closedMeanwhile() {
+    return SessionControlException.of(Reason.CANCELLED, "The SessionControl was closed.");
+  }
+}

@@ -1,0 +1,62 @@
+package dev.sessioncontrol.host.internal.process;
+
+import dev.sessioncontrol.spi.Deadline;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names one process for good, so that it can be stored and found again. Ids are recycled, so one
+ * counts only together with its start.
+ *
+ * @param start null if it is not known, and then the process is taken for gone
+ */
+public record ProcessIdentity(long pid, @Nullable String start) {
+  private static final Duration GRACE = Duration.ofSeconds(2);
+  private static final Duration POLL = Duration.ofMillis(20);
+
+  public static ProcessIdentity of(long pid) {
+    return new ProcessIdentity(
+        pid, RunningProcess.of(pid).flatMap(RunningProcess::startMark).orElse(null));
+  }
+
+  public boolean isAlive() {
+    return running().isPresent();
+  }
+
+  /** Ends it, and its descendants, since the program may be a launcher of the real one. */
+  public void end(Deadline deadline) {
+    List<ProcessIdentity> family = family();
+    signal(family, false);
+    Deadline grace = Deadline.after(GRACE);
+    while (family.stream().anyMatch(ProcessIdentity::isAlive)) {
+      if (grace.expired()) {
+        signal(family, true);
+      }
+      deadline.pause(POLL, "waiting for process " + pid + " to end");
+    }
+  }
+
+  /** Kills what was only just started and is not wanted after all. It neither waits nor fails. */
+  public void abandon() {
+    signal(family(), true);
+  }
+
+  private List<ProcessIdentity> family() {
+    return Stream.concat(
+            Stream.of(this),
+            running().stream().flatMap(RunningProcess::descendants).map(child -> of(child.pid())))
+        .toList();
+  }
+
+  private static void signal(List<ProcessIdentity> family, boolean kill) {
+    family.forEach(each -> each.running().ifPresent(process -> process.signal(kill)));
+  }
+
+  private Optional<RunningProcess> running() {
+    return RunningProcess.of(pid)
+        .filter(process -> process.startMark().filter(mark -> mark.equals(start)).isPresent());
+  }
+}

@@ -1,0 +1,39 @@
+package dev.sessioncontrol.host.internal.threads;
+
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+
+/** Makes named daemon threads that hold on to no class loader or thread-local of the host. */
+public final class DaemonThreads implements ThreadFactory {
+  private final String purpose;
+
+  public DaemonThreads(String purpose) {
+    this.purpose = purpose;
+  }
+
+  /** Runs a task on a new thread. */
+  public static Thread start(String purpose, Runnable task) {
+    Thread thread = new DaemonThreads(purpose).newThread(task);
+    thread.start();
+    return thread;
+  }
+
+  /** Interrupts an executor's tasks and waits briefly for them, keeping the caller's interrupt. */
+  public static void stop(ExecutorService executor) {
+    executor.shutdownNow();
+    try {
+      executor.awaitTermination(5, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public Thread newThread(Runnable task) {
+    Thread thread = new Thread(null, task, "session-control-" + purpose, 0, false);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(null);
+    return thread;
+  }
+}

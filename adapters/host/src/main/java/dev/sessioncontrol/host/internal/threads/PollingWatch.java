@@ -1,0 +1,217 @@
+package dev.sessioncontrol.host.internal.threads;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionListener;
+import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionProblem;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionWatch;
+import dev.sessioncontrol.internal.AdapterFaults;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.SortKey;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lists a query again each second, and reports what differs. Listing is the one way to see a change
+ * that holds for every store, a remote one included, whoever made it.
+ */
+public final class PollingWatch implements SessionWatch {
+  private static final Duration INTERVAL = Duration.ofSeconds(1);
+
+  /** How long a round waits for a harness. A slower one is taken up by a later round. */
+  private static final Duration PATIENCE = Duration.ofMillis(500);
+
+  private final List<Source> sources;
+  private final SessionQuery query;
+  private final SessionListener listener;
+  private final ExecutorService threads;
+  private final Duration timeout;
+  private final Consumer<SessionWatch> onClose;
+  private final Thread thread = new DaemonThreads("watch").newThread(this::run);
+  private final ReentrantLock delivery = new ReentrantLock();
+  private volatile boolean closed;
+
+  /** One harness's last good rows, and the listing of it that is under way. */
+  private static final class Source {
+    final HarnessId harness;
+    final Function<Deadline, SessionPage> listing;
+    List<SessionRow> rows = List.of();
+    List<SessionProblem> problems = List.of();
+    @Nullable Future<SessionPage> pending;
+    Deadline deadline = Deadline.after(Duration.ZERO);
+
+    Source(Map.Entry<HarnessId, Function<Deadline, SessionPage>> entry) {
+      harness = entry.getKey();
+      listing = entry.getValue();
+    }
+  }
+
+  /** Each listing gives one harness's first page of the query, and is run on one of the threads. */
+  public PollingWatch(
+      Map<HarnessId, Function<Deadline, SessionPage>> listings,
+      SessionQuery query,
+      SessionListener listener,
+      ExecutorService threads,
+      Duration timeout,
+      Consumer<SessionWatch> onClose) {
+    if (query.cursor().isPresent()) {
+      throw Checks.badArgument("A watch starts at the newest row, so cursor must be unset.");
+    }
+    this.sources = listings.entrySet().stream().map(Source::new).toList();
+    this.query = query;
+    this.listener = requireNonNull(listener, "listener");
+    this.threads = threads;
+    this.timeout = timeout;
+    this.onClose = onClose;
+  }
+
+  public void start() {
+    thread.start();
+  }
+
+  /** Does not wait for a call of the listener, which may itself be waiting for the caller. */
+  @Override
+  public void close() {
+    closed = true;
+    onClose.accept(this);
+    if (delivery.tryLock()) {
+      if (delivery.getHoldCount() == 1) {
+        thread.interrupt();
+      }
+      delivery.unlock();
+    }
+  }
+
+  private void run() {
+    try {
+      Map<SessionRef, SessionRow> shown = null;
+      List<SessionProblem> reported = List.of();
+      while (!closed) {
+        Deadline nextRound = Deadline.after(INTERVAL);
+        Map<SessionRef, SessionRow> rows = look(shown == null ? INTERVAL.plus(PATIENCE) : PATIENCE);
+        if (shown == null) {
+          deliver(() -> listener.onRows(List.copyOf(rows.values())));
+        } else {
+          deliverDifference(shown, rows);
+        }
+        shown = rows;
+        List<SessionProblem> problems =
+            sources.stream().flatMap(source -> source.problems.stream()).toList();
+        if (!problems.equals(reported)) {
+          deliver(() -> listener.onProblems(problems));
+          reported = problems;
+        }
+        TimeUnit.NANOSECONDS.sleep(closed ? 0 : nextRound.remaining().toNanos());
+      }
+    } catch (InterruptedException | RejectedExecutionException e) {
+      // The watch or its control was closed.
+    } finally {
+      sources.stream()
+          .map(source -> source.pending)
+          .filter(Objects::nonNull)
+          .forEach(pending -> pending.cancel(true));
+    }
+  }
+
+  private Map<SessionRef, SessionRow> look(Duration patience) throws InterruptedException {
+    for (Source source : sources) {
+      if (source.pending == null) {
+        Deadline deadline = Deadline.after(timeout);
+        source.deadline = deadline;
+        source.pending = threads.submit(() -> source.listing.apply(deadline));
+      }
+    }
+    Deadline round = Deadline.after(patience);
+    for (Source source : sources) {
+      collect(source, requireNonNull(source.pending), round);
+    }
+    Map<SessionRef, SessionRow> rows = new LinkedHashMap<>();
+    sources.stream()
+        .flatMap(source -> source.rows.stream())
+        .sorted(Comparator.comparing(SortKey::of))
+        .limit(query.limit())
+        .forEach(row -> rows.put(row.ref(), row));
+    return rows;
+  }
+
+  private static void collect(Source source, Future<SessionPage> pending, Deadline round)
+      throws InterruptedException {
+    HarnessId harness = source.harness;
+    try {
+      SessionPage page = pending.get(round.remaining().toNanos(), TimeUnit.NANOSECONDS);
+      source.rows = page.sessions();
+      source.problems = page.problems();
+      source.pending = null;
+    } catch (ExecutionException e) {
+      source.problems =
+          List.of(
+              e.getCause() instanceof SessionControlException error
+                  ? SessionProblem.failed(harness, error.reason(), error.getMessage())
+                  : SessionProblem.failed(
+                      harness,
+                      Reason.STORE_UNREADABLE,
+                      AdapterFaults.describe(requireNonNullElse(e.getCause(), e))));
+      source.pending = null;
+    } catch (TimeoutException e) {
+      // It stays pending, so that a harness which is stuck never holds more than one thread.
+      if (source.deadline.expired()) {
+        source.problems =
+            List.of(
+                SessionProblem.failed(
+                    harness, Reason.TIMED_OUT, "Timed out while reading " + harness + "."));
+      }
+    }
+  }
+
+  private void deliverDifference(
+      Map<SessionRef, SessionRow> shown, Map<SessionRef, SessionRow> rows) {
+    shown.values().stream()
+        .filter(row -> !rows.containsKey(row.ref()))
+        .forEach(row -> deliver(() -> listener.onRemoved(row)));
+    for (SessionRow row : rows.values()) {
+      SessionRow earlier = shown.get(row.ref());
+      if (earlier == null) {
+        deliver(() -> listener.onAdded(row));
+      } else if (!earlier.equals(row)) {
+        deliver(() -> listener.onChanged(row));
+      }
+    }
+  }
+
+  private void deliver(Runnable event) {
+    delivery.lock();
+    try {
+      if (!closed) {
+        event.run();
+      }
+    } catch (RuntimeException e) {
+      System.getLogger("dev.sessioncontrol")
+          .log(System.Logger.Level.WARNING, "A session listener failed", e);
+    } finally {
+      delivery.unlock();
+    }
+  }
+}

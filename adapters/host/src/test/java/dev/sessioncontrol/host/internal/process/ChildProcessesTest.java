@@ -1,0 +1,183 @@
+package dev.sessioncontrol.host.internal.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.fixtures.Shell;
+import dev.sessioncontrol.internal.ShellWords;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.FutureTask;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+@DisabledOnOs(OS.WINDOWS)
+class ChildProcessesTest {
+  @AutoClose private final ChildProcesses children = new ChildProcesses();
+  @TempDir Path folder;
+
+  private ChildProcesses.Exit run(String script) {
+    return children.run(Shell.script(folder, script), Shell.patient());
+  }
+
+  private void awaitFile(String name) {
+    Deadline deadline = Shell.patient();
+    while (!Files.exists(folder.resolve(name))) {
+      deadline.pause(Duration.ofMillis(10), "waiting for " + name);
+    }
+  }
+
+  @Test
+  void aChildGetsOnlyTheGivenEnvironmentAndAClosedInput() throws Exception {
+    ChildProcesses.Exit exit =
+        run("cat; echo \"$ONLY:$HOME:$LC_ALL:$PATH\"; echo oops >&2; exit 3");
+
+    assertThat(exit).isEqualTo(new ChildProcesses.Exit(3, "this:::/usr/bin:/bin:/bin\n", "oops\n"));
+  }
+
+  @Test
+  void aFloodIsDrainedAndBounded() throws Exception {
+    ChildProcesses.Exit exit = run("head -c 20000000 /dev/zero; head -c 20000000 /dev/zero >&2");
+
+    assertThat(List.of(exit.stdout().length(), exit.stderr().length())).containsOnly(64 * 1024);
+  }
+
+  @Test
+  void bothEndsOfALongOutputAreKept() {
+    assertThat(run("echo first >&2; seq 1 200000 >&2; echo last >&2").stderr())
+        .startsWith("first\n1\n")
+        .endsWith("\n200000\nlast\n")
+        .hasSize(Capture.USUAL_LIMIT);
+  }
+
+  @Test
+  void inputLargerThanAPipeComesBackWholeUpToTheLimit() {
+    String text = "é日".repeat(100_000);
+    byte[] input = text.getBytes(UTF_8);
+    Command cat = Shell.script(folder, "cat");
+
+    assertThat(children.run(cat, input, input.length, Shell.patient()).stdout()).isEqualTo(text);
+    assertThatThrownBy(() -> children.run(cat, input, input.length - 2, Shell.patient()))
+        .hasMessageContaining("over 499998 bytes");
+  }
+
+  @Test
+  void aChildThatReadsNoInputStillEndsWithItsDeadline() {
+    Command deaf = Shell.script(folder, "exec sleep 600");
+
+    assertThatThrownBy(
+            () ->
+                children.run(deaf, new byte[1 << 20], 100, Deadline.after(Duration.ofMillis(100))))
+        .hasMessageStartingWith("Timed out");
+    assertThat(children.pids()).isEmpty();
+  }
+
+  @Test
+  void aPathIsLeftAsItIsOnRequest() {
+    assertThat(
+            children
+                .run(Shell.script(folder, "echo $PATH").withPathAsGiven(), Shell.patient())
+                .stdout())
+        .isEqualTo("/usr/bin:/bin\n");
+  }
+
+  @Test
+  void stoppingEndsDescendantsThatIgnoreThePoliteSignal() throws Exception {
+    ChildProcess child =
+        children.start(
+            Shell.script(folder, "trap '' TERM; sleep 600 & touch ready; wait"), () -> false);
+    awaitFile("ready");
+    List<ProcessHandle> family = child.family().toList();
+
+    assertThat(child.stop()).isTrue();
+
+    assertThat(family).hasSizeGreaterThan(1);
+    Deadline deadline = Shell.patient();
+    while (family.stream().anyMatch(process -> process.info().command().isPresent())) {
+      deadline.pause(Duration.ofMillis(10), "waiting for the family to end");
+    }
+  }
+
+  @Test
+  void aChildThatMustBeSparedOutlivesItsDeadlineAndTheClose() throws IOException {
+    Command waiting =
+        Shell.script(folder, "while [ ! -e go ]; do sleep 0.05; done; touch finished");
+
+    Receipt receipt =
+        children.change(
+            waiting,
+            exit -> Receipt.ok(),
+            () -> false,
+            () -> true,
+            Deadline.after(Duration.ofMillis(500)));
+    children.close();
+
+    assertThat(receipt.message()).contains("left to finish");
+    assertThat(receipt.reason()).isEqualTo(Reason.TIMED_OUT);
+    Files.createFile(folder.resolve("go"));
+    awaitFile("finished");
+  }
+
+  @Test
+  void closingCancelsARunningCommand() throws Exception {
+    FutureTask<SessionControlException> running =
+        new FutureTask<>(
+            () ->
+                assertThrows(
+                    SessionControlException.class, () -> run("touch ready; exec sleep 600")));
+    new Thread(running).start();
+    awaitFile("ready");
+
+    children.close();
+
+    assertThat(running.get().reason()).isEqualTo(Reason.CANCELLED);
+  }
+
+  @Test
+  void quotedWordsComeBackFromAShellUnchanged() throws Exception {
+    Random random = new Random(11);
+    int[] alphabet = "a=-~ '\"\\$`!*?#;&|<>(){}[]\n\té日".codePoints().toArray();
+    List<String> words =
+        IntStream.range(0, 300)
+            .mapToObj(
+                n ->
+                    random
+                        .ints(random.nextInt(8), 0, alphabet.length)
+                        .mapToObj(i -> Character.toString(alphabet[i]))
+                        .collect(joining()))
+            .toList();
+
+    assertThat(run("printf '%s\\0' " + ShellWords.join(words)).stdout())
+        .isEqualTo(String.join("\0", words) + "\0");
+  }
+
+  @Test
+  void aCommandThatWasKilledHasNotRefused() {
+    Function<ChildProcesses.Exit, Receipt> failed =
+        exit -> Receipt.refused(Reason.DOOR_FAILED, "exit " + exit.code());
+
+    assertThat(Stream.of("exit 1", "kill -KILL $$"))
+        .map(
+            script ->
+                children.change(Shell.script(folder, script), failed, () -> false, Shell.patient()))
+        .map(Receipt::toString)
+        .containsExactly("REFUSED DOOR_FAILED: exit 1", "LOST DOOR_FAILED: exit 137");
+  }
+}

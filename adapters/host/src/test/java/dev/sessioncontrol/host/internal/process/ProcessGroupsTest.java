@@ -1,0 +1,42 @@
+package dev.sessioncontrol.host.internal.process;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sessioncontrol.host.fixtures.Shell;
+import dev.sessioncontrol.internal.ShellWords;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+@EnabledOnOs(OS.LINUX)
+class ProcessGroupsTest {
+  @AutoClose private final ChildProcesses children = new ChildProcesses();
+  @TempDir Path folder;
+
+  @Test
+  void everyLauncherMakesTheChildTheLeaderOfAGroup() {
+    List<List<String>> launchers =
+        ProcessGroups.LAUNCHERS.stream()
+            .filter(words -> Files.exists(Path.of(words.get(0))))
+            .toList();
+    String leadsItsGroup = "set -- $(cat /proc/$$/stat); [ $1 = $5 ] && echo leader";
+
+    assertThat(children.run(Shell.script(folder, leadsItsGroup), Shell.patient()).stdout())
+        .isEqualTo("leader\n");
+    assertThat(launchers)
+        .isNotEmpty()
+        .map(
+            words ->
+                ShellWords.join(words)
+                    + " /bin/sh -c "
+                    + ShellWords.quote(leadsItsGroup)
+                    + "; true")
+        .map(line -> children.run(Shell.script(folder, line), Shell.patient()).stdout())
+        .containsOnly("leader\n");
+  }
+}

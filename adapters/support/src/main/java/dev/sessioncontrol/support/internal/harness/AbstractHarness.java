@@ -1,0 +1,159 @@
+package dev.sessioncontrol.support.internal.harness;
+
+import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Version;
+import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Batch;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.WarmPool;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The skeleton of a harness. It finds the home for each call, and holds the rules that go with one:
+ * no home has no conversations, a resume command carries its home, a probe reports a later
+ * generation of the store, and closing ends every process.
+ *
+ * @param <H> what the adapter needs to know of a home
+ */
+public abstract class AbstractHarness<H extends Home> implements Harness {
+  protected final HarnessContext context;
+  protected final HarnessProgram program;
+  private final String homeVariable;
+  private final List<WarmPool<?, ?>> pools = new ArrayList<>();
+
+  /** Takes the program, and the variable to name to a user whose home is not known. */
+  protected AbstractHarness(HarnessProgram program, String homeVariable) {
+    this.context = program.context;
+    this.program = program;
+    this.homeVariable = homeVariable;
+  }
+
+  /** Applies the harness's own rules for where its home is. */
+  protected abstract Optional<H> locate(StoreAddress address);
+
+  protected abstract Optional<SessionRow> findIn(H home, SessionRef ref, Deadline deadline);
+
+  /** Offers the page the rows of a home that come after a key. */
+  protected abstract void listIn(
+      H home, SessionQuery query, @Nullable SortKey after, PageCollector page, Deadline deadline);
+
+  /** Binds the change's door to its home. Nothing, or {@code UNSUPPORTED}, declines that door. */
+  protected abstract Optional<Attempt> attempt(Change<H> change, Deadline deadline);
+
+  /** Does as {@link #transcript}. By default the harness keeps none. */
+  protected void transcriptIn(H home, SessionRow row, TranscriptCollector page, Deadline deadline) {
+    Harness.super.transcript(row, page, deadline);
+  }
+
+  /** Returns the resume command, all but its variables; null if the harness has none. */
+  protected ResumeCommand.@Nullable Builder resumeIn(H home, SessionRow row, Deadline deadline) {
+    return null;
+  }
+
+  /** Adds which doors are closed; a failure closes all. By default every door needs the program. */
+  protected void probeDoors(HarnessInfo.Builder info, Deadline deadline) {
+    probeProgram(info, deadline);
+    program.usable(deadline);
+  }
+
+  /** Adds the program and its version, or throws what keeps them from being known. */
+  protected final void probeProgram(HarnessInfo.Builder info, Deadline deadline) {
+    info.program(program.locate().path().toString());
+    program.version(deadline).map(Version::toString).ifPresent(info::version);
+  }
+
+  /** Returns a pool of warm helper processes that is closed with this harness. */
+  protected final <K, W extends WarmPool.Helper> WarmPool<K, W> newPool() {
+    WarmPool<K, W> pool = new WarmPool<>();
+    pools.add(pool);
+    return pool;
+  }
+
+  /** Returns the home that a conversation is read from. */
+  protected final H homeOf(SessionRef ref) {
+    return require(StoreAddress.of(context, ref.profile()));
+  }
+
+  @Override
+  public final Optional<SessionRow> find(SessionRef ref, Deadline deadline) {
+    return locate(StoreAddress.of(context, ref.profile()))
+        .flatMap(home -> findIn(home, ref, deadline));
+  }
+
+  @Override
+  public final SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
+    PageCollector page = new PageCollector(context.harness(), query, after);
+    locate(StoreAddress.of(context, Optional.empty()))
+        .ifPresent(home -> listIn(home, query, after, page, deadline));
+    return page.toPage();
+  }
+
+  @Override
+  public final Optional<Attempt> prepare(
+      SessionVerb verb,
+      SessionDoor door,
+      SessionMutation mutation,
+      Batch batch,
+      Deadline deadline) {
+    H home = require(StoreAddress.of(context, mutation));
+    return attempt(new Change<>(verb, door, mutation, batch, home, program), deadline);
+  }
+
+  @Override
+  public final void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
+    transcriptIn(homeOf(row.ref()), row, page, deadline);
+  }
+
+  @Override
+  public final ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
+    H home = homeOf(row.ref());
+    ResumeCommand.Builder command = resumeIn(home, row, deadline);
+    return command == null
+        ? Harness.super.resumeCommand(row, deadline)
+        : command.environment(home.resumeVariables()).build();
+  }
+
+  @Override
+  public final void probe(HarnessInfo.Builder info, Deadline deadline) {
+    Optional<H> home = locate(StoreAddress.of(context, Optional.empty()));
+    home.map(Home::location).ifPresent(info::store);
+    try {
+      probeDoors(info, deadline);
+    } catch (SessionControlException e) {
+      info.allClosed(e.getMessage());
+    }
+    home.ifPresent(found -> found.checkGeneration(deadline));
+  }
+
+  /** Closes what else the adapter holds. Its processes have ended by then. */
+  protected void closeConnections() {}
+
+  /** The helpers go first: one that is in the middle of a change still has a request to answer. */
+  @Override
+  public final void close() {
+    pools.forEach(WarmPool::close);
+    program.close();
+    closeConnections();
+  }
+
+  private H require(StoreAddress address) {
+    return locate(address).orElseThrow(() -> address.unknown(homeVariable));
+  }
+}

@@ -1,0 +1,30 @@
+package dev.sessioncontrol.support.internal.harness;
+
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+
+/**
+ * Runs one command of a harness's CLI to its end.
+ *
+ * @param meaning reads the exit of a command that has ended
+ */
+public record CommandDoor(
+    ChildProcesses processes,
+    HomeEnvironment home,
+    Command command,
+    Function<ChildProcesses.Exit, Receipt> meaning)
+    implements Door {
+  @Override
+  public String ran() {
+    return home.narrate(command);
+  }
+
+  @Override
+  public Receipt open(BooleanSupplier halfway, Deadline deadline) {
+    return processes.change(command, meaning, halfway, deadline);
+  }
+}

@@ -1,0 +1,18 @@
+package dev.sessioncontrol.support.internal.harness;
+
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import java.util.function.BooleanSupplier;
+
+/** One way of asking a harness for one change. */
+public interface Door {
+  /** Returns the action in words, with no secret in them. */
+  String ran();
+
+  /**
+   * Sends the request once, and says how far it got.
+   *
+   * @param halfway from {@link Halfway}, for a door that would have to end a process to give up
+   */
+  Receipt open(BooleanSupplier halfway, Deadline deadline);
+}

@@ -1,0 +1,31 @@
+package dev.sessioncontrol.support.internal.harness;
+
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Deadline;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** One installation's conversations: where they are, and what makes a program use that place. */
+public interface Home {
+  /** Returns the folder, file or URL of the store, to be shown. */
+  String location();
+
+  /** Returns a key that is the same for every spelling of this store and every door to it. */
+  String lockKey();
+
+  /** See {@link Attempt#storePaths}. */
+  List<Path> storePaths();
+
+  /** Returns the variables that lead a resume command here from any shell. */
+  Map<String, String> resumeVariables();
+
+  /**
+   * Refuses a store that a later release of the harness has upgraded. It is asked by a probe and
+   * before every change.
+   *
+   * @throws SessionControlException {@code STORE_UNREADABLE}
+   */
+  default void checkGeneration(Deadline deadline) {}
+}

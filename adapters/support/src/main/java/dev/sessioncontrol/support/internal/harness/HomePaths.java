@@ -1,0 +1,36 @@
+package dev.sessioncontrol.support.internal.harness;
+
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Folders;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** The rules that several harnesses have for the paths in their settings. */
+public final class HomePaths {
+  private HomePaths() {}
+
+  /** Returns whether a folder is the one that the environment leads to by itself. */
+  public static boolean isUsual(Path folder, Optional<Path> usual) {
+    return usual.map(Folders::real).equals(Optional.of(Folders.real(folder)));
+  }
+
+  /** Returns a home that may have been given as the folder of conversations inside it. */
+  public static Path above(String inner, Path given) {
+    Path parent = given.getParent();
+    boolean isInner = given.endsWith(inner) && !Files.isDirectory(given.resolve(inner));
+    return isInner && parent != null ? parent : given;
+  }
+
+  /**
+   * Reads a path that may start with a tilde. A relative one stays so.
+   *
+   * @param setting where it is from, for the error
+   */
+  public static Path expand(String setting, String value, Optional<Path> tilde) {
+    return tilde
+        .filter(home -> value.equals("~") || value.startsWith("~/"))
+        .map(home -> home.resolve(Checks.path(setting, "." + value.substring(1))).normalize())
+        .orElseGet(() -> Checks.path(setting, value));
+  }
+}
