@@ -8,17 +8,32 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.harness.Change;
+import dev.sessioncontrol.support.internal.harness.Door;
 import java.io.IOException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 
 /** Types a slash command into a connection, ours or a host's. */
-public record LiveDoor(SessionConnection connection, String command) {
+public record LiveDoor(SessionConnection connection, String command) implements Door {
+  /** Types the command of a change's door into its mutation's connection. */
+  public static LiveDoor of(Change<?> change) {
+    return of(change.door(), change.mutation());
+  }
+
   public static LiveDoor of(SessionDoor door, SessionMutation mutation) {
     return new LiveDoor(mutation.connection().orElseThrow(), door.slashCommand().orElseThrow());
   }
 
+  @Override
   public String ran() {
     return connection.ref().harness() + " live session: " + command;
+  }
+
+  /** No process is ended to give up, so a change that is halfway needs no care. */
+  @Override
+  public Receipt open(BooleanSupplier halfway, Deadline deadline) {
+    return open(deadline);
   }
 
   /** Whatever the agent answers counts as "ok": its words are no proof either way. */
