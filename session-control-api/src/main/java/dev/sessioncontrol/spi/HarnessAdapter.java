@@ -14,7 +14,8 @@ public interface HarnessAdapter {
   HarnessId id();
 
   /**
-   * Returns a third party's doors for a verb, best first. Built-in harnesses use the door table.
+   * Returns the doors for a verb, best first. They win over the library's table, which is used for
+   * a built-in harness's verb when this returns none.
    */
   default List<SessionDoor> doors(SessionVerb verb) {
     return List.of();

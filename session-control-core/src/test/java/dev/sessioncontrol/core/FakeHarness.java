@@ -17,6 +17,8 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.BuiltIn;
+import dev.sessioncontrol.internal.ResetMarks;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -62,6 +64,7 @@ final class FakeHarness implements HarnessAdapter, Harness {
     String incarnation = "first";
     int revision;
     boolean pristine;
+    boolean markIsUnread;
     boolean bystander;
     Activity activity = Activity.IDLE;
   }
@@ -78,6 +81,7 @@ final class FakeHarness implements HarnessAdapter, Harness {
   volatile Door door = (work, deadline) -> work.get();
   volatile Predicate<SessionDoor> opens = any -> true;
   volatile Runnable onRead = () -> {};
+  volatile Map<SessionVerb, List<SessionDoor>> declared;
   volatile boolean canStop;
   volatile boolean closed;
   volatile List<Path> storePaths = List.of();
@@ -91,6 +95,12 @@ final class FakeHarness implements HarnessAdapter, Harness {
 
   FakeHarness(HarnessId id) {
     this.id = id;
+    this.declared =
+        BuiltIn.HARNESSES.contains(id)
+            ? Map.of()
+            : Map.of(
+                SessionVerb.DELETE,
+                List.of(SessionDoor.of(SessionDoor.Kind.CLI, SessionDoor.Need.PROGRAM)));
   }
 
   static SessionControlException failure(Reason reason, Effect effect, Executable call) {
@@ -140,9 +150,7 @@ final class FakeHarness implements HarnessAdapter, Harness {
 
   @Override
   public List<SessionDoor> doors(SessionVerb verb) {
-    return verb == SessionVerb.DELETE
-        ? List.of(SessionDoor.of(SessionDoor.Kind.CLI, SessionDoor.Need.PROGRAM))
-        : List.of();
+    return declared.getOrDefault(verb, List.of());
   }
 
   @Override
@@ -339,7 +347,7 @@ final class FakeHarness implements HarnessAdapter, Harness {
           .traces(Stream.concat(Stream.of(Trace.flag("row", stored.archived)), file).toList())
           .incarnation(stored.incarnation)
           .storedTitle(stored.title)
-          .resetMark("revision " + stored.revision)
+          .resetMark(stored.markIsUnread ? ResetMarks.UNREAD : "revision " + stored.revision)
           .pristine(stored.pristine)
           .activity(stored.activity)
           .build();

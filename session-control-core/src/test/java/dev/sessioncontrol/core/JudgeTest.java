@@ -48,6 +48,21 @@ class JudgeTest {
   }
 
   @Test
+  void aMarkThatCannotBeReadBackIsNeitherAResetNorNone() {
+    alsoDoes(() -> harness.store.get("target").markIsUnread = true);
+
+    failure(Reason.NOT_VERIFIED, Effect.UNKNOWN, () -> control.reset(target));
+  }
+
+  @Test
+  void aMarkThatOnlyBecomesReadableIsNoReset() {
+    harness.store.get("target").markIsUnread = true;
+    alsoDoes(() -> harness.store.get("target").markIsUnread = false);
+
+    failure(Reason.NOT_VERIFIED, Effect.NONE, () -> control.reset(target));
+  }
+
+  @Test
   void anArchiveThatLosesAPartFails() {
     alsoDoes(() -> harness.store.get("target").file = null);
 

@@ -10,6 +10,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.WhenBusy;
+import dev.sessioncontrol.internal.BuiltIn;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
@@ -104,7 +105,9 @@ public final class InMemoryHarness implements HarnessAdapter {
 
   @Override
   public List<SessionDoor> doors(SessionVerb verb) {
-    return List.of(SessionDoor.of(SessionDoor.Kind.STORE));
+    return BuiltIn.HARNESSES.contains(id())
+        ? List.of()
+        : List.of(SessionDoor.of(SessionDoor.Kind.STORE));
   }
 
   @Override

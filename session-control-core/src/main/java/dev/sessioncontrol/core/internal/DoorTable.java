@@ -16,7 +16,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** The doors of the built-in harnesses, best first. This is all that core knows of any of them. */
@@ -109,10 +108,6 @@ final class DoorTable {
               .end());
 
   private DoorTable() {}
-
-  static Set<HarnessId> harnesses() {
-    return ROWS.keySet();
-  }
 
   static Optional<Cell> cell(HarnessId harness, SessionVerb verb) {
     return Optional.ofNullable(ROWS.get(harness)).map(row -> row.get(verb));

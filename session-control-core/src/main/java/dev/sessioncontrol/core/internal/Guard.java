@@ -11,8 +11,8 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.WhenBusy;
+import dev.sessioncontrol.core.internal.verbs.Goal;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Notices;
 import dev.sessioncontrol.internal.Text;
@@ -187,7 +187,7 @@ final class Guard {
                     .max(Comparator.naturalOrder())
                     .orElse(Activity.IDLE))
             .useMark(UseSincePlan.mark(subjects()))
-            .reversible(goal.reversible());
+            .reversible(!goal.discards());
     if (changes()) {
       plan.wouldRun(wouldRun)
           .affected(goal.takenAlong(before).stream().map(Observation::row).toList())
@@ -198,7 +198,7 @@ final class Guard {
 
   /** A LIVE door's own connection keeps the conversation busy, so that is no cause to refuse. */
   private Stream<Observation> guarded() {
-    boolean exempt = !changes() || goal.verb() == SessionVerb.RENAME;
+    boolean exempt = !changes() || !goal.disturbsUse();
     boolean isLive = door.kind() == SessionDoor.Kind.LIVE;
     return before.observations().stream()
         .filter(seen -> !exempt && seen.role() != Role.BYSTANDER)

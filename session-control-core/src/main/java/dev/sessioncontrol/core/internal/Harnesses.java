@@ -9,6 +9,7 @@ import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.AdapterFaults;
+import dev.sessioncontrol.internal.BuiltIn;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
@@ -24,7 +25,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** The adapters of one control, opened, and the doors that each has. */
 final class Harnesses implements AutoCloseable {
@@ -105,22 +105,20 @@ final class Harnesses implements AutoCloseable {
         "No adapter for " + harness + " is loaded. Adapters here: " + opened.keySet() + ".");
   }
 
-  /** Returns the table's cell, or for a third party's harness what its adapter declares. */
+  /** Returns the doors that the adapter declares for a verb, or else the table's cell. */
   DoorTable.Cell cell(HarnessId harness, SessionVerb verb) {
     requireNonNull(verb, "verb");
     Opened found = opened.get(harness);
-    return DoorTable.cell(harness, verb).orElseGet(() -> declared(harness, found, verb));
-  }
-
-  private static DoorTable.Cell declared(
-      HarnessId harness, @Nullable Opened found, SessionVerb verb) {
+    DoorTable.Cell declared;
     try {
-      return new DoorTable.Cell(
-          found == null ? List.of() : found.adapter().doors(verb),
-          "Its adapter declares none. Use " + harness + " itself.");
+      declared =
+          new DoorTable.Cell(
+              found == null ? List.of() : List.copyOf(found.adapter().doors(verb)),
+              "Its adapter declares none. Use " + harness + " itself.");
     } catch (RuntimeException | LinkageError e) {
-      return new DoorTable.Cell(List.of(), AdapterFaults.describe(e));
+      declared = new DoorTable.Cell(List.of(), AdapterFaults.describe(e));
     }
+    return declared.doors().isEmpty() ? DoorTable.cell(harness, verb).orElse(declared) : declared;
   }
 
   /** Returns the doors in the order to try them: at least one. */
@@ -139,8 +137,8 @@ final class Harnesses implements AutoCloseable {
   }
 
   private void checkKnown(HarnessId harness) {
-    if (!opened.containsKey(harness) && !DoorTable.harnesses().contains(harness)) {
-      Set<HarnessId> known = new TreeSet<>(DoorTable.harnesses());
+    if (!opened.containsKey(harness) && !BuiltIn.HARNESSES.contains(harness)) {
+      Set<HarnessId> known = new TreeSet<>(BuiltIn.HARNESSES);
       known.addAll(opened.keySet());
       throw SessionControlException.of(
           Reason.UNKNOWN_HARNESS,

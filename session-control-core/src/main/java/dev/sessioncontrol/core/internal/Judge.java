@@ -1,7 +1,5 @@
 package dev.sessioncontrol.core.internal;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
@@ -10,14 +8,14 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.core.internal.verbs.Goal;
 import dev.sessioncontrol.internal.Notices;
+import dev.sessioncontrol.internal.Traces;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Receipt.Status;
 import dev.sessioncontrol.spi.Snapshot;
-import dev.sessioncontrol.spi.Trace;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -120,14 +118,21 @@ final class Judge {
   }
 
   private SessionMutationOutcome ofChange() {
-    List<Observation> missed =
-        subjects().stream().filter(was -> !goal.reached(was, after)).toList();
     Receipt receipt = act.receipt();
+    List<Observation> missed =
+        subjects().stream().filter(was -> !goal.reached(was, after, receipt)).toList();
+    Optional<String> doubt = goal.doubt(before, after, receipt);
+    if (doubt.isPresent()) {
+      throw failure(
+          receipt.reason(),
+          effect(true),
+          receipt.message() + " " + doubt.get() + " " + state(subjects()));
+    }
     if (!missed.isEmpty()) {
       List<SessionRef> strayed = receipt.status() == Status.NOT_SENT ? List.of() : affected(false);
       throw failure(
           receipt.reason(),
-          effect(),
+          effect(false),
           receipt.message()
               + " "
               + state(missed)
@@ -136,7 +141,7 @@ final class Judge {
 
     Observation was = before.target().orElseThrow();
     Optional<Observation> now = after.find(was.ref());
-    boolean deleted = goal.verb() == SessionVerb.DELETE;
+    boolean deleted = goal.removes();
     boolean ours = receipt.status() == Status.OK || receipt.status() == Status.LOST;
     Set<Notice> notices = notices();
     if (receipt.status() == Status.LOST) {
@@ -159,7 +164,7 @@ final class Judge {
         .build();
   }
 
-  private Effect effect() {
+  private Effect effect(boolean inDoubt) {
     Status status = act.receipt().status();
     if (status == Status.NOT_SENT) {
       return Effect.NONE;
@@ -167,28 +172,13 @@ final class Judge {
     if (before.observations().stream().anyMatch(this::moved)) {
       return Effect.PARTIAL;
     }
-    return status == Status.LOST ? Effect.UNKNOWN : Effect.NONE;
+    return inDoubt || status == Status.LOST ? Effect.UNKNOWN : Effect.NONE;
   }
 
-  /** Titles and marks count only for the verbs that set them: a running turn also changes them. */
   private boolean moved(Observation was) {
-    Observation now = Goal.survivor(was, after).orElse(null);
-    if (now == null || !now.traces().containsAll(was.traces())) {
-      return true;
-    }
-    // A further trace in the same place, such as a row that the harness has indexed, is no move.
-    Set<Trace.Place> places = was.traces().stream().map(Trace::place).collect(toSet());
-    if (!now.traces().stream().map(Trace::place).allMatch(places::contains)) {
-      return true;
-    }
-    if (was.role() == Role.BYSTANDER) {
-      return goal.verb() == SessionVerb.RENAME && goal.holdsAlready(now) && !goal.holdsAlready(was);
-    }
-    return switch (goal.verb()) {
-      case RENAME -> !now.storedTitle().equals(was.storedTitle());
-      case NEW, RESET -> !now.resetMark().equals(was.resetMark());
-      case ARCHIVE, UNARCHIVE, DELETE -> false;
-    };
+    return Goal.survivor(was, after)
+        .map(now -> Traces.haveMoved(was.traces(), now.traces()) || goal.touched(was, now))
+        .orElse(true);
   }
 
   private List<Observation> subjects() {

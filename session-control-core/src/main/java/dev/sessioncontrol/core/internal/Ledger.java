@@ -3,8 +3,8 @@ package dev.sessioncontrol.core.internal;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.internal.Router.Route;
+import dev.sessioncontrol.core.internal.verbs.Goal;
 import dev.sessioncontrol.spi.Observation;
 import java.net.URI;
 import java.util.HashMap;
@@ -58,7 +58,7 @@ final class Ledger {
     }
     Goal goal = route.goal();
     Optional<Observation> now = guard.before().target();
-    if (goal.verb() == SessionVerb.DELETE ? now.isPresent() : (now.isEmpty() || guard.changes())) {
+    if (goal.removes() ? now.isPresent() : (now.isEmpty() || guard.changes())) {
       return Optional.empty();
     }
     boolean wentAlong = !cause.ref().equals(ref);

@@ -7,6 +7,7 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.core.internal.verbs.Goal;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Origins;
@@ -25,7 +26,8 @@ final class MutationRules {
   /** Returns the mutation with an exact session, and the control's settings where it had none. */
   static SessionMutation complete(
       SessionVerb verb, SessionMutation mutation, Harnesses.Opened opened) {
-    checkTitle(verb, mutation);
+    Goal.of(verb, mutation).checkArguments();
+    mutation.title().ifPresent(MutationRules::checkTitle);
     HarnessContext context = opened.context();
     // The control's server serves the control's home, and would change a namesake there.
     boolean isElsewhere =
@@ -104,11 +106,7 @@ final class MutationRules {
     return trimmed;
   }
 
-  private static void checkTitle(SessionVerb verb, SessionMutation mutation) {
-    if (mutation.title().isEmpty() && verb != SessionVerb.RENAME) {
-      return;
-    }
-    String title = mutation.title().orElse("");
+  private static void checkTitle(String title) {
     if (title.isEmpty()) {
       throw Checks.badArgument("title is missing or blank.");
     }

@@ -8,6 +8,7 @@ import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionDoor.Need;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.core.internal.verbs.Goal;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
@@ -44,7 +45,8 @@ final class Router {
     List<SessionDoor> doors = harnesses.requireDoors(given.harness(), verb);
     Harnesses.Opened opened = harnesses.require(given.harness());
     SessionMutation mutation = MutationRules.complete(verb, given, opened);
-    checkTargetIsNamed(verb, mutation, doors);
+    Goal goal = Goal.of(verb, mutation);
+    checkTargetIsNamed(goal, doors);
 
     SessionControlException firstRefusal = null;
     for (SessionDoor door : doors) {
@@ -54,7 +56,7 @@ final class Router {
       try {
         Optional<Attempt> attempt = opened.harness().prepare(verb, door, mutation, batch, deadline);
         if (attempt.isPresent()) {
-          return new Route(new Goal(verb, mutation), opened.adapter(), door, attempt.get());
+          return new Route(goal, opened.adapter(), door, attempt.get());
         }
       } catch (RuntimeException | LinkageError e) {
         SessionControlException refusal = Failures.describe(e, Reason.DOOR_FAILED);
@@ -69,16 +71,16 @@ final class Router {
         : unmetNeed(verb, mutation, doors.get(doors.size() - 1));
   }
 
-  private static void checkTargetIsNamed(
-      SessionVerb verb, SessionMutation mutation, List<SessionDoor> doors) {
-    String action = mutation.harness() + " " + verb.wireName();
+  private static void checkTargetIsNamed(Goal goal, List<SessionDoor> doors) {
+    SessionMutation mutation = goal.mutation();
+    String action = mutation.harness() + " " + goal.verb().wireName();
     if (doors.stream().allMatch(door -> door.needs().contains(Need.SURFACE))) {
       if (mutation.surface().orElse("").isEmpty()) {
         throw Checks.badArgument(action + " needs a surface.");
       }
     } else if (mutation.surface().isPresent()) {
       throw Checks.badArgument(action + " takes no surface.");
-    } else if (verb != SessionVerb.NEW && mutation.session().isEmpty()) {
+    } else if (!goal.creates() && mutation.session().isEmpty()) {
       throw Checks.badArgument(action + " needs a session.");
     }
   }

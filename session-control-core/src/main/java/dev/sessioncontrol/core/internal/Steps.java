@@ -10,6 +10,7 @@ import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.core.internal.Router.Route;
+import dev.sessioncontrol.host.internal.threads.Interrupts;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -178,19 +179,16 @@ final class Steps {
 
   /** Observes with the interrupt flag put aside, since even a cancelled call is owed the truth. */
   private Snapshot readBack(Snapshot before, Receipt receipt) {
-    boolean interrupted = Thread.interrupted();
+    boolean interrupted = Thread.currentThread().isInterrupted();
+    boolean hurried = interrupted || deadline.remaining().compareTo(READ_BACK) < 0;
     try {
-      boolean hurried = interrupted || deadline.remaining().compareTo(READ_BACK) < 0;
-      return attempt.after(before, receipt, hurried ? Deadline.after(READ_BACK) : deadline);
+      return Interrupts.putAside(
+          () -> attempt.after(before, receipt, hurried ? Deadline.after(READ_BACK) : deadline));
     } catch (RuntimeException | LinkageError e) {
       if (!interrupted && Thread.currentThread().isInterrupted()) {
         return readBack(before, receipt);
       }
       throw e;
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
     }
   }
 }

@@ -13,6 +13,7 @@ import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.core.internal.verbs.Goal;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
@@ -131,7 +132,7 @@ class JudgePropertyTest {
           }
         });
     Goal goal =
-        new Goal(given.verb, SessionMutation.builder(ref(Role.TARGET, 0)).title(WANTED).build());
+        Goal.of(given.verb, SessionMutation.builder(ref(Role.TARGET, 0)).title(WANTED).build());
     Judge.Act act = new Judge.Act(SessionDoor.of(SessionDoor.Kind.CLI), "ran", answer, List.of());
     try {
       return Judge.verdict(goal, before.build(), act, after.build());

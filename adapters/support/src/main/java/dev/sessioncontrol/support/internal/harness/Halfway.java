@@ -1,11 +1,10 @@
 package dev.sessioncontrol.support.internal.harness;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.threads.Interrupts;
+import dev.sessioncontrol.internal.Traces;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
@@ -51,8 +50,7 @@ public final class Halfway {
     for (Observation was : before.observations()) {
       if (was.role() != Observation.Role.BYSTANDER) {
         List<Trace> traces = now.find(was.ref()).map(Observation::traces).orElse(List.of());
-        begun |=
-            !traces.containsAll(was.traces()) || !places(was.traces()).containsAll(places(traces));
+        begun |= Traces.haveMoved(was.traces(), traces);
         unfinished |= !isFinished(verb, traces);
       }
     }
@@ -63,12 +61,8 @@ public final class Halfway {
     return switch (verb) {
       case DELETE -> now.isEmpty();
       case ARCHIVE, UNARCHIVE ->
-          places(now).equals(Set.of(Trace.Place.of(verb == SessionVerb.ARCHIVE)));
+          Traces.places(now).equals(Set.of(Trace.Place.of(verb == SessionVerb.ARCHIVE)));
       case NEW, RESET, RENAME -> true;
     };
-  }
-
-  private static Set<Trace.Place> places(List<Trace> traces) {
-    return traces.stream().map(Trace::place).collect(toSet());
   }
 }

@@ -1,0 +1,51 @@
+package dev.sessioncontrol.core.internal.verbs;
+
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.spi.Observation;
+import dev.sessioncontrol.spi.Observation.Role;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.spi.Snapshot;
+import java.util.Optional;
+
+/** Rename: the stored title is the new one. */
+final class Rename extends Goal {
+  Rename(SessionMutation mutation) {
+    super(SessionVerb.RENAME, mutation);
+  }
+
+  @Override
+  public void checkArguments() {
+    if (mutation().title().isEmpty()) {
+      throw Checks.badArgument("title is missing or blank.");
+    }
+  }
+
+  @Override
+  public boolean holdsAlready(Observation seen) {
+    return mutation().title().equals(Optional.of(seen.storedTitle()));
+  }
+
+  @Override
+  public boolean reached(Observation was, Snapshot after, Receipt receipt) {
+    return survivor(was, after).filter(this::holdsAlready).isPresent();
+  }
+
+  @Override
+  public String evidence(Observation seen) {
+    return "the stored title is the new one";
+  }
+
+  /** A bystander's title is the door's doing only if it has become the new one. */
+  @Override
+  public boolean touched(Observation was, Observation now) {
+    return !now.storedTitle().equals(was.storedTitle())
+        && (was.role() != Role.BYSTANDER || holdsAlready(now));
+  }
+
+  @Override
+  public boolean disturbsUse() {
+    return false;
+  }
+}

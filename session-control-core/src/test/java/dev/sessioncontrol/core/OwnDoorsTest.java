@@ -1,0 +1,45 @@
+package dev.sessioncontrol.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.BuiltIn;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class OwnDoorsTest {
+  private static final SessionDoor OWN = SessionDoor.of(SessionDoor.Kind.HTTP);
+
+  private final FakeHarness harness = new FakeHarness(HarnessId.GEMINI);
+  private final SessionRef ref = harness.add("target");
+  @AutoClose private final SessionControl control = FakeHarness.builder(harness).build();
+
+  @Test
+  void anAdaptersDoorWinsOverTheTablesDoor() {
+    harness.declared = Map.of(SessionVerb.DELETE, List.of(OWN));
+
+    assertThat(control.delete(ref).door()).isEqualTo(OWN);
+    assertThat(harness.opened).containsExactly(OWN);
+  }
+
+  @Test
+  void anAdaptersDoorWinsOverTheTablesRefusalAndLeavesItsOtherVerbs() {
+    harness.declared = Map.of(SessionVerb.ARCHIVE, List.of(OWN));
+
+    assertThat(control.archive(ref).door()).isEqualTo(OWN);
+    assertThat(control.controlledVerbs(HarnessId.GEMINI))
+        .containsExactly(SessionVerb.ARCHIVE, SessionVerb.DELETE);
+    assertThat(control.harnesses().get(0).doors(SessionVerb.ARCHIVE)).containsExactly(OWN);
+  }
+
+  @Test
+  void everyBuiltInHarnessHasADoorInTheTable() {
+    assertThat(BuiltIn.HARNESSES).allMatch(id -> !control.controlledVerbs(id).isEmpty());
+  }
+}
