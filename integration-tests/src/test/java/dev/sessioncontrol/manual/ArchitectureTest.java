@@ -31,17 +31,18 @@ import org.junit.jupiter.api.Test;
  */
 class ArchitectureTest {
   private static final String ROOT = "dev.sessioncontrol";
+  private static final String HOST = ROOT + ".host..";
   private static final List<String> API =
       List.of(ROOT, ROOT + ".spi", ROOT + ".internal", "java..", "org.jspecify..");
   private static final Pattern NOT_THE_LIBRARY =
       Pattern.compile(".*/dev/sessioncontrol/(cli|it|manual)/.*");
-  private static final JavaClasses LIBRARY =
+  static final JavaClasses LIBRARY =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .withImportOption(location -> !location.matches(NOT_THE_LIBRARY))
           .importPackages(ROOT);
 
-  private static List<String> adapterPackages() {
+  static List<String> adapterPackages() {
     return ServiceLoader.load(HarnessAdapter.class).stream()
         .map(provider -> provider.type().getPackageName() + "..")
         .toList();
@@ -87,7 +88,7 @@ class ArchitectureTest {
         .check(LIBRARY);
   }
 
-  private static DescribedPredicate<JavaAccess<?>> matching(String pattern) {
+  static DescribedPredicate<JavaAccess<?>> matching(String pattern) {
     return DescribedPredicate.describe(
         pattern, access -> access.getTarget().getFullName().matches(pattern));
   }
@@ -100,12 +101,14 @@ class ArchitectureTest {
       "okio..",
       "org.sqlite..",
       "com.github.luben..",
+      HOST,
       ROOT + ".support.."
     };
-    Stream.of(ROOT, ROOT + ".spi", ROOT + ".internal", ROOT + ".core..")
+    Stream.of(ROOT, ROOT + ".spi", ROOT + ".internal", HOST)
         .forEach(ArchitectureTest::assertUsesOnlyTheApiAnd);
+    assertUsesOnlyTheApiAnd(ROOT + ".core..", HOST);
     assertUsesOnlyTheApiAnd(ROOT + ".json..", "com.fasterxml..");
-    assertUsesOnlyTheApiAnd(ROOT + ".testkit..", "org.junit..");
+    assertUsesOnlyTheApiAnd(ROOT + ".testkit..", HOST, "org.junit..");
     assertUsesOnlyTheApiAnd(ROOT + ".support..", libraries);
     adapterPackages().forEach(adapter -> assertUsesOnlyTheApiAnd(adapter, libraries));
   }
@@ -114,12 +117,13 @@ class ArchitectureTest {
   void extensionsKnowNoCoreAndNoAdapterAndTheClientNoServer() {
     String json = ROOT + ".json..";
     String support = ROOT + ".support..";
-    assertUsesOnlyTheApiAnd(ROOT + ".server..", json, "org.apache.hc..", "jdk.net");
-    assertUsesOnlyTheApiAnd(ROOT + ".remote..", json, "org.apache.hc..", "javax.net..");
-    assertUsesOnlyTheApiAnd(ROOT + ".opencoderuns..", support, "com.fasterxml..");
+    assertUsesOnlyTheApiAnd(ROOT + ".server..", json, HOST, "org.apache.hc..", "jdk.net");
+    assertUsesOnlyTheApiAnd(ROOT + ".remote..", json, HOST, "org.apache.hc..", "javax.net..");
+    assertUsesOnlyTheApiAnd(ROOT + ".opencoderuns..", support, HOST, "com.fasterxml..");
     assertUsesOnlyTheApiAnd(
         ROOT + ".supervisor..",
         support,
+        HOST,
         ROOT + ".server",
         "com.fasterxml..",
         "org.sqlite..",
@@ -158,7 +162,7 @@ class ArchitectureTest {
         .should()
         .accessTargetWhere(
             matching(
-                ".*(Files\\.(write|delete|move|copy|create|set|newOutput|newBufferedWriter|newByteChannel)|FileChannel\\.open|FileTrees\\.|java\\.sql\\.).*"))
+                ".*(Files\\.(write|delete|move|copy|create|set|newOutput|newBufferedWriter|newByteChannel)|FileChannel\\.open|FileTrees\\.|StateFiles\\.|HeldLock\\.|java\\.sql\\.).*"))
         .check(LIBRARY);
   }
 

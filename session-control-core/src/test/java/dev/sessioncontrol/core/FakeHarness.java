@@ -239,6 +239,7 @@ final class FakeHarness implements HarnessAdapter, Harness {
     @Override
     public Optional<String> version(Deadline deadline) {
       onVersion.run();
+      deadline.check("asking for the version");
       return Optional.of(version);
     }
 

@@ -16,6 +16,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.spi.Receipt;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -98,6 +99,24 @@ class NoticesTest {
                 Stream.of("a", "b").map(harness::add).map(SessionMutation::of).toList()))
         .allMatch(result -> result.orElseThrow().deleted());
     assertThat(doorsOpenedByThen).containsExactly(1);
+  }
+
+  @Test
+  void anItemThatTimesOutDoesNotCostTheLaterOnesTheirNotice() {
+    harness.version = "9.0.0";
+    harness.door =
+        (work, deadline) ->
+            deadline.remaining().toSeconds() == 0 ? FakeHarness.hang(deadline) : work.get();
+    SessionMutation slow =
+        SessionMutation.builder(harness.add("a")).timeout(Duration.ofMillis(200)).build();
+
+    SessionMutationOutcome later =
+        control
+            .mutateAll(SessionVerb.DELETE, List.of(slow, SessionMutation.of(harness.add("b"))))
+            .get(1)
+            .orElseThrow();
+
+    assertThat(codes(later.notices())).containsExactly("untested_version");
   }
 
   @ParameterizedTest

@@ -15,7 +15,10 @@ final class VersionCheck {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(15);
 
   /** What a batch has learnt, so that a program which is slow to tell its version is asked once. */
-  private record Learnt(Optional<Notice> notice) {}
+  private static final class Learnt {
+    boolean settled;
+    Optional<Notice> notice = Optional.empty();
+  }
 
   private VersionCheck() {}
 
@@ -29,11 +32,12 @@ final class VersionCheck {
                 .version(brief)
                 .flatMap(found -> TestedVersions.notice(route.adapter(), found));
     List<Object> asked = List.of(route.store(), route.door(), route.mutation().baseUrl());
-    return batch
-        .once(
-            Learnt.class,
-            asked,
-            () -> new Learnt(Failures.orElse(Optional.empty(), "asking for a version", ask)))
-        .notice();
+    Learnt learnt = batch.once(Learnt.class, asked, Learnt::new);
+    if (!learnt.settled) {
+      // An item whose door has used up its time may get no answer, so the next one asks again.
+      learnt.settled = !deadline.expired();
+      learnt.notice = Failures.orElse(Optional.empty(), "asking for a version", ask);
+    }
+    return learnt.notice;
   }
 }
