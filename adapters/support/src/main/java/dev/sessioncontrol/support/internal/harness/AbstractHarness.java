@@ -23,6 +23,7 @@ import dev.sessioncontrol.support.internal.WarmPool;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,6 +78,17 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
   protected final void probeProgram(HarnessInfo.Builder info, Deadline deadline) {
     info.program(program.locate().path().toString());
     program.version(deadline).map(Version::toString).ifPresent(info::version);
+  }
+
+  /** Closes each verb for which a check throws, with that failure's message. */
+  protected static void probeVerbs(HarnessInfo.Builder info, Consumer<SessionVerb> check) {
+    for (SessionVerb verb : SessionVerb.values()) {
+      try {
+        check.accept(verb);
+      } catch (SessionControlException e) {
+        info.closed(verb, e.getMessage());
+      }
+    }
   }
 
   /** Returns a pool of warm helper processes that is closed with this harness. */

@@ -11,13 +11,24 @@ import java.util.function.Function;
  * Runs one command of a harness's CLI to its end.
  *
  * @param meaning reads the exit of a command that has ended
+ * @param mustBeSpared see {@link ChildProcesses#start}
  */
 public record CommandDoor(
     ChildProcesses processes,
     HomeEnvironment home,
     Command command,
-    Function<ChildProcesses.Exit, Receipt> meaning)
+    Function<ChildProcesses.Exit, Receipt> meaning,
+    BooleanSupplier mustBeSpared)
     implements Door {
+  /** Describes the command of a program that never has to be spared. */
+  public CommandDoor(
+      ChildProcesses processes,
+      HomeEnvironment home,
+      Command command,
+      Function<ChildProcesses.Exit, Receipt> meaning) {
+    this(processes, home, command, meaning, () -> false);
+  }
+
   @Override
   public String ran() {
     return home.narrate(command);
@@ -25,6 +36,6 @@ public record CommandDoor(
 
   @Override
   public Receipt open(BooleanSupplier halfway, Deadline deadline) {
-    return processes.change(command, meaning, halfway, deadline);
+    return processes.change(command, meaning, halfway, mustBeSpared, deadline);
   }
 }

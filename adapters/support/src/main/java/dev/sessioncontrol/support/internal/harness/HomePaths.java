@@ -2,6 +2,7 @@ package dev.sessioncontrol.support.internal.harness;
 
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.spi.HarnessContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -9,6 +10,13 @@ import java.util.Optional;
 /** The rules that several harnesses have for the paths in their settings. */
 public final class HomePaths {
   private HomePaths() {}
+
+  /** Returns the home that the environment leads to: a variable's, or else one in the user's. */
+  public static Optional<Path> usual(HarnessContext context, String variable, String inUserHome) {
+    return context
+        .pathVariable(variable)
+        .or(() -> context.userHome().map(home -> home.resolve(inUserHome)));
+  }
 
   /** Returns whether a folder is the one that the environment leads to by itself. */
   public static boolean isUsual(Path folder, Optional<Path> usual) {
