@@ -348,7 +348,10 @@ final class FakeHarness implements HarnessAdapter, Harness {
           .traces(Stream.concat(Stream.of(Trace.flag("row", stored.archived)), file).toList())
           .incarnation(stored.incarnation)
           .storedTitle(stored.title)
-          .resetMark(stored.markIsUnread ? ResetMarks.UNREAD : "revision " + stored.revision)
+          .resetMark(
+              stored.markIsUnread
+                  ? ResetMarks.unread("no answer came.")
+                  : "revision " + stored.revision)
           .pristine(stored.pristine)
           .activity(stored.activity)
           .build();

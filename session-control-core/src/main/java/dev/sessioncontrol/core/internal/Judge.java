@@ -156,7 +156,7 @@ final class Judge {
     if (deleted && now.isPresent()) {
       notices.add(Notices.other("Another conversation has the id " + was.ref().id() + " now."));
     }
-    return outcome(was, goal.evidence(deleted ? was : now.orElseThrow()))
+    return outcome(was, deleted ? goal.evidence(was) : goal.evidence(was, now.orElseThrow()))
         .row(deleted ? null : now.orElseThrow().row())
         .changed(ours)
         .affected(affected(ours))

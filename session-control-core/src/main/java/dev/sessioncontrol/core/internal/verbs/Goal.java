@@ -63,6 +63,11 @@ public abstract class Goal {
     return traces(seen);
   }
 
+  /** Does the same for a conversation that was not in that state before the door. */
+  public String evidence(Observation was, Observation now) {
+    return evidence(now);
+  }
+
   /** Returns why the snapshots can show neither a success nor that nothing happened. */
   public Optional<String> doubt(Snapshot before, Snapshot after, Receipt receipt) {
     return Optional.empty();

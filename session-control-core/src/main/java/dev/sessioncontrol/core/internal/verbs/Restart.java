@@ -1,5 +1,7 @@
 package dev.sessioncontrol.core.internal.verbs;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.ResetMarks;
@@ -7,6 +9,8 @@ import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.spi.Trace;
+import java.util.List;
 import java.util.Optional;
 
 /** Reset, and new on a conversation or a surface: the harness's own mark has moved. */
@@ -28,21 +32,18 @@ final class Restart extends Goal {
       return false;
     }
     if (isUnread(now)) {
-      return !parts(now).containsAll(parts(was));
+      return !lostTraces(was, now).isEmpty();
     }
-    // After a door that did nothing, it is enough that someone else has left nothing to clear.
-    return haveMarksMoved(was, now)
-        || (now.pristine() && (isUnread(was) || !mayHaveActed(receipt)));
+    if (isNotEndedAsAsked(now)) {
+      // An end for another reason is not the door's work, so it counts only if the door did none.
+      return now.pristine() && !mayHaveActed(receipt);
+    }
+    return isUnread(was) ? now.pristine() : haveMarksMoved(was, now);
   }
 
   @Override
   public Optional<String> doubt(Snapshot before, Snapshot after, Receipt receipt) {
-    boolean metAnother =
-        mayHaveActed(receipt)
-            && after.observations(Role.BYSTANDER).stream()
-                .filter(now -> before.find(now.ref()).isEmpty())
-                .anyMatch(now -> now.row().archived() && !now.resetMark().isEmpty());
-    if (metAnother) {
+    if (mayHaveActed(receipt) && mayHaveMetAnother(before, after)) {
       return Optional.of("The request seems to have met a newer conversation: list them.");
     }
     return before
@@ -50,12 +51,19 @@ final class Restart extends Goal {
         .filter(was -> !reached(was, after, receipt))
         .flatMap(was -> after.find(was.ref()))
         .filter(Restart::isUnread)
-        .map(now -> "What would show a reset could not be read back.");
+        .map(Observation::resetMark);
   }
 
   @Override
   public String evidence(Observation seen) {
-    return isUnread(seen) ? "only " + traces(seen) + " left" : seen.resetMark();
+    return isNotEndedAsAsked(seen) ? traces(seen) : seen.resetMark();
+  }
+
+  @Override
+  public String evidence(Observation was, Observation now) {
+    return isUnread(now)
+        ? lostTraces(was, now).stream().map(lost -> "no " + lost).collect(joining(", "))
+        : evidence(now);
   }
 
   @Override
@@ -68,12 +76,28 @@ final class Restart extends Goal {
     return true;
   }
 
+  /** Returns whether a conversation that began while the door was open has ended by this verb. */
+  private static boolean mayHaveMetAnother(Snapshot before, Snapshot after) {
+    return before.target().filter(Restart::isNotEndedAsAsked).isPresent()
+        && after.observations(Role.BYSTANDER).stream()
+            .anyMatch(now -> before.find(now.ref()).isEmpty() && !isNotEndedAsAsked(now));
+  }
+
+  /** Returns the traces that are gone. One that has only moved, as to the archive, is not. */
+  private static List<Trace> lostTraces(Observation was, Observation now) {
+    return was.traces().stream().filter(trace -> !parts(now).contains(trace.part())).toList();
+  }
+
   private static boolean haveMarksMoved(Observation was, Observation now) {
     return !isUnread(was) && !isUnread(now) && !now.resetMark().equals(was.resetMark());
   }
 
   private static boolean isUnread(Observation seen) {
-    return seen.resetMark().equals(ResetMarks.UNREAD);
+    return ResetMarks.isUnread(seen.resetMark());
+  }
+
+  private static boolean isNotEndedAsAsked(Observation seen) {
+    return seen.resetMark().equals(ResetMarks.NOT_ENDED_AS_ASKED);
   }
 
   private static boolean mayHaveActed(Receipt receipt) {
