@@ -13,6 +13,7 @@ import dev.sessioncontrol.spi.Snapshot;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * The skeleton of an attempt. An adapter says what to read and which door to open. This takes the
@@ -45,7 +46,10 @@ public abstract class AbstractAttempt<H extends Home> implements Attempt {
   protected abstract void readBack(
       Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline);
 
-  /** Says what is read: the store itself, unless the adapter asks the harness. */
+  /**
+   * Says what was read: the store itself, unless the adapter asked the harness. It is asked after
+   * each look, and may depend on that.
+   */
   protected Proof.Source source() {
     return Proof.Source.STORE;
   }
@@ -80,9 +84,7 @@ public abstract class AbstractAttempt<H extends Home> implements Attempt {
   @Override
   public final Snapshot before(Deadline deadline) {
     home.checkGeneration(deadline);
-    Snapshot.Builder snapshot = Snapshot.builder(source());
-    observe(snapshot, deadline);
-    return snapshot.build();
+    return take(snapshot -> observe(snapshot, deadline));
   }
 
   @Override
@@ -92,8 +94,18 @@ public abstract class AbstractAttempt<H extends Home> implements Attempt {
 
   @Override
   public final Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
+    return take(snapshot -> readBack(before, receipt, snapshot, deadline));
+  }
+
+  /** A builder is given its source first, so what a look has found is copied into a second one. */
+  private Snapshot take(Consumer<Snapshot.Builder> look) {
+    Snapshot.Builder draft = Snapshot.builder(Proof.Source.STORE);
+    look.accept(draft);
+    Snapshot found = draft.build();
     Snapshot.Builder snapshot = Snapshot.builder(source());
-    readBack(before, receipt, snapshot, deadline);
+    found.observations().forEach(snapshot::add);
+    found.blockers().forEach(snapshot::blocker);
+    found.notices().forEach(notice -> snapshot.notice(notice.code(), notice.message()));
     return snapshot.build();
   }
 }

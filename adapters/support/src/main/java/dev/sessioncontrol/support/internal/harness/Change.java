@@ -23,6 +23,11 @@ public record Change<H extends Home>(
     return mutation.session().orElseThrow();
   }
 
+  /** Returns the same change in another home, for a harness whose home depends on the door. */
+  public <O extends Home> Change<O> in(O other) {
+    return new Change<>(verb, door, mutation, batch, other, program);
+  }
+
   /** Returns the title that a rename sets. */
   public String title() {
     return mutation.title().orElseThrow();

@@ -6,6 +6,7 @@ import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.support.internal.Refs;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -48,6 +49,11 @@ public final class Leftovers {
     nameIf(file, what, () -> StoreFiles.exists(file) && mentions(file, id));
   }
 
+  /** Names a log that all conversations share, if it has this label, this id and a space. */
+  public void ifLogs(Path log, String label, String id, String what) {
+    nameIf(log, what, () -> StoreFiles.exists(log) && logs(log, label, id));
+  }
+
   private void nameIf(Path place, String what, BooleanSupplier holdsSome) {
     StoreErrors.orReport(
         () -> {
@@ -66,8 +72,21 @@ public final class Leftovers {
     if (batch.size() > 1 && Refs.isUuid(id)) {
       return batch.once(MentionedIds.class, file, () -> new MentionedIds(file)).contains(id);
     }
+    return contains(file, id);
+  }
+
+  private boolean logs(Path log, String label, String id) {
+    if (batch.size() > 1 && MentionedIds.canFind(label, id)) {
+      return batch
+          .once(MentionedIds.class, List.of(log, label), () -> new MentionedIds(log, label))
+          .contains(id);
+    }
+    return contains(log, label + id + " ");
+  }
+
+  private static boolean contains(Path file, String text) {
     try (JsonLines lines = JsonLines.open(file)) {
-      return lines.contains(new JsonLines.Line(0, lines.size()), id);
+      return lines.contains(new JsonLines.Line(0, lines.size()), text);
     } catch (IOException e) {
       throw StoreErrors.unreadable(file, e);
     }
