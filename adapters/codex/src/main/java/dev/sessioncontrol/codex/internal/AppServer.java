@@ -28,9 +28,9 @@ final class AppServer implements WarmPool.Helper {
   private final Future<JsonNode> greeting;
   private final AtomicReference<@Nullable String> indexAtStart = new AtomicReference<>();
 
-  AppServer(ChildProcesses children, Command command, CodexHome home) {
+  AppServer(ChildProcesses processes, Command command, CodexHome home) {
     this.home = home;
-    this.child = children.start(command, () -> Backfill.isUnderWay(home));
+    this.child = processes.start(command, () -> Backfill.isUnderWay(home));
     this.rpc = new LineRpc(child, RpcHandler.NONE);
     ObjectNode params = Json.object();
     params.putObject("clientInfo").put("name", "session-control").put("version", "1");

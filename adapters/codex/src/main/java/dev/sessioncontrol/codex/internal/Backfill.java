@@ -1,6 +1,7 @@
 package dev.sessioncontrol.codex.internal;
 
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.threads.Interrupts;
 import dev.sessioncontrol.spi.Deadline;
 import java.time.Duration;
 import java.util.Optional;
@@ -20,7 +21,10 @@ final class Backfill {
   private Backfill() {}
 
   static boolean isUnderWay(CodexHome home) {
-    boolean interrupted = Thread.interrupted();
+    return Interrupts.putAside(() -> watchStart(home));
+  }
+
+  private static boolean watchStart(CodexHome home) {
     Deadline startUp = Deadline.after(START_UP);
     try {
       // With no index yet, the build may be a moment away.
@@ -34,10 +38,6 @@ final class Backfill {
       }
     } catch (SessionControlException e) {
       return false;
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
     }
   }
 

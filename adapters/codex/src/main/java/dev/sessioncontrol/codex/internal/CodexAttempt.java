@@ -1,21 +1,26 @@
 package dev.sessioncontrol.codex.internal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Notice;
-import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.internal.Folders;
-import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
-import dev.sessioncontrol.support.internal.harness.Halfway;
+import dev.sessioncontrol.support.internal.WarmPool;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
+import dev.sessioncontrol.support.internal.harness.Change;
+import dev.sessioncontrol.support.internal.harness.CommandDoor;
+import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.nio.file.Path;
@@ -26,68 +31,54 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Observes a thread and its descendants in the home that a door will change. */
-final class CodexAttempt implements Attempt {
-  private final CodexHome home;
+final class CodexAttempt extends AbstractAttempt<CodexHome> {
   private final CodexRelease release;
+  private final WarmPool<Command, AppServer> servers;
   private final WriterLocks locks;
-  private final SessionVerb verb;
-  private final String id;
   private final Batch batch;
-  private final CodexDoor door;
   private final Map<String, List<RolloutName>> rolloutsSeen = new HashMap<>();
   private final Set<String> walked = new HashSet<>();
   private List<StoredThread> takenAlong = List.of();
+  private Refusals refusals;
+  private @Nullable PinnedIds desktopPins;
 
   CodexAttempt(
-      CodexHome home,
-      CodexRelease release,
-      SessionVerb verb,
-      String id,
-      Batch batch,
-      CodexDoor door) {
-    this.home = home;
+      Change<CodexHome> change, CodexRelease release, WarmPool<Command, AppServer> servers) {
+    super(change);
     this.release = release;
+    this.servers = servers;
     this.locks = WriterLocks.of(home, release);
-    this.verb = verb;
-    this.id = id;
-    this.batch = batch;
-    this.door = door;
+    this.batch = change.batch();
+    this.refusals = new Refusals(verb, null, false);
   }
 
   @Override
-  public String lockKey() {
-    return Folders.real(home.folder()).toString();
+  protected Door door() {
+    if (change.door().kind() != SessionDoor.Kind.CLI) {
+      return new AppServerDoor(
+          servers, home.command(release.program(), List.of("app-server")), change, refusals);
+    }
+    return new CommandDoor(
+        change.program().processes(),
+        home.environment(),
+        home.command(release.program(), release.arguments(verb, change.id())),
+        refusals::ofExit,
+        () -> Backfill.isUnderWay(home));
   }
 
   @Override
-  public List<Path> storePaths() {
-    return Stream.concat(
-            Stream.of(home.folder(), home.sessions(), home.archivedSessions()),
-            ThreadIndex.newestFile(home).stream())
-        .toList();
-  }
-
-  @Override
-  public Optional<String> version(Deadline deadline) {
-    return Optional.ofNullable(release.versionText());
-  }
-
-  @Override
-  public String ran() {
-    return door.ran();
-  }
-
-  @Override
-  public Snapshot before(Deadline deadline) {
-    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
-    CodexStore store = new CodexStore(home, PinnedIds.before(verb, home::desktopPins));
+  protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
+    String id = change.id();
+    // No door writes the desktop app's pins, so they serve the reading back too.
+    desktopPins = PinnedIds.before(verb, home::desktopPins);
+    ThreadNames names = new ThreadNames(home);
     try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
       StoredThread target = read(id, index, deadline).orElse(null);
       if (target == null) {
-        return snapshot.build();
+        return;
       }
       Relatives relatives = new Relatives(home, index, batch, deadline);
       List<StoredThread> family = new ArrayList<>(List.of(target));
@@ -106,12 +97,16 @@ final class CodexAttempt implements Attempt {
       }
       takenAlong = family.subList(1, family.size());
 
+      boolean held = false;
       for (StoredThread thread : family) {
         Role role = thread.equals(target) ? Role.TARGET : Role.TAKEN_ALONG;
-        snapshot.add(observe(role, thread, store).activity(locks.activity(thread.id())).build());
+        Activity activity = locks.activity(thread.id());
+        held |= activity == Activity.BUSY;
+        snapshot.add(describe(role, thread, names).activity(activity).build());
         thread.copyElsewhere().ifPresent(path -> noteCopyElsewhere(path, snapshot));
       }
-      staying.forEach(thread -> snapshot.add(observe(Role.BYSTANDER, thread, store).build()));
+      refusals = new Refusals(verb, target, held);
+      staying.forEach(thread -> snapshot.add(describe(Role.BYSTANDER, thread, names).build()));
       noteStaying(staying, snapshot);
       if (verb == SessionVerb.DELETE) {
         noteBlockersAndLeftovers(family, relatives, snapshot);
@@ -120,7 +115,6 @@ final class CodexAttempt implements Attempt {
         new Mismatches(home, locks, family, deadline).messages().forEach(snapshot::warning);
       }
     }
-    return snapshot.build();
   }
 
   @Override
@@ -132,20 +126,20 @@ final class CodexAttempt implements Attempt {
           SessionControlException.of(
               Reason.DOOR_FAILED, "Codex would leave behind a thread that this one spawned."));
     }
-    return door.open(before, Halfway.of(verb, this, before), deadline);
+    return super.act(before, deadline);
   }
 
   @Override
-  public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
-    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
-    CodexStore store = new CodexStore(home);
+  protected void readBack(
+      Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
+    ThreadNames names = new ThreadNames(home);
     List<StoredThread> threads = new ArrayList<>();
     try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
       for (Observation was : before.observations()) {
         read(was.ref().id(), index, deadline)
             .ifPresent(
                 now -> {
-                  snapshot.add(observe(was.role(), now, store).build());
+                  snapshot.add(describe(was.role(), now, names).build());
                   threads.add(now);
                 });
       }
@@ -154,7 +148,6 @@ final class CodexAttempt implements Attempt {
       }
     }
     new Mismatches(home, locks, threads, deadline).messages().forEach(snapshot::warning);
-    return snapshot.build();
   }
 
   /** A delete must leave no file anywhere, so it always looks through the whole home. */
@@ -176,9 +169,9 @@ final class CodexAttempt implements Attempt {
     return found;
   }
 
-  private static Observation.Builder observe(Role role, StoredThread thread, CodexStore store) {
+  private Observation.Builder describe(Role role, StoredThread thread, ThreadNames names) {
     ThreadIndex.Entry entry = thread.entry();
-    return Observation.builder(role, store.row(thread))
+    return observation(role, thread.row(names, requireNonNull(desktopPins)))
         .traces(thread.traces())
         .storedTitle(entry == null ? "" : entry.name());
   }

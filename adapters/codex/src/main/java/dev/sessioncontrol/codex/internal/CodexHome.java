@@ -2,9 +2,11 @@ package dev.sessioncontrol.codex.internal;
 
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
+import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.HomePaths;
+import dev.sessioncontrol.support.internal.harness.LocalHome;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import dev.sessioncontrol.support.internal.store.Toml;
@@ -13,26 +15,43 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Where one Codex keeps its files and its databases, with the environment that makes a child agree.
  * A Codex that is run with another database folder builds a second index and leaves the real one
  * stale.
  */
-record CodexHome(Path folder, Path databaseFolder, HomeEnvironment environment) {
+record CodexHome(Path folder, Path databaseFolder, HomeEnvironment environment)
+    implements LocalHome {
   static final String HOME_VARIABLE = "CODEX_HOME";
   static final String DATABASE_VARIABLE = "CODEX_SQLITE_HOME";
   private static final int LARGEST_CONFIG = 4 * 1024 * 1024;
 
   static Optional<CodexHome> locate(HarnessContext context, Optional<Path> configured) {
-    Optional<Path> usual =
-        context
-            .pathVariable(HOME_VARIABLE)
-            .or(() -> context.userHome().map(home -> home.resolve(".codex")));
+    Optional<Path> usual = HomePaths.usual(context, HOME_VARIABLE, ".codex");
     return configured
         .map(given -> HomePaths.above("sessions", given))
         .or(() -> usual)
         .map(folder -> at(folder, usual, context));
+  }
+
+  @Override
+  public Path store() {
+    return folder;
+  }
+
+  @Override
+  public List<Path> storePaths() {
+    return Stream.concat(
+            Stream.of(folder, sessions(), archivedSessions()),
+            ThreadIndex.newestFile(this).stream())
+        .toList();
+  }
+
+  @Override
+  public void checkGeneration(Deadline deadline) {
+    ThreadIndex.GENERATIONS.check(databaseFolder);
   }
 
   Path sessions() {

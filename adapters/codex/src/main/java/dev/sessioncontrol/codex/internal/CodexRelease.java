@@ -5,6 +5,8 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Version;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the installed Codex can do. One whose version cannot be told is taken for a recent one. */
@@ -38,8 +40,20 @@ record CodexRelease(Program program, @Nullable Version version, boolean hasDaemo
     return !isBefore(RECENT);
   }
 
-  @Nullable String versionText() {
-    return version == null ? null : version.toString();
+  /** Returns the arguments of {@code codex archive}, {@code unarchive} or {@code delete}. */
+  List<String> arguments(SessionVerb verb, String id) {
+    List<String> arguments = new ArrayList<>();
+    if (hasDaemon) {
+      // The shared daemon owns the locks of the threads that it runs, and would delete one
+      // mid-turn.
+      arguments.add("--no-daemon");
+    }
+    arguments.add(verb.wireName());
+    if (verb == SessionVerb.DELETE) {
+      arguments.add("--force");
+    }
+    arguments.addAll(List.of("--", id));
+    return arguments;
   }
 
   private boolean isBefore(Version other) {
@@ -49,6 +63,6 @@ record CodexRelease(Program program, @Nullable Version version, boolean hasDaemo
   private SessionControlException tooOld(String what, Version since) {
     return SessionControlException.of(
         Reason.TOO_OLD,
-        "Codex " + versionText() + " has no " + what + ". Update it to " + since + " or later.");
+        "Codex " + version + " has no " + what + ". Update it to " + since + " or later.");
   }
 }

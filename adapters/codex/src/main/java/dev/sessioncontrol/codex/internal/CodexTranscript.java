@@ -52,10 +52,17 @@ final class CodexTranscript {
     this.deadline = deadline;
   }
 
-  void read(Rollout newest) {
+  void read(String thread) {
+    Rollout rollout =
+        StoredThread.find(thread, home, deadline)
+            .flatMap(StoredThread::current)
+            .orElseThrow(
+                () ->
+                    StoreErrors.unreadable(
+                        home.folder(), "it has no rollout of thread " + thread, null));
     String wanted = page.position().orElse(null);
     Set<String> seen = new HashSet<>();
-    Rollout rollout = newest;
+
     RolloutHead.Base part = null;
     while (seen.add(rollout.name().historyId())) {
       String prefix = rollout.name().historyId() + ":";

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.Refs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
@@ -13,7 +14,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -46,6 +49,44 @@ final class Mismatches {
             .ifPresent(now -> note(now, wereAtWork.contains(was) || isAtWork(now)));
       }
     }
+  }
+
+  /** Looks at one thread, for a reader. */
+  static Mismatches of(String id, CodexHome home, Deadline deadline) {
+    try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
+      return of(
+          index.find(id).map(entry -> StoredThread.glance(entry, home)).stream().toList(),
+          home,
+          index,
+          deadline);
+    }
+  }
+
+  /**
+   * Looks at indexed threads, for a reader, and at what Codex moves along with a rollout: those
+   * from before a revert, and children's.
+   */
+  static Mismatches of(
+      List<StoredThread> threads, CodexHome home, ThreadIndex index, Deadline deadline) {
+    Map<String, StoredThread> whole = new LinkedHashMap<>();
+    RolloutWalk walk = null;
+    for (StoredThread thread : threads) {
+      if (thread.entry() != null && thread.entry().wasReverted()) {
+        walk = walk != null ? walk : new RolloutWalk(home, deadline);
+        thread =
+            new StoredThread(
+                thread.id(), thread.entry(), walk.rollouts(thread.id(), thread.names()));
+      }
+      whole.put(thread.id(), thread);
+      if (thread.isTorn()) {
+        for (String child : Refs.descendants(thread.id(), index::spawnedBy)) {
+          index
+              .find(child)
+              .ifPresent(entry -> whole.putIfAbsent(child, StoredThread.glance(entry, home)));
+        }
+      }
+    }
+    return new Mismatches(home, WriterLocks.of(home), whole.values(), deadline);
   }
 
   /** Returns whether moving files back would mend one of the threads. */

@@ -1,33 +1,44 @@
 package dev.sessioncontrol.codex.internal;
 
-import dev.sessioncontrol.Activity;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Receipt;
-import dev.sessioncontrol.spi.Snapshot;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Turns what Codex says when it refuses into a reason and a next step. */
-final class Refusals {
+/**
+ * Reads Codex's answer, and turns a refusal into a reason and a next step.
+ *
+ * @param target the thread as it was before the door
+ * @param wasHeld whether a Codex had it open then, or a thread that goes along
+ */
+record Refusals(SessionVerb verb, @Nullable StoredThread target, boolean wasHeld) {
   static final String RENAME_OF_ARCHIVED = "Codex renames only active threads. Unarchive it first.";
 
   private static final String HELD =
       "Another Codex has this thread, or one that it spawned, open. Close it there and try again.";
 
-  private Refusals() {}
-
-  static Receipt ofCommand(SessionVerb verb, ChildProcesses.Exit exit, Snapshot before) {
-    String ended = "Codex exited with " + exit.code() + ". ";
-    if (exit.wasKilled()) {
-      return Receipt.lost(Reason.DOOR_FAILED, ended + ownWords(exit.stderr()));
+  Receipt ofExit(ChildProcesses.Exit exit) {
+    if (exit.code() == 0) {
+      return Receipt.ok();
     }
-    if (!exit.stderr().strip().endsWith("failed to " + verb.wireName() + " session")) {
+    String ended = "Codex exited with " + exit.code() + ". ";
+    if (exit.wasKilled()
+        || !exit.stderr().strip().endsWith("failed to " + verb.wireName() + " session")) {
       return Receipt.refused(Reason.DOOR_FAILED, ended + ownWords(exit.stderr()));
     }
-    if (before.observations().stream().anyMatch(seen -> seen.activity() == Activity.BUSY)) {
+    if (wasHeld) {
       return Receipt.refused(Reason.IN_USE, HELD);
+    }
+    if (verb != SessionVerb.DELETE && target != null && target.isStranded()) {
+      return Receipt.refused(
+          Reason.DOOR_FAILED,
+          "The thread is stranded: its rollout was moved and its row was not, so Codex exited with "
+              + exit.code()
+              + ".");
     }
     return Receipt.refused(
         Reason.DOOR_FAILED,
@@ -40,7 +51,11 @@ final class Refusals {
   }
 
   /** Nearly all of the app-server's errors have the same code, so only their text tells. */
-  static Receipt ofCall(SessionVerb verb, String message, Snapshot before) {
+  Receipt ofReply(JsonNode reply) {
+    if (reply.has("result")) {
+      return Receipt.ok();
+    }
+    String message = reply.at("/error/message").asText();
     if (message.contains("already has an active writer")) {
       return Receipt.refused(Reason.IN_USE, HELD);
     }
@@ -55,8 +70,7 @@ final class Refusals {
       return Receipt.refused(
           Reason.TOO_OLD, "This Codex cannot " + verb.wireName() + " a thread. Update it.");
     }
-    if (verb == SessionVerb.RENAME
-        && before.target().filter(seen -> seen.row().archived()).isPresent()) {
+    if (verb == SessionVerb.RENAME && target != null && target.isArchived()) {
       return Receipt.refused(Reason.BLOCKED, RENAME_OF_ARCHIVED);
     }
     return Receipt.refused(Reason.DOOR_FAILED, "Codex refused. " + ownWords(message));

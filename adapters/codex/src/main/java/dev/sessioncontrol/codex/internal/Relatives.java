@@ -55,23 +55,23 @@ final class Relatives {
     };
   }
 
-  private Lineage everyone() {
+  private RolloutLinks everyone() {
     return batch.once(
-        Lineage.class,
+        RolloutLinks.class,
         home.folder(),
         () ->
-            new Lineage(
+            new RolloutLinks(
                 walk().threads().stream().flatMap(id -> walk().rollouts(id, List.of()).stream()),
                 deadline));
   }
 
   /** The index knows which threads are reviews, and only their rollouts know of what. */
-  private Lineage reviews() {
+  private RolloutLinks reviews() {
     return batch.once(
-        Lineage.class,
+        RolloutLinks.class,
         List.of(home.folder(), Tie.REVIEW),
         () ->
-            new Lineage(
+            new RolloutLinks(
                 index.reviews().stream()
                     .flatMap(entry -> Rollout.glance(home, entry.rolloutName()).stream()),
                 deadline));

@@ -2,15 +2,15 @@ package dev.sessioncontrol.codex.internal;
 
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,27 +42,48 @@ record StoredThread(String id, ThreadIndex.@Nullable Entry entry, List<Rollout> 
         .filter(thread -> !thread.rollouts().isEmpty());
   }
 
+  /** Reads a thread for a reader: by key if it is indexed, and else from a walk. It is no proof. */
+  static Optional<StoredThread> find(String id, CodexHome home, Deadline deadline) {
+    try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
+      return index
+          .find(id)
+          .map(entry -> glance(entry, home))
+          .or(() -> read(id, index, new RolloutWalk(home, deadline), List.of()));
+    }
+  }
+
+  /** Joins a row with the one rollout that it names, as {@link Rollout#glance} finds that. */
+  static StoredThread glance(ThreadIndex.Entry entry, CodexHome home) {
+    return new StoredThread(
+        entry.row().ref().id(), entry, Rollout.glance(home, entry.rolloutName()));
+  }
+
   /** Returns the index's row, or for a thread that is not indexed, one made from its files. */
-  SessionRow row(Supplier<Map<String, String>> names) {
+  SessionRow row(ThreadNames names, PinnedIds desktopPins) {
     Long size = current().map(Rollout::size).orElse(null);
     if (entry != null) {
       SessionRow.Builder row = entry.row().toBuilder().sizeBytes(size);
       if (entry.isReview()) {
         current().flatMap(RolloutHead::readMeta).map(RolloutHead::parentRef).ifPresent(row::parent);
       }
-      return row.build();
+      return desktopPins.markAlso(row.build());
     }
     RolloutHead head = RolloutHead.readWithPrompt(rollouts.get(0)).orElse(RolloutHead.UNKNOWN);
-    String name = names.get().getOrDefault(id, "");
+    String name = names.of(id);
     Rollout current = current().orElseThrow();
-    return SessionRow.builder(ThreadIds.ref(id), current.modified())
-        .title(name.isBlank() ? head.firstPrompt() : name)
-        .cwd(head.cwd())
-        .createdAt(head.createdAt())
-        .archived(current.archived())
-        .sizeBytes(size)
-        .parent(head.parentRef())
-        .build();
+    return desktopPins.markAlso(
+        SessionRow.builder(ThreadIds.ref(id), current.modified())
+            .title(name.isBlank() ? head.firstPrompt() : name)
+            .cwd(head.cwd())
+            .createdAt(head.createdAt())
+            .archived(current.archived())
+            .sizeBytes(size)
+            .parent(head.parentRef())
+            .build());
+  }
+
+  boolean isArchived() {
+    return entry != null ? entry.row().archived() : current().orElseThrow().archived();
   }
 
   Optional<Rollout> current() {
@@ -86,6 +107,15 @@ record StoredThread(String id, ThreadIndex.@Nullable Entry entry, List<Rollout> 
   /** Returns whether the row and the files disagree. */
   boolean isTorn() {
     return rollouts.isEmpty() || !(liesWholly(true) || liesWholly(false));
+  }
+
+  /** Returns whether the rollout that the row names lies only on the other side from the row. */
+  boolean isStranded() {
+    List<Rollout> named =
+        rollouts.stream()
+            .filter(file -> entry != null && entry.rolloutName().contains(file.name()))
+            .toList();
+    return !named.isEmpty() && named.stream().allMatch(file -> file.archived() != isArchived());
   }
 
   /** In a home that was copied, the rows still point at the files of the original. */

@@ -152,7 +152,7 @@ final class ThreadIndex implements AutoCloseable {
   }
 
   /** Visits rows in the order of a listing, for as long as the visitor returns true. */
-  void scan(SessionQuery.State state, Optional<Instant> newest, Predicate<Entry> visitor) {
+  void scan(SessionQuery.State state, long newestMillis, Predicate<Entry> visitor) {
     // The plus keeps SQLite on the index of the time, which needs no sort.
     String side =
         switch (state) {
@@ -170,7 +170,7 @@ final class ThreadIndex implements AutoCloseable {
                 + " ORDER BY "
                 + activityMillis()
                 + " DESC, id",
-            List.of(newest.map(Instant::toEpochMilli).orElse(Long.MAX_VALUE)),
+            List.of(newestMillis),
             row -> visitor.test(entry(row)));
   }
 

@@ -10,15 +10,28 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@code session_index.jsonl}, a log of renames. It outlives a rebuilt index. */
 final class ThreadNames {
   private static final int LONGEST_LINE = 1024 * 1024;
 
-  private ThreadNames() {}
+  private final Path file;
+  private @Nullable Map<String, String> byThread;
 
-  static Map<String, String> read(CodexHome home) {
-    Path file = home.folder().resolve("session_index.jsonl");
+  ThreadNames(CodexHome home) {
+    this.file = home.folder().resolve("session_index.jsonl");
+  }
+
+  /** Returns a thread's name, which may be empty. The file is read when the first is asked for. */
+  String of(String thread) {
+    if (byThread == null) {
+      byThread = read();
+    }
+    return byThread.getOrDefault(thread, "");
+  }
+
+  private Map<String, String> read() {
     Map<String, String> names = new HashMap<>();
     try (Lines lines = new Lines(StoreFiles.open(file), LONGEST_LINE)) {
       for (String line = lines.next(); line != null; line = lines.next()) {

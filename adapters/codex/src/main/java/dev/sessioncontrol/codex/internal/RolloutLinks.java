@@ -8,11 +8,11 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Who belongs to whom and who forked whom, from the first line of some rollouts. */
-final class Lineage {
+final class RolloutLinks {
   private final Map<RolloutHead.Parent, Set<String>> childrenByParent = new HashMap<>();
   private final Map<String, Set<String>> forksByHistory = new HashMap<>();
 
-  Lineage(Stream<Rollout> rollouts, Deadline deadline) {
+  RolloutLinks(Stream<Rollout> rollouts, Deadline deadline) {
     rollouts.forEach(
         rollout -> {
           deadline.check("looking for forks and children");
