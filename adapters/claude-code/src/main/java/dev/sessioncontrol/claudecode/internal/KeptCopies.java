@@ -63,7 +63,7 @@ final class KeptCopies {
       Object user = Files.getAttribute(transcript.path(), "unix:uid");
       return Optional.of(
           Path.of(temporary, "claude-" + user)
-              .resolve(home.projects().relativize(transcript.folder())));
+              .resolve(home.store().relativize(transcript.folder())));
     } catch (IOException | UnsupportedOperationException | InvalidPathException e) {
       return Optional.empty();
     }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -22,7 +23,7 @@ record Projects(List<Path> open, List<Path> closed) {
   static Projects of(ClaudeCodeHome home) {
     List<Path> open = new ArrayList<>();
     List<Path> closed = new ArrayList<>();
-    for (Path entry : StoreFiles.entries(home.projects())) {
+    for (Path entry : StoreFiles.entries(home.store())) {
       if (isProject(entry)) {
         (Files.isReadable(entry) && Files.isExecutable(entry) ? open : closed).add(entry);
       }
@@ -39,6 +40,15 @@ record Projects(List<Path> open, List<Path> closed) {
     }
     copies.sort(Comparator.comparing(TranscriptFile::key));
     return copies;
+  }
+
+  /** Returns the copy that counts, or nothing if there certainly is none. */
+  Optional<TranscriptFile> newestTranscript(String id) {
+    List<TranscriptFile> copies = transcripts(id);
+    if (copies.isEmpty()) {
+      checkAllReadable();
+    }
+    return copies.stream().findFirst();
   }
 
   /** Returns what has this name in any project, once each, though a link may lead to it twice. */

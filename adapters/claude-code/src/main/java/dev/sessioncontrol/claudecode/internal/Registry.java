@@ -9,7 +9,6 @@ import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,8 +23,6 @@ final class Registry {
   private static final Pattern ENTRY = Pattern.compile("(\\d{1,18})\\.json");
   private static final int LARGEST_ENTRY = 64 * 1024;
   private static final Duration LONGEST_TURN = Duration.ofDays(1);
-  private static final int STATE_FIELD = 0;
-  private static final int START_TIME_FIELD = 19;
 
   private static final Set<String> IN_A_TURN = Set.of("busy", "waiting");
 
@@ -83,15 +80,13 @@ final class Registry {
 
   /** A process that was killed leaves its file, and another may have its number by now. */
   private static boolean isRunning(long pid, JsonNode entry) {
-    String status = textOrEmpty(Path.of("/proc", Long.toString(pid), "stat"));
-    String[] fields = status.substring(status.lastIndexOf(')') + 1).strip().split(" ", -1);
     String ticks = entry.path("procStart").asText();
     // Ticks since the boot are exact, and hold when the clock is set.
-    boolean isSame =
-        (fields.length > START_TIME_FIELD && ticks.matches("\\d+"))
-            ? ticks.equals(fields[START_TIME_FIELD])
-            : RunningProcess.stillRuns(pid, Json.time(entry.path("startedAt")));
-    return isSame && !fields[STATE_FIELD].equals("Z");
+    return RunningProcess.of(pid)
+        .flatMap(RunningProcess::startTicks)
+        .filter(actual -> ticks.matches("\\d+"))
+        .map(ticks::equals)
+        .orElseGet(() -> RunningProcess.stillRuns(pid, Json.time(entry.path("startedAt"))));
   }
 
   /** A number from a container or machine that shares this home says nothing of processes here. */
@@ -110,10 +105,15 @@ final class Registry {
         case MAC -> "darwin";
         case WINDOWS -> "win32:" + InetAddress.getLocalHost().getHostName();
         case UNIX ->
-            "linux:"
-                + textOrEmpty(Path.of("/etc/machine-id")).strip()
-                + ":"
-                + Files.readSymbolicLink(Path.of("/proc/self/ns/pid"));
+            RunningProcess.current()
+                .pidNamespace()
+                .map(
+                    namespace ->
+                        "linux:"
+                            + textOrEmpty(Path.of("/etc/machine-id")).strip()
+                            + ":"
+                            + namespace)
+                .orElse("");
       };
     } catch (IOException e) {
       return "";

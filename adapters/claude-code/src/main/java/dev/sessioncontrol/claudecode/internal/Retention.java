@@ -5,7 +5,6 @@ import dev.sessioncontrol.host.internal.files.Platform;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.Expiry;
-import dev.sessioncontrol.support.internal.store.FileEnds;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.store.FileEnds;
 import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
@@ -16,7 +15,7 @@ import java.util.stream.Stream;
 final class RowReader {
   /** What one listing leaves for the next. Thread-safe. */
   static final class Memory {
-    private final FileMemo<Summary> summaries = new FileMemo<>();
+    private final FileMemo<TranscriptFacts> facts = new FileMemo<>();
     private final FileMemo<Instant> lastPromptTimes = new FileMemo<>();
     private final FileMemo<JsonNode> sidecars = new FileMemo<>();
   }
@@ -46,13 +45,13 @@ final class RowReader {
   }
 
   Stored read(TranscriptFile file) {
-    Summary summary =
-        memory.summaries.get(file.path(), file.attributes(), path -> Summary.read(file, ends));
-    SessionRow row = summary.row();
-    String customTitle = summary.customTitle();
+    TranscriptFacts facts =
+        memory.facts.get(file.path(), file.attributes(), path -> TranscriptFacts.read(file, ends));
+    SessionRow row = facts.row();
+    String customTitle = facts.customTitle();
     if (file.hasFolder()) {
       String beside =
-          summary.isTitledInTail()
+          facts.isTitledInTail()
               ? null
               : Json.text(sidecar(file, "custom-title.json").path("customTitle"));
       SessionRow.Builder amended = row.toBuilder().archived(isArchived(file));
@@ -63,11 +62,11 @@ final class RowReader {
       row = amended.build();
     }
     boolean hasMoved =
-        summary.continuedIn() != null
+        facts.continuedIn() != null
             && StoreFiles.exists(
-                file.path().resolveSibling(summary.continuedIn() + TranscriptFile.SUFFIX));
+                file.path().resolveSibling(facts.continuedIn() + TranscriptFile.SUFFIX));
     return new Stored(
-        row, customTitle, row.title().isPresent() && !summary.isSubagent() && !hasMoved);
+        row, customTitle, row.title().isPresent() && !facts.isSubagent() && !hasMoved);
   }
 
   /** A prompt that is newer than the mark has taken the conversation out of the archive. */

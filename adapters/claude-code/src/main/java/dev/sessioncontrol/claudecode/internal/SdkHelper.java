@@ -39,8 +39,8 @@ final class SdkHelper implements WarmPool.Helper {
   private final LineRpc rpc;
   private final Future<JsonNode> ready;
 
-  SdkHelper(ChildProcesses children, Command command) {
-    this.rpc = new LineRpc(children.start(command, () -> false), RpcHandler.NONE);
+  SdkHelper(ChildProcesses processes, Command command) {
+    this.rpc = new LineRpc(processes.start(command, () -> false), RpcHandler.NONE);
     this.ready = rpc.request("ready", Json.object());
   }
 

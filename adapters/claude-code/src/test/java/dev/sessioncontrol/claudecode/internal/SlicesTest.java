@@ -1,4 +1,4 @@
-package dev.sessioncontrol.support.internal.store;
+package dev.sessioncontrol.claudecode.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -6,7 +6,6 @@ import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
-import dev.sessioncontrol.support.internal.store.Slices;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
@@ -21,7 +20,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Fills one page. It looks at every transcript, but opens only those that can be on the page. */
-final class Listing {
+final class TranscriptListing {
   private static final String DOING = "listing Claude Code's conversations";
   private static final int PROJECTS_WORTH_A_THREAD = 4;
   private static final int FILES_WORTH_A_THREAD = 100;
@@ -49,7 +48,7 @@ final class Listing {
   private final Deadline deadline;
   private final Map<String, TranscriptFile> newestById = new HashMap<>();
 
-  Listing(PageCollector page, RowReader.Memory memory, Deadline deadline) {
+  TranscriptListing(PageCollector page, RowReader.Memory memory, Deadline deadline) {
     this.page = page;
     this.memory = memory;
     this.deadline = deadline;
@@ -62,7 +61,7 @@ final class Listing {
       int limit) {
     PinnedIds pins = PinnedIds.orUnknown(() -> Jobs.pins(home), StoreErrors.problemsOf(page));
     List<KeySnapshot.Entry<TranscriptFile.Place>> rest =
-        keys.after(home.projects(), after, () -> scan(home));
+        keys.after(home.store(), after, () -> scan(home));
     // The steps grow, since a filter may pass few of the rows.
     for (int from = 0, to; from < rest.size() && !page.isFull(); from = to) {
       to = from + Math.min(rest.size() - from, Math.max(limit, from / 4));

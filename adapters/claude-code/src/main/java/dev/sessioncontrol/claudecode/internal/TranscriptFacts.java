@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.Refs;
-import dev.sessioncontrol.support.internal.store.FileEnds;
 import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param customTitle the title that the user gave; empty if there is none
  * @param continuedIn the conversation that took over from this one
  */
-record Summary(
+record TranscriptFacts(
     SessionRow row,
     String customTitle,
     boolean isTitledInTail,
@@ -30,7 +29,7 @@ record Summary(
     @Nullable String continuedIn) {
   private static final int LONGEST_OPENING = 32 * 1024 * 1024;
 
-  static Summary read(TranscriptFile file, FileEnds ends) {
+  static TranscriptFacts read(TranscriptFile file, FileEnds ends) {
     ends.read(file.path(), file.attributes());
     Window head = new Window(ends.head());
     Window tail = ends.isWhole() ? head : new Window(ends.tail());
@@ -63,7 +62,7 @@ record Summary(
             .createdAt(created.map(Json::time).orElse(null))
             .sizeBytes(file.attributes().size())
             .build();
-    return new Summary(
+    return new TranscriptFacts(
         row, customTitle.orElse(""), inTail.isPresent(), head.isOfSubagent(), successor(tail));
   }
 

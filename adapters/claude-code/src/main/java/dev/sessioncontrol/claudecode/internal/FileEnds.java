@@ -1,5 +1,6 @@
-package dev.sessioncontrol.support.internal.store;
+package dev.sessioncontrol.claudecode.internal;
 
+import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -8,18 +9,18 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 
 /** Reads both ends of one file after another into the same two buffers. Not thread-safe. */
-public final class FileEnds {
+final class FileEnds {
   private final ByteBuffer head;
   private final ByteBuffer tail;
   private boolean whole;
 
-  public FileEnds(int bytesAtEachEnd) {
+  FileEnds(int bytesAtEachEnd) {
     head = ByteBuffer.allocate(bytesAtEachEnd);
     tail = ByteBuffer.allocate(bytesAtEachEnd);
   }
 
   /** Reads a file as far as its attributes say that it goes, which saves a second look at it. */
-  public void read(Path path, BasicFileAttributes attributes) {
+  void read(Path path, BasicFileAttributes attributes) {
     if (!attributes.isRegularFile()) {
       throw StoreErrors.unreadable(path, "it is not a regular file", null);
     }
@@ -36,17 +37,17 @@ public final class FileEnds {
   }
 
   /** Returns the first bytes, which are good until the next read. */
-  public ByteBuffer head() {
+  ByteBuffer head() {
     return head;
   }
 
   /** Returns the last bytes, which are good until the next read. They may overlap the head. */
-  public ByteBuffer tail() {
+  ByteBuffer tail() {
     return whole ? head : tail;
   }
 
   /** Returns whether the head is all of the file. */
-  public boolean isWhole() {
+  boolean isWhole() {
     return whole;
   }
 
