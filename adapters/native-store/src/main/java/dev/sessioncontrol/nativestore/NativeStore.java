@@ -8,7 +8,8 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.nativestore.internal.FileOperations;
 import dev.sessioncontrol.nativestore.internal.Layout;
-import dev.sessioncontrol.nativestore.internal.Names;
+import dev.sessioncontrol.nativestore.internal.NativeHome;
+import dev.sessioncontrol.nativestore.internal.NativeIds;
 import dev.sessioncontrol.nativestore.internal.Transcripts;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
@@ -45,7 +46,7 @@ public final class NativeStore {
   public static NativeStore atDefault(Map<String, String> environment) {
     HarnessContext context =
         HarnessContext.builder(HarnessId.SUPERCODE).environment(environment).build();
-    return at(Layout.homes(context).require().root());
+    return at(NativeHome.require(context).store());
   }
 
   /** Returns the folder as an absolute path. It may not exist yet. */
@@ -70,7 +71,8 @@ public final class NativeStore {
    * of one that has that name. An archived conversation stays archived.
    */
   public SessionRef save(String name, String title, List<NativeMessage> messages) {
-    return write(Names.check(Names.ref(name)).id(), requireNonNull(title, "title"), null, messages);
+    return write(
+        NativeIds.check(NativeIds.ref(name)).id(), requireNonNull(title, "title"), null, messages);
   }
 
   /**
@@ -80,7 +82,7 @@ public final class NativeStore {
    *     back
    */
   public void save(SessionRef ref, List<NativeMessage> messages) {
-    write(Names.check(ref).id(), null, null, messages);
+    write(NativeIds.check(ref).id(), null, null, messages);
   }
 
   /**
@@ -90,7 +92,7 @@ public final class NativeStore {
    *     that is not a message or not UTF-8, since the next save would lose what it holds
    */
   public List<NativeMessage> load(SessionRef ref) {
-    return Transcripts.load(layout, Names.check(ref).id(), NativeMessage::parse);
+    return Transcripts.load(layout, NativeIds.check(ref).id(), NativeMessage::parse);
   }
 
   private SessionRef write(
@@ -101,7 +103,7 @@ public final class NativeStore {
         FileOperations.REAL,
         new Transcripts.Content(name, title, cwd, lines),
         Deadline.after(LOCK_WAIT));
-    return Names.ref(name);
+    return NativeIds.ref(name);
   }
 
   @Override

@@ -101,7 +101,7 @@ record Family(Layout layout, String name, List<Member> members) {
   SessionRow row(Meta meta) {
     Optional<Member> transcript = member(Layout.TRANSCRIPT);
     Member timed = transcript.or(() -> member(Layout.META)).orElse(members.get(0));
-    return SessionRow.builder(Names.ref(name), StoreFiles.modified(timed.attributes()))
+    return SessionRow.builder(NativeIds.ref(name), StoreFiles.modified(timed.attributes()))
         .title(meta.title())
         .cwd(meta.cwd())
         .createdAt(meta.createdAt(name))

@@ -4,13 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.host.internal.files.FileTrees;
+import dev.sessioncontrol.host.internal.files.StateFiles;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 
@@ -21,7 +20,7 @@ public interface FileOperations {
   /** Renames a file or a folder, replacing a file that is there. */
   default void move(Path from, Path to) throws IOException {
     Handover.createFolders(requireNonNull(to.getParent()));
-    Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+    StateFiles.move(from, to);
   }
 
   default void remove(Path path) throws IOException {

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.nativestore.internal;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -37,6 +38,23 @@ final class Handover {
     }
   }
 
+  /**
+   * Creates a file if it is absent. One that was there is not handed over: it may be a link to
+   * anything.
+   */
+  static void createFile(Path file) throws IOException {
+    Path folder = requireNonNull(file.getParent());
+    createFolders(folder);
+    if (!Files.exists(file)) {
+      try {
+        Files.createFile(file);
+        toOwnerOf(folder, file);
+      } catch (FileAlreadyExistsException e) {
+        // Another writer made it just now.
+      }
+    }
+  }
+
   /** Gives a new file the owner of a folder, where this user may. A link is not followed. */
   static void toOwnerOf(Path folder, Path created) throws IOException {
     PosixFileAttributeView view = viewOf(created);
@@ -67,12 +85,12 @@ final class Handover {
     return Files.getFileAttributeView(file, PosixFileAttributeView.class, NOFOLLOW_LINKS);
   }
 
-  private interface Change {
+  private interface FileChange {
     void make() throws IOException;
   }
 
   /** Only root may give a file away. Anyone else who may write in the store keeps theirs. */
-  private static void ifPermitted(Change change) throws IOException {
+  private static void ifPermitted(FileChange change) throws IOException {
     try {
       change.make();
     } catch (FileSystemException e) {

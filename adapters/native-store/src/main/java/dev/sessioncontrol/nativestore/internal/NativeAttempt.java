@@ -5,20 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Notice;
-import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.ShellWords;
-import dev.sessioncontrol.spi.Attempt;
-import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace.Place;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
+import dev.sessioncontrol.support.internal.harness.Change;
+import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,66 +25,52 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Observes and changes one conversation's files, holding the store's lock from first look to last.
  */
-final class NativeAttempt implements Attempt {
+final class NativeAttempt extends AbstractAttempt<NativeHome> {
   private final Layout layout;
   private final FileOperations files;
-  private final SessionVerb verb;
-  private final SessionMutation mutation;
   private final String name;
-  private final Batch batch;
   private Family family;
   private @Nullable StoreLock lock;
 
-  NativeAttempt(
-      Layout layout,
-      FileOperations files,
-      SessionVerb verb,
-      SessionMutation mutation,
-      Batch batch) {
-    this.layout = layout;
+  NativeAttempt(Change<NativeHome> change, FileOperations files) {
+    super(change);
+    this.layout = home.layout();
     this.files = files;
-    this.verb = verb;
-    this.mutation = mutation;
-    this.name = mutation.session().orElseThrow();
-    this.batch = batch;
+    this.name = change.id();
     this.family = new Family(layout, name, List.of());
   }
 
   @Override
-  public String lockKey() {
-    return Folders.real(layout.root()).toString();
+  protected Door door() {
+    return new StoreDoor();
+  }
+
+  /** The library makes the change itself, so supercode is not run to learn its version. */
+  @Override
+  public Optional<String> version(Deadline deadline) {
+    return Optional.empty();
   }
 
   @Override
-  public List<Path> storePaths() {
-    return List.of(layout.root());
-  }
-
-  @Override
-  public String ran() {
-    return "supercode store " + verb.wireName() + " " + ShellWords.quote(name);
-  }
-
-  @Override
-  public Snapshot before(Deadline deadline) {
-    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
+  protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
     Set<String> candidates =
-        batch.once(FileNames.class, layout, () -> new FileNames(layout)).extending(name);
+        change.batch().once(FileNames.class, layout, () -> new FileNames(layout)).extending(name);
     // Taking the lock would create a store that is not there.
     if (StoreFiles.stat(layout.root()).isEmpty()) {
-      return snapshot.build();
+      return;
     }
-    if (lock == null && !batch.dryRun()) {
+    if (lock == null && !change.batch().dryRun()) {
       lock = StoreLock.acquire(layout, deadline);
     }
     family = Family.read(layout, name, candidates);
     if (family.isEmpty() || family.isMisspelt()) {
-      return snapshot.build();
+      return;
     }
 
     Meta meta = Meta.of(family);
@@ -113,53 +97,59 @@ final class NativeAttempt implements Attempt {
     // Only supercode writes a journal, and it takes no lock that would show it.
     Activity activity =
         family.member(Layout.JOURNAL).isPresent() ? Activity.UNKNOWN : Activity.IDLE;
-    return snapshot
-        .add(
-            observe(family, meta)
-                .incarnation(incarnation(meta))
-                .activity(activity)
-                .useMark(useMark())
-                .build())
-        .build();
+    snapshot.add(
+        describe(family, meta)
+            .incarnation(incarnation(meta))
+            .activity(activity)
+            .useMark(useMark())
+            .build());
   }
 
   @Override
-  public Receipt act(Snapshot before, Deadline deadline) {
-    try {
-      return switch (verb) {
-        case ARCHIVE -> moveTo(Place.ARCHIVED, deadline);
-        case UNARCHIVE -> moveTo(Place.ACTIVE, deadline);
-        case DELETE -> delete(deadline);
-        case RENAME -> rename();
-        case NEW, RESET ->
-            throw new IllegalArgumentException("The door table gives the native store no " + verb);
-      };
-    } catch (IOException e) {
-      SessionControlException failure = WriteErrors.cannotWrite(layout, e, Effect.UNKNOWN);
-      return Receipt.refused(failure.reason(), WriteErrors.withAdvice(failure));
-    } catch (SessionControlException e) {
-      return Receipt.refused(e.reason(), e.getMessage());
-    }
-  }
-
-  @Override
-  public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
-    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
+  protected void readBack(
+      Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
     Family now = family.reread();
     if (!now.isEmpty()) {
       // Under the lock nobody can have reused the name: whatever is left is of the same one.
       snapshot.add(
-          observe(now, Meta.of(now))
+          describe(now, Meta.of(now))
               .incarnation(before.target().orElseThrow().incarnation())
               .build());
     }
-    return snapshot.build();
   }
 
   @Override
   public void close() {
     if (lock != null) {
       lock.close();
+    }
+  }
+
+  /** Moves, removes or rewrites the files that were observed. */
+  private final class StoreDoor implements Door {
+    @Override
+    public String ran() {
+      return "supercode store " + verb.wireName() + " " + ShellWords.quote(name);
+    }
+
+    @Override
+    public Receipt open(BooleanSupplier halfway, Deadline deadline) {
+      try {
+        return switch (verb) {
+          case ARCHIVE -> moveTo(Place.ARCHIVED, deadline);
+          case UNARCHIVE -> moveTo(Place.ACTIVE, deadline);
+          case DELETE -> delete(deadline);
+          case RENAME -> rename();
+          case NEW, RESET ->
+              throw new IllegalArgumentException(
+                  "The door table gives the native store no " + verb);
+        };
+      } catch (IOException e) {
+        SessionControlException failure = WriteErrors.cannotWrite(layout, e, Effect.UNKNOWN);
+        return Receipt.refused(failure.reason(), WriteErrors.withAdvice(failure));
+      } catch (SessionControlException e) {
+        return Receipt.refused(e.reason(), e.getMessage());
+      }
     }
   }
 
@@ -211,7 +201,7 @@ final class NativeAttempt implements Attempt {
         .replace(
             files,
             layout.file(place, name + Layout.META),
-            Meta.of(family).with(name, mutation.title().orElseThrow(), place));
+            Meta.of(family).with(name, change.title(), place));
     return Receipt.ok();
   }
 
@@ -234,8 +224,8 @@ final class NativeAttempt implements Attempt {
         .orElse("no journal");
   }
 
-  private static Observation.Builder observe(Family family, Meta meta) {
-    return Observation.builder(Observation.Role.TARGET, family.row(meta))
+  private static Observation.Builder describe(Family family, Meta meta) {
+    return observation(Observation.Role.TARGET, family.row(meta))
         .traces(family.members().stream().map(Family.Member::trace).toList())
         .storedTitle(meta.title());
   }

@@ -1,33 +1,27 @@
 package dev.sessioncontrol.nativestore.internal;
 
-import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionDoor;
-import dev.sessioncontrol.SessionMutation;
-import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Attempt;
-import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
-import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.harness.AbstractHarness;
+import dev.sessioncontrol.support.internal.harness.Change;
+import dev.sessioncontrol.support.internal.harness.HarnessProgram;
+import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.store.JsonTranscript;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +29,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Joins the native store's files and its one door. */
-public final class NativeHarness implements Harness {
+public final class NativeHarness extends AbstractHarness<NativeHome> {
   private static final JsonTranscript MESSAGES =
       new JsonTranscript(
           Set.of("role", "content", "type", "text"),
@@ -45,98 +39,47 @@ public final class NativeHarness implements Harness {
                   JsonTranscript.text(message.path("content")),
                   null));
 
-  private final HarnessContext context;
-  private final Homes<Layout> homes;
   private final FileOperations files;
   private final KeySnapshot<String> keys = new KeySnapshot<>();
 
   public NativeHarness(HarnessContext context, FileOperations files) {
-    this.context = context;
-    this.homes = Layout.homes(context);
+    super(new HarnessProgram(context, "supercode"), NativeHome.VARIABLE);
     this.files = files;
   }
 
   @Override
   public SessionRef validate(SessionRef ref) {
-    return Names.check(ref);
+    return NativeIds.check(ref);
   }
 
   @Override
-  public Optional<SessionRow> find(SessionRef ref, Deadline deadline) {
-    return homes
-        .find()
-        .map(layout -> Family.read(layout, ref.id(), List.of()))
-        .filter(family -> !family.isEmpty() && !family.isMisspelt())
-        .flatMap(
-            family ->
-                // A meta that was there a moment ago and is gone now has been deleted.
-                family.member(Layout.META).isPresent()
-                    ? Meta.read(family).map(family::row)
-                    : Optional.of(family.row(Meta.of(family))));
+  protected Optional<NativeHome> locate(StoreAddress address) {
+    return NativeHome.locate(context, address.localHome());
   }
 
   @Override
-  public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
-    PageCollector page = new PageCollector(HarnessId.SUPERCODE, query, after);
-    homes.find().ifPresent(layout -> list(layout, after, page, deadline));
-    return page.toPage();
-  }
-
-  @Override
-  public void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
-    Transcripts.read(
-        homes.require(),
-        row.ref().id(),
-        file -> {
-          MESSAGES.read(file, page, deadline);
-          return page;
-        },
-        page);
-  }
-
-  /** supercode takes a name for a prefix, so it is given the file. */
-  @Override
-  public ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
-    Path file =
-        transcriptFile(row)
-            .orElseThrow(
-                () ->
-                    SessionControlException.of(
-                        Reason.NOT_FOUND,
-                        Text.quoted(row.ref().id()) + " has no transcript to resume."));
-    return Program.locate(context, "supercode")
-        .resume(row, "resume", file.toString())
-        .environment(homes.require().variablesForAnyShell(context))
-        .build();
-  }
-
-  @Override
-  public Optional<Attempt> prepare(
-      SessionVerb verb,
-      SessionDoor door,
-      SessionMutation mutation,
-      Batch batch,
-      Deadline deadline) {
-
-    return Optional.of(new NativeAttempt(homes.of(mutation), files, verb, mutation, batch));
-  }
-
-  @Override
-  public void probe(HarnessInfo.Builder info, Deadline deadline) {
-    info.store(homes.require().root().toString());
-  }
-
-  private Optional<Path> transcriptFile(SessionRow row) {
-    return homes
-        .find()
-        .flatMap(layout -> Family.read(layout, row.ref().id(), List.of()).member(Layout.TRANSCRIPT))
-        .map(Family.Member::path);
+  protected Optional<SessionRow> findIn(NativeHome home, SessionRef ref, Deadline deadline) {
+    Family family = Family.read(home.layout(), ref.id(), List.of());
+    if (family.isEmpty() || family.isMisspelt()) {
+      return Optional.empty();
+    }
+    // A meta that was there a moment ago and is gone now has been deleted.
+    return family.member(Layout.META).isPresent()
+        ? Meta.read(family).map(family::row)
+        : Optional.of(family.row(Meta.of(family)));
   }
 
   /**
    * As in supercode, a conversation is listed if it has a meta. Only those of the page are read.
    */
-  private void list(Layout layout, @Nullable SortKey after, PageCollector page, Deadline deadline) {
+  @Override
+  protected void listIn(
+      NativeHome home,
+      SessionQuery query,
+      @Nullable SortKey after,
+      PageCollector page,
+      Deadline deadline) {
+    Layout layout = home.layout();
     keys.fill(
         page,
         layout,
@@ -147,6 +90,44 @@ public final class NativeHarness implements Harness {
           StoreErrors.orReport(
               () -> offer(listed(layout, name), page), StoreErrors.problemsOf(page));
         });
+  }
+
+  @Override
+  protected void transcriptIn(
+      NativeHome home, SessionRow row, TranscriptCollector page, Deadline deadline) {
+    Transcripts.read(
+        home.layout(),
+        row.ref().id(),
+        file -> {
+          MESSAGES.read(file, page, deadline);
+          return page;
+        },
+        page);
+  }
+
+  /** supercode takes a name for a prefix, so it is given the file. */
+  @Override
+  protected ResumeCommand.Builder resumeIn(NativeHome home, SessionRow row, Deadline deadline) {
+    Family.Member transcript =
+        Family.read(home.layout(), row.ref().id(), List.of())
+            .member(Layout.TRANSCRIPT)
+            .orElseThrow(
+                () ->
+                    SessionControlException.of(
+                        Reason.NOT_FOUND,
+                        Text.quoted(row.ref().id()) + " has no transcript to resume."));
+    return program.locate().resume(row, "resume", transcript.path().toString());
+  }
+
+  @Override
+  protected Optional<Attempt> attempt(Change<NativeHome> change, Deadline deadline) {
+    return Optional.of(new NativeAttempt(change, files));
+  }
+
+  /** The door needs a home, and no program. */
+  @Override
+  protected void probeDoors(HarnessInfo.Builder info, Deadline deadline) {
+    NativeHome.require(context);
   }
 
   private static void offer(Family family, PageCollector page) {
@@ -165,7 +146,7 @@ public final class NativeHarness implements Harness {
     for (String fileName : new FileNames(layout).all()) {
       deadline.check("listing the native store");
       String name = Ownership.stem(fileName, Layout.META).orElse(null);
-      if (name != null && !Names.isValid(name)) {
+      if (name != null && !NativeIds.isValid(name)) {
         page.problem(
             "Cannot use "
                 + Text.quoted(fileName)

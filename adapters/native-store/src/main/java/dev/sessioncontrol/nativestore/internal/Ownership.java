@@ -82,7 +82,7 @@ final class Ownership {
     for (int dot = text.lastIndexOf('.'); dot > 0; dot = text.lastIndexOf('.', dot - 1)) {
       String name = text.substring(0, dot);
       String transcript = name + Layout.TRANSCRIPT;
-      if (Names.isValid(name)
+      if (NativeIds.isValid(name)
           && (layout.hasMeta(name)
               || (ownerBySuffix(transcript).isEmpty() && holdsMessages(transcript)))) {
         return Optional.of(name);

@@ -11,11 +11,11 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 
 /** The grammar of a conversation's name, which is its id and the stem of its files. */
-public final class Names {
+public final class NativeIds {
   // With the longest suffix, a file name still fits the usual 255 bytes.
   private static final int LONGEST_BYTES = 230;
 
-  private Names() {}
+  private NativeIds() {}
 
   public static SessionRef ref(String name) {
     return SessionRef.of(HarnessId.SUPERCODE, name);
@@ -27,7 +27,7 @@ public final class Names {
     }
     return Refs.check(
         ref,
-        Names::isValid,
+        NativeIds::isValid,
         "a file name of at most "
             + LONGEST_BYTES
             + " bytes that this JVM's locale can spell, with no slash");
