@@ -165,7 +165,12 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
     closeConnections();
   }
 
+  /** Returns the failure of a call that needs a home, for an address that leads to none. */
+  protected SessionControlException noHome(StoreAddress address) {
+    return address.unknown(homeVariable);
+  }
+
   private H require(StoreAddress address) {
-    return locate(address).orElseThrow(() -> address.unknown(homeVariable));
+    return locate(address).orElseThrow(() -> noHome(address));
   }
 }
