@@ -17,6 +17,7 @@
     <module>adapters/support</module>
     <module>adapters/testkit</module>
     <module>adapters/codex</module>
+    <module>adapters/opencode-client</module>
     <module>adapters/opencode</module>
     <module>adapters/hermes</module>
     <module>adapters/openclaw</module>

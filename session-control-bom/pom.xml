@@ -44,6 +44,11 @@
       </dependency>
       <dependency>
         <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-opencode-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
         <artifactId>session-control-opencode</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -32,6 +32,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final String ROOT = "dev.sessioncontrol";
   private static final String HOST = ROOT + ".host..";
+  private static final String OPENCODE_CLIENT = ROOT + ".opencodeclient..";
   private static final List<String> API =
       List.of(ROOT, ROOT + ".spi", ROOT + ".internal", "java..", "org.jspecify..");
   private static final Pattern NOT_THE_LIBRARY =
@@ -110,7 +111,13 @@ class ArchitectureTest {
     assertUsesOnlyTheApiAnd(ROOT + ".json..", "com.fasterxml..");
     assertUsesOnlyTheApiAnd(ROOT + ".testkit..", HOST, "org.junit..");
     assertUsesOnlyTheApiAnd(ROOT + ".support..", libraries);
-    adapterPackages().forEach(adapter -> assertUsesOnlyTheApiAnd(adapter, libraries));
+    assertUsesOnlyTheApiAnd(OPENCODE_CLIENT, libraries);
+    for (String adapter : adapterPackages()) {
+      Stream<String> own =
+          adapter.equals(ROOT + ".opencode..") ? Stream.of(OPENCODE_CLIENT) : Stream.empty();
+      assertUsesOnlyTheApiAnd(
+          adapter, Stream.concat(Stream.of(libraries), own).toArray(String[]::new));
+    }
   }
 
   @Test
@@ -119,7 +126,8 @@ class ArchitectureTest {
     String support = ROOT + ".support..";
     assertUsesOnlyTheApiAnd(ROOT + ".server..", json, HOST, "org.apache.hc..", "jdk.net");
     assertUsesOnlyTheApiAnd(ROOT + ".remote..", json, HOST, "org.apache.hc..", "javax.net..");
-    assertUsesOnlyTheApiAnd(ROOT + ".opencoderuns..", support, HOST, "com.fasterxml..");
+    assertUsesOnlyTheApiAnd(
+        ROOT + ".opencoderuns..", support, OPENCODE_CLIENT, HOST, "com.fasterxml..");
     assertUsesOnlyTheApiAnd(
         ROOT + ".supervisor..",
         support,

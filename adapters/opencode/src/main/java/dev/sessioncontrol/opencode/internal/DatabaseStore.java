@@ -4,17 +4,20 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Activity;
-import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.host.internal.files.LockTable;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.RunningProcess;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
+import dev.sessioncontrol.support.internal.harness.LocalHome;
 import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
@@ -35,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * Reads {@code opencode.db}. The file also holds credentials, so only the tables of sessions are
  * touched.
  */
-final class DatabaseStore implements SessionStore {
+final class DatabaseStore implements SessionStore, LocalHome {
   private static final List<String> WANTED =
       List.of(
           "id",
@@ -54,13 +57,16 @@ final class DatabaseStore implements SessionStore {
   private static final int MOST_IDS = 1000;
 
   private final Path file;
-  private final ChildProcesses ownProcesses;
+  private final HarnessContext context;
+  private final ChildProcesses processes;
   private final KeySnapshot<String> keys;
 
-  DatabaseStore(Path file, ChildProcesses ownProcesses, KeySnapshot<String> keys) {
-    this.keys = keys;
+  DatabaseStore(
+      Path file, HarnessContext context, ChildProcesses processes, KeySnapshot<String> keys) {
     this.file = file;
-    this.ownProcesses = ownProcesses;
+    this.context = context;
+    this.processes = processes;
+    this.keys = keys;
   }
 
   @Override
@@ -69,23 +75,18 @@ final class DatabaseStore implements SessionStore {
   }
 
   @Override
-  public String lockKey() {
-    return location();
+  public Path store() {
+    return file;
   }
 
   @Override
-  public Optional<Path> file() {
-    return Optional.of(file);
+  public HomeEnvironment environment() {
+    return OpenCodeFiles.environmentFor(context, location());
   }
 
   @Override
   public void checkGeneration(Deadline deadline) {
     read(deadline, (database, columns) -> {});
-  }
-
-  @Override
-  public Proof.Source source() {
-    return Proof.Source.STORE;
   }
 
   @Override
@@ -211,12 +212,12 @@ final class DatabaseStore implements SessionStore {
   /** Counts the processes other than ours that have the database open, where that can be told. */
   Optional<Long> otherProcesses() {
     Path real = Folders.real(file);
-    Set<Long> own = ownProcesses.pids();
+    Set<Long> own = processes.pids();
     return LockTable.holders(real.resolveSibling(real.getFileName() + "-shm"))
         .map(
             holders ->
                 holders.stream()
-                    .filter(pid -> pid != ProcessHandle.current().pid() && !own.contains(pid))
+                    .filter(pid -> pid != RunningProcess.current().pid() && !own.contains(pid))
                     .count());
   }
 

@@ -41,8 +41,8 @@ final class DatabaseTranscript {
         row -> {
           String message = row.requireText("id");
           JsonNode info = row.json("info");
-          return !Messages.isShown(message, info, revert)
-              || Messages.offer(
+          return !ShownMessages.isShown(message, info, revert)
+              || ShownMessages.offer(
                   info, texts(database, message, page), row.requireText("position"), page);
         });
   }

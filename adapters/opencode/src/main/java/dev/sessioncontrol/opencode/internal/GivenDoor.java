@@ -7,7 +7,7 @@ import dev.sessioncontrol.support.internal.http.HttpCall;
 import java.util.function.BooleanSupplier;
 
 /** Sends the request to the caller's server. */
-record GivenDoor(Server server, HttpCall call) implements Door {
+record GivenDoor(AdapterClient server, HttpCall call) implements Door {
   @Override
   public String ran() {
     return server.narrate(call);

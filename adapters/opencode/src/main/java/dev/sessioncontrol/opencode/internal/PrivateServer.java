@@ -13,6 +13,7 @@ import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.opencodeclient.internal.ServerLogin;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.Receipt;
@@ -46,9 +47,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An {@code opencode serve} of our own: on loopback, with a random password and no plugins. */
 final class PrivateServer implements WarmPool.Helper {
-  static final String USER_VARIABLE = "OPENCODE_SERVER_USERNAME";
-  static final String PASSWORD_VARIABLE = "OPENCODE_SERVER_PASSWORD";
-  static final String USER = "opencode";
 
   private static final String HOST = "127.0.0.1";
   private static final Pattern ANNOUNCEMENT =
@@ -62,22 +60,22 @@ final class PrivateServer implements WarmPool.Helper {
   private final ChildProcess child;
   private final Capture stdout;
   private final Path database;
-  private volatile @Nullable Server ready;
+  private volatile @Nullable AdapterClient ready;
   private volatile Optional<Object> openedFile = Optional.empty();
 
   PrivateServer(
-      ChildProcesses children, Http http, HarnessContext context, Program program, Path database) {
+      ChildProcesses processes, Http http, HarnessContext context, Program program, Path database) {
     this.http = http;
     this.database = database;
     byte[] random = new byte[24];
     new SecureRandom().nextBytes(random);
-    this.credentials = Credentials.basic(USER, HexFormat.of().formatHex(random));
+    this.credentials = Credentials.basic(ServerLogin.USUAL_USER, HexFormat.of().formatHex(random));
 
     Map<String, String> environment = new HashMap<>(context.environment());
     // Pinned, so that the server changes the very file that the proof is read from.
     environment.put("OPENCODE_DB", database.toString());
-    environment.put(USER_VARIABLE, USER);
-    environment.put(PASSWORD_VARIABLE, credentials.secret());
+    environment.put(ServerLogin.USER_VARIABLE, ServerLogin.USUAL_USER);
+    environment.put(ServerLogin.PASSWORD_VARIABLE, credentials.secret());
     environment.put("OPENCODE_DISABLE_AUTOUPDATE", "1");
     environment.put("OPENCODE_DISABLE_MODELS_FETCH", "1");
     // With this set, a request for a route that the server lacks is forwarded to the vendor.
@@ -86,21 +84,22 @@ final class PrivateServer implements WarmPool.Helper {
         List.of("serve", "--pure", "--hostname", HOST, "--port", Integer.toString(freePort()));
 
     this.child =
-        children.startServer(
+        processes.startServer(
             new Command(program, arguments, environment, existingFolderAbove(database)));
     this.stdout = child.captureStdout();
   }
 
   /**
-   * The port accepts a moment before the announcement, and a request sent then is never answered.
+   * Waits for the server to announce itself. The port accepts a moment before that, and a request
+   * sent then is never answered.
    */
-  Server awaitReady(Deadline deadline) {
+  AdapterClient awaitReady(Deadline deadline) {
     while (true) {
       deadline.check(STARTING);
       Matcher announcement = ANNOUNCEMENT.matcher(stdout.text());
       if (announcement.find()) {
-        Server server =
-            new Server(http, new Endpoint(URI.create(announcement.group(1)), credentials));
+        AdapterClient server =
+            new AdapterClient(http, new Endpoint(URI.create(announcement.group(1)), credentials));
         ready = server;
         openedFile = openedFile.or(this::fileIdentity);
         return server;
@@ -118,7 +117,7 @@ final class PrivateServer implements WarmPool.Helper {
    * giving up does not hang up on a server that is halfway: a delete takes one session at a time.
    */
   Receipt change(HttpCall call, BooleanSupplier halfway, Deadline deadline) {
-    Server server = requireNonNull(ready);
+    AdapterClient server = requireNonNull(ready);
     Deadline late = Deadline.after(deadline.remaining().plus(LONGEST_LATE_ANSWER));
     CompletableFuture<Receipt> answer = new CompletableFuture<>();
     child.expectAnswer(answer::isDone, halfway);

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.opencode.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.http.HttpCall;
@@ -16,19 +17,21 @@ final class ServerTranscript {
 
   private ServerTranscript() {}
 
-  static void read(Server server, String session, TranscriptCollector page, Deadline deadline) {
+  static void read(
+      AdapterClient server, String session, TranscriptCollector page, Deadline deadline) {
     String[] position = page.position().orElse(" ").split(" ", -1);
     if (position.length != 2) {
       throw TranscriptCollector.stalePosition();
     }
     String before = position[0];
     String awaited = position[1];
-    JsonNode revert = server.read(HttpCall.of("GET", "session", session), deadline).path("revert");
-    HttpCall newest = HttpCall.of("GET", "session", session, "message").withQuery("limit", WINDOW);
+    JsonNode revert = server.read(OpenCodeRoutes.session(session), deadline).path("revert");
+    HttpCall newest = OpenCodeRoutes.messages(session, WINDOW);
     do {
       HttpReply window =
           server
-              .reply(before.isEmpty() ? newest : newest.withQuery("before", before), deadline)
+              .replyUnlessGone(
+                  before.isEmpty() ? newest : newest.withQuery("before", before), deadline)
               .orElseThrow(TranscriptCollector::stalePosition);
       if (!window.json().isArray()) {
         throw server.notOpenCode();
@@ -39,8 +42,8 @@ final class ServerTranscript {
         String id = info.path("id").asText();
         awaited = id.equals(awaited) ? "" : awaited;
         if (awaited.isEmpty()
-            && Messages.isShown(id, info, revert)
-            && !Messages.offer(info, texts(message), before + " " + id, page)) {
+            && ShownMessages.isShown(id, info, revert)
+            && !ShownMessages.offer(info, texts(message), before + " " + id, page)) {
           return;
         }
       }
@@ -55,7 +58,7 @@ final class ServerTranscript {
     return message
         .path("parts")
         .valueStream()
-        .filter(Messages::isSpoken)
+        .filter(ShownMessages::isSpoken)
         .map(part -> part.path("text").asText())
         .toList();
   }

@@ -1,32 +1,19 @@
 package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.Activity;
-import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.harness.Home;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Where sessions are read from: the database, or a given server. */
-interface SessionStore {
-  String location();
-
-  /** Returns what every door to these sessions locks. */
-  String lockKey();
-
-  /** Returns the database, if it is on this machine. */
-  Optional<Path> file();
-
-  Proof.Source source();
-
-  /** Refuses a store that OpenCode 2 serves, or has upgraded. */
-  void checkGeneration(Deadline deadline);
+interface SessionStore extends Home {
 
   Optional<StoredSession> find(String id, Deadline deadline);
 

@@ -51,6 +51,10 @@ record StoredSession(SessionRow row, String title, boolean shared) {
     return row.ref().id();
   }
 
+  String folder() {
+    return row.cwd().orElse("");
+  }
+
   /** Returns the row with the time of its last use, so that no prune takes it for idle. */
   SessionRow rowAfter(LastTurn turn) {
     return turn.unrecordedUse()

@@ -2,8 +2,10 @@ package dev.sessioncontrol.opencode.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.fixtures.Sql;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import java.nio.file.Path;
@@ -23,7 +25,8 @@ class LastTurnTest {
   }
 
   private boolean isOpen() {
-    return new DatabaseStore(file, new ChildProcesses(), new KeySnapshot<>())
+    HarnessContext context = HarnessContext.builder(HarnessId.OPENCODE).build();
+    return new DatabaseStore(file, context, new ChildProcesses(), new KeySnapshot<>())
         .lastTurn("ses_1", Deadline.after(Duration.ofMinutes(1)))
         .isOpen();
   }

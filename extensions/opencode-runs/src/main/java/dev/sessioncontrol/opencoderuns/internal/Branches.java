@@ -92,9 +92,9 @@ final class Branches {
   private static String askGit(Path top, Workplace workplace) {
     Map<String, String> environment = workplace.settings().context().environment();
     Program git = Program.tool(environment, "git", Optional.empty());
-    try (ChildProcesses children = new ChildProcesses()) {
+    try (ChildProcesses processes = new ChildProcesses()) {
       ChildProcesses.Exit exit =
-          children.run(
+          processes.run(
               new Command(git, List.of("branch", "--show-current"), environment, top),
               workplace.step());
       if (exit.code() != 0 || exit.stdout().isBlank()) {

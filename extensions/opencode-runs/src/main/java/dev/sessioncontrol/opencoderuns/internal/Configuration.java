@@ -1,5 +1,6 @@
 package dev.sessioncontrol.opencoderuns.internal;
 
+import dev.sessioncontrol.host.internal.files.UserFolders;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.opencoderuns.RunInput;
 import dev.sessioncontrol.spi.HarnessContext;
@@ -21,8 +22,9 @@ record Configuration(Map<String, Purpose> purposes, @Nullable String model) {
         named
             .or(
                 () ->
-                    Settings.ownFolder(context, "XDG_CONFIG_HOME", ".config")
-                        .map(own -> own.resolve("runs.json")))
+                    new UserFolders(context.environment())
+                        .config()
+                        .map(config -> config.resolve("session-control/runs.json")))
             .flatMap(Members::read);
     if (named.isPresent() && file.isEmpty()) {
       throw Checks.badArgument("The configuration " + named.get() + " does not exist.");

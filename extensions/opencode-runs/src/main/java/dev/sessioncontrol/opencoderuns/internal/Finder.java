@@ -7,9 +7,11 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunSelector;
 import dev.sessioncontrol.opencoderuns.internal.StateFolder.Entry;
+import dev.sessioncontrol.support.internal.http.HttpCall;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +32,8 @@ public final class Finder {
   public ResumeCommand attachCommand(RunSelector selector) {
     Run run = find(selector).run();
     Program program = workplace.program();
-    if (workplace.client(run.url()).session(run.session(), workplace.step()).isEmpty()) {
+    HttpCall session = OpenCodeRoutes.session(run.session());
+    if (workplace.client(run.url()).readUnlessGone(session, workplace.step()).isEmpty()) {
       throw SessionControlException.of(
           Reason.NOT_FOUND,
           "The conversation " + run.session() + " is no longer on " + run.url() + ".");

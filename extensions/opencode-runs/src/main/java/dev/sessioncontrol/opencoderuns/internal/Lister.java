@@ -7,7 +7,6 @@ import dev.sessioncontrol.opencoderuns.RunServer;
 import dev.sessioncontrol.opencoderuns.RunStatus;
 import dev.sessioncontrol.opencoderuns.internal.StateFolder.Entry;
 import java.net.URI;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,7 +19,7 @@ import java.util.function.Supplier;
 
 /** Makes one listing. It asks each server, and each folder on it, once. */
 public final class Lister {
-  private record Place(URI url, Path dir) {}
+  private record Place(URI url, String dir) {}
 
   private final Workplace workplace;
   private final Set<String> problems = new TreeSet<>();
@@ -66,7 +65,7 @@ public final class Lister {
     }
     return saved.liveDriver().isPresent()
         ? Optional.of(true)
-        : busy.computeIfAbsent(new Place(run.url(), run.cwd()), this::askBusy)
+        : busy.computeIfAbsent(new Place(run.url(), run.cwd().toString()), this::askBusy)
             .map(ids -> ids.contains(run.session()));
   }
 
@@ -77,7 +76,7 @@ public final class Lister {
 
   private Optional<String> version(URI url) {
     return versions.computeIfAbsent(
-        url, key -> orProblem(() -> workplace.client(key).version(workplace.step())));
+        url, key -> orProblem(() -> workplace.client(key).versionIfListening(workplace.step())));
   }
 
   private <T> Optional<T> orProblem(Supplier<Optional<T>> question) {

@@ -3,8 +3,12 @@ package dev.sessioncontrol.opencoderuns.internal;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.process.ProcessIdentity;
+import dev.sessioncontrol.host.internal.process.Program;
+import dev.sessioncontrol.internal.Version;
+import dev.sessioncontrol.opencodeclient.internal.AbstractOpenCodeClient;
 import dev.sessioncontrol.opencoderuns.RunServer;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -63,11 +67,12 @@ public final class SharedServer {
   }
 
   private RunServer start(Deadline deadline) {
-    OpenCodeVersions.checkSupported(workplace.settings().context(), workplace.program(), deadline);
+    Program program = workplace.program();
+    refuseLater(program, deadline);
     Path log = state.serverFile(address.port(), "log");
     // Never in a project's folder, whose own settings would apply to the server.
     ProcessIdentity process =
-        workplace.launcher().launch(Arguments.serve(address), state.root(), log);
+        workplace.launch(program, Arguments.serve(address), state.root(), log);
     SavedServer server = new SavedServer(address, address.url(), process, Instant.now(), log);
     try {
       state.write(state.serverFile(address.port(), "json"), server.toJson());
@@ -75,6 +80,16 @@ public final class SharedServer {
     } catch (SessionControlException e) {
       process.abandon();
       throw e;
+    }
+  }
+
+  /** Asks anew each time, since the server of OpenCode 2 would upgrade the store as it starts. */
+  private void refuseLater(Program program, Deadline deadline) {
+    try (HarnessProgram asked = new HarnessProgram(workplace.settings().context(), "opencode")) {
+      Optional<Version> later = asked.version(deadline).filter(AbstractOpenCodeClient::isLater);
+      if (later.isPresent()) {
+        throw RunsClient.later(program.path(), later.get());
+      }
     }
   }
 
@@ -99,10 +114,10 @@ public final class SharedServer {
   }
 
   private Optional<String> probe(Deadline deadline) {
-    ServerClient client = workplace.client(address.url());
+    RunsClient client = workplace.client(address.url());
     for (Duration patience = FIRST_PATIENCE; ; patience = patience.multipliedBy(2)) {
       try {
-        return client.version(
+        return client.versionIfListening(
             patience.compareTo(deadline.remaining()) < 0 ? Deadline.after(patience) : deadline);
       } catch (SessionControlException e) {
         if (e.reason() != Reason.TIMED_OUT || deadline.expired()) {

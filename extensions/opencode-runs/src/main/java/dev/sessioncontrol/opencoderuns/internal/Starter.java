@@ -5,9 +5,11 @@ import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.process.ProcessIdentity;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunOutcome;
 import dev.sessioncontrol.opencoderuns.RunOutcome.Cause;
@@ -34,7 +36,7 @@ public final class Starter {
   private final Workplace workplace;
   private final StateFolder state;
   private final URI url;
-  private final ServerClient client;
+  private final RunsClient client;
 
   /** A request that has been checked. */
   private record Job(String branch, Path dir, Submission submission, boolean forceNew) {}
@@ -92,7 +94,7 @@ public final class Starter {
     if (!run.url().equals(url)) {
       return create(job, Cause.SERVER_MISMATCH, null, deadline);
     }
-    if (saved.liveDriver().isEmpty() && !client.busy(run.cwd(), deadline).contains(run.session())) {
+    if (saved.liveDriver().isEmpty() && !client.isBusy(run, deadline)) {
       return create(job, Cause.IDLE, null, deadline);
     }
     if (!Branches.checkout(run.cwd()).equals(Branches.checkout(job.dir()))) {
@@ -110,9 +112,9 @@ public final class Starter {
   private RunOutcome create(Job job, Cause cause, @Nullable String damage, Deadline deadline) {
     Submission submission = job.submission();
     String command = submission.command();
-    Launcher launcher = null;
+    Program program = null;
     if (command != null) {
-      launcher = workplace.launcher();
+      program = workplace.program();
       client.checkKnows(job.dir(), command, Objects.requireNonNull(submission.model()), deadline);
     }
     String id = client.create(job.dir(), job.branch(), deadline);
@@ -123,14 +125,14 @@ public final class Starter {
         state.setAside(job.branch()).ifPresent(kept -> warnings.add(replaced(damage, kept)));
       }
       save(saved);
-      if (launcher != null) {
-        saved = drive(saved.run(), submission, launcher);
+      if (program != null) {
+        saved = drive(saved.run(), submission, program);
       }
     } catch (SessionControlException e) {
       throw Failures.after(
           e, Effect.PARTIAL, "The conversation " + id + " was made, and nothing drives it.");
     }
-    boolean working = launcher != null && awaitTurn(saved, deadline);
+    boolean working = program != null && awaitTurn(saved, deadline);
     return RunOutcome.of(saved.withStatus(Optional.of(working)), cause, warnings);
   }
 
@@ -151,7 +153,7 @@ public final class Starter {
             + " stopped by its session id.";
   }
 
-  private SavedRun drive(Run run, Submission submission, Launcher launcher) {
+  private SavedRun drive(Run run, Submission submission, Program program) {
     Path log = state.branchFile(run.branch(), "log");
     List<String> arguments =
         Arguments.driver(
@@ -161,7 +163,7 @@ public final class Starter {
             run.model().orElse(""),
             Objects.requireNonNull(submission.command()),
             submission.arguments());
-    ProcessIdentity driver = launcher.launch(arguments, run.cwd(), log);
+    ProcessIdentity driver = workplace.launch(program, arguments, run.cwd(), log);
     SavedRun driven =
         new SavedRun(run.toBuilder().driverPid(driver.pid()).logPath(log).build(), driver.start());
     try {
@@ -190,10 +192,8 @@ public final class Starter {
     try {
       while (true) {
         // In this order: what has ended by now has also left its last message.
-        working =
-            saved.liveDriver().isPresent()
-                || client.busy(run.cwd(), deadline).contains(run.session());
-        newest = client.newestMessage(run.session(), deadline);
+        working = saved.liveDriver().isPresent() || client.isBusy(run, deadline);
+        newest = client.read(OpenCodeRoutes.messages(run.session(), 1), deadline).path(0);
         if (!working || hasBegun(newest) || hasFailed(newest)) {
           break;
         }

@@ -10,23 +10,15 @@ import dev.sessioncontrol.host.internal.files.HeldLock;
 import dev.sessioncontrol.host.internal.files.StateFiles;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.Digests;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -35,6 +27,7 @@ import java.util.function.Supplier;
 /** The files of the runs and of their servers. A reader needs no lock: a write is one rename. */
 record StateFolder(Path root) {
   private static final int LONGEST_SLUG = 60;
+  private static final int HASH_DIGITS = 32;
 
   /** A state file, which is either a branch's own or one that a newer run has replaced. */
   record Entry(Path file, SavedRun saved, boolean replaced) {
@@ -46,14 +39,9 @@ record StateFolder(Path root) {
   /** The slug is for people. The hash tells apart the branches that have the same slug. */
   static String fileName(String branch) {
     String slug = branch.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9_]", "-");
-    try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(branch.getBytes(UTF_8));
-      return slug.substring(0, Math.min(slug.length(), LONGEST_SLUG))
-          + "-"
-          + HexFormat.of().formatHex(hash, 0, 16);
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("Every JVM has SHA-256", e);
-    }
+    return slug.substring(0, Math.min(slug.length(), LONGEST_SLUG))
+        + "-"
+        + Digests.sha256(branch).substring(0, HASH_DIGITS);
   }
 
   Path branchFile(String branch, String extension) {
@@ -92,8 +80,9 @@ record StateFolder(Path root) {
     }
     Path target = root.resolve("replaced").resolve(UUID.randomUUID() + ".json");
     try {
-      createFolderOf(target);
-      return Optional.of(Files.move(file, target, StandardCopyOption.ATOMIC_MOVE));
+      StateFiles.createFolderOf(target);
+      StateFiles.move(file, target);
+      return Optional.of(target);
     } catch (IOException e) {
       throw unwritable(target, e);
     }
@@ -101,15 +90,8 @@ record StateFolder(Path root) {
 
   /** Call it under the file's lock. */
   void write(Path file, JsonNode state) {
-    Path draft = file.resolveSibling(file.getFileName() + ".tmp");
     try {
-      createFolderOf(file);
-      // Not a channel, which an interrupt would close just when a new process must be recorded.
-      try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
-        out.write((Json.write(state) + "\n").getBytes(UTF_8));
-        out.getFD().sync();
-      }
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      StateFiles.replace(file, (Json.write(state) + "\n").getBytes(UTF_8));
     } catch (IOException e) {
       throw unwritable(file, e);
     }
@@ -149,20 +131,6 @@ record StateFolder(Path root) {
           file, "it holds the run of a branch that it is not named after", null);
     }
     return saved.map(run -> new Entry(file, run, replaced));
-  }
-
-  /** The logs hold what the agent said, so only the owner may enter. */
-  private static void createFolderOf(Path file) throws IOException {
-    FileAttribute<?>[] ownerOnly =
-        file.getFileSystem().supportedFileAttributeViews().contains("posix")
-            ? new FileAttribute<?>[] {
-              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))
-            }
-            : new FileAttribute<?>[0];
-    Path folder = Objects.requireNonNull(file.getParent());
-    if (!Files.isDirectory(folder)) {
-      Files.createDirectories(folder, ownerOnly);
-    }
   }
 
   private static SessionControlException unwritable(Path file, IOException cause) {

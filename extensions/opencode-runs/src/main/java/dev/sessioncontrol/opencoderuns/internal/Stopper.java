@@ -47,8 +47,8 @@ public final class Stopper {
 
   private Run stop(Entry entry, Deadline deadline) {
     Run run = entry.run();
-    ServerClient client = workplace.client(run.url());
-    boolean served = client.version(deadline).isPresent();
+    RunsClient client = workplace.client(run.url());
+    boolean served = client.versionIfListening(deadline).isPresent();
     if (!served) {
       checkServerIsGone(run.url());
     }
@@ -94,19 +94,20 @@ public final class Stopper {
   }
 
   /** Idle must be read twice, because the status turns busy a moment after a prompt arrives. */
-  private static void abortUntilIdle(ServerClient client, Run run, Deadline deadline) {
+  private static void abortUntilIdle(RunsClient client, Run run, Deadline deadline) {
+    String folder = run.cwd().toString();
     boolean wasIdle = false;
     while (true) {
-      Set<String> busy = client.busy(run.cwd(), deadline);
+      Set<String> busy = client.busy(folder, deadline);
       List<String> ours =
           busy.isEmpty()
               ? List.of()
-              : client.family(run.session(), deadline).stream().filter(busy::contains).toList();
+              : client.family(run.session(), deadline).filter(busy::contains).toList();
       if (ours.isEmpty() && wasIdle) {
         return;
       }
       wasIdle = ours.isEmpty();
-      ours.forEach(id -> client.abort(id, run.cwd(), deadline));
+      ours.forEach(id -> client.abort(id, folder, deadline));
       deadline.pause(SETTLE, "waiting for the turn to end");
     }
   }

@@ -1,27 +1,36 @@
 package dev.sessioncontrol.opencoderuns.internal;
 
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.ProcessIdentity;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
 import java.net.URI;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
-/** What every operation works with. */
+/** The settings, the files, the servers and the program that every operation works with. */
 public record Workplace(Settings settings, Http http) {
   StateFolder state() {
     return new StateFolder(settings.stateFolder());
   }
 
-  ServerClient client(URI url) {
-    return new ServerClient(http, new Endpoint(ServerAddress.toReach(url), settings.credentials()));
+  RunsClient client(URI url) {
+    return new RunsClient(http, new Endpoint(ServerAddress.toReach(url), settings.credentials()));
   }
 
   Program program() {
     return Program.locate(settings.context(), "opencode");
   }
 
-  Launcher launcher() {
-    return new Launcher(program(), settings.context().environment());
+  /** Starts OpenCode in a folder so that it outlives this process and its terminal. */
+  ProcessIdentity launch(Program program, List<String> arguments, Path folder, Path log) {
+    Map<String, String> variables = new HashMap<>(settings.context().environment());
+    variables.put("PWD", folder.toString());
+    return new Command(program, arguments, variables, folder).startDetached(log);
   }
 
   /** Returns the deadline of a step that begins now. */

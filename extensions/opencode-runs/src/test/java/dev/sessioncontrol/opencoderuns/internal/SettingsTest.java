@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.opencodeclient.internal.ServerLogin;
 import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.net.URI;
@@ -101,11 +102,11 @@ class SettingsTest {
       })
   void anyOtherBindNeedsOne(String hostname) {
     for (Map<String, String> none :
-        List.of(Map.<String, String>of(), Map.of(Settings.PASSWORD_VARIABLE, ""))) {
+        List.of(Map.<String, String>of(), Map.of(ServerLogin.PASSWORD_VARIABLE, ""))) {
       assertThat(failure(Reason.BAD_ARGUMENT, Effect.NONE, settings(hostname, none)::checkBind))
           .hasMessageContaining("OPENCODE_SERVER_PASSWORD");
     }
-    settings(hostname, Map.of(Settings.PASSWORD_VARIABLE, "made-up")).checkBind();
+    settings(hostname, Map.of(ServerLogin.PASSWORD_VARIABLE, "made-up")).checkBind();
   }
 
   @ParameterizedTest

@@ -28,9 +28,13 @@ public record ProcessIdentity(long pid, @Nullable String start) {
 
   /** Ends it, and its descendants, since the program may be a launcher of the real one. */
   public void end(Deadline deadline) {
+    end(GRACE, deadline);
+  }
+
+  void end(Duration beforeKill, Deadline deadline) {
     List<ProcessIdentity> family = family();
     signal(family, false);
-    Deadline grace = Deadline.after(GRACE);
+    Deadline grace = Deadline.after(beforeKill);
     while (family.stream().anyMatch(ProcessIdentity::isAlive)) {
       if (grace.expired()) {
         signal(family, true);

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.host.internal.process;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.host.fixtures.Shell;
@@ -7,6 +8,7 @@ import dev.sessioncontrol.internal.ShellWords;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -38,5 +40,16 @@ class ProcessGroupsTest {
                     + "; true")
         .map(line -> children.run(Shell.script(folder, line), Shell.patient()).stdout())
         .containsOnly("leader\n");
+  }
+
+  @Test
+  void withNoSetsidAShellKeepsTheTerminalsSignalsAway() {
+    List<String> arguments = List.of("-c", "kill -HUP $$; kill -INT $$; echo $$ \"$0\"", "a $b");
+    Command command =
+        new Command(new Program(Path.of("/bin/sh"), "sh"), arguments, Map.of(), folder);
+
+    Process process = command.start(ProcessGroups.IGNORING_THE_TERMINAL, builder -> builder);
+
+    assertThat(process.inputReader(UTF_8).lines()).containsExactly(process.pid() + " a $b");
   }
 }

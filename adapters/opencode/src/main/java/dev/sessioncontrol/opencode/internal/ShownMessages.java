@@ -7,8 +7,8 @@ import dev.sessioncontrol.support.internal.store.JsonTranscript;
 import java.util.List;
 
 /** Decides which of OpenCode's messages and parts a person would call the conversation. */
-final class Messages {
-  private Messages() {}
+final class ShownMessages {
+  private ShownMessages() {}
 
   /**
    * Returns whether a message is shown. An undo keeps the messages from its own on until the next

@@ -15,11 +15,11 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Finds OpenCode's files by OpenCode's rules. Asking the program would create the database. */
-final class OpenCodeHome {
+final class OpenCodeFiles {
   private static final String DATA_VARIABLE = "XDG_DATA_HOME";
   private static final String USUAL_NAME = "opencode.db";
 
-  private OpenCodeHome() {}
+  private OpenCodeFiles() {}
 
   /** A configured home is the data folder, or one database file. */
   static Optional<Path> database(HarnessContext context, Optional<Path> configured) {
@@ -33,7 +33,7 @@ final class OpenCodeHome {
     Optional<Path> data = folder(context, DATA_VARIABLE, "share");
     String named = context.variable("OPENCODE_DB").orElse(null);
     if (named == null) {
-      return data.map(OpenCodeHome::databaseIn);
+      return data.map(OpenCodeFiles::databaseIn);
     }
     if (named.equals(":memory:")) {
       return Optional.empty();
@@ -62,12 +62,12 @@ final class OpenCodeHome {
   }
 
   /** Returns what leads another shell to this database, and to the logins that go with it. */
-  static Map<String, String> variablesFor(HarnessContext context, String database) {
+  static HomeEnvironment environmentFor(HarnessContext context, String database) {
     Map<String, String> pinned = new HashMap<>(Map.of("OPENCODE_DB", database));
     context
         .pathVariable(DATA_VARIABLE)
         .ifPresent(data -> pinned.put(DATA_VARIABLE, data.toString()));
-    return HomeEnvironment.pin(context, pinned, context.home().isEmpty()).forAnyShell();
+    return HomeEnvironment.pin(context, pinned, context.home().isEmpty());
   }
 
   /** A build from another channel, such as a distribution's, names the file after the channel. */

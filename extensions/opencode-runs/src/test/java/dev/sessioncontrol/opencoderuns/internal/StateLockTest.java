@@ -1,13 +1,11 @@
 package dev.sessioncontrol.opencoderuns.internal;
 
-import static dev.sessioncontrol.opencoderuns.internal.FakeOpenCode.await;
 import static dev.sessioncontrol.opencoderuns.internal.FakeOpenCode.failure;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.host.internal.process.ProcessIdentity;
 import dev.sessioncontrol.spi.Deadline;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,8 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Locks and process ids, with real processes. */
-class ProcessesTest {
+/** The locks of the state folder, against real processes. */
+class StateLockTest {
   @TempDir Path folder;
   private final List<Process> started = new ArrayList<>();
 
@@ -45,7 +43,6 @@ class ProcessesTest {
 
   @AfterEach
   void endWhatWasStarted() {
-    started.forEach(process -> process.descendants().forEach(ProcessHandle::destroyForcibly));
     started.forEach(Process::destroyForcibly);
   }
 
@@ -109,32 +106,5 @@ class ProcessesTest {
               return firstLine(holder());
             });
     assertThat(freeForOthers).isEqualTo("false");
-  }
-
-  @Test
-  void aProcessThatIgnoresTheSignalIsKilledWithItsChild() throws Exception {
-    Process process = start(List.of("/bin/sh", "-c", "trap '' TERM; sleep 100 & echo $!; wait"));
-    ProcessIdentity child = ProcessIdentity.of(Long.parseLong(firstLine(process)));
-    assertThat(child.isAlive()).isTrue();
-    ProcessIdentity.of(process.pid()).end(Deadline.after(Duration.ofSeconds(60)));
-    assertThat(process.waitFor()).isEqualTo(137);
-    assertThat(child.isAlive()).isFalse();
-  }
-
-  @Test
-  void aProcessThatNobodyHasReapedIsGone() throws Exception {
-    Process parent = start(List.of("/bin/sh", "-c", "sleep 100 & echo $!; exec sleep 100"));
-    ProcessIdentity child = ProcessIdentity.of(Long.parseLong(firstLine(parent)));
-    assertThat(child.isAlive()).isTrue();
-    child.abandon();
-    await(() -> !child.isAlive());
-  }
-
-  @Test
-  void withNoSetsidAShellKeepsTheTerminalsSignalsAway() {
-    List<String> command = new ArrayList<>(Launcher.detaching(path -> path.endsWith("sh")));
-    command.addAll(List.of("/bin/sh", "-c", "kill -HUP $$; kill -INT $$; echo $$ \"$0\"", "a $b"));
-    Process process = start(command);
-    assertThat(firstLine(process)).isEqualTo(process.pid() + " a $b");
   }
 }

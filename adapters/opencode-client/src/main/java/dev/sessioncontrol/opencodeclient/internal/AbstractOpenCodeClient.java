@@ -1,0 +1,289 @@
+package dev.sessioncontrol.opencodeclient.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.internal.Version;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.http.Endpoint;
+import dev.sessioncontrol.support.internal.http.Http;
+import dev.sessioncontrol.support.internal.http.HttpCall;
+import dev.sessioncontrol.support.internal.http.HttpFailure;
+import dev.sessioncontrol.support.internal.http.HttpReply;
+import java.net.URLDecoder;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Speaks to one {@code opencode serve}, and knows what its answers mean. A subclass words the
+ * advice in a failure, which depends on how its user came by the server. Make one for each
+ * operation, since it remembers the server's version.
+ */
+public abstract class AbstractOpenCodeClient {
+  private static final Version OLDEST_WITH_API = new Version(1, 19, 5);
+
+  protected final Endpoint endpoint;
+  private final Http http;
+  private final String subject;
+  private final Reason ofFailedRead;
+  private boolean versionWasAsked;
+  private Optional<Version> version = Optional.empty();
+
+  /**
+   * Contacts nothing yet.
+   *
+   * @param subject what the user calls the thing that has a folder, such as "session"
+   * @param ofFailedRead the reason to give when OpenCode answers a read with an error of its own
+   */
+  protected AbstractOpenCodeClient(
+      Http http, Endpoint endpoint, String subject, Reason ofFailedRead) {
+    this.http = http;
+    this.endpoint = endpoint;
+    this.subject = subject;
+    this.ofFailedRead = ofFailedRead;
+  }
+
+  /** Says what to do when the server does not let us in. */
+  protected abstract String credentialsHint();
+
+  /** Says what to do when something other than OpenCode answers. */
+  protected abstract String addressHint();
+
+  /** Returns the failure for a server that {@link #isLater} rules out. */
+  protected abstract SessionControlException laterServer(Version version);
+
+  /** Returns the failure for a reply that is neither a success nor an error of OpenCode's. */
+  protected SessionControlException foreignReply(HttpReply reply) {
+    return notOpenCode();
+  }
+
+  /** Returns whether this is OpenCode 2 or later, which upgrades the store as soon as it starts. */
+  public static boolean isLater(Version version) {
+    return version.major() > 1;
+  }
+
+  public final Endpoint endpoint() {
+    return endpoint;
+  }
+
+  /** Returns the JSON of a successful read, or throws why there is none. */
+  public final JsonNode read(HttpCall call, Deadline deadline) {
+    return success(send(call, deadline), deadline).json();
+  }
+
+  /** Returns nothing only if OpenCode itself says that the session is not there. */
+  public final Optional<JsonNode> readUnlessGone(HttpCall call, Deadline deadline) {
+    return replyUnlessGone(call, deadline).map(HttpReply::json);
+  }
+
+  /** Does as {@link #readUnlessGone}, and keeps the headers. */
+  public final Optional<HttpReply> replyUnlessGone(HttpCall call, Deadline deadline) {
+    HttpReply reply = send(call, deadline);
+    return isGone(reply) ? Optional.empty() : Optional.of(success(reply, deadline));
+  }
+
+  /** Sends a change once, and says how far it got. */
+  public final Receipt change(HttpCall call, Deadline deadline) {
+    HttpReply reply;
+    try {
+      reply = http.send(endpoint, call, deadline);
+    } catch (HttpFailure e) {
+      return e.toReceipt();
+    }
+    if (reply.isJsonSuccess()) {
+      String created = call.method().equals("POST") ? Json.text(reply.json().path("id")) : null;
+      return Receipt.ok(created == null ? null : SessionRef.of(HarnessId.OPENCODE, created));
+    }
+    SessionControlException failure = failure(reply, Reason.DOOR_FAILED);
+    // A proxy's own 502 or 504 says nothing of what the server behind it did.
+    boolean answeredByProxy = reply.status() > 500 && !reply.json().has("name");
+    return answeredByProxy
+        ? Receipt.lost(failure)
+        : Receipt.refused(failure.reason(), failure.getMessage());
+  }
+
+  /** Returns the version as the server spells it, or throws why it does not answer. */
+  public final @Nullable String statedVersion(Deadline deadline) {
+    return Json.text(read(OpenCodeRoutes.HEALTH, deadline).path("version"));
+  }
+
+  /** Returns the version of a healthy server, or nothing if no connection to it can be made. */
+  public final Optional<String> versionIfListening(Deadline deadline) {
+    JsonNode health;
+    try {
+      health = success(http.send(endpoint, OpenCodeRoutes.HEALTH, deadline), deadline).json();
+    } catch (HttpFailure e) {
+      if (e.why().reason() == Reason.UNREACHABLE
+          && e.toReceipt().status() == Receipt.Status.NOT_SENT) {
+        return Optional.empty();
+      }
+      throw e.why();
+    }
+    String stated = Json.text(health.path("version"));
+    if (stated == null || !health.path("healthy").booleanValue()) {
+      throw notOpenCode();
+    }
+    return Optional.of(endpoint.excerpt(stated));
+  }
+
+  /** Asks for the version, and refuses a later OpenCode. An old server may lack the route. */
+  public final void checkVersion(Deadline deadline) {
+    HttpReply reply = send(OpenCodeRoutes.HEALTH, deadline);
+    refuseLater(reply, deadline);
+    if (reply.status() != 200 && reply.status() != 404) {
+      throw failure(reply, ofFailedRead);
+    }
+    version = Version.find(reply.json().path("version").asText());
+    versionWasAsked = true;
+  }
+
+  /** Returns the version, as {@link #checkVersion} found it. */
+  public final Optional<Version> checkedVersion() {
+    return version;
+  }
+
+  /**
+   * Returns whether the second engine's routes may be used. An older server may pass a route that
+   * it lacks on to the vendor, with our credentials.
+   */
+  public final boolean hasApi(Deadline deadline) {
+    if (!versionWasAsked) {
+      checkVersion(deadline);
+    }
+    return version.filter(found -> !found.isBefore(OLDEST_WITH_API)).isPresent();
+  }
+
+  /** Returns the ids of the sessions that have a turn running: at least those of one folder. */
+  public final Set<String> busy(String folder, Deadline deadline) {
+    return Stream.concat(busyClassic(folder, deadline), busyThroughApi(deadline)).collect(toSet());
+  }
+
+  /**
+   * Tells each engine that runs a turn of the session to stop it, and returns whether one did run.
+   * An engine says yes whatever it did, so the caller must watch {@link #busy}.
+   *
+   * @param folder the session's, which reaches even a turn whose session has been deleted
+   */
+  public final boolean abort(String id, String folder, Deadline deadline) {
+    boolean classic = busyClassic(folder, deadline).anyMatch(id::equals);
+    boolean api = busyThroughApi(deadline).anyMatch(id::equals);
+    if (classic) {
+      read(OpenCodeRoutes.inFolder(folder, OpenCodeRoutes.abort(id)), deadline);
+    }
+    if (api) {
+      HttpReply reply = send(OpenCodeRoutes.apiAbort(id), deadline);
+      if (reply.status() != 204) {
+        throw failure(reply, Reason.DOOR_FAILED);
+      }
+    }
+    return classic || api;
+  }
+
+  public final SessionControlException notOpenCode() {
+    return SessionControlException.of(
+        Reason.DOOR_FAILED, endpoint + " does not answer as OpenCode does. " + addressHint());
+  }
+
+  /** The first engine knows the status of one folder at a time, and by default of its own. */
+  private Stream<String> busyClassic(String folder, Deadline deadline) {
+    return spellings(folder).flatMap(spelling -> busyIn(spelling, deadline));
+  }
+
+  private Stream<String> busyIn(String folder, Deadline deadline) {
+    JsonNode statuses = read(OpenCodeRoutes.inFolder(folder, OpenCodeRoutes.STATUS), deadline);
+    if (!statuses.isObject()) {
+      throw notOpenCode();
+    }
+    return statuses
+        .propertyStream()
+        .filter(status -> !status.getValue().path("type").asText().equals("idle"))
+        .map(Map.Entry::getKey);
+  }
+
+  private Stream<String> busyThroughApi(Deadline deadline) {
+    return hasApi(deadline)
+        ? read(OpenCodeRoutes.API_STATUS, deadline)
+            .path("data")
+            .propertyStream()
+            .map(Map.Entry::getKey)
+        : Stream.empty();
+  }
+
+  /**
+   * OpenCode decodes a stored folder once more, and so runs a turn of {@code a%20b} in {@code a b}.
+   */
+  private static Stream<String> spellings(String folder) {
+    try {
+      return Stream.of(folder, URLDecoder.decode(folder.replace("+", "%2B"), UTF_8)).distinct();
+    } catch (IllegalArgumentException e) {
+      return Stream.of(folder);
+    }
+  }
+
+  private HttpReply send(HttpCall call, Deadline deadline) {
+    try {
+      return http.send(endpoint, call, deadline);
+    } catch (HttpFailure e) {
+      throw e.why();
+    }
+  }
+
+  private HttpReply success(HttpReply reply, Deadline deadline) {
+    if (reply.isJsonSuccess()) {
+      return reply;
+    }
+    refuseLater(reply, deadline);
+    // A session that is gone says nothing against the store.
+    throw failure(reply, isGone(reply) ? Reason.DOOR_FAILED : ofFailedRead);
+  }
+
+  /**
+   * OpenCode 2 answers version 1's routes with its web page, and names itself on one of its own.
+   */
+  private void refuseLater(HttpReply reply, Deadline deadline) {
+    if (reply.status() == 200 && !reply.isJsonSuccess()) {
+      JsonNode info = send(OpenCodeRoutes.INFO_OF_VERSION_2, deadline).json();
+      Optional<Version> later =
+          Version.find(info.path("version").asText()).filter(AbstractOpenCodeClient::isLater);
+      if (later.isPresent()) {
+        throw laterServer(later.get());
+      }
+    }
+  }
+
+  private static boolean isGone(HttpReply reply) {
+    return reply.status() == 404
+        && (reply.json().path("name").asText().equals("NotFoundError")
+            || reply.json().path("_tag").asText().equals("SessionNotFoundError"));
+  }
+
+  private SessionControlException failure(HttpReply reply, Reason ofOpenCode) {
+    if (reply.status() == 401 || reply.status() == 403) {
+      return SessionControlException.of(
+          Reason.UNAUTHORIZED, endpoint + " answered " + reply.status() + ". " + credentialsHint());
+    }
+    String name = reply.json().path("name").asText();
+    if (name.isEmpty()) {
+      return foreignReply(reply);
+    }
+    // The errors of a configuration quote its text.
+    String detail =
+        name.startsWith("Config")
+            ? "Mend the opencode.json of the " + subject + "'s folder, or the global one."
+            : endpoint.excerpt(reply.json().at("/data/message").asText());
+    return SessionControlException.of(
+        ofOpenCode,
+        ("OpenCode answered " + reply.status() + " " + endpoint.excerpt(name) + ". " + detail)
+            .strip());
+  }
+}
