@@ -93,8 +93,11 @@ public record ProgramSearch(boolean windows, Map<String, String> environment) {
     }
   }
 
-  /** Relative entries are left out: they would run whatever the current project holds. */
-  private Stream<String> folders() {
+  /**
+   * Returns the folders of the PATH. Relative ones are left out: they would run whatever the
+   * current project holds.
+   */
+  public Stream<String> folders() {
     return Stream.of(environment.getOrDefault("PATH", "").split(windows ? ";" : ":"))
         .map(folder -> windows ? folder.replace("\"", "") : folder)
         .filter(

@@ -5,6 +5,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,11 @@ public final class FileMemo<T> {
   private record Remembered<T>(Stamp stamp, T value) {}
 
   private final Map<Path, Remembered<T>> byFile = new LinkedHashMap<>(16, 0.75f, true);
+
+  /** Returns what is read from a file, or nothing if it is absent. */
+  public Optional<T> get(Path file, Function<Path, T> read) {
+    return StoreFiles.stat(file).map(attributes -> get(file, attributes, read));
+  }
 
   /**
    * The attributes must be from before the read, so that a change during it is noticed next time.
