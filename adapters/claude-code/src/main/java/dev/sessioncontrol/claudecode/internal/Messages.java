@@ -31,7 +31,7 @@ final class Messages {
   private Messages() {}
 
   private static Optional<TranscriptMessage> of(JsonNode record) {
-    Instant time = record.has("timestamp") ? Json.time(record.path("timestamp")) : null;
+    Instant time = Json.time(record.path("timestamp"));
     if (record.path("type").asText().equals("assistant")) {
       // Claude Code puts its own notices and errors in the mouth of a model of this name.
       boolean said =

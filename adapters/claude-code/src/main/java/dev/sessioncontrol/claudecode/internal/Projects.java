@@ -33,13 +33,10 @@ record Projects(List<Path> open, List<Path> closed) {
 
   /** Returns each copy of a conversation's transcript, newest first. One is usual. */
   List<TranscriptFile> transcripts(String id) {
-    List<TranscriptFile> copies = new ArrayList<>();
-    for (Path file : entries(id + TranscriptFile.SUFFIX)) {
-      TranscriptFile.at(file, id, Files.isDirectory(file.resolveSibling(id)))
-          .ifPresent(copies::add);
-    }
-    copies.sort(Comparator.comparing(TranscriptFile::key));
-    return copies;
+    return entries(id + TranscriptFile.SUFFIX).stream()
+        .flatMap(file -> new TranscriptFile.Place(file, id).look().stream())
+        .sorted(Comparator.comparing(TranscriptFile::key))
+        .toList();
   }
 
   /** Returns the copy that counts, or nothing if there certainly is none. */

@@ -95,29 +95,22 @@ final class Registry {
     return !domain.isEmpty() && !domain.equalsIgnoreCase(ownDomain());
   }
 
-  /**
-   * Returns what Claude Code would write here, which is empty if that cannot be told. The first
-   * namespace has one number on every Linux machine, so the machine's id is part of it.
-   */
+  /** Returns what Claude Code would write here, which is empty if that cannot be told. */
   private static String ownDomain() {
     try {
       return switch (Platform.current()) {
         case MAC -> "darwin";
         case WINDOWS -> "win32:" + InetAddress.getLocalHost().getHostName();
-        case UNIX ->
-            RunningProcess.current()
-                .pidNamespace()
-                .map(
-                    namespace ->
-                        "linux:"
-                            + textOrEmpty(Path.of("/etc/machine-id")).strip()
-                            + ":"
-                            + namespace)
-                .orElse("");
+        case UNIX -> RunningProcess.current().pidNamespace().map(Registry::linuxDomain).orElse("");
       };
     } catch (IOException e) {
       return "";
     }
+  }
+
+  /** The first namespace has one number on every Linux machine, so the machine's id is added. */
+  private static String linuxDomain(String namespace) {
+    return "linux:" + textOrEmpty(Path.of("/etc/machine-id")).strip() + ":" + namespace;
   }
 
   /** One file that cannot be read must not hide what the others say. */

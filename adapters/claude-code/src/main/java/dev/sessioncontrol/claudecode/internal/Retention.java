@@ -21,6 +21,8 @@ final class Retention {
   private record Limit(long days, Path file) {}
 
   private static final String DAYS = "cleanupPeriodDays";
+  private static final List<String> PROJECT_SETTINGS =
+      List.of(".claude/settings.json", ".claude/settings.local.json");
   private static final int USUAL_DAYS = 30;
   private static final int LARGEST_SETTINGS = 4 * 1024 * 1024;
   private static final Pattern DESKTOP = Pattern.compile("claude-desktop(-3p)?|local-agent");
@@ -33,15 +35,9 @@ final class Retention {
     // Where this JVM's locale cannot spell the folder, the count goes by the user's settings.
     StoreErrors.orReport(
         () ->
-            resumed
-                .cwd()
-                .map(StoreFiles::path)
-                .ifPresent(
-                    cwd ->
-                        own.addAll(
-                            List.of(
-                                cwd.resolve(".claude/settings.json"),
-                                cwd.resolve(".claude/settings.local.json")))),
+            resumed.cwd().map(StoreFiles::path).stream()
+                .flatMap(cwd -> PROJECT_SETTINGS.stream().map(cwd::resolve))
+                .forEach(own::add),
         unspellable -> {});
     Optional<Limit> managed = last(managedFiles(), DAYS);
     Limit limit = managed.or(() -> last(own, DAYS)).orElse(new Limit(USUAL_DAYS, users));

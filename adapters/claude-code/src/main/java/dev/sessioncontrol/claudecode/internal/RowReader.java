@@ -6,7 +6,6 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.stream.Stream;
@@ -92,14 +91,11 @@ final class RowReader {
 
   /** One that is not JSON counts as absent, as it does to Claude Code. */
   private JsonNode sidecar(TranscriptFile file, String name) {
-    Path sidecar = file.folder().resolve(name);
-    return StoreFiles.stat(sidecar)
-        .map(
-            attributes ->
-                memory.sidecars.get(
-                    sidecar,
-                    attributes,
-                    path -> Json.parse(StoreFiles.readText(path, LARGEST_SIDECAR).orElse(""))))
+    return memory
+        .sidecars
+        .get(
+            file.folder().resolve(name),
+            path -> Json.parse(StoreFiles.readText(path, LARGEST_SIDECAR).orElse("")))
         .orElse(MissingNode.getInstance());
   }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.ProgramSearch;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.Json;
@@ -46,28 +47,22 @@ final class SdkSearch {
     return new AgentSdk(folder, version, verbs(folder), Node.locate(context));
   }
 
-  /** npm puts a prefix's programs in its bin folder or, on Windows, in the prefix itself. */
   private Stream<Path> globalCopies() {
     Stream<Path> configured =
         Stream.of("npm_config_prefix", "NPM_CONFIG_PREFIX")
             .flatMap(variable -> context.pathVariable(variable).stream());
     Stream<Path> onPath =
-        Stream.of(context.variable("PATH").orElse("").split(File.pathSeparator, -1))
-            .flatMap(SdkSearch::absolute)
-            .flatMap(
-                folder ->
-                    File.separatorChar == '\\'
-                        ? Stream.of(folder)
-                        : Stream.ofNullable(folder.getParent()));
+        new ProgramSearch(context.environment()).folders().flatMap(SdkSearch::prefixOf);
     String modules = File.separatorChar == '\\' ? "node_modules" : "lib/node_modules";
     return Stream.concat(configured, onPath)
         .map(prefix -> prefix.resolve(modules).resolve(AgentSdk.PACKAGE));
   }
 
-  /** A relative entry would load whatever the current project holds. */
-  private static Stream<Path> absolute(String folder) {
+  /** npm puts a prefix's programs in its bin folder or, on Windows, in the prefix itself. */
+  private static Stream<Path> prefixOf(String programs) {
     try {
-      return Stream.of(Path.of(folder)).filter(Path::isAbsolute);
+      Path folder = Path.of(programs);
+      return Stream.ofNullable(File.separatorChar == '\\' ? folder : folder.getParent());
     } catch (InvalidPathException e) {
       return Stream.empty();
     }
@@ -75,9 +70,8 @@ final class SdkSearch {
 
   /** A copy that was stripped of its type declarations is given the benefit of the doubt. */
   private Set<SessionVerb> verbs(Path folder) {
-    Path types = folder.resolve("sdk.d.ts");
-    return StoreFiles.stat(types)
-        .map(attributes -> declared.get(types, attributes, SdkSearch::declaredIn))
+    return declared
+        .get(folder.resolve("sdk.d.ts"), SdkSearch::declaredIn)
         .orElseGet(() -> Set.of(SessionVerb.values()));
   }
 

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.process.Command;
@@ -123,8 +122,7 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
     if (verb != SessionVerb.DELETE
         && new Mismatches(home, locks, takenAlong, deadline).haveAWayBack()) {
       return Receipt.notSent(
-          SessionControlException.of(
-              Reason.DOOR_FAILED, "Codex would leave behind a thread that this one spawned."));
+          Reason.DOOR_FAILED, "Codex would leave behind a thread that this one spawned.");
     }
     return super.act(before, deadline);
   }

@@ -70,13 +70,13 @@ record StoredThread(String id, ThreadIndex.@Nullable Entry entry, List<Rollout> 
     }
     RolloutHead head = RolloutHead.readWithPrompt(rollouts.get(0)).orElse(RolloutHead.UNKNOWN);
     String name = names.of(id);
-    Rollout current = current().orElseThrow();
+
     return desktopPins.markAlso(
-        SessionRow.builder(ThreadIds.ref(id), current.modified())
+        SessionRow.builder(ThreadIds.ref(id), current().orElseThrow().modified())
             .title(name.isBlank() ? head.firstPrompt() : name)
             .cwd(head.cwd())
             .createdAt(head.createdAt())
-            .archived(current.archived())
+            .archived(isArchived())
             .sizeBytes(size)
             .parent(head.parentRef())
             .build());
