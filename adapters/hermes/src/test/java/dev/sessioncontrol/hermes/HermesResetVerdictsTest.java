@@ -1,21 +1,22 @@
 package dev.sessioncontrol.hermes;
 
-import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.SessionConnection;
-import java.util.List;
-import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.Proof;
-import dev.sessioncontrol.SessionMutation;
-import java.util.Iterator;
-import org.junit.jupiter.api.Test;
-import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionMutationOutcome;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.sessioncontrol.HarnessId;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.time.Duration;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Proof;
+import dev.sessioncontrol.SessionConnection;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionVerb;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The verdict on a reset, for each thing that the live session and the store can show. */
 class HermesResetVerdictsTest extends OnFakeHermes {

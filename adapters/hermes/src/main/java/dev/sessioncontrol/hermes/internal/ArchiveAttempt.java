@@ -1,62 +1,50 @@
 package dev.sessioncontrol.hermes.internal;
 
 import dev.sessioncontrol.Proof;
-import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.spi.Attempt;
-import dev.sessioncontrol.spi.Batch;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.support.internal.Refs;
-import dev.sessioncontrol.support.internal.http.HttpCall;
-import java.nio.file.Path;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
+import dev.sessioncontrol.support.internal.harness.Change;
+import dev.sessioncontrol.support.internal.harness.Door;
+import dev.sessioncontrol.support.internal.http.Http;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /** Sets or clears the archived flag through a dashboard, and reads it through that dashboard. */
-final class ArchiveAttempt implements Attempt {
+final class ArchiveAttempt extends AbstractAttempt<HermesAddress> {
   /** A conversation, and those of its rows that the dashboard is going to flag. */
   private record Reach(Observation.Role role, Conversation conversation, Set<String> flagged) {}
 
   private record Release(Optional<String> version) {}
 
   private final Dashboard dashboard;
-  private final Optional<HermesHome> local;
-  private final Batch batch;
-  private final SessionRef ref;
-  private final HttpCall call;
   private List<Reach> reaches = List.of();
 
-  /** A dashboard on this machine counts as serving this machine's home. */
-  ArchiveAttempt(
-      Dashboard dashboard,
-      Optional<HermesHome> home,
-      SessionRef ref,
-      boolean archived,
-      Batch batch) {
-    this.local = home.filter(found -> dashboard.endpoint().isLoopback());
-    this.batch = batch;
-    this.dashboard = dashboard;
-    this.ref = ref;
-    this.call = dashboard.archiveCall(ref.id(), archived);
+  ArchiveAttempt(Change<HermesAddress> change, Http http) {
+    super(change);
+    this.dashboard = home.dashboard(http, home.profile());
   }
 
   @Override
-  public String lockKey() {
-    return local.map(HermesHome::location).orElse(dashboard.endpoint() + " " + dashboard.profile());
+  protected Door door() {
+    return dashboard.archiveDoor(change.id(), verb == SessionVerb.ARCHIVE);
   }
 
   @Override
-  public List<Path> storePaths() {
-    return local.map(HermesHome::database).stream().toList();
+  protected Proof.Source source() {
+    return Proof.Source.HARNESS;
   }
 
   @Override
   public Optional<String> version(Deadline deadline) {
-    return batch
+    return change
+        .batch()
         .once(
             Release.class,
             dashboard.endpoint().toString(),
@@ -65,17 +53,10 @@ final class ArchiveAttempt implements Attempt {
   }
 
   @Override
-  public String ran() {
-    return dashboard.narrate(call);
-  }
-
-  @Override
-  public Snapshot before(Deadline deadline) {
-    local.ifPresent(home -> DatabaseStore.checkReadable(home, deadline));
+  protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
     SessionStore store = look(deadline);
     Lineage lineage = new Lineage(store);
-    reaches = lineage.target(ref.id()).map(target -> reachesOf(target, store)).orElse(List.of());
-    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.HARNESS);
+    reaches = lineage.target(change.id()).map(target -> reachesOf(target, store)).orElse(List.of());
     for (Reach reach : reaches) {
       Conversation conversation = reach.conversation();
       snapshot.add(
@@ -89,18 +70,12 @@ final class ArchiveAttempt implements Attempt {
                 + " gets the same one.");
       }
     }
-    return snapshot.build();
   }
 
   @Override
-  public Receipt act(Snapshot before, Deadline deadline) {
-    return dashboard.change(call, deadline);
-  }
-
-  @Override
-  public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
+  protected void readBack(
+      Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
     SessionStore store = look(deadline);
-    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.HARNESS);
     for (Reach reach : reaches) {
       List<Segment> left =
           reach.conversation().ids().stream().flatMap(id -> store.segment(id).stream()).toList();
@@ -108,11 +83,10 @@ final class ArchiveAttempt implements Attempt {
         snapshot.add(observe(new Lineage(store), reach, new Conversation(left)).build());
       }
     }
-    return snapshot.build();
   }
 
   private SessionStore look(Deadline deadline) {
-    return new DashboardStore(dashboard, ref.profile().orElse(null), deadline);
+    return new DashboardStore(dashboard, change.mutation().profile().orElse(null), deadline);
   }
 
   /**

@@ -1,8 +1,10 @@
 package dev.sessioncontrol.hermes.internal;
 
 import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Where Hermes repeats a conversation, out of reach of a delete and of a reset. */
@@ -11,14 +13,14 @@ final class Copies {
 
   private Copies() {}
 
-  static void name(HermesHome home, Conversation conversation, Snapshot.Builder snapshot) {
-    Leftovers leftovers = new Leftovers("Hermes", snapshot);
+  static void name(
+      Change<HermesHome> change, Conversation conversation, Snapshot.Builder snapshot) {
+    HermesHome home = change.home();
+    Leftovers leftovers = new Leftovers("Hermes", snapshot, change.batch());
     for (String log : List.of("agent.log", "agent.log.1", "agent.log.2", "agent.log.3")) {
+      Path file = home.folder().resolve("logs").resolve(log);
       for (String id : conversation.ids()) {
-        leftovers.ifMentions(
-            home.folder().resolve("logs").resolve(log),
-            "turn: session=" + id + " ",
-            "the start of each prompt");
+        leftovers.ifLogs(file, "turn: session=", id, "the start of each prompt");
       }
     }
     if (conversation.first().source().equals("cli")) {

@@ -7,12 +7,14 @@ import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import dev.sessioncontrol.support.internal.http.HttpFailure;
 import dev.sessioncontrol.support.internal.http.HttpReply;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /**
  * One profile of a running {@code hermes dashboard}, and what its answers mean.
@@ -49,12 +51,25 @@ record Dashboard(Http http, Endpoint endpoint, String profile) {
     }
   }
 
-  HttpCall archiveCall(String id, boolean archived) {
-    return HttpCall.of("PATCH", "api", "sessions", id)
-        .withBody(Json.object().put("archived", archived).put("profile", profile));
+  /** Returns the door that sets or clears a conversation's archived flag. */
+  Door archiveDoor(String id, boolean archived) {
+    HttpCall call =
+        HttpCall.of("PATCH", "api", "sessions", id)
+            .withBody(Json.object().put("archived", archived).put("profile", profile));
+    return new Door() {
+      @Override
+      public String ran() {
+        return call.narrate(endpoint.url(call.path(), call.query()));
+      }
+
+      @Override
+      public Receipt open(BooleanSupplier halfway, Deadline deadline) {
+        return change(call, deadline);
+      }
+    };
   }
 
-  Receipt change(HttpCall call, Deadline deadline) {
+  private Receipt change(HttpCall call, Deadline deadline) {
     try {
       HttpReply reply = http.send(endpoint, call, deadline);
       if (reply.isJsonSuccess()) {
@@ -68,10 +83,6 @@ record Dashboard(Http http, Endpoint endpoint, String profile) {
     } catch (HttpFailure e) {
       return e.toReceipt();
     }
-  }
-
-  String narrate(HttpCall call) {
-    return call.narrate(endpoint.url(call.path(), call.query()));
   }
 
   SessionControlException notHermes() {

@@ -4,6 +4,7 @@ import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.host.internal.files.LockTable;
+import dev.sessioncontrol.host.internal.process.RunningProcess;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
@@ -36,16 +37,15 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
   }
 
   static DatabaseStore open(HermesHome home, Deadline deadline) {
-    Sqlite database = Sqlite.open(home.database(), deadline).orElse(null);
+    Sqlite database = Sqlite.open(home.store(), deadline).orElse(null);
     if (database != null) {
       try {
-        GENERATIONS.check(home.database(), database);
+        GENERATIONS.check(home.store(), database);
         Schema schema =
             new Schema(database.sessionColumns("sessions"), database.columns("messages"));
         if (!schema.sessionColumns().isEmpty()) {
           return new DatabaseStore(home, database, schema);
         }
-
       } catch (RuntimeException e) {
         database.close();
         throw e;
@@ -53,11 +53,6 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
       database.close();
     }
     return new DatabaseStore(home, null, new Schema(Set.of(), Set.of()));
-  }
-
-  /** Fails if the database is damaged, or of a later generation. */
-  static void checkReadable(HermesHome home, Deadline deadline) {
-    open(home, deadline).close();
   }
 
   @Override
@@ -190,7 +185,8 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
             .map(
                 holders ->
                     holders.stream()
-                        .anyMatch(pid -> pid != ProcessHandle.current().pid() && !isOurs.test(pid)))
+                        .anyMatch(
+                            pid -> pid != RunningProcess.current().pid() && !isOurs.test(pid)))
             .orElse(true);
   }
 

@@ -1,24 +1,22 @@
 package dev.sessioncontrol.hermes.internal;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.sessioncontrol.Notice;
-import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.hermes.internal.Deletion.Delegations;
 import dev.sessioncontrol.internal.ShellWords;
-import dev.sessioncontrol.spi.Attempt;
-import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
-import dev.sessioncontrol.support.internal.harness.Halfway;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
+import dev.sessioncontrol.support.internal.harness.Change;
+import dev.sessioncontrol.support.internal.harness.Door;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,104 +26,61 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Deletes every row of a conversation by the CLI, and looks for each row and file afterwards. */
-final class DeleteAttempt implements Attempt {
-  private final CliDoor door;
-  private final String id;
-  private final Batch batch;
+final class DeleteAttempt extends AbstractAttempt<HermesHome> {
+  private final HermesCli cli;
   private final Map<SessionRef, Conversation> watched = new HashMap<>();
-  private List<String> steps;
+  private Door door;
 
-  DeleteAttempt(CliDoor door, String id, Batch batch) {
-    this.door = door;
-    this.id = id;
-    this.batch = batch;
-    this.steps = List.of(id);
+  DeleteAttempt(Change<HermesHome> change, HermesCli cli) {
+    super(change);
+    this.cli = cli;
+    this.door = cli.delete(change.id());
   }
 
   @Override
-  public String lockKey() {
-    return door.home().location();
+  protected Door door() {
+    return door;
   }
 
   @Override
-  public List<Path> storePaths() {
-    return List.of(door.home().database());
-  }
-
-  @Override
-  public Optional<String> version(Deadline deadline) {
-    return door.version(deadline);
-  }
-
-  @Override
-  public String ran() {
-    return steps.stream().map(door::delete).map(door::narrate).collect(joining(" && "));
-  }
-
-  @Override
-  public Snapshot before(Deadline deadline) {
-    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
-    try (DatabaseStore store = DatabaseStore.open(door.home(), deadline)) {
-      Optional<Conversation> target = new Lineage(store).target(id);
-      if (target.isPresent()) {
-        Deletion deletion =
-            Deletion.of(
-                target.get(),
-                store,
-                batch.once(
-                    Deletion.Delegations.class, lockKey(), () -> Deletion.Delegations.of(store)));
-        steps = deletion.steps();
-        snapshot.add(watch(Role.TARGET, deletion.target(), store));
-        deletion
-            .subagents()
-            .forEach(subagent -> snapshot.add(watch(Role.TAKEN_ALONG, subagent, store)));
-        Stream.concat(deletion.children().stream(), deletion.lookalikes().stream())
-            .forEach(other -> snapshot.add(watch(Role.BYSTANDER, other, store)));
-        warn(snapshot, deletion);
-        Copies.name(door.home(), deletion.target(), snapshot);
-      } else {
+  protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
+    try (DatabaseStore store = DatabaseStore.open(home, deadline)) {
+      Conversation target = new Lineage(store).target(change.id()).orElse(null);
+      if (target == null) {
         checkNoFileIsLeft();
+        return;
       }
+      Delegations delegations =
+          change.batch().once(Delegations.class, lockKey(), () -> Delegations.of(store));
+      Deletion deletion = Deletion.of(target, store, delegations);
+      door = new RowByRowDoor(cli, deletion.steps());
+      snapshot.add(watch(Role.TARGET, target, store));
+      deletion
+          .subagents()
+          .forEach(subagent -> snapshot.add(watch(Role.TAKEN_ALONG, subagent, store)));
+      Stream.concat(deletion.children().stream(), deletion.lookalikes().stream())
+          .forEach(other -> snapshot.add(watch(Role.BYSTANDER, other, store)));
+      warn(snapshot, deletion);
+      Copies.name(change, target, snapshot);
     }
-    return snapshot.build();
-  }
-
-  /** Stops at the first row that stays: with the newest gone, the rest would have another id. */
-  @Override
-  public Receipt act(Snapshot before, Deadline deadline) {
-    List<String> planned = steps;
-    for (int done = 0; done < planned.size(); done++) {
-      String step = planned.get(done);
-      Receipt receipt =
-          door.open(door.delete(step), Halfway.of(SessionVerb.DELETE, this, before), deadline);
-      if (receipt.status() == Receipt.Status.NOT_SENT && done > 0) {
-        // The earlier steps were sent, so this is no longer a call without effect.
-        return Receipt.refused(receipt.reason(), receipt.message());
-      }
-      steps = planned.subList(0, done + 1);
-      boolean isLast = done == planned.size() - 1;
-      if (receipt.status() != Receipt.Status.OK || (!isLast && stays(step, deadline))) {
-        return receipt;
-      }
-    }
-    return Receipt.ok();
   }
 
   /** Looks by key, since the links that made a chain of the rows are cut by now. */
   @Override
-  public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
-    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
-    try (DatabaseStore store = DatabaseStore.open(door.home(), deadline)) {
+  protected void readBack(
+      Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
+    try (DatabaseStore store = DatabaseStore.open(home, deadline)) {
       Lineage lineage = new Lineage(store);
       for (Observation was : before.observations()) {
-        List<Trace> left = traces(requireNonNull(watched.get(was.ref())), store);
-        requireNonNull(watched.get(was.ref())).ids().stream()
+        Conversation conversation = requireNonNull(watched.get(was.ref()));
+        List<Trace> left = traces(conversation, store);
+        conversation.ids().stream()
             .filter(row -> store.segment(row).isEmpty())
             .flatMap(row -> leftBehind(row).stream())
             .forEach(words -> snapshot.notice(Notice.COPY_REMAINS, words));
         if (!left.isEmpty()) {
           snapshot.add(
-              Observation.builder(was.role(), was.row())
+              observation(was.role(), was.row())
                   .incarnation(was.incarnation())
                   .traces(left)
                   .build());
@@ -137,7 +92,6 @@ final class DeleteAttempt implements Attempt {
         }
       }
     }
-    return snapshot.build();
   }
 
   private Observation watch(Role role, Conversation conversation, DatabaseStore store) {
@@ -186,7 +140,7 @@ final class DeleteAttempt implements Attempt {
 
   /** Hermes removes the row first, so a door that was killed can have left the files. */
   private void checkNoFileIsLeft() {
-    Optional<String> left = leftBehind(id);
+    Optional<String> left = leftBehind(change.id());
     if (left.isPresent()) {
       throw SessionControlException.of(Reason.NO_DOOR, left.get());
     }
@@ -206,13 +160,7 @@ final class DeleteAttempt implements Attempt {
                 + "\nAfter that, nothing of the row is left.");
   }
 
-  private boolean stays(String row, Deadline deadline) {
-    try (DatabaseStore store = DatabaseStore.open(door.home(), deadline)) {
-      return store.segment(row).isPresent();
-    }
-  }
-
   private SessionFiles files() {
-    return batch.once(SessionFiles.class, lockKey(), () -> new SessionFiles(door.home()));
+    return change.batch().once(SessionFiles.class, lockKey(), () -> new SessionFiles(home));
   }
 }

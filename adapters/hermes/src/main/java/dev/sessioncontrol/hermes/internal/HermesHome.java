@@ -5,12 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
+import dev.sessioncontrol.support.internal.harness.LocalHome;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -22,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param profile what references into it carry; none for the home that was given
  */
-record HermesHome(Path folder, @Nullable String profile) {
+record HermesHome(HarnessContext context, Path folder, @Nullable String profile)
+    implements LocalHome {
   static final String VARIABLE = "HERMES_HOME";
 
   /** Hermes's name for the root home. There is no {@code profiles/default}. */
@@ -40,25 +46,8 @@ record HermesHome(Path folder, @Nullable String profile) {
         .map(given -> given.endsWith(DATABASE) ? given.toAbsolutePath().getParent() : given)
         .or(() -> context.pathVariable(VARIABLE))
         .or(() -> platformHome(context))
-        .map(folder -> new HermesHome(folder.toAbsolutePath(), null))
+        .map(folder -> new HermesHome(context, folder.toAbsolutePath(), null))
         .map(given -> profile.map(given::named).orElse(given));
-  }
-
-  /** Returns the homes that a query covers. A home that is itself a profile stands alone. */
-  static List<HermesHome> listed(HarnessContext context, Optional<String> profile) {
-    // A query over several harnesses may name a profile that only another one could have.
-    if (profile.filter(name -> !isProfileName(fold(name))).isPresent()) {
-      return List.of();
-    }
-    HermesHome home = locate(context, context.home(), profile).orElse(null);
-    if (home == null || profile.isPresent() || home.isUnderProfiles()) {
-      return Stream.ofNullable(home).toList();
-    }
-    Stream<HermesHome> named =
-        StoreFiles.folderNames(home.folder.resolve(PROFILES))
-            .filter(name -> isProfileName(name) && !name.equals(DEFAULT))
-            .map(home::named);
-    return Stream.concat(Stream.of(home), named).toList();
   }
 
   /** Returns where Hermes lives when nothing says otherwise. */
@@ -83,8 +72,24 @@ record HermesHome(Path folder, @Nullable String profile) {
     return fold(name);
   }
 
-  static boolean isProfileName(String name) {
+  private static boolean isProfileName(String name) {
     return PROFILE.matcher(name).matches();
+  }
+
+  /** Returns the homes that a query covers. A home that is itself a profile stands alone. */
+  List<HermesHome> listed(Optional<String> wanted) {
+    if (wanted.isPresent()) {
+      // A query over several harnesses may name a profile that only another one could have.
+      return wanted.filter(name -> isProfileName(fold(name))).map(this::named).stream().toList();
+    }
+    if (isUnderProfiles()) {
+      return List.of(this);
+    }
+    Stream<HermesHome> named =
+        StoreFiles.folderNames(folder.resolve(PROFILES))
+            .filter(name -> isProfileName(name) && !name.equals(DEFAULT))
+            .map(this::named);
+    return Stream.concat(Stream.of(this), named).toList();
   }
 
   /** Returns what Hermes calls this home. */
@@ -93,7 +98,7 @@ record HermesHome(Path folder, @Nullable String profile) {
   }
 
   /** Returns the home that holds the profiles. */
-  Path root() {
+  private Path root() {
     return isUnderProfiles()
         ? requireNonNull(requireNonNull(folder.getParent()).getParent())
         : folder;
@@ -104,18 +109,58 @@ record HermesHome(Path folder, @Nullable String profile) {
     return parent != null && parent.endsWith(PROFILES);
   }
 
-  Path database() {
+  /**
+   * Returns whether the profile flag, which beats the sticky profile, leads Hermes here. For a home
+   * anywhere inside the platform's own, Hermes looks the name up in the platform's.
+   */
+  boolean isReachedByFlag() {
+    Path root = Folders.real(root());
+    boolean nested =
+        platformHome(context)
+            .map(Folders::real)
+            .filter(platform -> root.startsWith(platform) && !root.equals(platform))
+            .isPresent();
+    return !nested
+        && !new HermesHome(context, root(), null).isUnderProfiles()
+        && isProfileName(name())
+        && isUnderProfiles() != name().equals(DEFAULT);
+  }
+
+  @Override
+  public Path store() {
     return folder.resolve(DATABASE);
   }
 
-  String location() {
-    return Folders.real(database()).toString();
+  @Override
+  public String location() {
+    return lockKey();
+  }
+
+  @Override
+  public HomeEnvironment environment() {
+    boolean byFlag = isReachedByFlag();
+    Map<String, String> pinned = Map.of(VARIABLE, (byFlag ? root() : folder).toString());
+    Map<String, String> variables = new HashMap<>(context.environment());
+    variables.putAll(pinned);
+    Optional<Path> usualRoot =
+        locate(context, Optional.empty(), Optional.empty()).map(HermesHome::root);
+    return new HomeEnvironment(
+        variables,
+        byFlag && usualRoot.equals(Optional.of(root())) ? Map.of() : pinned,
+        // The variable and a reference's profile lead to a conversation, as they did here.
+        profile == null ? Map.of(VARIABLE, folder.toString()) : pinned);
+  }
+
+  /** Opening the database refuses one that is damaged, or of a later generation. */
+  @Override
+  public void checkGeneration(Deadline deadline) {
+    DatabaseStore.open(this, deadline).close();
   }
 
   private HermesHome named(String given) {
     String name = fold(given);
     return new HermesHome(
-        name.equals(DEFAULT) ? root() : root().resolve(PROFILES).resolve(name), given);
+        context, name.equals(DEFAULT) ? root() : root().resolve(PROFILES).resolve(name), given);
   }
 
   private static String fold(String name) {

@@ -7,6 +7,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -110,7 +111,7 @@ final class Lineage {
   }
 
   Observation.Builder observe(Observation.Role role, Conversation conversation) {
-    return Observation.builder(role, row(conversation))
+    return AbstractAttempt.observation(role, row(conversation))
         .traces(conversation.segments().stream().map(Segment::trace).toList())
         .incarnation(conversation.newest().incarnation())
         .storedTitle(conversation.newest().title());

@@ -7,17 +7,18 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.WhenBusy;
-import dev.sessioncontrol.internal.Version;
-import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.internal.ResetMarks;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.spi.Observation;
+import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
+import dev.sessioncontrol.support.internal.harness.Change;
+import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.live.AcpAgent;
 import dev.sessioncontrol.support.internal.live.AcpConnection;
 import dev.sessioncontrol.support.internal.live.LiveDoor;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -27,131 +28,80 @@ import java.util.regex.Pattern;
  * Types {@code /reset}, and reads both places that hold a history: the live session, by {@code
  * /context}, and the store. A process that has run a turn clears only the first.
  */
-final class ResetAttempt implements Attempt {
+final class ResetAttempt extends AbstractAttempt<HermesHome> {
   private static final String QUERY = "/context";
   private static final Pattern ANSWER =
       Pattern.compile("(?m)^Conversation(?:( is empty)|: \\d+ messages)");
 
-  private static final String NOT_CLEARED = "messages in the live session";
-  private static final String CLEARED_LIVE = "/context reports no messages in the live session";
-  private static final String CLEARED_IN_STORE = "no live messages in state.db";
-  private static final Trace STORED_HISTORY =
-      Trace.of("history", Trace.Place.ACTIVE, "in state.db");
+  private static final String HOLDS_MESSAGES = "messages in the live session";
+  private static final String EMPTY = "/context reports no messages in the live session";
+  private static final Trace HISTORY = Trace.of("live messages", Trace.Place.ACTIVE, "in state.db");
 
-  private enum Live {
-    EMPTY,
-    HOLDS_MESSAGES,
-    UNKNOWN
-  }
+  private record Stored(
+      SessionRow row, Conversation conversation, boolean hasHistory, Activity activity) {}
 
-  private final HermesHome home;
-  private final String id;
   private final LiveDoor door;
-  private final WhenBusy whenBusy;
-  private final HermesVersion installed;
+  private Proof.Source source = Proof.Source.STORE;
 
-  ResetAttempt(
-      HermesHome home, String id, LiveDoor door, WhenBusy whenBusy, HermesVersion installed) {
-    this.home = home;
-    this.id = id;
-    this.door = door;
-    this.whenBusy = whenBusy;
-    this.installed = installed;
+  ResetAttempt(Change<HermesHome> change) {
+    super(change);
+    this.door = LiveDoor.of(change);
   }
 
   @Override
-  public String lockKey() {
-    return home.location();
+  protected Door door() {
+    return door;
   }
 
   @Override
-  public List<Path> storePaths() {
-    return List.of(home.database());
+  protected Proof.Source source() {
+    return source;
   }
 
   /** A host's connection may lead to any Hermes. */
   @Override
   public Optional<String> version(Deadline deadline) {
-    return ownAgent().flatMap(agent -> installed.get(deadline)).map(Version::toString);
+    return ownAgent().isPresent() ? super.version(deadline) : Optional.empty();
   }
 
   @Override
-  public String ran() {
-    return door.ran();
-  }
-
-  @Override
-  public Snapshot before(Deadline deadline) {
+  protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
     // Our own connection answers only once its turn is over, so a turn that is open then is
     // another's.
-    Optional<Live> early = ownAgent().map(agent -> askLiveSession(deadline));
+    Optional<String> early = ownAgent().map(agent -> askLiveSession(deadline));
     Stored stored = read(deadline).orElse(null);
     if (stored == null) {
-      return Snapshot.builder(Proof.Source.STORE).build();
+      return;
     }
-    if (stored.midTurn() && whenBusy != WhenBusy.PROCEED) {
+    if (stored.activity() == Activity.BUSY && change.mutation().whenBusy() != WhenBusy.PROCEED) {
       throw SessionControlException.builder(
               Reason.IN_USE,
               "A turn of "
-                  + id
+                  + change.id()
                   + " seems to be running, and its end would bring the history back. Wait for it or"
                   + " cancel it. If it has failed, set whenBusy to PROCEED.")
           .blockers(List.of(stored.row().ref()))
           .build();
     }
-    Snapshot.Builder snapshot =
-        early.orElseGet(() -> askLiveSession(deadline)) == Live.EMPTY
-            ? cleared(stored, !stored.hasHistory())
-            : notCleared(stored);
-    Copies.name(home, stored.conversation(), snapshot);
-    return snapshot.build();
+    add(stored, early.orElseGet(() -> askLiveSession(deadline)), snapshot);
+    Copies.name(change, stored.conversation(), snapshot);
   }
 
   @Override
-  public Receipt act(Snapshot before, Deadline deadline) {
-    return door.open(deadline);
-  }
-
-  @Override
-  public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
+  protected void readBack(
+      Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
     Stored stored = read(deadline).orElse(null);
     if (stored == null) {
-      return Snapshot.builder(Proof.Source.STORE).build();
+      return;
     }
-    boolean storeWasCleared =
-        !stored.hasHistory() && before.target().orElseThrow().traces().contains(STORED_HISTORY);
-    Live live;
     try {
-      live = askLiveSession(deadline);
+      add(stored, askLiveSession(deadline), snapshot);
     } catch (SessionControlException e) {
-      if (!storeWasCleared) {
+      // Only a store with no history has anything to show in place of the live session.
+      if (stored.hasHistory()) {
         throw e;
       }
-      live = Live.UNKNOWN;
-    }
-    if (live == Live.UNKNOWN && !storeWasCleared) {
-      throw SessionControlException.of(
-          Reason.NOT_VERIFIED,
-          "The store shows no reset, and the connection does not answer "
-              + QUERY
-              + " as Hermes's ACP agent does.");
-    }
-    return (live == Live.HOLDS_MESSAGES ? notCleared(stored) : cleared(stored, storeWasCleared))
-        .build();
-  }
-
-  private record Stored(
-      SessionRow row, Conversation conversation, boolean hasHistory, Activity activity) {
-    boolean midTurn() {
-      return activity == Activity.BUSY;
-    }
-
-    Observation.Builder observe() {
-      Segment newest = conversation.newest();
-      return Observation.builder(Observation.Role.TARGET, row)
-          .incarnation(newest.incarnation())
-          .activity(activity)
-          .traces(hasHistory ? List.of(newest.trace(), STORED_HISTORY) : List.of(newest.trace()));
+      add(stored, ResetMarks.unread(e.getMessage()), snapshot);
     }
   }
 
@@ -159,7 +109,7 @@ final class ResetAttempt implements Attempt {
     try (DatabaseStore store = DatabaseStore.open(home, deadline)) {
       Lineage lineage = new Lineage(store);
       return lineage
-          .target(id)
+          .target(change.id())
           .map(
               target ->
                   new Stored(
@@ -180,35 +130,44 @@ final class ResetAttempt implements Attempt {
     return ownAgent().filter(agent -> agent.runsAs(pid)).isPresent();
   }
 
-  private Live askLiveSession(Deadline deadline) {
+  /** Returns the mark of the live session. */
+  private String askLiveSession(Deadline deadline) {
     Matcher answer = ANSWER.matcher(door.ask(QUERY, deadline));
     if (!answer.find()) {
-      return Live.UNKNOWN;
+      return ResetMarks.unread(
+          "The connection does not answer " + QUERY + " as Hermes's ACP agent does.");
     }
-    return answer.group(1) == null ? Live.HOLDS_MESSAGES : Live.EMPTY;
+    return answer.group(1) == null ? HOLDS_MESSAGES : EMPTY;
   }
 
-  private static Snapshot.Builder notCleared(Stored stored) {
-    return Snapshot.builder(Proof.Source.HARNESS)
-        .add(stored.observe().resetMark(NOT_CLEARED).build());
+  /** Adds what the store and the live session show at one moment. */
+  private void add(Stored stored, String live, Snapshot.Builder snapshot) {
+    Segment newest = stored.conversation().newest();
+    boolean isEmpty = live.equals(EMPTY);
+    boolean storeShowsEmpty = !stored.hasHistory() && !live.equals(HOLDS_MESSAGES);
+    source = storeShowsEmpty ? Proof.Source.STORE : Proof.Source.HARNESS;
+    snapshot.add(
+        observation(Role.TARGET, stored.row())
+            .incarnation(newest.incarnation())
+            .activity(stored.activity())
+            .traces(
+                stored.hasHistory() ? List.of(newest.trace(), HISTORY) : List.of(newest.trace()))
+            .resetMark(isEmpty && storeShowsEmpty ? "no " + HISTORY : live)
+            .pristine(isEmpty)
+            .build());
+    if (isEmpty || storeShowsEmpty) {
+      noteWhatRemains(stored, snapshot);
+    }
   }
 
-  private static Snapshot.Builder cleared(Stored stored, boolean inStore) {
-    Snapshot.Builder snapshot =
-        Snapshot.builder(inStore ? Proof.Source.STORE : Proof.Source.HARNESS)
-            .add(
-                stored
-                    .observe()
-                    .resetMark(inStore ? CLEARED_IN_STORE : CLEARED_LIVE)
-                    .pristine(true)
-                    .build());
+  private static void noteWhatRemains(Stored stored, Snapshot.Builder snapshot) {
     if (stored.hasHistory()) {
       snapshot.notice(
           Notice.COPY_REMAINS,
           "Only the live session is cleared. The history is still in state.db, and comes back on"
               + " reload. To clear that too, reset over a new connection before any prompt.");
     }
-    if (stored.midTurn()) {
+    if (stored.activity() == Activity.BUSY) {
       snapshot.notice(
           Notice.IN_USE, "If a turn is still running, its end brings the history back.");
     }
@@ -221,6 +180,5 @@ final class ResetAttempt implements Attempt {
       snapshot.notice(
           Notice.COPY_REMAINS, "The messages from before the last compression stay in state.db.");
     }
-    return snapshot;
   }
 }

@@ -10,7 +10,7 @@ import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.process.ProgramVersions;
+import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -18,31 +18,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Asks the installed Hermes for its version, without touching a real home or the network. */
-final class HermesVersion {
-  private final ChildProcesses children;
-  private final HarnessContext context;
-  private final ProgramVersions known = new ProgramVersions();
-
-  HermesVersion(ChildProcesses children, HarnessContext context) {
-    this.children = children;
-    this.context = context;
+/** The installed Hermes, which is asked for its version with no real home and no network. */
+final class HermesProgram extends HarnessProgram {
+  HermesProgram(HarnessContext context) {
+    super(context, "hermes");
   }
 
-  Optional<Version> get(Deadline deadline) {
-    Program program = Launcher.program(context);
-    return known.of(program, () -> ask(program, deadline));
+  @Override
+  public Program locate() {
+    return Program.locate(context, "hermes", "SUPERCODE_HERMES_BIN");
   }
 
   /** A plain {@code hermes --version} goes online to look for updates; this one does not. */
-  private Optional<Version> ask(Program program, Deadline deadline) {
+  @Override
+  protected Optional<Version> askVersion(Program program, Deadline deadline) {
     try (ScratchHome scratch = ScratchHome.create()) {
       // Hermes takes a home under "profiles" as it is, and looks for no sticky profile.
       Path home = scratch.createFolder("profiles/probe");
       Map<String, String> environment = new HashMap<>(context.environment());
       environment.put(HermesHome.VARIABLE, home.toString());
       Command command = new Command(program, List.of("acp", "--version"), environment, home);
-      return read(command, children.run(command, deadline));
+      return read(command, processes().run(command, deadline));
     } catch (IOException e) {
       throw SessionControlException.builder(
               Reason.DOOR_FAILED,
@@ -56,12 +52,8 @@ final class HermesVersion {
     if (exit.code() != 0) {
       throw SessionControlException.of(
           Reason.DOOR_FAILED,
-          "`"
-              + command.line()
-              + "` exited with "
-              + exit.code()
-              + ", so Hermes needs mending: "
-              + CliDoor.lastWords(exit));
+          "`%s` exited with %s, so Hermes needs mending: %s"
+              .formatted(command.line(), exit.code(), HermesCli.lastWords(exit)));
     }
     return Version.find(exit.stdout());
   }

@@ -6,7 +6,6 @@ import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
@@ -16,16 +15,15 @@ import dev.sessioncontrol.support.internal.live.AcpConnection;
 import java.util.List;
 
 /** Loads a stored conversation into a {@code hermes acp} of its own. */
-final class Connections {
-  private Connections() {}
+final class AcpLoader {
+  private AcpLoader() {}
 
-  static LiveConnection open(
-      ChildProcesses children, Launcher launcher, SessionRef ref, Deadline deadline) {
+  static LiveConnection load(HermesCli cli, SessionRef ref, Deadline deadline) {
     // Loading stores the folder that it is given, so that must be the conversation's own.
-    String cwd = loadable(launcher.home(), ref, deadline).cwd().orElse(".");
+    String cwd = loadable(cli.home(), ref, deadline).cwd().orElse(".");
     ObjectNode params = Json.object().put("sessionId", ref.id()).put("cwd", cwd);
     params.putArray("mcpServers");
-    AcpAgent agent = AcpAgent.start(children, launcher.command(List.of("acp")), deadline);
+    AcpAgent agent = AcpAgent.start(cli.processes(), cli.command("acp"), deadline);
     try {
       // Hermes reports every failure to load as an empty result.
       if (agent.call("session/load", params, deadline).isEmpty()) {
