@@ -1,19 +1,19 @@
 package dev.sessioncontrol.orchestrator;
 
-import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.SessionControlException;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.List;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.ArrayList;
-import dev.sessioncontrol.SessionVerb;
-import java.nio.file.Path;
-import dev.sessioncontrol.Reason;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.sessioncontrol.orchestrator.FakeHome.SURFACE;
 import static dev.sessioncontrol.orchestrator.FakeHome.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionVerb;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The verdict on a reset, for each thing that can befall a surface and each answer of the door. */
 class EndingVerdictsTest {

@@ -49,6 +49,11 @@ record Binding(
     return end == null;
   }
 
+  /** Returns whether a reply would name this binding and the other alike. */
+  boolean startedAs(Binding other) {
+    return surface.equals(other.surface) && startedAt.equals(other.startedAt);
+  }
+
   boolean wasEndedBy(SessionVerb verb) {
     return end != null && end.reason().equals(verb.wireName());
   }

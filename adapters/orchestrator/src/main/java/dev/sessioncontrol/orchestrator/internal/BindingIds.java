@@ -2,9 +2,8 @@ package dev.sessioncontrol.orchestrator.internal;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.support.internal.Digests;
+import dev.sessioncontrol.support.internal.Refs;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -24,16 +23,11 @@ final class BindingIds {
     this.profile = profile;
   }
 
-  static String check(String id) {
-    if (!ID.matcher(id).matches()) {
-      throw Checks.badArgument(
-          "session "
-              + Text.quoted(id)
-              + " is not an id of orchestrator. An id is "
-              + DIGITS
-              + " hexadecimal digits, as listed; a surface is given as surface.");
-    }
-    return id;
+  static void check(SessionRef ref) {
+    Refs.check(
+        SessionRef.of(ref.harness(), ref.id()),
+        ID.asMatchPredicate(),
+        DIGITS + " hexadecimal digits, as listed; a surface is given as surface");
   }
 
   /** Bindings that started on one surface in the same instant must be given oldest first. */

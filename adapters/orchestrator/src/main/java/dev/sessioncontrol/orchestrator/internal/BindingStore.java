@@ -9,7 +9,6 @@ import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,39 +25,27 @@ final class BindingStore {
   private static final Generations GENERATIONS =
       Generations.of("supercode").laterIfSuccessorOf(ROUTING_TABLE);
 
-  private final String profile;
-  private final Path folder;
-  private final Path file;
-
-  BindingStore(String profile, Path folder) {
-    this.profile = profile;
-    this.folder = folder;
-    this.file = folder.resolve("state.db");
-  }
-
-  Path folder() {
-    return folder;
-  }
+  private BindingStore() {}
 
   /** A supercode that writes the routing table ignores an older table that is left beside it. */
-  Bindings read(Deadline deadline) {
-    Optional<Sqlite> opened = Sqlite.open(file, deadline);
+  static Bindings read(OrchestratorHome home, Deadline deadline) {
+    Optional<Sqlite> opened = Sqlite.open(home.database(), deadline);
     if (opened.isEmpty()) {
       return Bindings.none();
     }
     try (Sqlite database = opened.get()) {
-      GENERATIONS.check(file, database);
+      GENERATIONS.check(home.database(), database);
+      BindingIds ids = new BindingIds(home.profile());
       if (database.hasTable(ROUTING_TABLE)) {
-        return readRoutingTable(database);
+        return readRoutingTable(home, database, ids);
       }
-      return database.hasTable(OLDER_TABLE) ? readOlderTable(database) : Bindings.none();
+      return database.hasTable(OLDER_TABLE) ? readOlderTable(database, ids) : Bindings.none();
     }
   }
 
   /** Holds one entry for each surface: its live binding, or else its last. */
-  private Bindings readRoutingTable(Sqlite database) {
-    String scope = Folders.real(folder.resolve("sessions")).toString();
-    BindingIds ids = new BindingIds(profile);
+  private static Bindings readRoutingTable(OrchestratorHome home, Sqlite database, BindingIds ids) {
+    String scope = Folders.real(home.folder().resolve("sessions")).toString();
     List<Binding> bindings = new ArrayList<>();
     List<String> damage = new ArrayList<>();
     for (SqlRow row :
@@ -74,9 +61,8 @@ final class BindingStore {
       if (own.at("/binding/key").isObject()) {
         bindings.add(decode(own.path("binding"), ids));
       } else if (!entry.isObject() || !own.isMissingNode()) {
-        String key = Text.quoted(row.textOrEmpty("session_key"));
-        damage.add(
-            StoreErrors.unreadable(file, "the entry " + key + " is damaged", null).getMessage());
+        String why = "the entry " + Text.quoted(row.textOrEmpty("session_key")) + " is damaged";
+        damage.add(StoreErrors.unreadable(home.database(), why, null).getMessage());
       }
       // Any other entry is one of Hermes, which shares this table.
     }
@@ -100,18 +86,14 @@ final class BindingStore {
   }
 
   /** Holds every binding that a surface has had. */
-  private Bindings readOlderTable(Sqlite database) {
-    BindingIds ids = new BindingIds(profile);
-    List<Binding> bindings = new ArrayList<>();
-    for (SqlRow row :
-        database.query(
-            "SELECT platform, chat_type, chat_id, thread_id, participant_id, worker_harness,"
-                + " worker_session_id, started_at, last_activity_at, ended_at, end_reason FROM "
-                + OLDER_TABLE
-                + " ORDER BY coalesce(ended_at, '') = '', ended_at, rowid")) {
-      bindings.add(decode(row, ids));
-    }
-    return new Bindings(bindings, List.of());
+  private static Bindings readOlderTable(Sqlite database, BindingIds ids) {
+    String sql =
+        "SELECT platform, chat_type, chat_id, thread_id, participant_id, worker_harness,"
+            + " worker_session_id, started_at, last_activity_at, ended_at, end_reason FROM "
+            + OLDER_TABLE
+            + " ORDER BY coalesce(ended_at, '') = '', ended_at, rowid";
+    return new Bindings(
+        database.query(sql).stream().map(row -> decode(row, ids)).toList(), List.of());
   }
 
   private static Binding decode(SqlRow row, BindingIds ids) {

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.orchestrator.internal;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.sessioncontrol.Activity;
@@ -11,25 +12,28 @@ import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the orchestrator's command line, which loads the home, applies one verb and saves. */
-final class ColdDoor implements OrchestratorDoor {
-  private final ChildProcesses children;
-  private final Entry entry;
-  private final OrchestratorHome home;
+final class ColdDoor extends OrchestratorDoor {
+  private final ChildProcesses processes;
+  private final Command command;
+  private @Nullable Receipt said;
 
-  ColdDoor(ChildProcesses children, Entry entry, OrchestratorHome home) {
-    this.children = children;
-    this.entry = entry;
-    this.home = home;
-  }
-
-  @Override
-  public String name() {
-    return "cold";
+  ColdDoor(OrchestratorHome home, Request request, OrchestratorProgram program) {
+    super("cold", home, request);
+    this.processes = program.processes();
+    this.command =
+        program.command(
+            request.op(),
+            "--root",
+            home.root().toString(),
+            "--profile",
+            home.profile(),
+            "--json",
+            inAscii(Json.write(request.arguments())));
   }
 
   /**
@@ -37,35 +41,20 @@ final class ColdDoor implements OrchestratorDoor {
    * daemon on another machine that shares the folder.
    */
   @Override
-  public Activity activity() {
+  Activity activity() {
     return StoreFiles.exists(home.lock()) ? Activity.UNKNOWN : Activity.IDLE;
   }
 
   @Override
-  public Answer open(Request request, Deadline deadline) {
-    Command command =
-        entry.command(
-            List.of(
-                request.op(),
-                "--root",
-                home.root().toString(),
-                "--profile",
-                request.profile(),
-                "--json",
-                inAscii(Json.write(request.arguments()))));
-    AtomicReference<Answer> answered = new AtomicReference<>();
+  public Receipt open(BooleanSupplier halfway, Deadline deadline) {
     // A save replaces one file, so there is no halfway.
-    Receipt receipt =
-        children.change(
-            command,
-            exit -> answered.updateAndGet(none -> answer(exit)).receipt(),
-            () -> false,
-            deadline);
-    return Optional.ofNullable(answered.get()).orElse(Answer.of(receipt));
+    Receipt ofRun = processes.change(command, this::read, () -> false, deadline);
+    // The reply comes last, and so stands even if a signal then ended the process.
+    return requireNonNullElse(said, ofRun);
   }
 
   @Override
-  public Optional<String> caveat() {
+  Optional<String> caveat() {
     return DaemonLock.holder(home)
         .map(
             pid ->
@@ -75,22 +64,23 @@ final class ColdDoor implements OrchestratorDoor {
                     + " binding back.");
   }
 
-  private static Answer answer(ChildProcesses.Exit exit) {
-    return exit.stdout()
-        .lines()
-        .flatMap(
-            line -> Answer.parse(line, said -> Receipt.refused(Reason.DOOR_FAILED, said)).stream())
-        .findFirst()
-        .orElseGet(() -> Answer.of(unanswered(exit)));
+  private Receipt read(ChildProcesses.Exit exit) {
+    said =
+        exit.stdout()
+            .lines()
+            .flatMap(line -> accept(line, why -> Receipt.refused(Reason.DOOR_FAILED, why)).stream())
+            .findFirst()
+            .orElseGet(() -> unanswered(exit));
+    return said;
   }
 
   private static Receipt unanswered(ChildProcesses.Exit exit) {
+    String failure = OrchestratorProgram.failure(exit);
     // Node resolves every import before it runs any code.
     return exit.stderr().contains("ERR_MODULE_NOT_FOUND")
         ? Receipt.notSent(
-            Reason.NOT_INSTALLED,
-            Entry.failure(exit) + " Install its dependencies, or start its daemon.")
-        : Receipt.lost(Reason.DOOR_FAILED, Entry.failure(exit));
+            Reason.NOT_INSTALLED, failure + " Install its dependencies, or start its daemon.")
+        : Receipt.lost(Reason.DOOR_FAILED, failure);
   }
 
   /** In a locale that cannot spell a character, the JVM would pass "?", and so another surface. */

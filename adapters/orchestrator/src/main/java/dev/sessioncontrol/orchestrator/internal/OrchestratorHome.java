@@ -1,29 +1,32 @@
 package dev.sessioncontrol.orchestrator.internal;
 
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
-import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.harness.Home;
+import dev.sessioncontrol.support.internal.harness.HomePaths;
+import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The orchestrator's root folder, which is also its default profile. */
-record OrchestratorHome(Path root) {
+/** One profile of an orchestrator. The root folder is itself the default profile. */
+record OrchestratorHome(Path root, String profile) implements Home {
   static final String VARIABLE = "SUPERCODE_ORCHESTRATOR_HOME";
-  static final String DEFAULT_PROFILE = "default";
+  private static final String DEFAULT_PROFILE = "default";
 
   private static final Pattern PROFILE = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,254}");
 
-  static Optional<OrchestratorHome> locate(HarnessContext context, Optional<Path> configured) {
-    return configured
-        .or(() -> context.pathVariable(VARIABLE))
-        .or(
-            () ->
-                context.userHome().map(home -> home.resolve(".supercode").resolve("orchestrator")))
-        .map(root -> new OrchestratorHome(root.toAbsolutePath()));
+  static Optional<OrchestratorHome> locate(StoreAddress address) {
+    return address
+        .localHome()
+        .or(() -> HomePaths.usual(address.context(), VARIABLE, ".supercode/orchestrator"))
+        .map(root -> new OrchestratorHome(root.toAbsolutePath(), profileName(address.profile())));
   }
 
   /** Returns the name of the profile that a caller means, if it is one that can exist. */
@@ -40,16 +43,20 @@ record OrchestratorHome(Path root) {
   }
 
   /** Leaves out the folders that the orchestrator would not make a profile, such as its trash. */
-  List<String> profiles() {
+  Stream<OrchestratorHome> profiles() {
     Stream<String> named =
         StoreFiles.folderNames(root.resolve("profiles")).filter(PROFILE.asMatchPredicate());
-    return Stream.concat(Stream.of(DEFAULT_PROFILE), named).distinct().toList();
+    return Stream.concat(Stream.of(DEFAULT_PROFILE), named)
+        .distinct()
+        .map(name -> new OrchestratorHome(root, name));
   }
 
-  BindingStore store(String profile) {
-    return new BindingStore(
-        profile,
-        profile.equals(DEFAULT_PROFILE) ? root : root.resolve("profiles").resolve(profile));
+  Path folder() {
+    return profile.equals(DEFAULT_PROFILE) ? root : root.resolve("profiles").resolve(profile);
+  }
+
+  Path database() {
+    return folder().resolve("state.db");
   }
 
   Path socket() {
@@ -63,5 +70,33 @@ record OrchestratorHome(Path root) {
   /** Returns the folder that exists while a daemon is taking the lock. */
   Path lockGuard() {
     return root.resolve("orchestrator.acquire");
+  }
+
+  @Override
+  public String location() {
+    return root.toString();
+  }
+
+  /** A save writes every profile, so two cold runs on one root could undo each other. */
+  @Override
+  public String lockKey() {
+    return Folders.real(root).toString();
+  }
+
+  /** A save may replace the database. One that is gone shows no ended binding, and so no proof. */
+  @Override
+  public List<Path> storePaths() {
+    return List.of(folder());
+  }
+
+  /** A binding is not resumed: its worker's conversation is. */
+  @Override
+  public Map<String, String> resumeVariables() {
+    return Map.of();
+  }
+
+  @Override
+  public void checkGeneration(Deadline deadline) {
+    BindingStore.read(this, deadline);
   }
 }

@@ -6,8 +6,8 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.support.internal.Json;
 
-/** What either door is asked: to end the live binding on a surface in a profile. */
-record Request(SessionVerb verb, Surface surface, String profile) {
+/** What either door is asked: to end the live binding on a surface. */
+record Request(SessionVerb verb, Surface surface) {
   static Request of(SessionVerb verb, SessionMutation mutation) {
     if (mutation.cwd().isPresent() || mutation.title().isPresent()) {
       throw Checks.badArgument(
@@ -16,10 +16,7 @@ record Request(SessionVerb verb, Surface surface, String profile) {
               + " only ends a binding, and the next message starts another, so cwd and title must"
               + " be unset.");
     }
-    return new Request(
-        verb,
-        Surface.parse(mutation.surface().orElse("")),
-        OrchestratorHome.profileName(mutation.profile()));
+    return new Request(verb, Surface.parse(mutation.surface().orElse("")));
   }
 
   String op() {
@@ -28,9 +25,5 @@ record Request(SessionVerb verb, Surface surface, String profile) {
 
   ObjectNode arguments() {
     return Json.object().put("surface", surface.key());
-  }
-
-  String narration() {
-    return op() + " on " + surface.key() + " in profile " + profile;
   }
 }

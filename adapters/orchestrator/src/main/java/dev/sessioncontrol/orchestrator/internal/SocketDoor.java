@@ -13,34 +13,36 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** Asks the running daemon, through its Unix socket. */
-final class SocketDoor implements OrchestratorDoor {
+final class SocketDoor extends OrchestratorDoor {
   private static final String DO_NOT_REPEAT =
       " A request that is still queued, or a repeat, could end a newer conversation: list the"
           + " bindings first.";
 
-  private final OrchestratorHome home;
+  private final Request request;
   private final Optional<Long> pid;
   private final BooleanSupplier closed;
 
-  SocketDoor(OrchestratorHome home, Optional<Long> pid, BooleanSupplier closed) {
-    this.home = home;
-    this.pid = pid;
+  SocketDoor(OrchestratorHome home, Request request, BooleanSupplier closed) {
+    super("live", home, request);
+    this.request = request;
+    this.pid = DaemonLock.holder(home);
     this.closed = closed;
-  }
-
-  @Override
-  public String name() {
-    return "live";
   }
 
   /** The daemon keeps running turns in memory alone, and has no verb that reports them. */
   @Override
-  public Activity activity() {
+  Activity activity() {
     return Activity.UNKNOWN;
   }
 
-  /** Connects and hangs up, which asks the daemon nothing. */
-  boolean isListening(Deadline deadline) {
+  /**
+   * Returns whether a daemon serves a home. The lock's process id means nothing here if that runs
+   * in another container, so this also connects and hangs up, which asks the daemon nothing.
+   */
+  static boolean hasDaemon(OrchestratorHome home, BooleanSupplier closed, Deadline deadline) {
+    if (DaemonLock.holder(home).isPresent()) {
+      return true;
+    }
     try (LineSocket socket = new LineSocket(deadline, closed)) {
       socket.connect(home.socket());
       return true;
@@ -50,8 +52,8 @@ final class SocketDoor implements OrchestratorDoor {
   }
 
   @Override
-  public Answer open(Request request, Deadline deadline) {
-    ObjectNode call = Json.object().put("op", request.op()).put("profile", request.profile());
+  public Receipt open(BooleanSupplier halfway, Deadline deadline) {
+    ObjectNode call = Json.object().put("op", request.op()).put("profile", home.profile());
     call.set("args", request.arguments());
     try (LineSocket socket = new LineSocket(deadline, closed)) {
       socket.connect(home.socket());
@@ -59,24 +61,23 @@ final class SocketDoor implements OrchestratorDoor {
       socket.writeLine(Json.write(call));
       return await(socket);
     } catch (IOException e) {
-      return Answer.of(
-          Receipt.notSent(
-              Reason.UNREACHABLE,
-              pid.map(id -> "Process " + id).orElse("A process")
-                  + " holds "
-                  + home.lock()
-                  + ", but its socket takes no request: "
-                  + FileErrors.why(e)
-                  + ". If the daemon is starting or stopping, try again; if that process is not the"
-                  + " daemon, remove the lock."));
+      return Receipt.notSent(
+          Reason.UNREACHABLE,
+          pid.map(id -> "Process " + id).orElse("A process")
+              + " holds "
+              + home.lock()
+              + ", but its socket takes no request: "
+              + FileErrors.why(e)
+              + ". If the daemon is starting or stopping, try again; if that process is not the"
+              + " daemon, remove the lock.");
     } catch (SessionControlException e) {
-      return Answer.of(Receipt.notSent(e));
+      return Receipt.notSent(e);
     }
   }
 
-  private static Answer await(LineSocket socket) {
+  private Receipt await(LineSocket socket) {
     try {
-      return Answer.parse(socket.readLine(), SocketDoor::failedMidway)
+      return accept(socket.readLine(), SocketDoor::failedMidway)
           .orElseGet(() -> lost(Reason.DOOR_FAILED, "What the daemon sent is not a reply."));
     } catch (IOException e) {
       return lost(Reason.DOOR_FAILED, "The daemon's reply was lost: " + FileErrors.why(e) + ".");
@@ -92,7 +93,7 @@ final class SocketDoor implements OrchestratorDoor {
         said + " The daemon may have ended the binding and failed to save that: see its log.");
   }
 
-  private static Answer lost(Reason reason, String cause) {
-    return Answer.of(Receipt.lost(reason, cause + DO_NOT_REPEAT));
+  private static Receipt lost(Reason reason, String cause) {
+    return Receipt.lost(reason, cause + DO_NOT_REPEAT);
   }
 }
