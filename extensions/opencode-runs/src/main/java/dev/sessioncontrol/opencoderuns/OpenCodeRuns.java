@@ -9,8 +9,8 @@ import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.opencoderuns.internal.Finder;
 import dev.sessioncontrol.opencoderuns.internal.Lister;
 import dev.sessioncontrol.opencoderuns.internal.Purpose;
+import dev.sessioncontrol.opencoderuns.internal.RunSettings;
 import dev.sessioncontrol.opencoderuns.internal.ServerAddress;
-import dev.sessioncontrol.opencoderuns.internal.Settings;
 import dev.sessioncontrol.opencoderuns.internal.SharedServer;
 import dev.sessioncontrol.opencoderuns.internal.Starter;
 import dev.sessioncontrol.opencoderuns.internal.Stopper;
@@ -36,7 +36,7 @@ public final class OpenCodeRuns implements AutoCloseable {
   private final Workplace workplace;
   private volatile boolean closed;
 
-  private OpenCodeRuns(Settings settings) {
+  private OpenCodeRuns(RunSettings settings) {
     this.workplace = new Workplace(settings, http);
   }
 
@@ -176,10 +176,10 @@ public final class OpenCodeRuns implements AutoCloseable {
     public OpenCodeRuns build() {
       HarnessContext built = context.build();
       return new OpenCodeRuns(
-          new Settings(
+          new RunSettings(
               built,
               ServerAddress.resolve(hostname, port, built),
-              stateFolder == null ? Settings.stateFolder(built) : stateFolder.toAbsolutePath(),
+              stateFolder == null ? RunSettings.stateFolder(built) : stateFolder.toAbsolutePath(),
               configuration,
               Map.copyOf(purposes),
               timeout));

@@ -2,6 +2,7 @@ package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
+import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -55,9 +56,7 @@ final class OpenCodeFiles {
 
   /** Returns OpenCode's folder under an XDG variable, or under its usual place in .local. */
   private static Optional<Path> folder(HarnessContext context, String variable, String usualName) {
-    return context
-        .pathVariable(variable)
-        .or(() -> context.userHome().map(home -> home.resolve(".local").resolve(usualName)))
+    return HomePaths.usual(context, variable, ".local/" + usualName)
         .map(base -> base.resolve("opencode"));
   }
 

@@ -84,16 +84,16 @@ record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implemen
   @Override
   public LastTurn lastTurn(String id, Deadline deadline) {
 
-    return new LastTurn(
-        server
-            .readUnlessGone(OpenCodeRoutes.messages(id, 1), deadline)
-            .map(messages -> messages.path(0).path("info"))
-            .orElse(MissingNode.getInstance()),
-        (server.hasApi(deadline) ? newestOfApi(id, deadline) : Optional.<JsonNode>empty())
-            .orElse(MissingNode.getInstance()));
+    JsonNode none = MissingNode.getInstance();
+    JsonNode classic = server.readUnlessGone(OpenCodeRoutes.messages(id, 1), deadline).orElse(none);
+    JsonNode api = server.hasApi(deadline) ? newestOfApi(id, deadline).orElse(none) : none;
+    return new LastTurn(classic.path(0).path("info"), api);
   }
 
-  /** The route fails for a session whose folder is gone, where that engine can run no turn. */
+  /**
+   * Returns the second engine's newest message of a turn. Its route fails for a session whose
+   * folder is gone, and then only the local database can tell.
+   */
   private Optional<JsonNode> newestOfApi(String id, Deadline deadline) {
     HttpCall call = OpenCodeRoutes.apiMessages(id, NOTES_AFTER_A_TURN);
     try {
@@ -195,7 +195,7 @@ record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implemen
     return server.busy(session.folder(), deadline).contains(session.id());
   }
 
-  /** The given server is one of the processes that have the database open. */
+  /** Returns whether a process has the database open besides the given server, which is one. */
   private boolean anotherProcessMayRun(StoredSession session, Deadline deadline) {
     try {
       return local

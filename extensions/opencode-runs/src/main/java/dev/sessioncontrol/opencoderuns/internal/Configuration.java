@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The purposes and the default model, from the user's file and the builder. */
 record Configuration(Map<String, Purpose> purposes, @Nullable String model) {
-  static Configuration read(Settings settings) {
+  static Configuration read(RunSettings settings) {
     HarnessContext context = settings.context();
     Optional<Path> named =
         Optional.ofNullable(settings.configuration())

@@ -100,7 +100,7 @@ public final class Finder {
     if (matches.isEmpty()) {
       throw unreadable.isEmpty()
           ? notFound(what)
-          : Failures.after(unreadable.get(0), Effect.NONE, "No other run has " + what + ".");
+          : RunFailures.after(unreadable.get(0), Effect.NONE, "No other run has " + what + ".");
     }
     return matches.get(0);
   }

@@ -83,7 +83,7 @@ public final class Lister {
     try {
       return question.get();
     } catch (SessionControlException e) {
-      Failures.throwIfCancelled(e);
+      RunFailures.throwIfCancelled(e);
       problems.add(e.getMessage());
       return Optional.empty();
     }

@@ -72,7 +72,7 @@ final class RunsClient extends AbstractOpenCodeClient {
       SessionControlException failure =
           SessionControlException.of(receipt.reason(), receipt.message());
       throw receipt.status() == Receipt.Status.LOST
-          ? Failures.after(failure, Effect.UNKNOWN, MAYBE_MADE)
+          ? RunFailures.after(failure, Effect.UNKNOWN, MAYBE_MADE)
           : failure;
     }
     try {
@@ -86,7 +86,7 @@ final class RunsClient extends AbstractOpenCodeClient {
       }
       return id;
     } catch (SessionControlException e) {
-      throw Failures.after(e, Effect.UNKNOWN, MAYBE_MADE);
+      throw RunFailures.after(e, Effect.UNKNOWN, MAYBE_MADE);
     }
   }
 

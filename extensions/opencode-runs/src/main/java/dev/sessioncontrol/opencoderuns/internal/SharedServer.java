@@ -61,7 +61,7 @@ public final class SharedServer {
     try {
       return state.liveServer(address.port());
     } catch (SessionControlException e) {
-      Failures.throwIfCancelled(e);
+      RunFailures.throwIfCancelled(e);
       return Optional.empty();
     }
   }

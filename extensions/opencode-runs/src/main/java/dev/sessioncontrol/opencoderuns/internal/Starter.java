@@ -84,7 +84,7 @@ public final class Starter {
     try {
       saved = state.read(job.branch()).map(StateFolder.Entry::saved).orElse(null);
     } catch (SessionControlException e) {
-      Failures.throwIfCancelled(e);
+      RunFailures.throwIfCancelled(e);
       return create(job, Cause.UNREADABLE, e.getMessage(), deadline);
     }
     if (saved == null) {
@@ -129,7 +129,7 @@ public final class Starter {
         saved = drive(saved.run(), submission, program);
       }
     } catch (SessionControlException e) {
-      throw Failures.after(
+      throw RunFailures.after(
           e, Effect.PARTIAL, "The conversation " + id + " was made, and nothing drives it.");
     }
     boolean working = program != null && awaitTurn(saved, deadline);
@@ -200,7 +200,7 @@ public final class Starter {
         deadline.pause(POLL, "waiting for the model's reply to begin");
       }
     } catch (SessionControlException e) {
-      throw Failures.after(
+      throw RunFailures.after(
           e,
           Effect.UNKNOWN,
           "The run " + run.session() + " is saved and may yet work; it can be stopped. " + log);

@@ -116,7 +116,7 @@ record StateFolder(Path root) {
           read(file, name.equals("replaced")).ifPresent(found);
         }
       } catch (SessionControlException e) {
-        Failures.throwIfCancelled(e);
+        RunFailures.throwIfCancelled(e);
         unreadable.accept(e);
       }
     }

@@ -59,7 +59,7 @@ public final class Stopper {
         abortUntilIdle(client, run, deadline);
       }
     } catch (SessionControlException e) {
-      throw Failures.after(
+      throw RunFailures.after(
           e,
           Effect.UNKNOWN,
           "The turn of " + run.session() + " may go on, and the run is not marked as stopped.");
@@ -70,7 +70,7 @@ public final class Stopper {
     try {
       state.write(entry.file(), stopped.toJson());
     } catch (SessionControlException e) {
-      throw Failures.after(
+      throw RunFailures.after(
           e, Effect.PARTIAL, "The turn has ended, but the run is not marked as stopped.");
     }
     return stopped.withStatus(Optional.of(false));

@@ -1,8 +1,10 @@
 package dev.sessioncontrol.opencoderuns.internal;
 
+import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.ProcessIdentity;
 import dev.sessioncontrol.host.internal.process.Program;
+import dev.sessioncontrol.opencodeclient.internal.ServerLogin;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
@@ -13,13 +15,14 @@ import java.util.List;
 import java.util.Map;
 
 /** The settings, the files, the servers and the program that every operation works with. */
-public record Workplace(Settings settings, Http http) {
+public record Workplace(RunSettings settings, Http http) {
   StateFolder state() {
     return new StateFolder(settings.stateFolder());
   }
 
   RunsClient client(URI url) {
-    return new RunsClient(http, new Endpoint(ServerAddress.toReach(url), settings.credentials()));
+    Credentials login = ServerLogin.of(settings.context()).orElse(null);
+    return new RunsClient(http, new Endpoint(ServerAddress.toReach(url), login));
   }
 
   Program program() {

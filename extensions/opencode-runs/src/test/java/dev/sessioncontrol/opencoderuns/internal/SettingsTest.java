@@ -33,8 +33,8 @@ class SettingsTest {
     return ServerAddress.resolve(hostname, port, context(environment));
   }
 
-  private static Settings settings(String hostname, Map<String, String> environment) {
-    return new Settings(
+  private static RunSettings settings(String hostname, Map<String, String> environment) {
+    return new RunSettings(
         context(environment),
         address(hostname, null, environment),
         Path.of("/state"),
@@ -83,10 +83,10 @@ class SettingsTest {
   @ParameterizedTest
   @ValueSource(strings = {"localhost", " LocalHost ", "::1", "[::1]", "127.0.0.1", "127.255.10.3"})
   void loopbackNeedsNoPassword(String hostname) {
-    Settings settings = settings(hostname, Map.of());
+    RunSettings settings = settings(hostname, Map.of());
     settings.checkBind();
     assertThat(settings.address().isLoopback()).isTrue();
-    assertThat(settings.credentials()).isNull();
+    assertThat(ServerLogin.of(settings.context())).isEmpty();
   }
 
   @ParameterizedTest
@@ -125,7 +125,7 @@ class SettingsTest {
   void theStateFolderIsTheFirstThatIsSet(String own, String xdg, Path folder) {
     assertThat(
             (Object)
-                Settings.stateFolder(
+                RunSettings.stateFolder(
                     context(
                         Map.of(
                             "SESSION_CONTROL_RUNS_DIR", own, "XDG_STATE_HOME", xdg, "HOME", "/h"))))

@@ -45,7 +45,7 @@ class SubmissionTest {
             .environment(Map.of("HOME", home.toString()))
             .build();
     return Configuration.read(
-        new Settings(
+        new RunSettings(
             context, new ServerAddress("localhost", 1), home, named, given, Duration.ofSeconds(1)));
   }
 

@@ -4,9 +4,9 @@ import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 
-/** Passes failures on. */
-final class Failures {
-  private Failures() {}
+/** Adds to a failure what state a run is in, and keeps an interrupt from being swallowed. */
+final class RunFailures {
+  private RunFailures() {}
 
   /** Returns the failure, with what had happened by then. */
   static SessionControlException after(

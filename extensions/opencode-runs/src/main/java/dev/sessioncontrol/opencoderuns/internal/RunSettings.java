@@ -1,6 +1,5 @@
 package dev.sessioncontrol.opencoderuns.internal;
 
-import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.host.internal.files.UserFolders;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.opencodeclient.internal.ServerLogin;
@@ -10,8 +9,8 @@ import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the builder and the environment say. */
-public record Settings(
+/** The settings of the runs, from the builder and the environment. */
+public record RunSettings(
     HarnessContext context,
     ServerAddress address,
     Path stateFolder,
@@ -31,10 +30,6 @@ public record Settings(
             () ->
                 Checks.badArgument(
                     "Runs need a state folder. Set HOME or SESSION_CONTROL_RUNS_DIR."));
-  }
-
-  @Nullable Credentials credentials() {
-    return ServerLogin.of(context).orElse(null);
   }
 
   void checkBind() {
