@@ -61,6 +61,10 @@ public final class RunningProcess {
     return ProcessHandle.allProcesses().map(RunningProcess::new);
   }
 
+  public ProcessHandle handle() {
+    return handle;
+  }
+
   public long pid() {
     return handle.pid();
   }
