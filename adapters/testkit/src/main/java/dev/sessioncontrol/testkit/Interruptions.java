@@ -17,6 +17,7 @@ import dev.sessioncontrol.spi.Receipt;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
@@ -27,8 +28,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Cuts a change short while its door is open, and holds the adapter to the truth about it. */
 record Interruptions(Trial trial, SpyAdapter spy) {
-  private static final Duration SHORT_WAIT = Duration.ofMillis(500);
-  private static final Duration PAST_GIVING_UP = Duration.ofSeconds(2);
+  private static final Duration MARGIN = Duration.ofMillis(1500);
   private static final Duration POLL = Duration.ofMillis(20);
   private static final Duration TO_REACH_THE_DOOR = Duration.ofMinutes(1);
 
@@ -60,13 +60,14 @@ record Interruptions(Trial trial, SpyAdapter spy) {
   }
 
   /**
-   * A terminal sends Ctrl+C to a whole process group, and a door must not be in ours. Returns
-   * whether the door is a process at all.
+   * A terminal sends Ctrl+C to a whole process group, and a door must not be in ours. Returns how
+   * long it took to end the door after an interrupt, if the door is a process at all.
    */
-  boolean assertDoorIsOutOfOurGroup(SessionVerb verb) throws Exception {
+  Optional<Duration> assertDoorIsOutOfOurGroup(SessionVerb verb) throws Exception {
     SessionRef target = trial.fixture.create("target");
 
     Map<String, Boolean> sharing = new ConcurrentHashMap<>();
+    AtomicLong interruptedAt = new AtomicLong();
     ProcessWatch processes = new ProcessWatch();
     trial.control.plan(verb, trial.mutation(verb, target).build());
     spy.aroundDoor =
@@ -79,6 +80,7 @@ record Interruptions(Trial trial, SpyAdapter spy) {
                 Thread.sleep(POLL.toMillis());
                 sharing.putAll(processes.sharingOurGroup());
               }
+              interruptedAt.set(System.nanoTime());
             });
     trial.fixture.misbehave(DoorFault.HANGS);
     SessionControlException error =
@@ -86,14 +88,19 @@ record Interruptions(Trial trial, SpyAdapter spy) {
     assertTrue(Thread.interrupted(), "the interrupt flag stays set");
     assertEquals(Reason.CANCELLED, error.reason(), error.getMessage());
     assertFalse(sharing.containsValue(true), "whether each shares our process group: " + sharing);
-    return !sharing.isEmpty();
+    return sharing.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Duration.ofNanos(System.nanoTime() - interruptedAt.get()));
   }
 
   /**
    * Has the time run out on a door that hangs while the store shows half of its change. Another
    * control does that half, and the other one when a door that is given up would long have been.
+   *
+   * @param timeToEnd how long this adapter has just taken to end a door that hung
    */
-  void assertDoorIsNotEndedHalfway(SessionVerb verb) throws Exception {
+  void assertDoorIsNotEndedHalfway(SessionVerb verb, Duration timeToEnd) throws Exception {
+    Duration pastGivingUp = Misbehaviour.SHORT_WAIT.plus(timeToEnd).plus(MARGIN);
     SessionRef target = trial.fixture.create("halfway");
     SessionMutation mutation = trial.mutation(verb, target).build();
     AtomicBoolean gaveUpHalfway = new AtomicBoolean();
@@ -104,11 +111,11 @@ record Interruptions(Trial trial, SpyAdapter spy) {
             other.mutateAll(verb, List.of(mutation));
             trial.fixture.misbehave(DoorFault.HANGS);
             FutureTask<Receipt> hanging =
-                new FutureTask<>(() -> door.apply(Deadline.after(SHORT_WAIT)));
+                new FutureTask<>(() -> door.apply(Deadline.after(Misbehaviour.SHORT_WAIT)));
             DaemonThreads.start("door", hanging);
             try {
               gaveUpHalfway.set(
-                  hanging.get(PAST_GIVING_UP.toMillis(), TimeUnit.MILLISECONDS).status()
+                  hanging.get(pastGivingUp.toMillis(), TimeUnit.MILLISECONDS).status()
                       == Receipt.Status.LOST);
             } catch (TimeoutException stillWaiting) {
               trial.fixture.behave();

@@ -16,22 +16,47 @@ import java.util.Set;
 
 /** Holds an adapter to the truth about a door that has a fault. */
 final class Misbehaviour {
-  private static final Duration SHORT_WAIT = Duration.ofMillis(750);
+  /** The first timeout of a door that never answers. It is doubled if it proves too short. */
+  static final Duration SHORT_WAIT = Duration.ofMillis(375);
 
-  /** Long enough for a slow machine to get the work done before the time is up. */
-  private static final Duration LONG_WAIT = Duration.ofSeconds(6);
+  /** The last timeout that is tried, in which even a slow machine gets the work done. */
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(6);
 
   private final Trial trial;
   private final DoorFault fault;
   private final SessionRef target;
+  private final Duration timeout;
 
-  private Misbehaviour(Trial trial, DoorFault fault, SessionRef target) {
+  private Misbehaviour(Trial trial, DoorFault fault, SessionRef target, Duration timeout) {
     this.trial = trial;
     this.fault = fault;
     this.target = target;
+    this.timeout = timeout;
   }
 
-  static void tryOut(Trial trial, DoorFault fault) throws Exception {
+  /**
+   * Tries a fault on new fixtures. A reply can only be lost once the work is done, so where a slow
+   * machine ran out of time before that, it all starts again with more.
+   */
+  static void tryOut(Rounds rounds, DoorFault fault) throws Exception {
+    for (Duration wait = SHORT_WAIT; ; wait = wait.multipliedBy(2)) {
+      Duration timeout = wait;
+      try {
+        rounds.run(HarnessFixture::open, trial -> tryOut(trial, fault, timeout));
+        return;
+      } catch (SessionControlException e) {
+        if (fault != DoorFault.LOSES_REPLY || !mayNeedMoreTime(e, wait)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private static boolean mayNeedMoreTime(SessionControlException error, Duration given) {
+    return error.reason() == Reason.TIMED_OUT && given.compareTo(LONGEST_WAIT) < 0;
+  }
+
+  private static void tryOut(Trial trial, DoorFault fault, Duration timeout) throws Exception {
     List<SessionVerb> verbs = trial.verbs();
     // The faults that cost a timeout, or need a conversation with parts, are tried on one verb.
     if (fault != DoorFault.CLAIMS_SUCCESS) {
@@ -41,7 +66,8 @@ final class Misbehaviour {
       verbs = trial.lastVerb();
     }
     SessionRef neighbour = trial.fixture.create("neighbour");
-    Misbehaviour misbehaviour = new Misbehaviour(trial, fault, trial.fixture.create("target"));
+    Misbehaviour misbehaviour =
+        new Misbehaviour(trial, fault, trial.fixture.create("target"), timeout);
     List<String> untouched = trial.fingerprints(neighbour);
     for (SessionVerb verb : verbs) {
       misbehaviour.tryOn(verb);
@@ -66,9 +92,9 @@ final class Misbehaviour {
 
   private void assertSucceedsWithAWarning(SessionVerb verb) throws Exception {
     List<String> usual = trial.control.plan(verb, trial.mutation(verb, target).build()).warnings();
-    SessionMutation patient = trial.mutation(verb, target).timeout(LONG_WAIT).build();
+    SessionMutation mutation = trial.mutation(verb, target).timeout(timeout).build();
     trial.fixture.misbehave(fault);
-    List<String> warnings = trial.control.mutate(verb, patient).warnings();
+    List<String> warnings = trial.control.mutate(verb, mutation).warnings();
     trial.fixture.behave();
 
     assertFalse(
@@ -97,12 +123,10 @@ final class Misbehaviour {
 
   /** On a slow machine the time may be up before the door is reached, and then more is given. */
   private SessionControlException assertGivesUp(SessionVerb verb, Set<Reason> reasons) {
-    for (Duration wait = SHORT_WAIT; ; wait = wait.multipliedBy(2)) {
+    for (Duration wait = timeout; ; wait = wait.multipliedBy(2)) {
       SessionControlException error =
           trial.failure(verb, trial.mutation(verb, target).timeout(wait).build());
-      if (error.reason() != Reason.TIMED_OUT
-          || error.ran().isPresent()
-          || wait.compareTo(LONG_WAIT) > 0) {
+      if (error.effect() != Effect.NONE || !mayNeedMoreTime(error, wait)) {
         return Trial.assertIs(verb, error, Effect.UNKNOWN, reasons);
       }
     }

@@ -3,10 +3,7 @@ package dev.sessioncontrol.testkit;
 import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.sessioncontrol.host.internal.process.RunningProcess;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -60,16 +57,7 @@ final class ProcessWatch {
   }
 
   private static Optional<String> group(ProcessHandle process) {
-    try {
-      String status =
-          Files.readString(
-              Path.of("/proc", Long.toString(process.pid()), "stat"), StandardCharsets.ISO_8859_1);
-      return Stream.of(status.substring(status.lastIndexOf(')') + 1).strip().split(" ", -1))
-          .skip(2)
-          .findFirst();
-    } catch (IOException e) {
-      return Optional.empty();
-    }
+    return RunningProcess.of(process.pid()).flatMap(RunningProcess::group);
   }
 
   private Stream<ProcessHandle> started() {

@@ -31,6 +31,7 @@ import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.spi.Receipt;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -188,13 +189,13 @@ public abstract class SafetyContract extends SessionControlContract {
           if (fixture.faults().contains(DoorFault.HANGS) && trial.isLastRound()) {
             for (SessionVerb verb : trial.lastVerb()) {
               Interruptions interruptions = new Interruptions(trial, spy);
-              boolean isAProcess = interruptions.assertDoorIsOutOfOurGroup(verb);
+              Optional<Duration> timeToEndAProcess = interruptions.assertDoorIsOutOfOurGroup(verb);
               // A title is one write, which has no halfway.
-              if (isAProcess
+              if (timeToEndAProcess.isPresent()
                   && verb != RENAME
                   && !trial.onSurfaces()
                   && fixture.faults().contains(DoorFault.FAILS_HALFWAY)) {
-                interruptions.assertDoorIsNotEndedHalfway(verb);
+                interruptions.assertDoorIsNotEndedHalfway(verb, timeToEndAProcess.get());
               }
             }
           }
@@ -407,7 +408,7 @@ public abstract class SafetyContract extends SessionControlContract {
 
   private void run(Steps steps) throws Exception {
     AtomicReference<SpyAdapter> spy = new AtomicReference<>();
-    new Rounds(folder(), this::newFixture)
+    rounds()
         .run(
             given -> {
               SafetyFixture fixture = (SafetyFixture) given;

@@ -307,16 +307,18 @@ public abstract class SessionControlContract {
     Set<DoorFault> faults = EnumSet.noneOf(DoorFault.class);
     run(trial -> faults.addAll(trial.fixture.faults()));
     return faults.stream()
-        .map(
-            fault ->
-                dynamicTest(fault.name(), () -> run(trial -> Misbehaviour.tryOut(trial, fault))));
+        .map(fault -> dynamicTest(fault.name(), () -> Misbehaviour.tryOut(rounds(), fault)));
   }
 
   final Path folder() {
     return requireNonNull(folder);
   }
 
+  final Rounds rounds() {
+    return new Rounds(folder(), this::newFixture);
+  }
+
   private void run(Rounds.Steps steps) throws Exception {
-    new Rounds(folder(), this::newFixture).run(HarnessFixture::open, steps);
+    rounds().run(HarnessFixture::open, steps);
   }
 }

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.testkit;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sessioncontrol.SessionRef;
@@ -7,6 +8,7 @@ import dev.sessioncontrol.testkit.HarnessFixture.Stored;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -126,6 +128,40 @@ class ContractCanFailTest {
         .hasMessageContaining("Attempt.storePaths");
     assertThatThrownBy(contract::aLaterGenerationOfTheStoreIsAProblemAndIsNotChanged)
         .hasMessageContaining("are stale");
+  }
+
+  @Test
+  void aDoorThatWasTooSlowToLoseItsReplyGetsMoreTimeOnANewFixture() throws Exception {
+    AtomicInteger tries = new AtomicInteger();
+    Rounds slowAtFirst =
+        new Rounds(
+            folder,
+            unused ->
+                new InMemoryFixture() {
+                  @Override
+                  public void misbehave(DoorFault fault) {
+                    super.misbehave(tries.incrementAndGet() == 1 ? DoorFault.HANGS : fault);
+                  }
+                });
+
+    Misbehaviour.tryOut(slowAtFirst, DoorFault.LOSES_REPLY);
+
+    assertThat(tries).hasValueGreaterThan(1);
+  }
+
+  @Test
+  void aLostReplyWithNoWarningFails() {
+    Rounds answering =
+        new Rounds(
+            folder,
+            unused ->
+                new InMemoryFixture() {
+                  @Override
+                  public void misbehave(DoorFault fault) {}
+                });
+
+    assertThatThrownBy(() -> Misbehaviour.tryOut(answering, DoorFault.LOSES_REPLY))
+        .hasMessageContaining("warns of the lost reply");
   }
 
   private SafetyContract contractOn(SafetyFixture fixture) {
