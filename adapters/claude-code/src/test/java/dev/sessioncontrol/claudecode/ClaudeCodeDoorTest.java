@@ -45,11 +45,11 @@ class ClaudeCodeDoorTest extends OnFakeClaude {
     List<SessionMutation> both =
         Stream.of(claude.create("one"), claude.create("two")).map(SessionMutation::of).toList();
     control.planAll(SessionVerb.DELETE, both);
-    assertThat(claude.helpersStarted()).isEmpty();
+    assertThat(claude.program().runs()).isEmpty();
 
     assertThat(control.mutateAll(SessionVerb.DELETE, both))
         .allMatch(result -> result.orElseThrow().changed());
-    assertThat(claude.helpersStarted()).hasSize(1);
+    assertThat(claude.program().runs()).hasSize(1);
   }
 
   @Test
@@ -96,7 +96,7 @@ class ClaudeCodeDoorTest extends OnFakeClaude {
   @Test
   void anSdkThatDoesNotLoadHasChangedNothing() throws IOException {
     SessionRef ref = claude.create("one");
-    claude.install("node", "#!/bin/sh\nprintf 'source\\nSyntaxError: old Node\\n' >&2; exit 1\n");
+    claude.program().onRun(run -> run.fail(1, "source\nSyntaxError: old Node"));
 
     assertThat(failure(Reason.DOOR_FAILED, () -> control.delete(ref)))
         .hasMessageContaining("SyntaxError: old Node")
@@ -186,7 +186,7 @@ class ClaudeCodeDoorTest extends OnFakeClaude {
         .contains("claude-agent-sdk 0.4.0", "0.3.358");
 
     write(claude.sdk.resolve("package.json"), "{\"version\":\"0.3.358\"}");
-    claude.install("claude", "#!/bin/sh\necho '2.2.0 (Claude Code)'\n");
+    claude.claudeProgram.setVersion("2.2.0 (Claude Code)");
     assertThat(untested(ref)).singleElement().asString().contains("claude-code 2.2.0", "2.1.358");
   }
 

@@ -6,66 +6,34 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.host.internal.files.FileTrees;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.testkit.DoorFault;
-import dev.sessioncontrol.testkit.SafetyFixture;
+import dev.sessioncontrol.testkit.internal.FakeProgram;
+import dev.sessioncontrol.testkit.internal.FakeProgramFixture;
+import dev.sessioncontrol.testkit.internal.FakeRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A generated Claude Code home, with a script for {@code node} that acts as if it ran the SDK. */
-final class FakeClaude implements SafetyFixture {
+/** A generated Claude Code home, with a {@code node} that acts as if it ran the SDK. */
+final class FakeClaude implements FakeProgramFixture {
   static final String CWD = "/work/my app-日本";
   static final String TIME = "2026-01-02T03:04:05.000Z";
-
-  private static final String NODE =
-      """
-      #!/bin/sh
-      bin=${0%/*}
-      echo $$ >> "$bin/pids"
-      while IFS= read -r line; do
-        id=${line#*\\"id\\":}; id=${id%%,*}
-        method=${line#*\\"method\\":\\"}; method=${method%%\\"*}
-        session=${line#*\\"params\\":[\\"}; title=${session#*,}; session=${session%%\\"*}
-        at=$CLAUDE_CONFIG_DIR/projects/-work/$session
-        fault=
-        [ $method = ready ] || read -r fault < "$bin/fault"
-        case $fault:$method in
-          FLOODS:*) exec yes ;;
-          HANGS:* | CLAIMS_SUCCESS:*) ;;
-          FAILS_HALFWAY:*)
-            rm "$at.jsonl"
-            echo '{"id":'$id',"error":{"message":"EBUSY"}}'
-            continue ;;
-          *:deleteSession) rm -rf "$at.jsonl" "$at" ;;
-          *:renameSession)
-            printf '{"type":"custom-title","customTitle":%s,"sessionId":"%s"}\\n' \\
-              "${title%]\\}}" $session >> "$at.jsonl" ;;
-          *archiveSession)
-            [ $method = archiveSession ] && flag=true || flag=false
-            mkdir -p "$at"
-            echo '{"archived":'$flag',"at":"2026-06-01T00:00:00Z"}' > "$at/archived.json" ;;
-        esac
-        case $fault in HANGS | LOSES_REPLY) exec sleep 600 ;; esac
-        echo '{"id":'$id',"result":{}}'
-      done
-      """;
 
   final Path home;
   final Path project;
   final Path bin;
   final Path sdk;
   final Map<String, String> environment = new HashMap<>();
+  final FakeProgram claudeProgram;
+  private final FakeProgram program;
   private int created;
 
   FakeClaude(Path folder) throws IOException {
@@ -76,9 +44,12 @@ final class FakeClaude implements SafetyFixture {
     write(sdk.resolve("sdk.mjs"), "");
     write(sdk.resolve("package.json"), "{\"version\":\"0.3.1\"}");
     environment.putAll(Map.of("HOME", folder.toString(), "PATH", bin + ":/usr/bin:/bin"));
-    install("node", NODE);
-    install("claude", "#!/bin/sh\necho '2.1.358 (Claude Code)'\n");
-    behave();
+    program =
+        new FakeProgram(
+            bin.resolve("node"),
+            "v22.0.0",
+            run -> run.serve(line -> answer(run, Json.parse(line))));
+    claudeProgram = new FakeProgram(bin.resolve("claude"), "2.1.358 (Claude Code)", run -> {});
   }
 
   static ObjectNode message(String role, String text) {
@@ -106,11 +77,6 @@ final class FakeClaude implements SafetyFixture {
     return Files.writeString(file, text);
   }
 
-  void install(String name, String script) throws IOException {
-    Files.setPosixFilePermissions(
-        write(bin.resolve(name), script), PosixFilePermissions.fromString("rwx------"));
-  }
-
   LocalSessionControl.Builder builder() {
     return LocalSessionControl.builder().environment(environment);
   }
@@ -136,10 +102,6 @@ final class FakeClaude implements SafetyFixture {
 
   void append(SessionRef ref, String text) throws IOException {
     Files.writeString(transcript(ref), text, StandardOpenOption.APPEND);
-  }
-
-  List<String> helpersStarted() throws IOException {
-    return Files.exists(bin.resolve("pids")) ? Files.readAllLines(bin.resolve("pids")) : List.of();
   }
 
   @Override
@@ -221,25 +183,53 @@ final class FakeClaude implements SafetyFixture {
   }
 
   @Override
-  public Set<DoorFault> faults() {
-    return EnumSet.allOf(DoorFault.class);
+  public FakeProgram program() {
+    return program;
   }
 
   @Override
-  public void misbehave(DoorFault fault) throws IOException {
-    write(bin.resolve("fault"), fault + "\n");
+  public void close() {
+    try (claudeProgram) {
+      program.close();
+    }
   }
 
-  @Override
-  public void behave() throws IOException {
-    write(bin.resolve("fault"), "\n");
-  }
-
-  @Override
-  public List<ProcessHandle> doorProcesses() throws IOException {
-    return helpersStarted().stream()
-        .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream())
-        .toList();
+  private static String answer(FakeRun run, JsonNode request) throws Exception {
+    String method = request.path("method").asText();
+    Path folder =
+        Path.of(
+            run.environment().get("CLAUDE_CONFIG_DIR"),
+            "projects/-work",
+            request.at("/params/0").asText());
+    Path transcript = Path.of(folder + ".jsonl");
+    FakeRun.Step whole =
+        () -> {
+          switch (method) {
+            case "deleteSession" -> {
+              Files.deleteIfExists(transcript);
+              FileTrees.delete(folder);
+            }
+            case "renameSession" ->
+                Files.writeString(
+                    transcript,
+                    lines(
+                        note("custom-title", "customTitle", request.at("/params/1").asText())
+                            .put("sessionId", request.at("/params/0").asText())),
+                    StandardOpenOption.APPEND);
+            default ->
+                write(
+                    folder.resolve("archived.json"),
+                    lines(
+                        Json.object()
+                            .put("archived", method.equals("archiveSession"))
+                            .put("at", "2026-06-01T00:00:00Z")));
+          }
+        };
+    boolean done =
+        method.equals("ready") || run.change(whole, () -> Files.deleteIfExists(transcript));
+    return "{\"id\":"
+        + request.path("id")
+        + (done ? ",\"result\":{}}" : ",\"error\":{\"message\":\"EBUSY\"}}");
   }
 
   private static String text(Path file) throws IOException {

@@ -8,13 +8,14 @@ import dev.sessioncontrol.SessionRow;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a fake home and a control on it. */
 abstract class OnFakeClaude {
   @TempDir Path folder;
-  FakeClaude claude;
+  @AutoClose FakeClaude claude;
   SessionControl control;
 
   @BeforeEach

@@ -17,12 +17,14 @@ import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.support.fixtures.Sql;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.testkit.internal.FakeRun;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -31,7 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 @DisabledOnOs(OS.WINDOWS)
 class CodexDoorTest {
-  private CodexFixture codex;
+  @AutoClose private CodexFixture codex;
   private SessionRef thread;
 
   @BeforeEach
@@ -49,8 +51,13 @@ class CodexDoorTest {
   @Test
   void aLeftoverCompressedRolloutIsNotDeleted() throws Exception {
     Path compressed = Files.copy(codex.rollout(thread), Path.of(codex.rollout(thread) + ".zst"));
-    Sql.run(Files.copy(codex.index, codex.home.resolve("emptied")), "DELETE FROM threads");
-    codex.install("0.177.3", "cat emptied > state_5.sqlite; rm " + codex.rollout(thread));
+    codex
+        .program()
+        .onRun(
+            run -> {
+              Sql.run(codex.index, "DELETE FROM threads");
+              Files.delete(codex.rollout(thread));
+            });
 
     assertThat(deleteFails(Reason.NOT_VERIFIED, Effect.PARTIAL))
         .hasMessageContaining("has rollout in sessions");
@@ -60,7 +67,7 @@ class CodexDoorTest {
   @Test
   void aRowWhoseRolloutIsGoneIsNotDeletedUntilTheRowIs() throws Exception {
     Files.delete(codex.rollout(thread));
-    codex.install("0.177.3", "exit 0");
+    codex.program().onRun(run -> {});
 
     assertThat(deleteFails(Reason.NOT_VERIFIED, Effect.NONE))
         .hasMessageContaining("has row active");
@@ -92,12 +99,12 @@ class CodexDoorTest {
             "fork", Json.object().set("history_base", Json.object().put("thread_id", thread.id())));
 
     assertThat(deleteFails(Reason.BLOCKED, Effect.NONE).blockers()).containsExactly(fork);
-    assertThat(codex.doorProcesses()).isEmpty();
+    assertThat(codex.program().runs()).isEmpty();
   }
 
   @Test
   void aSilentRefusalNamesTheLikelyCauses() throws Exception {
-    codex.install("0.177.3", "echo 'Error: failed to delete session' >&2; exit 1");
+    codex.program().onRun(run -> run.fail(1, "Error: failed to delete session"));
 
     assertThat(deleteFails(Reason.DOOR_FAILED, Effect.NONE))
         .hasMessageContainingAll("another Codex", "a fork", "damaged");
@@ -105,14 +112,14 @@ class CodexDoorTest {
 
   @Test
   void aCodexThatIsKilledGaveNoAnswer() throws Exception {
-    codex.install("0.177.3", "kill -9 $$");
+    codex.program().onRun(FakeRun::die);
 
     deleteFails(Reason.DOOR_FAILED, Effect.UNKNOWN);
   }
 
   @Test
   void anAppServerThatDiesAtItsStartWasSentNothing() throws Exception {
-    codex.install("0.177.3", "echo 'Error: failed to initialize state database' >&2; exit 1");
+    codex.program().onRun(run -> run.fail(1, "Error: failed to initialize state database"));
     codex.door = SessionDoor.Kind.RPC;
 
     assertThat(deleteFails(Reason.DOOR_FAILED, Effect.NONE))
@@ -121,7 +128,7 @@ class CodexDoorTest {
 
   @Test
   void aMissingOrOldProgramIsUnsupportedAndStillLists() throws Exception {
-    codex.install("0.139.0", "exit 2");
+    codex.program().setVersion("codex-cli 0.139.0");
     deleteFails(Reason.TOO_OLD, Effect.NONE);
 
     codex.environment.remove("PATH");

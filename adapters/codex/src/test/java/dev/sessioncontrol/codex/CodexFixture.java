@@ -7,74 +7,40 @@ import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
-import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.fixtures.Sql;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.testkit.DoorFault;
-import dev.sessioncontrol.testkit.SafetyFixture;
+import dev.sessioncontrol.testkit.internal.FakeProgram;
+import dev.sessioncontrol.testkit.internal.FakeProgramFixture;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A generated Codex home, with {@link FakeCodex} on its PATH. */
-final class CodexFixture implements SafetyFixture {
+final class CodexFixture implements FakeProgramFixture {
   static final String DAY = "sessions/2026/01/02";
 
   final Path home;
   final Path index;
   final Map<String, String> environment = new HashMap<>();
   SessionDoor.Kind door = SessionDoor.Kind.CLI;
-  private final Path bin;
+  private final FakeProgram program;
   private final List<FileChannel> locks = new ArrayList<>();
   private int created;
 
   CodexFixture(Path folder) throws IOException {
     home = folder.resolve(".codex");
     index = home.resolve("state_5.sqlite");
-    bin = Files.createDirectories(folder.resolve("bin"));
+    Path bin = folder.resolve("bin");
     environment.putAll(Map.of("HOME", folder.toString(), "PATH", bin + ":/usr/bin:/bin"));
-    behave();
-    List<String> java =
-        List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-XX:-UsePerfData",
-            "-Dorg.sqlite.tmpdir=" + bin,
-            "-cp",
-            System.getProperty("java.class.path"),
-            FakeCodex.class.getName());
-    // Not exec: like the npm launcher, the script stays as the parent of the real program.
-    install(
-        "0.177.3",
-        "exec 3<&0; "
-            + ShellWords.join(java)
-            + " \"$CODEX_HOME\" \"${0%/*}/fault\" \"$@\" <&3 &\n"
-            + "echo $$ $! >> \"${0%/*}/pids\"; wait $!");
-  }
-
-  /** Makes {@code codex} a script that has this version, and otherwise does this. */
-  void install(String version, String script) throws IOException {
-    Path program = bin.resolve("codex");
-    Files.writeString(
-        program,
-        "#!/bin/sh\ncase $1 in --version|--help) echo codex-cli "
-            + version
-            + "; exit;; esac\n"
-            + script
-            + "\n");
-    Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
+    program = new FakeProgram(bin.resolve("codex"), "codex-cli 0.177.3", FakeCodex::act);
   }
 
   LocalSessionControl.Builder builder() {
@@ -184,6 +150,7 @@ final class CodexFixture implements SafetyFixture {
     for (FileChannel lock : locks) {
       lock.close();
     }
+    program.close();
   }
 
   @Override
@@ -222,28 +189,8 @@ final class CodexFixture implements SafetyFixture {
   }
 
   @Override
-  public Set<DoorFault> faults() {
-    return EnumSet.allOf(DoorFault.class);
-  }
-
-  @Override
-  public void misbehave(DoorFault fault) throws IOException {
-    Files.writeString(bin.resolve("fault"), fault.name());
-  }
-
-  @Override
-  public void behave() throws IOException {
-    Files.writeString(bin.resolve("fault"), "");
-  }
-
-  @Override
-  public List<ProcessHandle> doorProcesses() throws IOException {
-    String pids = Files.exists(bin.resolve("pids")) ? Files.readString(bin.resolve("pids")) : "";
-    return Pattern.compile("\\d+")
-        .matcher(pids)
-        .results()
-        .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid.group())).stream())
-        .toList();
+  public FakeProgram program() {
+    return program;
   }
 
   static List<Path> rollouts(Path home, String id) throws IOException {

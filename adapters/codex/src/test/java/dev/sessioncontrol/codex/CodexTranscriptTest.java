@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @DisabledOnOs(OS.WINDOWS)
 class CodexTranscriptTest {
-  private CodexFixture codex;
+  @AutoClose private CodexFixture codex;
   private SessionRef thread;
   @AutoClose private SessionControl control;
 

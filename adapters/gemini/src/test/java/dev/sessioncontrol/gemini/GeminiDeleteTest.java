@@ -15,7 +15,6 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.testkit.HarnessFixture;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,7 +40,6 @@ class GeminiDeleteTest extends OnFakeGemini {
     Files.setLastModifiedTime(
         home.file(old.id()), FileTime.from(Instant.now().minus(Duration.ofDays(40))));
     home.create(ID, "target");
-    home.onStart("echo \"$GEMINI_CLI_HOME\" > \"$bin/scratch\"; env > \"$bin/env\"");
     home.environment.putAll(Map.of("GEMINI_API_KEY", "made-up", "GEMINI_SANDBOX", "docker"));
 
     try (SessionControl withKey = home.open()) {
@@ -49,8 +47,9 @@ class GeminiDeleteTest extends OnFakeGemini {
     }
 
     assertThat(home.stored(old)).isEqualTo(HarnessFixture.Stored.ACTIVE);
-    assertThat(home.bin.resolve("env")).content().doesNotContain("made-up", "docker");
-    assertThat(Path.of(Files.readString(home.bin.resolve("scratch")).strip())).doesNotExist();
+    Map<String, String> given = home.program().runs().get(0).environment();
+    assertThat(given.toString()).doesNotContain("made-up", "docker");
+    assertThat(Path.of(given.get("GEMINI_CLI_HOME"))).doesNotExist();
   }
 
   @Test
@@ -58,10 +57,10 @@ class GeminiDeleteTest extends OnFakeGemini {
     SessionRef first = home.create("first");
     SessionRef target = home.create("target");
     home.onStart(
-        "rm "
-            + ShellWords.quote(home.file(target.id()).toString())
-            + " "
-            + ShellWords.quote(home.project + "/logs/session-" + target.id() + ".jsonl"));
+        run -> {
+          Files.delete(home.file(target.id()));
+          Files.delete(home.project.resolve("logs/session-" + target.id() + ".jsonl"));
+        });
 
     SessionMutationOutcome outcome = control.delete(target);
 
@@ -77,7 +76,7 @@ class GeminiDeleteTest extends OnFakeGemini {
 
     assertThat(failure(Reason.BLOCKED, () -> control.delete(REF)).blockers()).containsExactly(twin);
 
-    assertThat(home.bin.resolve("pids")).doesNotExist();
+    assertThat(home.program().runs()).isEmpty();
     assertThat(control.find(twin).flatMap(SessionRow::title)).contains("twin");
   }
 
@@ -86,7 +85,7 @@ class GeminiDeleteTest extends OnFakeGemini {
     home.create(ID, "target");
     Path waiting = home.folder.resolve("waiting");
     home.create(waiting, header(TWIN), "twin");
-    home.onStart(ShellWords.join(List.of("mv", waiting.toString(), twinFile().toString())));
+    home.onStart(run -> Files.move(waiting, twinFile()));
 
     failure(Reason.BLOCKED, () -> control.delete(REF));
 
@@ -169,13 +168,17 @@ class GeminiDeleteTest extends OnFakeGemini {
 
   @Test
   void aRunningGeminiHoldsOnlyWhatChangedSinceItStarted() throws Exception {
-    home.onStart("echo started; read line; exit");
+    home.onStart(
+        run -> {
+          run.print("started");
+          run.hang();
+        });
     ProcessBuilder builder = new ProcessBuilder(home.bin.resolve("gemini").toString());
     builder.environment().clear();
     Process gemini = builder.directory(Files.createDirectory(home.workingFolder).toFile()).start();
     try {
       assertThat(gemini.inputReader().readLine()).isEqualTo("started");
-      home.onStart("");
+      home.onStart(run -> {});
       home.create(ID, "open");
       SessionRef earlier = home.create("earlier");
       Files.setLastModifiedTime(home.file(earlier.id()), FileTime.fromMillis(0));
@@ -191,11 +194,11 @@ class GeminiDeleteTest extends OnFakeGemini {
   @Test
   void aGeminiThatFailsToStartHasSeenNothing() throws IOException {
     home.create(ID, "target");
-    home.onStart("echo broken >&2; exit 7");
+    home.onStart(run -> run.fail(7, "broken"));
     assertThat(failure(Reason.DOOR_FAILED, () -> control.delete(REF)))
         .hasMessageContaining("7: broken");
 
-    home.onStart("exit 0");
+    home.onStart(run -> run.exit(0));
     failure(Reason.NOT_VERIFIED, () -> control.delete(REF));
   }
 

@@ -8,64 +8,30 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.testkit.DoorFault;
-import dev.sessioncontrol.testkit.SafetyFixture;
+import dev.sessioncontrol.testkit.internal.FakeProgram;
+import dev.sessioncontrol.testkit.internal.FakeProgramFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A generated home, with a {@code gemini} on its PATH that has the real one's bad habits. */
-final class GeminiFixture implements SafetyFixture {
+/** A generated home, with {@link FakeGemini} on its PATH. */
+final class GeminiFixture implements FakeProgramFixture {
   static final String START = "2026-01-02T03:04:05Z";
-
-  private static final String PROGRAM =
-      """
-      #!/bin/sh
-      bin=${0%/*}
-      [ "$1" = --version ] && echo 0.72.0 && exit
-      echo $$ >> "$bin/pids"
-      . "$bin/on-start"
-      store=${GEMINI_CLI_HOME:-$HOME}/.gemini
-      project=$store/tmp/$(grep -o "\\"$PWD\\":\\"[^\\"]*" "$store/projects.json" | cut -d'"' -f4)
-      grep -q '"enabled": false' "$store/settings.json" || find "$project/chats/" -mtime +30 -delete
-      place=0
-      for file in "$project"/chats/session-*; do
-        id=$(grep -o '"sessionId":"[^"]*' "$file" | cut -d'"' -f4)
-        place=$((place + 1))
-        [ "$id" = "$2" ] && named=$file
-        [ $place = "${2%%[!0-9]*}" ] && counted=$file
-      done
-      chosen=${named:-$counted}
-      [ "$chosen" ] || exit 0
-      fault=$(cat "$bin/fault")
-      case $fault in CLAIMS_SUCCESS) exit;; HANGS) exec sleep 600;; FLOODS) exec yes;; esac
-      short=${chosen##*-}
-      for file in "$project"/chats/session-*-"${short%.*}".json*; do
-        id=$(grep -o '"sessionId": *"[^"]*' "$file" | head -1 | cut -d'"' -f4)
-        rm -rf "$project/logs/session-$id.jsonl" "$project/chats/${id:-none}"
-        [ "$fault" = FAILS_HALFWAY ] && exit 1
-        rm "$file"
-      done
-      [ "$fault" = LOSES_REPLY ] && exec sleep 600
-      exit 0
-      """;
 
   final Path folder;
   final Path project;
   final Path workingFolder;
   final Path bin;
   final Map<String, String> environment = new HashMap<>();
+  private final FakeProgram program;
   private int created;
 
   GeminiFixture(Path folder) throws IOException {
@@ -74,11 +40,7 @@ final class GeminiFixture implements SafetyFixture {
     workingFolder = this.folder.resolve("my work");
     bin = Files.createDirectories(this.folder.resolve("bin"));
     environment.putAll(Map.of("HOME", this.folder.toString(), "PATH", bin + ":/usr/bin:/bin"));
-    Files.setPosixFilePermissions(
-        Files.writeString(bin.resolve("gemini"), PROGRAM),
-        PosixFilePermissions.fromString("rwx------"));
-    onStart("");
-    behave();
+    program = new FakeProgram(bin.resolve("gemini"), "0.72.0", FakeGemini::act);
   }
 
   static SessionRef ref(String id) {
@@ -117,9 +79,13 @@ final class GeminiFixture implements SafetyFixture {
         Stream.of(records).map(each -> Json.write(each) + "\n").collect(Collectors.joining()));
   }
 
-  /** Has the program run some shell commands as it starts. */
-  void onStart(String script) throws IOException {
-    Files.writeString(bin.resolve("on-start"), script);
+  /** Has the program do something as it starts. */
+  void onStart(FakeProgram.Behaviour first) {
+    program.onRun(
+        run -> {
+          first.act(run);
+          FakeGemini.act(run);
+        });
   }
 
   Path file(String id) {
@@ -220,28 +186,8 @@ final class GeminiFixture implements SafetyFixture {
   }
 
   @Override
-  public Set<DoorFault> faults() {
-    return EnumSet.allOf(DoorFault.class);
-  }
-
-  @Override
-  public void misbehave(DoorFault fault) throws IOException {
-    Files.writeString(bin.resolve("fault"), fault.name());
-  }
-
-  @Override
-  public void behave() throws IOException {
-    Files.writeString(bin.resolve("fault"), "");
-  }
-
-  @Override
-  public List<ProcessHandle> doorProcesses() throws IOException {
-    Path pids = bin.resolve("pids");
-    return Files.exists(pids)
-        ? Files.readAllLines(pids).stream()
-            .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream())
-            .toList()
-        : List.of();
+  public FakeProgram program() {
+    return program;
   }
 
   private Path log(String id) {

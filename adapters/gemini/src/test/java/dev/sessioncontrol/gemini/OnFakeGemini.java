@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,7 +22,7 @@ abstract class OnFakeGemini {
   static final String ID = "abcdef01-0000-4000-8000-000000000000";
   static final SessionRef REF = GeminiFixture.ref(ID);
 
-  GeminiFixture home;
+  @AutoClose GeminiFixture home;
   SessionControl control;
 
   @BeforeEach

@@ -1,7 +1,5 @@
 package dev.sessioncontrol.goose;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
@@ -10,39 +8,18 @@ import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.fixtures.Sql;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.testkit.DoorFault;
-import dev.sessioncontrol.testkit.SafetyFixture;
+import dev.sessioncontrol.testkit.internal.FakeProgram;
+import dev.sessioncontrol.testkit.internal.FakeProgramFixture;
+import dev.sessioncontrol.testkit.internal.FakeRun;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 
-/** A database in goose's format, and a shell script that hands its one request to this JVM. */
-final class FakeGoose implements SafetyFixture {
-  private static final String SCRIPT =
-      """
-      #!/bin/sh
-      [ "$1" = --version ] && echo ' 1.52.0' && exit
-      spool=${0%/*}/$$
-      relay() {
-        read -r request || exit
-        printf '%s' "$request" > "$spool.new" && mv "$spool.new" "$spool.call"
-        until [ -e "$spool.reply" ]; do sleep 0.01; done
-        code=$(cat "$spool.reply") && rm "$spool.reply" && eval "$code"
-      }
-      relay; relay
-      """;
+/** A database in goose's format, and a {@code goose} that changes it over ACP. */
+final class FakeGoose implements FakeProgramFixture {
 
   final Path home;
   final Path database;
@@ -53,22 +30,20 @@ final class FakeGoose implements SafetyFixture {
 
   volatile boolean knowsExtensions = true;
 
-  private final Path bin;
-  private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor();
-  private final Future<?> polling;
-  private volatile DoorFault fault;
+  private final FakeProgram program;
   private int created;
 
   FakeGoose(Path folder) throws IOException {
     home = folder;
     database = folder.resolve(".local/share/goose/sessions/sessions.db");
-    bin = Files.createDirectories(folder.resolve("bin"));
-    Files.setPosixFilePermissions(
-        Files.writeString(bin.resolve("goose"), SCRIPT),
-        PosixFilePermissions.fromString("rwx------"));
+    Path bin = folder.resolve("bin");
     environment.put("HOME", folder.toString());
     environment.put("PATH", bin + ":/usr/bin:/bin");
-    polling = poller.scheduleWithFixedDelay(this::poll, 0, 5, TimeUnit.MILLISECONDS);
+    program =
+        new FakeProgram(
+            bin.resolve("goose"),
+            " 1.52.0",
+            run -> run.serve(line -> answer(run, Json.parse(line))));
   }
 
   static SessionRef ref(String id) {
@@ -186,60 +161,27 @@ final class FakeGoose implements SafetyFixture {
   }
 
   @Override
-  public Set<DoorFault> faults() {
-    return EnumSet.allOf(DoorFault.class);
+  public FakeProgram program() {
+    return program;
   }
 
-  @Override
-  public void misbehave(DoorFault fault) {
-    this.fault = fault;
-  }
-
-  @Override
-  public void behave() {
-    fault = null;
-  }
-
-  @Override
-  public void close() {
-    boolean crashed = polling.isDone();
-    poller.shutdownNow();
-    assertThat(crashed).as("the fake program crashed").isFalse();
-  }
-
-  private void poll() {
-    try (DirectoryStream<Path> calls = Files.newDirectoryStream(bin, "*.call")) {
-      for (Path call : calls) {
-        JsonNode request = Json.parse(Files.readString(call));
-        Files.delete(call);
-        Path draft = Files.writeString(bin.resolve("draft"), shellCodeFor(request));
-        Files.move(draft, bin.resolve(call.getFileName().toString().replace("call", "reply")));
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private String shellCodeFor(JsonNode request) {
+  private String answer(FakeRun run, JsonNode request) throws Exception {
     String method = request.path("method").asText();
     String id = request.at("/params/sessionId").asText();
-    String ok = "echo '{\"id\":" + request.path("id") + ",\"result\":{}}'";
+    String ok = "{\"id\":" + request.path("id") + ",\"result\":{}}";
     if (method.equals("initialize")) {
       sql(meanwhile);
       return ok;
     }
     if (method.startsWith("_") && !knowsExtensions) {
-      return "echo '{\"id\":2,\"error\":{\"code\":-32601}}'";
+      return "{\"id\":2,\"error\":{\"code\":-32601}}";
     }
-    if (fault == DoorFault.FAILS_HALFWAY) {
-      sql("DELETE FROM messages WHERE session_id = ?", id);
-      return "echo '{\"id\":2,\"error\":{\"code\":-32603,\"data\":\"disk full\"}}'";
-    }
-    if (fault == null || fault == DoorFault.LOSES_REPLY) {
-      apply(method, id, request.at("/params/title").asText());
-      return fault == null ? ok : "exit";
-    }
-    return fault == DoorFault.HANGS ? "read -r never" : fault == DoorFault.FLOODS ? "exec yes" : ok;
+    boolean done =
+        run.change(
+            () -> apply(method, id, request.at("/params/title").asText()),
+            () -> sql("DELETE FROM messages WHERE session_id = ?", id),
+            () -> run.exit(0));
+    return done ? ok : "{\"id\":2,\"error\":{\"code\":-32603,\"data\":\"disk full\"}}";
   }
 
   private void apply(String method, String id, String title) {

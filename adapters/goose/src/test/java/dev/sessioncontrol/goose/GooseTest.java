@@ -41,7 +41,7 @@ class GooseTest {
   }
 
   @AfterEach
-  void close() {
+  void close() throws IOException {
     control.close();
     goose.close();
   }

@@ -1,72 +1,42 @@
 package dev.sessioncontrol.grok;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.host.internal.files.FileTrees;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.testkit.DoorFault;
-import dev.sessioncontrol.testkit.SafetyFixture;
+import dev.sessioncontrol.testkit.internal.FakeProgram;
+import dev.sessioncontrol.testkit.internal.FakeProgramFixture;
+import dev.sessioncontrol.testkit.internal.FakeRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 
-/** A store in Grok's format, and a shell script that deletes and renames as Grok does. */
-final class FakeGrok implements SafetyFixture {
-  private static final String SCRIPT =
-      """
-      #!/bin/sh
-      [ "$1" = --version ] && exec cat "${0%/*}/version"
-      fault=$(cat "${0%/*}/fault" 2>/dev/null)
-      if [ "$1" = sessions ]; then
-        folder=$GROK_HOME/sessions/%2Fwork/$4
-        case $fault in
-          CLAIMS_SUCCESS) ;;
-          FAILS_HALFWAY) rm "$folder/updates.jsonl"; echo 'disk on fire' >&2; exit 1 ;;
-          HANGS) exec sleep 60 ;;
-          FLOODS) exec yes ;;
-          LOSES_REPLY) rm -r "$folder"; exec sleep 60 ;;
-          KEEPS_FILES) rm "$folder/summary.json" ;;
-          *) rm -r "$folder" ;;
-        esac
-        exit
-      fi
-      read -r request
-      echo '{"id":1,"result":{}}'
-      read -r request
-      id=${request#*\\"sessionId\\":\\"}
-      id=${id%%\\"*}
-      title=${request#*\\"title\\":}
-      [ -n "$fault" ] || printf '{"info":{"id":"%s"},"updated_at":"2026-03-01T12:00:00Z","title_is_manual":true,"generated_title":%s' \\
-        "$id" "${title%?}" > "$GROK_HOME/sessions/%2Fwork/$id/summary.json"
-      echo '{"id":2,"result":{"success":true}}'
-      """;
+/** A store in Grok's format, and a {@code grok} that deletes and renames in it. */
+final class FakeGrok implements FakeProgramFixture {
 
   final Path home;
   final Path sessions;
-  final Path bin;
+
   final Map<String, String> environment = new HashMap<>();
+  private final FakeProgram program;
 
   FakeGrok(Path folder) throws IOException {
     home = folder.resolve(".grok");
     sessions = home.resolve("sessions");
-    bin = Files.createDirectories(folder.resolve("bin"));
-    Files.setPosixFilePermissions(
-        Files.writeString(bin.resolve("grok"), SCRIPT),
-        PosixFilePermissions.fromString("rwx------"));
-    Files.writeString(bin.resolve("version"), "grok 1.0.41 (4220f3b224a6)\n");
+    Path bin = folder.resolve("bin");
+    program = new FakeProgram(bin.resolve("grok"), "grok 1.0.41 (4220f3b224a6)", FakeGrok::act);
     environment.put("HOME", folder.toString());
     environment.put("PATH", bin + ":/usr/bin:/bin");
   }
@@ -194,17 +164,41 @@ final class FakeGrok implements SafetyFixture {
   }
 
   @Override
-  public Set<DoorFault> faults() {
-    return EnumSet.allOf(DoorFault.class);
+  public FakeProgram program() {
+    return program;
   }
 
-  @Override
-  public void misbehave(DoorFault fault) throws IOException {
-    Files.writeString(bin.resolve("fault"), fault.name());
+  private static void act(FakeRun run) throws Exception {
+    Path project = Path.of(run.environment().get("GROK_HOME"), "sessions/%2Fwork");
+    if (!run.arguments().get(0).equals("sessions")) {
+      run.serve(line -> answerRequest(run, project, Json.parse(line)));
+      return;
+    }
+    Path folder = project.resolve(run.arguments().get(3));
+    if (!run.change(
+        () -> FileTrees.delete(folder),
+        () -> Files.deleteIfExists(folder.resolve("updates.jsonl")))) {
+      run.fail(1, "disk on fire");
+    }
   }
 
-  @Override
-  public void behave() throws IOException {
-    Files.delete(bin.resolve("fault"));
+  private static String answerRequest(FakeRun run, Path project, JsonNode request)
+      throws Exception {
+    if (request.path("method").asText().equals("initialize")) {
+      return "{\"id\":1,\"result\":{}}";
+    }
+    String id = request.findPath("sessionId").asText();
+    ObjectNode summary =
+        Json.object().put("updated_at", "2026-03-01T12:00:00Z").put("title_is_manual", true);
+    summary
+        .put("generated_title", request.findPath("title").asText())
+        .putObject("info")
+        .put("id", id);
+    boolean done =
+        run.change(
+            () ->
+                Files.writeString(project.resolve(id).resolve("summary.json"), Json.write(summary)),
+            () -> {});
+    return "{\"id\":2,\"result\":{\"success\":" + done + "}}";
   }
 }

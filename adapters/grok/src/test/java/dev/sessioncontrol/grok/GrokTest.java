@@ -29,6 +29,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,7 +37,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class GrokTest {
-  private FakeGrok grok;
+  @AutoClose private FakeGrok grok;
   private SessionControl control;
   private SessionRef first;
 
@@ -170,8 +171,8 @@ class GrokTest {
   }
 
   @Test
-  void aFolderThatStaysIsNoDelete() throws IOException {
-    Files.writeString(grok.bin.resolve("fault"), "KEEPS_FILES");
+  void aFolderThatStaysIsNoDelete() {
+    grok.program().onRun(run -> Files.delete(grok.folder(first).resolve("summary.json")));
 
     failure(Reason.NOT_VERIFIED, Effect.PARTIAL, () -> control.delete(first));
   }
@@ -204,7 +205,7 @@ class GrokTest {
   @ParameterizedTest
   @CsvSource({"1.0.50, NOT_INSTALLED", "grok 0.2.9 (abc), TOO_OLD"})
   void anotherProgramIsNotAskedToDelete(String version, Reason reason) throws IOException {
-    Files.writeString(grok.bin.resolve("version"), version);
+    grok.program().setVersion(version);
 
     failure(reason, Effect.NONE, () -> control.delete(first));
     assertThat(grok.folder(first)).exists();

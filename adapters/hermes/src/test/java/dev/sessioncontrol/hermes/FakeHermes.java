@@ -17,13 +17,14 @@ import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.DoorFault;
-import dev.sessioncontrol.testkit.SafetyFixture;
+import dev.sessioncontrol.testkit.internal.FakeProgram;
+import dev.sessioncontrol.testkit.internal.FakeProgramFixture;
+import dev.sessioncontrol.testkit.internal.FakeRun;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,9 +33,10 @@ import java.util.Set;
 import org.junit.jupiter.api.function.Executable;
 
 /** A throw-away home with a fake CLI and a fake dashboard on it. */
-final class FakeHermes implements SafetyFixture {
+final class FakeHermes implements FakeProgramFixture {
   private static final String EARLIER = "earlier-";
-  private static final String HANG = "exec sleep 600";
+  private static final Set<DoorFault> LATE_FAULTS =
+      Set.of(DoorFault.FAILS_HALFWAY, DoorFault.LOSES_REPLY);
 
   final Map<String, String> environment = new HashMap<>();
   final FakeDatabase database;
@@ -45,7 +47,7 @@ final class FakeHermes implements SafetyFixture {
   FakeHermes(Path folder) throws IOException {
     database = new FakeDatabase(folder.resolve(".hermes"));
     dashboard = new FakeDashboard(database);
-    program = new FakeProgram(folder.resolve("bin"), FakeHermes::sessionsCommand);
+    program = new FakeProgram(folder.resolve("bin/hermes"), "0.19.0", FakeHermes::sessionsCommand);
     environment.put("HOME", folder.toString());
     environment.put("PATH", folder.resolve("bin") + ":/usr/bin:/bin");
   }
@@ -59,15 +61,22 @@ final class FakeHermes implements SafetyFixture {
   }
 
   /** Does what {@code hermes [-p NAME] sessions delete|rename} does. */
-  static String sessionsCommand(FakeProgram.Call call) throws IOException {
+  static void sessionsCommand(FakeRun run) throws Exception {
+    // Deleting a chain takes a run for each segment, and half of that is the runs before the last.
+    boolean isFirstOfTwo = run.lastArgument().startsWith(EARLIER);
+    if (isFirstOfTwo && run.fault().filter(LATE_FAULTS::contains).isPresent()) {
+      run.step(() -> change(run));
+    } else if (!run.change(() -> change(run), () -> {})) {
+      run.fail(1, "disk full");
+    }
+  }
 
-    List<String> words = call.arguments();
+  private static void change(FakeRun run) throws IOException {
+    String home = run.environment().get("HERMES_HOME");
+    List<String> words = run.arguments();
     boolean named = words.get(0).equals("-p") && !words.get(1).equals("default");
     FakeDatabase store =
-        new FakeDatabase(
-            named
-                ? Path.of(call.hermesHome(), "profiles", words.get(1))
-                : Path.of(call.hermesHome()));
+        new FakeDatabase(named ? Path.of(home, "profiles", words.get(1)) : Path.of(home));
     List<String> operands = words.subList(words.indexOf("--") + 1, words.size());
     String id = store.resolve(operands.get(0)).orElseThrow().path("id").asText();
     if (operands.size() == 1) {
@@ -75,7 +84,6 @@ final class FakeHermes implements SafetyFixture {
     } else {
       store.sql("UPDATE sessions SET title = ? WHERE id = ?", operands.get(1).strip(), id);
     }
-    return "exit 0";
   }
 
   FakeDatabase profile(String name) {
@@ -190,28 +198,13 @@ final class FakeHermes implements SafetyFixture {
   }
 
   @Override
-  public Set<DoorFault> faults() {
-    return EnumSet.allOf(DoorFault.class);
+  public FakeProgram program() {
+    return program;
   }
 
   @Override
   public void misbehave(DoorFault fault) {
-    program.behaviour =
-        call -> {
-          boolean isFirstStep =
-              call.arguments().stream().anyMatch(word -> word.startsWith(EARLIER));
-          return switch (fault) {
-            case CLAIMS_SUCCESS -> "echo Done.";
-            case FAILS_HALFWAY ->
-                isFirstStep ? sessionsCommand(call) : "echo 'disk full' >&2; exit 1";
-            case HANGS -> HANG;
-            case FLOODS -> "while :; do echo more; done";
-            case LOSES_REPLY -> {
-              String sound = sessionsCommand(call);
-              yield isFirstStep ? sound : HANG;
-            }
-          };
-        };
+    program.setFault(fault);
     if (fault == DoorFault.CLAIMS_SUCCESS) {
       dashboard.interceptor =
           method ->
@@ -222,13 +215,8 @@ final class FakeHermes implements SafetyFixture {
 
   @Override
   public void behave() {
-    program.behaviour = FakeHermes::sessionsCommand;
+    program.setFault(null);
     dashboard.interceptor = method -> Optional.empty();
-  }
-
-  @Override
-  public List<ProcessHandle> doorProcesses() {
-    return program.calls.stream().flatMap(call -> ProcessHandle.of(call.pid()).stream()).toList();
   }
 
   @Override

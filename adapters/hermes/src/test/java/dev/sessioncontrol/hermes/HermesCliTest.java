@@ -42,17 +42,22 @@ class HermesCliTest extends OnFakeHermes {
   }
 
   @ParameterizedTest
-  @CsvSource({"exit 1, DOOR_FAILED", "exit 0, NOT_VERIFIED"})
-  void aHalfDoneChainDeleteIsPartialAndCanBeFinished(String atB, Reason reason) {
+  @CsvSource({"1, DOOR_FAILED", "0, NOT_VERIFIED"})
+  void aHalfDoneChainDeleteIsPartialAndCanBeFinished(int exitAtB, Reason reason) {
     database.addChainAndBranch();
-    hermes.program.behaviour =
-        call -> call.arguments().contains("B") ? atB : FakeHermes.sessionsCommand(call);
+    hermes.program.onRun(
+        run -> {
+          if (run.arguments().contains("B")) {
+            run.exit(exitAtB);
+          }
+          FakeHermes.sessionsCommand(run);
+        });
 
     assertThat(failure(reason, Effect.PARTIAL, () -> control.delete(ref("C"))))
         .contains("session B", "session C");
     assertThat(listed(SessionQuery.builder())).containsExactly("branch", "C");
 
-    hermes.behave();
+    hermes.program.onRun(FakeHermes::sessionsCommand);
     control.delete(ref("C"));
     assertThat(database.ids()).containsExactly("branch");
   }
@@ -63,7 +68,7 @@ class HermesCliTest extends OnFakeHermes {
     database.add("20260315_092437_c9a6ff", 100);
 
     failure(Reason.NOT_FOUND, Effect.NONE, () -> control.delete(ref(id)));
-    assertThat(hermes.program.calls).isEmpty();
+    assertThat(hermes.program.runs()).isEmpty();
   }
 
   @Test
@@ -71,7 +76,7 @@ class HermesCliTest extends OnFakeHermes {
     database.addChainAndBranch();
 
     assertThat(failure(Reason.STALE, Effect.NONE, () -> control.delete(ref("B")))).contains("'C'");
-    assertThat(hermes.program.calls).isEmpty();
+    assertThat(hermes.program.runs()).isEmpty();
   }
 
   @Test
@@ -93,11 +98,11 @@ class HermesCliTest extends OnFakeHermes {
   @Test
   void aRowThatHermesTookForThePrefixIsReportedLost() {
     database.add("job", 100).add("job-2", 200);
-    hermes.program.behaviour =
-        call -> {
+    hermes.program.onRun(
+        run -> {
           database.delete("job");
-          return FakeHermes.sessionsCommand(call);
-        };
+          FakeHermes.sessionsCommand(run);
+        });
 
     assertThat(failure(Reason.NOT_VERIFIED, Effect.PARTIAL, () -> control.delete(ref("job"))))
         .contains("job-2");
@@ -147,11 +152,11 @@ class HermesCliTest extends OnFakeHermes {
   @Test
   void aRepeatNamesTheFilesThatAKilledDoorLeft() throws IOException {
     Path dump = database.add("A", 100).addFile("request_dump_A_20260315_092437_000001.json");
-    hermes.program.behaviour =
-        call -> {
+    hermes.program.onRun(
+        run -> {
           database.delete("A");
-          return "kill -9 $$";
-        };
+          run.die();
+        });
 
     assertThat(
             Calls.failure(Reason.DOOR_FAILED, Effect.PARTIAL, () -> control.delete(ref("A")))
@@ -179,9 +184,9 @@ class HermesCliTest extends OnFakeHermes {
   }
 
   @Test
-  void theProgramIsAskedForItsVersionOnce() {
+  void theProgramIsAskedForItsVersionOnce() throws IOException {
     database.add("A", 100);
-    hermes.program.printVersion = "echo 9.0.0";
+    hermes.program.setVersion("9.0.0");
 
     assertThat(control.rename(ref("A"), "x").notices())
         .map(Notice::code)
@@ -189,7 +194,7 @@ class HermesCliTest extends OnFakeHermes {
     assertThat(control.delete(ref("A")).notices())
         .map(Notice::code)
         .containsExactly(Notice.UNTESTED_VERSION);
-    assertThat(hermes.program.versionCalls).hasSize(1);
+    assertThat(hermes.program.versionRuns()).hasSize(1);
   }
 
   @Test
@@ -203,7 +208,7 @@ class HermesCliTest extends OnFakeHermes {
   @Test
   void aRefusalWithExitCodeZeroIsPassedOn() {
     database.add("A", 100);
-    hermes.program.behaviour = call -> "echo \"Error: Title 'x' is already in use by session B\"";
+    hermes.program.onRun(run -> run.print("Error: Title 'x' is already in use by session B"));
 
     assertThat(failure(Reason.DOOR_FAILED, Effect.NONE, () -> control.rename(ref("A"), "x")))
         .contains("already in use by session B");
@@ -215,7 +220,7 @@ class HermesCliTest extends OnFakeHermes {
 
     control.rename(ref("-p"), "--profile=work");
 
-    assertThat(hermes.program.calls.get(0).arguments())
+    assertThat(hermes.program.runs().get(0).arguments())
         .containsExactly("-p", "default", "sessions", "rename", "--", "-p", "--profile=work");
   }
 
@@ -227,7 +232,7 @@ class HermesCliTest extends OnFakeHermes {
         List.of("two  spaces", "no\u00a0break", "zero\u200bwidth", "x".repeat(101))) {
       failure(Reason.BAD_ARGUMENT, Effect.NONE, () -> control.rename(ref("A"), title));
     }
-    assertThat(hermes.program.calls).isEmpty();
+    assertThat(hermes.program.runs()).isEmpty();
     assertThat(control.rename(ref("A"), "😀".repeat(100)).changed()).isTrue();
   }
 
@@ -247,8 +252,12 @@ class HermesCliTest extends OnFakeHermes {
   }
 
   @Test
-  void aProbeRunsInAScratchHomeAndSaysWhatIsClosed() {
-    hermes.program.printVersion = "touch \"$HERMES_HOME/log\"; echo 0.19.0";
+  void aProbeRunsInAScratchHomeAndSaysWhatIsClosed() throws IOException {
+    hermes.program.onVersion(
+        run -> {
+          Files.createFile(Path.of(run.environment().get("HERMES_HOME"), "log"));
+          run.print("0.19.0");
+        });
 
     try (SessionControl plain = hermes.control().build()) {
       HarnessInfo info = plain.harnesses().get(0);
@@ -258,7 +267,8 @@ class HermesCliTest extends OnFakeHermes {
       assertThat(info.availability(SessionVerb.ARCHIVE).reason().orElseThrow()).contains("baseUrl");
     }
     assertThat(database.home()).doesNotExist();
-    assertThat(Path.of(hermes.program.versionCalls.get(0).hermesHome())).doesNotExist();
+    assertThat(Path.of(hermes.program.versionRuns().get(0).environment().get("HERMES_HOME")))
+        .doesNotExist();
   }
 
   @Test

@@ -41,7 +41,7 @@ class HermesExpiryTest extends OnFakeHermes {
   void theNoticeFollowsTheSettingsAndTheRelease(String settings, String version, String count)
       throws IOException {
     Files.writeString(database.home().resolve("config.yaml"), settings.replace("~", "\r\n"));
-    hermes.program.printVersion = "echo " + version;
+    hermes.program.setVersion(version);
 
     assertThat(control.resumeCommand(FakeHermes.ref("open")).notices())
         .hasSize(count == null ? 0 : 1)

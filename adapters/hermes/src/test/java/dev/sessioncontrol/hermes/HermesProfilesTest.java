@@ -59,7 +59,7 @@ class HermesProfilesTest extends OnFakeHermes {
   void aProfileThatIsNotThereHitsNothing(String profile, Reason reason) {
     failure(
         reason, Effect.NONE, () -> control.delete(SessionRef.of(HarnessId.HERMES, "A", profile)));
-    assertThat(hermes.program.calls).isEmpty();
+    assertThat(hermes.program.runs()).isEmpty();
   }
 
   @Test
@@ -90,7 +90,7 @@ class HermesProfilesTest extends OnFakeHermes {
     assertThat(failure(Reason.DOOR_FAILED, Effect.NONE, () -> control.delete(AT_WORK)))
         .contains(file.toString())
         .doesNotContain("made-up", "/some/where");
-    assertThat(hermes.program.calls).isEmpty();
+    assertThat(hermes.program.runs()).isEmpty();
 
     Files.writeString(file, "# HERMES_HOME=/old\nHERMES_HOME=\"" + work.home() + "\" # same\n");
     assertThat(control.delete(AT_WORK).changed()).isTrue();

@@ -18,9 +18,12 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.testkit.internal.FakeProgram;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -136,19 +139,19 @@ class HermesResetTest extends OnFakeHermes {
 
   @Test
   void connectLoadsTheConversationInItsOwnFolder() throws IOException {
-    hermes.program.behaviour = call -> agentAnswering("{\"modes\":{}}");
+    hermes.program.onRun(agentAnswering("{\"modes\":{}}"));
 
     try (LiveConnection connection = control.connect(ref("A"))) {
       assertThat(connection.ref()).isEqualTo(ref("A"));
     }
-    assertThat(hermes.program.calls.get(0).arguments()).containsExactly("-p", "default", "acp");
+    assertThat(hermes.program.runs().get(0).arguments()).containsExactly("-p", "default", "acp");
     assertThat(Files.readString(database.home().resolve("requests")))
         .contains("session/load", "\"cwd\":\"/work/project\"");
   }
 
   @Test
   void anEmptyAnswerToLoadIsAFailureThatLeavesNoProcess() {
-    hermes.program.behaviour = call -> agentAnswering("{}");
+    hermes.program.onRun(agentAnswering("{}"));
 
     failure(Reason.DOOR_FAILED, Effect.NONE, () -> control.connect(ref("A")));
     assertThat(hermes.doorProcesses()).isEmpty();
@@ -161,7 +164,7 @@ class HermesResetTest extends OnFakeHermes {
     assertThat(failure(Reason.NO_DOOR, Effect.NONE, () -> control.connect(ref("typed"))))
         .contains("'cli'");
     failure(Reason.IN_USE, Effect.NONE, () -> control.connect(ref("A")));
-    assertThat(hermes.program.calls).isEmpty();
+    assertThat(hermes.program.runs()).isEmpty();
   }
 
   private SessionMutationOutcome reset() {
@@ -169,15 +172,22 @@ class HermesResetTest extends OnFakeHermes {
         SessionVerb.RESET, SessionMutation.builder(HarnessId.HERMES).connection(host).build());
   }
 
-  private static String agentAnswering(String result) {
-    return """
-    while read -r line; do
-      echo "$line" >> requests
-      id=${line#*'"id":'}
-      echo '{"jsonrpc":"2.0","id":'"${id%%[,\\}]*}"',"result":RESULT}'
-    done
-    """
-        .replace("RESULT", result);
+  /** The agent notes each request in a file of its working folder. */
+  private static FakeProgram.Behaviour agentAnswering(String result) {
+    return run ->
+        run.serve(
+            line -> {
+              Files.writeString(
+                  run.folder().resolve("requests"),
+                  line,
+                  StandardOpenOption.CREATE,
+                  StandardOpenOption.APPEND);
+              return "{\"jsonrpc\":\"2.0\",\"id\":"
+                  + Json.parse(line).path("id")
+                  + ",\"result\":"
+                  + result
+                  + "}";
+            });
   }
 
   private final class Host implements SessionConnection {

@@ -12,8 +12,8 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.support.fixtures.Calls;
+import dev.sessioncontrol.testkit.internal.FakeProgram;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,6 +27,7 @@ final class FakeOpenClaw implements AutoCloseable {
   final FakeGateway gateway;
   final Map<String, String> environment = new HashMap<>();
   private final List<SessionControl> opened = new ArrayList<>();
+  private FakeProgram program;
 
   FakeOpenClaw(Path home) throws IOException {
     state = new StateFolder(home.resolve(".openclaw"));
@@ -37,12 +38,11 @@ final class FakeOpenClaw implements AutoCloseable {
   }
 
   /** Puts an {@code openclaw} that does nothing on the PATH. */
-  void installProgram() throws IOException {
+  FakeProgram installProgram() throws IOException {
     Path home = state.path.getParent();
-    assertThat(
-            Files.writeString(home.resolve("openclaw"), "#!/bin/sh\n").toFile().setExecutable(true))
-        .isTrue();
     environment.put("PATH", home.toString());
+    program = new FakeProgram(home.resolve("openclaw"), "", run -> {});
+    return program;
   }
 
   /** Returns a builder that reads through the gateway, or else in the state folder. */
@@ -85,5 +85,8 @@ final class FakeOpenClaw implements AutoCloseable {
   public void close() {
     opened.forEach(SessionControl::close);
     gateway.close();
+    if (program != null) {
+      program.close();
+    }
   }
 }

@@ -17,14 +17,16 @@ import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.testkit.internal.FakeProgram;
+import dev.sessioncontrol.testkit.internal.FakeRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -34,20 +36,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A host's connection, and ours through a scripted {@code openclaw}. */
+/** A host's connection, and ours through a fake {@code openclaw}. */
 class LiveTest extends OpenClawTestBase {
-  private static final String SCRIPT =
-      """
-      #!/bin/sh
-      if [ "$1" = --version ]; then : > "$HOME/touched"; echo 'OpenClaw 2026.9.5 (abc)'; exit; fi
-      echo "$*" > "$HOME/arguments"
-      echo "$OPENCLAW_GATEWAY_URL $OPENCLAW_GATEWAY_TOKEN $OPENCLAW_STATE_DIR" > "$HOME/variables"
-      while read -r line; do
-        printf '%s\\n' "$line" >> "$HOME/requests"
-        id=${line#*\\"id\\":}
-        echo "{\\"jsonrpc\\":\\"2.0\\",\\"id\\":${id%%[,\\}]*},\\"result\\":{\\"sessionId\\":\\"acp-1\\"}}"
-      done
-      """;
 
   private record HostConnection(SessionRef ref, Consumer<String> agent)
       implements SessionConnection {
@@ -58,7 +48,9 @@ class LiveTest extends OpenClawTestBase {
     }
   }
 
+  private final List<String> requests = new CopyOnWriteArrayList<>();
   private SessionRef target;
+  private FakeProgram program;
 
   @BeforeEach
   void addTarget() {
@@ -116,11 +108,13 @@ class LiveTest extends OpenClawTestBase {
       connection.send("hello", Duration.ofSeconds(20));
     }
 
-    assertThat(home.resolve("arguments")).hasContent("acp --no-prefix-cwd");
-    assertThat(home.resolve("variables"))
-        .hasContent(gateway.url() + " " + FakeGateway.SECRET + " " + state.path);
-    assertThat(home.resolve("requests"))
-        .content()
+    FakeRun bridge = program.runs().get(0);
+    assertThat(bridge.arguments()).containsExactly("acp", "--no-prefix-cwd");
+    assertThat(bridge.environment())
+        .containsEntry("OPENCLAW_GATEWAY_URL", gateway.url().toString())
+        .containsEntry("OPENCLAW_GATEWAY_TOKEN", FakeGateway.SECRET)
+        .containsEntry("OPENCLAW_STATE_DIR", state.path.toString());
+    assertThat(String.join("\n", requests))
         .contains(
             "{\"sessionKey\":\"agent:main:target\",\"requireExisting\":true}",
             "\"sessionId\":\"acp-1\"");
@@ -133,7 +127,7 @@ class LiveTest extends OpenClawTestBase {
     SessionControl control = withProgram();
 
     failure(Reason.UNREACHABLE, Effect.NONE, () -> control.connect(target));
-    assertThat(home.resolve("arguments")).doesNotExist();
+    assertThat(program.runs()).isEmpty();
   }
 
   @Test
@@ -159,8 +153,21 @@ class LiveTest extends OpenClawTestBase {
   }
 
   private SessionControl withProgram() throws IOException {
-    Path program = Files.writeString(home.resolve("openclaw"), SCRIPT);
-    Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
-    return openClaw.open(openClaw.builder(false).program(HarnessId.OPENCLAW, program));
+    program = openClaw.installProgram();
+    program.onVersion(
+        run -> {
+          Files.writeString(Path.of(run.environment().get("HOME"), "touched"), "");
+          run.print("OpenClaw 2026.9.5 (abc)");
+        });
+    program.onRun(
+        run ->
+            run.serve(
+                line -> {
+                  requests.add(line);
+                  return "{\"jsonrpc\":\"2.0\",\"id\":"
+                      + Json.parse(line).path("id")
+                      + ",\"result\":{\"sessionId\":\"acp-1\"}}";
+                }));
+    return openClaw.control();
   }
 }

@@ -1,7 +1,6 @@
 package dev.sessioncontrol.opencode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,6 +16,7 @@ import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.DoorFault;
 import dev.sessioncontrol.testkit.SafetyFixture;
+import dev.sessioncontrol.testkit.internal.FakeProgram;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -58,10 +58,11 @@ final class FakeOpenCode implements SafetyFixture {
   private volatile DoorFault fault;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpServer server;
+  private final FakeProgram program;
 
   FakeOpenCode(Path home) throws IOException {
     this.home = home;
-    install(home, "1.19.5", "exit 1");
+    program = new FakeProgram(home.resolve("opencode"), "1.19.5", run -> run.exit(1));
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.setExecutor(threads);
     server.createContext("/", this::handle);
@@ -76,16 +77,6 @@ final class FakeOpenCode implements SafetyFixture {
 
   URI url(String host) {
     return URI.create("http://" + host + ":" + server.getAddress().getPort());
-  }
-
-  /** Puts an {@code opencode} into a folder, which knows its version and else runs a script. */
-  static void install(Path folder, String version, String script) throws IOException {
-    Path program =
-        Files.writeString(
-            folder.resolve("opencode"),
-            "#!/bin/sh\n[ \"$1\" = --version ] && echo %s && exit\n%s\n"
-                .formatted(version, script));
-    assertTrue(program.toFile().setExecutable(true));
   }
 
   @Override
@@ -210,6 +201,7 @@ final class FakeOpenCode implements SafetyFixture {
   public void close() {
     server.stop(0);
     threads.shutdownNow();
+    program.close();
   }
 
   private ObjectNode add(String id) {

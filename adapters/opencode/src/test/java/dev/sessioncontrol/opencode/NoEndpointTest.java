@@ -13,6 +13,8 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.testkit.internal.FakeProgram;
+import dev.sessioncontrol.testkit.internal.FakeRun;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -21,6 +23,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -34,6 +37,14 @@ class NoEndpointTest {
 
   private final Map<String, String> environment = new HashMap<>();
   @TempDir Path home;
+  private FakeProgram program;
+
+  @AfterEach
+  void closeProgram() {
+    if (program != null) {
+      program.close();
+    }
+  }
 
   private LocalSessionControl.Builder builder() {
     environment.putAll(Map.of("HOME", home.toString(), "PATH", home.toString()));
@@ -55,9 +66,9 @@ class NoEndpointTest {
     }
   }
 
-  private void install(String script) throws Exception {
+  private void install(FakeProgram.Behaviour behaviour) throws Exception {
     database(".local/share/opencode/opencode.db");
-    FakeOpenCode.install(home, "1.19.5", script);
+    program = new FakeProgram(home.resolve("opencode"), "1.19.5", behaviour);
   }
 
   private static List<String> titles(LocalSessionControl.Builder builder) {
@@ -94,16 +105,21 @@ class NoEndpointTest {
 
   @Test
   void aLauncherThatFindsTheProgramThroughTheDataFolderStillWorks() throws Exception {
-    database(".local/share/opencode/opencode.db");
-    Files.writeString(home.resolve(".local/share/installed"), "echo 1.19.5");
-    Path launcher =
-        Files.writeString(
-            home.resolve("opencode"),
-            "#!/bin/sh\n. \"${XDG_DATA_HOME:-$HOME/.local/share}/installed\"\n");
-    assertThat(launcher.toFile().setExecutable(true)).isTrue();
+    install(run -> run.exit(1));
+    Files.writeString(home.resolve(".local/share/installed"), "");
+    program.onVersion(
+        run -> {
+          String data =
+              run.environment()
+                  .getOrDefault("XDG_DATA_HOME", run.environment().get("HOME") + "/.local/share");
+          if (Files.notExists(Path.of(data, "installed"))) {
+            run.fail(2, "opencode is not installed in " + data);
+          }
+          run.print("1.19.5");
+        });
 
     try (SessionControl control = builder().build()) {
-      assertThat(control.resumeCommand(SESSION).program()).isEqualTo(launcher.toString());
+      assertThat(control.resumeCommand(SESSION).program()).isEqualTo(program.path().toString());
     }
   }
 
@@ -122,7 +138,7 @@ class NoEndpointTest {
       assertThat(failure(Reason.BAD_ARGUMENT, Effect.NONE, () -> control.delete(SESSION)))
           .hasMessageContainingAll("baseUrl", "not on the PATH");
     }
-    install("exit 1");
+    install(run -> run.exit(1));
     try (SessionControl control = builder().privateServers(false).build()) {
       assertThat(failure(Reason.BAD_ARGUMENT, Effect.NONE, () -> control.delete(SESSION)))
           .hasMessageContainingAll("baseUrl", "turned off");
@@ -131,32 +147,30 @@ class NoEndpointTest {
 
   @Test
   void thePrivateServerIsOnLoopbackWithAPasswordThatIsInNoArgument() throws Exception {
-    install(
-        "printf '%s\\n"
-            + "' \"$*\" \"$OPENCODE_SERVER_PASSWORD\" \"$OPENCODE_DB\" > \"$HOME/seen\"; echo"
-            + " \"ServeError $OPENCODE_SERVER_PASSWORD\" >&2");
+    install(run -> run.fail(0, "ServeError " + run.environment().get("OPENCODE_SERVER_PASSWORD")));
 
     try (SessionControl control = builder().build()) {
       control.plan(SessionVerb.DELETE, SessionMutation.of(SESSION));
-      assertThat(home.resolve("seen")).as("a plan starts no server").doesNotExist();
+      assertThat(program.runs()).as("a plan starts no server").isEmpty();
       assertThat(failure(Reason.DOOR_FAILED, Effect.NONE, () -> control.delete(SESSION)))
           .hasMessageContaining("ServeError ***");
     }
 
-    List<String> seen = Files.readAllLines(home.resolve("seen"));
-    assertThat(seen.get(0)).matches("serve --pure --hostname 127.0.0.1 --port [1-9]\\d+");
-    assertThat(seen.get(1)).matches("[0-9a-f]{48}");
-    assertThat(seen.get(2)).endsWith("/opencode/opencode.db");
+    FakeRun server = program.runs().get(0);
+    assertThat(String.join(" ", server.arguments()))
+        .matches("serve --pure --hostname 127.0.0.1 --port [1-9]\\d+");
+    assertThat(server.environment().get("OPENCODE_SERVER_PASSWORD")).matches("[0-9a-f]{48}");
+    assertThat(server.environment().get("OPENCODE_DB")).endsWith("/opencode/opencode.db");
   }
 
   @Test
   void aPrivateServerThatNeverGetsReadyIsSentNothingAndIsEnded() throws Exception {
-    install("exec /bin/sleep 600");
+    install(FakeRun::hang);
 
     try (SessionControl control = builder().build()) {
       control.plan(SessionVerb.DELETE, SessionMutation.of(SESSION));
       SessionMutation hurried =
-          SessionMutation.builder(SESSION).timeout(Duration.ofSeconds(1)).build();
+          SessionMutation.builder(SESSION).timeout(Duration.ofMillis(500)).build();
       failure(Reason.TIMED_OUT, Effect.NONE, () -> control.mutate(SessionVerb.DELETE, hurried));
     }
 

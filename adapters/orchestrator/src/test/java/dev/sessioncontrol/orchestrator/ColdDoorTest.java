@@ -14,11 +14,11 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.testkit.internal.FakeProgram;
+import dev.sessioncontrol.testkit.internal.FakeRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -31,31 +31,31 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The cold door, on a shell script, and the choice between it and the socket. */
+/** The cold door, on a fake program, and the choice between it and the socket. */
 class ColdDoorTest {
-  private static final String VERSION =
-      "[ \"$1\" = --version ] && echo '{\"event\":\"version\",\"version\":\"0.1.2\"}' && exit\n";
-  private static final String SAVE = "/bin/cp \"$WORK/ended.db\" \"$3/state.db\"\n";
-  private static final String REPLY = "/bin/cat \"$WORK/reply\"\n";
+  private static final String VERSION = "{\"event\":\"version\",\"version\":\"0.1.2\"}";
 
   @TempDir Path folder;
   @AutoClose private FakeHome home;
   @AutoClose private SessionControl control;
+  @AutoClose private FakeProgram program;
   private final Map<String, String> environment = new HashMap<>();
+  private volatile Saved binding;
 
   @BeforeEach
   void install() throws Exception {
     home = new FakeHome(folder, Layout.BINDINGS_TABLE);
-    prepareToEnd(home.start("default", SURFACE));
-    environment.put("WORK", folder.toString());
+    binding = home.start("default", SURFACE);
+
     environment.put("PATH", folder.toString());
     environment.put("SUPERCODE_ORCHESTRATOR_HOME", home.root.toString());
     control = home.control().environment(environment).build();
-    entry(SAVE + REPLY);
+    program =
+        new FakeProgram(folder.resolve("supercode-orchestrator"), VERSION, this::saveAndReply);
   }
 
   @Test
-  void withNoLockTheCommandLineEndsTheBinding() throws IOException {
+  void withNoLockTheCommandLineEndsTheBinding() {
     SessionMutationOutcome outcome = reset();
 
     assertThat(outcome.notices()).map(Notice::code).containsExactly(Notice.COPY_REMAINS);
@@ -76,7 +76,7 @@ class ColdDoorTest {
   @Test
   void aSurfaceStaysTextInEveryLocale() throws Exception {
     String surface = "--x|dm|$(é) \"日本\" '😀' \\u0041||";
-    prepareToEnd(home.start("default", surface));
+    binding = home.start("default", surface);
 
     assertThat(control.mutate(SessionVerb.RESET, on(surface).build()).changed()).isTrue();
 
@@ -155,50 +155,69 @@ class ColdDoorTest {
   }
 
   @Test
-  void aDaemonThatStartsDuringTheRunIsWarnedOf() throws IOException {
-    entry(
-        SAVE
-            + "echo '{\"pid\":"
-            + ProcessHandle.current().pid()
-            + "}' > \"$3/orchestrator.lock\"\n"
-            + REPLY);
+  void aDaemonThatStartsDuringTheRunIsWarnedOf() {
+    program.onRun(
+        run -> {
+          home.lockFor(ProcessHandle.current().pid());
+          saveAndReply(run);
+        });
 
     assertThat(reset().warnings()).anyMatch(warning -> warning.contains("started meanwhile"));
+  }
+
+  @Test
+  void aReplyWithNoSaveIsNotVerified() {
+    program.onRun(run -> run.print(binding.reply("reset")));
+
+    assertThat(resetFails(control, on(SURFACE), Reason.NOT_VERIFIED, Effect.NONE))
+        .hasMessageContaining("has binding live");
   }
 
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      quoteCharacter = '`',
+      nullValues = "-",
       textBlock =
           """
-          /bin/cat "$WORK/reply"                                 | NOT_VERIFIED  | NONE    | has binding live
-          echo '{"ok":false,"error":"bad key"}'; exit 1          | DOOR_FAILED   | NONE    | bad key
-          printf 'source\\nTypeError: oops\\n at x' >&2; exit 1   | DOOR_FAILED   | UNKNOWN | no reply: TypeError: oops.
-          exit 0                                                 | DOOR_FAILED   | UNKNOWN | exited with 0
-          echo 'Error [ERR_MODULE_NOT_FOUND]: sdk' >&2; exit 1   | NOT_INSTALLED | NONE    | Install its dependencies
+          {"ok":false,"error":"bad key"} | -                                 | 1 | DOOR_FAILED   | NONE    | bad key
+          -                              | source~TypeError: oops~ at x      | 1 | DOOR_FAILED   | UNKNOWN | no reply: TypeError: oops.
+          -                              | -                                 | 0 | DOOR_FAILED   | UNKNOWN | exited with 0
+          -                              | Error [ERR_MODULE_NOT_FOUND]: sdk | 1 | NOT_INSTALLED | NONE    | Install its dependencies
           """)
-  void aRunThatChangesNothingIsAFailure(String script, Reason reason, Effect effect, String words)
-      throws IOException {
-    entry(script);
+  void aRunThatChangesNothingIsAFailure(
+      String reply, String errorLines, int code, Reason reason, Effect effect, String words) {
+    program.onRun(
+        run -> {
+          if (reply != null) {
+            run.print(reply);
+          }
+          if (errorLines != null) {
+            run.fail(code, errorLines.replace('~', '\n'));
+          }
+          run.exit(code);
+        });
 
     assertThat(resetFails(control, on(SURFACE), reason, effect)).hasMessageContaining(words);
   }
 
   @Test
-  void aRunThatNeverEndsIsStopped() throws IOException {
-    entry("echo $$ > \"$WORK/pid\"; while :; do echo flood; done");
+  void aRunThatNeverEndsIsStopped() {
+    program.onRun(FakeRun::flood);
 
     resetFails(
-        control, on(SURFACE).timeout(Duration.ofSeconds(2)), Reason.TIMED_OUT, Effect.UNKNOWN);
+        control, on(SURFACE).timeout(Duration.ofSeconds(1)), Reason.TIMED_OUT, Effect.UNKNOWN);
 
-    assertThat(ProcessHandle.of(Long.parseLong(Files.readString(folder.resolve("pid")).strip())))
-        .isEmpty();
+    assertThat(program.runs()).hasSize(1);
+    assertThat(program.processes()).isEmpty();
   }
 
   @Test
-  void aCrashAfterTheSaveIsSettledByReadingBack() throws IOException {
-    entry(SAVE + "exit 9");
+  void aCrashAfterTheSaveIsSettledByReadingBack() {
+    program.onRun(
+        run -> {
+          save(run);
+          run.exit(9);
+        });
 
     SessionMutationOutcome outcome = reset();
 
@@ -208,12 +227,13 @@ class ColdDoorTest {
 
   @Test
   void aScriptThatTheDeploymentNamesIsRunByNode() throws IOException {
-    Path script = Files.writeString(folder.resolve("orchestrator.mjs"), VERSION + SAVE + REPLY);
-    executable("node", "exec /bin/sh \"$@\"");
+    Path script = Files.writeString(folder.resolve("orchestrator.mjs"), "");
     environment.put("SUPERCODE_ORCHESTRATOR_ENTRY", script.toString());
 
-    try (SessionControl deployed = home.control().environment(environment).build()) {
+    try (FakeProgram node = new FakeProgram(folder.resolve("node"), VERSION, this::saveAndReply);
+        SessionControl deployed = home.control().environment(environment).build()) {
       assertThat(deployed.mutate(SessionVerb.RESET, on(SURFACE).build()).changed()).isTrue();
+      assertThat(node.runs().get(0).arguments()).startsWith(script.toString(), "sessions.reset");
     }
     assertNeverRan();
   }
@@ -235,33 +255,25 @@ class ColdDoorTest {
     return control.mutate(SessionVerb.RESET, on(SURFACE).build());
   }
 
-  /** A shell cannot write SQLite, so the script gets the finished store and reply to copy. */
-  private void prepareToEnd(Saved binding) throws Exception {
-    Layout.BINDINGS_TABLE.write(folder, List.of(binding.ended("reset")));
-    Files.move(
-        folder.resolve("state.db"),
-        folder.resolve("ended.db"),
-        StandardCopyOption.REPLACE_EXISTING);
-    Files.writeString(folder.resolve("reply"), binding.reply("reset") + "\n");
+  private void save(FakeRun run) throws Exception {
+    Path root = Path.of(run.arguments().get(run.arguments().indexOf("--root") + 1));
+    run.step(
+        () -> {
+          Layout.BINDINGS_TABLE.write(folder, List.of(binding.ended("reset")));
+          Files.write(root.resolve("state.db"), Files.readAllBytes(folder.resolve("state.db")));
+        });
   }
 
-  private void entry(String script) throws IOException {
-    executable(
-        "supercode-orchestrator",
-        VERSION + "printf '%s\\n' \"$@\" > \"$WORK/arguments\"\n" + script);
+  private void saveAndReply(FakeRun run) throws Exception {
+    save(run);
+    run.print(binding.reply("reset"));
   }
 
-  private void executable(String name, String script) throws IOException {
-    Files.setPosixFilePermissions(
-        Files.writeString(folder.resolve(name), "#!/bin/sh\n" + script + "\n"),
-        PosixFilePermissions.fromString("rwx------"));
-  }
-
-  private List<String> arguments() throws IOException {
-    return Files.readAllLines(folder.resolve("arguments"));
+  private List<String> arguments() {
+    return program.runs().get(0).arguments();
   }
 
   private void assertNeverRan() {
-    assertThat(folder.resolve("arguments")).doesNotExist();
+    assertThat(program.runs()).isEmpty();
   }
 }

@@ -2,6 +2,7 @@ package dev.sessioncontrol.pi;
 
 import static java.nio.file.StandardOpenOption.APPEND;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
@@ -10,60 +11,38 @@ import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import dev.sessioncontrol.testkit.DoorFault;
-import dev.sessioncontrol.testkit.SafetyFixture;
+import dev.sessioncontrol.testkit.internal.FakeProgram;
+import dev.sessioncontrol.testkit.internal.FakeProgramFixture;
+import dev.sessioncontrol.testkit.internal.FakeRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 
-/** A store in pi's format, and a shell script that renames as pi's RPC mode does. */
-final class FakePi implements SafetyFixture {
+/** A store in pi's format, and a {@code pi} that renames in its RPC mode. */
+final class FakePi implements FakeProgramFixture {
   static final Instant START = Instant.parse("2026-03-01T10:00:00Z");
-
-  private static final String SCRIPT =
-      """
-      #!/bin/sh
-      [ "$1" = --version ] && echo 1.2.3 && exit
-      for file; do :; done
-      fault=$(cat "${0%/*}/fault" 2>/dev/null)
-      id=${file##*_}
-      read -r request
-      echo '{"id":"1","type":"response","success":true,"data":{"sessionId":"'"${id%.jsonl}"'"}}'
-      read -r request || exit
-      name() { printf '{"type":"session_info","name":%s\\n' "$1" >> "$file"; }
-      case $fault in
-        CLAIMS_SUCCESS) ;;
-        FAILS_HALFWAY) name '"half"}'; echo '{"id":"2","success":false,"error":"disk full"}'; exit ;;
-        HANGS) read -r never; exit ;;
-        FLOODS) exec yes ;;
-        LOSES_REPLY) name "${request#*\\"name\\":}"; exit ;;
-        *) name "${request#*\\"name\\":}" ;;
-      esac
-      echo '{"type":"session_info_changed"}'
-      echo '{"id":"2","type":"response","success":true}'
-      """;
 
   final Path home;
   final Path sessions;
-  final Path program;
+
   final Map<String, String> environment = new HashMap<>();
+  private final FakeProgram program;
 
   FakePi(Path folder) throws IOException {
     home = folder;
     sessions = folder.resolve(".pi/agent/sessions");
     program =
-        Files.writeString(Files.createDirectories(folder.resolve("bin")).resolve("pi"), SCRIPT);
-    Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
+        new FakeProgram(
+            folder.resolve("bin/pi"),
+            "1.2.3",
+            run -> run.serve(line -> answer(run, Json.parse(line))));
     environment.put("HOME", folder.toString());
-    environment.put("PATH", program.getParent() + ":/usr/bin:/bin");
+    environment.put("PATH", folder.resolve("bin") + ":/usr/bin:/bin");
   }
 
   static SessionRef ref(String id) {
@@ -188,17 +167,25 @@ final class FakePi implements SafetyFixture {
   }
 
   @Override
-  public Set<DoorFault> faults() {
-    return EnumSet.allOf(DoorFault.class);
+  public FakeProgram program() {
+    return program;
   }
 
-  @Override
-  public void misbehave(DoorFault fault) throws IOException {
-    Files.writeString(program.resolveSibling("fault"), fault.name());
-  }
-
-  @Override
-  public void behave() throws IOException {
-    Files.delete(program.resolveSibling("fault"));
+  private static String answer(FakeRun run, JsonNode request) throws Exception {
+    Path file = Path.of(run.lastArgument());
+    ObjectNode reply = Json.object().put("id", request.path("id").asText()).put("type", "response");
+    if (request.path("type").asText().equals("get_state")) {
+      reply
+          .putObject("data")
+          .put("sessionId", StoreFiles.name(file).replaceAll(".*_|\\.jsonl$", ""));
+    } else if (run.change(
+        () -> Files.writeString(file, name(request.path("name").asText()), APPEND),
+        () -> Files.writeString(file, name("half"), APPEND),
+        () -> run.exit(0))) {
+      run.print("{\"type\":\"session_info_changed\"}");
+    } else {
+      reply.put("error", "disk full");
+    }
+    return Json.write(reply.put("success", !reply.has("error")));
   }
 }

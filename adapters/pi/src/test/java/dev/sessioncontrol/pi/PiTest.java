@@ -30,12 +30,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class PiTest {
-  private FakePi pi;
+  @AutoClose private FakePi pi;
   private SessionControl control;
 
   @BeforeEach
@@ -250,16 +251,15 @@ class PiTest {
   void aPiThatIsRewritingTheFileWhenTimeIsUpIsLeftToFinish() throws IOException {
     String content = Files.readString(pi.write("a", turn("prompt")));
 
-    Files.writeString(
-        pi.program,
-        """
-        #!/bin/sh
-        [ "$1" = --version ] && echo 1.2.3 && exit
-        for file; do :; done
-        cp "$file" "$0.kept"
-        { sleep 3; cat "$0.kept"; } > "$file"
-        exec sleep 60
-        """);
+    pi.program()
+        .onRun(
+            run -> {
+              run.step(() -> Files.writeString(pi.file("a"), ""));
+              // Well past the timeout and the second of grace, after which an idle pi is killed.
+              Thread.sleep(2500);
+              run.step(() -> Files.writeString(pi.file("a"), content));
+              run.hang();
+            });
 
     SessionMutation rename =
         SessionMutation.builder(ref("a")).title("new").timeout(Duration.ofMillis(500)).build();
