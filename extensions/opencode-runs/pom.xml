@@ -28,6 +28,10 @@
     </dependency>
     <dependency>
       <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-json</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
       <artifactId>session-control-opencode-client</artifactId>
     </dependency>
     <dependency>

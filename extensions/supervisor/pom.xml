@@ -34,7 +34,12 @@
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
     </dependency>
-    <!-- Only SupervisorMethods needs it, and whoever calls that has a server. -->
+    <!-- Only SupervisorMethods needs these two, and whoever calls that has a server. -->
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-json</artifactId>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>dev.sessioncontrol</groupId>
       <artifactId>session-control-server</artifactId>

@@ -127,10 +127,11 @@ class ArchitectureTest {
     assertUsesOnlyTheApiAnd(ROOT + ".server..", json, HOST, "org.apache.hc..", "jdk.net");
     assertUsesOnlyTheApiAnd(ROOT + ".remote..", json, HOST, "org.apache.hc..", "javax.net..");
     assertUsesOnlyTheApiAnd(
-        ROOT + ".opencoderuns..", support, OPENCODE_CLIENT, HOST, "com.fasterxml..");
+        ROOT + ".opencoderuns..", support, json, OPENCODE_CLIENT, HOST, "com.fasterxml..");
     assertUsesOnlyTheApiAnd(
         ROOT + ".supervisor..",
         support,
+        json,
         HOST,
         ROOT + ".server",
         "com.fasterxml..",

@@ -1,6 +1,5 @@
 package dev.sessioncontrol.cli;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.Pruning;
 import dev.sessioncontrol.ResumeCommand;
@@ -14,10 +13,16 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.json.SessionJson;
+import dev.sessioncontrol.json.internal.JsonMap;
+import dev.sessioncontrol.json.internal.JsonValues;
+import dev.sessioncontrol.json.internal.JsonValues.LeastEscaped;
+import dev.sessioncontrol.json.internal.ValueWriter;
 import java.util.List;
-import java.util.stream.Collectors;
 
-/** Prints one line of JSON for each result, errors included, on standard output. */
+/**
+ * Prints one line of JSON for each result, errors included, on standard output. Text that the tool
+ * adds to one of the library's values is left for the terminal to escape.
+ */
 record JsonOutput(Terminal terminal) implements Output {
   @Override
   public void page(SessionPage page, SessionQuery query) {
@@ -47,35 +52,26 @@ record JsonOutput(Terminal terminal) implements Output {
   @Override
   public void checkups(List<Checkup> checkups) {
     for (Checkup checkup : checkups) {
-      terminal.json(
-          with(
-              SessionJson.write(checkup.info()),
-              "\"active\":"
-                  + checkup.active()
-                  + ",\"archived\":"
-                  + checkup.archived()
-                  + ",\"problems\":"
-                  + checkup.problems().stream()
-                      .map(problem -> quote(problem.message()))
-                      .collect(Collectors.joining(",", "[", "]"))));
+      List<String> problems = checkup.problems().stream().map(SessionProblem::message).toList();
+      JsonMap json =
+          ValueWriter.harness(checkup.info())
+              .with("active", checkup.active())
+              .with("archived", checkup.archived())
+              .with("problems", new LeastEscaped(problems));
+      terminal.json(JsonValues.write(json));
     }
   }
 
   @Override
   public void skipped(Pruning.Skip skip) {
     SessionRow row = skip.row();
-    terminal.json(
-        "{\"harness\":"
-            + quote(row.ref().harness().value())
-            + ",\"session\":"
-            + quote(row.ref().id())
-            + ",\"row\":"
-            + SessionJson.write(row)
-            + ",\"skipped\":"
-            + quote(skip.why())
-            + ",\"skip_code\":"
-            + quote(skip.code())
-            + "}");
+    JsonMap json =
+        JsonMap.of("harness", row.ref().harness())
+            .with("session", new LeastEscaped(row.ref().id()))
+            .with("row", ValueWriter.row(row))
+            .with("skipped", new LeastEscaped(skip.why()))
+            .with("skip_code", skip.code());
+    terminal.json(JsonValues.write(json));
   }
 
   @Override
@@ -101,13 +97,5 @@ record JsonOutput(Terminal terminal) implements Output {
   @Override
   public void error(SessionControlException error) {
     terminal.json(SessionJson.write(error));
-  }
-
-  private static String with(String object, String members) {
-    return object.substring(0, object.length() - 1) + "," + members + "}";
-  }
-
-  static String quote(String text) {
-    return "\"" + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + "\"";
   }
 }

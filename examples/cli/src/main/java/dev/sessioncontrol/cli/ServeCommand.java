@@ -3,6 +3,7 @@ package dev.sessioncontrol.cli;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.server.HttpBinding;
 import dev.sessioncontrol.server.SessionServer;
 import dev.sessioncontrol.supervisor.Supervisor;
@@ -118,7 +119,7 @@ final class ServeCommand implements Callable<Integer> {
     if (stdio) {
       cli.terminal().note("Listening on " + where);
     } else if (cli.json()) {
-      cli.terminal().json("{\"listening\":" + JsonOutput.quote(where) + "}");
+      cli.terminal().json(JsonMap.of("listening", where));
     } else {
       cli.terminal().print("Listening on " + where);
     }

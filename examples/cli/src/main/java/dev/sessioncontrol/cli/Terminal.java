@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sessioncontrol.json.internal.JsonMap;
+import dev.sessioncontrol.json.internal.JsonValues;
 import java.io.BufferedReader;
 import java.io.Console;
 import java.io.FileDescriptor;
@@ -86,11 +88,12 @@ final class Terminal {
 
   void json(String line) {
     // JSON escapes only the first 32 codes; the others would reach the terminal as they are.
-    result(
-        UNPRINTABLE
-            .matcher(line)
-            .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0))),
-        UTF_8);
+    result(JsonValues.escape(UNPRINTABLE, line), UTF_8);
+  }
+
+  /** Prints an object as JSON, with no escapes but those that JSON and the terminal need. */
+  void json(JsonMap object) {
+    json(JsonValues.write(new JsonValues.LeastEscaped(object)));
   }
 
   void print(String line) {

@@ -9,6 +9,8 @@ import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.json.internal.JsonMap;
+import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.ValueWriter;
 import java.util.List;
 
@@ -27,12 +29,12 @@ public final class SessionJson {
    * known.
    */
   public static String write(SessionRow row) {
-    return ValueWriter.write(row);
+    return JsonValues.write(ValueWriter.row(row));
   }
 
   /** Writes {@code {"sessions":[…],"next_cursor":…,"problems":[…]}}. */
   public static String write(SessionPage page) {
-    return ValueWriter.write(page);
+    return JsonValues.write(ValueWriter.page(page));
   }
 
   /**
@@ -40,43 +42,48 @@ public final class SessionJson {
    * concern.
    */
   public static String write(SessionMutationOutcome outcome) {
-    return ValueWriter.write(outcome);
+    return JsonValues.write(ValueWriter.outcome(outcome));
   }
 
   /**
    * Writes a plan, whose {@code affected} has ids and whose {@code affected_rows} has their rows.
    */
   public static String write(SessionPlan plan) {
-    return ValueWriter.write(plan);
+    return JsonValues.write(ValueWriter.plan(plan));
   }
 
   /** Writes {@code {"messages":[…],"next_cursor":…}}. */
   public static String write(TranscriptPage page) {
-    return ValueWriter.write(page);
+    return JsonValues.write(ValueWriter.transcript(page));
   }
 
   /** Writes the command in parts, and whole as {@code shell_line}. */
   public static String write(ResumeCommand command) {
-    return ValueWriter.write(command);
+    return JsonValues.write(ValueWriter.resumeCommand(command));
   }
 
   /** Writes a harness, with the doors and the availability of each verb in {@code verbs}. */
   public static String write(HarnessInfo harness) {
-    return ValueWriter.write(harness);
+    return JsonValues.write(ValueWriter.harness(harness));
   }
 
   /** Writes {@code {"harnesses":[…]}}. */
   public static String writeHarnesses(List<HarnessInfo> harnesses) {
-    return ValueWriter.writeHarnesses(harnesses);
+    return JsonValues.write(ValueWriter.harnesses(harnesses));
   }
 
   /** Writes {@code {"error":{"kind":…,"reason":…,"effect":…,"message":…}}}. */
   public static String write(SessionControlException error) {
-    return ValueWriter.write(error);
+    return JsonValues.write(JsonMap.of("error", ValueWriter.error(error)));
   }
 
   /** Writes the error of one mutation, beside the harness and the session that it named. */
   public static String write(SessionMutation mutation, SessionControlException error) {
-    return ValueWriter.write(mutation, error);
+    return JsonValues.write(
+        JsonMap.of("harness", mutation.harness())
+            .with("session", mutation.session())
+            .with("profile", mutation.profile())
+            .with("surface", mutation.surface())
+            .with("error", ValueWriter.error(error)));
   }
 }

@@ -34,8 +34,10 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,8 +64,11 @@ class RoundTripTest {
           .build();
 
   private static JsonObject sent(Object value) {
-    Object json = value instanceof String text ? new JsonValues.Written(text) : value;
-    return JsonObject.of(JsonValues.parse(JsonValues.frame(json)), "it");
+    byte[] json =
+        value instanceof String text
+            ? JsonValues.escape(Pattern.compile("\\p{Cs}"), text).getBytes(UTF_8)
+            : JsonValues.frame(value);
+    return JsonObject.of(JsonValues.parse(json), "it");
   }
 
   private static SessionPlan plan(SessionRef blocker) {
@@ -206,5 +211,28 @@ class RoundTripTest {
     assertThat(json.integer("a")).isEqualTo(5);
     assertThatThrownBy(() -> json.integer("b")).hasMessage("b must be an integer");
     assertThatThrownBy(() -> json.integer("c")).hasMessage("c must be an integer");
+  }
+
+  @Test
+  void storedJsonIsWrittenAsItWasRead() {
+    String stored =
+        "[".repeat(999) + "{\"a\":1.50,\"b\":2.0,\"c\":\"\u009b\",\"d\":null}" + "]".repeat(999);
+    Object value = JsonValues.copy(JsonValues.parseStored(stored));
+
+    assertThat(JsonValues.write(List.of(new JsonValues.LeastEscaped(value), "\u009b")))
+        .isEqualTo("[" + stored + ",\"\\u009B\"]");
+    assertThat(JsonValues.parseStored("{")).isNull();
+  }
+
+  @Test
+  void aCopyKeepsItsItemsAndRefusesWhatIsNotJson() {
+    List<Object> items = new ArrayList<>(List.of("a"));
+    Object copy = JsonValues.copy(Map.of("items", items));
+    items.add(items);
+
+    assertThat(JsonValues.write(copy)).isEqualTo("{\"items\":[\"a\"]}");
+    assertThatThrownBy(() -> JsonValues.copy(items)).hasMessageContaining("not a JSON value");
+    assertThatThrownBy(() -> JsonValues.copy(List.of(Instant.EPOCH)))
+        .hasMessageContaining("Instant");
   }
 }

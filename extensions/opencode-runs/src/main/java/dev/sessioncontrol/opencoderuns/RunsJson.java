@@ -1,12 +1,10 @@
 package dev.sessioncontrol.opencoderuns;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.json.internal.JsonMap;
+import dev.sessioncontrol.json.internal.JsonValues;
+import dev.sessioncontrol.json.internal.ValueWriter;
 import dev.sessioncontrol.opencoderuns.internal.Members;
 import dev.sessioncontrol.opencoderuns.internal.SavedRun;
-import dev.sessioncontrol.support.internal.Json;
-import java.util.HexFormat;
-import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Writes this package's values as one line of JSON. A run has its state file's keys. */
@@ -23,10 +21,11 @@ public final class RunsJson {
 
   /** Returns the run, with {@code reused}, {@code reason} and {@code warnings}. */
   public static String write(RunOutcome outcome) {
-    ObjectNode json =
-        tree(outcome.run()).put("reused", outcome.reused()).put("reason", word(outcome.cause()));
-    outcome.warnings().forEach(json.putArray("warnings")::add);
-    return line(json);
+    return line(
+        tree(outcome.run())
+            .with("reused", outcome.reused())
+            .with("reason", word(outcome.cause()))
+            .with("warnings", outcome.warnings()));
   }
 
   /** Returns {@code url}, {@code healthy} and {@code version}, and the process if it is known. */
@@ -36,35 +35,31 @@ public final class RunsJson {
 
   /** Returns {@code version}, {@code server}, {@code sessions} and {@code problems}. */
   public static String write(RunListing listing) {
-    ObjectNode json = Json.object().put("version", Members.VERSION);
-    json.set("server", tree(listing.server()));
-    json.putArray("sessions").addAll(listing.runs().stream().map(RunsJson::tree).toList());
-    listing.problems().forEach(json.putArray("problems")::add);
-    return line(json);
+    return line(
+        JsonMap.of("version", Members.VERSION)
+            .with("server", tree(listing.server()))
+            .withEach("sessions", listing.runs(), RunsJson::tree)
+            .with("problems", listing.problems()));
   }
 
-  private static ObjectNode tree(Run run) {
-    return SavedRun.toJson(run).put("status", word(run.status()));
+  private static JsonMap tree(Run run) {
+    return SavedRun.toJson(run).with("status", word(run.status()));
   }
 
-  private static ObjectNode tree(RunServer server) {
-    ObjectNode json =
-        Json.object()
-            .put("url", server.url().toString())
-            .put("healthy", server.healthy())
-            .put("version", server.version().orElse(null));
-    server.pid().ifPresent(pid -> json.put("pid", pid));
-    server.logPath().ifPresent(log -> json.put("logPath", log.toString()));
-    return json;
+  private static JsonMap tree(RunServer server) {
+    return JsonMap.of("url", server.url())
+        .with("healthy", server.healthy())
+        .withOrNull("version", server.version())
+        .with("pid", server.pid())
+        .with("logPath", server.logPath());
   }
 
   private static String word(Enum<?> value) {
-    return value.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return ValueWriter.word(value).replace('_', '-');
   }
 
-  private static String line(JsonNode json) {
-    return CONTROL
-        .matcher(Json.write(json))
-        .replaceAll(found -> "\\\\u" + HexFormat.of().toHexDigits(found.group().charAt(0)));
+  /** The escapes are this class's own, since its released output spells them in lower case. */
+  private static String line(JsonMap json) {
+    return JsonValues.escape(CONTROL, JsonValues.write(new JsonValues.LeastEscaped(json)));
   }
 }

@@ -5,17 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.server.internal.Acceptor;
 import dev.sessioncontrol.server.internal.Batches;
 import dev.sessioncontrol.server.internal.Caller;
 import dev.sessioncontrol.server.internal.Calls;
 import dev.sessioncontrol.server.internal.Connections;
-import dev.sessioncontrol.server.internal.Endpoint;
 import dev.sessioncontrol.server.internal.HttpGate;
 import dev.sessioncontrol.server.internal.HttpTransport;
 import dev.sessioncontrol.server.internal.JsonRpc;
 import dev.sessioncontrol.server.internal.Limits;
 import dev.sessioncontrol.server.internal.Memory;
+import dev.sessioncontrol.server.internal.MethodEntry;
 import dev.sessioncontrol.server.internal.MethodTable;
 import dev.sessioncontrol.server.internal.SessionMethods;
 import dev.sessioncontrol.server.internal.SocketFile;
@@ -67,9 +68,9 @@ public final class SessionServer implements AutoCloseable {
     SessionMethods sessions =
         new SessionMethods(
             builder.control, connections, calls, new Batches(builder.control, calls, workers));
-    List<Endpoint> added = builder.methods.stream().map(SessionServer::endpoint).toList();
-    this.forOwner = new MethodTable(sessions.endpoints(Caller.OWNER), added, limits);
-    this.overHttp = new MethodTable(sessions.endpoints(Caller.OVER_HTTP), added, limits);
+    List<MethodEntry> added = builder.methods.stream().map(SessionServer::entry).toList();
+    this.forOwner = new MethodTable(sessions.entries(Caller.OWNER), added, limits);
+    this.overHttp = new MethodTable(sessions.entries(Caller.OVER_HTTP), added, limits);
   }
 
   /** Starts a server of a control, which stays the caller's to close. */
@@ -152,9 +153,14 @@ public final class SessionServer implements AutoCloseable {
     }
   }
 
-  private static Endpoint endpoint(ServerMethod method) {
-    return new Endpoint(
-        method.name(), method.httpVerb(), method.httpPath(), method::fromUrl, method::call);
+  /** The result is copied, so that one which is not JSON fails its own call and not the reply. */
+  private static MethodEntry entry(ServerMethod method) {
+    return new MethodEntry(
+        method.name(),
+        method.httpVerb(),
+        method.httpPath(),
+        method::fromUrl,
+        params -> JsonValues.copy(method.call(params)));
   }
 
   /** Builds a server, which listens nowhere until it is told to. */

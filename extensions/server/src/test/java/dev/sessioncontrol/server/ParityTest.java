@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.testkit.DoorFault;
@@ -91,7 +92,7 @@ class ParityTest {
     Object expected =
         error == null
             ? Wire.parse(reply).value("result").orElseThrow()
-            : JsonValues.object("error", error.text("message"), "data", error.value("data"));
+            : JsonMap.of("error", error.text("message")).with("data", error.value("data"));
     String response = http.http(path, body);
     assertThat(http.comparable(Wire.body(response))).isEqualTo(JsonValues.write(expected) + "\n");
     assertThat(Wire.status(response)).as(response).isEqualTo(status);

@@ -9,11 +9,11 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
 import dev.sessioncontrol.internal.Text;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.io.Writer;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,7 +21,6 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -29,17 +28,27 @@ import org.jspecify.annotations.Nullable;
 public final class JsonValues {
   public static final int MAX_DEPTH = 64;
 
-  private static final JsonFactory FACTORY = new JsonFactory();
+  /**
+   * The deepest value that a method may return. An envelope adds to it, so writing has no limit.
+   */
+  private static final int DEEPEST_COPY = 1000;
+
+  private static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+          .streamWriteConstraints(
+              StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
+          .build();
+  private static final ControlEscapes CONTROL_ESCAPES = new ControlEscapes();
   private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
 
-  /** A value that is JSON text already. */
-  public record Written(String json) {}
+  /**
+   * A value to be written with only the escapes that JSON demands: for a file, or for a caller that
+   * adds its own with {@link #escape}.
+   */
+  public record LeastEscaped(@Nullable Object value) {}
 
   private JsonValues() {}
-
-  public static JsonGenerator generator(Writer text) throws IOException {
-    return FACTORY.createGenerator(text).setCharacterEscapes(new ControlEscapes());
-  }
 
   /** Reads exactly one value. A repeated key is refused, since either reading could be meant. */
   public static @Nullable Object parse(byte[] json) {
@@ -49,7 +58,7 @@ public final class JsonValues {
         if (parser.nextToken() == null) {
           throw new MalformedJson("it is empty");
         }
-        Object value = read(parser, 1);
+        Object value = read(parser, 1, true);
         if (parser.nextToken() != null) {
           throw malformed("more follows the JSON value", parser);
         }
@@ -63,6 +72,18 @@ public final class JsonValues {
     }
   }
 
+  /**
+   * Reads JSON that this library has stored, at any depth and with its numbers as they are spelt.
+   * Text that is not JSON gives null.
+   */
+  public static @Nullable Object parseStored(String json) {
+    try (JsonParser parser = FACTORY.createParser(json)) {
+      return parser.nextToken() == null ? null : read(parser, 1, false);
+    } catch (IOException e) {
+      return null;
+    }
+  }
+
   /** Each parser has a factory of its own, since a factory keeps the keys that it has met. */
   static JsonParser parser(byte[] json, int longestString) throws IOException {
     return JsonFactory.builder()
@@ -73,24 +94,42 @@ public final class JsonValues {
         .createParser(json);
   }
 
-  /** Returns a map that keeps its order, of the keys whose value is neither null nor empty. */
-  public static Map<String, Object> object(@Nullable Object... keysAndValues) {
-    Map<String, Object> object = new LinkedHashMap<>();
-    for (int i = 0; i < keysAndValues.length; i += 2) {
-      Object value = keysAndValues[i + 1];
-      Object present = value instanceof Optional<?> optional ? optional.orElse(null) : value;
-      if (present != null) {
-        object.put((String) requireNonNull(keysAndValues[i]), present);
-      }
+  /**
+   * Returns a copy that can be written whatever becomes of the value, or throws if it is not JSON.
+   */
+  public static @Nullable Object copy(@Nullable Object value) {
+    return copy(value, 1);
+  }
+
+  private static @Nullable Object copy(@Nullable Object value, int depth) {
+    if (value == null
+        || value instanceof String
+        || value instanceof Number
+        || value instanceof Boolean) {
+      return value;
     }
-    return object;
+    if (value instanceof Collection<?> items && depth <= DEEPEST_COPY) {
+      List<@Nullable Object> copy = new ArrayList<>();
+      for (Object item : items) {
+        copy.add(copy(item, depth + 1));
+      }
+      return copy;
+    }
+    if (value instanceof Map<?, ?> members && depth <= DEEPEST_COPY) {
+      JsonMap copy = new JsonMap();
+      for (Map.Entry<?, ?> member : members.entrySet()) {
+        copy.put((String) requireNonNull(member.getKey()), copy(member.getValue(), depth + 1));
+      }
+      return copy;
+    }
+    throw notJson(value);
   }
 
   /** Returns one line, without its end. */
   public static String write(@Nullable Object value) {
     StringWriter text = new StringWriter();
-    try (JsonGenerator generator = generator(text)) {
-      write(generator, value);
+    try (JsonGenerator generator = FACTORY.createGenerator(text)) {
+      write(generator.setCharacterEscapes(CONTROL_ESCAPES), value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -99,27 +138,32 @@ public final class JsonValues {
 
   /** Returns one line with its end, in UTF-8. Half a surrogate pair survives as an escape. */
   public static byte[] frame(@Nullable Object value) {
-    String json =
-        LONE_SURROGATE
-            .matcher(write(value))
-            .replaceAll(half -> "\\\\u" + HexFormat.of().toHexDigits(half.group().charAt(0)));
-    return (json + "\n").getBytes(UTF_8);
+    return (escape(LONE_SURROGATE, write(value)) + "\n").getBytes(UTF_8);
   }
 
-  private static @Nullable Object read(JsonParser parser, int depth) throws IOException {
+  /** Escapes more characters in written JSON. They must be ones that occur only in its strings. */
+  public static String escape(Pattern characters, String json) {
+    return characters
+        .matcher(json)
+        .replaceAll(found -> "\\\\u" + HexFormat.of().toHexDigits(found.group().charAt(0)));
+  }
+
+  private static @Nullable Object read(JsonParser parser, int depth, boolean isInput)
+      throws IOException {
     JsonToken token = parser.currentToken();
-    if (token.isStructStart() && depth > MAX_DEPTH) {
+    if (isInput && token.isStructStart() && depth > MAX_DEPTH) {
       throw malformed("it is nested more than " + MAX_DEPTH + " deep", parser);
     }
     return switch (token) {
-      case START_OBJECT -> readObject(parser, depth);
-      case START_ARRAY -> readArray(parser, depth);
+      case START_OBJECT -> readObject(parser, depth, isInput);
+      case START_ARRAY -> readArray(parser, depth, isInput);
       case VALUE_STRING -> parser.getText();
       case VALUE_NUMBER_INT ->
           parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
               ? parser.getBigIntegerValue()
               : (Object) parser.getLongValue();
-      case VALUE_NUMBER_FLOAT -> wholeIfExact(parser.getDecimalValue());
+      case VALUE_NUMBER_FLOAT ->
+          isInput ? wholeIfExact(parser.getDecimalValue()) : parser.getDecimalValue();
       case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
       default -> null;
     };
@@ -134,23 +178,25 @@ public final class JsonValues {
     }
   }
 
-  private static Object readObject(JsonParser parser, int depth) throws IOException {
+  private static Object readObject(JsonParser parser, int depth, boolean isInput)
+      throws IOException {
     Map<String, @Nullable Object> members = new LinkedHashMap<>();
     while (parser.nextToken() != JsonToken.END_OBJECT) {
       String key = parser.currentName();
-      if (members.containsKey(key)) {
+      if (isInput && members.containsKey(key)) {
         throw malformed(Text.quoted(key) + " is given twice", parser);
       }
       parser.nextToken();
-      members.put(key, read(parser, depth + 1));
+      members.put(key, read(parser, depth + 1, isInput));
     }
     return members;
   }
 
-  private static Object readArray(JsonParser parser, int depth) throws IOException {
+  private static Object readArray(JsonParser parser, int depth, boolean isInput)
+      throws IOException {
     List<@Nullable Object> items = new ArrayList<>();
     while (parser.nextToken() != JsonToken.END_ARRAY) {
-      items.add(read(parser, depth + 1));
+      items.add(read(parser, depth + 1, isInput));
     }
     return items;
   }
@@ -164,8 +210,9 @@ public final class JsonValues {
   private static void write(JsonGenerator generator, @Nullable Object value) throws IOException {
     if (value == null) {
       generator.writeNull();
-    } else if (value instanceof Written written) {
-      generator.writeRawValue(written.json());
+    } else if (value instanceof LeastEscaped inner) {
+      write(generator.setCharacterEscapes(null), inner.value());
+      generator.setCharacterEscapes(CONTROL_ESCAPES);
     } else if (value instanceof String text) {
       generator.writeString(text);
     } else if (value instanceof Boolean flag) {
@@ -188,7 +235,11 @@ public final class JsonValues {
       }
       generator.writeEndObject();
     } else {
-      throw new IllegalArgumentException(value.getClass().getName() + " is not a JSON value.");
+      throw notJson(value);
     }
+  }
+
+  private static IllegalArgumentException notJson(Object value) {
+    return new IllegalArgumentException(value.getClass().getName() + " is not a JSON value.");
   }
 }

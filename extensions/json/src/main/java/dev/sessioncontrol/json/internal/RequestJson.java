@@ -4,16 +4,14 @@ import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionConnection;
 import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionQuery;
-import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.WhenBusy;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -27,28 +25,21 @@ public final class RequestJson {
   /** The largest request, with its newline. */
   public static final int MAX_BYTES = 8 * 1024 * 1024;
 
-  static final String ONLY_IF_UNUSED = "only_if_unused";
+  private static final String ONLY_IF_UNUSED = "only_if_unused";
 
   private RequestJson() {}
 
-  public static Map<String, Object> params(SessionRef ref, String idKey) {
-    return JsonValues.object(
-        "harness", ref.harness().value(), idKey, ref.id(), "profile", ref.profile());
-  }
-
-  public static Map<String, Object> params(SessionQuery query) {
-    Map<String, Object> params = new LinkedHashMap<>();
-    params.put("harnesses", query.harnesses().stream().map(HarnessId::value).toList());
-    query.profile().ifPresent(profile -> params.put("profile", profile));
-    query.cwd().ifPresent(cwd -> params.put("cwd", text(cwd)));
-    query.under().ifPresent(under -> params.put("under", text(under)));
-    query.search().ifPresent(search -> params.put("search", search));
-    params.put("state", query.state().name().toLowerCase(Locale.ROOT));
-    params.put("include_child_sessions", query.children());
-    query.updatedBefore().ifPresent(time -> params.put("updated_before", time.toString()));
-    params.put("limit", query.limit());
-    query.cursor().ifPresent(cursor -> params.put("cursor", cursor));
-    return params;
+  public static JsonMap params(SessionQuery query) {
+    return JsonMap.of("harnesses", query.harnesses().stream().map(HarnessId::value).toList())
+        .with("profile", query.profile())
+        .with("cwd", query.cwd().map(RequestJson::text))
+        .with("under", query.under().map(RequestJson::text))
+        .with("search", query.search())
+        .with("state", ValueWriter.word(query.state()))
+        .with("include_child_sessions", query.children())
+        .with("updated_before", query.updatedBefore())
+        .with("limit", query.limit())
+        .with("cursor", query.cursor());
   }
 
   public static SessionQuery query(JsonObject json) {
@@ -68,33 +59,32 @@ public final class RequestJson {
   }
 
   /** Writes a mutation, whose connection goes by the name that the server gave it. */
-  public static Map<String, Object> params(
+  public static JsonMap params(
       SessionMutation mutation, Function<SessionConnection, String> connectionNames) {
-    Map<String, Object> params = new LinkedHashMap<>();
-    params.put("harness", mutation.harness().value());
-    mutation.session().ifPresent(session -> params.put("session", session));
-    mutation.profile().ifPresent(profile -> params.put("profile", profile));
-    mutation.surface().ifPresent(surface -> params.put("surface", surface));
-    mutation.cwd().ifPresent(cwd -> params.put("cwd", text(cwd)));
-    mutation.title().ifPresent(title -> params.put("title", title));
-    mutation.connection().map(connectionNames).ifPresent(name -> params.put("connection", name));
-    mutation.baseUrl().ifPresent(url -> params.put("base_url", url.toString()));
-    mutation.credentials().ifPresent(credentials -> params.putAll(params(credentials)));
-    if (!mutation.homes().isEmpty()) {
-      Map<String, Object> homes = new TreeMap<>();
-      mutation.homes().forEach((harness, home) -> homes.put(harness.value(), text(home)));
-      params.put("homes", homes);
-    }
-    params.put("when_busy", mutation.whenBusy().name().toLowerCase(Locale.ROOT));
-    mutation.timeout().ifPresent(time -> params.put("timeout_ms", Math.max(1, time.toMillis())));
-    mutation
-        .expecting()
-        .ifPresent(
-            plan ->
-                params.put(
-                    "expecting",
-                    new JsonValues.Written(ValueWriter.expected(plan, mutation.onlyIfUnused()))));
-    return params;
+    Map<String, Object> homes = new TreeMap<>();
+    mutation.homes().forEach((harness, home) -> homes.put(harness.value(), text(home)));
+    return JsonMap.of("harness", mutation.harness())
+        .with("session", mutation.session())
+        .with("profile", mutation.profile())
+        .with("surface", mutation.surface())
+        .with("cwd", mutation.cwd().map(RequestJson::text))
+        .with("title", mutation.title())
+        .with("connection", mutation.connection().map(connectionNames))
+        .with("base_url", mutation.baseUrl())
+        .withAll(mutation.credentials().map(RequestJson::params).orElseGet(JsonMap::new))
+        .with("homes", homes.isEmpty() ? null : homes)
+        .with("when_busy", ValueWriter.word(mutation.whenBusy()))
+        .with("timeout_ms", mutation.timeout().map(time -> Math.max(1, time.toMillis())))
+        .with(
+            "expecting", mutation.expecting().map(plan -> expected(plan, mutation.onlyIfUnused())));
+  }
+
+  /**
+   * Writes the plan that a mutation expects, and how strictly. That goes inside the plan, where a
+   * 0.1.0 server passes over a key that it does not know: beside it, it would refuse the request.
+   */
+  private static JsonMap expected(SessionPlan plan, boolean onlyIfUnused) {
+    return ValueWriter.plan(plan).with(ONLY_IF_UNUSED, onlyIfUnused ? true : null);
   }
 
   public static SessionMutation mutation(
@@ -128,12 +118,12 @@ public final class RequestJson {
     }
   }
 
-  private static Map<String, Object> params(Credentials credentials) {
+  private static JsonMap params(Credentials credentials) {
     return credentials.username().isEmpty()
-        ? Map.of("bearer", credentials.secret())
-        : Map.of(
+        ? JsonMap.of("bearer", credentials.secret())
+        : JsonMap.of(
             "basic",
-            Map.of("username", credentials.username().get(), "password", credentials.secret()));
+            JsonMap.of("username", credentials.username()).with("password", credentials.secret()));
   }
 
   private static Optional<Credentials> credentials(JsonObject json) {

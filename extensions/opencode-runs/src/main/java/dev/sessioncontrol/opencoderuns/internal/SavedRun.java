@@ -1,12 +1,9 @@
 package dev.sessioncontrol.opencoderuns.internal;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.host.internal.process.ProcessIdentity;
+import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunStatus;
-import dev.sessioncontrol.support.internal.Json;
-import java.nio.file.Path;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -42,25 +39,24 @@ public record SavedRun(Run run, @Nullable String driverStart) {
         state.optionalText("driverStart"));
   }
 
-  public static ObjectNode toJson(Run run) {
-    return Json.object()
-        .put("version", Members.VERSION)
-        .put("code", run.code().orElse(null))
-        .put("issue", run.issue().orElse(null))
-        .put("purpose", run.purpose().orElse(null))
-        .put("branch", run.branch())
-        .put("dir", run.cwd().toString())
-        .put("sessionID", run.session())
-        .put("url", run.url().toString())
-        .put("model", run.model().orElse(null))
-        .put("driverPid", run.driverPid().orElse(null))
-        .put("logPath", run.logPath().map(Path::toString).orElse(null))
-        .put("startedAt", run.startedAt().toString())
-        .put("stoppedAt", run.stoppedAt().map(Instant::toString).orElse(null));
+  public static JsonMap toJson(Run run) {
+    return JsonMap.of("version", Members.VERSION)
+        .withOrNull("code", run.code())
+        .withOrNull("issue", run.issue())
+        .withOrNull("purpose", run.purpose())
+        .with("branch", run.branch())
+        .with("dir", run.cwd())
+        .with("sessionID", run.session())
+        .with("url", run.url())
+        .withOrNull("model", run.model())
+        .withOrNull("driverPid", run.driverPid())
+        .withOrNull("logPath", run.logPath())
+        .with("startedAt", run.startedAt())
+        .withOrNull("stoppedAt", run.stoppedAt());
   }
 
-  ObjectNode toJson() {
-    return toJson(run).put("driverStart", driverStart);
+  JsonMap toJson() {
+    return toJson(run).withOrNull("driverStart", driverStart);
   }
 
   Optional<ProcessIdentity> liveDriver() {

@@ -1,9 +1,8 @@
 package dev.sessioncontrol.opencoderuns.internal;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.host.internal.process.ProcessIdentity;
+import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.opencoderuns.RunServer;
-import dev.sessioncontrol.support.internal.Json;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -20,16 +19,15 @@ record SavedServer(
         state.path("logPath"));
   }
 
-  ObjectNode toJson() {
-    return Json.object()
-        .put("version", Members.VERSION)
-        .put("url", url.toString())
-        .put("hostname", address.hostname())
-        .put("port", address.port())
-        .put("pid", process.pid())
-        .put("pidStart", process.start())
-        .put("startedAt", startedAt.toString())
-        .put("logPath", logPath.toString());
+  JsonMap toJson() {
+    return JsonMap.of("version", Members.VERSION)
+        .with("url", url)
+        .with("hostname", address.hostname())
+        .with("port", address.port())
+        .with("pid", process.pid())
+        .withOrNull("pidStart", process.start())
+        .with("startedAt", startedAt)
+        .with("logPath", logPath);
   }
 
   RunServer.Builder describe() {

@@ -2,16 +2,16 @@ package dev.sessioncontrol.opencoderuns.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.files.FileErrors;
 import dev.sessioncontrol.host.internal.files.HeldLock;
 import dev.sessioncontrol.host.internal.files.StateFiles;
+import dev.sessioncontrol.json.internal.JsonMap;
+import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Digests;
-import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
@@ -89,9 +89,10 @@ record StateFolder(Path root) {
   }
 
   /** Call it under the file's lock. */
-  void write(Path file, JsonNode state) {
+  void write(Path file, JsonMap state) {
     try {
-      StateFiles.replace(file, (Json.write(state) + "\n").getBytes(UTF_8));
+      String json = JsonValues.write(new JsonValues.LeastEscaped(state));
+      StateFiles.replace(file, (json + "\n").getBytes(UTF_8));
     } catch (IOException e) {
       throw unwritable(file, e);
     }

@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunSelector;
 import dev.sessioncontrol.opencoderuns.RunServer;
-import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,7 +62,7 @@ class ServeTest {
 
   @Test
   void aServerThatAnswersIsUsedEvenIfItsRecordIsDamaged() throws IOException {
-    fake.state().write(fake.state().serverFile(fake.port, "json"), Json.object());
+    fake.state().write(fake.state().serverFile(fake.port, "json"), new JsonMap());
     assertThat(fake.open().serve())
         .returns(true, RunServer::healthy)
         .returns(Optional.empty(), RunServer::pid);

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.json.internal.JsonMap;
+import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunListing;
 import dev.sessioncontrol.opencoderuns.RunServer;
@@ -53,6 +55,10 @@ class StateTest {
     return (ObjectNode) Json.parse(RUN);
   }
 
+  private JsonMap saved() {
+    return SavedRun.of(members(RUN)).toJson();
+  }
+
   @Test
   void stateRoundTripsExactly() {
     ObjectNode bare = run();
@@ -60,9 +66,9 @@ class StateTest {
             "code", "issue", "purpose", "model", "driverPid", "logPath", "stoppedAt", "driverStart")
         .forEach(bare::putNull);
     for (String text : List.of(RUN, Json.write(bare))) {
-      assertThat(Json.write(SavedRun.of(members(text)).toJson())).isEqualTo(text);
+      assertThat(JsonValues.write(SavedRun.of(members(text)).toJson())).isEqualTo(text);
     }
-    assertThat(Json.write(SavedServer.of(members(SERVER)).toJson())).isEqualTo(SERVER);
+    assertThat(JsonValues.write(SavedServer.of(members(SERVER)).toJson())).isEqualTo(SERVER);
   }
 
   @ParameterizedTest
@@ -105,7 +111,7 @@ class StateTest {
   void aFileThatAnEditorSavedReadsTheSame() throws IOException {
     StateFolder state = new StateFolder(folder);
     Path file = state.branchFile("OPS110-é", "json");
-    state.write(file, run().put("unknown", true));
+    state.write(file, saved().with("unknown", true));
     String edited = "\uFEFF" + Files.readString(file).replace(",\"", ",\r\n  \"");
     for (var charset : List.of(UTF_8, StandardCharsets.UTF_16LE)) {
       Files.writeString(file, edited, charset);
@@ -127,10 +133,10 @@ class StateTest {
   void aReaderNeverSeesHalfAWrite() throws Exception {
     StateFolder state = new StateFolder(folder);
     Path file = state.branchFile("OPS110-é", "json");
-    state.write(file, run());
+    state.write(file, saved());
     CompletableFuture<Void> writing =
         CompletableFuture.runAsync(
-            () -> IntStream.range(1, 30).forEach(n -> state.write(file, run().put("issue", n))));
+            () -> IntStream.range(1, 30).forEach(n -> state.write(file, saved().with("issue", n))));
     while (!writing.isDone()) {
       assertThat(state.read("OPS110-é")).isPresent();
     }
@@ -162,7 +168,7 @@ class StateTest {
   @Test
   void aFileThatHoldsAnotherBranchIsNotTakenForIt() {
     StateFolder state = new StateFolder(folder);
-    state.write(state.branchFile("other", "json"), run());
+    state.write(state.branchFile("other", "json"), saved());
     failure(Reason.STORE_UNREADABLE, Effect.NONE, () -> state.read("other"));
   }
 

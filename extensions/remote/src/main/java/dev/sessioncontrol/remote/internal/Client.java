@@ -8,13 +8,12 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;
 import dev.sessioncontrol.json.internal.RequestJson;
 import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -56,13 +55,13 @@ public final class Client {
     return timeout;
   }
 
-  <T> T read(String method, Map<String, Object> params, Function<JsonObject, T> reader) {
+  <T> T read(String method, JsonMap params, Function<JsonObject, T> reader) {
     return read(method, params, timeout, USUAL_ANSWER, reader);
   }
 
   <T> T read(
       String method,
-      Map<String, Object> params,
+      JsonMap params,
       Duration patience,
       int answerLimit,
       Function<JsonObject, T> reader) {
@@ -80,17 +79,16 @@ public final class Client {
    */
   <T> T change(
       String method,
-      Map<String, Object> params,
+      JsonMap params,
       String call,
       Duration patience,
       Function<JsonObject, T> reader) {
-    Map<String, Object> named = new LinkedHashMap<>(params);
-    named.put("call", call);
+    JsonMap named = new JsonMap().withAll(params).with("call", call);
     Exchange exchange = start(method, named, USUAL_ANSWER, true);
     if (!await(exchange, patience)) {
       exchange.failUnlessSent(interrupted());
       if (!exchange.answer.isDone()) {
-        Exchange cancel = start("cancel", Map.of("call", call), USUAL_ANSWER, false);
+        Exchange cancel = start("cancel", JsonMap.of("call", call), USUAL_ANSWER, false);
         waitFor(exchange, READING_BACK);
         exchange.fail(interrupted());
         cancel.fail(interrupted());
@@ -101,7 +99,7 @@ public final class Client {
   }
 
   /** Tells the server something that it would in time find out, so a failure does not matter. */
-  void mention(String method, Map<String, Object> params) {
+  void mention(String method, JsonMap params) {
     boolean interrupted = Thread.interrupted();
     Exchange exchange = start(method, params, USUAL_ANSWER, false);
     interrupted |= !waitFor(exchange, FAREWELL);
@@ -117,13 +115,11 @@ public final class Client {
     link.close();
   }
 
-  private Exchange start(
-      String method, Map<String, Object> params, int answerLimit, boolean isChange) {
-    JsonValues.Written written = new JsonValues.Written(JsonValues.write(params));
-    if (JsonValues.frame(written).length > RequestJson.MAX_BYTES - ENVELOPE) {
+  private Exchange start(String method, JsonMap params, int answerLimit, boolean isChange) {
+    if (JsonValues.frame(params).length > RequestJson.MAX_BYTES - ENVELOPE) {
       throw Checks.badArgument("The request is larger than 8 MiB. Split a batch of this size.");
     }
-    Exchange exchange = new Exchange("harness.v1." + method, written, answerLimit, isChange);
+    Exchange exchange = new Exchange("harness.v1." + method, params, answerLimit, isChange);
     waiting.add(exchange);
     exchange.whenEnded(() -> waiting.remove(exchange));
     try {

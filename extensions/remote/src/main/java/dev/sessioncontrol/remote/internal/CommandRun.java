@@ -2,6 +2,7 @@ package dev.sessioncontrol.remote.internal;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.host.internal.files.Frames;
+import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;
@@ -133,9 +134,9 @@ final class CommandRun {
   }
 
   private void greet(Frames frames) throws LinkFailure {
-    JsonValues.Written none = new JsonValues.Written("{}");
     child.write(
-        new Exchange("harness.v1.capabilities", none, MOST_NOISE, false).rpcFrame(GREETING));
+        new Exchange("harness.v1.capabilities", new JsonMap(), MOST_NOISE, false)
+            .rpcFrame(GREETING));
     int noise = 0;
     while (!greeted) {
       byte[] line = next(frames, () -> MOST_NOISE);

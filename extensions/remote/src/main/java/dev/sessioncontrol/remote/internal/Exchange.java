@@ -1,6 +1,7 @@
 package dev.sessioncontrol.remote.internal;
 
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.ValueReader;
@@ -12,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 /** One request and its answer. It knows for certain whether the request may have left. */
 public final class Exchange {
   final String method;
-  final JsonValues.Written params;
+  final JsonMap params;
   final int answerLimit;
   final boolean isChange;
 
@@ -21,7 +22,7 @@ public final class Exchange {
 
   private boolean sent;
 
-  Exchange(String method, JsonValues.Written params, int answerLimit, boolean isChange) {
+  Exchange(String method, JsonMap params, int answerLimit, boolean isChange) {
     this.method = method;
     this.params = params;
     this.answerLimit = answerLimit;
@@ -66,7 +67,7 @@ public final class Exchange {
 
   byte[] rpcFrame(long id) {
     return JsonValues.frame(
-        JsonValues.object("jsonrpc", "2.0", "id", id, "method", method, "params", params));
+        JsonMap.of("jsonrpc", "2.0").with("id", id).with("method", method).with("params", params));
   }
 
   /** Takes a JSON-RPC reply. */

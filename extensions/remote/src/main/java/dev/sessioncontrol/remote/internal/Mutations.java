@@ -8,8 +8,8 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
-import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;
 import dev.sessioncontrol.json.internal.RequestJson;
 import dev.sessioncontrol.json.internal.ValueReader;
@@ -44,8 +44,7 @@ final class Mutations {
   }
 
   SessionPlan plan(SessionVerb verb, SessionMutation mutation) {
-    Map<String, Object> params = params(mutation);
-    params.put("verb", verb.wireName());
+    JsonMap params = params(mutation).with("verb", verb.wireName());
     return client.read(
         "sessions.plan", params, patience(mutation), Client.USUAL_ANSWER, ValueReader::plan);
   }
@@ -79,8 +78,7 @@ final class Mutations {
     Items<SessionMutationOutcome> items =
         new Items<>(mutations, (result, done) -> tell(listener, result, done, mutations.size()));
     String call = UUID.randomUUID().toString();
-    Map<String, Object> first = items.request(verb);
-    first.put("stepwise", true);
+    JsonMap first = items.request(verb).with("stepwise", true);
     Duration patience = items.patienceForAll();
     try {
       for (boolean begun = false; items.areOpen(); begun = true) {
@@ -91,7 +89,7 @@ final class Mutations {
         client
             .change(
                 begun ? "sessions.mutate_next" : "sessions.mutate_all",
-                begun ? Map.of() : first,
+                begun ? new JsonMap() : first,
                 call,
                 patience,
                 answer ->
@@ -101,13 +99,13 @@ final class Mutations {
       }
     } catch (SessionControlException e) {
       // The server chooses the order, so a step that was lost may have been any open item's.
-      client.mention("cancel", Map.of("call", call));
+      client.mention("cancel", JsonMap.of("call", call));
       items.failTheRest(e);
     }
     return items.results();
   }
 
-  private Map<String, Object> params(SessionMutation mutation) {
+  private JsonMap params(SessionMutation mutation) {
     return RequestJson.params(mutation, connection -> RemoteConnection.name(connection, client));
   }
 
@@ -155,8 +153,8 @@ final class Mutations {
       }
     }
 
-    Map<String, Object> request(SessionVerb verb) {
-      return JsonValues.object("verb", verb.wireName(), "mutations", sentParams);
+    JsonMap request(SessionVerb verb) {
+      return JsonMap.of("verb", verb.wireName()).with("mutations", sentParams);
     }
 
     /** Even one step may look at every item, to find one that nothing blocks. */

@@ -6,11 +6,11 @@ import dev.sessioncontrol.SessionConnection;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.ValueReader;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
@@ -49,7 +49,9 @@ final class RemoteConnection implements LiveConnection {
     try {
       return client.change(
           "runtimes.send",
-          Map.of("connection", name, "text", text, "timeout_ms", Math.max(1, timeout.toMillis())),
+          JsonMap.of("connection", name)
+              .with("text", text)
+              .with("timeout_ms", Math.max(1, timeout.toMillis())),
           UUID.randomUUID().toString(),
           timeout.plus(Client.READING_BACK),
           answer -> answer.text("text"));
@@ -67,7 +69,7 @@ final class RemoteConnection implements LiveConnection {
   @Override
   public void close() {
     if (forget.test(this)) {
-      client.mention("runtimes.close", Map.of("connection", name));
+      client.mention("runtimes.close", JsonMap.of("connection", name));
     }
   }
 }

@@ -26,10 +26,11 @@ import dev.sessioncontrol.SessionWatch;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.host.internal.threads.PollingWatch;
+import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
-import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.RequestJson;
 import dev.sessioncontrol.json.internal.ValueReader;
+import dev.sessioncontrol.json.internal.ValueWriter;
 import dev.sessioncontrol.spi.Deadline;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -86,7 +87,7 @@ public final class RemoteControl implements SessionControl {
     checkOpen();
     return client.read(
         "sessions.find",
-        RequestJson.params(ref, "session"),
+        ValueWriter.ref(ref, "session"),
         answer ->
             answer.flag("found")
                 ? Optional.of(ValueReader.row(answer.object("row")))
@@ -96,8 +97,7 @@ public final class RemoteControl implements SessionControl {
   @Override
   public TranscriptPage transcript(SessionRef ref, @Nullable String cursor, int limit) {
     checkOpen();
-    Map<String, Object> params = RequestJson.params(ref, "session");
-    params.putAll(JsonValues.object("cursor", cursor, "limit", limit));
+    JsonMap params = ValueWriter.ref(ref, "session").with("cursor", cursor).with("limit", limit);
     return client.read(
         "sessions.transcript",
         params,
@@ -110,7 +110,7 @@ public final class RemoteControl implements SessionControl {
   public ResumeCommand resumeCommand(SessionRef ref) {
     checkOpen();
     return client.read(
-        "sessions.resume_command", RequestJson.params(ref, "session"), ValueReader::resumeCommand);
+        "sessions.resume_command", ValueWriter.ref(ref, "session"), ValueReader::resumeCommand);
   }
 
   /** Each harness is polled apart, so that a slow one holds up no other. */
@@ -138,7 +138,7 @@ public final class RemoteControl implements SessionControl {
     RemoteConnection connection =
         client.read(
             "runtimes.resume",
-            RequestJson.params(ref, "runtime_id"),
+            ValueWriter.ref(ref, "runtime_id"),
             opened -> new RemoteConnection(client, opened, connections::remove));
     connections.add(connection);
     return connection;
@@ -191,7 +191,7 @@ public final class RemoteControl implements SessionControl {
   public List<HarnessInfo> harnesses() {
     checkOpen();
     return client.read(
-        "harnesses", Map.of(), answer -> answer.objects("harnesses", ValueReader::harness));
+        "harnesses", new JsonMap(), answer -> answer.objects("harnesses", ValueReader::harness));
   }
 
   @Override
@@ -219,7 +219,7 @@ public final class RemoteControl implements SessionControl {
     Map<SessionVerb, Cell> cells = doorTable.get(harness);
     if (cells == null) {
       checkOpen();
-      cells = client.read("doors", Map.of("harness", harness.value()), RemoteControl::cells);
+      cells = client.read("doors", JsonMap.of("harness", harness), RemoteControl::cells);
       doorTable.put(harness, cells);
     }
     return cells.getOrDefault(verb, new Cell(List.of(), Optional.empty()));

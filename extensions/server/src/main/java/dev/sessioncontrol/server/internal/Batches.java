@@ -12,11 +12,9 @@ import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
-import dev.sessioncontrol.json.SessionJson;
-import dev.sessioncontrol.json.internal.JsonValues;
+import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.ValueWriter;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +25,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * Runs batches, at once or a step a request. Stepping gives the caller progress on every transport,
@@ -48,11 +47,11 @@ public final class Batches {
   }
 
   Object planAll(SessionVerb verb, List<SessionMutation> mutations) {
-    return all(control.planAll(verb, mutations), "plan", SessionJson::write);
+    return all(control.planAll(verb, mutations), "plan", ValueWriter::plan);
   }
 
   Object mutateAll(SessionVerb verb, List<SessionMutation> mutations) {
-    return all(control.mutateAll(verb, mutations), "outcome", SessionJson::write);
+    return all(control.mutateAll(verb, mutations), "outcome", ValueWriter::outcome);
   }
 
   /** Starts a batch, and returns its first result. */
@@ -88,21 +87,18 @@ public final class Batches {
   }
 
   private static <T> Object all(
-      List<BatchResult<T>> results, String key, Function<T, String> writer) {
-    List<Object> items = new ArrayList<>();
-    results.forEach(result -> items.add(item(items.size(), result, key, writer)));
-    return JsonValues.object("results", items, "done", true);
+      List<BatchResult<T>> results, String key, Function<T, JsonMap> writer) {
+    List<Integer> indexes = IntStream.range(0, results.size()).boxed().toList();
+    return new JsonMap()
+        .withEach("results", indexes, index -> item(index, results.get(index), key, writer))
+        .with("done", true);
   }
 
   private static <T> Object item(
-      int index, BatchResult<T> result, String key, Function<T, String> writer) {
-    return JsonValues.object(
-        "index",
-        index,
-        key,
-        result.value().map(writer).map(JsonValues.Written::new),
-        "error",
-        result.error().map(ValueWriter::details));
+      int index, BatchResult<T> result, String key, Function<T, JsonMap> writer) {
+    return JsonMap.of("index", index)
+        .with(key, result.value().map(writer))
+        .with("error", result.error().map(ValueWriter::error));
   }
 
   /** A batch on a thread of its own, which waits in its listener for the next step. */
@@ -157,8 +153,8 @@ public final class Batches {
 
     private void report(BatchResult<SessionMutationOutcome> result, int done, int total) {
       int index = requireNonNull(indexes.get(result.mutation()));
-      Object item = item(index, result, "outcome", SessionJson::write);
-      replies.add(() -> JsonValues.object("results", List.of(item), "done", done == total));
+      Object item = item(index, result, "outcome", ValueWriter::outcome);
+      replies.add(() -> JsonMap.of("results", List.of(item)).with("done", done == total));
       try {
         if (done < total && !go.tryAcquire(LEASE.toNanos(), NANOSECONDS)) {
           Thread.currentThread().interrupt();

@@ -3,11 +3,10 @@ package dev.sessioncontrol.server.internal;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.json.internal.JsonValues;
+import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.MalformedJson;
 import dev.sessioncontrol.json.internal.ValueWriter;
 import dev.sessioncontrol.server.MethodException;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An error as both protocols answer it. The details are those of a library's exception. */
@@ -122,15 +121,15 @@ final class Failure extends Exception {
     return status;
   }
 
-  Map<String, Object> forRpc() {
-    return JsonValues.object("code", code, "message", getMessage(), "data", data());
+  JsonMap forRpc() {
+    return JsonMap.of("code", code).with("message", getMessage()).with("data", data());
   }
 
-  Map<String, Object> forHttp() {
-    return JsonValues.object("error", getMessage(), "data", data());
+  JsonMap forHttp() {
+    return JsonMap.of("error", getMessage()).with("data", data());
   }
 
   private @Nullable Object data() {
-    return details == null ? null : ValueWriter.details(details);
+    return details == null ? null : ValueWriter.error(details);
   }
 }

@@ -21,6 +21,7 @@ import org.apache.hc.core5.http.message.BasicClassicHttpResponse;
 import org.apache.hc.core5.http.protocol.DefaultHttpProcessor;
 import org.apache.hc.core5.http.protocol.HttpCoreContext;
 import org.apache.hc.core5.http.protocol.ResponseContent;
+import org.jspecify.annotations.Nullable;
 
 /** The method table over HTTP/1.1, which HttpCore's {@link HttpService} speaks. */
 public final class HttpTransport extends Acceptor.Transport {
@@ -68,12 +69,12 @@ public final class HttpTransport extends Acceptor.Transport {
     // Otherwise the service would read all of a refused body before it let the refusal out.
     request.setEntity(null);
     try {
-      HttpCall call;
+      RoutedRequest call;
       byte[] body;
       try {
         gate.check(request);
         admission.grant();
-        call = HttpCall.route(table, request.getMethod(), request.getPath());
+        call = RoutedRequest.route(table, request.getMethod(), request.getPath());
         if (entity != null && entity.getContentLength() > RequestJson.MAX_BYTES) {
           throw Failure.tooLarge();
         }
@@ -130,14 +131,14 @@ public final class HttpTransport extends Acceptor.Transport {
     return response(peer, failure.status(), failure.forHttp());
   }
 
-  private static ClassicHttpResponse response(Peer peer, int status, Object body) {
+  private static ClassicHttpResponse response(Peer peer, int status, @Nullable Object body) {
     ClassicHttpResponse response = new BasicClassicHttpResponse(status);
     fill(response, status, body);
     peer.replyBegins();
     return response;
   }
 
-  private static void fill(ClassicHttpResponse response, int status, Object body) {
+  private static void fill(ClassicHttpResponse response, int status, @Nullable Object body) {
     response.setCode(status);
     response.setHeader("Connection", "close");
     response.setHeader("Cache-Control", "no-store");

@@ -1,10 +1,10 @@
 package dev.sessioncontrol.server.internal;
 
+import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonOutline;
 import dev.sessioncontrol.json.internal.JsonValues;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -75,21 +75,16 @@ public final class JsonRpc {
     }
     Object reply;
     try {
-      Endpoint endpoint = table.named(method);
+      MethodEntry entry = table.named(method);
       reply =
-          reply(
-              id, "result", MethodTable.call(endpoint, MethodTable.params(request.get("params"))));
+          reply(id, "result", MethodTable.call(entry, MethodTable.params(request.get("params"))));
     } catch (Failure failure) {
       reply = reply(id, "error", failure.forRpc());
     }
     return request.containsKey("id") ? Optional.of(reply) : Optional.empty();
   }
 
-  private static Object reply(@Nullable Object id, String key, Object value) {
-    Map<String, @Nullable Object> reply = new LinkedHashMap<>();
-    reply.put("jsonrpc", "2.0");
-    reply.put("id", id);
-    reply.put(key, value);
-    return reply;
+  private static Object reply(@Nullable Object id, String key, @Nullable Object value) {
+    return JsonMap.of("jsonrpc", "2.0").withOrNull("id", id).withOrNull(key, value);
   }
 }

@@ -2,6 +2,7 @@ package dev.sessioncontrol.server.internal;
 
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.RequestJson;
@@ -15,25 +16,25 @@ import org.jspecify.annotations.Nullable;
 public final class MethodTable {
   private static final int PROTOCOL_VERSION = 1;
 
-  private final Map<String, Endpoint> byName = new TreeMap<>();
-  private final Map<String, Endpoint> byRoute = new TreeMap<>();
+  private final Map<String, MethodEntry> byName = new TreeMap<>();
+  private final Map<String, MethodEntry> byRoute = new TreeMap<>();
 
-  public MethodTable(List<Endpoint> builtIn, List<Endpoint> added, Limits limits) {
-    add(Endpoint.builtIn("capabilities", params -> capabilities(params, limits)));
+  public MethodTable(List<MethodEntry> builtIn, List<MethodEntry> added, Limits limits) {
+    add(MethodEntry.builtIn("capabilities", params -> capabilities(params, limits)));
     builtIn.forEach(this::add);
     added.forEach(this::add);
   }
 
-  Endpoint named(String name) throws Failure {
-    Endpoint endpoint = byName.get(name);
-    if (endpoint == null) {
+  MethodEntry named(String name) throws Failure {
+    MethodEntry entry = byName.get(name);
+    if (entry == null) {
       throw Failure.noSuchMethod("There is no method " + Text.quoted(name) + ".");
     }
-    return endpoint;
+    return entry;
   }
 
   /** Returns the methods whose path fits, those with fixed segments first. */
-  List<Endpoint> at(List<String> segments) {
+  List<MethodEntry> at(List<String> segments) {
     return byRoute.values().stream().filter(each -> each.match(segments).isPresent()).toList();
   }
 
@@ -48,10 +49,10 @@ public final class MethodTable {
     return params;
   }
 
-  static JsonValues.Written call(Endpoint endpoint, Map<String, @Nullable Object> params)
+  static @Nullable Object call(MethodEntry entry, Map<String, @Nullable Object> params)
       throws Failure {
     try {
-      return new JsonValues.Written(JsonValues.write(endpoint.work().apply(params)));
+      return entry.work().apply(params);
     } catch (RuntimeException e) {
       throw Failure.of(e);
     } finally {
@@ -60,14 +61,14 @@ public final class MethodTable {
     }
   }
 
-  private void add(Endpoint endpoint) {
-    if (byName.putIfAbsent(endpoint.name(), endpoint) != null) {
-      throw Checks.badArgument("The method " + endpoint.name() + " is defined twice.");
+  private void add(MethodEntry entry) {
+    if (byName.putIfAbsent(entry.name(), entry) != null) {
+      throw Checks.badArgument("The method " + entry.name() + " is defined twice.");
     }
-    Endpoint other = byRoute.putIfAbsent(endpoint.httpVerb() + " " + endpoint.shape(), endpoint);
+    MethodEntry other = byRoute.putIfAbsent(entry.httpVerb() + " " + entry.shape(), entry);
     if (other != null) {
       throw Checks.badArgument(
-          other.name() + " and " + endpoint.name() + " have the same HTTP route.");
+          other.name() + " and " + entry.name() + " have the same HTTP route.");
     }
   }
 
@@ -75,19 +76,14 @@ public final class MethodTable {
     params.refuseOtherKeys();
     Map<String, Object> routes = new TreeMap<>();
     byName.forEach((name, each) -> routes.put(name, each.httpVerb() + " " + each.httpPath()));
-    Map<String, Object> stated = new LinkedHashMap<>();
-    stated.put("request_bytes", RequestJson.MAX_BYTES);
-    stated.put("nesting", JsonValues.MAX_DEPTH);
-    stated.put("connections", limits.maxConnections());
-    stated.put("transfer_ms", limits.transferTimeout().toMillis());
-    return JsonValues.object(
-        "version",
-        PROTOCOL_VERSION,
-        "methods",
-        byName.keySet(),
-        "routes",
-        routes,
-        "limits",
-        stated);
+    JsonMap stated =
+        JsonMap.of("request_bytes", RequestJson.MAX_BYTES)
+            .with("nesting", JsonValues.MAX_DEPTH)
+            .with("connections", limits.maxConnections())
+            .with("transfer_ms", limits.transferTimeout().toMillis());
+    return JsonMap.of("version", PROTOCOL_VERSION)
+        .with("methods", byName.keySet())
+        .with("routes", routes)
+        .with("limits", stated);
   }
 }

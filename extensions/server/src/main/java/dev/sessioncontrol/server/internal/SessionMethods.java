@@ -10,9 +10,8 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.json.SessionJson;
+import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
-import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;
 import dev.sessioncontrol.json.internal.RequestJson;
 import dev.sessioncontrol.json.internal.ValueReader;
@@ -49,9 +48,9 @@ public final class SessionMethods {
     this.batches = batches;
   }
 
-  public List<Endpoint> endpoints(Caller caller) {
+  public List<MethodEntry> entries(Caller caller) {
     Map<String, Method> methods = new LinkedHashMap<>();
-    methods.put("harnesses", params -> () -> json(SessionJson.writeHarnesses(control.harnesses())));
+    methods.put("harnesses", params -> () -> ValueWriter.harnesses(control.harnesses()));
     methods.put("doors", this::doors);
     methods.put("cancel", this::cancel);
     methods.put("sessions.discover", this::discover);
@@ -69,7 +68,7 @@ public final class SessionMethods {
     methods.put("runtimes.send", this::send);
     methods.put("runtimes.close", this::close);
     return methods.entrySet().stream()
-        .map(each -> Endpoint.builtIn(each.getKey(), params -> run(each.getValue(), params)))
+        .map(each -> MethodEntry.builtIn(each.getKey(), params -> run(each.getValue(), params)))
         .toList();
   }
 
@@ -86,15 +85,14 @@ public final class SessionMethods {
   }
 
   private Object doors(HarnessId harness, SessionVerb verb) {
+    JsonMap entry = JsonMap.of("verb", verb.wireName());
     try {
-      List<Object> doors =
-          control.doors(harness, verb).stream().map(door -> json(ValueWriter.write(door))).toList();
-      return JsonValues.object("verb", verb.wireName(), "door_details", doors);
+      return entry.withEach("door_details", control.doors(harness, verb), ValueWriter::door);
     } catch (SessionControlException e) {
       if (e.kind() != Reason.Kind.UNSUPPORTED) {
         throw e;
       }
-      return JsonValues.object("verb", verb.wireName(), "error", ValueWriter.details(e));
+      return entry.with("error", ValueWriter.error(e));
     }
   }
 
@@ -110,14 +108,14 @@ public final class SessionMethods {
       }
     }
     SessionQuery query = RequestJson.query(params);
-    return () -> json(SessionJson.write(control.list(query)));
+    return () -> ValueWriter.page(control.list(query));
   }
 
   private Supplier<Object> find(JsonObject params) {
     SessionRef ref = ValueReader.ref(params, "session");
     return () -> {
-      Optional<Object> row = control.find(ref).map(SessionJson::write).map(SessionMethods::json);
-      return JsonValues.object("found", row.isPresent(), "row", row);
+      Optional<JsonMap> row = control.find(ref).map(ValueWriter::row);
+      return JsonMap.of("found", row.isPresent()).with("row", row);
     };
   }
 
@@ -125,23 +123,23 @@ public final class SessionMethods {
     SessionRef ref = ValueReader.ref(params, "session");
     String cursor = params.optionalText("cursor").orElse(null);
     int limit = params.optionalInteger("limit").orElse(TranscriptPage.DEFAULT_LIMIT);
-    return () -> json(SessionJson.write(control.transcript(ref, cursor, limit)));
+    return () -> ValueWriter.transcript(control.transcript(ref, cursor, limit));
   }
 
   private Supplier<Object> resumeCommand(JsonObject params) {
     SessionRef ref = ValueReader.ref(params, "session");
-    return () -> json(SessionJson.write(control.resumeCommand(ref)));
+    return () -> ValueWriter.resumeCommand(control.resumeCommand(ref));
   }
 
   private Supplier<Object> mutate(SessionVerb verb, JsonObject params, Caller caller) {
     SessionMutation mutation = mutation(params, caller);
-    return cancellable(params, () -> json(SessionJson.write(control.mutate(verb, mutation))));
+    return cancellable(params, () -> ValueWriter.outcome(control.mutate(verb, mutation)));
   }
 
   private Supplier<Object> plan(JsonObject params, Caller caller) {
     SessionVerb verb = params.choice("verb", SessionVerb.class);
     SessionMutation mutation = mutation(params, caller);
-    return () -> json(SessionJson.write(control.plan(verb, mutation)));
+    return () -> ValueWriter.plan(control.plan(verb, mutation));
   }
 
   private Supplier<Object> planAll(JsonObject params, Caller caller) {
@@ -169,11 +167,8 @@ public final class SessionMethods {
     SessionRef ref = ValueReader.ref(params, "runtime_id");
     return () -> {
       String name = connections.connect(ref);
-      return JsonValues.object(
-          "connection",
-          name,
-          "handle",
-          RequestJson.params(connections.named(name).ref(), "runtime_id"));
+      return JsonMap.of("connection", name)
+          .with("handle", ValueWriter.ref(connections.named(name).ref(), "runtime_id"));
     };
   }
 
@@ -218,9 +213,5 @@ public final class SessionMethods {
 
   private static String callName(JsonObject params) {
     return Calls.name(params).orElseThrow(() -> new MalformedJson("call is missing"));
-  }
-
-  private static Object json(String written) {
-    return new JsonValues.Written(written);
   }
 }

@@ -8,6 +8,10 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.json.internal.JsonMap;
+import dev.sessioncontrol.json.internal.JsonValues;
+import dev.sessioncontrol.json.internal.JsonValues.LeastEscaped;
+import dev.sessioncontrol.json.internal.ValueWriter;
 import dev.sessioncontrol.server.MethodException;
 import dev.sessioncontrol.server.Params;
 import dev.sessioncontrol.server.ServerMethod;
@@ -127,7 +131,7 @@ public record MpmMethods(Supervisor supervisor) {
     params.optionalText("harness").map(HarnessId::of).ifPresent(request::harness);
     params.json("args").map(MpmMethods::words).ifPresent(request::arguments);
     SupervisedSession session = supervisor.register(request.build());
-    return MpmValues.object("id", session.id().toString(), "name", session.name());
+    return JsonMap.of("id", session.id()).with("name", session.name());
   }
 
   private Object delete(Params params) {
@@ -139,13 +143,9 @@ public record MpmMethods(Supervisor supervisor) {
   private Object pause(Params params) {
     SupervisedSession paused =
         supervisor.pause(idOrName(params), params.optionalText("summary").orElse(null));
-    return MpmValues.object(
-        "paused",
-        true,
-        "session_id",
-        paused.id().toString(),
-        "summary",
-        paused.pauseSummary().orElse(null));
+    return JsonMap.of("paused", true)
+        .with("session_id", paused.id())
+        .withOrNull("summary", paused.pauseSummary());
   }
 
   private Object resume(Params params) {
@@ -156,25 +156,21 @@ public record MpmMethods(Supervisor supervisor) {
   private Object command(Params params) {
     String level = compression(params);
     PaneOutput output = supervisor.command(idOrName(params), params.text("command"));
-    Map<String, @Nullable Object> result = MpmValues.object("sent", true);
-    result.putAll(MpmValues.sized(output, level));
-    return result;
+    return JsonMap.of("sent", true).withAll(MpmValues.sized(output, level));
   }
 
   private Object output(Params params) {
     String level = compression(params);
     int lines = Panes.checkedLines(params.optionalInteger("lines").orElse(DEFAULT_LINES));
     PaneOutput output = supervisor.output(idOrName(params), lines);
-    Map<String, @Nullable Object> result = MpmValues.sized(output, level);
-    result.put("lines", lines);
-    result.put("input_box", output.inputBox().map(MpmValues::lowerCase).orElse(null));
-    return result;
+    return MpmValues.sized(output, level)
+        .with("lines", lines)
+        .withOrNull("input_box", output.inputBox().map(ValueWriter::word));
   }
 
   private Object setPid(Params params) {
     SupervisedSession session = supervisor.setPid(id(params), params.integer("pid"));
-    return MpmValues.object(
-        "session_id", session.id().toString(), "pid", session.pid().orElse(null));
+    return JsonMap.of("session_id", session.id()).withOrNull("pid", session.pid());
   }
 
   private Object ingest(Params params) {
@@ -183,8 +179,8 @@ public record MpmMethods(Supervisor supervisor) {
         HookType.fromWireName(event)
             .orElseThrow(
                 () -> MethodException.badParams(Text.quoted(event) + " is not a hook event"));
-    supervisor.ingest(
-        id(params.text("session_id")), type, MpmValues.json(params.json("payload").orElse(null)));
+    String payload = JsonValues.write(new LeastEscaped(params.json("payload").orElse(null)));
+    supervisor.ingest(id(params.text("session_id")), type, payload);
     return Map.of("accepted", event);
   }
 

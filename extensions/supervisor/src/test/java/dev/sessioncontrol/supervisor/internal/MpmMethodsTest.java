@@ -3,6 +3,8 @@ package dev.sessioncontrol.supervisor.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.sessioncontrol.json.internal.JsonMap;
+import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.server.MethodException;
 import dev.sessioncontrol.supervisor.SupervisorMethods;
 import dev.sessioncontrol.support.internal.Json;
@@ -22,11 +24,19 @@ class MpmMethodsTest extends OnFakeMachine {
             .filter(method -> method.name().equals("mpm." + name))
             .findFirst()
             .orElseThrow()
-            .call(MpmValues.object(params));
+            .call(object(params));
+  }
+
+  private static JsonMap object(Object... keysAndValues) {
+    JsonMap object = new JsonMap();
+    for (int i = 0; i < keysAndValues.length; i += 2) {
+      object.put((String) keysAndValues[i], keysAndValues[i + 1]);
+    }
+    return object;
   }
 
   private void assertResult(Map<?, ?> result, String json) {
-    assertThat(Json.parse(MpmValues.json(result))).isEqualTo(Json.parse(json.replace('\'', '"')));
+    assertThat(Json.parse(JsonValues.write(result))).isEqualTo(Json.parse(json.replace('\'', '"')));
   }
 
   private MethodException refused(String name, Object... params) {
@@ -109,8 +119,7 @@ class MpmMethodsTest extends OnFakeMachine {
   void aPayloadComesBackAsItWent() {
     String id = UUID.randomUUID().toString();
     Object payload =
-        MpmValues.object(
-            "a", Arrays.asList(1L, new BigDecimal("2.5"), null, true, "null"), "b", null);
+        object("a", Arrays.asList(1L, new BigDecimal("2.5"), null, true, "null"), "b", null);
     assertResult(call("events.poll"), "{'events':[]}");
 
     assertResult(

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fromUrl gives the value of a param from its name and its text in a URL
  */
-public record Endpoint(
+public record MethodEntry(
     String name,
     String httpVerb,
     String httpPath,
@@ -27,13 +27,13 @@ public record Endpoint(
   }
 
   /** Returns one of the server's own methods, whose route is its name. */
-  static Endpoint builtIn(String shortName, Function<JsonObject, Object> work) {
+  static MethodEntry builtIn(String shortName, Function<JsonObject, Object> work) {
     String name = "harness.v1." + shortName;
-    return new Endpoint(
+    return new MethodEntry(
         name,
         "POST",
         "/" + name.replace('.', '/'),
-        Endpoint::builtInFromUrl,
+        MethodEntry::builtInFromUrl,
         params -> work.apply(JsonObject.of(params, "params")));
   }
 
