@@ -3,6 +3,7 @@ package dev.sessioncontrol;
 import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.PlannedBatch;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -92,29 +93,17 @@ public final class Pruning {
    * listener hears of a conversation that is spared as of an item that failed.
    */
   public Result run(BatchListener listener) {
-    List<SessionMutation> agreed =
-        plans.stream()
-            .filter(plan -> plan.value().isPresent())
-            .map(
-                plan ->
-                    plan.mutation().toBuilder()
-                        .expecting(plan.orElseThrow())
-                        .onlyIfUnused(true)
-                        .build())
-            .toList();
     Iterator<BatchResult<SessionMutationOutcome>> done =
-        control.mutateAll(verb, agreed, listener).iterator();
+        PlannedBatch.run(plans, sound -> control.mutateAll(verb, onlyIfUnused(sound), listener))
+            .iterator();
     List<BatchResult<SessionMutationOutcome>> outcomes = new ArrayList<>();
     List<BatchResult<SessionPlan>> carriedOut = new ArrayList<>();
     List<Skip> spared = new ArrayList<>();
     for (BatchResult<SessionPlan> plan : plans) {
-      if (plan.error().isPresent()) {
-        outcomes.add(BatchResult.failure(plan.mutation(), plan.error().get()));
-        continue;
-      }
       BatchResult<SessionMutationOutcome> result = done.next();
       result
           .error()
+          .filter(error -> plan.value().isPresent())
           .flatMap(error -> PruneRules.sparedBy(error, plan.orElseThrow().row().orElseThrow()))
           .ifPresentOrElse(spared::add, () -> outcomes.add(result));
       if (result.value().filter(SessionMutationOutcome::changed).isPresent()) {
@@ -133,6 +122,10 @@ public final class Pruning {
         + ", skipped "
         + skipped.size()
         + "]";
+  }
+
+  private static List<SessionMutation> onlyIfUnused(List<SessionMutation> mutations) {
+    return mutations.stream().map(each -> each.toBuilder().onlyIfUnused(true).build()).toList();
   }
 
   /** A child can have a plan of its own and go along with its parent, and counts once. */

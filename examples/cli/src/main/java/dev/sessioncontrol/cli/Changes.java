@@ -9,9 +9,8 @@ import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.PlannedBatch;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -23,7 +22,7 @@ record Changes(Cli cli, SessionControl control, SessionVerb verb) {
   /** Runs exactly what was planned, once the user has agreed. A failed plan stays a failure. */
   List<BatchResult<SessionMutationOutcome>> runAsAgreed(
       boolean yes, List<BatchResult<SessionPlan>> plans) {
-    return ifAgreed(yes, plans, () -> runAsPlanned(plans));
+    return ifAgreed(yes, plans, () -> PlannedBatch.run(plans, this::run));
   }
 
   /** Does the work if the user agrees to the plans. If not, each of them is a failure. */
@@ -41,28 +40,6 @@ record Changes(Cli cli, SessionControl control, SessionVerb verb) {
                     BatchResult.<SessionMutationOutcome>failure(
                         plan.mutation(), plan.error().orElse(refusal)))
             .toList();
-  }
-
-  private List<BatchResult<SessionMutationOutcome>> runAsPlanned(
-      List<BatchResult<SessionPlan>> plans) {
-    List<SessionMutation> planned =
-        plans.stream()
-            .flatMap(
-                result ->
-                    result
-                        .value()
-                        .map(plan -> result.mutation().toBuilder().expecting(plan).build())
-                        .stream())
-            .toList();
-    Iterator<BatchResult<SessionMutationOutcome>> done = run(planned).iterator();
-    List<BatchResult<SessionMutationOutcome>> results = new ArrayList<>();
-    for (BatchResult<SessionPlan> plan : plans) {
-      results.add(
-          plan.error().isPresent()
-              ? BatchResult.failure(plan.mutation(), plan.error().get())
-              : done.next());
-    }
-    return results;
   }
 
   /** Shows the plans, and returns why they may not be carried out, if they may not. */
