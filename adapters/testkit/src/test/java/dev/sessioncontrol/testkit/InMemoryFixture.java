@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-class InMemoryFixture implements SafetyFixture {
+public class InMemoryFixture implements SafetyFixture {
   final InMemoryHarness harness = InMemoryHarness.of(HarnessId.of("memory"));
 
   @Override

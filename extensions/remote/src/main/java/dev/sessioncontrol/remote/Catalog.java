@@ -50,7 +50,7 @@ public final class Catalog implements AutoCloseable {
   public static final int MAX_HOSTS = 100;
 
   /** Short of the promised 8 seconds, which also cover starting the calls and returning. */
-  private static final Duration LONGEST_WAIT = Duration.ofMillis(7500);
+  static final Duration LONGEST_WAIT = Duration.ofMillis(7500);
 
   private final Map<String, SessionControl> hosts = new LinkedHashMap<>();
   private final Duration timeout;

@@ -3,31 +3,20 @@ package dev.sessioncontrol.remote;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
-import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
-import java.nio.file.Path;
 import java.util.List;
 
-/** Joins its stdio to a Unix socket, as ssh joins it to a server's. */
+/** A command that joins its stdio to a listener, as ssh joins it to a server's. */
 final class Bridge {
   private Bridge() {}
 
-  static List<String> command(Path socket) {
-    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
-    Path classes =
-        Path.of(
-            URI.create(
-                Bridge.class.getProtectionDomain().getCodeSource().getLocation().toString()));
+  /** It is a shell, since each test starts one and a JVM takes most of a second. */
+  static List<String> command(Listener listener) {
+    URI url = listener.url();
+    String script = "PATH=/usr/bin:/bin; exec 3<>/dev/tcp/$0/$1; cat <&3 & exec cat >&3";
     return List.of(
-        java.toString(),
-        "-XX:TieredStopAtLevel=1",
-        "-XX:+UseSerialGC",
-        "-cp",
-        classes.toString(),
-        Bridge.class.getName(),
-        socket.toString());
+        "/bin/bash", "--norc", "-c", script, url.getHost(), Integer.toString(url.getPort()));
   }
 
   /** Java 17's own channel streams cannot be read and written at the same time. */
@@ -46,21 +35,5 @@ final class Bridge {
         }
       }
     };
-  }
-
-  public static void main(String[] arguments) throws IOException {
-    SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(arguments[0]));
-    new Thread(
-            () -> {
-              try {
-                System.in.transferTo(output(channel));
-              } catch (IOException e) {
-                System.err.println(e.getMessage());
-              }
-              System.exit(0);
-            })
-        .start();
-    Channels.newInputStream(channel).transferTo(System.out);
-    System.exit(1);
   }
 }

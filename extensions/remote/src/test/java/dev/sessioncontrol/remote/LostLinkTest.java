@@ -145,7 +145,7 @@ class LostLinkTest {
 
   @Test
   void aHarnessThatTheCommandStartedMayFinishAChangeWhoseLinkIsGivenUp() throws Exception {
-    String door = "(while [ ! -e ~/go ]; do sleep 0.05; done; : > ~/finished) & ";
+    String door = "(while [ ! -e ~/go ]; do sleep 0.05; done; : > ~/finished) >/dev/null 2>&1 & ";
 
     assertThat(delete(shell(GREET + "read line; " + door + "echo rubbish; wait")))
         .startsWith("DOOR_FAILED UNKNOWN");

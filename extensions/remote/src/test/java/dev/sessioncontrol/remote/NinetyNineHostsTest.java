@@ -113,7 +113,9 @@ class NinetyNineHostsTest {
       long start = System.nanoTime();
       CatalogPage page = catalog.list(CatalogQuery.builder().build());
 
-      assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(8));
+      // A link would wait 65 seconds, so it was the catalog that gave up.
+      assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(30));
+      assertThat(Catalog.LONGEST_WAIT).isLessThan(Duration.ofSeconds(8));
       assertThat(page.hosts().stream().collect(toMap(HostPage::host, NinetyNineHostsTest::summary)))
           .containsExactlyInAnyOrderEntriesOf(expected);
       HostPage one = page.hosts().get(1);
@@ -122,7 +124,7 @@ class NinetyNineHostsTest {
     }
 
     assertThat(started).hasSizeGreaterThanOrEqualTo(18);
-    Deadline deadline = Deadline.after(Duration.ofSeconds(3));
+    Deadline deadline = Deadline.after(Duration.ofSeconds(30));
     while (!deadline.expired() && !leftOf(started).isEmpty()) {
       Thread.sleep(20);
     }

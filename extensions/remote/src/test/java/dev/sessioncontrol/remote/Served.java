@@ -52,11 +52,10 @@ final class Served implements AutoCloseable {
           }
           case COMMAND -> {
             bridged =
-                Listener.onSocket(
-                    socket,
+                Listener.onLoopback(
                     channel ->
                         server.serve(Channels.newInputStream(channel), Bridge.output(channel)));
-            yield RemoteSessionControl.overCommand(Bridge.command(socket), Map.of());
+            yield RemoteSessionControl.overCommand(Bridge.command(bridged), Map.of());
           }
         };
   }
