@@ -1,20 +1,17 @@
 package dev.sessioncontrol.grok.internal;
 
-import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.internal.Folders;
-import dev.sessioncontrol.internal.Version;
-import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
+import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
-import dev.sessioncontrol.support.internal.harness.Halfway;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
@@ -26,51 +23,30 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Observes a session's folder in the home that a door will change. */
-final class GrokAttempt implements Attempt {
-  private final GrokHome home;
-  private final SessionVerb verb;
+final class GrokAttempt extends AbstractAttempt<GrokHome> {
   private final String id;
   private final Door door;
-  private final Version version;
-  private @Nullable Summary target;
+  private @Nullable SummaryFile target;
 
-  GrokAttempt(GrokHome home, SessionVerb verb, String id, Door door, Version version) {
-    this.version = version;
-    this.home = home;
-    this.verb = verb;
-    this.id = id;
+  GrokAttempt(Change<GrokHome> change, Door door) {
+    super(change);
+    this.id = change.id();
     this.door = door;
   }
 
   @Override
-  public String lockKey() {
-    return Folders.real(home.folder()).toString();
+  protected Door door() {
+    return door;
   }
 
   @Override
-  public List<Path> storePaths() {
-    return List.of(home.sessions());
-  }
-
-  @Override
-  public Optional<String> version(Deadline deadline) {
-    return Optional.of(version.toString());
-  }
-
-  @Override
-  public String ran() {
-    return door.ran();
-  }
-
-  @Override
-  public Snapshot before(Deadline deadline) {
-    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
-    List<Summary> found = GrokStore.summariesOf(home, id, deadline);
+  protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
+    List<SummaryFile> found = GrokStore.summariesOf(home, id, deadline);
     if (found.isEmpty()) {
       if (verb == SessionVerb.DELETE) {
         checkNothingIsLeft(deadline);
       }
-      return snapshot.build();
+      return;
     }
     if (found.size() > 1) {
       throw SessionControlException.of(
@@ -78,7 +54,7 @@ final class GrokAttempt implements Attempt {
           "Both %s and %s have this id, and Grok might pick either. Move one of them away."
               .formatted(found.get(0).folder(), found.get(1).folder()));
     }
-    Summary summary = found.get(0);
+    SummaryFile summary = found.get(0);
     if (summary.hidden()) {
       throw SessionControlException.of(
           Reason.NO_DOOR,
@@ -95,33 +71,20 @@ final class GrokAttempt implements Attempt {
       KeptCopies.name(home, summary, snapshot, deadline);
     }
     Observation.Builder seen =
-        observe(summary, PinnedIds.before(verb, () -> Dashboard.pins(home, deadline)));
-    return snapshot
-        .add(seen.activity(OpenSessions.activity(home, id)).useMark(logSize(summary)).build())
-        .build();
+        observe(summary, PinnedIds.before(verb, () -> DashboardPins.read(home, deadline)));
+    snapshot.add(seen.activity(OpenSessions.activity(home, id)).useMark(logSize(summary)).build());
   }
 
   @Override
-  public Receipt act(Snapshot before, Deadline deadline) {
-    return door.open(Halfway.of(verb, this, before), deadline);
-  }
-
-  @Override
-  public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
-    Summary was = Objects.requireNonNull(target);
-    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
+  protected void readBack(
+      Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
+    SummaryFile was = Objects.requireNonNull(target);
     // A folder that has lost only its summary is half a delete. One that has moved is none.
     GrokStore.summariesOf(home, id, deadline).stream()
         .findFirst()
         .or(() -> Optional.of(was).filter(summary -> StoreFiles.exists(summary.folder())))
-        .ifPresent(
-            now ->
-                snapshot.add(
-                    observe(
-                            now,
-                            PinnedIds.orUnknown(() -> Dashboard.pins(home, deadline), unread -> {}))
-                        .build()));
-    return snapshot.build();
+        .map(now -> observe(now, PinnedIds.orUnknown(() -> DashboardPins.read(home, deadline))))
+        .ifPresent(seen -> snapshot.add(seen.build()));
   }
 
   /** Grok removes a folder's files in no order, and cannot find one that has lost its summary. */
@@ -139,18 +102,18 @@ final class GrokAttempt implements Attempt {
   }
 
   /** The log grows with every part of a turn, whereas the summary is saved now and then. */
-  private static String logSize(Summary summary) {
+  private static String logSize(SummaryFile summary) {
     return Long.toString(
         StoreFiles.stat(summary.folder().resolve(GrokTranscript.FILE))
             .map(BasicFileAttributes::size)
             .orElse(0L));
   }
 
-  private static Observation.Builder observe(Summary summary, PinnedIds pins) {
+  private static Observation.Builder observe(SummaryFile summary, PinnedIds pins) {
     Stream<String> files =
-        Stream.of(Summary.FILE, GrokTranscript.FILE, "chat_history.jsonl")
+        Stream.of(SummaryFile.FILE, GrokTranscript.FILE, "chat_history.jsonl")
             .filter(name -> StoreFiles.exists(summary.folder().resolve(name)));
-    return Observation.builder(Role.TARGET, pins.mark(summary.row()))
+    return observation(Role.TARGET, pins.mark(summary.row()))
         .traces(
             Stream.concat(Stream.of("folder"), files)
                 .map(part -> Trace.of(part, Trace.Place.ACTIVE, "in place"))

@@ -5,13 +5,14 @@ import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.HomePaths;
+import dev.sessioncontrol.support.internal.harness.LocalHome;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** Where one Grok keeps its files. */
-record GrokHome(Path folder, HomeEnvironment environment) {
+record GrokHome(Path folder, HomeEnvironment environment) implements LocalHome {
   static final String VARIABLE = "GROK_HOME";
 
   static Optional<GrokHome> locate(HarnessContext context, Optional<Path> configured) {
@@ -22,7 +23,8 @@ record GrokHome(Path folder, HomeEnvironment environment) {
     return configured.or(() -> usual).map(folder -> at(folder.toAbsolutePath(), usual, context));
   }
 
-  Path sessions() {
+  @Override
+  public Path store() {
     return folder.resolve("sessions");
   }
 

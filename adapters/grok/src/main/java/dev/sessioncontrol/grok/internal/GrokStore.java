@@ -24,33 +24,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the summaries under {@code sessions/<project>/<id>}. Thread-safe. */
 final class GrokStore {
-  private final FileMemo<Optional<Summary>> summaries = new FileMemo<>();
+  private final FileMemo<Optional<SummaryFile>> summaries = new FileMemo<>();
   private final KeySnapshot<Path> keys = new KeySnapshot<>();
 
   void list(GrokHome home, @Nullable SortKey after, PageCollector page, Deadline deadline) {
     PinnedIds pins =
-        PinnedIds.orUnknown(() -> Dashboard.pins(home, deadline), StoreErrors.problemsOf(page));
+        PinnedIds.orUnknown(() -> DashboardPins.read(home, deadline), StoreErrors.problemsOf(page));
     keys.fill(
         page,
-        home.sessions(),
+        home.store(),
         after,
         () -> keys(home, page, deadline),
         folder -> read(folder, page, summary -> page.offer(pins.mark(summary.row())), deadline));
   }
 
   private List<KeySnapshot.Entry<Path>> keys(GrokHome home, PageCollector page, Deadline deadline) {
-    ProjectFolders projects = ProjectFolders.under(home.sessions(), deadline);
+    ProjectFolders projects = ProjectFolders.under(home.store(), deadline);
     projects.problems().forEach(page::problem);
-    List<Summary> all = new ArrayList<>();
+    List<SummaryFile> all = new ArrayList<>();
     for (Path project : projects.folders()) {
       StoreErrors.orReport(
           () -> collect(project, page, all::add, deadline), StoreErrors.problemsOf(page));
     }
-    all.sort(Summary.NEWEST_FIRST);
+    all.sort(SummaryFile.NEWEST_FIRST);
     List<KeySnapshot.Entry<Path>> listed = new ArrayList<>();
-    Map<SessionRef, Summary> seen = new HashMap<>();
-    for (Summary summary : all) {
-      Summary newer = seen.putIfAbsent(summary.row().ref(), summary);
+    Map<SessionRef, SummaryFile> seen = new HashMap<>();
+    for (SummaryFile summary : all) {
+      SummaryFile newer = seen.putIfAbsent(summary.row().ref(), summary);
       if (newer != null) {
         page.problem(summary.folder() + " is not listed: " + newer.folder() + " has the same id.");
       } else if (!summary.hidden() || summary.row().parent().isPresent()) {
@@ -61,9 +61,9 @@ final class GrokStore {
   }
 
   /** Returns the session that a listing shows for an id, even if another project is unreadable. */
-  static Optional<Summary> find(GrokHome home, String id, Deadline deadline) {
+  static Optional<SummaryFile> find(GrokHome home, String id, Deadline deadline) {
     List<SessionControlException> doubts = new ArrayList<>();
-    List<Summary> found = search(home, id, doubts::add, deadline);
+    List<SummaryFile> found = search(home, id, doubts::add, deadline);
     if (found.isEmpty() && !doubts.isEmpty()) {
       throw doubts.get(0);
     }
@@ -71,7 +71,7 @@ final class GrokStore {
   }
 
   /** Returns every session that has an id, or throws if there might be another. */
-  static List<Summary> summariesOf(GrokHome home, String id, Deadline deadline) {
+  static List<SummaryFile> summariesOf(GrokHome home, String id, Deadline deadline) {
     return search(
         home,
         id,
@@ -83,25 +83,25 @@ final class GrokStore {
 
   /** Returns the folders that are named for an id, with a summary or without. */
   static List<Path> foldersOf(GrokHome home, String id, Deadline deadline) {
-    return ProjectFolders.under(home.sessions(), deadline).folders().stream()
+    return ProjectFolders.under(home.store(), deadline).folders().stream()
         .map(project -> project.resolve(id))
         .filter(Files::isDirectory)
         .toList();
   }
 
-  private static List<Summary> search(
+  private static List<SummaryFile> search(
       GrokHome home, String id, Consumer<SessionControlException> onFailure, Deadline deadline) {
-    List<Summary> found = new ArrayList<>();
-    for (Path project : ProjectFolders.under(home.sessions(), deadline).folders()) {
+    List<SummaryFile> found = new ArrayList<>();
+    for (Path project : ProjectFolders.under(home.store(), deadline).folders()) {
       StoreErrors.orReport(
-          () -> Summary.read(project.resolve(id)).ifPresent(found::add), onFailure);
+          () -> SummaryFile.read(project.resolve(id)).ifPresent(found::add), onFailure);
     }
-    found.sort(Summary.NEWEST_FIRST);
+    found.sort(SummaryFile.NEWEST_FIRST);
     return found;
   }
 
   private void collect(
-      Path project, PageCollector page, Consumer<Summary> found, Deadline deadline) {
+      Path project, PageCollector page, Consumer<SummaryFile> found, Deadline deadline) {
     for (Path folder : StoreFiles.entries(project)) {
       if (Refs.isUuid(StoreFiles.name(folder))) {
         read(folder, page, found, deadline);
@@ -109,13 +109,14 @@ final class GrokStore {
     }
   }
 
-  private void read(Path folder, PageCollector page, Consumer<Summary> found, Deadline deadline) {
+  private void read(
+      Path folder, PageCollector page, Consumer<SummaryFile> found, Deadline deadline) {
     deadline.check("reading Grok's sessions");
-    Path file = folder.resolve(Summary.FILE);
+    Path file = folder.resolve(SummaryFile.FILE);
     StoreErrors.orReport(
         () ->
             StoreFiles.stat(file)
-                .flatMap(stat -> summaries.get(file, stat, same -> Summary.read(folder)))
+                .flatMap(stat -> summaries.get(file, stat, same -> SummaryFile.read(folder)))
                 .ifPresent(found),
         StoreErrors.problemsOf(page));
   }

@@ -16,15 +16,15 @@ import java.util.Set;
 final class KeptCopies {
   private KeptCopies() {}
 
-  static void name(GrokHome home, Summary session, Snapshot.Builder snapshot, Deadline deadline) {
+  static void name(
+      GrokHome home, SummaryFile session, Snapshot.Builder snapshot, Deadline deadline) {
     String id = session.row().ref().id();
     Leftovers leftovers = new Leftovers(GrokHarness.NAME, snapshot);
     leftovers.ifMentions(
         session.folder().resolveSibling("prompt_history.jsonl"), id, "the prompts that were typed");
     leftovers.ifFilled(
-        home.sessions().resolve("session_search.sqlite"),
-        "traces of what it indexed for searching");
-    leftovers.ifMentions(Dashboard.database(home), id, "its title");
+        home.store().resolve("session_search.sqlite"), "traces of what it indexed for searching");
+    leftovers.ifMentions(DashboardPins.database(home), id, "its title");
     for (Path folder : subagents(home, session.folder(), deadline)) {
       leftovers.ifFilled(folder, "a subagent's session");
     }

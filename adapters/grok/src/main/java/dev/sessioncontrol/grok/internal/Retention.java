@@ -42,7 +42,7 @@ final class Retention {
 
   private static long countIdle(GrokHome home, String resumed, long days, Deadline deadline) {
     Instant oldest = Instant.now().minus(Duration.ofDays(days));
-    return ProjectFolders.under(home.sessions(), deadline).folders().stream()
+    return ProjectFolders.under(home.store(), deadline).folders().stream()
         .flatMap(project -> StoreFiles.entries(project).stream())
         .filter(folder -> Refs.isUuid(StoreFiles.name(folder)) && !folder.endsWith(resumed))
         .filter(folder -> isIdleSince(folder, oldest, deadline))
@@ -52,7 +52,7 @@ final class Retention {
   /** Grok goes by the files that lie in the folder itself, and not by the times in the summary. */
   private static boolean isIdleSince(Path folder, Instant time, Deadline deadline) {
     deadline.check("counting Grok's idle sessions");
-    return StoreFiles.exists(folder.resolve(Summary.FILE))
+    return StoreFiles.exists(folder.resolve(SummaryFile.FILE))
         && StoreFiles.entries(folder).stream()
             .flatMap(entry -> StoreFiles.stat(entry).stream())
             .filter(BasicFileAttributes::isRegularFile)

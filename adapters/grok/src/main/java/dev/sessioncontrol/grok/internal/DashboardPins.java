@@ -8,15 +8,15 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 
-/** Grok's dashboard, where sessions are pinned. One kind saves to the config, one to a database. */
-final class Dashboard {
-  private Dashboard() {}
+/** Reads the pins of Grok's two dashboards. One saves them to the config, one to a database. */
+final class DashboardPins {
+  private DashboardPins() {}
 
   static Path database(GrokHome home) {
     return home.folder().resolve("dashboard/workspace.db");
   }
 
-  static PinnedIds pins(GrokHome home, Deadline deadline) {
+  static PinnedIds read(GrokHome home, Deadline deadline) {
     Set<String> ids = new HashSet<>();
     // An entry is top:<id> or sub:<parent>:<id>.
     for (String entry : ConfigFile.values(home.config(), "dashboard", "pinned")) {

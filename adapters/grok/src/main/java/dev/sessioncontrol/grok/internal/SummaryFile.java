@@ -22,21 +22,21 @@ import org.jspecify.annotations.Nullable;
  * @param givenTitle the title that a user set, or empty. Grok goes on replacing its own
  * @param hidden whether Grok leaves it out of its own listings
  */
-record Summary(Path folder, SessionRow row, String givenTitle, boolean hidden) {
+record SummaryFile(Path folder, SessionRow row, String givenTitle, boolean hidden) {
   static final String FILE = "summary.json";
-  static final Comparator<Summary> NEWEST_FIRST =
-      Comparator.comparing((Summary summary) -> SortKey.of(summary.row()))
-          .thenComparing(Summary::folder);
+  static final Comparator<SummaryFile> NEWEST_FIRST =
+      Comparator.comparing((SummaryFile summary) -> SortKey.of(summary.row()))
+          .thenComparing(SummaryFile::folder);
 
   private static final int LARGEST = 8 * 1024 * 1024;
 
   /** Returns nothing for a folder with no summary, which Grok does not take for a session. */
-  static Optional<Summary> read(Path folder) {
+  static Optional<SummaryFile> read(Path folder) {
     return StoreFiles.readText(folder.resolve(FILE), LARGEST)
         .map(text -> of(folder, Json.parse(text)));
   }
 
-  private static Summary of(Path folder, JsonNode json) {
+  private static SummaryFile of(Path folder, JsonNode json) {
     String id = json.at("/info/id").asText();
     Instant updated =
         Stream.of("last_active_at", "updated_at", "created_at")
@@ -59,7 +59,7 @@ record Summary(Path folder, SessionRow row, String givenTitle, boolean hidden) {
             .parent(parent == null ? null : SessionRef.of(HarnessId.GROK, parent))
             .model(Json.text(json.path("current_model_id")))
             .build();
-    return new Summary(
+    return new SummaryFile(
         folder,
         row,
         title != null && json.path("title_is_manual").asBoolean() ? title : "",
