@@ -1,67 +1,41 @@
 package dev.sessioncontrol.pi.internal;
 
-import dev.sessioncontrol.Activity;
-import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionMutation;
-import dev.sessioncontrol.internal.Folders;
-import dev.sessioncontrol.internal.Version;
-import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
+import dev.sessioncontrol.support.internal.harness.Change;
+import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Observes the one file that pi is told to open. */
-final class PiAttempt implements Attempt {
-  private final PiHome home;
-  private final RenameDoor door;
-  private final String id;
-  private final Function<Deadline, Optional<Version>> version;
+final class PiAttempt extends AbstractAttempt<PiHome> {
+  private final Program pi;
   private @Nullable Path file;
 
-  PiAttempt(
-      PiHome home,
-      RenameDoor door,
-      SessionMutation mutation,
-      Function<Deadline, Optional<Version>> version) {
-    this.version = version;
-    this.home = home;
-    this.door = door;
-    this.id = mutation.session().orElseThrow();
+  PiAttempt(Change<PiHome> change) {
+    super(change);
+    this.pi = change.program().locate();
   }
 
   @Override
-  public String lockKey() {
-    return Folders.real(home.sessions()).toString();
+  protected Door door() {
+    return new RenameDoor(change, pi, Objects.requireNonNull(file));
   }
 
   @Override
-  public List<Path> storePaths() {
-    return List.of(home.sessions());
-  }
-
-  @Override
-  public Optional<String> version(Deadline deadline) {
-    return version.apply(deadline).map(Version::toString);
-  }
-
-  @Override
-  public String ran() {
-    return file == null ? "" : door.narrate(file);
-  }
-
-  @Override
-  public Snapshot before(Deadline deadline) {
+  protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
+    String id = change.id();
     List<SessionFile> found = new PiStore().filesOf(home, id, deadline);
     if (found.size() > 1) {
       throw SessionControlException.of(
@@ -79,21 +53,22 @@ final class PiAttempt implements Attempt {
               + file
               + " is unfinished. Try again if pi is writing it; else end it with a line feed.");
     }
-    return snapshot(target, deadline);
+    target.ifPresent(session -> snapshot.add(observe(session, deadline)));
   }
 
   @Override
   public Receipt act(Snapshot before, Deadline deadline) {
     Path path = Objects.requireNonNull(file);
     long size = before.target().orElseThrow().row().sizeBytes().orElseThrow();
-    return door.open(path, () -> isBeingRewritten(path, size), deadline);
+    return door().open(() -> isBeingRewritten(path, size), deadline);
   }
 
   @Override
-  public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
+  protected void readBack(
+      Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
     Path path = Objects.requireNonNull(file);
-    return snapshot(
-        StoreFiles.stat(path).map(stat -> SessionFile.read(path, stat, deadline)), deadline);
+    StoreFiles.stat(path)
+        .ifPresent(stat -> snapshot.add(observe(SessionFile.read(path, stat, deadline), deadline)));
   }
 
   /** pi empties a file in an older format as it opens it, and writes it anew in place. */
@@ -105,18 +80,11 @@ final class PiAttempt implements Attempt {
     }
   }
 
-  private static Snapshot snapshot(Optional<SessionFile> target, Deadline deadline) {
-    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
-    target.ifPresent(
-        session -> {
-          Titles titles = Titles.read(session.path(), deadline);
-          snapshot.add(
-              Observation.builder(Observation.Role.TARGET, session.row(titles))
-                  .traces(List.of(Trace.of("file", Trace.Place.ACTIVE, "in place")))
-                  .storedTitle(titles.name())
-                  .activity(Activity.UNKNOWN)
-                  .build());
-        });
-    return snapshot.build();
+  private static Observation observe(SessionFile session, Deadline deadline) {
+    SessionName name = SessionName.read(session.path(), deadline);
+    return observation(Observation.Role.TARGET, session.row(name))
+        .traces(List.of(Trace.of("file", Trace.Place.ACTIVE, "in place")))
+        .storedTitle(name.given())
+        .build();
   }
 }

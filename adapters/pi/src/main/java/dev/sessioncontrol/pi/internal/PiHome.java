@@ -4,6 +4,7 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.HomePaths;
+import dev.sessioncontrol.support.internal.harness.LocalHome;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.Map;
@@ -15,7 +16,7 @@ import java.util.TreeMap;
  *
  * @param flat whether the files lie in the folder itself, and not in a folder for each project
  */
-record PiHome(Path sessions, boolean flat, HomeEnvironment environment) {
+record PiHome(Path store, boolean flat, HomeEnvironment environment) implements LocalHome {
   static final String HOME_VARIABLE = "PI_CODING_AGENT_DIR";
   private static final String SESSIONS_VARIABLE = "PI_CODING_AGENT_SESSION_DIR";
   private static final int LARGEST_SETTINGS = 4 * 1024 * 1024;

@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
 /** Reads pi's session files, and remembers each until it changes. Thread-safe. */
 final class PiStore {
   private final FileMemo<SessionFile> files = new FileMemo<>();
-  private final FileMemo<Titles> titles = new FileMemo<>();
+  private final FileMemo<SessionName> titles = new FileMemo<>();
   private final KeySnapshot<Path> keys = new KeySnapshot<>();
 
   void list(PiHome home, @Nullable SortKey after, PageCollector page, Deadline deadline) {
     keys.fill(
         page,
-        home.sessions(),
+        home.store(),
         after,
         () -> keys(home, page, deadline),
         path ->
@@ -68,7 +68,7 @@ final class PiStore {
 
   SessionRow row(SessionFile file, Deadline deadline) {
     return file.row(
-        titles.get(file.path(), file.attributes(), path -> Titles.read(path, deadline)));
+        titles.get(file.path(), file.attributes(), path -> SessionName.read(path, deadline)));
   }
 
   private List<KeySnapshot.Entry<Path>> keys(PiHome home, PageCollector page, Deadline deadline) {
@@ -100,8 +100,8 @@ final class PiStore {
 
   private static ProjectFolders projects(PiHome home, Deadline deadline) {
     return home.flat()
-        ? new ProjectFolders(List.of(home.sessions()), List.of())
-        : ProjectFolders.under(home.sessions(), deadline);
+        ? new ProjectFolders(List.of(home.store()), List.of())
+        : ProjectFolders.under(home.store(), deadline);
   }
 
   private static List<Path> paths(

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
@@ -12,6 +11,8 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.harness.Change;
+import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.process.LineRpc;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
 import java.nio.file.Path;
@@ -20,32 +21,21 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** Has a pi of our own open a session's file, give it a name, and end. */
-final class RenameDoor {
+record RenameDoor(Change<PiHome> change, Program pi, Path file) implements Door {
   /** pi works in the session's project, and must neither run nor fetch what that configures. */
   private static final List<String> OPTIONS =
       List.of("--mode", "rpc", "--offline", "--no-extensions", "--no-skills", "--no-context-files");
 
-  private final ChildProcesses children;
-  private final PiHome home;
-  private final Program program;
-  private final String id;
-  private final ObjectNode request;
-
-  RenameDoor(ChildProcesses children, PiHome home, Program program, SessionMutation mutation) {
-    this.children = children;
-    this.home = home;
-    this.program = program;
-    this.id = mutation.session().orElseThrow();
-    this.request =
-        Json.object().put("type", "set_session_name").put("name", mutation.title().orElseThrow());
+  @Override
+  public String ran() {
+    return change.home().environment().narrate(command()) + ": " + Json.write(request());
   }
 
-  String narrate(Path file) {
-    return home.environment().narrate(command(file)) + ": " + Json.write(request);
-  }
-
-  Receipt open(Path file, BooleanSupplier halfway, Deadline deadline) {
-    try (LineRpc rpc = new LineRpc(children.start(command(file), () -> false), RpcHandler.NONE)) {
+  @Override
+  public Receipt open(BooleanSupplier halfway, Deadline deadline) {
+    String id = change.id();
+    ChildProcesses processes = change.program().processes();
+    try (LineRpc rpc = new LineRpc(processes.start(command(), () -> false), RpcHandler.NONE)) {
       // Given a file that has gone meanwhile, pi starts a new session under its name.
       JsonNode state = ask(rpc, Json.object().put("type", "get_state"), halfway, deadline);
       if (!state.at("/data/sessionId").asText().equals(id)) {
@@ -60,7 +50,7 @@ final class RenameDoor {
 
   private Receipt rename(LineRpc rpc, BooleanSupplier halfway, Deadline deadline) {
     try {
-      JsonNode reply = ask(rpc, request, halfway, deadline);
+      JsonNode reply = ask(rpc, request(), halfway, deadline);
       return reply.path("success").asBoolean()
           ? Receipt.ok()
           : Receipt.refused(
@@ -71,10 +61,14 @@ final class RenameDoor {
     }
   }
 
-  private Command command(Path file) {
+  private ObjectNode request() {
+    return Json.object().put("type", "set_session_name").put("name", change.title());
+  }
+
+  private Command command() {
     List<String> arguments = new ArrayList<>(OPTIONS);
     arguments.addAll(List.of("--session", file.toString()));
-    return home.environment().command(program, arguments, home.sessions());
+    return change.home().environment().command(pi, arguments, change.home().store());
   }
 
   /** Even a question counts as a change, since pi may be rewriting the file before it answers. */

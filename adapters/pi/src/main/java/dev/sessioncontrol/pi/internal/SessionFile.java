@@ -75,9 +75,9 @@ record SessionFile(
     return SortKey.of(updatedAt, SessionRef.of(HarnessId.PI, id));
   }
 
-  SessionRow row(Titles titles) {
+  SessionRow row(SessionName name) {
     return SessionRow.builder(key().ref(), updatedAt)
-        .title(titles.shown())
+        .title(name.shown())
         .cwd(cwd)
         .createdAt(createdAt)
         .sizeBytes(attributes.size())

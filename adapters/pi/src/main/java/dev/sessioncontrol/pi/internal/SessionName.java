@@ -20,20 +20,20 @@ import java.util.Set;
 /**
  * What a session is called.
  *
- * @param name the one that it was given, or empty
- * @param shown the name, else the first prompt
+ * @param given the name that it was given, or empty
+ * @param shown that name, else the first prompt
  */
-record Titles(String name, String shown) {
+record SessionName(String given, String shown) {
   private static final String MARKER = "\"session_info\"";
   private static final int BLOCK = 64 * 1024;
   private static final Set<String> NAME_KEYS = Set.of("type", "name");
 
-  static Titles read(Path file, Deadline deadline) {
+  static SessionName read(Path file, Deadline deadline) {
     try (JsonLines lines = JsonLines.open(file);
         RandomAccessFile bytes = new RandomAccessFile(file.toFile(), "r")) {
       String name = lastName(lines, bytes, deadline);
       String shown = name.isEmpty() ? firstPrompt(lines, deadline) : name;
-      return new Titles(name, Text.oneLine(shown, SessionRow.MAX_TITLE_LENGTH));
+      return new SessionName(name, Text.oneLine(shown, SessionRow.MAX_TITLE_LENGTH));
     } catch (IOException e) {
       throw StoreErrors.unreadable(file, e);
     }
