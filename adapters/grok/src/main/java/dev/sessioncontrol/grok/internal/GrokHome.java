@@ -16,10 +16,7 @@ record GrokHome(Path folder, HomeEnvironment environment) implements LocalHome {
   static final String VARIABLE = "GROK_HOME";
 
   static Optional<GrokHome> locate(HarnessContext context, Optional<Path> configured) {
-    Optional<Path> usual =
-        context
-            .pathVariable(VARIABLE)
-            .or(() -> context.userHome().map(home -> home.resolve(".grok")));
+    Optional<Path> usual = HomePaths.usual(context, VARIABLE, ".grok");
     return configured.or(() -> usual).map(folder -> at(folder.toAbsolutePath(), usual, context));
   }
 

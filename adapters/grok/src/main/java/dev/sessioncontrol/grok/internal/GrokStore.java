@@ -115,8 +115,9 @@ final class GrokStore {
     Path file = folder.resolve(SummaryFile.FILE);
     StoreErrors.orReport(
         () ->
-            StoreFiles.stat(file)
-                .flatMap(stat -> summaries.get(file, stat, same -> SummaryFile.read(folder)))
+            summaries
+                .get(file, same -> SummaryFile.read(folder))
+                .flatMap(read -> read)
                 .ifPresent(found),
         StoreErrors.problemsOf(page));
   }
