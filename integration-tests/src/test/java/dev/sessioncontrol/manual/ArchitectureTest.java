@@ -161,6 +161,20 @@ class ArchitectureTest {
         .check(LIBRARY);
   }
 
+  /** Gemini's GateFile writes to a named pipe, which it can make only in a scratch home. */
+  @Test
+  void noAdapterWritesThroughAStreamButToAScratchPipe() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(adapterPackages().toArray(String[]::new))
+        .and()
+        .doNotHaveFullyQualifiedName(ROOT + ".gemini.internal.GateFile")
+        .should()
+        .accessTargetWhere(
+            matching(".*(FileOutputStream|FileWriter|RandomAccessFile\\.(write|setLength)).*"))
+        .check(LIBRARY);
+  }
+
   @Test
   void onlyTheNativeStoreWritesFiles() {
     noClasses()

@@ -12,10 +12,13 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.Receipt;
-import dev.sessioncontrol.support.internal.process.GateFile;
+import dev.sessioncontrol.support.internal.harness.Change;
+import dev.sessioncontrol.support.internal.harness.Door;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
@@ -28,9 +31,9 @@ import java.util.function.BooleanSupplier;
  * it starts in a {@link StandInHome}, where its list has a single entry. It is let into the real
  * project only as it reads that entry, and only if no other conversation has those characters.
  */
-final class DeleteDoor {
+final class DeleteDoor implements Door {
   private final HarnessContext context;
-  private final ChildProcesses children;
+  private final ChildProcesses processes;
   private final Program gemini;
   private final Program pipeMaker;
   private final String id;
@@ -38,20 +41,54 @@ final class DeleteDoor {
   /** The id under which Gemini CLI gets to know the conversation, which is never a number. */
   private final String alias;
 
-  DeleteDoor(HarnessContext context, ChildProcesses children, Program gemini, String id) {
-    this.context = context;
-    this.children = children;
-    this.gemini = gemini;
+  private final Set<Path> projects = new TreeSet<>();
+  private String projectHash = "";
+
+  DeleteDoor(Change<GeminiHome> change) {
+    this.context = change.home().context();
+    this.processes = change.program().processes();
+    this.gemini = change.program().locate();
     this.pipeMaker = GateFile.maker(context);
-    this.id = id;
+    this.id = change.id();
     this.alias = Character.isLetter(id.charAt(0)) ? id : "id-" + id;
   }
 
-  String ran() {
+  @Override
+  public String ran() {
     return ShellWords.join(List.of(gemini.word(), "--delete-session", alias));
   }
 
-  void checkCanDelete(Chat chat) {
+  /** Takes the files of one conversation, and refuses if they cannot be deleted safely. */
+  void aimAt(List<Chat> copies) {
+    copies.forEach(this::checkCanDelete);
+    projectHash = copies.get(0).projectHash();
+    projects.clear();
+    copies.forEach(copy -> projects.add(copy.file().project()));
+    projects.forEach(this::checkSparesOthers);
+  }
+
+  /** Returns the projects' folders that hold a file of the conversation. */
+  Set<Path> projects() {
+    return projects;
+  }
+
+  /** Runs the command once for each project, and stops at the first that fails. */
+  @Override
+  public Receipt open(BooleanSupplier halfway, Deadline deadline) {
+    boolean sent = false;
+    for (Path project : projects) {
+      Receipt receipt = deleteIn(project, halfway, deadline);
+      if (receipt.status() != Receipt.Status.OK) {
+        return sent && receipt.status() == Receipt.Status.NOT_SENT
+            ? Receipt.refused(receipt.reason(), receipt.message())
+            : receipt;
+      }
+      sent = true;
+    }
+    return Receipt.ok();
+  }
+
+  private void checkCanDelete(Chat chat) {
     if (chat.file().parent() != null) {
       throw SessionControlException.of(
           Reason.NO_DOOR,
@@ -68,7 +105,7 @@ final class DeleteDoor {
   }
 
   /** Refuses if a file that is not known to be this conversation's would go too. */
-  void checkSparesOthers(Path project, String projectHash) {
+  private void checkSparesOthers(Path project) {
     for (ChatFile file : ChatFile.roots(project)) {
       Chat other = file.isNamedFor(id) ? Chat.read(file).orElse(null) : null;
       if (other != null && !(other.id().equals(id) && other.projectHash().equals(projectHash))) {
@@ -84,7 +121,7 @@ final class DeleteDoor {
   }
 
   /** Deletes the conversation's files in one project's folder. */
-  Receipt open(Path project, String projectHash, BooleanSupplier halfway, Deadline deadline) {
+  private Receipt deleteIn(Path project, BooleanSupplier halfway, Deadline deadline) {
     AtomicBoolean admitted = new AtomicBoolean();
     AtomicReference<SessionControlException> refusal = new AtomicReference<>();
     Receipt receipt;
@@ -95,7 +132,7 @@ final class DeleteDoor {
             home.unlinkGate();
             try {
               // Again, since Gemini CLI has taken seconds to get here.
-              checkSparesOthers(project, projectHash);
+              checkSparesOthers(project);
               checkStillThere(project);
               home.leadTo(project, deadline);
             } catch (SessionControlException e) {
@@ -105,7 +142,8 @@ final class DeleteDoor {
             admitted.set(true);
             return StandInHome.conversation(alias);
           };
-      GateFile gate = GateFile.open(home.gate(), pipeMaker, children, keeper, deadline);
+      GateFile gate =
+          GateFile.open(scratch, StandInHome.GATE, pipeMaker, processes, keeper, deadline);
       try (gate) {
         receipt = run(home, halfway, deadline);
       }
@@ -145,7 +183,7 @@ final class DeleteDoor {
             List.of("--delete-session", alias),
             home.environment(context.environment()),
             home.workingFolder());
-    return children.change(command, DeleteDoor::receipt, halfway, deadline);
+    return processes.change(command, DeleteDoor::receipt, halfway, deadline);
   }
 
   private static Receipt receipt(ChildProcesses.Exit exit) {

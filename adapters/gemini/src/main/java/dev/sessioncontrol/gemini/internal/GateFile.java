@@ -1,10 +1,10 @@
-package dev.sessioncontrol.support.internal.process;
+package dev.sessioncontrol.gemini.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.files.ScratchHome;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
@@ -27,10 +27,10 @@ import java.util.stream.Stream;
  * A file in a scratch home whose first reader is held up until its text has been decided. This lets
  * the library act at a known point of a child's run. It is a named pipe, so Windows has none.
  */
-public final class GateFile implements AutoCloseable {
+final class GateFile implements AutoCloseable {
   /** Runs on the gate's own thread while the reader waits. Closing the gate interrupts it. */
   @FunctionalInterface
-  public interface Keeper {
+  interface Keeper {
     /** Returns the text that the reader gets. */
     String admit() throws IOException;
   }
@@ -51,7 +51,7 @@ public final class GateFile implements AutoCloseable {
    *
    * @throws SessionControlException {@code NO_DOOR}
    */
-  public static Program maker(HarnessContext context) {
+  static Program maker(HarnessContext context) {
     ProgramSearch search = new ProgramSearch(false, context.environment());
     return Stream.concat(
             Stream.of("/usr/bin/mkfifo", "/bin/mkfifo"), search.candidates("mkfifo").stream())
@@ -69,15 +69,21 @@ public final class GateFile implements AutoCloseable {
   }
 
   /**
-   * Makes the file, and starts to wait for its reader. Give a child only a link to it: a pipe that
-   * was removed could not be released.
+   * Makes the file, and starts to wait for its reader. It can lie only in a scratch home, so that
+   * nothing is ever written into a store. Give a child only a link to it: a pipe that was removed
+   * could not be released.
    */
-  public static GateFile open(
-      Path pipe, Program maker, ChildProcesses children, Keeper keeper, Deadline deadline)
+  static GateFile open(
+      ScratchHome home,
+      String name,
+      Program maker,
+      ChildProcesses processes,
+      Keeper keeper,
+      Deadline deadline)
       throws IOException {
-    Command command =
-        new Command(maker, List.of(pipe.toString()), Map.of(), requireNonNull(pipe.getParent()));
-    ChildProcesses.Exit exit = children.run(command, deadline);
+    Path pipe = home.place(name);
+    Command command = new Command(maker, List.of(pipe.toString()), Map.of(), home.folder());
+    ChildProcesses.Exit exit = processes.run(command, deadline);
     if (exit.code() != 0) {
       throw new IOException(exit.stderr());
     }

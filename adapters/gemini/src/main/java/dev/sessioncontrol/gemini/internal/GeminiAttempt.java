@@ -1,22 +1,19 @@
 package dev.sessioncontrol.gemini.internal;
 
 import dev.sessioncontrol.Activity;
-import dev.sessioncontrol.Proof;
-import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
-import dev.sessioncontrol.internal.Version;
-import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
-import dev.sessioncontrol.support.internal.harness.Halfway;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
+import dev.sessioncontrol.support.internal.harness.Change;
+import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
@@ -27,74 +24,47 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Observes a conversation, its subagents and its neighbours around a delete. */
-final class GeminiAttempt implements Attempt {
-  private final GeminiHome home;
+final class GeminiAttempt extends AbstractAttempt<GeminiHome> {
   private final GeminiStore store;
-  private final SessionMutation mutation;
   private final String id;
   private final DeleteDoor door;
-  private final Function<Deadline, Optional<Version>> version;
   private final Map<SessionRef, Set<Path>> parts = new HashMap<>();
-  private final Set<Path> projects = new TreeSet<>();
 
-  GeminiAttempt(
-      GeminiHome home,
-      GeminiStore store,
-      SessionMutation mutation,
-      DeleteDoor door,
-      Function<Deadline, Optional<Version>> version) {
-    this.version = version;
-    this.home = home;
+  GeminiAttempt(Change<GeminiHome> change, GeminiStore store) {
+    super(change);
     this.store = store;
-    this.mutation = mutation;
-    this.id = mutation.session().orElseThrow();
-    this.door = door;
+    this.id = change.id();
+    this.door = new DeleteDoor(change);
   }
 
   @Override
-  public String lockKey() {
-    return Folders.real(home.folder()).toString();
+  protected Door door() {
+    return door;
   }
 
   @Override
   public List<Path> storePaths() {
     return Stream.concat(
-            Stream.of(home.store()), projects.stream().map(project -> project.resolve("chats")))
+            home.storePaths().stream(),
+            door.projects().stream().map(project -> project.resolve("chats")))
         .toList();
   }
 
   @Override
-  public Optional<String> version(Deadline deadline) {
-    return version.apply(deadline).map(Version::toString);
-  }
-
-  @Override
-  public String ran() {
-    return door.ran();
-  }
-
-  @Override
-  public Snapshot before(Deadline deadline) {
-    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
+  protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
     List<Chat> copies = ofOneProject(store.copies(id, deadline));
     Chat target = store.current(copies, deadline).orElse(null);
     if (target == null) {
-      return snapshot.build();
+      return;
     }
+    door.aimAt(copies);
+    Set<Path> projects = door.projects();
     parts.clear();
-    projects.clear();
-    for (Chat copy : copies) {
-      door.checkCanDelete(copy);
-      projects.add(copy.file().project());
-      noteParts(copy);
-    }
-    projects.forEach(project -> door.checkSparesOthers(project, target.projectHash()));
+    copies.forEach(this::noteParts);
 
     Leftovers leftovers = new Leftovers(GeminiHarness.NAME, snapshot);
     projects.forEach(
@@ -110,38 +80,21 @@ final class GeminiAttempt implements Attempt {
     for (Chat other : store.chats(projects, true, unread -> {}, deadline)) {
       if (id.equals(other.file().parent()) && !other.id().equals(id)) {
         noteParts(other);
+        // A subagent runs only inside its parent, for which the signs of use are reported.
         observe(Role.TAKEN_ALONG, store.row(other, deadline))
-            .ifPresent(seen -> snapshot.add(seen.build()));
+            .ifPresent(seen -> snapshot.add(seen.activity(Activity.IDLE).build()));
       } else if (!other.id().equals(id) && store.title(other, deadline).isPresent()) {
         partsOf(other.ref()).add(other.file().path());
         observe(Role.BYSTANDER, other.row().build()).ifPresent(seen -> snapshot.add(seen.build()));
       }
     }
-    return snapshot.build();
   }
 
   @Override
-  public Receipt act(Snapshot before, Deadline deadline) {
-    String projectHash = before.target().orElseThrow().incarnation();
-    Receipt receipt = Receipt.ok();
-    boolean sent = false;
-    for (Path project : projects) {
-      receipt =
-          door.open(project, projectHash, Halfway.of(SessionVerb.DELETE, this, before), deadline);
-      if (receipt.status() != Receipt.Status.OK) {
-        return sent && receipt.status() == Receipt.Status.NOT_SENT
-            ? Receipt.refused(receipt.reason(), receipt.message())
-            : receipt;
-      }
-      sent = true;
-    }
-    return receipt;
-  }
-
-  @Override
-  public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
+  protected void readBack(
+      Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
     Observation target = before.target().orElseThrow();
-    for (Path project : projects) {
+    for (Path project : door.projects()) {
       // Known files are looked for by name, as one that was written again has no header.
       ChatFile.roots(project).stream()
           .filter(file -> file.isNamedFor(id))
@@ -149,12 +102,11 @@ final class GeminiAttempt implements Attempt {
           .filter(file -> Chat.read(file).filter(chat -> chat.id().equals(id)).isPresent())
           .forEach(file -> partsOf(target.ref()).add(file.path()));
     }
-    Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
+
     for (Observation was : before.observations()) {
       observe(was.role(), was.row())
           .ifPresent(now -> snapshot.add(now.incarnation(was.incarnation()).build()));
     }
-    return snapshot.build();
   }
 
   /** Gemini CLI lets two projects use one id, for conversations that have nothing in common. */
@@ -163,7 +115,8 @@ final class GeminiAttempt implements Attempt {
     if (hashes.size() <= 1) {
       return copies;
     }
-    Optional<String> wanted = mutation.cwd().map(folder -> Folders.real(folder).toString());
+    Optional<String> wanted =
+        change.mutation().cwd().map(folder -> Folders.real(folder).toString());
     List<String> chosen =
         copies.stream()
             .filter(chat -> wanted.isPresent() && store.workingFolder(chat).equals(wanted))
@@ -204,8 +157,6 @@ final class GeminiAttempt implements Attempt {
             .map(path -> path.startsWith(folder) ? folder.relativize(path) : path)
             .map(path -> Trace.of(path.toString(), Trace.Place.ACTIVE, "present"))
             .toList();
-    return traces.isEmpty()
-        ? Optional.empty()
-        : Optional.of(Observation.builder(role, row).traces(traces));
+    return traces.isEmpty() ? Optional.empty() : Optional.of(observation(role, row).traces(traces));
   }
 }

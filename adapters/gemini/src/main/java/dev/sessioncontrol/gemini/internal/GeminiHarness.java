@@ -1,54 +1,42 @@
 package dev.sessioncontrol.gemini.internal;
 
-import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionDoor;
-import dev.sessioncontrol.SessionMutation;
-import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.host.internal.process.ChildProcesses;
-import dev.sessioncontrol.host.internal.process.Program;
-import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
-import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
-import dev.sessioncontrol.support.internal.Homes;
 import dev.sessioncontrol.support.internal.Refs;
-import dev.sessioncontrol.support.internal.process.GateFile;
-import dev.sessioncontrol.support.internal.process.ProgramVersions;
+import dev.sessioncontrol.support.internal.harness.AbstractHarness;
+import dev.sessioncontrol.support.internal.harness.Change;
+import dev.sessioncontrol.support.internal.harness.HarnessProgram;
+import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.store.Expiry;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Joins Gemini CLI's store and its one door. */
-public final class GeminiHarness implements Harness {
+public final class GeminiHarness extends AbstractHarness<GeminiHome> {
   static final String NAME = "Gemini CLI";
 
   private static final Pattern ID = Pattern.compile("[A-Za-z0-9_-]{1,200}");
 
-  private final HarnessContext context;
-  private final Homes<GeminiHome> homes;
-  private final ChildProcesses children = new ChildProcesses();
-  private final ProgramVersions versions = new ProgramVersions();
   private final GeminiStore.Memory memory = new GeminiStore.Memory();
 
+  /** The version is taken from the package, because Gemini CLI takes seconds to start. */
   public GeminiHarness(HarnessContext context) {
-    this.context = context;
-    this.homes = new Homes<>(context, GeminiHome.VARIABLE, GeminiHome::locate);
+    super(
+        HarnessProgram.ofPackage(
+            context, "gemini", "@google/gemini-cli"::equals, GeminiHome.VARIABLE),
+        GeminiHome.VARIABLE);
   }
 
   static boolean isId(String text) {
@@ -61,43 +49,41 @@ public final class GeminiHarness implements Harness {
   }
 
   @Override
-  public Optional<SessionRow> find(SessionRef ref, Deadline deadline) {
-    return store().flatMap(store -> store.find(ref.id(), deadline));
+  protected Optional<GeminiHome> locate(StoreAddress address) {
+    return GeminiHome.locate(context, address.localHome());
   }
 
   @Override
-  public SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
-    PageCollector page = new PageCollector(HarnessId.GEMINI, query, after);
-    store().ifPresent(store -> store.list(query.children(), after, page, deadline));
-    return page.toPage();
+  protected Optional<SessionRow> findIn(GeminiHome home, SessionRef ref, Deadline deadline) {
+    GeminiStore store = store(home);
+    return store.current(ref.id(), deadline).map(chat -> store.row(chat, deadline));
   }
 
   @Override
-  public Optional<Attempt> prepare(
-      SessionVerb verb,
-      SessionDoor door,
-      SessionMutation mutation,
-      Batch batch,
+  protected void listIn(
+      GeminiHome home,
+      SessionQuery query,
+      @Nullable SortKey after,
+      PageCollector page,
       Deadline deadline) {
-    GeminiHome home = homes.of(mutation);
-    Program program = program();
-    DeleteDoor cli = new DeleteDoor(context, children, program, mutation.session().orElseThrow());
-    return Optional.of(
-        new GeminiAttempt(
-            home, new GeminiStore(home, memory), mutation, cli, limit -> version(program, limit)));
+    store(home).list(query.children(), after, page, deadline);
   }
 
   @Override
-  public void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
+  protected Optional<Attempt> attempt(Change<GeminiHome> change, Deadline deadline) {
+    return Optional.of(new GeminiAttempt(change, store(change.home())));
+  }
+
+  @Override
+  protected void transcriptIn(
+      GeminiHome home, SessionRow row, TranscriptCollector page, Deadline deadline) {
     Chat chat =
-        store()
-            .flatMap(store -> store.current(row.ref().id(), deadline))
-            .orElseThrow(() -> Refs.gone(row.ref()));
+        store(home).current(row.ref().id(), deadline).orElseThrow(() -> Refs.gone(row.ref()));
     GeminiTranscript.read(chat.file().path(), page, deadline);
   }
 
   @Override
-  public ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
+  protected ResumeCommand.Builder resumeIn(GeminiHome home, SessionRow row, Deadline deadline) {
     String id = row.ref().id();
     if (row.parent().isPresent()) {
       throw noResume("it is a subagent's. Resume " + row.parent().get().id());
@@ -108,61 +94,30 @@ public final class GeminiHarness implements Harness {
     if (id.equals("latest")) {
       throw noResume("it takes the id for \"the newest one\". Pick it with /resume");
     }
-    Map<String, String> overrides =
-        homes
-            .find()
-            .flatMap(home -> home.overrides(context))
-            .orElseThrow(() -> noResume("its home is not named .gemini. Rename that folder"));
+    if (!home.canBeResumedIn()) {
+      throw noResume("its home is not named .gemini. Rename that folder");
+    }
     ResumeCommand.Builder command =
         id.startsWith("-")
-            ? program().resume(row, "--resume=" + id)
-            : program().resume(row, "--resume", id);
-    return command
-        .environment(overrides)
-        .notices(Expiry.notices(NAME, () -> expiry(row, deadline)))
-        .build();
+            ? program.locate().resume(row, "--resume=" + id)
+            : program.locate().resume(row, "--resume", id);
+    return command.notices(Expiry.notices(NAME, () -> expiry(home, row, deadline)));
   }
 
   @Override
-  public void probe(HarnessInfo.Builder info, Deadline deadline) {
-    homes.find().ifPresent(home -> info.store(home.folder().toString()));
-    try {
-      Program program = program();
-      info.program(program.path().toString());
-      version(program, deadline).map(Version::toString).ifPresent(info::version);
-      GateFile.maker(context);
-    } catch (SessionControlException e) {
-      info.allClosed(e.getMessage());
-    }
+  protected void probeDoors(HarnessInfo.Builder info, Deadline deadline) {
+    probeProgram(info, deadline);
+    GateFile.maker(context);
   }
 
-  @Override
-  public void close() {
-    children.close();
-  }
-
-  /** Gemini CLI takes seconds to start, so its package is asked first. */
-  private Optional<Version> version(Program program, Deadline deadline) {
-    return versions.ofPackage(
-        program,
-        "@google/gemini-cli"::equals,
-        () -> children.version(context, program, List.of(GeminiHome.VARIABLE), deadline));
-  }
-
-  private Expiry expiry(SessionRow resumed, Deadline deadline) {
-    GeminiHome home = homes.require();
-    GeminiSettings settings = new GeminiSettings(context, home, resumed.cwd().orElseThrow());
-    return Retention.of(settings)
-        .map(rule -> rule.onResuming(new GeminiStore(home, memory), resumed.ref(), deadline))
+  private Expiry expiry(GeminiHome home, SessionRow resumed, Deadline deadline) {
+    return Retention.of(new GeminiSettings(home, resumed.cwd().orElseThrow()))
+        .map(rule -> rule.onResuming(store(home), resumed.ref(), deadline))
         .orElse(Expiry.NONE);
   }
 
-  private Program program() {
-    return Program.locate(context, "gemini");
-  }
-
-  private Optional<GeminiStore> store() {
-    return homes.find().map(home -> new GeminiStore(home, memory));
+  private GeminiStore store(GeminiHome home) {
+    return new GeminiStore(home, memory);
   }
 
   private static SessionControlException noResume(String why) {

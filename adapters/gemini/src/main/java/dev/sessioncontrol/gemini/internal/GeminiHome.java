@@ -1,10 +1,13 @@
 package dev.sessioncontrol.gemini.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.Digests;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.harness.Home;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A {@code .gemini} folder, whose {@code tmp} has one folder for each project. */
-record GeminiHome(Path folder) {
+record GeminiHome(Path folder, HarnessContext context) implements Home {
   /** Names the folder above {@code .gemini}. */
   static final String VARIABLE = "GEMINI_CLI_HOME";
 
@@ -25,22 +28,39 @@ record GeminiHome(Path folder) {
     return configured
         .map(given -> isStore(given) ? given : given.resolve(NAME))
         .or(() -> context.pathVariable(VARIABLE).or(context::userHome).map(up -> up.resolve(NAME)))
-        .map(GeminiHome::new);
+        .map(folder -> new GeminiHome(folder, context));
   }
 
-  /** Returns the variables that lead a terminal's Gemini CLI here, or nothing if none can. */
-  Optional<Map<String, String>> overrides(HarnessContext context) {
-    Path above = folder.getParent();
-    if (above == null || !folder.endsWith(NAME)) {
-      return Optional.empty();
-    }
+  @Override
+  public String location() {
+    return folder.toString();
+  }
+
+  @Override
+  public String lockKey() {
+    return Folders.real(folder).toString();
+  }
+
+  @Override
+  public List<Path> storePaths() {
+    return List.of(store());
+  }
+
+  /** The variable names the folder above, so it cannot lead to a home with another name. */
+  boolean canBeResumedIn() {
+    return folder.getParent() != null && folder.endsWith(NAME);
+  }
+
+  @Override
+  public Map<String, String> resumeVariables() {
+    Path above = requireNonNull(folder.getParent());
     boolean usual =
         context.variable(VARIABLE).isEmpty() && context.userHome().equals(Optional.of(above));
-    return Optional.of(usual ? Map.of() : Map.of(VARIABLE, above.toString()));
+    return usual ? Map.of() : Map.of(VARIABLE, above.toString());
   }
 
   /** Returns the folder that holds every project's. */
-  Path store() {
+  private Path store() {
     return folder.resolve("tmp");
   }
 

@@ -40,8 +40,8 @@ final class GeminiSettings {
   /** The one that outranks the others comes first. */
   private final List<Layer> layers = new ArrayList<>();
 
-  GeminiSettings(HarnessContext context, GeminiHome home, String workingFolder) {
-    this.context = context;
+  GeminiSettings(GeminiHome home, String workingFolder) {
+    this.context = home.context();
     this.home = home;
     Path system =
         context

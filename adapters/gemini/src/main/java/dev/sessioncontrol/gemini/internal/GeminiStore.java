@@ -44,10 +44,6 @@ final class GeminiStore {
     this.memory = memory;
   }
 
-  Optional<SessionRow> find(String id, Deadline deadline) {
-    return current(id, deadline).map(chat -> row(chat, deadline));
-  }
-
   Optional<Chat> current(String id, Deadline deadline) {
     return current(copies(id, deadline), deadline);
   }

@@ -34,7 +34,7 @@ final class GeminiTranscript {
       if (end > size || (ChatFile.isLegacy(file) && size != now)) {
         throw TranscriptCollector.stalePosition();
       }
-      History.walk(
+      StandingMessages.walk(
           records,
           size,
           (place, preview) ->

@@ -1,10 +1,10 @@
 package dev.sessioncontrol.gemini.internal;
 
+import dev.sessioncontrol.host.internal.process.RunningProcess;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,7 +23,6 @@ final class Liveness {
   private static final Duration JUST_NOW = Duration.ofMinutes(1);
   private static final Duration CLOCK_SLACK = Duration.ofSeconds(2);
   private static final Pattern PROGRAM = Pattern.compile("(.*/)?gemini(\\.js)?|.*/gemini-cli/.*");
-  private static final Path PROCESSES = Path.of("/proc");
 
   private Liveness() {}
 
@@ -31,8 +30,8 @@ final class Liveness {
   static Optional<String> sign(Chat chat, Optional<String> workingFolder, Deadline deadline) {
     Instant written = StoreFiles.modified(chat.attributes());
     Duration age = Duration.between(written, Instant.now());
-    Optional<ProcessHandle> holder =
-        ProcessHandle.allProcesses()
+    Optional<RunningProcess> holder =
+        RunningProcess.all()
             .filter(process -> mayHold(process, chat.id(), workingFolder, written))
             .findFirst();
     if (holder.isPresent()) {
@@ -41,7 +40,8 @@ final class Liveness {
     if (age.compareTo(LONGEST_TURN) < 0 && awaitsAnswer(chat.file().path(), deadline)) {
       return Optional.of("Its last prompt is under ten minutes old, and has no answer yet.");
     }
-    if (age.compareTo(JUST_NOW) < 0 && !Files.exists(PROCESSES.resolve("self/cwd"))) {
+    // Where the system does not tell a process's folder, a holder is seldom found.
+    if (age.compareTo(JUST_NOW) < 0 && RunningProcess.current().folder().isEmpty()) {
       return Optional.of("It changed within the last minute.");
     }
     return Optional.empty();
@@ -49,7 +49,7 @@ final class Liveness {
 
   /** Opening a conversation writes to it, so a process that is newer than its file has not. */
   private static boolean mayHold(
-      ProcessHandle process, String id, Optional<String> workingFolder, Instant written) {
+      RunningProcess process, String id, Optional<String> workingFolder, Instant written) {
     ProcessHandle.Info info = process.info();
     List<String> words =
         Stream.concat(info.command().stream(), info.arguments().stream().flatMap(Stream::of))
@@ -65,24 +65,16 @@ final class Liveness {
     boolean namesIt = words.stream().anyMatch(word -> word.equals(id) || word.endsWith("=" + id));
     boolean oldEnough =
         info.startInstant().map(start -> start.isBefore(written.plus(CLOCK_SLACK))).orElse(true);
-    return folderOf(process)
+    return process
+        .folder()
         .map(folder -> folder.equals(workingFolder.get()) && (namesIt || oldEnough))
         .orElse(namesIt);
-  }
-
-  private static Optional<String> folderOf(ProcessHandle process) {
-    try {
-      return Optional.of(
-          Files.readSymbolicLink(PROCESSES.resolve(process.pid() + "/cwd")).toString());
-    } catch (IOException e) {
-      return Optional.empty();
-    }
   }
 
   private static boolean awaitsAnswer(Path file, Deadline deadline) {
     AtomicBoolean waiting = new AtomicBoolean();
     try (Records records = Records.open(file)) {
-      History.walk(
+      StandingMessages.walk(
           records,
           records.size(),
           (place, message) -> {

@@ -17,9 +17,11 @@ import java.util.regex.Pattern;
  * of the user's settings, keys, hooks or extensions. The project's folder is a link.
  */
 final class StandInHome {
+  /** The file that Gemini CLI reads as the project's one conversation. */
+  static final String GATE = "gate";
+
   private static final String PROJECT = ".gemini/tmp/project";
   private static final String REGISTRY = ".gemini/projects.json";
-  private static final String GATE = "gate";
   private static final String WORK = "work";
 
   private static final String SETTINGS =
@@ -48,7 +50,7 @@ final class StandInHome {
     scratch.write(".gemini/settings.json", SETTINGS);
     // Ends the search for a .env, which would go on into the shared temporary folder.
     scratch.write(WORK + "/.env", "");
-    scratch.link(home.entry, home.gate());
+    scratch.link(home.entry, scratch.folder().resolve(GATE));
     scratch.link(PROJECT, scratch.folder().resolve("stand-in"));
     return home;
   }
@@ -58,11 +60,6 @@ final class StandInHome {
     ObjectNode header = Json.object().put("sessionId", id).put("projectHash", "0");
     ObjectNode prompt = Json.object().put("id", "0").put("type", "user").put("content", id);
     return Json.write(header) + "\n" + Json.write(prompt) + "\n";
-  }
-
-  /** Returns the file that Gemini CLI reads as the project's one conversation. */
-  Path gate() {
-    return scratch.folder().resolve(GATE);
   }
 
   /** The gate answers once, so a second read must find nothing rather than wait for ever. */

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Gemini CLI only appends: it writes a message again when it grows, and notes a rewind or a
  * removal.
  */
-final class History {
+final class StandingMessages {
   /** Takes one message, and returns whether more are wanted. */
   @FunctionalInterface
   interface Visitor {
@@ -39,7 +39,7 @@ final class History {
   private final Set<String> removed = new HashSet<>();
   private @Nullable String rewoundTo;
 
-  private History(Records records, Visitor visitor, Deadline deadline) {
+  private StandingMessages(Records records, Visitor visitor, Deadline deadline) {
     this.records = records;
     this.visitor = visitor;
     this.deadline = deadline;
@@ -48,14 +48,14 @@ final class History {
   /** Walks the file as it was when it had this size. */
   static void walk(Records records, long size, Visitor visitor, Deadline deadline)
       throws IOException {
-    History history = new History(records, visitor, deadline);
+    StandingMessages walk = new StandingMessages(records, visitor, deadline);
     for (Line line = records.before(size); line != null; line = records.before(line.start())) {
       Optional<MessageList> list = records.listIn(line);
       if (list.isPresent()) {
-        list.get().backwards(history::take, deadline);
+        list.get().backwards(walk::take, deadline);
         return;
       }
-      if (!history.take(line)) {
+      if (!walk.take(line)) {
         return;
       }
     }

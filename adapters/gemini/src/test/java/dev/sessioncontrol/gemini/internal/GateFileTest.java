@@ -1,28 +1,40 @@
-package dev.sessioncontrol.support.internal.process;
+package dev.sessioncontrol.gemini.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.host.fixtures.Shell;
+import dev.sessioncontrol.host.internal.files.ScratchHome;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class GateFileTest {
-  @TempDir Path folder;
+  private ScratchHome home;
 
-  private final ChildProcesses children = new ChildProcesses();
+  private final ChildProcesses processes = new ChildProcesses();
   private final AtomicInteger readers = new AtomicInteger();
+
+  @BeforeEach
+  void makeHome() throws IOException {
+    home = ScratchHome.create();
+  }
+
+  @AfterEach
+  void removeHome() {
+    home.close();
+  }
 
   private GateFile gate() throws IOException {
     return GateFile.open(
-        folder.resolve("gate"),
+        home,
+        "gate",
         GateFile.maker(HarnessContext.builder(HarnessId.GEMINI).build()),
-        children,
+        processes,
         () -> "reader " + readers.incrementAndGet(),
         Shell.patient());
   }
@@ -32,7 +44,7 @@ class GateFileTest {
     GateFile gate = gate();
     try (gate) {
       assertThat(readers).hasValue(0);
-      assertThat(children.run(Shell.script(folder, "cat gate"), Shell.patient()).stdout())
+      assertThat(processes.run(Shell.script(home.folder(), "cat gate"), Shell.patient()).stdout())
           .isEqualTo("reader 1");
     }
   }
