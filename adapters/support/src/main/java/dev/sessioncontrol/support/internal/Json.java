@@ -68,12 +68,16 @@ public final class Json {
   /** Does as {@link #parse(String)}, keeping only the wanted keys of each object. */
   public static JsonNode parse(Reader text, Predicate<String> wanted) throws IOException {
     try (JsonParser parser = FACTORY.createParser(text)) {
-      JsonNode value =
-          parser.nextToken() == null ? MissingNode.getInstance() : read(parser, wanted);
-      return parser.nextToken() == null ? value : MissingNode.getInstance();
+      return readOne(parser, wanted);
     } catch (JsonProcessingException e) {
       return MissingNode.getInstance();
     }
+  }
+
+  /** Returns the one value that a new parser has, or a missing node if it has none or several. */
+  public static JsonNode readOne(JsonParser parser, Predicate<String> wanted) throws IOException {
+    JsonNode value = parser.nextToken() == null ? MissingNode.getInstance() : read(parser, wanted);
+    return parser.nextToken() == null ? value : MissingNode.getInstance();
   }
 
   /** Returns the value as one line. */
@@ -136,7 +140,10 @@ public final class Json {
           parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
               ? NODES.numberNode(parser.getBigIntegerValue())
               : NODES.numberNode(parser.getLongValue());
-      case VALUE_NUMBER_FLOAT -> NODES.numberNode(parser.getDecimalValue());
+      case VALUE_NUMBER_FLOAT ->
+          parser.isNaN()
+              ? NODES.numberNode(parser.getDoubleValue())
+              : NODES.numberNode(parser.getDecimalValue());
       case VALUE_TRUE, VALUE_FALSE -> NODES.booleanNode(parser.getBooleanValue());
       default -> NODES.nullNode();
     };
