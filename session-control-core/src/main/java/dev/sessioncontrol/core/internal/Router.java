@@ -10,6 +10,7 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.internal.verbs.Goal;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.WantedStateAware;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -56,6 +57,9 @@ final class Router {
       try {
         Optional<Attempt> attempt = opened.harness().prepare(verb, door, mutation, batch, deadline);
         if (attempt.isPresent()) {
+          if (attempt.get() instanceof WantedStateAware aware) {
+            aware.useWantedState(goal::holdsAlready);
+          }
           return new Route(goal, opened.adapter(), door, attempt.get());
         }
       } catch (RuntimeException | LinkageError e) {
