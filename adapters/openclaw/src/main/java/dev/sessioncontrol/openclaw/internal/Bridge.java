@@ -7,27 +7,26 @@ import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.live.AcpAgent;
 import dev.sessioncontrol.support.internal.live.AcpConnection;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Opens a connection through {@code openclaw acp}, which relays to a running gateway. */
-record Bridge(HarnessContext context, ChildProcesses children, Optional<OpenClawHome> home) {
+record Bridge(HarnessProgram openClaw, Installation installation) {
   // With the working directory before it, a slash command is acknowledged and not carried out.
   private static final List<String> ARGUMENTS = List.of("acp", "--no-prefix-cwd");
 
-  LiveConnection connect(Gateway gateway, StoredSession session, Deadline deadline) {
+  LiveConnection connect(StoredSession session, Deadline deadline) {
+    Gateway gateway = installation.gateway();
     SessionRef ref = session.ref();
     if (!SessionKeys.namesItsAgent(ref)) {
       throw Checks.badArgument(
@@ -35,13 +34,13 @@ record Bridge(HarnessContext context, ChildProcesses children, Optional<OpenClaw
               + ref.id()
               + " is meant. Use new or reset without a connection.");
     }
-    Program program = Program.locate(context, "openclaw");
+    Program program = openClaw.locate();
     // The bridge would take seconds to report a gateway that is down, and never one that is wrong.
-    new History(gateway, session).activity(deadline);
+    new GatewayHistory(gateway, session).activity(deadline);
     Path folder = requireNonNull(program.path().getParent());
     AcpAgent agent =
         AcpAgent.start(
-            children,
+            openClaw.processes(),
             new Command(program, ARGUMENTS, environment(gateway.address()), folder),
             deadline);
     try {
@@ -64,8 +63,10 @@ record Bridge(HarnessContext context, ChildProcesses children, Optional<OpenClaw
 
   /** Points the bridge at the gateway that was checked, with its secret in no argument. */
   private Map<String, String> environment(GatewayAddress address) {
-    Map<String, String> variables = new HashMap<>(context.environment());
-    home.ifPresent(known -> variables.put(OpenClawHome.FOLDER_VARIABLE, known.folder().toString()));
+    Map<String, String> variables = new HashMap<>(installation.given().context().environment());
+    installation
+        .home()
+        .ifPresent(known -> variables.put(OpenClawHome.FOLDER_VARIABLE, known.folder().toString()));
     variables.put(GatewayAddress.URL_VARIABLE, address.url());
     variables.remove(GatewayAddress.TOKEN_VARIABLE);
     variables.remove(GatewayAddress.PASSWORD_VARIABLE);

@@ -2,51 +2,84 @@ package dev.sessioncontrol.openclaw.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Notice;
+import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.internal.WantedStateAware;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
-import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
-import dev.sessioncontrol.support.internal.harness.Halfway;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
+import dev.sessioncontrol.support.internal.harness.Change;
+import dev.sessioncontrol.support.internal.harness.Door;
+import dev.sessioncontrol.support.internal.live.LiveDoor;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Observes one conversation in the store that a door will change. No verb takes another along. */
-final class ChangeAttempt extends OpenClawAttempt {
-  private final SessionVerb verb;
-  private final SessionMutation mutation;
-  private final OpenClawDoor door;
+final class ChangeAttempt extends AbstractAttempt<Installation> implements WantedStateAware {
+  private final SessionStore store = home.store();
+
+  /** Null for the live door, which types into the caller's connection. */
+  private final @Nullable Gateway gateway;
+
+  private Predicate<Observation> holdsAlready = seen -> false;
   private @Nullable StoredSession target;
 
-  ChangeAttempt(
-      SessionVerb verb, SessionMutation mutation, Installation installation, OpenClawDoor door) {
-    super(installation);
-    this.verb = verb;
-    this.mutation = mutation;
-    this.door = door;
+  ChangeAttempt(Change<Installation> change) {
+    super(change);
+    SessionMutation mutation = change.mutation();
+    if (restarts() && (mutation.cwd().isPresent() || mutation.title().isPresent())) {
+      throw Checks.badArgument(
+          "A conversation that is restarted keeps its folder and its title. Leave cwd and title"
+              + " unset, or use new without a session.");
+    }
+    this.gateway = change.door().kind() == SessionDoor.Kind.LIVE ? null : home.gateway();
   }
 
   @Override
-  public String ran() {
-    return door.ran();
+  public void useWantedState(Predicate<Observation> holdsAlready) {
+    this.holdsAlready = holdsAlready;
   }
 
   @Override
-  public Snapshot before(Deadline deadline) {
-    Snapshot.Builder snapshot = Snapshot.builder(store.source());
-    StoredSession found = store.find(mutation.ref().orElseThrow(), deadline).orElse(null);
+  protected Door door() {
+    if (gateway == null) {
+      return LiveDoor.of(change);
+    }
+    GatewayCall call =
+        GatewayCall.change(verb, change.mutation(), requireNonNull(target).sessionId());
+    return new GatewayDoor(gateway, call, this::meaning);
+  }
+
+  @Override
+  protected Proof.Source source() {
+    return store.source();
+  }
+
+  @Override
+  public Optional<String> version(Deadline deadline) {
+    return Optional.of(home.gateway().version(deadline));
+  }
+
+  @Override
+  protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
+    StoredSession found = store.find(change.mutation().ref().orElseThrow(), deadline).orElse(null);
     target = found;
     if (found == null) {
-      return snapshot.build();
+      return;
     }
     if (restarts() && found.row().archived()) {
       throw SessionControlException.of(
@@ -54,37 +87,43 @@ final class ChangeAttempt extends OpenClawAttempt {
           found.ref().id()
               + " is archived, and OpenClaw restarts no such conversation. Unarchive it first.");
     }
-    // What is in the wanted state already needs no gateway.
-    Activity activity = needsChange(found) ? door.aim(found, deadline) : Activity.IDLE;
-    Observation.Builder seen = observe(found, deadline).activity(activity);
+    Observation.Builder seen = observe(found, deadline);
+    if (gateway == null) {
+      // The connection is the caller's own, and so is any turn that runs in it.
+      seen.activity(Activity.IDLE);
+    } else if (!holdsAlready.test(seen.build())) {
+      // What is in the wanted state already needs no gateway, which may be down.
+      gateway.hello(deadline).checkCanDo(verb);
+      seen.activity(new GatewayHistory(gateway, found).activity(deadline));
+    }
     if (restarts()) {
       seen.resetMark(resetMark(found, deadline).orElse("session " + found.sessionId()));
     }
     addNotices(found, snapshot, deadline);
-    return snapshot.add(seen.build()).build();
+    snapshot.add(seen.build());
   }
 
   @Override
   public boolean stop(Snapshot before, Deadline deadline) {
-    return door.stop(requireNonNull(target), deadline);
+    if (gateway == null) {
+      return false;
+    }
+    new GatewayHistory(gateway, requireNonNull(target)).stopTurn(deadline);
+    return true;
   }
 
   @Override
-  public Receipt act(Snapshot before, Deadline deadline) {
-    return door.open(Halfway.of(verb, this, before), deadline);
-  }
-
-  @Override
-  public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
-    Snapshot.Builder snapshot = Snapshot.builder(store.source());
+  protected void readBack(
+      Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
     StoredSession was = requireNonNull(target);
     StoredSession now = store.find(was.ref(), deadline).orElse(null);
     boolean survives = now != null && now.sessionId().equals(was.sessionId());
     if (!survives && holdsTranscript(was, deadline)) {
-      return snapshot.add(observation(was).traces(List.of(transcript(was))).build()).build();
+      snapshot.add(was.observation().traces(List.of(transcript(was))).build());
+      return;
     }
     if (now == null) {
-      return snapshot.build();
+      return;
     }
     Observation.Builder seen = observe(now, deadline);
     if (restarts()) {
@@ -93,22 +132,31 @@ final class ChangeAttempt extends OpenClawAttempt {
       String mark =
           resetMark(now, deadline).orElse(survives ? earlier : "session " + now.sessionId());
       seen.resetMark(mark);
-      if (mark.equals(earlier) && receipt.status() == Receipt.Status.OK) {
-        door.whyNotReset().ifPresent(snapshot::warning);
+      if (gateway == null && mark.equals(earlier) && receipt.status() == Receipt.Status.OK) {
+        snapshot.warning(
+            "By default `openclaw acp` puts the working directory before each prompt, and then "
+                + LiveDoor.of(change).command()
+                + " is acknowledged but not carried out. Start it with --no-prefix-cwd, use a"
+                + " connection from connect(), or leave connection unset.");
       }
     }
-    return snapshot.add(seen.build()).build();
+    snapshot.add(seen.build());
   }
 
-  static Observation.Builder observation(StoredSession session) {
-    return Observation.builder(Role.TARGET, session.row())
-        .incarnation(session.sessionId())
-        .storedTitle(session.label());
+  private Receipt meaning(JsonNode payload) {
+    return verb == SessionVerb.DELETE && !payload.path("deleted").asBoolean()
+        ? Receipt.refused(
+            Reason.DOOR_FAILED,
+            "The gateway at "
+                + gateway
+                + " found nothing to delete. Check that it serves this store.")
+        : Receipt.ok();
   }
 
   private Observation.Builder observe(StoredSession session, Deadline deadline) {
     Trace row = Trace.flag("row", session.row().archived());
-    return observation(session)
+    return session
+        .observation()
         .traces(
             holdsTranscript(session, deadline) ? List.of(row, transcript(session)) : List.of(row));
   }
@@ -131,15 +179,6 @@ final class ChangeAttempt extends OpenClawAttempt {
 
   private boolean restarts() {
     return verb == SessionVerb.NEW || verb == SessionVerb.RESET;
-  }
-
-  private boolean needsChange(StoredSession session) {
-    return switch (verb) {
-      case ARCHIVE -> !session.row().archived();
-      case UNARCHIVE -> session.row().archived();
-      case RENAME -> !mutation.title().equals(Optional.of(session.label()));
-      case NEW, RESET, DELETE -> true;
-    };
   }
 
   private void addNotices(StoredSession session, Snapshot.Builder snapshot, Deadline deadline) {

@@ -1,7 +1,6 @@
 package dev.sessioncontrol.openclaw.internal;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,7 +9,6 @@ import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,16 +45,16 @@ final class Config {
 
   private final Path file;
   private final JsonNode root;
-  private final Variables variables;
+  private final OpenClawVariables variables;
 
-  private Config(Path file, JsonNode root, Variables variables) {
+  private Config(Path file, JsonNode root, OpenClawVariables variables) {
     this.file = file;
     this.root = root;
     this.variables = variables;
   }
 
   /** A file that is not there sets nothing. */
-  static Config read(Path file, Variables variables) {
+  static Config read(Path file, OpenClawVariables variables) {
     return new Config(file, parse(file).orElseGet(Json::object), variables);
   }
 
@@ -130,16 +128,11 @@ final class Config {
             .replaceAll(
                 token ->
                     token.group(1) == null ? "$0" : new BigInteger(token.group(1), 16).toString());
-    StringWriter json = new StringWriter();
-    try (JsonParser parser = JSON5.createParser(decimal);
-        JsonGenerator generator = JSON5.createGenerator(json)) {
-      while (parser.nextToken() != null) {
-        generator.copyCurrentEvent(parser);
-      }
+    try (JsonParser parser = JSON5.createParser(decimal)) {
+      return Json.readOne(parser, key -> true);
     } catch (IOException e) {
       // Dropped, because it quotes the file, which holds secrets.
       return MissingNode.getInstance();
     }
-    return Json.parse(json.toString());
   }
 }

@@ -1,49 +1,52 @@
 package dev.sessioncontrol.openclaw.internal;
 
-import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
+import dev.sessioncontrol.support.internal.harness.Change;
+import dev.sessioncontrol.support.internal.harness.Door;
+import java.util.Optional;
 
 /** Has the gateway create a conversation under a key of its own choosing, and looks that key up. */
-final class CreateAttempt extends OpenClawAttempt {
-  private final GatewayCall call;
-  private final Gateway gateway;
+final class CreateAttempt extends AbstractAttempt<Installation> {
+  private final SessionStore store = home.store();
+  private final Gateway gateway = home.gateway();
+  private final GatewayCall call = GatewayCall.create(change.mutation());
 
-  CreateAttempt(SessionMutation mutation, Installation installation) {
-    super(installation);
-    this.call = GatewayCall.create(mutation);
-    this.gateway = installation.gateway();
+  CreateAttempt(Change<Installation> change) {
+    super(change);
   }
 
   @Override
-  public String ran() {
-    return call.narrate(gateway);
+  protected Door door() {
+    return new GatewayDoor(
+        gateway, call, payload -> Receipt.ok(SessionKeys.of(payload).orElse(null)));
+  }
+
+  @Override
+  protected Proof.Source source() {
+    return store.source();
+  }
+
+  @Override
+  public Optional<String> version(Deadline deadline) {
+    return Optional.of(gateway.version(deadline));
   }
 
   /** There is nothing to read yet, but a plan should tell of a gateway that cannot do it. */
   @Override
-  public Snapshot before(Deadline deadline) {
-    Hello hello = gateway.hello(deadline);
-    if (!hello.methods().contains(call.method())) {
-      throw hello.lacks(call.method());
-    }
-    return Snapshot.builder(store.source()).build();
+  protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
+    gateway.hello(deadline).checkOffers(call.method());
   }
 
   @Override
-  public Receipt act(Snapshot before, Deadline deadline) {
-    return gateway.change(
-        call, payload -> Receipt.ok(SessionKeys.of(payload).orElse(null)), deadline);
-  }
-
-  @Override
-  public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
-    Snapshot.Builder snapshot = Snapshot.builder(store.source());
+  protected void readBack(
+      Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
     receipt
         .created()
         .flatMap(ref -> store.find(ref, deadline))
-        .ifPresent(created -> snapshot.add(ChangeAttempt.observation(created).build()));
-    return snapshot.build();
+        .ifPresent(created -> snapshot.add(created.observation().build()));
   }
 }

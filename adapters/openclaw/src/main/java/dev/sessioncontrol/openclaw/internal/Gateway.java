@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes calls to one gateway, each at most once and under a deadline. */
 final class Gateway {
+  /** A door that needs no socket of ours must not lose its time to a gateway that hangs. */
+  private static final Duration TO_TELL_VERSION = Duration.ofSeconds(5);
+
   private final GatewaySockets sockets;
   private final GatewayAddress address;
   private final @Nullable Path stateFolder;
@@ -40,6 +44,11 @@ final class Gateway {
 
   Hello hello(Deadline deadline) {
     return withSocket(deadline, (socket, hello) -> hello);
+  }
+
+  String version(Deadline deadline) {
+    boolean hasTime = deadline.remaining().compareTo(TO_TELL_VERSION) > 0;
+    return hello(hasTime ? Deadline.after(TO_TELL_VERSION) : deadline).version();
   }
 
   /** Returns whether a gateway lets us in at this address, whichever folder it serves. */
@@ -125,9 +134,7 @@ final class Gateway {
 
   private static Future<JsonNode> send(
       GatewaySocket socket, Hello hello, GatewayCall call, Deadline deadline) {
-    if (!hello.methods().contains(call.method())) {
-      throw hello.lacks(call.method());
-    }
+    hello.checkOffers(call.method());
     deadline.check("about to send " + call.method());
     return socket.send(call);
   }

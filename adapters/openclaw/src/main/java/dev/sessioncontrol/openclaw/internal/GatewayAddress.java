@@ -36,7 +36,7 @@ record GatewayAddress(String url, @Nullable Credentials credentials) {
             home.map(known -> known.variables().get(name)).orElseGet(() -> context.variable(name));
     String url =
         baseUrl
-            .map(named -> checked("baseUrl", named.toString()))
+            .map(GatewayAddress::urlOf)
             .or(() -> variables.apply(URL_VARIABLE).map(named -> checked(URL_VARIABLE, named)))
             .orElseGet(() -> configuredUrl(home.orElseThrow()));
 
@@ -59,6 +59,10 @@ record GatewayAddress(String url, @Nullable Credentials credentials) {
                       : Optional.empty();
                 });
     return new GatewayAddress(url, credentials.orElse(null));
+  }
+
+  static String urlOf(URI baseUrl) {
+    return checked("baseUrl", baseUrl.toString());
   }
 
   /** Returns whether OpenClaw's own clients come here without being told to. */

@@ -41,8 +41,4 @@ record GatewayCall(String method, ObjectNode params) {
       case DELETE -> "sessions.delete";
     };
   }
-
-  String narrate(Gateway gateway) {
-    return method + " " + gateway + " " + Json.write(params);
-  }
 }

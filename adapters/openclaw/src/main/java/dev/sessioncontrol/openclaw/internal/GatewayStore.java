@@ -15,19 +15,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reads conversations through a given gateway, whose files may be on another machine. */
-final class GatewayStore implements SessionStore {
+record GatewayStore(Gateway gateway) implements SessionStore {
   private static final int PAGE_SIZE = 200;
-
-  private final Gateway gateway;
-
-  GatewayStore(Gateway gateway) {
-    this.gateway = gateway;
-  }
-
-  @Override
-  public String location() {
-    return gateway.toString();
-  }
 
   @Override
   public Proof.Source source() {
@@ -52,7 +41,9 @@ final class GatewayStore implements SessionStore {
   /** The gateway tells no revision, but the history that it shows begins at the latest reset. */
   @Override
   public Optional<String> lastReset(StoredSession session, Deadline deadline) {
-    return new History(gateway, session).resetMarker(deadline).map(id -> "reset marker " + id);
+    return new GatewayHistory(gateway, session)
+        .resetMarker(deadline)
+        .map(id -> "reset marker " + id);
   }
 
   /** The gateway shows a transcript only through a row that points at it. */

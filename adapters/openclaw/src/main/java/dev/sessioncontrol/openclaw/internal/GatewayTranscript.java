@@ -23,7 +23,7 @@ record GatewayTranscript(Gateway gateway, StoredSession session) {
   private static final int MOST_CHARACTERS = 2_000_000;
 
   void read(TranscriptCollector page, Deadline deadline) {
-    History history = new History(gateway, session);
+    GatewayHistory history = new GatewayHistory(gateway, session);
     Optional<String> start = new Positions(session).start(page, "\\d{1,9} .*");
     int newest =
         start.map(place -> Integer.valueOf(place.split(" ", 2)[0])).orElse(Integer.MAX_VALUE);

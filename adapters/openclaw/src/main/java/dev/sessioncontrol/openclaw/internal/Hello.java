@@ -9,7 +9,6 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.support.internal.Json;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -29,19 +28,18 @@ record Hello(String version, Set<String> methods, @Nullable String stateFolder) 
         Json.text(payload.at("/snapshot/stateDir")));
   }
 
-  /** Returns why this gateway cannot do a verb to a conversation that is there, if it cannot. */
-  Optional<SessionControlException> refusalOf(SessionVerb verb) {
-    String method = GatewayCall.method(verb);
-    if (!methods.contains(method)) {
-      return Optional.of(lacks(method));
+  /** Refuses a verb that this gateway cannot do to a conversation which is there. */
+  void checkCanDo(SessionVerb verb) {
+    checkOffers(GatewayCall.method(verb));
+    if (Version.find(version).filter(found -> !LAST_UNGUARDED.isBefore(found)).isPresent()) {
+      throw tooOld("is too old for " + verb.wireName());
     }
-    return Version.find(version)
-        .filter(found -> !LAST_UNGUARDED.isBefore(found))
-        .map(found -> tooOld("is too old for " + verb.wireName()));
   }
 
-  SessionControlException lacks(String method) {
-    return tooOld("does not offer " + method);
+  void checkOffers(String method) {
+    if (!methods.contains(method)) {
+      throw tooOld("does not offer " + method);
+    }
   }
 
   SessionControlException tooOld(String lack) {

@@ -1,74 +1,101 @@
 package dev.sessioncontrol.openclaw.internal;
 
-import dev.sessioncontrol.Credentials;
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.support.internal.harness.Home;
+import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** The OpenClaw that one call means: where it is read, and which gateway changes it. */
-final class Installation {
-  private final HarnessContext context;
-  private final GatewaySockets sockets;
-  private final Optional<OpenClawHome> home;
-  private final Optional<URI> baseUrl;
-  private final Optional<Credentials> credentials;
-
-  private Installation(
-      HarnessContext context,
-      GatewaySockets sockets,
-      Optional<Path> configuredHome,
-      Optional<URI> baseUrl,
-      Optional<Credentials> credentials) {
-    this.context = context;
-    this.sockets = sockets;
-    this.home = OpenClawHome.locate(context, configuredHome);
-    this.baseUrl = baseUrl;
-    this.credentials = credentials;
+/**
+ * The OpenClaw that one call means: where it is read, and which gateway changes it.
+ *
+ * @param home absent only where a gateway was given
+ */
+record Installation(StoreAddress given, Optional<OpenClawHome> home, GatewaySockets sockets)
+    implements Home {
+  /** Returns nothing if there is neither a home nor a given gateway. */
+  static Optional<Installation> locate(StoreAddress given, GatewaySockets sockets) {
+    Optional<OpenClawHome> home = OpenClawHome.locate(given.context(), given.home());
+    return home.isEmpty() && given.baseUrl().isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Installation(given, home, sockets));
   }
 
-  static Installation of(HarnessContext context, GatewaySockets sockets) {
-    return new Installation(
-        context, sockets, context.home(), context.endpoint(), context.credentials());
+  @Override
+  public String location() {
+    return given.baseUrl().map(GatewayAddress::urlOf).orElseGet(this::stateFolder);
   }
 
-  static Installation of(HarnessContext context, GatewaySockets sockets, SessionMutation mutation) {
-    Optional<Path> home = mutation.home();
-    return new Installation(context, sockets, home, mutation.baseUrl(), mutation.credentials());
+  @Override
+  public String lockKey() {
+    return isOnThisMachine() ? stateFolder() : location();
   }
 
-  Optional<OpenClawHome> home() {
-    return home;
+  @Override
+  public List<Path> storePaths() {
+    return home.filter(known -> isOnThisMachine())
+        .map(known -> new LocalStore(known).paths())
+        .orElse(List.of());
   }
 
-  /** Returns whether the store counts as the state folder, as that of a loopback gateway does. */
-  boolean isOnThisMachine() {
-    return baseUrl.isEmpty() || address().endpoint().isLoopback();
+  @Override
+  public Map<String, String> resumeVariables() {
+    Map<String, String> variables = new HashMap<>();
+    home.ifPresent(known -> variables.putAll(known.forAnyShell()));
+    GatewayAddress address = address();
+    boolean isPortNamed =
+        given.baseUrl().isPresent()
+            || given.context().variable(GatewayAddress.PORT_VARIABLE).isPresent();
+    // For an address that it is given, OpenClaw leaves the config's secret unused.
+    if (!address.isImpliedBy(home)) {
+      variables.put(GatewayAddress.URL_VARIABLE, address.url());
+    } else if (isPortNamed && !home.orElseThrow().config().isRemote()) {
+      // Else it would follow the state folder's own gateway to whichever port that has taken.
+      int port = URI.create(address.url()).getPort();
+      variables.put(GatewayAddress.PORT_VARIABLE, Integer.toString(port));
+    }
+    return variables;
   }
 
-  /** A given gateway is read through that gateway. Returns nothing if there is no home either. */
-  Optional<SessionStore> store() {
-    return baseUrl.isPresent()
-        ? Optional.of(new GatewayStore(gateway()))
-        : home.map(LocalStore::new);
+  /**
+   * Lists one row, since opening an agent's store is what finds the signs. A given gateway reads
+   * its own store, whatever the generation.
+   */
+  @Override
+  public void checkGeneration(Deadline deadline) {
+    if (given.baseUrl().isEmpty()) {
+      SessionQuery query =
+          SessionQuery.builder().profile(given.profile().orElse(null)).limit(1).build();
+      store().list(query, new PageCollector(HarnessId.OPENCLAW, query, null), deadline);
+    }
   }
 
-  SessionStore requireStore() {
-    return store().orElseThrow(() -> notSetUp("the environment has no HOME"));
+  /** A given gateway is read through that gateway. */
+  SessionStore store() {
+    return given.baseUrl().isPresent()
+        ? new GatewayStore(gateway())
+        : new LocalStore(home.orElseThrow());
   }
 
   /** Returns the gateway, which must be the state folder's own unless it was given. */
   Gateway gateway() {
-    if (baseUrl.isPresent()) {
-      return new Gateway(sockets, address(), null);
-    }
-    OpenClawHome local = home.orElseThrow(() -> notSetUp("the environment has no HOME"));
     GatewayAddress address = address();
+    if (given.baseUrl().isPresent()) {
+      return new Gateway(sockets, address, null);
+    }
+    OpenClawHome local = home.orElseThrow();
     // Another machine may hold a copy of this folder under the same path, with the same ids.
     if (local.config().isRemote() || !address.endpoint().isLoopback()) {
       throw Checks.badArgument(
@@ -81,23 +108,28 @@ final class Installation {
 
   /** Refuses to try a port on which no gateway of this user can be listening. */
   void checkSetUp() {
-    if (baseUrl.isEmpty() && home.filter(known -> StoreFiles.exists(known.folder())).isEmpty()) {
-      throw notSetUp(
-          "it has no state folder" + home.map(known -> " at " + known.folder()).orElse(""));
+    if (given.baseUrl().isEmpty() && !StoreFiles.exists(home.orElseThrow().folder())) {
+      throw notSetUp("it has no state folder at " + home.orElseThrow().folder());
     }
   }
 
-  private GatewayAddress address() {
-    return GatewayAddress.resolve(context, home, baseUrl, credentials);
-  }
-
-  private static SessionControlException notSetUp(String because) {
+  static SessionControlException notSetUp(String because) {
     return SessionControlException.of(
         Reason.NOT_INSTALLED,
-        "OpenClaw is not set up here: "
-            + because
-            + ". Set "
-            + OpenClawHome.FOLDER_VARIABLE
-            + ", or give a gateway's address as baseUrl.");
+        "OpenClaw is not set up here: %s. Set %s, or give a gateway's address as baseUrl."
+            .formatted(because, OpenClawHome.FOLDER_VARIABLE));
+  }
+
+  /** Returns whether the store counts as the state folder, as that of a loopback gateway does. */
+  private boolean isOnThisMachine() {
+    return given.baseUrl().isEmpty() || address().endpoint().isLoopback();
+  }
+
+  private String stateFolder() {
+    return home.map(known -> Folders.real(known.folder()).toString()).orElse("loopback");
+  }
+
+  private GatewayAddress address() {
+    return GatewayAddress.resolve(given.context(), home, given.baseUrl(), given.credentials());
   }
 }

@@ -16,17 +16,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads the state folder, in which each agent has a store of its own. */
-final class LocalStore implements SessionStore {
-  private final OpenClawHome home;
-
-  LocalStore(OpenClawHome home) {
-    this.home = home;
-  }
-
-  @Override
-  public String location() {
-    return Folders.real(home.folder()).toString();
-  }
+record LocalStore(OpenClawHome home) implements SessionStore {
 
   @Override
   public Proof.Source source() {
@@ -90,7 +80,7 @@ final class LocalStore implements SessionStore {
     if (home.config().isRemote()) {
       page.problem(
           "OpenClaw is set up for a remote gateway, whose conversations are not in "
-              + location()
+              + Folders.real(home.folder())
               + ". Give that gateway's address as baseUrl.");
     }
   }

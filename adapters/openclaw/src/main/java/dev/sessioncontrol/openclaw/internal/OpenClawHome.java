@@ -66,8 +66,8 @@ final class OpenClawHome {
     return config;
   }
 
-  Variables variables() {
-    return new Variables(context, folder.resolve(".env"));
+  OpenClawVariables variables() {
+    return new OpenClawVariables(context, folder.resolve(".env"));
   }
 
   /** Returns the folder that has a folder for each agent. */

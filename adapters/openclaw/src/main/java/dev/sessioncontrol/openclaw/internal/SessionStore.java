@@ -11,7 +11,6 @@ import java.util.Optional;
 
 /** Where conversations are read from: the state folder, or a given gateway. */
 interface SessionStore {
-  String location();
 
   Proof.Source source();
 

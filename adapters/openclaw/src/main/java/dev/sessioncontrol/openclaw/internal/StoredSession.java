@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -54,6 +56,12 @@ record StoredSession(
 
   SessionRef ref() {
     return row.ref();
+  }
+
+  Observation.Builder observation() {
+    return AbstractAttempt.observation(Observation.Role.TARGET, row)
+        .incarnation(sessionId)
+        .storedTitle(label);
   }
 
   /** Every conversation that a user starts has the main one for a parent, and yet is a root. */

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The variables that OpenClaw sees: the environment's, then those of the state folder's file. */
-record Variables(HarnessContext context, Path file) {
+record OpenClawVariables(HarnessContext context, Path file) {
   private static final int LONGEST_FILE = 1024 * 1024;
   private static final Pattern ASSIGNMENT =
       Pattern.compile("\\s*(?:export\\s+)?(\\w+)\\s*=\\s*(?:([\"'`])(.*?)\\2|([^#]*)).*");

@@ -7,15 +7,16 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
 import java.time.Duration;
 import java.util.Optional;
 
 /**
- * What the gateway's view of one transcript tells. No other answer says of every conversation
- * whether a turn is running, or where the latest reset lies.
+ * Reads one conversation's {@code chat.history} from the gateway. No other answer says of every
+ * conversation whether a turn is running, or where the latest reset lies.
  */
-record History(Gateway gateway, StoredSession session) {
+record GatewayHistory(Gateway gateway, StoredSession session) {
   private static final Duration POLL = Duration.ofMillis(100);
 
   /** Returns whether a turn is running. */
@@ -28,8 +29,14 @@ record History(Gateway gateway, StoredSession session) {
     return running.booleanValue() ? Activity.BUSY : Activity.IDLE;
   }
 
-  /** Waits until no turn is running. */
-  void awaitIdle(Deadline deadline) {
+  /** Aborts the running turn, and waits until none is running. */
+  void stopTurn(Deadline deadline) {
+    Receipt receipt =
+        gateway.change(GatewayCall.abort(session.ref()), payload -> Receipt.ok(), deadline);
+    if (receipt.status() != Receipt.Status.OK) {
+      throw SessionControlException.of(
+          receipt.reason(), "The turn could not be stopped. " + receipt.message());
+    }
     while (activity(deadline) == Activity.BUSY) {
       deadline.pause(POLL, "waiting for the turn to stop");
     }
