@@ -1,8 +1,13 @@
 package dev.sessioncontrol.testkit;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Deadline;
@@ -17,7 +22,15 @@ import java.util.Map;
 record Resumes(SafetyFixture fixture, HarnessContext settings, Path emptyHome) {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-  void assertCarriesItsHome(SessionRef ref) throws Exception {
+  void assertCarriesItsHome(SessionControl control) throws Exception {
+    SessionRef ref = fixture.create("target");
+    if (Trial.hasNoDoor(() -> control.resumeCommand(ref))) {
+      return;
+    }
+    assertEquals(
+        Reason.NOT_FOUND,
+        assertThrows(SessionControlException.class, () -> control.resumeCommand(fixture.unknown()))
+            .reason());
     for (Map<String, String> variables : fixture.homeVariables()) {
       assertFoundWith(
           command(shell(variables), ref), ref, "a store named by " + variables.keySet());

@@ -1,41 +1,23 @@
 package dev.sessioncontrol.testkit;
 
-import static dev.sessioncontrol.SessionVerb.NEW;
 import static dev.sessioncontrol.SessionVerb.RENAME;
 import static dev.sessioncontrol.SessionVerb.RESET;
 import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.BatchResult;
 import dev.sessioncontrol.Effect;
-import dev.sessioncontrol.HarnessInfo;
-import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
-import dev.sessioncontrol.SessionPage;
-import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.TranscriptMessage;
-import dev.sessioncontrol.TranscriptPage;
-import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.spi.Receipt;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -90,65 +72,17 @@ public abstract class SafetyContract extends SessionControlContract {
 
   @Test
   final void aConversationThatWasUsedSinceItsPlanIsSpared() throws Exception {
-    run(
-        (trial, fixture, spy) -> {
-          SessionRef target = fixture.create("target");
-          for (SessionVerb verb : trial.lastVerb()) {
-            SessionMutation.Builder planned =
-                planned(trial, verb, target).onlyIfUnused(!Trial.isFinal(verb));
-            fixture.addTurn(target, "one more thing", "here it is");
-            assertStale(trial, verb, planned.build(), target);
-
-            trial.control.mutate(
-                verb, planned.onlyIfUnused(false).whenBusy(WhenBusy.PROCEED).build());
-            assertEquals(Trial.stateAfter(verb), fixture.stored(target), "when use is allowed");
-          }
-        });
+    run((trial, fixture, spy) -> new InUseCases(trial, fixture).assertSparedIfUsedSinceItsPlan());
   }
 
   @Test
   final void aConversationThatWasPinnedSinceItsPlanIsSpared() throws Exception {
-    run(
-        (trial, fixture, spy) -> {
-          SessionRef target = fixture.create("target");
-          if (trial.control.find(target).orElseThrow().pinned().isEmpty()) {
-            return;
-          }
-          Map<SessionVerb, SessionMutation> planned = new EnumMap<>(SessionVerb.class);
-          for (SessionVerb verb : trial.lastVerb()) {
-            planned.put(
-                verb,
-                planned(trial, verb, target)
-                    .onlyIfUnused(!Trial.isFinal(verb))
-                    .whenBusy(WhenBusy.PROCEED)
-                    .build());
-          }
-          fixture.pin(target);
-          assertEquals(Optional.of(true), trial.control.find(target).orElseThrow().pinned());
-          for (SessionVerb verb : trial.lastVerb()) {
-            assertStale(trial, verb, requireNonNull(planned.get(verb)), target);
-          }
-        });
+    run((trial, fixture, spy) -> new InUseCases(trial, fixture).assertSparedIfPinnedSinceItsPlan());
   }
 
   @Test
   final void aConversationInUseIsNeverTakenForIdle() throws Exception {
-    run(
-        (trial, fixture, spy) -> {
-          SessionRef target = fixture.create("target");
-          fixture.startUsing(target);
-          for (SessionVerb verb :
-              trial.lastVerb().stream().filter(verb -> verb != RENAME).toList()) {
-            SessionMutation mutation = trial.mutation(verb, target).build();
-            Activity activity = trial.control.plan(verb, mutation).activity();
-            assertNotEquals(Activity.IDLE, activity, "an adapter that cannot tell says UNKNOWN");
-            if (activity == Activity.BUSY) {
-              trial.assertFails(verb, mutation, Effect.NONE, Set.of(Reason.IN_USE));
-            } else {
-              assertHas(Notice.USE_UNKNOWN, trial.control.mutate(verb, mutation).notices());
-            }
-          }
-        });
+    run((trial, fixture, spy) -> new InUseCases(trial, fixture).assertNeverTakenForIdle());
   }
 
   @Test
@@ -165,8 +99,9 @@ public abstract class SafetyContract extends SessionControlContract {
               trial.control.plan(verb, other);
             }
           }
-          if (resetsById(trial)) {
-            trial.control.plan(RESET, reset(trial, fixture, refs.get(0)).build());
+          ResetCases resets = new ResetCases(trial, fixture);
+          if (resets.areById()) {
+            trial.control.plan(RESET, resets.mutation(refs.get(0)).build());
           }
           assertTrue(spy.lockKeys.size() <= 1, "one store has one lock key, but: " + spy.lockKeys);
         });
@@ -205,47 +140,15 @@ public abstract class SafetyContract extends SessionControlContract {
   @Test
   final void aVersionNewerThanAnyTestedIsANotice() throws Exception {
     run(
-        (trial, fixture, spy) -> {
-          SessionRef target = fixture.create("target");
-          HarnessInfo info = info(trial);
-          if (info.version().isEmpty()) {
-            return;
-          }
-          assertFalse(spy.testedVersions.isEmpty(), "the adapter states its testedVersions");
-          assertEquals(List.of(), info.notices(), "notices on the version that the fixture has");
-
-          spy.testedVersions = List.of("0.0.0");
-          assertHas(Notice.UNTESTED_VERSION, info(trial).notices());
-          for (SessionVerb verb : trial.verbs()) {
-            assertHas(
-                Notice.UNTESTED_VERSION,
-                trial.control.plan(verb, trial.mutation(verb, target).build()).notices());
-          }
-          for (SessionVerb verb : trial.lastVerb()) {
-            assertHas(Notice.UNTESTED_VERSION, trial.mutate(verb, target).notices());
-          }
-        });
+        (trial, fixture, spy) ->
+            new UpgradeCases(trial, fixture, spy).assertNewerVersionIsANotice());
   }
 
   @Test
   final void aLaterGenerationOfTheStoreIsAProblemAndIsNotChanged() throws Exception {
     run(
-        (trial, fixture, spy) -> {
-          SessionRef target = fixture.create("target");
-          if (!fixture.upgradeStore()) {
-            return;
-          }
-          List<String> untouched = trial.fingerprints(target);
-          SessionPage page = trial.page(SessionQuery.builder());
-          assertEquals(List.of(), page.sessions(), "rows of the old generation are stale");
-          assertFalse(page.problems().isEmpty(), "the listing has a problem");
-          assertEquals(
-              Reason.STORE_UNREADABLE,
-              assertThrows(SessionControlException.class, () -> trial.control.find(target))
-                  .reason());
-          trial.assertEveryVerbFails(target, Set.of(Reason.STORE_UNREADABLE));
-          assertEquals(untouched, trial.fingerprints(target));
-        });
+        (trial, fixture, spy) ->
+            new UpgradeCases(trial, fixture, spy).assertLaterGenerationIsRefused());
   }
 
   @Test
@@ -264,146 +167,27 @@ public abstract class SafetyContract extends SessionControlContract {
 
   @Test
   final void aResetClearsItsTargetAloneAndOnlyAsPlanned() throws Exception {
-    run(
-        (trial, fixture, spy) -> {
-          if (!resetsById(trial)) {
-            return;
-          }
-          SessionRef neighbour = fixture.create("neighbour");
-          SessionRef target = fixture.create("target");
-          fixture.addTurn(neighbour, "keep this", "kept");
-          fixture.addTurn(target, "forget this", "noted");
-          List<String> untouched = trial.fingerprints(neighbour);
-          SessionMutation.Builder reset = reset(trial, fixture, target);
-          reset.expecting(trial.control.plan(RESET, reset.build()));
-          fixture.addTurn(target, "and this", "noted too");
-          assertStale(trial, RESET, reset.build(), target);
-          assertTrue(
-              fixture.remembers(target, "forget this"), "the model remembers before a reset");
-
-          reset.expecting(trial.control.plan(RESET, reset.build()));
-          assertTrue(trial.control.mutate(RESET, reset.build()).changed());
-          assertFalse(
-              fixture.remembers(target, "forget this"), "the model remembers after a reset");
-          assertEquals(untouched, trial.fingerprints(neighbour), "the neighbour after a reset");
-        });
+    run((trial, fixture, spy) -> new ResetCases(trial, fixture).assertClearsItsTargetAlone());
   }
 
   @Test
   final void aNewConversationCanBeFoundAndDisturbsNoOther() throws Exception {
-    run(
-        (trial, fixture, spy) -> {
-          if (trial.onSurfaces() || !trial.control.supports(spy.id(), NEW)) {
-            return;
-          }
-          SessionRef neighbour = fixture.create("neighbour");
-          List<String> untouched = trial.fingerprints(neighbour);
-          SessionMutationOutcome outcome =
-              trial.control.mutate(
-                  NEW, SessionMutation.builder(spy.id()).title("new é 日本").build());
-          assertNotEquals(neighbour, outcome.ref());
-          assertEquals(
-              Optional.of("new é 日本"),
-              trial.control.find(outcome.ref()).flatMap(SessionRow::title));
-          assertEquals(untouched, trial.fingerprints(neighbour), "the neighbour after new");
-        });
+    run((trial, fixture, spy) -> new NewCases(trial, fixture, spy).assertFoundAndDisturbsNoOther());
   }
 
   @Test
   final void aTranscriptGivesWhatWasSaidNewestFirstOnPagesOfAnySize() throws Exception {
     run(
-        (trial, fixture, spy) -> {
-          SessionRef neighbour = fixture.create("neighbour");
-          SessionRef target = fixture.create("target");
-          if (hasNoDoor(() -> trial.control.transcript(target))) {
-            return;
-          }
-          fixture.addTurn(target, "why \"é\" 日本?\nand this", "because <b>\\");
-          fixture.addTurn(neighbour, "not this", "nor this");
-          fixture.addTurn(target, "thanks", "welcome");
-          List<String> untouched = trial.fingerprints(target);
-
-          List<TranscriptMessage> all = trial.control.transcript(target).messages();
-          assertEquals(
-              List.of(
-                  "ASSISTANT welcome",
-                  "USER thanks",
-                  "ASSISTANT because <b>\\",
-                  "USER why \"é\" 日本?\nand this"),
-              all.stream().limit(4).map(message -> message.role() + " " + message.text()).toList());
-          List<TranscriptMessage> paged = new ArrayList<>();
-          String cursor = null;
-          do {
-            TranscriptPage page = trial.control.transcript(target, cursor, 1);
-            paged.addAll(page.messages());
-            cursor = page.nextCursor().orElse(null);
-          } while (cursor != null && paged.size() <= all.size());
-          assertEquals(all, paged, "pages of one message give the same messages");
-          assertEquals(untouched, trial.fingerprints(target), "after reading");
-        });
+        (trial, fixture, spy) ->
+            new TranscriptCases(trial, fixture).assertNewestFirstOnPagesOfAnySize());
   }
 
   @Test
   final void aResumeCommandCarriesItsHome() throws Exception {
     run(
-        (trial, fixture, spy) -> {
-          SessionRef target = fixture.create("target");
-          if (hasNoDoor(() -> trial.control.resumeCommand(target))) {
-            return;
-          }
-          assertEquals(
-              Reason.NOT_FOUND,
-              assertThrows(
-                      SessionControlException.class,
-                      () -> trial.control.resumeCommand(fixture.unknown()))
-                  .reason());
-          new Resumes(fixture, spy.context(), Files.createTempDirectory(folder(), "home"))
-              .assertCarriesItsHome(target);
-        });
-  }
-
-  private static SessionMutation.Builder planned(Trial trial, SessionVerb verb, SessionRef ref) {
-    SessionMutation.Builder mutation = trial.mutation(verb, ref);
-    return mutation.expecting(trial.control.plan(verb, mutation.build()));
-  }
-
-  private static void assertStale(
-      Trial trial, SessionVerb verb, SessionMutation mutation, SessionRef target) throws Exception {
-    List<String> untouched = trial.fingerprints(target);
-    trial.assertFails(verb, mutation, Effect.NONE, Set.of(Reason.STALE));
-    assertEquals(untouched, trial.fingerprints(target), "after a stale " + verb);
-  }
-
-  private static boolean resetsById(Trial trial) {
-    return !trial.onSurfaces() && trial.control.supports(trial.fixture.unknown().harness(), RESET);
-  }
-
-  private static SessionMutation.Builder reset(Trial trial, SafetyFixture fixture, SessionRef ref)
-      throws Exception {
-    boolean needsConnection =
-        trial.control.doors(ref.harness(), RESET).stream()
-            .allMatch(door -> door.kind() == SessionDoor.Kind.LIVE);
-    return SessionMutation.builder(ref)
-        .connection(needsConnection ? fixture.connection(trial.control, ref) : null);
-  }
-
-  private static HarnessInfo info(Trial trial) {
-    return trial.control.harnesses().get(0);
-  }
-
-  private static void assertHas(String code, List<Notice> notices) {
-    assertTrue(
-        notices.stream().map(Notice::code).anyMatch(code::equals), code + " is among " + notices);
-  }
-
-  private static boolean hasNoDoor(Runnable call) {
-    try {
-      call.run();
-      return false;
-    } catch (SessionControlException e) {
-      assertEquals(Reason.NO_DOOR, e.reason(), e.getMessage());
-      return true;
-    }
+        (trial, fixture, spy) ->
+            new Resumes(fixture, spy.context(), Files.createTempDirectory(folder(), "home"))
+                .assertCarriesItsHome(trial.control));
   }
 
   private void run(Steps steps) throws Exception {

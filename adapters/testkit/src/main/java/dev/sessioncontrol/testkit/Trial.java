@@ -12,6 +12,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
@@ -211,5 +212,26 @@ final class Trial {
             + " (PARTIAL needs a Trace for each part that is left, and UNKNOWN a Receipt.lost.)");
     assertTrue(error.getMessage().length() < LONGEST_MESSAGE, "the message is bounded");
     return error;
+  }
+
+  void assertStale(SessionVerb verb, SessionMutation mutation, SessionRef target) throws Exception {
+    List<String> untouched = fingerprints(target);
+    assertFails(verb, mutation, Effect.NONE, Set.of(Reason.STALE));
+    assertEquals(untouched, fingerprints(target), "after a stale " + verb);
+  }
+
+  static void assertHas(String code, List<Notice> notices) {
+    assertTrue(
+        notices.stream().map(Notice::code).anyMatch(code::equals), code + " is among " + notices);
+  }
+
+  static boolean hasNoDoor(Runnable call) {
+    try {
+      call.run();
+      return false;
+    } catch (SessionControlException e) {
+      assertEquals(Reason.NO_DOOR, e.reason(), e.getMessage());
+      return true;
+    }
   }
 }
