@@ -5,16 +5,23 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.File;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** This checkout's build, or the latest release's, which is only ever run in a JVM of its own. */
+/**
+ * This checkout's build, or the latest release's, which is run in a JVM or a class loader of its
+ * own.
+ */
 enum Build {
   TODAY,
   RELEASED;
 
   static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
+
+  private static final Path TEST_CLASSES = Path.of("target/test-classes").toAbsolutePath();
 
   Path tree() {
     return this == TODAY
@@ -56,9 +63,23 @@ enum Build {
 
   /** Returns the command that runs {@link NativeStoreUser} on this build's library. */
   List<String> nativeStoreUser(Lab lab, String job) {
-    Path testClasses = Path.of("target/test-classes").toAbsolutePath();
+
     return java(
-        lab, "-cp", jar() + File.pathSeparator + testClasses, NativeStoreUser.class.getName(), job);
+        lab,
+        "-cp",
+        jar() + File.pathSeparator + TEST_CLASSES,
+        NativeStoreUser.class.getName(),
+        job);
+  }
+
+  /**
+   * Returns a loader of this build's library and {@link NativeStoreUser}, which shares only the
+   * JDK.
+   */
+  URLClassLoader loader() throws IOException {
+    return new URLClassLoader(
+        new URL[] {jar().toUri().toURL(), TEST_CLASSES.toUri().toURL()},
+        ClassLoader.getPlatformClassLoader());
   }
 
   Lab.Run run(Lab lab, String... arguments) throws IOException, InterruptedException {

@@ -40,6 +40,7 @@ class CodexStrandedIT {
     String line = onlyMove(codex.lab.cli("list", "--harness", "codex", "--state", "all").err());
     Lab.Run failed = codex.lab.cli(verb.wireName(), "codex", thread.id());
     assertThat(failed.exitCode()).isOne();
+    assertThat(failed.err()).contains("The thread is stranded").doesNotContain("Likely causes");
     assertThat(onlyMove(failed.err())).isEqualTo(line).doesNotContain("&&");
 
     mendRepeatAndResume(line, verb, List.of(thread));

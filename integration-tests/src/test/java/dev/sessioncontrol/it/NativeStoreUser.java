@@ -13,10 +13,10 @@ import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessContext;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A program on the default native store. It is run on either build, so it uses released API only.
@@ -43,28 +43,30 @@ final class NativeStoreUser {
       store.save(store.create("Créé", Path.of("")), MESSAGES);
       store.save(NAMED.id(), "Named", MESSAGES);
     } else {
-      holdTheLockUntilInputEnds();
+      AutoCloseable lock = lock(System.getenv(), Duration.ofMinutes(1));
+      System.out.println("holding");
+      System.in.readAllBytes();
+      lock.close();
     }
   }
 
-  /** An attempt holds the store's lock from its first look. */
-  private static void holdTheLockUntilInputEnds() throws IOException {
-    Deadline deadline = Deadline.after(Duration.ofMinutes(1));
+  /** Takes the store's lock, which an attempt holds from its first look until it is closed. */
+  static AutoCloseable lock(Map<String, String> environment, Duration patience) {
+    Deadline deadline = Deadline.after(patience);
     HarnessContext context =
-        HarnessContext.builder(HarnessId.SUPERCODE).environment(System.getenv()).build();
-    try (Harness harness = new NativeStoreAdapter().open(context);
-        Attempt attempt =
-            harness
-                .prepare(
-                    SessionVerb.ARCHIVE,
-                    SessionDoor.of(SessionDoor.Kind.STORE),
-                    SessionMutation.of(NAMED),
-                    Batch.ofMutations(1),
-                    deadline)
-                .orElseThrow()) {
+        HarnessContext.builder(HarnessId.SUPERCODE).environment(environment).build();
+    try (Harness harness = new NativeStoreAdapter().open(context)) {
+      Attempt attempt =
+          harness
+              .prepare(
+                  SessionVerb.ARCHIVE,
+                  SessionDoor.of(SessionDoor.Kind.STORE),
+                  SessionMutation.of(NAMED),
+                  Batch.ofMutations(1),
+                  deadline)
+              .orElseThrow();
       attempt.before(deadline);
-      System.out.println("holding");
-      System.in.readAllBytes();
+      return attempt;
     }
   }
 }

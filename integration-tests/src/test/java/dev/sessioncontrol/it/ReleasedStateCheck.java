@@ -5,18 +5,24 @@ import static dev.sessioncontrol.it.Build.TODAY;
 import static dev.sessioncontrol.it.JsonAssertions.assertHolds;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.host.internal.files.LockTable;
 import dev.sessioncontrol.nativestore.NativeStore;
 import dev.sessioncontrol.supervisor.LaunchClaim;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.Supervisor;
 import java.io.BufferedReader;
+import java.lang.reflect.Method;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,6 +92,37 @@ class ReleasedStateCheck {
     } finally {
       Lab.stop(holding);
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theyDoSoAsTwoClassLoadersOfOneJvmToo(Build holder) throws Exception {
+    Lab lab = withReleasedNativeStore();
+    try (URLClassLoader holding = holder.loader();
+        URLClassLoader waiting = holder.other().loader()) {
+      AutoCloseable held = lock(holding, lab, Duration.ofMinutes(1));
+      try (held) {
+        assertThatThrownBy(() -> lock(waiting, lab, Duration.ofMillis(200)))
+            .cause()
+            .hasMessageContaining("another writer");
+        // Had the one that gave up opened the lock's file, closing it would have dropped the lock.
+        assertThat(
+                LockTable.holders(
+                    lab.home.resolve(".config/supercode/sessions/.session-control/lock")))
+            .contains(Set.of(ProcessHandle.current().pid()));
+      }
+      lock(waiting, lab, Duration.ofMinutes(1)).close();
+    }
+  }
+
+  private static AutoCloseable lock(ClassLoader loader, Lab lab, Duration patience)
+      throws ReflectiveOperationException {
+    Method lock =
+        loader
+            .loadClass(NativeStoreUser.class.getName())
+            .getDeclaredMethod("lock", Map.class, Duration.class);
+    lock.setAccessible(true);
+    return (AutoCloseable) lock.invoke(null, lab.environment, patience);
   }
 
   @Test
