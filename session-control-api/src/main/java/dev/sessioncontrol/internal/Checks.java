@@ -6,8 +6,9 @@ import java.net.URI;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
-/** Argument checks that more than one builder makes. */
+/** The argument checks and the failures that several modules share. */
 public final class Checks {
   private static final Duration LONGEST_TIMEOUT = Duration.ofDays(365);
 
@@ -15,6 +16,16 @@ public final class Checks {
 
   public static SessionControlException badArgument(String message) {
     return SessionControlException.of(Reason.BAD_ARGUMENT, message);
+  }
+
+  public static SessionControlException failure(
+      Reason reason, String message, @Nullable Throwable cause) {
+    return SessionControlException.builder(reason, message).cause(cause).build();
+  }
+
+  /** Returns the failure of a call whose control was closed while it ran. */
+  public static SessionControlException closedMeanwhile() {
+    return SessionControlException.of(Reason.CANCELLED, "The SessionControl was closed.");
   }
 
   public static Duration timeout(Duration timeout) {

@@ -3,7 +3,9 @@ package dev.sessioncontrol.core.internal;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.AdapterFaults;
+import dev.sessioncontrol.internal.Checks;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
@@ -39,8 +41,7 @@ final class Failures {
     try {
       return question.get();
     } catch (RuntimeException | LinkageError e) {
-      System.getLogger("dev.sessioncontrol")
-          .log(System.Logger.Level.DEBUG, "Failed while " + doing, e);
+      Log.debug("Failed while " + doing, e);
       return fallback;
     }
   }
@@ -71,9 +72,7 @@ final class Failures {
       return described;
     }
     Reason reason = Thread.currentThread().isInterrupted() ? Reason.CANCELLED : fallback;
-    return SessionControlException.builder(reason, AdapterFaults.describe(fault))
-        .cause(fault)
-        .build();
+    return Checks.failure(reason, AdapterFaults.describe(fault), fault);
   }
 
   /** Runs a step whose failure must not cost the caller a result that is already established. */
@@ -81,8 +80,7 @@ final class Failures {
     try {
       step.run();
     } catch (RuntimeException | LinkageError e) {
-      System.getLogger("dev.sessioncontrol")
-          .log(System.Logger.Level.WARNING, "Failed while " + doing, e);
+      Log.warn("Failed while " + doing, e);
     }
   }
 }

@@ -6,6 +6,7 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Deadline;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,22 +14,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** Asks several harnesses at once, so that a slow or broken one holds up and hides no other. */
 final class FanOut implements AutoCloseable {
-  private final ExecutorService threads =
-      new ThreadPoolExecutor(
-          0,
-          Integer.MAX_VALUE,
-          10,
-          TimeUnit.SECONDS,
-          new SynchronousQueue<>(),
-          new DaemonThreads("read"));
+  private final ExecutorService threads = DaemonThreads.pool("read");
 
   /** Returns an answer for each harness, in order; for one that fails, what stands in for it. */
   <T> List<T> ask(
@@ -58,7 +49,7 @@ final class FanOut implements AutoCloseable {
       }
       return answers;
     } catch (RejectedExecutionException e) {
-      throw SessionControlException.of(Reason.CANCELLED, "The SessionControl was closed.");
+      throw Checks.closedMeanwhile();
     } finally {
       pending.forEach(future -> future.cancel(true));
     }

@@ -4,15 +4,12 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.WarmPool;
@@ -22,9 +19,9 @@ import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.store.Expiry;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Joins Claude Code's store and its door. */
 public final class ClaudeCodeHarness extends AbstractHarness<ClaudeCodeHome> {
@@ -62,13 +59,9 @@ public final class ClaudeCodeHarness extends AbstractHarness<ClaudeCodeHome> {
   }
 
   @Override
-  protected void listIn(
-      ClaudeCodeHome home,
-      SessionQuery query,
-      @Nullable SortKey after,
-      PageCollector page,
-      Deadline deadline) {
-    new TranscriptListing(page, listed, deadline).fill(home, keys, after, query.limit());
+  protected void listIn(ClaudeCodeHome home, PageRequest request) {
+    new TranscriptListing(request.page(), listed, request.deadline())
+        .fill(home, keys, request.after(), request.query().limit());
   }
 
   @Override

@@ -5,7 +5,6 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
-import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
@@ -14,18 +13,16 @@ import dev.sessioncontrol.internal.Notices;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.util.Locale;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Joins Codex's store and its two doors. */
 public final class CodexHarness extends AbstractHarness<CodexHome> {
@@ -63,13 +60,8 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
   }
 
   @Override
-  protected void listIn(
-      CodexHome home,
-      SessionQuery query,
-      @Nullable SortKey after,
-      PageCollector page,
-      Deadline deadline) {
-    new ThreadListing(home, page, deadline).fill(query.state());
+  protected void listIn(CodexHome home, PageRequest request) {
+    new ThreadListing(home, request.page(), request.deadline()).fill(request.query().state());
   }
 
   @Override

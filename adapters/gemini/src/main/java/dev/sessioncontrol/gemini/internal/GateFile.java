@@ -9,6 +9,7 @@ import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
+import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.ProgramSearch;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
@@ -34,8 +35,6 @@ final class GateFile implements AutoCloseable {
     /** Returns the text that the reader gets. */
     String admit() throws IOException;
   }
-
-  private static final System.Logger LOG = System.getLogger("dev.sessioncontrol");
 
   private final Path pipe;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -104,7 +103,7 @@ final class GateFile implements AutoCloseable {
         awaitThread();
       }
     } catch (IOException e) {
-      LOG.log(System.Logger.Level.DEBUG, "Could not release " + pipe, e);
+      Log.debug("Could not release " + pipe, e);
     }
   }
 
@@ -128,7 +127,7 @@ final class GateFile implements AutoCloseable {
         reader.write(keeper.admit().getBytes(UTF_8));
       }
     } catch (IOException e) {
-      LOG.log(System.Logger.Level.DEBUG, "Could not answer the reader of " + pipe, e);
+      Log.debug("Could not answer the reader of " + pipe, e);
     }
   }
 }

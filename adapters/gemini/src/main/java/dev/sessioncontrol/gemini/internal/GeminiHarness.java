@@ -4,14 +4,11 @@ import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
@@ -19,9 +16,9 @@ import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.store.Expiry;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Joins Gemini CLI's store and its one door. */
 public final class GeminiHarness extends AbstractHarness<GeminiHome> {
@@ -60,13 +57,9 @@ public final class GeminiHarness extends AbstractHarness<GeminiHome> {
   }
 
   @Override
-  protected void listIn(
-      GeminiHome home,
-      SessionQuery query,
-      @Nullable SortKey after,
-      PageCollector page,
-      Deadline deadline) {
-    store(home).list(query.children(), after, page, deadline);
+  protected void listIn(GeminiHome home, PageRequest request) {
+    store(home)
+        .list(request.query().children(), request.after(), request.page(), request.deadline());
   }
 
   @Override

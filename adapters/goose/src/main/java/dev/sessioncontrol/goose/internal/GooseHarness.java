@@ -2,22 +2,19 @@ package dev.sessioncontrol.goose.internal;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.ResumeCommand;
-import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Joins goose's store and its door. */
 public final class GooseHarness extends AbstractHarness<GooseHome> {
@@ -43,13 +40,8 @@ public final class GooseHarness extends AbstractHarness<GooseHome> {
   }
 
   @Override
-  protected void listIn(
-      GooseHome home,
-      SessionQuery query,
-      @Nullable SortKey after,
-      PageCollector page,
-      Deadline deadline) {
-    GooseStore.list(home, page, deadline);
+  protected void listIn(GooseHome home, PageRequest request) {
+    GooseStore.list(home, request.page(), request.deadline());
   }
 
   @Override

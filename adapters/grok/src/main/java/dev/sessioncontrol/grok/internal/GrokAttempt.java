@@ -25,18 +25,11 @@ import org.jspecify.annotations.Nullable;
 /** Observes a session's folder in the home that a door will change. */
 final class GrokAttempt extends AbstractAttempt<GrokHome> {
   private final String id;
-  private final Door door;
   private @Nullable SummaryFile target;
 
   GrokAttempt(Change<GrokHome> change, Door door) {
-    super(change);
+    super(change, door);
     this.id = change.id();
-    this.door = door;
-  }
-
-  @Override
-  protected Door door() {
-    return door;
   }
 
   @Override

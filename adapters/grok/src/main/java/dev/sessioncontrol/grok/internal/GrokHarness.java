@@ -3,7 +3,6 @@ package dev.sessioncontrol.grok.internal;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionDoor;
-import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
@@ -15,9 +14,7 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.Receipt;
-import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.Refs;
@@ -28,9 +25,9 @@ import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.live.AcpDoor;
 import dev.sessioncontrol.support.internal.store.Expiry;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Joins Grok's store and its two doors. */
 public final class GrokHarness extends AbstractHarness<GrokHome> {
@@ -64,13 +61,8 @@ public final class GrokHarness extends AbstractHarness<GrokHome> {
   }
 
   @Override
-  protected void listIn(
-      GrokHome home,
-      SessionQuery query,
-      @Nullable SortKey after,
-      PageCollector page,
-      Deadline deadline) {
-    store.list(home, after, page, deadline);
+  protected void listIn(GrokHome home, PageRequest request) {
+    store.list(home, request.after(), request.page(), request.deadline());
   }
 
   @Override

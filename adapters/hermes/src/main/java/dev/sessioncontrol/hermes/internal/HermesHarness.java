@@ -5,7 +5,6 @@ import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
@@ -13,8 +12,6 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
@@ -22,6 +19,7 @@ import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.store.Expiry;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.util.List;
 import java.util.Optional;
@@ -74,22 +72,19 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
   }
 
   @Override
-  protected void listIn(
-      HermesAddress address,
-      SessionQuery query,
-      @Nullable SortKey after,
-      PageCollector page,
-      Deadline deadline) {
+  protected void listIn(HermesAddress address, PageRequest request) {
     StoreErrors.listEach(
-        address.local().map(home -> home.listed(query.profile())).orElse(List.of()),
-        page,
+        address.local().map(home -> home.listed(request.query().profile())).orElse(List.of()),
+        request.page(),
         home -> {
-          try (DatabaseStore store = DatabaseStore.open(home, deadline)) {
-            store.list(page);
+          try (DatabaseStore store = DatabaseStore.open(home, request.deadline())) {
+            store.list(request.page());
           }
         });
     if (address.isRemote()) {
-      page.problem("Only this machine's conversations are listed, not those behind baseUrl.");
+      request
+          .page()
+          .problem("Only this machine's conversations are listed, not those behind baseUrl.");
     }
   }
 

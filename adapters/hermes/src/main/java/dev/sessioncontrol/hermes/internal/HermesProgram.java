@@ -7,6 +7,7 @@ import dev.sessioncontrol.host.internal.files.ScratchHome;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
@@ -40,11 +41,10 @@ final class HermesProgram extends HarnessProgram {
       Command command = new Command(program, List.of("acp", "--version"), environment, home);
       return read(command, processes().run(command, deadline));
     } catch (IOException e) {
-      throw SessionControlException.builder(
-              Reason.DOOR_FAILED,
-              "No temporary home for Hermes could be used: " + FileErrors.why(e) + ".")
-          .cause(e)
-          .build();
+      throw Checks.failure(
+          Reason.DOOR_FAILED,
+          "No temporary home for Hermes could be used: " + FileErrors.why(e) + ".",
+          e);
     }
   }
 

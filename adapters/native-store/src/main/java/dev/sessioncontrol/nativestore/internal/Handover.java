@@ -3,6 +3,7 @@ package dev.sessioncontrol.nativestore.internal;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
+import dev.sessioncontrol.host.internal.threads.Log;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * leave files and folders that the owner cannot use.
  */
 final class Handover {
-  private static final System.Logger LOG = System.getLogger("dev.sessioncontrol");
 
   private Handover() {}
 
@@ -94,7 +94,7 @@ final class Handover {
     try {
       change.make();
     } catch (FileSystemException e) {
-      LOG.log(System.Logger.Level.DEBUG, "Could not hand over " + e.getFile(), e);
+      Log.debug("Could not hand over " + e.getFile(), e);
     }
   }
 }

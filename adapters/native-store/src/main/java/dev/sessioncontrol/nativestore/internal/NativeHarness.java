@@ -4,7 +4,6 @@ import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Text;
@@ -21,12 +20,12 @@ import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.store.JsonTranscript;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Joins the native store's files and its one door. */
 public final class NativeHarness extends AbstractHarness<NativeHome> {
@@ -73,22 +72,18 @@ public final class NativeHarness extends AbstractHarness<NativeHome> {
    * As in supercode, a conversation is listed if it has a meta. Only those of the page are read.
    */
   @Override
-  protected void listIn(
-      NativeHome home,
-      SessionQuery query,
-      @Nullable SortKey after,
-      PageCollector page,
-      Deadline deadline) {
+  protected void listIn(NativeHome home, PageRequest request) {
     Layout layout = home.layout();
     keys.fill(
-        page,
+        request.page(),
         layout,
-        after,
-        () -> keys(layout, page, deadline),
+        request.after(),
+        () -> keys(layout, request.page(), request.deadline()),
         name -> {
-          deadline.check("listing the native store");
+          request.deadline().check("listing the native store");
           StoreErrors.orReport(
-              () -> offer(listed(layout, name), page), StoreErrors.problemsOf(page));
+              () -> offer(listed(layout, name), request.page()),
+              StoreErrors.problemsOf(request.page()));
         });
   }
 

@@ -33,20 +33,13 @@ import java.util.function.Supplier;
 
 /** Observes a session, and for a delete its descendants, in the store that the door will change. */
 final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
-  private final Door door;
   private final Supplier<PinnedIds> pins;
 
   private final Map<String, StoredSession> family = new LinkedHashMap<>();
 
   OpenCodeAttempt(Change<SessionStore> change, Door door, Supplier<PinnedIds> pins) {
-    super(change);
-    this.door = door;
+    super(change, door);
     this.pins = pins;
-  }
-
-  @Override
-  protected Door door() {
-    return door;
   }
 
   @Override

@@ -6,7 +6,6 @@ import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
-import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.host.internal.process.Program;
@@ -18,8 +17,6 @@ import dev.sessioncontrol.opencodeclient.internal.ServerLogin;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.WarmPool;
@@ -31,6 +28,7 @@ import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.net.URI;
@@ -40,7 +38,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Joins OpenCode's store and its door, for a given server or a private one. */
 public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
@@ -91,14 +88,9 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
   }
 
   @Override
-  protected void listIn(
-      SessionStore store,
-      SessionQuery query,
-      @Nullable SortKey after,
-      PageCollector page,
-      Deadline deadline) {
-    PinnedIds pins = PinnedIds.orUnknown(this::pins, StoreErrors.problemsOf(page));
-    store.list(query, after, pins, page, deadline);
+  protected void listIn(SessionStore store, PageRequest request) {
+    PinnedIds pins = PinnedIds.orUnknown(this::pins, StoreErrors.problemsOf(request.page()));
+    store.list(request.query(), request.after(), pins, request.page(), request.deadline());
   }
 
   @Override

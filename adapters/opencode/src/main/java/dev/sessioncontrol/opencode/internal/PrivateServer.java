@@ -12,6 +12,7 @@ import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.opencodeclient.internal.ServerLogin;
 import dev.sessioncontrol.spi.Deadline;
@@ -168,10 +169,8 @@ final class PrivateServer implements WarmPool.Helper {
       socket.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
       return socket.getLocalPort();
     } catch (IOException e) {
-      throw SessionControlException.builder(
-              Reason.DOOR_FAILED, "There is no free loopback port for `opencode serve`.")
-          .cause(e)
-          .build();
+      throw Checks.failure(
+          Reason.DOOR_FAILED, "There is no free loopback port for `opencode serve`.", e);
     }
   }
 

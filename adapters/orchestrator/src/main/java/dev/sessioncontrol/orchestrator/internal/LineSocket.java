@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.spi.Deadline;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -78,8 +79,7 @@ final class LineSocket implements AutoCloseable {
     try {
       channel.close();
     } catch (IOException e) {
-      System.getLogger("dev.sessioncontrol")
-          .log(System.Logger.Level.DEBUG, "Could not close a socket", e);
+      Log.debug("Could not close a socket", e);
     }
   }
 

@@ -2,21 +2,18 @@ package dev.sessioncontrol.orchestrator.internal;
 
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Joins the orchestrator's store and its two doors. */
 public final class OrchestratorHarness extends AbstractHarness<OrchestratorHome> {
@@ -51,21 +48,16 @@ public final class OrchestratorHarness extends AbstractHarness<OrchestratorHome>
   }
 
   @Override
-  protected void listIn(
-      OrchestratorHome home,
-      SessionQuery query,
-      @Nullable SortKey after,
-      PageCollector page,
-      Deadline deadline) {
+  protected void listIn(OrchestratorHome home, PageRequest request) {
     StoreErrors.listEach(
         home.profiles()
-            .filter(each -> query.profile().map(each.profile()::equals).orElse(true))
+            .filter(each -> request.query().profile().map(each.profile()::equals).orElse(true))
             .toList(),
-        page,
+        request.page(),
         profile -> {
-          Bindings bindings = BindingStore.read(profile, deadline);
-          bindings.all().forEach(binding -> page.offer(binding.row()));
-          bindings.damage().forEach(page::problem);
+          Bindings bindings = BindingStore.read(profile, request.deadline());
+          bindings.all().forEach(binding -> request.page().offer(binding.row()));
+          bindings.damage().forEach(request.page()::problem);
         });
   }
 

@@ -1,23 +1,20 @@
 package dev.sessioncontrol.pi.internal;
 
 import dev.sessioncontrol.ResumeCommand;
-import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Joins pi's store and its one door. */
 public final class PiHarness extends AbstractHarness<PiHome> {
@@ -52,13 +49,8 @@ public final class PiHarness extends AbstractHarness<PiHome> {
   }
 
   @Override
-  protected void listIn(
-      PiHome home,
-      SessionQuery query,
-      @Nullable SortKey after,
-      PageCollector page,
-      Deadline deadline) {
-    store.list(home, after, page, deadline);
+  protected void listIn(PiHome home, PageRequest request) {
+    store.list(home, request.after(), request.page(), request.deadline());
   }
 
   @Override

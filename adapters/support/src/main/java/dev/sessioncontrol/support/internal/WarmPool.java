@@ -1,8 +1,8 @@
 package dev.sessioncontrol.support.internal;
 
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Receipt;
 import java.time.Duration;
 import java.util.HashMap;
@@ -88,7 +88,7 @@ public final class WarmPool<K, H extends WarmPool.Helper> implements AutoCloseab
   /** Returns the key's helper. {@code launch} must return at once, not when the helper is ready. */
   public synchronized Lease lease(K key, Supplier<H> launch) {
     if (timer.isShutdown()) {
-      throw SessionControlException.of(Reason.CANCELLED, "The SessionControl was closed.");
+      throw Checks.closedMeanwhile();
     }
     Slot slot = slots.get(key);
     if (slot != null && !slot.helper.isUsable()) {

@@ -7,6 +7,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.files.FileErrors;
 import dev.sessioncontrol.host.internal.files.HeldLock;
 import dev.sessioncontrol.host.internal.files.StateFiles;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.opencoderuns.Run;
@@ -137,10 +138,9 @@ record StateFolder(Path root) {
   private static SessionControlException unwritable(Path file, IOException cause) {
     return Thread.currentThread().isInterrupted()
         ? SessionControlException.of(Reason.CANCELLED, "Interrupted while writing " + file + ".")
-        : SessionControlException.builder(
-                Reason.STORE_UNREADABLE,
-                "Cannot write " + file + ": " + FileErrors.why(cause) + ".")
-            .cause(cause)
-            .build();
+        : Checks.failure(
+            Reason.STORE_UNREADABLE,
+            "Cannot write " + file + ": " + FileErrors.why(cause) + ".",
+            cause);
   }
 }

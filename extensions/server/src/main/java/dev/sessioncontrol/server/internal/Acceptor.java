@@ -1,6 +1,7 @@
 package dev.sessioncontrol.server.internal;
 
 import dev.sessioncontrol.host.internal.threads.Lobby;
+import dev.sessioncontrol.host.internal.threads.Log;
 import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
@@ -88,7 +89,7 @@ public final class Acceptor {
         take(listener.accept());
       } catch (IOException | OutOfMemoryError e) {
         // Closed, or out of file descriptors, threads or memory for now.
-        Workers.log("Could not accept a connection", e);
+        Log.debug("Could not accept a connection", e);
         LockSupport.parkNanos(listener.isOpen() ? PAUSE.toNanos() : 0);
       }
     }
@@ -115,7 +116,7 @@ public final class Acceptor {
     try {
       transport.serve(peer, admission);
     } catch (IOException | RuntimeException e) {
-      Workers.log("A connection broke", e);
+      Log.debug("A connection broke", e);
     } finally {
       // The place is free by the time that the peer sees the end, so it can call again at once.
       admission.end();

@@ -3,6 +3,7 @@ package dev.sessioncontrol.server.internal;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.MalformedJson;
 import dev.sessioncontrol.json.internal.ValueWriter;
@@ -48,7 +49,7 @@ final class Failure extends Exception {
                 : of(502, -32000, error);
       };
     }
-    Workers.log("A method failed", thrown);
+    Log.debug("A method failed", thrown);
     // Only the type is named: nobody has checked the message for secrets.
     String text =
         thrown instanceof OutOfMemoryError

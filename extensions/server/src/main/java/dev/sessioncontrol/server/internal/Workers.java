@@ -3,6 +3,7 @@ package dev.sessioncontrol.server.internal;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
+import dev.sessioncontrol.host.internal.threads.Log;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -10,7 +11,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -20,8 +20,7 @@ public final class Workers {
   /** A door in the middle of a write has 15 seconds to finish, and reading back has 5. */
   private static final Duration LAST_ANSWERS = Duration.ofSeconds(22);
 
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(new DaemonThreads("server"));
+  private final ExecutorService threads = DaemonThreads.pool("server");
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, new DaemonThreads("server-timer"));
   private final Set<Closeable> channels = ConcurrentHashMap.newKeySet();
@@ -73,12 +72,7 @@ public final class Workers {
     try {
       ending.close();
     } catch (IOException e) {
-      log("Could not end a connection", e);
+      Log.debug("Could not end a connection", e);
     }
-  }
-
-  /** The JDK's default handler prints INFO and above on the console. */
-  static void log(String message, Throwable cause) {
-    System.getLogger("dev.sessioncontrol").log(System.Logger.Level.DEBUG, message, cause);
   }
 }

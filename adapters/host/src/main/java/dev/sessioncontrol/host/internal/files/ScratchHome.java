@@ -2,6 +2,7 @@ package dev.sessioncontrol.host.internal.files;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,8 +58,7 @@ public final class ScratchHome implements AutoCloseable {
     try {
       FileTrees.delete(folder);
     } catch (IOException e) {
-      System.getLogger("dev.sessioncontrol")
-          .log(System.Logger.Level.DEBUG, "Could not remove " + folder, e);
+      Log.debug("Could not remove " + folder, e);
     }
   }
 }

@@ -7,6 +7,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.files.FileErrors;
 import dev.sessioncontrol.host.internal.files.ScratchHome;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
@@ -68,7 +69,7 @@ public final class ChildProcesses implements AutoCloseable {
   private synchronized ChildProcess start(
       Command command, List<String> wrapper, BooleanSupplier mustBeSpared) {
     if (closed) {
-      throw closedMeanwhile();
+      throw Checks.closedMeanwhile();
     }
     running.removeIf(child -> !child.isAlive());
     List<String> words =
@@ -171,7 +172,7 @@ public final class ChildProcesses implements AutoCloseable {
     }
     child.settle();
     if (child.wasStopped()) {
-      throw closedMeanwhile();
+      throw Checks.closedMeanwhile();
     }
     return child.exitCode();
   }
@@ -215,10 +216,8 @@ public final class ChildProcesses implements AutoCloseable {
       }
       return exit.stdout();
     } catch (IOException e) {
-      throw SessionControlException.builder(
-              Reason.DOOR_FAILED, "No temporary folder could be made: " + FileErrors.why(e) + ".")
-          .cause(e)
-          .build();
+      throw Checks.failure(
+          Reason.DOOR_FAILED, "No temporary folder could be made: " + FileErrors.why(e) + ".", e);
     }
   }
 
@@ -236,9 +235,5 @@ public final class ChildProcesses implements AutoCloseable {
       running.clear();
     }
     left.forEach(ChildProcess::stop);
-  }
-
-  private static SessionControlException closedMeanwhile() {
-    return SessionControlException.of(Reason.CANCELLED, "The SessionControl was closed.");
   }
 }

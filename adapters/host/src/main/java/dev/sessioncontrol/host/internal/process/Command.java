@@ -3,7 +3,6 @@ package dev.sessioncontrol.host.internal.process;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.internal.Text;
@@ -81,11 +80,10 @@ public record Command(
     } catch (IOException e) {
       String where = folder == null ? "" : " in " + folder;
       String why = requireNonNullElse(e.getCause(), e).getMessage();
-      throw SessionControlException.builder(
-              Reason.DOOR_FAILED,
-              Text.excerpt("Cannot start " + program.path() + where + ": " + why) + ".")
-          .cause(e)
-          .build();
+      throw Checks.failure(
+          Reason.DOOR_FAILED,
+          Text.excerpt("Cannot start " + program.path() + where + ": " + why) + ".",
+          e);
     } catch (IllegalArgumentException e) {
       // The JDK's message would quote the variable's value.
       throw Checks.badArgument(

@@ -1,7 +1,9 @@
 package dev.sessioncontrol.host.internal.threads;
 
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** Makes named daemon threads that hold on to no class loader or thread-local of the host. */
@@ -10,6 +12,17 @@ public final class DaemonThreads implements ThreadFactory {
 
   public DaemonThreads(String purpose) {
     this.purpose = purpose;
+  }
+
+  /** Returns a pool that starts a thread whenever all are busy, and ends those that stay idle. */
+  public static ExecutorService pool(String purpose) {
+    return new ThreadPoolExecutor(
+        0,
+        Integer.MAX_VALUE,
+        10,
+        TimeUnit.SECONDS,
+        new SynchronousQueue<>(),
+        new DaemonThreads(purpose));
   }
 
   /** Runs a task on a new thread. */

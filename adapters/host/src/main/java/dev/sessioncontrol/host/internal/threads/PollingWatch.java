@@ -208,8 +208,7 @@ public final class PollingWatch implements SessionWatch {
         event.run();
       }
     } catch (RuntimeException e) {
-      System.getLogger("dev.sessioncontrol")
-          .log(System.Logger.Level.WARNING, "A session listener failed", e);
+      Log.warn("A session listener failed", e);
     } finally {
       delivery.unlock();
     }

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.support.internal.harness;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionRow;
@@ -14,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The skeleton of an attempt. An adapter says what to read and which door to open. This takes the
@@ -27,14 +30,24 @@ public abstract class AbstractAttempt<H extends Home> implements Attempt {
   protected final H home;
   protected final SessionVerb verb;
 
+  private final @Nullable Door door;
+
+  /** For an attempt whose door depends on what it observes, and which overrides {@link #door}. */
   protected AbstractAttempt(Change<H> change) {
+    this(change, null);
+  }
+
+  protected AbstractAttempt(Change<H> change, @Nullable Door door) {
+    this.door = door;
     this.change = change;
     this.home = change.home();
     this.verb = change.verb();
   }
 
   /** Returns the door. It is asked for only after {@link #observe}, and may depend on that. */
-  protected abstract Door door();
+  protected Door door() {
+    return requireNonNull(door);
+  }
 
   /** Adds the target, what goes along, what blocks it and who else is at risk. */
   protected abstract void observe(Snapshot.Builder snapshot, Deadline deadline);

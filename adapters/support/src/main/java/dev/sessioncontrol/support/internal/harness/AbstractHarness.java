@@ -20,6 +20,7 @@ import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.WarmPool;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -51,9 +52,7 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
 
   protected abstract Optional<SessionRow> findIn(H home, SessionRef ref, Deadline deadline);
 
-  /** Offers the page the rows of a home that come after a key. */
-  protected abstract void listIn(
-      H home, SessionQuery query, @Nullable SortKey after, PageCollector page, Deadline deadline);
+  protected abstract void listIn(H home, PageRequest request);
 
   /** Binds the change's door to its home. Nothing, or {@code UNSUPPORTED}, declines that door. */
   protected abstract Optional<Attempt> attempt(Change<H> change, Deadline deadline);
@@ -113,7 +112,7 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
   public final SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
     PageCollector page = new PageCollector(context.harness(), query, after);
     locate(StoreAddress.of(context, Optional.empty()))
-        .ifPresent(home -> listIn(home, query, after, page, deadline));
+        .ifPresent(home -> listIn(home, new PageRequest(query, after, page, deadline)));
     return page.toPage();
   }
 

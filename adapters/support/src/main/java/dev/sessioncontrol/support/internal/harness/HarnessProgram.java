@@ -7,6 +7,7 @@ import dev.sessioncontrol.host.internal.files.ScratchHome;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
@@ -106,10 +107,8 @@ public class HarnessProgram implements AutoCloseable {
       }
       return exit.stdout();
     } catch (IOException e) {
-      throw SessionControlException.builder(
-              Reason.DOOR_FAILED, "No temporary folder could be made: " + FileErrors.why(e) + ".")
-          .cause(e)
-          .build();
+      throw Checks.failure(
+          Reason.DOOR_FAILED, "No temporary folder could be made: " + FileErrors.why(e) + ".", e);
     }
   }
 

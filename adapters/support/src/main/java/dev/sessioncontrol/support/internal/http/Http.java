@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
@@ -18,9 +19,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import okhttp3.Call;
 import okhttp3.Interceptor;
@@ -37,14 +35,7 @@ public final class Http implements AutoCloseable {
   private static final long LONGEST_BODY = 64L * 1024 * 1024;
 
   // A thread that is blocked on a socket ignores interrupts, so the caller's only waits.
-  private final ExecutorService threads =
-      new ThreadPoolExecutor(
-          0,
-          Integer.MAX_VALUE,
-          10,
-          TimeUnit.SECONDS,
-          new SynchronousQueue<>(),
-          new DaemonThreads("http"));
+  private final ExecutorService threads = DaemonThreads.pool("http");
   private final HttpClients clients = new HttpClients();
   private final Set<Call> inFlight = ConcurrentHashMap.newKeySet();
   private final Map<Boolean, OkHttpClient> clientsByLoopback = new ConcurrentHashMap<>();
@@ -134,7 +125,7 @@ public final class Http implements AutoCloseable {
 
   private SessionControlException describe(Endpoint endpoint, Throwable cause, boolean sent) {
     if (threads.isShutdown()) {
-      return SessionControlException.of(Reason.CANCELLED, "The SessionControl was closed.");
+      return Checks.closedMeanwhile();
     }
     if (cause instanceof TooLong) {
       return SessionControlException.of(

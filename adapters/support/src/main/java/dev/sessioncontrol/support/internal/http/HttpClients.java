@@ -1,8 +1,8 @@
 package dev.sessioncontrol.support.internal.http;
 
-import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
+import dev.sessioncontrol.host.internal.threads.Log;
+import dev.sessioncontrol.internal.Checks;
 import java.net.Proxy;
 import java.time.Duration;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -25,7 +25,7 @@ public final class HttpClients implements AutoCloseable {
   /** The client has no timeouts of its own: each caller waits under its deadline. */
   public synchronized OkHttpClient.Builder newClient(boolean loopback) {
     if (closed) {
-      throw SessionControlException.of(Reason.CANCELLED, "The SessionControl was closed.");
+      throw Checks.closedMeanwhile();
     }
     OkHttpClient.Builder client =
         new OkHttpClient.Builder()
@@ -39,8 +39,7 @@ public final class HttpClients implements AutoCloseable {
       tasks = tasks == null ? new OwnTasks() : tasks;
       tasks.serve(client);
     } catch (LinkageError e) {
-      System.getLogger("dev.sessioncontrol")
-          .log(System.Logger.Level.DEBUG, "This release of OkHttp keeps its shared threads.", e);
+      Log.debug("This release of OkHttp keeps its shared threads.", e);
     }
     return client;
   }

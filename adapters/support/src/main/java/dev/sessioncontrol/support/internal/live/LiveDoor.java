@@ -5,6 +5,7 @@ import dev.sessioncontrol.SessionConnection;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
@@ -59,14 +60,13 @@ public record LiveDoor(SessionConnection connection, String command) implements 
           Reason.TIMED_OUT,
           "Timed out while waiting for the answer to " + text + ". Connect again.");
     } catch (IOException e) {
-      throw SessionControlException.builder(
-              Reason.UNREACHABLE,
-              "The connection failed during "
-                  + text
-                  + ": "
-                  + Text.excerpt(String.valueOf(e.getMessage())))
-          .cause(e)
-          .build();
+      throw Checks.failure(
+          Reason.UNREACHABLE,
+          "The connection failed during "
+              + text
+              + ": "
+              + Text.excerpt(String.valueOf(e.getMessage())),
+          e);
     }
   }
 }

@@ -47,6 +47,20 @@ public final class JsonLines implements Closeable {
     return new JsonLines(FileChannel.open(path, StandardOpenOption.READ));
   }
 
+  /** What is done with an open file. */
+  public interface Reading<T> {
+    T of(JsonLines lines) throws IOException;
+  }
+
+  /** Opens a file, reads it and closes it. A failure is {@code STORE_UNREADABLE}. */
+  public static <T> T read(Path path, Reading<T> reading) {
+    try (JsonLines lines = open(path)) {
+      return reading.of(lines);
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(path, e);
+    }
+  }
+
   /** Reads what cannot be read backwards, such as a compressed file, through a private copy. */
   public static JsonLines spool(InputStream content) throws IOException {
     FileChannel copy =

@@ -3,6 +3,7 @@ package dev.sessioncontrol.support.internal.store;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.files.FileErrors;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.PageCollector;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,10 +24,7 @@ public final class StoreErrors {
 
   public static SessionControlException unreadable(
       Path path, String why, @Nullable Throwable cause) {
-    return SessionControlException.builder(
-            Reason.STORE_UNREADABLE, "Cannot read " + path + ": " + why + ".")
-        .cause(cause)
-        .build();
+    return Checks.failure(Reason.STORE_UNREADABLE, "Cannot read " + path + ": " + why + ".", cause);
   }
 
   /** Runs a read, and reports it if it meets something unreadable. Any other failure goes on. */
