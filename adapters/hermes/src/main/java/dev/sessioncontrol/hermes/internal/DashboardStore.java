@@ -87,7 +87,7 @@ final class DashboardStore implements SessionStore {
   @Override
   public Activity activity(Segment segment) {
     JsonNode newest = detail(segment.id()).orElseThrow().newestMessage();
-    return Turns.isOpen(segment, newest.path("role").asText(), !newest.path("tool_calls").isEmpty())
+    return segment.isMidTurn(newest.path("role").asText(), !newest.path("tool_calls").isEmpty())
         ? Activity.BUSY
         : Activity.IDLE;
   }

@@ -107,7 +107,7 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
                 segment.id())
             .stream()
             .anyMatch(
-                newest -> Turns.isOpen(segment, newest.requireText("role"), newest.flag("calls")));
+                newest -> segment.isMidTurn(newest.requireText("role"), newest.flag("calls")));
     return midTurn ? Activity.BUSY : Activity.UNKNOWN;
   }
 

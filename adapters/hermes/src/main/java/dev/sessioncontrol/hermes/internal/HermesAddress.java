@@ -1,6 +1,7 @@
 package dev.sessioncontrol.hermes.internal;
 
 import dev.sessioncontrol.Credentials;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.harness.Home;
@@ -23,7 +24,12 @@ record HermesAddress(StoreAddress given, Optional<HermesHome> local) implements 
   }
 
   HermesHome requireLocal() {
-    return local.orElseThrow(() -> given.unknown(HermesHome.VARIABLE));
+    return local.orElseThrow(HermesAddress::noHome);
+  }
+
+  static SessionControlException noHome() {
+    return Checks.badArgument(
+        "Hermes's home is not known. Configure one, or set HERMES_HOME or HOME.");
   }
 
   boolean isRemote() {

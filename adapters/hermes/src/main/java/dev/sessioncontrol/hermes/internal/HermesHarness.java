@@ -59,6 +59,11 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
         .filter(found -> found.local().isPresent() || address.baseUrl().isPresent());
   }
 
+  @Override
+  protected SessionControlException noHome(StoreAddress address) {
+    return HermesAddress.noHome();
+  }
+
   /** The id of an earlier segment finds its conversation, whose row has the newest id. */
   @Override
   protected Optional<SessionRow> findIn(HermesAddress address, SessionRef ref, Deadline deadline) {

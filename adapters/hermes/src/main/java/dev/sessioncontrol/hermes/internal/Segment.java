@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Json;
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,9 @@ record Segment(
     boolean archived,
     @Nullable Boolean pinned) {
 
+  /** A turn that failed looks like one that runs. This is how long Hermes calls a row active. */
+  private static final Duration LONGEST_SILENCE = Duration.ofMinutes(5);
+
   /**
    * What is taken from {@code model_config}, where Hermes notes how a row came about.
    *
@@ -54,6 +58,16 @@ record Segment(
   /** An ACP agent loads a row that has ended, and goes on without clearing that mark. */
   boolean mayBeOpen() {
     return endedAt == null || (source.equals("acp") && !wasCompressed());
+  }
+
+  /**
+   * Returns whether its newest message still waits for the model or for a tool. Hermes keeps no
+   * lock for a turn, but stores the messages as it goes.
+   */
+  boolean isMidTurn(String newestRole, boolean callsTools) {
+    return mayBeOpen()
+        && (newestRole.equals("user") || newestRole.equals("tool") || callsTools)
+        && lastActive.isAfter(Instant.now().minus(LONGEST_SILENCE));
   }
 
   boolean isSubagent() {

@@ -98,9 +98,11 @@ final class OrchestratorAttempt extends AbstractAttempt<OrchestratorHome> {
           .add(ended(Role.BYSTANDER, named, "ended, as the reply says"))
           .warning(
               "The orchestrator ended another binding than the one that was observed: the one that"
-                  + " started on %s at %s."
-                      .formatted(
-                          Text.quoted(named.surface().key()), Text.excerpt(named.startedAt())));
+                  + " started on "
+                  + Text.quoted(named.surface().key())
+                  + " at "
+                  + Text.excerpt(named.startedAt())
+                  + ".");
     }
     door().caveat().ifPresent(snapshot::warning);
   }
