@@ -4,24 +4,21 @@ import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Joins OpenClaw's stores and its doors. */
 public final class OpenClawHarness extends AbstractHarness<Installation> {
@@ -62,15 +59,10 @@ public final class OpenClawHarness extends AbstractHarness<Installation> {
   }
 
   @Override
-  protected void listIn(
-      Installation home,
-      SessionQuery query,
-      @Nullable SortKey after,
-      PageCollector page,
-      Deadline deadline) {
+  protected void listIn(Installation home, PageRequest request) {
     // A profile that cannot be an agent is another harness's.
-    if (query.profile().map(SessionKeys::isAgent).orElse(true)) {
-      home.store().list(query, page, deadline);
+    if (request.query().profile().map(SessionKeys::isAgent).orElse(true)) {
+      home.store().list(request.query(), request.page(), request.deadline());
     }
   }
 

@@ -101,10 +101,13 @@ record StateFolder(Path root) {
 
   <T> T locked(Path lockFile, Deadline deadline, Supplier<T> work) {
     String doing = "waiting for another caller to release " + lockFile;
-    try (HeldLock unused =
-        HeldLock.acquire(
-            root.resolve("threads.lock"), lockFile, StateFiles::createIfAbsent, doing, deadline)) {
-      return work.get();
+    try {
+      HeldLock held =
+          HeldLock.acquire(
+              root.resolve("threads.lock"), lockFile, StateFiles::createIfAbsent, doing, deadline);
+      try (held) {
+        return work.get();
+      }
     } catch (IOException e) {
       throw unwritable(lockFile, e);
     }

@@ -2,25 +2,14 @@ package dev.sessioncontrol.host.internal.process;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.host.internal.files.FileErrors;
-import dev.sessioncontrol.host.internal.files.ScratchHome;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.internal.Text;
-import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.Receipt;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -179,46 +168,6 @@ public final class ChildProcesses implements AutoCloseable {
 
   private static String waitingFor(Command command) {
     return "waiting for " + command.program().word();
-  }
-
-  /** Returns what a program says to {@code --version}, asked as {@link #describe} does. */
-  public Optional<Version> version(
-      HarnessContext context, Program program, List<String> homeVariables, Deadline deadline) {
-    return Version.find(describe(context, program, "--version", homeVariables, deadline));
-  }
-
-  /**
-   * Asks a program about itself, as with {@code --version}. Even that makes some write to their
-   * home, so the named variables are pointed at a scratch folder.
-   */
-  public String describe(
-      HarnessContext context,
-      Program program,
-      String flag,
-      List<String> homeVariables,
-      Deadline deadline) {
-    try (ScratchHome home = ScratchHome.create()) {
-      Path scratch = home.folder();
-      Map<String, String> environment = new HashMap<>(context.environment());
-      homeVariables.forEach(variable -> environment.put(variable, scratch.toString()));
-      Exit exit = run(new Command(program, List.of(flag), environment, scratch), deadline);
-      if (exit.code() != 0) {
-        throw SessionControlException.of(
-            Reason.DOOR_FAILED,
-            "`"
-                + program.word()
-                + " "
-                + flag
-                + "` exited with "
-                + exit.code()
-                + ", so its installation needs mending: "
-                + Text.excerpt(exit.stderr()));
-      }
-      return exit.stdout();
-    } catch (IOException e) {
-      throw Checks.failure(
-          Reason.DOOR_FAILED, "No temporary folder could be made: " + FileErrors.why(e) + ".", e);
-    }
   }
 
   /** Returns the ids of the running children and of their descendants. */

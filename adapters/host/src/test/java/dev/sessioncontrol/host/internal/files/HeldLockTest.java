@@ -27,7 +27,8 @@ class HeldLockTest {
 
   @Test
   void aLockExcludesOnlyThoseOfItsOwnNameAndOnlyWhileHeld() throws IOException {
-    try (HeldLock unused = acquire("one", Duration.ZERO)) {
+    HeldLock held = acquire("one", Duration.ZERO);
+    try (held) {
       assertThatThrownBy(() -> acquire("one", Duration.ofMillis(20)))
           .hasMessageStartingWith("Timed out while waiting");
       acquire("other", Duration.ZERO).close();
@@ -38,7 +39,8 @@ class HeldLockTest {
   @Test
   @EnabledOnOs(OS.LINUX)
   void aThreadThatGaveUpWaitingDoesNotFreeTheLockForOtherProcesses() throws IOException {
-    try (HeldLock unused = acquire("one", Duration.ZERO)) {
+    HeldLock held = acquire("one", Duration.ZERO);
+    try (held) {
       assertThatThrownBy(() -> acquire("one", Duration.ofMillis(20)))
           .hasMessageStartingWith("Timed out");
 
