@@ -177,7 +177,7 @@ class LiveDoorTest {
 
     SessionControlException error =
         resetFails(
-            control, on(SURFACE).timeout(Duration.ofSeconds(2)), Reason.TIMED_OUT, Effect.UNKNOWN);
+            control, on(SURFACE).timeout(Duration.ofSeconds(1)), Reason.TIMED_OUT, Effect.UNKNOWN);
 
     assertThat(Duration.between(start, Instant.now())).isLessThan(Duration.ofSeconds(7));
     assertThat(error.ran()).contains("sessions.reset on loopback|dm|a|| in profile default [live]");
