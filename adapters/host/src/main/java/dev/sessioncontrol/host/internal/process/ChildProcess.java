@@ -2,6 +2,7 @@ package dev.sessioncontrol.host.internal.process;
 
 import static java.util.stream.Collectors.toCollection;
 
+import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.host.internal.threads.Interrupts;
 import dev.sessioncontrol.spi.Deadline;
 import java.io.IOException;
@@ -170,7 +171,8 @@ public final class ChildProcess {
   /**
    * Ends the child whatever it is doing: first by a polite signal, then by a kill.
    *
-   * @param beforeSignal how long it gets to end by itself, as a server does whose input has closed
+   * @param beforeSignal how long it gets to end by itself once its input is closed; with zero the
+   *     input stays open
    * @param beforeKill how long it gets after the polite signal
    */
   public void end(Duration beforeSignal, Duration beforeKill, boolean withDescendants) {
@@ -179,7 +181,11 @@ public final class ChildProcess {
       long most = withDescendants ? Long.MAX_VALUE : 1;
       // Listed first: once the child is gone, its descendants can no longer be told.
       Set<ProcessHandle> family = family().limit(most).collect(toCollection(LinkedHashSet::new));
-      awaitExit(beforeSignal);
+      if (!beforeSignal.isZero()) {
+        // On another thread, since a write to a full pipe holds the stream.
+        DaemonThreads.start("input", this::closeStdin);
+        awaitExit(beforeSignal);
+      }
       family.forEach(ProcessHandle::destroy);
       awaitExit(beforeKill);
       family.addAll(family().limit(most).toList());

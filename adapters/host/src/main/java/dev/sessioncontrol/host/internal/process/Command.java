@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A program with its arguments and its whole environment.
  *
  * @param folder where it runs; null for this process's own working folder
- * @param extendsPath whether the program's own folder is added to its {@code PATH}. A launcher that
- *     starts with {@code env node} usually has its node beside it.
+ * @param extendsPath whether the program's own folder is added to its {@code PATH}
  */
 public record Command(
     Program program,
@@ -101,10 +100,7 @@ public record Command(
             .directory(folder == null ? null : folder.toFile());
     Map<String, String> variables = builder.environment();
     if (extendsPath) {
-      variables.merge(
-          windows ? windowsNameOfPath() : "PATH",
-          String.valueOf(program.path().getParent()),
-          (list, own) -> list.isEmpty() ? own : list + (windows ? ';' : ':') + own);
+      program.addFolderTo(variables, windows ? windowsNameOfPath() : "PATH", windows ? ';' : ':');
     }
     if (windows) {
       // Or else the "node" that a .cmd shim calls would be looked for in the working folder first.

@@ -2,6 +2,7 @@ package dev.sessioncontrol.host.internal.process;
 
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.ProgramSearch;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.nio.file.Path;
@@ -27,6 +28,20 @@ public record Program(Path path, String word) {
     return locate(environment, name, given, name);
   }
 
+  /**
+   * Returns the program that the first word of a user's command names. A path is taken as it is,
+   * and starting it tells what is wrong with it. A bare name is sought on the {@code PATH}.
+   */
+  public static Optional<Program> named(Map<String, String> environment, String word) {
+    ProcessText.check("An argument", word);
+    ProgramSearch search = new ProgramSearch(environment);
+    Optional<Path> path =
+        search.isBareName(word)
+            ? search.find(word)
+            : Optional.of(Checks.path("The program", word).toAbsolutePath());
+    return path.map(found -> new Program(found, word));
+  }
+
   private static Program locate(
       Map<String, String> environment,
       String owner,
@@ -36,6 +51,17 @@ public record Program(Path path, String word) {
     ProgramSearch.Found found =
         new ProgramSearch(environment).locate(owner, given, name, variables);
     return new Program(found.path(), found.word());
+  }
+
+  /**
+   * Adds the program's folder to the end of a search path. A script that starts with {@code env
+   * node} usually has its node beside it.
+   */
+  public void addFolderTo(Map<String, String> variables, String name, char separator) {
+    variables.merge(
+        name,
+        String.valueOf(path.getParent()),
+        (list, own) -> list.isEmpty() ? own : list + separator + own);
   }
 
   /** Starts the command that carries a conversation on, in the folder that its store records. */

@@ -35,6 +35,15 @@ class ProgramTest {
   }
 
   @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void aCommandsFirstWordIsSoughtOnlyIfItIsABareName() {
+    assertThat(Program.named(Map.of("PATH", "/bin"), "sh"))
+        .contains(new Program(Path.of("/bin/sh"), "sh"));
+    assertThat(Program.named(Map.of(), "sh")).isEmpty();
+    assertThat(Program.named(Map.of(), "./absent").orElseThrow().path()).isAbsolute();
+  }
+
+  @Test
   void theCurrentFolderIsNeverSearched() {
     assertThat(
             new ProgramSearch(false, Map.of("PATH", ":.:node_modules/.bin:/usr/bin"))
