@@ -10,6 +10,8 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.host.internal.threads.PollingWatch;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +40,12 @@ class WatchTest {
     return LocalSessionControl.builder().environment(Map.of()).adapters(codex, other).build();
   }
 
-  private class Recorder implements SessionListener {
+  private class Recorder implements SessionListener, PollingWatch.Paced {
+    @Override
+    public PollingWatch.Pace pace() {
+      return new PollingWatch.Pace(Duration.ofMillis(10), Duration.ofMinutes(1));
+    }
+
     @Override
     public void onRows(List<SessionRow> rows) {
       events.add("rows " + rows.stream().map(row -> row.title().orElseThrow()).sorted().toList());

@@ -9,9 +9,11 @@ import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.host.internal.threads.PollingWatch;
 import dev.sessioncontrol.testkit.InMemoryHarness;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -43,10 +45,7 @@ class RemoteWatchTest {
     BlockingQueue<String> events = new LinkedBlockingQueue<>();
     remote.watch(SessionQuery.builder().build(), new Events(events));
 
-    // On a slow machine the first look can end before the host has answered.
-    if (events.take().equals("rows 0")) {
-      assertThat(events.take()).isEqualTo("added first");
-    }
+    assertThat(events.take()).isEqualTo("rows 1");
     harness.setReadable(false);
     assertThat(events.take()).isEqualTo("problems 1");
     harness.setReadable(true);
@@ -55,7 +54,13 @@ class RemoteWatchTest {
         .containsExactlyInAnyOrder("removed first", "problems 0");
   }
 
-  private record Events(BlockingQueue<String> events) implements SessionListener {
+  private record Events(BlockingQueue<String> events)
+      implements SessionListener, PollingWatch.Paced {
+    @Override
+    public PollingWatch.Pace pace() {
+      return new PollingWatch.Pace(Duration.ofMillis(10), Duration.ofMinutes(1));
+    }
+
     @Override
     public void onRows(List<SessionRow> rows) {
       events.add("rows " + rows.size());

@@ -3,8 +3,10 @@ package dev.sessioncontrol.idehost.plugin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionListener;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.host.internal.threads.PollingWatch;
 import dev.sessioncontrol.idehost.Screen;
 import dev.sessioncontrol.nativestore.NativeMessage;
 import dev.sessioncontrol.nativestore.NativeStore;
@@ -13,6 +15,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -95,6 +98,17 @@ class SessionsPanelTest {
     screen.awaitText("problems", "opencode.db");
   }
 
+  /** Returns the listener with a pace at which no test waits for the next second. */
+  private static Object quick(Object listener) {
+    return Proxy.newProxyInstance(
+        SessionsPanelTest.class.getClassLoader(),
+        new Class<?>[] {SessionListener.class, PollingWatch.Paced.class},
+        (proxy, method, arguments) ->
+            method.getDeclaringClass() == PollingWatch.Paced.class
+                ? new PollingWatch.Pace(Duration.ofMillis(50), Duration.ofMinutes(1))
+                : method.invoke(listener, arguments));
+  }
+
   private SessionControl spy() {
     return (SessionControl)
         Proxy.newProxyInstance(
@@ -103,6 +117,9 @@ class SessionsPanelTest {
             (proxy, method, arguments) -> {
               if (EventQueue.isDispatchThread()) {
                 calledOnEventThread.add(method.getName());
+              }
+              if (method.getName().equals("watch")) {
+                arguments[1] = quick(arguments[1]);
               }
               try {
                 return method.invoke(control, arguments);

@@ -39,14 +39,26 @@ import org.jspecify.annotations.Nullable;
  * that holds for every store, a remote one included, whoever made it.
  */
 public final class PollingWatch implements SessionWatch {
-  private static final Duration INTERVAL = Duration.ofSeconds(1);
+  /**
+   * How fast a watch goes.
+   *
+   * @param interval from the start of one round to the start of the next
+   * @param patience how long a round waits for a harness. A slower one is taken up by a later
+   *     round. The first round waits an interval longer.
+   */
+  public record Pace(Duration interval, Duration patience) {}
 
-  /** How long a round waits for a harness. A slower one is taken up by a later round. */
-  private static final Duration PATIENCE = Duration.ofMillis(500);
+  /** A listener that sets the pace of its watch, so that a test need not wait out real seconds. */
+  public interface Paced {
+    Pace pace();
+  }
+
+  private static final Pace USUAL_PACE = new Pace(Duration.ofSeconds(1), Duration.ofMillis(500));
 
   private final List<Source> sources;
   private final SessionQuery query;
   private final SessionListener listener;
+  private final Pace pace;
   private final ExecutorService threads;
   private final Duration timeout;
   private final Consumer<SessionWatch> onClose;
@@ -83,6 +95,7 @@ public final class PollingWatch implements SessionWatch {
     this.sources = listings.entrySet().stream().map(Source::new).toList();
     this.query = query;
     this.listener = requireNonNull(listener, "listener");
+    this.pace = listener instanceof Paced paced ? paced.pace() : USUAL_PACE;
     this.threads = threads;
     this.timeout = timeout;
     this.onClose = onClose;
@@ -110,8 +123,9 @@ public final class PollingWatch implements SessionWatch {
       Map<SessionRef, SessionRow> shown = null;
       List<SessionProblem> reported = List.of();
       while (!closed) {
-        Deadline nextRound = Deadline.after(INTERVAL);
-        Map<SessionRef, SessionRow> rows = look(shown == null ? INTERVAL.plus(PATIENCE) : PATIENCE);
+        Deadline nextRound = Deadline.after(pace.interval());
+        Map<SessionRef, SessionRow> rows =
+            look(shown == null ? pace.interval().plus(pace.patience()) : pace.patience());
         if (shown == null) {
           deliver(() -> listener.onRows(List.copyOf(rows.values())));
         } else {
