@@ -1,6 +1,7 @@
 package dev.sessioncontrol.cli;
 
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.host.internal.files.UserFolders;
 import dev.sessioncontrol.remote.Catalog;
 import dev.sessioncontrol.remote.HostsFile;
 import dev.sessioncontrol.remote.RemoteSessionControl;
@@ -54,16 +55,13 @@ final class Hosts {
     return builder.build();
   }
 
+  /** A relative HOME does not count: the hosts' commands would come from the working folder. */
   private Path configFolder() {
-    return folder("XDG_CONFIG_HOME")
-        .or(
-            () ->
-                folder("HOME").or(() -> folder("USERPROFILE")).map(home -> home.resolve(".config")))
+    UserFolders folders = new UserFolders(environment);
+    Optional<Path> home = folders.absolute("HOME").or(() -> folders.absolute("USERPROFILE"));
+    return folders
+        .absolute("XDG_CONFIG_HOME")
+        .or(() -> home.map(folder -> folder.resolve(".config")))
         .orElseThrow(() -> Cli.invalid("HOME is not set. Name the hosts file with --hosts-file."));
-  }
-
-  /** A relative one would take the hosts, and their commands, from the working folder. */
-  private Optional<Path> folder(String variable) {
-    return Optional.ofNullable(environment.get(variable)).map(Path::of).filter(Path::isAbsolute);
   }
 }

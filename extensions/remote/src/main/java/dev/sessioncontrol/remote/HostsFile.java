@@ -6,11 +6,11 @@ import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.ProgramSearch;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;
-import dev.sessioncontrol.remote.internal.Command;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -158,7 +158,7 @@ public final class HostsFile {
 
   private List<String> command(JsonObject entry, String key) {
     List<String> words = new ArrayList<>(entry.texts(key));
-    if (!words.isEmpty() && Command.isPath(words.get(0))) {
+    if (!words.isEmpty() && !new ProgramSearch(environment).isBareName(words.get(0))) {
       words.set(0, path(words.get(0)).toString());
     }
     return words;

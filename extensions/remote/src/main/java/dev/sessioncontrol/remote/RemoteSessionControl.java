@@ -8,7 +8,6 @@ import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.remote.internal.Client;
-import dev.sessioncontrol.remote.internal.Command;
 import dev.sessioncontrol.remote.internal.CommandLink;
 import dev.sessioncontrol.remote.internal.HttpLink;
 import dev.sessioncontrol.remote.internal.Link;
@@ -79,8 +78,9 @@ public final class RemoteSessionControl {
     if (command.isEmpty() || command.get(0).isBlank()) {
       throw Checks.badArgument("command must start with a program.");
     }
-    Command copy = new Command(List.copyOf(command), Map.copyOf(environment));
-    return new Builder(command.get(0), threads -> new CommandLink(copy, threads));
+    List<String> words = List.copyOf(command);
+    Map<String, String> variables = Map.copyOf(environment);
+    return new Builder(words.get(0), threads -> new CommandLink(words, variables, threads));
   }
 
   /** Builds a control. Nothing is contacted until its first call. */

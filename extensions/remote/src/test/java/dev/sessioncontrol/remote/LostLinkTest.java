@@ -11,6 +11,7 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.host.internal.process.RunningProcess;
 import dev.sessioncontrol.server.HttpBinding;
 import dev.sessioncontrol.server.SessionServer;
 import dev.sessioncontrol.spi.Deadline;
@@ -25,6 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** With no sound answer, a mutation's effect is none if it never left and unknown if it did. */
@@ -90,6 +93,23 @@ class LostLinkTest {
     assertThat(delete(shell("sleep 60").timeout(Duration.ofMillis(200))))
         .startsWith("TIMED_OUT NONE");
     assertThat(delete(shell("yes"))).startsWith("DOOR_FAILED NONE");
+  }
+
+  @Test
+  void aCommandThatCannotStartIsNamedWithoutItsArgumentsOrVariables() {
+    List<String> words = List.of(folder.resolve("absent").toString(), "made-up-secret");
+
+    assertThat(delete(RemoteSessionControl.overCommand(words, Map.of("KEY", "made-up-secret"))))
+        .startsWith("UNREACHABLE NONE")
+        .contains(words.get(0))
+        .doesNotContain("made-up-secret");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aCommandRunsInOurProcessGroupWithItsPathAsGiven() {
+    assertThat(delete(shell("echo $PATH $(cut -d' ' -f5 /proc/$$/stat) >&2")))
+        .endsWith(": /usr/bin:/bin " + RunningProcess.current().group().orElseThrow() + ".");
   }
 
   @Test

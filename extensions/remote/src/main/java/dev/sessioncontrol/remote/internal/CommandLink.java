@@ -1,19 +1,27 @@
 package dev.sessioncontrol.remote.internal;
 
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.process.ChildProcess;
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.Program;
+import dev.sessioncontrol.internal.Text;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 
 /** JSON-RPC on a command's stdio. All calls share one run of it, until that run is lost. */
 public final class CommandLink implements Link {
-  private final Command command;
+  private final List<String> words;
+  private final Map<String, String> environment;
   private final ExecutorService threads;
   private final Deque<CommandRun> runs = new ArrayDeque<>();
   private boolean closed;
 
-  public CommandLink(Command command, ExecutorService threads) {
-    this.command = command;
+  public CommandLink(List<String> words, Map<String, String> environment, ExecutorService threads) {
+    this.words = words;
+    this.environment = environment;
     this.threads = threads;
   }
 
@@ -46,8 +54,24 @@ public final class CommandLink implements Link {
     }
     runs.removeIf(CommandRun::isGone);
     if (runs.isEmpty() || !runs.getLast().isUsable()) {
-      runs.add(new CommandRun(new Child(command.start(), threads), threads));
+      runs.add(new CommandRun(startCommand(), threads));
     }
     return runs.getLast();
+  }
+
+  /** Starts it in our process group, so that ssh can ask for a password at the terminal. */
+  private ChildProcess startCommand() throws LinkFailure {
+    String name = words.get(0);
+    try {
+      Program program =
+          Program.named(environment, name)
+              .orElseThrow(
+                  () -> LinkFailure.unreachable(Text.quoted(name) + " is not on the PATH"));
+      return ChildProcess.startInOurGroup(
+          new Command(program, words.subList(1, words.size()), environment, null)
+              .withPathAsGiven());
+    } catch (SessionControlException e) {
+      throw LinkFailure.unreachable(e.getMessage());
+    }
   }
 }

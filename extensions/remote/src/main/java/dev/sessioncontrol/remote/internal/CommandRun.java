@@ -2,11 +2,13 @@ package dev.sessioncontrol.remote.internal;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.host.internal.files.Frames;
+import dev.sessioncontrol.host.internal.process.ChildProcess;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,11 +25,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class CommandRun {
   private static final long GREETING = 0;
+  private static final Duration GRACE = Duration.ofSeconds(1);
+
+  /** How many characters from the end of its standard error go into a message. */
+  private static final int LAST_WORDS = 250;
 
   /** How much a login script may print before the server starts. */
   private static final int MOST_NOISE = 64 * 1024;
 
-  private final Child child;
+  private final ChildProcess child;
   private final ExecutorService threads;
   private final AtomicLong ids = new AtomicLong(GREETING);
 
@@ -39,7 +45,13 @@ final class CommandRun {
   private final AtomicReference<@Nullable LinkFailure> ending = new AtomicReference<>();
   private volatile boolean greeted;
 
-  CommandRun(Child child, ExecutorService threads) {
+  /**
+   * Set if the run ends with a change unanswered. A descendant may then be a harness in the middle
+   * of a write, which only the server can tell, so the server gets time to wait for it.
+   */
+  private volatile boolean sparesDescendants;
+
+  CommandRun(ChildProcess child, ExecutorService threads) {
     this.child = child;
     this.threads = threads;
     threads.execute(this::listen);
@@ -67,7 +79,7 @@ final class CommandRun {
       throw ended;
     }
     if (exchange.maySend()) {
-      child.write(exchange.rpcFrame(id));
+      write(exchange.rpcFrame(id));
     } else {
       unanswered.remove(id);
     }
@@ -78,13 +90,16 @@ final class CommandRun {
     if (ending.compareAndSet(null, why)) {
       greetedOrEnded.countDown();
       unanswered.values().forEach(exchange -> exchange.fail(why));
-      if (unanswered.values().stream()
-          .anyMatch(exchange -> exchange.isChange && exchange.wasSent())) {
-        child.spareDescendants();
-      }
+      sparesDescendants =
+          unanswered.values().stream()
+              .anyMatch(exchange -> exchange.isChange && exchange.wasSent());
       threads.execute(
           () -> {
-            child.stop(greeted);
+            // A server that has greeted ends by itself at the end of its input.
+            child.end(
+                greeted ? GRACE : Duration.ZERO,
+                sparesDescendants ? Client.READING_BACK : GRACE,
+                !sparesDescendants);
             gone.countDown();
           });
     }
@@ -94,8 +109,15 @@ final class CommandRun {
     try {
       gone.await();
     } catch (InterruptedException e) {
-      child.kill();
+      child.end(Duration.ZERO, Duration.ZERO, !sparesDescendants);
       Thread.currentThread().interrupt();
+    }
+  }
+
+  /** A failure is not reported here: the reader finds the output ended, and can say why. */
+  private synchronized void write(byte[] frame) {
+    if (!child.write(frame)) {
+      child.closeStdin();
     }
   }
 
@@ -112,7 +134,7 @@ final class CommandRun {
   }
 
   private void listen() {
-    Frames frames = new Frames(child.output());
+    Frames frames = new Frames(child.stdout());
     try {
       greet(frames);
       while (true) {
@@ -134,7 +156,7 @@ final class CommandRun {
   }
 
   private void greet(Frames frames) throws LinkFailure {
-    child.write(
+    write(
         new Exchange("harness.v1.capabilities", new JsonMap(), MOST_NOISE, false)
             .rpcFrame(GREETING));
     int noise = 0;
@@ -179,8 +201,16 @@ final class CommandRun {
     } catch (IOException e) {
       // As good as the end of its output.
     }
-    String lastWords = child.lastWords();
-    throw greeted ? LinkFailure.lost(lastWords) : LinkFailure.unreachable(lastWords);
+    throw greeted ? LinkFailure.lost(lastWords()) : LinkFailure.unreachable(lastWords());
+  }
+
+  /** Says how the process ended, once its output has. */
+  private String lastWords() {
+    String how =
+        child.awaitExit(GRACE) ? "its command exited with " + child.exitCode() : "its output ended";
+    String errors = child.stderr().finalText();
+    String last = errors.substring(Math.max(0, errors.length() - LAST_WORDS));
+    return last.isBlank() ? how : how + ": " + last;
   }
 
   private int answerLimit() {

@@ -2,6 +2,7 @@ package dev.sessioncontrol.server.internal;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.sessioncontrol.host.internal.files.StateFiles;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.StandardProtocolFamily;
@@ -35,12 +36,7 @@ public final class SocketFile {
     if (!path.getFileSystem().supportedFileAttributeViews().contains("unix")) {
       throw new IOException("A socket cannot be kept to its owner on this system. Use stdio.");
     }
-    Path folder = path.toAbsolutePath().getParent();
-    if (folder != null && !Files.isDirectory(folder)) {
-      Files.createDirectories(
-          folder,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-    }
+    StateFiles.createFolderOf(path);
     if (Files.exists(path, NOFOLLOW_LINKS)) {
       removeIfDead(path);
     }
