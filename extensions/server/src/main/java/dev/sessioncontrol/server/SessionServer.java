@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.threads.Lobby;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.server.internal.Acceptor;
@@ -61,7 +62,7 @@ public final class SessionServer implements AutoCloseable {
   private boolean closed;
 
   private SessionServer(Builder builder) {
-    this.limits = new Limits(builder.maxConnections, builder.transferTimeout);
+    this.limits = new Limits(builder.maxConnections, builder.transferTimeout, builder.lobbyGrace);
     this.memory = new Memory(Runtime.getRuntime().maxMemory(), limits);
     this.connections = new Connections(builder.control, workers);
     Calls calls = new Calls();
@@ -169,6 +170,7 @@ public final class SessionServer implements AutoCloseable {
     private final List<ServerMethod> methods = new ArrayList<>();
     private int maxConnections = 64;
     private Duration transferTimeout = Duration.ofSeconds(30);
+    private Duration lobbyGrace = Lobby.USUAL_GRACE;
 
     private Builder(SessionControl control) {
       this.control = requireNonNull(control, "control");
@@ -197,6 +199,12 @@ public final class SessionServer implements AutoCloseable {
      */
     public Builder transferTimeout(Duration transferTimeout) {
       this.transferTimeout = Checks.timeout(transferTimeout);
+      return this;
+    }
+
+    /** Sets how long a silent connection keeps its place in a full lobby. Tests shorten it. */
+    Builder lobbyGrace(Duration lobbyGrace) {
+      this.lobbyGrace = lobbyGrace;
       return this;
     }
 

@@ -283,7 +283,10 @@ class GuardsTest {
 
   @Test
   void silentConnectionsKeepNobodyOut() throws IOException {
-    SessionServer server = server(builder -> builder.transferTimeout(Duration.ofMinutes(10)));
+    SessionServer server =
+        server(
+            builder ->
+                builder.transferTimeout(Duration.ofMinutes(10)).lobbyGrace(Duration.ofMillis(100)));
     SocketAddress http = Wire.listenOnHttp(server);
     SocketAddress socket = Wire.listenOnSocket(server, folder.resolve("s"));
     List<SocketChannel> silent = new ArrayList<>();

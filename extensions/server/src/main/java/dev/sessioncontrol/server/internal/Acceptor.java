@@ -57,7 +57,7 @@ public final class Acceptor {
   private final Workers workers;
   private final Limits limits;
   private final Memory memory;
-  private final Lobby<Peer> lobby = new Lobby<>(Peer::turnAway);
+  private final Lobby<Peer> lobby;
   private final Semaphore places;
   private final Semaphore leaving = new Semaphore(LINGERING);
 
@@ -72,6 +72,7 @@ public final class Acceptor {
     this.workers = workers;
     this.limits = limits;
     this.memory = memory;
+    this.lobby = new Lobby<>(limits.lobbyGrace(), Peer::turnAway);
     this.places = new Semaphore(limits.maxConnections());
   }
 

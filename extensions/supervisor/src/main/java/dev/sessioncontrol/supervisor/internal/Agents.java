@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The harnesses that run in a terminal, and how their processes look. */
+/** Maps the harnesses that run in a terminal to their programs, and recognises their processes. */
 final class Agents {
   private static final Map<String, HarnessId> BY_PROGRAM =
       Map.of(

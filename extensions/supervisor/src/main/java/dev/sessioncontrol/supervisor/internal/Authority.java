@@ -6,8 +6,8 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.supervisor.LaunchClaim;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.internal.LaunchTable.Launch;
+import dev.sessioncontrol.support.internal.Digests;
 import java.nio.file.Files;
-import java.security.SecureRandom;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -16,27 +16,15 @@ import java.util.regex.Pattern;
 /**
  * Grants, checks and retires launches.
  *
- * <p>A launch stands only while its lease, an empty file, exists. The lease is made once, with the
- * launch, so whoever removes it has retired the launch for good: with no lock to wait for, and
- * whatever a hook writes to the registry at the same time.
+ * <p>A launch is valid only while its lease, an empty file, exists. The lease is made with the
+ * launch and never again, so removing it retires the launch at once and for ever. That needs no
+ * lock, and a hook that writes to the registry at the same time cannot undo it.
  */
-final class Authority {
+record Authority(StateFolder folder, Database database, Tmux tmux, Processes processes) {
   private static final Pattern PANE_KEY = Pattern.compile("[A-Za-z0-9_.:-]{1,200}");
-  // Two JVMs work out a start time from the boot time, which moves with the clock.
+  // Two JVMs may differ on a process's start: each counts from the boot time, which moves with the
+  // clock.
   private static final long START_SLACK_SECONDS = 5;
-
-  private final StateFolder folder;
-  private final Database database;
-  private final Tmux tmux;
-  private final Processes processes;
-  private final SecureRandom random = new SecureRandom();
-
-  Authority(StateFolder folder, Database database, Tmux tmux, Processes processes) {
-    this.folder = folder;
-    this.database = database;
-    this.tmux = tmux;
-    this.processes = processes;
-  }
 
   static String checkedPaneKey(String paneKey) {
     if (!PANE_KEY.matcher(paneKey).matches()) {
@@ -49,8 +37,8 @@ final class Authority {
 
   /** Records a launch, and returns its variables, which are the only copy of its token. */
   Map<String, String> grant(Transaction store, UUID id, String paneKey) {
-    String token = Tokens.create(random);
-    store.launches().add(id, Tokens.hash(token), paneKey);
+    String token = Tokens.create();
+    store.launches().add(id, Digests.sha256(token), paneKey);
     folder.createEmpty(folder.lease(id));
     return Map.of(
         Variables.TERMINAL,
@@ -79,16 +67,16 @@ final class Authority {
   }
 
   /**
-   * Returns the launch that a token belongs to, if it stands. One that is seen to have ended is
-   * retired.
+   * Returns the launch that a token belongs to, if it is still valid. One that is seen to have
+   * ended is retired.
    */
-  Optional<Launch> standing(String token) {
-    String hash = Tokens.hash(token);
-    return database.get(store -> store.launches().withHash(hash)).filter(this::stands);
+  Optional<Launch> validLaunch(String token) {
+    String hash = Digests.sha256(token);
+    return database.get(store -> store.launches().withHash(hash)).filter(this::isValid);
   }
 
   Optional<SupervisedSession> verify(LaunchClaim claim) {
-    return standing(claim.token())
+    return validLaunch(claim.token())
         .filter(Launch::attested)
         .filter(launch -> launch.id().toString().equals(claim.terminal()))
         .filter(launch -> launch.paneKeys().contains(claim.paneKey()))
@@ -101,7 +89,7 @@ final class Authority {
     store.launches().setReader(id, pid, processes.startOf(pid).orElse(0L));
   }
 
-  private boolean stands(Launch launch) {
+  private boolean isValid(Launch launch) {
     PaneRef pane = launch.registered().pane();
     boolean ended = !isLeased(launch.id());
     if (!ended && pane != null) {
@@ -111,12 +99,12 @@ final class Authority {
                 || tmux.panes(pane.socket()).stream()
                     .noneMatch(listed -> listed.ref().equals(pane) && !listed.dead());
       } catch (SessionControlException e) {
-        // What cannot be seen is refused, and not retired.
+        // The pane may still be there, so the claim is refused but the launch is not retired.
         Failures.log("looking for a launch's pane", e);
         return false;
       }
     }
-    // The lease is looked at last, so that a mark that came while tmux was asked counts.
+    // The lease is checked again: the watcher may have removed it while tmux was being asked.
     if (ended || !isLeased(launch.id())) {
       retire(launch.id());
       return false;
@@ -124,6 +112,7 @@ final class Authority {
     return pane != null || isRead(launch);
   }
 
+  /** Returns whether the host still reads the terminal, and so would notice the agent's end. */
   private boolean isRead(Launch launch) {
     return processes
         .startOf(launch.readerPid())

@@ -1,24 +1,24 @@
 package dev.sessioncontrol.supervisor.internal;
 
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.threads.Interrupts;
 
-/** Tidies up, where a failure must not hide the result or the error that the caller is owed. */
+/**
+ * Runs steps of tidying up. Their failures are only logged, so as not to hide a call's own result.
+ */
 final class Cleanup {
   private Cleanup() {}
 
-  /** Runs a step even on an interrupted thread, and returns whether it worked. */
-  static boolean attempt(String doing, Runnable step) {
-    boolean interrupted = Thread.interrupted();
+  /** Runs a step, even on an interrupted thread. */
+  static void attempt(String doing, Runnable step) {
     try {
-      step.run();
-      return true;
+      Interrupts.putAside(
+          () -> {
+            step.run();
+            return true;
+          });
     } catch (SessionControlException e) {
       Failures.log(doing, e);
-      return false;
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
     }
   }
 }

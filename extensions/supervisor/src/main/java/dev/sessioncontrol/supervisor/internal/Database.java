@@ -14,8 +14,8 @@ import java.util.function.Function;
 import org.sqlite.SQLiteConfig;
 
 /**
- * The registry's SQLite file. Each transaction has its own connection and the write lock, so
- * processes share the file, and one that is killed leaves all of its change or none.
+ * Runs transactions on the registry's SQLite file. Each has its own connection and takes the write
+ * lock, so processes can share the file, and one that is killed leaves all of its change or none.
  */
 final class Database {
   private static final int FORMAT = 1;
@@ -74,6 +74,11 @@ final class Database {
           work.accept(transaction);
           return true;
         });
+  }
+
+  /** Returns every session, oldest first. */
+  List<Registered> sessions() {
+    return get(store -> store.sessions().all());
   }
 
   void close() {

@@ -2,6 +2,7 @@ package dev.sessioncontrol.supervisor.internal;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sessioncontrol.host.internal.threads.Lobby;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.supervisor.DiscoveryOutcome;
@@ -26,7 +27,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the supervisor's parts together, and keeps the registry's own bookkeeping. */
+/**
+ * Hands each call to the part that does it. Plain reads and edits of the registry are done here.
+ */
 public final class DefaultSupervisor implements Supervisor {
   private static final long LARGEST_PID = 0xFFFF_FFFFL;
   private static final int LONGEST_SUMMARY = 65_536;
@@ -36,6 +39,7 @@ public final class DefaultSupervisor implements Supervisor {
   private final StateFolder folder;
   private final Tmux tmux;
   private final Processes processes;
+  private final Duration lobbyGrace;
   private final Database database;
   private final Panes panes;
   private final Authority authority;
@@ -45,10 +49,12 @@ public final class DefaultSupervisor implements Supervisor {
   private @Nullable HookListener listener;
   private volatile boolean closed;
 
-  DefaultSupervisor(Settings settings, Tmux tmux, Processes processes, Duration settling) {
+  DefaultSupervisor(
+      Settings settings, Tmux tmux, Processes processes, Duration settling, Duration lobbyGrace) {
     this.settings = settings;
     this.tmux = tmux;
     this.processes = processes;
+    this.lobbyGrace = lobbyGrace;
     folder = new StateFolder(settings.stateFolder());
     database = new Database(folder, settings.timeout());
     panes = new Panes(database, tmux, processes, settings.timeout(), settling);
@@ -60,18 +66,18 @@ public final class DefaultSupervisor implements Supervisor {
 
   public static Supervisor of(Settings settings) {
     Tmux tmux = new RealTmux(settings, new StateFolder(settings.stateFolder()));
-    return new DefaultSupervisor(settings, tmux, new RealProcesses(), Duration.ofMillis(500));
+    return new DefaultSupervisor(
+        settings, tmux, new RealProcesses(), Duration.ofMillis(500), Lobby.USUAL_GRACE);
   }
 
   @Override
   public List<SupervisedSession> list() {
     checkOpen();
-    return database.get(store -> store.sessions().all()).stream().map(Registered::session).toList();
+    return database.sessions().stream().map(Registered::session).toList();
   }
 
   @Override
   public List<SupervisedSession> list(Path project) {
-    checkOpen();
     Optional<String> wanted = Optional.of(Launcher.real(project).toString());
     return list().stream().filter(session -> session.projectPath().equals(wanted)).toList();
   }
@@ -84,7 +90,6 @@ public final class DefaultSupervisor implements Supervisor {
 
   @Override
   public SupervisedSession resolve(String idOrName) {
-    checkOpen();
     Optional<UUID> id = Names.id(idOrName);
     if (id.isPresent()) {
       return get(id.get());
@@ -207,7 +212,7 @@ public final class DefaultSupervisor implements Supervisor {
   public synchronized URI listen() {
     checkOpen();
     if (listener == null) {
-      // A registry that cannot be used is told now, and not to each agent later.
+      // Opens the registry, so that a broken one fails this call and not each report later.
       database.run(store -> {});
       folder
           .listeners()
@@ -217,7 +222,7 @@ public final class DefaultSupervisor implements Supervisor {
                   folder.remove(file);
                 }
               });
-      HookListener opened = new HookListener(folder, authority, hooks, processes);
+      HookListener opened = new HookListener(folder, authority, hooks, processes, lobbyGrace);
       try {
         opened.start();
       } catch (RuntimeException e) {

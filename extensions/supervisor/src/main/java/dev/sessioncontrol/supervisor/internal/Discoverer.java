@@ -21,7 +21,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Adopts agents that something else started. */
+/** Finds running agents that the supervisor did not launch, and adds them to the registry. */
 record Discoverer(Settings settings, Database database, Tmux tmux, Processes processes) {
   private static final List<String> TEMPORARY = List.of("/tmp", "/var/tmp", "/var/folders");
 
@@ -76,13 +76,13 @@ record Discoverer(Settings settings, Database database, Tmux tmux, Processes pro
   }
 
   /**
-   * Returns the processes whose agents are not outside: panes, and this one, whose agents are its
-   * helpers.
+   * Returns the processes below which an agent is not adopted as one outside tmux: each pane's, and
+   * this one, which starts harnesses for its own work.
    */
   private Set<Long> owners(List<Pane> panes) {
     Set<Long> owners = new HashSet<>(Set.of(processes.ownPid()));
     panes.forEach(pane -> owners.add(pane.ref().pid()));
-    for (Registered entry : database.get(store -> store.sessions().all())) {
+    for (Registered entry : database.sessions()) {
       if (entry.pane() != null) {
         owners.add(entry.pane().pid());
       }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The ring of the latest events. */
+/** Reads and writes the table of events, which keeps only the latest. */
 record EventTable(Transaction transaction) {
   private static final int KEPT = 1024;
 

@@ -14,6 +14,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -22,28 +23,39 @@ import java.util.concurrent.Semaphore;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The loopback port to which agents report. A launch token opens this one route and no other. */
+/**
+ * Takes agents' reports over HTTP on a loopback port. A launch token is good for this route alone.
+ */
 final class HookListener implements AutoCloseable {
   static final String TOKEN_HEADER = "X-Session-Control-Launch-Token";
   private static final Pattern ROUTE = Pattern.compile("/hook/([a-z][a-z0-9-]{0,63})");
+
+  /** A caller that finds the system's queue full tries again only a second later. */
+  private static final int BACKLOG = 256;
 
   private final StateFolder folder;
   private final Authority authority;
   private final Hooks hooks;
   private final ExecutorService threads = Executors.newCachedThreadPool(new DaemonThreads("hooks"));
-  private final Lobby<Thread> strangers = new Lobby<>(Thread::interrupt);
+  private final Lobby<Thread> strangers;
   private final Semaphore entering = new Semaphore(1);
   private final HttpServer server;
   private final Path announcement;
 
-  HookListener(StateFolder folder, Authority authority, Hooks hooks, Processes processes) {
+  HookListener(
+      StateFolder folder,
+      Authority authority,
+      Hooks hooks,
+      Processes processes,
+      Duration lobbyGrace) {
     this.folder = folder;
     this.authority = authority;
     this.hooks = hooks;
+    this.strangers = new Lobby<>(lobbyGrace, Thread::interrupt);
     try {
       // The JVM's own choice of loopback may be ::1, where the reporters do not look.
       InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
-      server = HttpServer.create(new InetSocketAddress(loopback, 0), 0);
+      server = HttpServer.create(new InetSocketAddress(loopback, 0), BACKLOG);
     } catch (IOException e) {
       throw SessionControlException.builder(
               Reason.UNREACHABLE,
@@ -74,9 +86,9 @@ final class HookListener implements AutoCloseable {
   }
 
   /**
-   * Gives a connection that has begun to speak its thread, and the next one none until that has a
-   * place in the lobby. The JDK sets no limit on their number or their time. Interrupting the
-   * thread closes its connection.
+   * Runs a connection's request on a thread of its own. The next request waits until this one has a
+   * place in the lobby, because the JDK limits neither the number of connections nor their time.
+   * The lobby turns one away by interrupting its thread, which closes the connection.
    */
   private void begin(Runnable exchange) {
     entering.acquireUninterruptibly();
@@ -119,7 +131,7 @@ final class HookListener implements AutoCloseable {
   private int take(HttpExchange exchange) throws IOException {
     Optional<Launch> launch =
         Optional.ofNullable(exchange.getRequestHeaders().getFirst(TOKEN_HEADER))
-            .flatMap(authority::standing);
+            .flatMap(authority::validLaunch);
     if (launch.isEmpty()) {
       return 403;
     }

@@ -16,12 +16,13 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What is kept of an agent's report.
+ * The part of an agent's report that is stored.
  *
  * @param payload JSON of at most {@link Hooks#LONGEST_PAYLOAD} characters
  */
 record HookReport(String paneKey, HookType type, String payload) {
-  // The rest of what Claude Code sends is prompts, replies and tools' input and output.
+  // Only these keys of Claude Code's are kept. The rest holds prompts, replies and tools' input and
+  // output.
   private static final Set<String> CLAUDE_METADATA =
       Set.of(
           "session_id",
@@ -35,7 +36,7 @@ record HookReport(String paneKey, HookType type, String payload) {
           "agent_id",
           "agent_type");
 
-  // A table of names would outlive the report that filled it.
+  // Field names are not cached: the cache would keep a large report's names in memory after it.
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
           .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)

@@ -11,7 +11,7 @@ import dev.sessioncontrol.support.internal.Json;
 import java.time.Instant;
 import java.util.UUID;
 
-/** Records events, and what they say of their sessions. */
+/** Stores hook events, and updates the status of their sessions from them. */
 record Hooks(Database database, Authority authority) {
   static final int LONGEST_PAYLOAD = 65_536;
 
@@ -38,11 +38,11 @@ record Hooks(Database database, Authority authority) {
         });
   }
 
-  /** Takes an agent's own report, which attests its launch. */
+  /** Stores a report that came with a launch's token, and marks that launch as attested. */
   void report(Launch launch, HookReport report) {
     if (!launch.paneKeys().contains(report.paneKey())) {
-      // The token is in two panes, so it no longer tells who is calling. The other pane loses
-      // nothing.
+      // The token came from another pane, so it has leaked and no longer tells who is calling.
+      // That other pane's own launch stays valid.
       authority.retire(launch.id());
       return;
     }

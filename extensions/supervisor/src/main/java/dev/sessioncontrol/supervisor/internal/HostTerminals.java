@@ -17,8 +17,9 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The launches in the host's own terminals. */
+/** Opens and restores launches in terminals that the host program runs itself, outside tmux. */
 final class HostTerminals {
+  /** What a shell prints when its command, here the agent, has finished. */
   private static final String MARK = "\u001b]133;D";
 
   private final Database database;
@@ -57,7 +58,10 @@ final class HostTerminals {
                 .map(launch -> read(store, launch.id(), Map.of())));
   }
 
-  /** Leaves the launches to be restored. Meanwhile nothing would see their marks. */
+  /**
+   * Records that this process no longer reads its terminals. Their claims are refused until they
+   * are restored, since nothing would notice an agent's end.
+   */
   void stopReading() {
     if (!beingRead.isEmpty()) {
       Cleanup.attempt(
@@ -67,6 +71,7 @@ final class HostTerminals {
     }
   }
 
+  /** Records that this process reads the terminal, and returns what its output is fed to. */
   private HostTerminal read(Transaction store, UUID id, Map<String, String> environment) {
     authority.startReading(store, id);
     beingRead.add(id);

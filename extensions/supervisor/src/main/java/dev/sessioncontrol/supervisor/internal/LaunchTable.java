@@ -6,11 +6,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
-/** The launches that have not been retired, and the keys of their panes. */
+/** Reads and writes the launches that have not been retired, and the keys of their panes. */
 record LaunchTable(Transaction transaction) {
   /**
-   * A launch.
+   * A stored launch.
    *
+   * @param attested whether a hook has reported with its token, from its pane
    * @param readerPid the host that is reading its own terminal's output, or 0
    * @param readerStart when that process started, in epoch seconds
    */

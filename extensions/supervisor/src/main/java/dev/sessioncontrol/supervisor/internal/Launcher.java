@@ -54,7 +54,10 @@ record Launcher(
     return launch(request, id, needsSuffix ? name + "-" + Names.shortId(id) : name, workdir);
   }
 
-  /** Returns the real path of a folder, or for one that is not there, the plainest. */
+  /**
+   * Returns the spelling under which a folder is stored and looked up: its real path, or if it is
+   * not there, its normalized absolute path.
+   */
   static Path real(Path folder) {
     try {
       return folder.toRealPath();
@@ -63,7 +66,10 @@ record Launcher(
     }
   }
 
-  /** The agent starts last, so that its first hook finds its launch in the registry. */
+  /**
+   * Makes the pane, records the launch and only then starts the agent, whose first hook must find
+   * it.
+   */
   private SupervisedSession launch(Registration request, UUID id, String name, Path workdir) {
     Program program = settings.program(request.harness());
     Map<String, String> environment = environment(request.harness(), program);
@@ -104,8 +110,7 @@ record Launcher(
   }
 
   private boolean isRegistered(String name) {
-    return database.get(store -> store.sessions().all()).stream()
-        .anyMatch(entry -> entry.session().name().equals(name));
+    return database.sessions().stream().anyMatch(entry -> entry.session().name().equals(name));
   }
 
   private Map<String, String> environment(HarnessId harness, Program program) {
@@ -116,15 +121,14 @@ record Launcher(
             name -> !SHELL_NAME.matcher(name).matches() || CALLERS_OWN.matcher(name).matches());
     variables.forEach(Launcher::checkWasDecoded);
     variables.putAll(reporters.environment(harness, variables));
-    // A launcher that starts with "env node" usually has its node beside it.
-    variables.merge(
-        "PATH",
-        String.valueOf(program.path().getParent()),
-        (path, own) -> path.isEmpty() ? own : path + ":" + own);
+    program.addFolderTo(variables, "PATH", ':');
     return variables;
   }
 
-  /** The agent's variables travel as text, so bytes that the JVM could not decode would be lost. */
+  /**
+   * Refuses a variable that the JVM could not decode. It is passed on as text, so bytes would be
+   * lost.
+   */
   private static void checkWasDecoded(String name, String value) {
     if (value.contains("\uFFFD")) {
       throw Checks.badArgument(
@@ -135,7 +139,10 @@ record Launcher(
     }
   }
 
-  /** The agent replaces the shell, so no shell is left to run what is typed after it has ended. */
+  /**
+   * Returns the shell script that starts the agent. It uses exec, so that no shell is left to run
+   * what is typed after the agent has ended.
+   */
   private static String script(
       Path workdir, Map<String, String> environment, List<String> command) {
     return "cd "

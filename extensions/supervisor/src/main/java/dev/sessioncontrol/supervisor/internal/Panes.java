@@ -43,7 +43,9 @@ final class Panes {
     return entry.pane() == null ? null : entry.pane().socket();
   }
 
-  /** Lists a server's panes. With no server or no tmux there are none; any other failure is one. */
+  /**
+   * Lists a server's panes. With no server or no tmux the list is empty; other failures are thrown.
+   */
   static List<Pane> listIfAny(Tmux tmux, @Nullable String socket) {
     try {
       return tmux.panes(socket);
@@ -56,8 +58,8 @@ final class Panes {
   }
 
   /**
-   * Picks a session's pane from a listing. A name counts only for a session that has no pane of its
-   * own, and never leads to a tmux session that holds another's.
+   * Picks a session's pane from a listing. A session with no recorded pane is matched by name,
+   * unless the tmux session of that name holds another session's pane.
    */
   static Optional<Pane> pick(Registered entry, List<Pane> listed, List<Registered> registry) {
     if (entry.pane() != null) {
@@ -130,8 +132,7 @@ final class Panes {
   private Optional<Pane> find(Registered entry) {
     return entry.session().origin() == Origin.NATIVE
         ? Optional.empty()
-        : pick(
-            entry, listIfAny(tmux, socketOf(entry)), database.get(store -> store.sessions().all()));
+        : pick(entry, listIfAny(tmux, socketOf(entry)), database.sessions());
   }
 
   private PaneRef livePane(Registered entry) {

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Looks at the machine's processes. It signals none. */
+/** Reads the machine's processes, and never signals one. Tests put a fake in its place. */
 interface Processes {
   /** A process of this user. */
   record Running(long pid, long parent, String executable, List<String> arguments) {}

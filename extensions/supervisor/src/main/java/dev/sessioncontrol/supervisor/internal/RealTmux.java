@@ -4,6 +4,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.supervisor.internal.Tmux.Pane;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
@@ -11,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Says each request in tmux's own commands. */
+/** Turns each request into tmux commands, and parses their answers. */
 final class RealTmux implements Tmux {
   private static final String FORMAT =
       "#{pane_id} #{pane_pid} #{session_id} #{pane_dead} #{window_active}#{pane_active}"
@@ -60,7 +61,7 @@ final class RealTmux implements Tmux {
     try {
       return list(configuredSocket(), workdir, command).get(0).ref();
     } catch (SessionControlException e) {
-      // If the pane was made after all, it wakes, finds nothing to run, and ends.
+      // The pane may have been made all the same. Woken, it finds no script to run, and ends.
       List<String> wake = List.of("wait-for", "-S", channel(launch));
       Cleanup.attempt(
           "waking a pane", () -> client.run(configuredSocket(), null, "", List.of(wake)));
@@ -84,9 +85,10 @@ final class RealTmux implements Tmux {
           null,
           script,
           List.of(
-              // So that the last words of an agent that has ended can be read.
+              // Keeps the pane after its agent has ended, so that its last output can be read.
               List.of("set-option", "-p", "-t", pane.id(), "remain-on-exit", "on"),
-              // Through an option, since pipe-pane would expand a # or a % in a path.
+              // The watcher's command goes through an option: pipe-pane would expand a # or a % in
+              // it.
               List.of("set-option", "-p", "-t", pane.id(), WATCHER_OPTION, watcher),
               List.of("pipe-pane", "-O", "-t", pane.id(), "#{" + WATCHER_OPTION + "}"),
               List.of("load-buffer", "-b", channel, "-"),
@@ -99,8 +101,9 @@ final class RealTmux implements Tmux {
   }
 
   /**
-   * Goes through a buffer and not send-keys: the text is in no argument list, names no keys, and
-   * reaches this pane alone, even in copy mode or with synchronize-panes on.
+   * Pastes the text from a buffer. Unlike with send-keys, it is then in no argument list, is never
+   * read as names of keys, and reaches this pane alone, even in copy mode or with synchronize-panes
+   * on.
    */
   @Override
   public void write(PaneRef pane, String text, boolean asPaste) {
@@ -169,8 +172,8 @@ final class RealTmux implements Tmux {
   }
 
   /**
-   * Runs a command that prints panes. No pane, or a line that is none, is a failure: never "all are
-   * gone".
+   * Runs a command that prints panes, and parses them. An empty or malformed answer is a failure,
+   * since it would otherwise pass for proof that every pane is gone.
    */
   private List<Pane> list(@Nullable String socket, @Nullable Path workdir, List<String> command) {
     String answer =

@@ -19,11 +19,11 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Brings the registry in line with tmux. */
+/** Removes the sessions whose pane is gone, and marks those whose agent has ended as stopped. */
 record Reaper(Database database, Tmux tmux, Panes panes, Authority authority) {
   ReapOutcome reap() {
     // Read before tmux is, so that a session launched meanwhile is not taken for one that is gone.
-    List<Registered> registry = database.get(store -> store.sessions().all());
+    List<Registered> registry = database.sessions();
     Map<Optional<String>, List<Registered>> bySocket =
         registry.stream()
             .filter(entry -> entry.session().origin() == Origin.TMUX)

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param pane where it was launched or found; a session that was only registered has just its name
  */
 record Registered(SupervisedSession session, @Nullable PaneRef pane) {
-  /** Returns whether it was found in a pane. Whoever registers a session names a project. */
+  /**
+   * Returns whether discovery found it in a pane. Only such a session has a pane and no project.
+   */
   boolean wasAdopted() {
     return pane != null && session.project().isEmpty();
   }

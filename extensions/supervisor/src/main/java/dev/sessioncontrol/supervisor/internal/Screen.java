@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a captured pane. Pure. */
+/** Parses a captured pane into its plain text and the state of the agent's prompt. */
 final class Screen {
   private static final Pattern ESCAPE =
       Pattern.compile(
@@ -121,7 +121,7 @@ final class Screen {
         }
         case "2", "22" -> dim = codes[i].equals("2");
         case "7", "27" -> inverse = codes[i].equals("7");
-        // The numbers of a colour are no codes.
+        // Skips the numbers of a colour, which would otherwise be taken for codes.
         case "38", "48", "58" -> i += i + 1 < codes.length && codes[i + 1].equals("2") ? 4 : 2;
         default -> {}
       }

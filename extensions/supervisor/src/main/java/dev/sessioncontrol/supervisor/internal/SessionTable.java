@@ -13,7 +13,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The sessions. */
+/** Reads and writes the table of sessions. */
 record SessionTable(Transaction transaction) {
   List<Registered> all() {
     return transaction.query(SessionTable::read, "SELECT * FROM sessions ORDER BY rowid");

@@ -3,17 +3,19 @@ package dev.sessioncontrol.supervisor.internal;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.files.UserFolders;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Environment;
+import dev.sessioncontrol.internal.ProgramSearch;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What the builder was given, with the environment's defaults. */
+/** The supervisor's settings: each is what its builder was given, or else the environment's. */
 public record Settings(
     Map<String, String> environment,
     @Nullable Path givenStateFolder,
@@ -21,15 +23,16 @@ public record Settings(
     @Nullable Path givenSocket,
     Map<HarnessId, Path> programs,
     Duration timeout) {
-  private static final HarnessId TMUX = HarnessId.of("tmux");
 
   Path stateFolder() {
+    // A relative XDG_STATE_HOME counts here, since 0.1.0 kept its registry there. The scripts never
+    // work the folder out: each launch hands it to them.
     return Optional.ofNullable(givenStateFolder)
         .or(() -> path(Variables.STATE_FOLDER))
         .or(
             () ->
                 path("XDG_STATE_HOME")
-                    .or(() -> path("HOME").map(home -> home.resolve(".local/state")))
+                    .or(new UserFolders(environment)::state)
                     .map(state -> state.resolve("session-control/supervisor")))
         .orElseThrow(
             () ->
@@ -44,14 +47,17 @@ public record Settings(
   }
 
   Program tmux() {
-    return Program.locate(context(TMUX, givenTmux), "tmux");
+    return Program.tool(environment, "tmux", Optional.ofNullable(givenTmux));
   }
 
   /** Finds a harness's program. An unknown id is never taken for a program's name. */
   Program program(HarnessId harness) {
-    HarnessContext context = context(harness, programs.get(harness));
-    String variable =
-        "SESSION_CONTROL_" + harness.value().toUpperCase(Locale.ROOT).replace('-', '_') + "_BIN";
+    HarnessContext context =
+        HarnessContext.builder(harness)
+            .environment(environment)
+            .program(programs.get(harness))
+            .build();
+    String variable = ProgramSearch.variableFor(harness.value());
     Optional<String> name = Agents.programOf(harness);
     if (name.isEmpty() && context.program().isEmpty() && context.variable(variable).isEmpty()) {
       throw SessionControlException.of(
@@ -68,11 +74,7 @@ public record Settings(
   }
 
   Optional<Path> path(String variable) {
-    return context(TMUX, null).pathVariable(variable);
-  }
-
-  private HarnessContext context(HarnessId id, @Nullable Path program) {
-    return HarnessContext.builder(id).environment(environment).program(program).build();
+    return new Environment(environment).path(variable);
   }
 
   /** Leaves out the environment, which holds secrets. */

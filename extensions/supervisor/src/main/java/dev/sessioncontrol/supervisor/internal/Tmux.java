@@ -6,8 +6,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the supervisor asks of tmux. A pane is always named by its id, since tmux matches names by
- * prefix.
+ * The tmux operations that the supervisor uses. A pane is always named by its id, since tmux
+ * matches names by prefix.
  */
 interface Tmux extends AutoCloseable {
   /**
@@ -18,8 +18,8 @@ interface Tmux extends AutoCloseable {
   record Pane(PaneRef ref, String sessionId, String sessionName, boolean dead, boolean current) {}
 
   /**
-   * Lists every pane of a server: with null, of the configured one. If none runs, that is {@code
-   * UNREACHABLE}.
+   * Lists every pane of the server at a socket, or for null of the configured one. It fails with
+   * {@code UNREACHABLE} if no server runs there.
    */
   List<Pane> panes(@Nullable String socket);
 

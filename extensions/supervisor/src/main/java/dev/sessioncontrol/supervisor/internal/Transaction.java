@@ -14,18 +14,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Runs statements in one transaction of the {@link Database}. */
-final class Transaction {
+record Transaction(Path file, Connection connection) {
   /** Makes a value of the current row. */
   interface Mapper<T> {
     T map(ResultSet row) throws SQLException;
-  }
-
-  private final Path file;
-  private final Connection connection;
-
-  Transaction(Path file, Connection connection) {
-    this.file = file;
-    this.connection = connection;
   }
 
   SessionTable sessions() {

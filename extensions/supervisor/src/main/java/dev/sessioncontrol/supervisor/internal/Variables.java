@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** The variables that a launch sets. The shipped scripts read them too. */
+/** The names of the variables that a launch sets. The shipped scripts read them too. */
 public final class Variables {
   public static final String TERMINAL = "SESSION_CONTROL_TERMINAL_ID";
   public static final String PANE_KEY = "SESSION_CONTROL_PANE_KEY";

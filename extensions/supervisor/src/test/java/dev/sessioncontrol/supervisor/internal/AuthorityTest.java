@@ -12,6 +12,7 @@ import dev.sessioncontrol.supervisor.LaunchClaim;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.SupervisedSession.Status;
 import dev.sessioncontrol.supervisor.Supervisor;
+import dev.sessioncontrol.support.internal.Digests;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.InetAddress;
@@ -90,7 +91,8 @@ class AuthorityTest extends OnFakeMachine {
         .isEmpty();
     assertThat(supervisor.verify(LaunchClaim.of(claim.terminal(), PANE, other.token()))).isEmpty();
     assertThat(
-            supervisor.verify(LaunchClaim.of(claim.terminal(), PANE, Tokens.hash(claim.token()))))
+            supervisor.verify(
+                LaunchClaim.of(claim.terminal(), PANE, Digests.sha256(claim.token()))))
         .isEmpty();
     assertThat(supervisor.verify(claim)).isPresent();
   }
@@ -158,7 +160,7 @@ class AuthorityTest extends OnFakeMachine {
         .returns(HookType.USER_PROMPT_SUBMIT, HookEvent::type)
         .returns("{\"cwd\":\"sclt_redacted\"}", HookEvent::payload);
     assertThat(everythingStored())
-        .contains(Tokens.hash(claim.token()))
+        .contains(Digests.sha256(claim.token()))
         .doesNotContain(claim.token(), "private");
     assertThat(claim + " " + terminal).doesNotContain(claim.token());
   }
@@ -191,7 +193,7 @@ class AuthorityTest extends OnFakeMachine {
 
     assertThat(hook(claim)).isEqualTo(403);
     assertThat(supervisor.verify(moved)).isEmpty();
-    assertThat(everythingStored()).doesNotContain(Tokens.hash(claim.token()));
+    assertThat(everythingStored()).doesNotContain(Digests.sha256(claim.token()));
     restart();
     assertThat(supervisor.restoreTerminal(PANE)).isEmpty();
     assertThat(hook(moved)).isEqualTo(403);
@@ -204,7 +206,7 @@ class AuthorityTest extends OnFakeMachine {
     claim = LaunchClaim.fromEnvironment(terminal.environment()).orElseThrow();
     Database database = new Database(new StateFolder(state), Duration.ofMinutes(1));
     Authority authority = new Authority(new StateFolder(state), database, machine, machine);
-    LaunchTable.Launch letIn = authority.standing(claim.token()).orElseThrow();
+    LaunchTable.Launch letIn = authority.validLaunch(claim.token()).orElseThrow();
 
     feed(terminal, MARK);
     new Hooks(database, authority)

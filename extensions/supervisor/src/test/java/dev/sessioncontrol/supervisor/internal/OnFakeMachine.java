@@ -51,7 +51,8 @@ abstract class OnFakeMachine {
             Map.copyOf(environment), stateFolder, null, null, programs, Duration.ofSeconds(60)),
         on,
         on,
-        Duration.ZERO);
+        Duration.ZERO,
+        Duration.ofMillis(100));
   }
 
   void restart() {

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.supervisor.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.sessioncontrol.supervisor.Registration;
 import dev.sessioncontrol.supervisor.Supervisor;
@@ -9,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,6 +46,26 @@ class TmuxFailureTest {
       assertThat(supervisor.reap().skipped()).isPresent();
       assertThat(supervisor.list()).hasSize(1);
     }
+  }
+
+  @Test
+  void tmuxGetsThePathAsItWasGiven() throws IOException {
+    try (Supervisor supervisor = onTmux("echo $PATH >&2; exit 1", Duration.ofMinutes(1))) {
+      assertThat(supervisor.reap().skipped()).contains("tmux failed: /usr/bin:/bin.");
+    }
+  }
+
+  @Test
+  void closingEndsATmuxThatHangsAndSaysSo() throws Exception {
+    CompletableFuture<Throwable> failure;
+    try (Supervisor supervisor = onTmux(": >$0.runs; exec sleep 100", Duration.ofMinutes(1))) {
+      failure = CompletableFuture.supplyAsync(() -> catchThrowable(supervisor::reap));
+      while (!Files.exists(folder.resolve("tmux.runs"))) {
+        Thread.sleep(10);
+      }
+    }
+
+    assertThat(failure.get()).hasMessage("The supervisor was closed.");
   }
 
   @Test

@@ -12,26 +12,28 @@ import java.util.function.Consumer;
  * waited longest makes way, so silent ones can neither pile up nor keep a caller out.
  */
 public final class Lobby<T> {
-  private static final int PLACES = 128;
+  static final int PLACES = 128;
 
   /** What each is given before it must make way, so that a burst of real callers loses none. */
-  private static final Duration GRACE = Duration.ofSeconds(1);
+  public static final Duration USUAL_GRACE = Duration.ofSeconds(1);
 
   private final Map<T, Long> arrivals = new LinkedHashMap<>();
+  private final Duration grace;
   private final Consumer<T> turnAway;
 
   /**
    * Makes an empty one. {@code turnAway} must not block, and is never run for one that has left.
    */
-  public Lobby(Consumer<T> turnAway) {
+  public Lobby(Duration grace, Consumer<T> turnAway) {
+    this.grace = grace;
     this.turnAway = turnAway;
   }
 
-  /** Takes a place, after a second's wait at most. */
+  /** Takes a place, after waiting out the grace at most. */
   public synchronized void enter(T newcomer) throws InterruptedException {
     while (arrivals.size() >= PLACES) {
       Map.Entry<T, Long> oldest = arrivals.entrySet().iterator().next();
-      long left = GRACE.toNanos() - (System.nanoTime() - oldest.getValue());
+      long left = grace.toNanos() - (System.nanoTime() - oldest.getValue());
       if (left > 0) {
         NANOSECONDS.timedWait(this, left);
       } else {
