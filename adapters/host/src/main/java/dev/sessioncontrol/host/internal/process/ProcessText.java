@@ -19,7 +19,7 @@ public final class ProcessText {
   private ProcessText() {}
 
   /** Returns a builder of these words, with this environment and no other variable. */
-  public static ProcessBuilder builder(List<String> words, Map<String, String> environment) {
+  static ProcessBuilder builder(List<String> words, Map<String, String> environment) {
     words.forEach(word -> check("An argument", word));
     ProcessBuilder builder = new ProcessBuilder(words);
     Map<String, String> variables = builder.environment();
