@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
  * launch and never again, so removing it retires the launch at once and for ever. That needs no
  * lock, and a hook that writes to the registry at the same time cannot undo it.
  */
-record Authority(StateFolder folder, Database database, Tmux tmux, Processes processes) {
+record Authority(SupervisorFolder folder, Database database, Tmux tmux, Processes processes) {
   private static final Pattern PANE_KEY = Pattern.compile("[A-Za-z0-9_.:-]{1,200}");
   // Two JVMs may differ on a process's start: each counts from the boot time, which moves with the
   // clock.
@@ -100,7 +100,7 @@ record Authority(StateFolder folder, Database database, Tmux tmux, Processes pro
                     .noneMatch(listed -> listed.ref().equals(pane) && !listed.dead());
       } catch (SessionControlException e) {
         // The pane may still be there, so the claim is refused but the launch is not retired.
-        Failures.log("looking for a launch's pane", e);
+        SupervisorErrors.log("looking for a launch's pane", e);
         return false;
       }
     }

@@ -18,7 +18,7 @@ final class Cleanup {
             return true;
           });
     } catch (SessionControlException e) {
-      Failures.log(doing, e);
+      SupervisorErrors.log(doing, e);
     }
   }
 }

@@ -45,13 +45,13 @@ final class Database {
           """,
           "PRAGMA user_version = " + FORMAT);
 
-  private final StateFolder folder;
+  private final SupervisorFolder folder;
   private final Duration timeout;
   // SQLite makes a waiter sleep and retry, which is slow and unfair among one process's threads.
   private final Lock turn = new ReentrantLock(true);
   private volatile boolean closed;
 
-  Database(StateFolder folder, Duration timeout) {
+  Database(SupervisorFolder folder, Duration timeout) {
     this.folder = folder;
     this.timeout = timeout;
   }
@@ -60,7 +60,7 @@ final class Database {
     Deadline.after(timeout).acquire(turn, "waiting for the registry");
     try {
       if (closed) {
-        throw Failures.closed();
+        throw SupervisorErrors.closed();
       }
       return transact(folder.database(), work);
     } finally {
@@ -106,7 +106,7 @@ final class Database {
   private static void checkFormat(Path file, Transaction transaction) {
     long format = transaction.number("PRAGMA user_version");
     if (format > FORMAT) {
-      throw Failures.unusable(
+      throw SupervisorErrors.unusable(
           file,
           "it has format "
               + format
@@ -117,7 +117,7 @@ final class Database {
     }
     if (format < FORMAT) {
       if (transaction.number("SELECT count(*) FROM sqlite_master") > 0) {
-        throw Failures.unusable(file, "it is another program's database", null);
+        throw SupervisorErrors.unusable(file, "it is another program's database", null);
       }
       SCHEMA.forEach(transaction::execute);
     }

@@ -36,7 +36,7 @@ public final class DefaultSupervisor implements Supervisor {
   private static final int SUMMARY_LINES = 50;
 
   private final Settings settings;
-  private final StateFolder folder;
+  private final SupervisorFolder folder;
   private final Tmux tmux;
   private final Processes processes;
   private final Duration lobbyGrace;
@@ -44,7 +44,7 @@ public final class DefaultSupervisor implements Supervisor {
   private final Panes panes;
   private final Authority authority;
   private final Hooks hooks;
-  private final Launcher launcher;
+  private final AgentLauncher launcher;
   private final HostTerminals terminals;
   private @Nullable HookListener listener;
   private volatile boolean closed;
@@ -55,17 +55,17 @@ public final class DefaultSupervisor implements Supervisor {
     this.tmux = tmux;
     this.processes = processes;
     this.lobbyGrace = lobbyGrace;
-    folder = new StateFolder(settings.stateFolder());
+    folder = new SupervisorFolder(settings.stateFolder());
     database = new Database(folder, settings.timeout());
     panes = new Panes(database, tmux, processes, settings.timeout(), settling);
     authority = new Authority(folder, database, tmux, processes);
     hooks = new Hooks(database, authority);
-    launcher = new Launcher(settings, database, tmux, authority, new Reporters(folder));
+    launcher = new AgentLauncher(settings, database, tmux, authority, new Reporters(folder));
     terminals = new HostTerminals(database, authority, new Reporters(folder));
   }
 
   public static Supervisor of(Settings settings) {
-    Tmux tmux = new RealTmux(settings, new StateFolder(settings.stateFolder()));
+    Tmux tmux = new RealTmux(settings, new SupervisorFolder(settings.stateFolder()));
     return new DefaultSupervisor(
         settings, tmux, new RealProcesses(), Duration.ofMillis(500), Lobby.USUAL_GRACE);
   }
@@ -78,7 +78,7 @@ public final class DefaultSupervisor implements Supervisor {
 
   @Override
   public List<SupervisedSession> list(Path project) {
-    Optional<String> wanted = Optional.of(Launcher.real(project).toString());
+    Optional<String> wanted = Optional.of(AgentLauncher.real(project).toString());
     return list().stream().filter(session -> session.projectPath().equals(wanted)).toList();
   }
 
@@ -105,7 +105,7 @@ public final class DefaultSupervisor implements Supervisor {
               + Text.excerpt(
                   named.stream().map(session -> session.id().toString()).collect(joining(", "))));
     }
-    return named.stream().findFirst().orElseThrow(() -> Failures.notFound(idOrName));
+    return named.stream().findFirst().orElseThrow(() -> SupervisorErrors.notFound(idOrName));
   }
 
   @Override
@@ -151,7 +151,7 @@ public final class DefaultSupervisor implements Supervisor {
         id,
         session -> {
           if (session.status() != Status.PAUSED) {
-            throw Failures.notActive(id, session.status());
+            throw SupervisorErrors.notActive(id, session.status());
           }
           return session.toBuilder().status(Status.ACTIVE).pausedAt(null).pauseSummary(null);
         });

@@ -142,9 +142,9 @@ record Discoverer(Settings settings, Database database, Tmux tmux, Processes pro
   }
 
   private boolean isScratchHome() {
-    Optional<Path> home = settings.path("HOME").map(Launcher::real);
+    Optional<Path> home = settings.path("HOME").map(AgentLauncher::real);
     return home.isEmpty()
         || Stream.concat(TEMPORARY.stream().map(Path::of), settings.path("TMPDIR").stream())
-            .anyMatch(temporary -> home.get().startsWith(Launcher.real(temporary)));
+            .anyMatch(temporary -> home.get().startsWith(AgentLauncher.real(temporary)));
   }
 }

@@ -33,7 +33,7 @@ final class HookListener implements AutoCloseable {
   /** A caller that finds the system's queue full tries again only a second later. */
   private static final int BACKLOG = 256;
 
-  private final StateFolder folder;
+  private final SupervisorFolder folder;
   private final Authority authority;
   private final Hooks hooks;
   private final ExecutorService threads = Executors.newCachedThreadPool(new DaemonThreads("hooks"));
@@ -43,7 +43,7 @@ final class HookListener implements AutoCloseable {
   private final Path announcement;
 
   HookListener(
-      StateFolder folder,
+      SupervisorFolder folder,
       Authority authority,
       Hooks hooks,
       Processes processes,
@@ -121,7 +121,7 @@ final class HookListener implements AutoCloseable {
       try {
         status = take(exchange);
       } catch (SessionControlException e) {
-        Failures.log("taking a hook", e);
+        SupervisorErrors.log("taking a hook", e);
         status = 503;
       }
       exchange.sendResponseHeaders(status, -1);

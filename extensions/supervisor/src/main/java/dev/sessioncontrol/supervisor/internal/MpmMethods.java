@@ -193,7 +193,7 @@ public record MpmMethods(Supervisor supervisor) {
   }
 
   private static UUID id(String text) {
-    return Names.id(text).orElseThrow(() -> Failures.malformedId(text));
+    return Names.id(text).orElseThrow(() -> SupervisorErrors.malformedId(text));
   }
 
   private static long cursor(Params params) {

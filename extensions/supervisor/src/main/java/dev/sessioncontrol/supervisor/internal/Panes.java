@@ -93,7 +93,7 @@ final class Panes {
 
   PaneOutput command(Registered entry, String line) {
     if (entry.session().status() == Status.STOPPED) {
-      throw Failures.notActive(entry.id(), Status.STOPPED);
+      throw SupervisorErrors.notActive(entry.id(), Status.STOPPED);
     }
     if (line.length() > LONGEST_COMMAND || Text.hasControl(line)) {
       throw Checks.badArgument(
@@ -147,7 +147,7 @@ final class Panes {
                             + " has no pane in tmux, so nothing was typed."));
     // Where an agent has ended, a shell may be waiting, and would run the line.
     if (hasEnded(entry, pane)) {
-      throw Failures.notActive(entry.id(), Status.STOPPED);
+      throw SupervisorErrors.notActive(entry.id(), Status.STOPPED);
     }
     return pane.ref();
   }

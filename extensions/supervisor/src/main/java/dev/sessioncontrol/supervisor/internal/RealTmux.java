@@ -22,10 +22,10 @@ final class RealTmux implements Tmux {
   private static final String WATCHER_OPTION = "@session-control-watcher";
 
   private final Settings settings;
-  private final StateFolder folder;
+  private final SupervisorFolder folder;
   private final TmuxClient client;
 
-  RealTmux(Settings settings, StateFolder folder) {
+  RealTmux(Settings settings, SupervisorFolder folder) {
     this.settings = settings;
     this.folder = folder;
     this.client = new TmuxClient(settings);

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /**
  * Makes a harness report its hooks, for one launch. None of the user's settings files is changed.
  */
-record Reporters(StateFolder folder) {
+record Reporters(SupervisorFolder folder) {
   private static final String CLAUDE_SETTINGS = "claude-code-settings.json";
   private static final String OPENCODE_PLUGIN = "opencode-plugin.js";
   private static final String OPENCODE_CONFIG = "OPENCODE_CONFIG_CONTENT";

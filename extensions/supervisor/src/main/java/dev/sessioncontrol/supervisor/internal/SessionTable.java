@@ -25,7 +25,7 @@ record SessionTable(Transaction transaction) {
   }
 
   Registered get(UUID id) {
-    return find(id).orElseThrow(() -> Failures.notFound(id));
+    return find(id).orElseThrow(() -> SupervisorErrors.notFound(id));
   }
 
   SupervisedSession add(SupervisedSession session, @Nullable PaneRef pane) {

@@ -64,7 +64,7 @@ final class TmuxClient implements AutoCloseable {
       return processes.run(
           command, input.getBytes(UTF_8), LONGEST_OUTPUT, Deadline.after(settings.timeout()));
     } catch (SessionControlException e) {
-      throw closed && e.reason() == Reason.CANCELLED ? Failures.closed() : e;
+      throw closed && e.reason() == Reason.CANCELLED ? SupervisorErrors.closed() : e;
     }
   }
 

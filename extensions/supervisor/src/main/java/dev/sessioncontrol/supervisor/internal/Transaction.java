@@ -65,7 +65,7 @@ record Transaction(Path file, Connection connection) {
         cause instanceof SQLException sql
             ? SqliteErrors.why(file, sql)
             : Text.excerpt(String.valueOf(cause.getMessage()));
-    return Failures.unusable(file, why, cause);
+    return SupervisorErrors.unusable(file, why, cause);
   }
 
   /** Anything but a number is stored as its text. */

@@ -204,8 +204,8 @@ class AuthorityTest extends OnFakeMachine {
   void aHookThatWasLetInBeforeTheMarkAndArrivesAfterItRestoresNothing() throws IOException {
     terminal = supervisor.openTerminal(PANE, folder);
     claim = LaunchClaim.fromEnvironment(terminal.environment()).orElseThrow();
-    Database database = new Database(new StateFolder(state), Duration.ofMinutes(1));
-    Authority authority = new Authority(new StateFolder(state), database, machine, machine);
+    Database database = new Database(new SupervisorFolder(state), Duration.ofMinutes(1));
+    Authority authority = new Authority(new SupervisorFolder(state), database, machine, machine);
     LaunchTable.Launch letIn = authority.validLaunch(claim.token()).orElseThrow();
 
     feed(terminal, MARK);
@@ -220,7 +220,8 @@ class AuthorityTest extends OnFakeMachine {
   void aMarkThatComesWhileTmuxIsAskedCounts() throws IOException {
     UUID id = launch("agent").id();
     hook(machine.claim());
-    machine.whileListing = () -> new StateFolder(state).remove(new StateFolder(state).lease(id));
+    machine.whileListing =
+        () -> new SupervisorFolder(state).remove(new SupervisorFolder(state).lease(id));
 
     assertThat(supervisor.verify(machine.claim())).isEmpty();
   }

@@ -36,7 +36,7 @@ class EventsTest extends OnFakeMachine {
   @Test
   void theRingKeepsTheLast1024() {
     UUID id = UUID.randomUUID();
-    new Database(new StateFolder(state), Duration.ofMinutes(1))
+    new Database(new SupervisorFolder(state), Duration.ofMinutes(1))
         .run(
             store ->
                 IntStream.range(0, 1030)

@@ -35,7 +35,7 @@ class FullDiskTest extends OnFakeMachine {
 
   @Test
   void aRegistryThatCannotGrowSaysThatTheDiskIsFull() {
-    Database database = new Database(new StateFolder(state), Duration.ofMinutes(1));
+    Database database = new Database(new SupervisorFolder(state), Duration.ofMinutes(1));
 
     SessionControlException error =
         failure(

@@ -22,7 +22,9 @@ class WatcherTest {
     lease = Files.createFile(folder.resolve("lease"));
     ProcessBuilder builder =
         new ProcessBuilder(
-            "/bin/sh", new StateFolder(folder).script("watch.sh").toString(), lease.toString());
+            "/bin/sh",
+            new SupervisorFolder(folder).script("watch.sh").toString(),
+            lease.toString());
     builder.environment().clear();
     watcher = builder.start();
   }

@@ -10,8 +10,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The supervisor's errors. Clients of the {@code mpm} methods match the first three by text. */
-final class Failures {
-  private Failures() {}
+final class SupervisorErrors {
+  private SupervisorErrors() {}
 
   static SessionControlException malformedId(String id) {
     return Checks.badArgument("malformed session id: " + Text.oneLine(id, 80));

@@ -21,7 +21,7 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** Registers sessions, and launches their agents in tmux. */
-record Launcher(
+record AgentLauncher(
     Settings settings, Database database, Tmux tmux, Authority authority, Reporters reporters) {
   private static final Pattern SHELL_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
   // These describe the caller's terminal or shell, and a shell refuses to set some of them.
@@ -31,7 +31,7 @@ record Launcher(
 
   SupervisedSession register(Registration request) {
     UUID id = UUID.randomUUID();
-    Path projectPath = request.projectPath().map(Launcher::real).orElse(null);
+    Path projectPath = request.projectPath().map(AgentLauncher::real).orElse(null);
     String name = request.name().orElseGet(() -> Names.derived(id, projectPath));
     if (request.cwd().isEmpty()) {
       return database.get(store -> store.sessions().add(describe(request, id, name).build(), null));
@@ -119,7 +119,7 @@ record Launcher(
         .keySet()
         .removeIf(
             name -> !SHELL_NAME.matcher(name).matches() || CALLERS_OWN.matcher(name).matches());
-    variables.forEach(Launcher::checkWasDecoded);
+    variables.forEach(AgentLauncher::checkWasDecoded);
     variables.putAll(reporters.environment(harness, variables));
     program.addFolderTo(variables, "PATH", ':');
     return variables;

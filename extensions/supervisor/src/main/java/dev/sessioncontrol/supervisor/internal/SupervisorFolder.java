@@ -20,7 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Names and makes the supervisor's files, which are for their owner alone. */
-record StateFolder(Path root) {
+record SupervisorFolder(Path root) {
   private static final Pattern LISTENER = Pattern.compile("v1-(\\d{1,18})-\\d{1,5}");
 
   /**
@@ -105,6 +105,6 @@ record StateFolder(Path root) {
   }
 
   private static SessionControlException unusable(Path path, IOException cause) {
-    return Failures.unusable(path, FileErrors.why(cause), cause);
+    return SupervisorErrors.unusable(path, FileErrors.why(cause), cause);
   }
 }
