@@ -10,7 +10,7 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunSelector;
-import dev.sessioncontrol.opencoderuns.internal.StateFolder.Entry;
+import dev.sessioncontrol.opencoderuns.internal.RunFiles.Entry;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 /** Finds the one run that a selector means. */
 public final class Finder {
   private final Workplace workplace;
-  private final StateFolder state;
+  private final RunFiles state;
 
   public Finder(Workplace workplace) {
     this.workplace = workplace;

@@ -5,7 +5,7 @@ import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunListing;
 import dev.sessioncontrol.opencoderuns.RunServer;
 import dev.sessioncontrol.opencoderuns.RunStatus;
-import dev.sessioncontrol.opencoderuns.internal.StateFolder.Entry;
+import dev.sessioncontrol.opencoderuns.internal.RunFiles.Entry;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Comparator;

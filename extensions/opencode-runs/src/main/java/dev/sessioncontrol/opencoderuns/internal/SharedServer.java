@@ -21,7 +21,7 @@ public final class SharedServer {
   private static final Duration FIRST_PATIENCE = Duration.ofMillis(500);
 
   private final Workplace workplace;
-  private final StateFolder state;
+  private final RunFiles state;
   private final ServerAddress address;
 
   public SharedServer(Workplace workplace) {

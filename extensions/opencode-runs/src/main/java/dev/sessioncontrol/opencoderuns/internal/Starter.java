@@ -34,7 +34,7 @@ public final class Starter {
   private static final Pattern ESCAPE = Pattern.compile("%\\p{XDigit}{2}");
 
   private final Workplace workplace;
-  private final StateFolder state;
+  private final RunFiles state;
   private final URI url;
   private final RunsClient client;
 
@@ -82,7 +82,7 @@ public final class Starter {
     }
     SavedRun saved;
     try {
-      saved = state.read(job.branch()).map(StateFolder.Entry::saved).orElse(null);
+      saved = state.read(job.branch()).map(RunFiles.Entry::saved).orElse(null);
     } catch (SessionControlException e) {
       RunFailures.throwIfCancelled(e);
       return create(job, Cause.UNREADABLE, e.getMessage(), deadline);

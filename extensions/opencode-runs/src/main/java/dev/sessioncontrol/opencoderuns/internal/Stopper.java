@@ -5,7 +5,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunSelector;
-import dev.sessioncontrol.opencoderuns.internal.StateFolder.Entry;
+import dev.sessioncontrol.opencoderuns.internal.RunFiles.Entry;
 import dev.sessioncontrol.spi.Deadline;
 import java.net.URI;
 import java.time.Duration;
@@ -20,7 +20,7 @@ public final class Stopper {
   private static final Duration SETTLE = Duration.ofMillis(200);
 
   private final Workplace workplace;
-  private final StateFolder state;
+  private final RunFiles state;
 
   public Stopper(Workplace workplace) {
     this.workplace = workplace;

@@ -16,8 +16,8 @@ import java.util.Map;
 
 /** The settings, the files, the servers and the program that every operation works with. */
 public record Workplace(RunSettings settings, Http http) {
-  StateFolder state() {
-    return new StateFolder(settings.stateFolder());
+  RunFiles state() {
+    return new RunFiles(settings.stateFolder());
   }
 
   RunsClient client(URI url) {

@@ -141,8 +141,8 @@ final class FakeOpenCode implements AutoCloseable {
     return empty().purpose("fix").model("mock/echo");
   }
 
-  StateFolder state() {
-    return new StateFolder(home.resolve(".local/state/session-control/opencode-runs"));
+  RunFiles state() {
+    return new RunFiles(home.resolve(".local/state/session-control/opencode-runs"));
   }
 
   Path busyMark(String id) {

@@ -73,7 +73,7 @@ class StateLockTest {
   }
 
   private String locked(String name, long millis, Supplier<String> work) {
-    return new StateFolder(folder)
+    return new RunFiles(folder)
         .locked(folder.resolve(name), Deadline.after(Duration.ofMillis(millis)), work);
   }
 

@@ -109,7 +109,7 @@ class StateTest {
 
   @Test
   void aFileThatAnEditorSavedReadsTheSame() throws IOException {
-    StateFolder state = new StateFolder(folder);
+    RunFiles state = new RunFiles(folder);
     Path file = state.branchFile("OPS110-é", "json");
     state.write(file, saved().with("unknown", true));
     String edited = "\uFEFF" + Files.readString(file).replace(",\"", ",\r\n  \"");
@@ -131,7 +131,7 @@ class StateTest {
 
   @Test
   void aReaderNeverSeesHalfAWrite() throws Exception {
-    StateFolder state = new StateFolder(folder);
+    RunFiles state = new RunFiles(folder);
     Path file = state.branchFile("OPS110-é", "json");
     state.write(file, saved());
     CompletableFuture<Void> writing =
@@ -147,7 +147,7 @@ class StateTest {
   @Test
   void twoBranchesNeverShareAFile() {
     String longName = "x".repeat(300);
-    assertThat(StateFolder.fileName("Plans/a b")).matches("plans-a-b-[0-9a-f]{32}");
+    assertThat(RunFiles.fileName("Plans/a b")).matches("plans-a-b-[0-9a-f]{32}");
     assertThat(
             Stream.of(
                     "plans/a b",
@@ -160,14 +160,14 @@ class StateTest {
                     "中国",
                     longName + 1,
                     longName + 2)
-                .map(StateFolder::fileName))
+                .map(RunFiles::fileName))
         .doesNotHaveDuplicates()
         .allMatch(name -> name.matches("[a-z0-9_-]{1,100}"));
   }
 
   @Test
   void aFileThatHoldsAnotherBranchIsNotTakenForIt() {
-    StateFolder state = new StateFolder(folder);
+    RunFiles state = new RunFiles(folder);
     state.write(state.branchFile("other", "json"), saved());
     failure(Reason.STORE_UNREADABLE, Effect.NONE, () -> state.read("other"));
   }

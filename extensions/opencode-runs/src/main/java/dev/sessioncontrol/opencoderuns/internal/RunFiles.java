@@ -26,7 +26,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The files of the runs and of their servers. A reader needs no lock: a write is one rename. */
-record StateFolder(Path root) {
+record RunFiles(Path root) {
   private static final int LONGEST_SLUG = 60;
   private static final int HASH_DIGITS = 32;
 
@@ -89,7 +89,7 @@ record StateFolder(Path root) {
     }
   }
 
-  /** Call it under the file's lock. */
+  /** Replaces a state file in one step. Call it under the file's lock. */
   void write(Path file, JsonMap state) {
     try {
       String json = JsonValues.write(new JsonValues.LeastEscaped(state));
