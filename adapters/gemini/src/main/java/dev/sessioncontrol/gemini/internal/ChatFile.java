@@ -23,16 +23,10 @@ record ChatFile(Path path, Path project, @Nullable String parent) {
         .toList();
   }
 
-  static List<ChatFile> subagents(Path project, String parent) {
-    Path folder = project.resolve("chats").resolve(parent);
-    return isFolder(folder) ? in(folder, project, parent) : List.of();
-  }
-
   static List<ChatFile> subagents(Path project) {
     return StoreFiles.entries(project.resolve("chats")).stream()
-        .map(StoreFiles::name)
-        .filter(GeminiHarness::isId)
-        .flatMap(parent -> subagents(project, parent).stream())
+        .filter(entry -> GeminiHarness.isId(StoreFiles.name(entry)) && isFolder(entry))
+        .flatMap(folder -> in(folder, project, StoreFiles.name(folder)).stream())
         .toList();
   }
 

@@ -15,28 +15,14 @@ import org.jspecify.annotations.Nullable;
  * The records of a conversation's file. A {@code .jsonl} file is a header, then messages and
  * changes, one a line. An older {@code .json} file is one record that holds all of its messages.
  */
-final class Records implements Closeable {
+record Records(Path path, JsonLines lines, boolean legacy) implements Closeable {
   /** How far from its end a file is searched for a change to its header. */
   private static final long TAIL = 16 * 1024 * 1024;
 
   private static final int LEAD = 16;
 
-  private final Path path;
-  private final JsonLines lines;
-  private final boolean legacy;
-
-  private Records(Path path, JsonLines lines) {
-    this.path = path;
-    this.lines = lines;
-    this.legacy = ChatFile.isLegacy(path);
-  }
-
   static Records open(Path path) throws IOException {
-    return new Records(path, JsonLines.open(path));
-  }
-
-  JsonLines lines() {
-    return lines;
+    return new Records(path, JsonLines.open(path), ChatFile.isLegacy(path));
   }
 
   long size() {

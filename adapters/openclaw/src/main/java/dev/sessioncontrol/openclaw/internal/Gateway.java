@@ -18,29 +18,14 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Makes calls to one gateway, each at most once and under a deadline. */
-final class Gateway {
+/**
+ * Makes calls to one gateway, each at most once and under a deadline.
+ *
+ * @param stateFolder the folder that the gateway must serve, where that is read in its place
+ */
+record Gateway(GatewaySockets sockets, GatewayAddress address, @Nullable Path stateFolder) {
   /** A door that needs no socket of ours must not lose its time to a gateway that hangs. */
   private static final Duration TO_TELL_VERSION = Duration.ofSeconds(5);
-
-  private final GatewaySockets sockets;
-  private final GatewayAddress address;
-  private final @Nullable Path stateFolder;
-
-  /**
-   * Sends nothing yet.
-   *
-   * @param stateFolder the folder that the gateway must serve, where that is read in its place
-   */
-  Gateway(GatewaySockets sockets, GatewayAddress address, @Nullable Path stateFolder) {
-    this.sockets = sockets;
-    this.address = address;
-    this.stateFolder = stateFolder;
-  }
-
-  GatewayAddress address() {
-    return address;
-  }
 
   Hello hello(Deadline deadline) {
     return withSocket(deadline, (socket, hello) -> hello);

@@ -4,6 +4,7 @@ import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -26,22 +27,21 @@ record GatewayAddress(String url, @Nullable Credentials credentials) {
   private static final String DEFAULT_PORT = "18789";
 
   /** Takes what the caller gave, and the rest from where OpenClaw's own clients take it. */
-  static GatewayAddress resolve(
-      HarnessContext context,
-      Optional<OpenClawHome> home,
-      Optional<URI> baseUrl,
-      Optional<Credentials> given) {
+  static GatewayAddress resolve(StoreAddress given, Optional<OpenClawHome> home) {
+    HarnessContext context = given.context();
     Function<String, Optional<String>> variables =
         name ->
             home.map(known -> known.variables().get(name)).orElseGet(() -> context.variable(name));
     String url =
-        baseUrl
+        given
+            .baseUrl()
             .map(GatewayAddress::urlOf)
             .or(() -> variables.apply(URL_VARIABLE).map(named -> checked(URL_VARIABLE, named)))
             .orElseGet(() -> configuredUrl(home.orElseThrow()));
 
     Optional<Credentials> credentials =
         given
+            .credentials()
             // The config's secret is for the config's gateway, and goes to no other.
             .or(
                 () ->
@@ -50,7 +50,7 @@ record GatewayAddress(String url, @Nullable Credentials credentials) {
             .or(
                 () -> {
                   // So is one in the state folder's file of variables.
-                  if (baseUrl.isEmpty()
+                  if (given.baseUrl().isEmpty()
                       || home.filter(known -> isOwnGateway(known, url)).isPresent()) {
                     return secretIn(variables);
                   }

@@ -130,6 +130,6 @@ record Installation(StoreAddress given, Optional<OpenClawHome> home, GatewaySock
   }
 
   private GatewayAddress address() {
-    return GatewayAddress.resolve(given.context(), home, given.baseUrl(), given.credentials());
+    return GatewayAddress.resolve(given, home);
   }
 }
