@@ -112,7 +112,8 @@ final class Panes {
       pause(settling);
       return output(entry, LINES_AFTER_COMMAND);
     } catch (SessionControlException e) {
-      throw partly("The command was sent, and its output could not be read. ", e);
+      throw withEffect(
+          Effect.PARTIAL, "The command was sent, and its output could not be read. ", e);
     }
   }
 
@@ -160,7 +161,7 @@ final class Panes {
         pause(settling.dividedBy(2));
         tmux.write(pane, "\r", false);
       } catch (SessionControlException e) {
-        throw partly("The line was typed, and Enter may not have been. ", e);
+        throw withEffect(Effect.PARTIAL, "The line was typed, and Enter may not have been. ", e);
       }
     }
   }
@@ -170,11 +171,7 @@ final class Panes {
       tmux.write(pane, text, asPaste);
     } catch (SessionControlException e) {
       throw e.reason() == Reason.TIMED_OUT || e.reason() == Reason.CANCELLED
-          ? SessionControlException.builder(
-                  e.reason(), "The line may have been typed. " + e.getMessage())
-              .effect(Effect.UNKNOWN)
-              .cause(e)
-              .build()
+          ? withEffect(Effect.UNKNOWN, "The line may have been typed. ", e)
           : e;
     }
   }
@@ -183,9 +180,10 @@ final class Panes {
     Deadline.after(timeout.plus(time)).pause(time, "waiting for the agent");
   }
 
-  private static SessionControlException partly(String state, SessionControlException cause) {
+  private static SessionControlException withEffect(
+      Effect effect, String state, SessionControlException cause) {
     return SessionControlException.builder(cause.reason(), state + cause.getMessage())
-        .effect(Effect.PARTIAL)
+        .effect(effect)
         .cause(cause)
         .build();
   }
