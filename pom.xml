@@ -191,6 +191,11 @@
             </environmentVariables>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>2m</junit.jupiter.execution.timeout.default>
+              <!-- Each property names its seed, so the database of past failures need not outlive a build. -->
+              <jqwik.database>target/jqwik-database</jqwik.database>
+              <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
+              <!-- The generators are made of edge cases; those that jqwik adds would outnumber the tries. -->
+              <jqwik.edgecases.default>NONE</jqwik.edgecases.default>
             </systemPropertyVariables>
           </configuration>
         </plugin>

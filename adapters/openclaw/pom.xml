@@ -53,6 +53,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-testkit</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.squareup.okhttp3</groupId>
       <artifactId>mockwebserver3</artifactId>
       <scope>test</scope>

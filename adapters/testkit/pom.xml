@@ -43,7 +43,7 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
-          <!-- The remote client's tests run the contract on this fixture too. -->
+          <!-- What other modules' tests share: the fake program, and the fixture of the harness in memory. -->
           <execution>
             <goals>
               <goal>test-jar</goal>
@@ -51,6 +51,7 @@
             <configuration>
               <skip>false</skip>
               <includes>
+                <include>**/fixtures/**</include>
                 <include>**/InMemoryFixture*</include>
               </includes>
             </configuration>

@@ -17,7 +17,7 @@ import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.support.fixtures.Sql;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.testkit.internal.FakeRun;
+import dev.sessioncontrol.testkit.fixtures.FakeRun;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.sessioncontrol.codex;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.support.fixtures.Sql;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.testkit.internal.FakeRun;
+import dev.sessioncontrol.testkit.fixtures.FakeRun;
 import java.nio.file.Files;
 import java.nio.file.Path;
 

@@ -3,7 +3,7 @@ package dev.sessioncontrol.gemini;
 import dev.sessioncontrol.host.internal.files.FileTrees;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import dev.sessioncontrol.testkit.internal.FakeRun;
+import dev.sessioncontrol.testkit.fixtures.FakeRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -19,7 +19,7 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.testkit.internal.FakeProgram;
+import dev.sessioncontrol.testkit.fixtures.FakeProgram;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -12,7 +12,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.support.fixtures.Calls;
-import dev.sessioncontrol.testkit.internal.FakeProgram;
+import dev.sessioncontrol.testkit.fixtures.FakeProgram;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

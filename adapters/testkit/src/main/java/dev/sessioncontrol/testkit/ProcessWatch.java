@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 final class ProcessWatch {
   private static final Pattern LAUNCHER = Pattern.compile(".*/(jspawnhelper|setsid|perl)");
 
-  private final Set<ProcessHandle> earlier = ProcessHandle.current().descendants().collect(toSet());
+  private final RunningProcess self = RunningProcess.current();
+  private final Set<ProcessHandle> earlier = self.handle().descendants().collect(toSet());
   private final List<ProcessHandle> orphans = new ArrayList<>();
 
   /** Adds processes that may no longer descend from this JVM. */
@@ -30,24 +31,15 @@ final class ProcessWatch {
    * of this JVM's terminal. Only Linux shows that.
    */
   Map<String, Boolean> sharingOurGroup() {
-    Optional<String> ours = group(ProcessHandle.current());
-    Optional<String> thisJvm = ProcessHandle.current().info().command();
     Map<String, Boolean> sharing = new TreeMap<>();
     for (ProcessHandle process : started().toList()) {
       // Until a process has become its program, it has had no chance to leave the group.
-      process
-          .info()
-          .command()
-          .filter(
-              command ->
-                  !LAUNCHER.matcher(command).matches() && !thisJvm.equals(Optional.of(command)))
-          .ifPresent(
-              command ->
-                  group(process)
-                      .ifPresent(
-                          own ->
-                              sharing.merge(
-                                  command, ours.equals(Optional.of(own)), Boolean::logicalOr)));
+      Optional<String> command =
+          process.info().command().filter(LAUNCHER.asMatchPredicate().negate());
+      Optional<String> group = RunningProcess.of(process.pid()).flatMap(RunningProcess::group);
+      if (command.isPresent() && group.isPresent() && !command.equals(self.info().command())) {
+        sharing.merge(command.get(), group.equals(self.group()), Boolean::logicalOr);
+      }
     }
     return sharing;
   }
@@ -56,12 +48,8 @@ final class ProcessWatch {
     return started().findAny().isPresent();
   }
 
-  private static Optional<String> group(ProcessHandle process) {
-    return RunningProcess.of(process.pid()).flatMap(RunningProcess::group);
-  }
-
   private Stream<ProcessHandle> started() {
-    return ProcessHandle.current().descendants().filter(process -> !earlier.contains(process));
+    return self.handle().descendants().filter(process -> !earlier.contains(process));
   }
 
   void assertNoneIsLeft() {

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.core.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
@@ -37,6 +39,11 @@ final class CursorText {
         ? Optional.empty()
         : Optional.of(Arrays.copyOf(sealed, length))
             .filter(content -> checksum(content) == ByteBuffer.wrap(sealed).getInt(length));
+  }
+
+  /** Returns the CRC-32 of a text. It tells texts apart, and is no secret. */
+  static long checksum(String text) {
+    return Integer.toUnsignedLong(checksum(text.getBytes(UTF_8)));
   }
 
   private static int checksum(byte[] content) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Checks;
-import java.util.zip.CRC32;
 
 /** A transcript's cursor: a version, a hash of the conversation, and the adapter's position. */
 final class TranscriptCursor {
@@ -24,8 +23,6 @@ final class TranscriptCursor {
   }
 
   private static String prefix(SessionRef ref) {
-    CRC32 hash = new CRC32();
-    hash.update(ref.toString().getBytes(UTF_8));
-    return "1:" + Long.toHexString(hash.getValue()) + ":";
+    return "1:" + Long.toHexString(CursorText.checksum(ref.toString())) + ":";
   }
 }

@@ -1,6 +1,5 @@
 package dev.sessioncontrol.core.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.sessioncontrol.SessionPlan;
@@ -12,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import java.util.zip.CRC32;
 
 /** Finds what has happened to the conversations of a plan since it was made. Pure. */
 final class UseSincePlan {
@@ -53,8 +51,6 @@ final class UseSincePlan {
   }
 
   private static String word(Observation seen) {
-    CRC32 hash = new CRC32();
-    hash.update((seen.ref() + "\0" + seen.useMark()).getBytes(UTF_8));
-    return Long.toHexString(hash.getValue());
+    return Long.toHexString(CursorText.checksum(seen.ref() + "\0" + seen.useMark()));
   }
 }

@@ -4,8 +4,6 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Observation;
-import dev.sessioncontrol.spi.Receipt;
-import dev.sessioncontrol.spi.Snapshot;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -20,16 +18,6 @@ final class Create extends Goal {
   @Override
   public boolean creates() {
     return true;
-  }
-
-  @Override
-  public boolean holdsAlready(Observation seen) {
-    return false;
-  }
-
-  @Override
-  public boolean reached(Observation was, Snapshot after, Receipt receipt) {
-    return false;
   }
 
   @Override

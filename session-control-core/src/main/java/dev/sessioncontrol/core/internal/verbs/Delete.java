@@ -13,11 +13,6 @@ final class Delete extends Goal {
   }
 
   @Override
-  public boolean holdsAlready(Observation seen) {
-    return false;
-  }
-
-  @Override
   public boolean reached(Observation was, Snapshot after, Receipt receipt) {
     return survivor(was, after).isEmpty();
   }

@@ -53,10 +53,14 @@ public abstract class Goal {
   public void checkArguments() {}
 
   /** Returns whether a conversation needs nothing done to it. */
-  public abstract boolean holdsAlready(Observation seen);
+  public boolean holdsAlready(Observation seen) {
+    return false;
+  }
 
   /** Returns whether a conversation that was seen before the door is now as wanted. */
-  public abstract boolean reached(Observation was, Snapshot after, Receipt receipt);
+  public boolean reached(Observation was, Snapshot after, Receipt receipt) {
+    return survivor(was, after).filter(this::holdsAlready).isPresent();
+  }
 
   /** Returns the words for what is true of a conversation that is in the wanted state. */
   public String evidence(Observation seen) {

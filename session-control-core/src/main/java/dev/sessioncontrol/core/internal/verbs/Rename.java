@@ -5,8 +5,6 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
-import dev.sessioncontrol.spi.Receipt;
-import dev.sessioncontrol.spi.Snapshot;
 import java.util.Optional;
 
 /** Rename: the stored title is the new one. */
@@ -25,11 +23,6 @@ final class Rename extends Goal {
   @Override
   public boolean holdsAlready(Observation seen) {
     return mutation().title().equals(Optional.of(seen.storedTitle()));
-  }
-
-  @Override
-  public boolean reached(Observation was, Snapshot after, Receipt receipt) {
-    return survivor(was, after).filter(this::holdsAlready).isPresent();
   }
 
   @Override
