@@ -51,7 +51,7 @@ record CodexHome(Path folder, Path databaseFolder, HomeEnvironment environment)
 
   @Override
   public void checkGeneration(Deadline deadline) {
-    ThreadIndex.GENERATIONS.check(databaseFolder);
+    ThreadIndex.checkGeneration(this);
   }
 
   Path sessions() {

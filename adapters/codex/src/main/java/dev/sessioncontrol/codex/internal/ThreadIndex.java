@@ -1,13 +1,12 @@
 package dev.sessioncontrol.codex.internal;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
@@ -61,8 +60,7 @@ final class ThreadIndex implements AutoCloseable {
 
   private static final Pattern FILE_NAME = Pattern.compile("state_(\\d{1,9})\\.sqlite");
 
-  /** Codex raises the number when it starts an index afresh, and leaves the old file behind. */
-  static final Generations GENERATIONS = Generations.of("Codex").laterIfNumberedAbove(FILE_NAME, 5);
+  private static final int NEWEST_READ = 5;
 
   /** The section that Codex makes for pinned threads. It has this id in every home. */
   private static final String PINNED_SECTION = "01984de2-8f74-7c91-a3b2-5c5e937cf318";
@@ -82,30 +80,28 @@ final class ThreadIndex implements AutoCloseable {
           "model",
           "source");
 
-  private final @Nullable Sqlite database;
+  private final Sqlite database;
   private final Set<String> columns;
 
-  private ThreadIndex(@Nullable Sqlite database, Set<String> columns) {
+  private ThreadIndex(Sqlite database) {
     this.database = database;
-    this.columns = columns;
+    this.columns = database.columns("threads");
   }
 
   static ThreadIndex open(CodexHome home, Deadline deadline) {
-    GENERATIONS.check(home.databaseFolder());
-    Sqlite database = newestFile(home).flatMap(file -> Sqlite.open(file, deadline)).orElse(null);
-    if (database == null) {
-      return new ThreadIndex(null, Set.of());
-    }
-    try {
-      return new ThreadIndex(database, database.columns("threads"));
-    } catch (RuntimeException e) {
-      database.close();
-      throw e;
-    }
+    checkGeneration(home);
+    Path usual = home.databaseFolder().resolve("state_" + NEWEST_READ + ".sqlite");
+    Path file = newestFile(home).orElse(usual);
+    return new ThreadIndex(Sqlite.open(file, deadline, database -> database.hasTable("threads")));
+  }
+
+  /** Codex raises the number when it starts an index afresh, and leaves the old file behind. */
+  static void checkGeneration(CodexHome home) {
+    Generations.of("Codex").checkNumbers(home.databaseFolder(), FILE_NAME, NEWEST_READ);
   }
 
   State state() {
-    if (database == null || columns.isEmpty()) {
+    if (database.isAbsent()) {
       return State.MISSING;
     }
     boolean complete =
@@ -119,16 +115,11 @@ final class ThreadIndex implements AutoCloseable {
   }
 
   List<String> spawnedBy(String id) {
-    if (database == null || !database.hasTable("thread_spawn_edges")) {
-      return List.of();
-    }
-    return database
-        .query(
-            "SELECT child_thread_id FROM thread_spawn_edges WHERE parent_thread_id = ? ORDER BY 1",
-            id)
-        .stream()
-        .map(edge -> edge.requireText("child_thread_id"))
-        .toList();
+    String sql =
+        "SELECT child_thread_id FROM thread_spawn_edges WHERE parent_thread_id = ? ORDER BY 1";
+    return database.hasTable("thread_spawn_edges")
+        ? database.list(edge -> edge.requireText("child_thread_id"), sql, id)
+        : List.of();
   }
 
   List<String> attachedTo(String id) {
@@ -145,10 +136,9 @@ final class ThreadIndex implements AutoCloseable {
   }
 
   private Stream<Entry> having(String column, String test, String value) {
-    return database == null || !columns.contains(column)
-        ? Stream.empty()
-        : database.query(select() + " WHERE " + column + " " + test, value).stream()
-            .map(this::entry);
+    return columns.contains(column)
+        ? database.list(this::entry, select() + " WHERE " + column + " " + test, value).stream()
+        : Stream.empty();
   }
 
   /** Visits rows in the order of a listing, for as long as the visitor returns true. */
@@ -160,35 +150,20 @@ final class ThreadIndex implements AutoCloseable {
           case ARCHIVED -> " AND archived = 1";
           case ALL -> "";
         };
-    requireNonNull(database)
-        .scan(
-            select()
-                + " WHERE "
-                + activityMillis()
-                + " <= ?"
-                + side
-                + " ORDER BY "
-                + activityMillis()
-                + " DESC, id",
-            List.of(newestMillis),
-            row -> visitor.test(entry(row)));
+    database.scan(
+        select() + " WHERE %s <= ?%s ORDER BY %1$s DESC, id".formatted(activityMillis(), side),
+        List.of(newestMillis),
+        row -> visitor.test(entry(row)));
   }
 
   @Override
   public void close() {
-    if (database != null) {
-      database.close();
-    }
+    database.close();
   }
 
   private String select() {
-    return "SELECT "
-        + Sqlite.select(columns, WANTED)
-        + ", "
-        + millis("created_at")
-        + " AS created, "
-        + activityMillis()
-        + " AS activity FROM threads";
+    return "SELECT %s, %s AS created, %s AS activity FROM threads"
+        .formatted(database.select("threads", WANTED), millis("created_at"), activityMillis());
   }
 
   /** An unarchive sets {@code updated_at} to now, and leaves {@code recency_at} alone. */
@@ -205,7 +180,8 @@ final class ThreadIndex implements AutoCloseable {
   private Entry entry(SqlRow row) {
     // Before there was a name column, a rename overwrote the title.
     String name = row.text(columns.contains("name") ? "name" : "title");
-    JsonNode source = Json.parse(objectOrEmpty(row.text("source")));
+    JsonNode source =
+        row.textOrEmpty("source").startsWith("{") ? row.json("source") : MissingNode.getInstance();
     String spawner = Tie.spawner(source);
     String parent = spawner != null ? spawner : row.text("attached_thread_parent_id");
     return new Entry(
@@ -234,10 +210,6 @@ final class ThreadIndex implements AutoCloseable {
     return (columns.contains("is_pinned") || columns.contains("thread_section_id"))
         ? row.flag("is_pinned") || PINNED_SECTION.equals(row.text("thread_section_id"))
         : null;
-  }
-
-  private static String objectOrEmpty(@Nullable String source) {
-    return source != null && source.startsWith("{") ? source : "";
   }
 
   private static String withoutWindowsPrefix(String path) {

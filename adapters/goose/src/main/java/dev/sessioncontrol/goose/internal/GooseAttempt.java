@@ -56,38 +56,35 @@ final class GooseAttempt extends AbstractAttempt<GooseHome> {
 
   @Override
   protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
-    GooseStore.read(
-        home, deadline, store -> store.find(id).map(target -> observe(store, target, snapshot)));
+    try (GooseStore store = GooseStore.open(home, deadline)) {
+      Optional<StoredSession> target = store.find(id);
+      target.ifPresent(found -> snapshot.add(observe(Role.TARGET, found, store)));
+      if (target.isPresent() && verb == SessionVerb.DELETE) {
+        noteWhatStays(store, snapshot);
+      }
+    }
   }
 
-  private Snapshot.Builder observe(
-      GooseStore store, StoredSession target, Snapshot.Builder snapshot) {
-    snapshot.add(observe(Role.TARGET, target, store));
-    if (verb == SessionVerb.DELETE) {
-      for (StoredSession subagent : store.subagentsOf(id)) {
-        snapshot.add(observe(Role.BYSTANDER, subagent, store));
-        snapshot.notice(
-            Notice.COPY_REMAINS,
-            "goose keeps "
-                + subagent.row().ref().id()
-                + ", the session of a subagent of this one.");
-      }
-      importedFrom()
-          .ifPresent(
-              file ->
-                  snapshot.notice(
-                      Notice.COPY_REMAINS,
-                      "goose keeps " + file + ", which it imported this session from."));
-      Leftovers leftovers = new Leftovers("goose", snapshot);
-      home.state()
-          .ifPresent(
-              state -> {
-                leftovers.ifFilled(state.resolve("logs"), "its latest requests to the model");
-                leftovers.ifFilled(
-                    state.resolve("history.txt"), "the prompts that were typed in a terminal");
-              });
+  private void noteWhatStays(GooseStore store, Snapshot.Builder snapshot) {
+    for (StoredSession subagent : store.subagentsOf(id)) {
+      snapshot.add(observe(Role.BYSTANDER, subagent, store));
+      snapshot.notice(
+          Notice.COPY_REMAINS,
+          "goose keeps " + subagent.row().ref().id() + ", the session of a subagent of this one.");
     }
-    return snapshot;
+    // The folder is searched because an id is not safe to use as a path.
+    for (Path file : StoreFiles.entries(home.sessions())) {
+      if (StoreFiles.name(file).equals(id + ".jsonl")) {
+        snapshot.notice(
+            Notice.COPY_REMAINS, "goose keeps " + file + ", which it imported this session from.");
+      }
+    }
+    if (home.state().isPresent()) {
+      Path state = home.state().get();
+      Leftovers leftovers = new Leftovers("goose", snapshot);
+      leftovers.ifFilled(state.resolve("logs"), "its latest requests to the model");
+      leftovers.ifFilled(state.resolve("history.txt"), "the prompts that were typed in a terminal");
+    }
   }
 
   @Override
@@ -98,32 +95,30 @@ final class GooseAttempt extends AbstractAttempt<GooseHome> {
 
   /** A request names only the id, which another session may have got while goose started. */
   private void checkStillThere(Snapshot before, Deadline deadline) {
-    Optional<String> now =
-        GooseStore.read(home, deadline, store -> store.find(id)).map(StoredSession::incarnation);
-    if (!now.equals(before.target().map(Observation::incarnation))) {
-      throw SessionControlException.of(Reason.STALE, "Something else has just deleted " + id + ".");
+    try (GooseStore store = GooseStore.open(home, deadline)) {
+      Optional<String> now = store.find(id).map(StoredSession::incarnation);
+      if (!now.equals(before.target().map(Observation::incarnation))) {
+        throw SessionControlException.of(
+            Reason.STALE, "Something else has just deleted " + id + ".");
+      }
     }
   }
 
   @Override
   protected void readBack(
       Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
-    GooseStore.read(home, deadline, store -> Optional.of(readBack(store, before)))
-        .orElseThrow(
-            () -> StoreErrors.unreadable(home.store(), "its table of sessions is gone", null))
-        .forEach(snapshot::add);
-  }
-
-  private List<Observation> readBack(GooseStore store, Snapshot before) {
-    return before.observations().stream()
-        .flatMap(
-            was ->
-                store
-                    .find(was.ref().id())
-                    .map(now -> observe(was.role(), now, store))
-                    .or(() -> remains(was, store))
-                    .stream())
-        .toList();
+    try (GooseStore store = GooseStore.open(home, deadline)) {
+      if (store.database().isAbsent()) {
+        throw StoreErrors.unreadable(home.store(), "its table of sessions is gone", null);
+      }
+      for (Observation was : before.observations()) {
+        store
+            .find(was.ref().id())
+            .map(now -> observe(was.role(), now, store))
+            .or(() -> remains(was, store))
+            .ifPresent(snapshot::add);
+      }
+    }
   }
 
   private Observation observe(Role role, StoredSession session, GooseStore store) {
@@ -152,12 +147,5 @@ final class GooseAttempt extends AbstractAttempt<GooseHome> {
     return verb == SessionVerb.DELETE && store.hasMessages(row.ref().id())
         ? Optional.of(Trace.of("messages", Trace.Place.of(row.archived()), "stored"))
         : Optional.empty();
-  }
-
-  /** The folder is searched because an id is not safe to use as a path. */
-  private Optional<Path> importedFrom() {
-    return StoreFiles.entries(home.sessions()).stream()
-        .filter(file -> StoreFiles.name(file).equals(id + ".jsonl"))
-        .findAny();
   }
 }

@@ -36,12 +36,16 @@ public final class GooseHarness extends AbstractHarness<GooseHome> {
 
   @Override
   protected Optional<SessionRow> findIn(GooseHome home, SessionRef ref, Deadline deadline) {
-    return GooseStore.read(home, deadline, store -> store.find(ref.id())).map(StoredSession::row);
+    try (GooseStore store = GooseStore.open(home, deadline)) {
+      return store.find(ref.id()).map(StoredSession::row);
+    }
   }
 
   @Override
   protected void listIn(GooseHome home, PageRequest request) {
-    GooseStore.list(home, request.page(), request.deadline());
+    try (GooseStore store = GooseStore.open(home, request.deadline())) {
+      store.list(home, request.page());
+    }
   }
 
   @Override

@@ -51,9 +51,10 @@ record GooseHome(Path sessions, Optional<Path> state, HomeEnvironment environmen
     return sessions.resolve("sessions.db");
   }
 
+  /** Opening the database refuses one that is damaged, or of a later generation. */
   @Override
   public void checkGeneration(Deadline deadline) {
-    GooseStore.checkReadable(this, deadline);
+    GooseStore.open(this, deadline).close();
   }
 
   private static Optional<Path> usualData(UserFolders folders) {

@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Pages through a session's messages. SQLite picks out their text, so no tool output is loaded. */
-final class GooseTranscript {
+record GooseTranscript(Sqlite database, TranscriptCollector page) {
   private static final Pattern POSITION = Pattern.compile("(-?\\d{1,18}):(\\d{1,18})");
 
   /** As seconds this is centuries away, so a larger time is in milliseconds. */
@@ -30,18 +30,11 @@ final class GooseTranscript {
         AND coalesce(part.value -> '$.annotations.audience', 'user') LIKE '%user%' END
       """;
 
-  private final Sqlite database;
-  private final TranscriptCollector page;
-
-  private GooseTranscript(Sqlite database, TranscriptCollector page) {
-    this.database = database;
-    this.page = page;
-  }
-
   static void read(Path file, String session, TranscriptCollector page, Deadline deadline) {
-    try (Sqlite database =
-        Sqlite.open(file, deadline)
-            .orElseThrow(() -> StoreErrors.unreadable(file, "no such file", null))) {
+    try (Sqlite database = Sqlite.open(file, deadline)) {
+      if (database.isAbsent()) {
+        throw StoreErrors.unreadable(file, "no such file", null);
+      }
       new GooseTranscript(database, page).fill(session);
     }
   }
@@ -78,24 +71,9 @@ final class GooseTranscript {
     long time = message.number("created_timestamp");
     return JsonTranscript.message(
             message.requireText("role"),
-            text(id),
+            database.messageText(page, TEXT, id),
             time > LARGEST_SECONDS ? Instant.ofEpochMilli(time) : Instant.ofEpochSecond(time))
         .map(read -> page.offer(read, time + ":" + id))
         .orElse(true);
-  }
-
-  private String text(long id) {
-    String wanted = "text";
-    if (page.isFull()) {
-      // Whether there is any text is all that counts of the next page's first message.
-      wanted = "substr(trim(text, char(9, 10, 13, 32)), 1, 1)";
-    } else {
-      page.checkRoomFor(select("octet_length(text)", id).number("value"));
-    }
-    return select(wanted, id).textOrEmpty("value");
-  }
-
-  private SqlRow select(String expression, long id) {
-    return database.query("SELECT " + expression + " AS value FROM (" + TEXT + ")", id).get(0);
   }
 }

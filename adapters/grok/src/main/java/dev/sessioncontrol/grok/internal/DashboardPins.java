@@ -5,7 +5,6 @@ import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.Optional;
 import java.util.Set;
 
 /** Reads the pins of Grok's two dashboards. One saves them to the config, one to a database. */
@@ -22,16 +21,11 @@ final class DashboardPins {
     for (String entry : ConfigFile.values(home.config(), "dashboard", "pinned")) {
       ids.add(entry.substring(entry.lastIndexOf(':') + 1));
     }
-    Optional<Sqlite> opened = Sqlite.open(database(home), deadline);
-    if (opened.isPresent()) {
-      try (Sqlite database = opened.get()) {
-        // The file is there a moment before its tables are.
-        if (database.exists("SELECT 1 FROM sqlite_master")) {
-          database
-              .query("SELECT session_id FROM members WHERE pin_rank IS NOT NULL")
-              .forEach(row -> ids.add(row.requireText("session_id")));
-        }
-      }
+    // The file is there a moment before its tables are.
+    try (Sqlite database = Sqlite.open(database(home), deadline, Sqlite::hasAnyTable)) {
+      database
+          .query("SELECT session_id FROM members WHERE pin_rank IS NOT NULL")
+          .forEach(row -> ids.add(row.requireText("session_id")));
     }
     return PinnedIds.of(ids);
   }

@@ -41,7 +41,7 @@ final class AcpLoader {
   }
 
   private static Conversation loadable(HermesHome home, SessionRef ref, Deadline deadline) {
-    try (DatabaseStore store = DatabaseStore.open(home, deadline)) {
+    try (DatabaseStore store = new DatabaseStore(home, deadline)) {
       Conversation conversation =
           new Lineage(store).target(ref.id()).orElseThrow(() -> Refs.gone(ref));
       String source = conversation.newest().source();

@@ -4,55 +4,31 @@ import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.host.internal.files.LockTable;
-import dev.sessioncontrol.host.internal.process.RunningProcess;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.store.Generations;
-import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.LongPredicate;
-import org.jspecify.annotations.Nullable;
 
 /** One short look at a profile's {@code state.db}. A database that is not there yet is empty. */
 final class DatabaseStore implements SessionStore, AutoCloseable {
   /** Hermes's migrations so far keep both tables, so the number of its schema is no sign. */
-  private static final Generations GENERATIONS =
-      Generations.of("Hermes").laterIfSuccessorOf("sessions").laterIfSuccessorOf("messages");
+  private static final Generations GENERATIONS = Generations.of("Hermes");
 
   private final HermesHome home;
-  private final @Nullable Sqlite database;
+  private final Sqlite database;
   private final Schema schema;
 
-  private DatabaseStore(HermesHome home, @Nullable Sqlite database, Schema schema) {
+  DatabaseStore(HermesHome home, Deadline deadline) {
     this.home = home;
-    this.database = database;
-    this.schema = schema;
-  }
-
-  static DatabaseStore open(HermesHome home, Deadline deadline) {
-    Sqlite database = Sqlite.open(home.store(), deadline).orElse(null);
-    if (database != null) {
-      try {
-        GENERATIONS.check(home.store(), database);
-        Schema schema =
-            new Schema(database.sessionColumns("sessions"), database.columns("messages"));
-        if (!schema.sessionColumns().isEmpty()) {
-          return new DatabaseStore(home, database, schema);
-        }
-      } catch (RuntimeException e) {
-        database.close();
-        throw e;
-      }
-      database.close();
-    }
-    return new DatabaseStore(home, null, new Schema(Set.of(), Set.of()));
+    this.database = GENERATIONS.open(home.store(), deadline, "sessions", "messages");
+    this.schema = new Schema(database);
   }
 
   @Override
@@ -72,15 +48,12 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
 
   @Override
   public Optional<String> firstPrompt(Segment segment) {
-    return query(
-            "SELECT substr("
-                + Schema.MESSAGE_TEXT
-                + ", 1, 1000) AS prompt FROM messages WHERE session_id = ? AND role"
-                + " = 'user' ORDER BY timestamp, id LIMIT 1",
-            segment.id())
-        .stream()
-        .findFirst()
-        .map(row -> row.text("prompt"));
+    String sql =
+        "SELECT substr("
+            + Schema.MESSAGE_TEXT
+            + ", 1, 1000) AS prompt FROM messages"
+            + " WHERE session_id = ? AND role = 'user' ORDER BY timestamp, id";
+    return database.first(sql, segment.id()).map(row -> row.text("prompt"));
   }
 
   @Override
@@ -97,30 +70,24 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
     if (!segment.mayBeOpen() || !mayBeOpenElsewhere(isOurs)) {
       return Activity.IDLE;
     }
-    boolean midTurn =
-        query(
-                "SELECT role, "
-                    + schema.message("tool_calls")
-                    + " IS NOT NULL AS calls FROM messages WHERE session_id = ? AND "
-                    + schema.isLive()
-                    + " ORDER BY id DESC LIMIT 1",
-                segment.id())
-            .stream()
-            .anyMatch(
-                newest -> segment.isMidTurn(newest.requireText("role"), newest.flag("calls")));
-    return midTurn ? Activity.BUSY : Activity.UNKNOWN;
+    String sql =
+        "SELECT role, %s IS NOT NULL AS calls FROM messages WHERE session_id = ? AND %s ORDER BY id DESC"
+            .formatted(schema.message("tool_calls"), schema.isLive());
+    return database
+        .first(sql, segment.id())
+        .filter(newest -> segment.isMidTurn(newest.requireText("role"), newest.flag("calls")))
+        .map(newest -> Activity.BUSY)
+        .orElse(Activity.UNKNOWN);
   }
 
   /** Returns whether the store holds messages that Hermes would load as the session's history. */
   boolean hasLiveMessages(Segment segment) {
-    return !query(
-            "SELECT 1 FROM messages WHERE session_id = ? AND " + schema.isLive() + " LIMIT 1",
-            segment.id())
-        .isEmpty();
+    return database.exists(
+        "SELECT 1 FROM messages WHERE session_id = ? AND " + schema.isLive(), segment.id());
   }
 
   boolean hasMessages(Segment segment) {
-    return !query("SELECT 1 FROM messages WHERE session_id = ? LIMIT 1", segment.id()).isEmpty();
+    return database.exists("SELECT 1 FROM messages WHERE session_id = ?", segment.id());
   }
 
   Schema schema() {
@@ -150,9 +117,7 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
   }
 
   void list(PageCollector page) {
-    if (database == null) {
-      return;
-    }
+
     Lineage lineage = new Lineage(this);
     database.scan(
         schema.selectSegments()
@@ -172,31 +137,17 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
 
   @Override
   public void close() {
-    if (database != null) {
-      database.close();
-    }
+    database.close();
   }
 
   /** While this look lasts, the shared-memory file is absent only if the database has no WAL. */
   private boolean mayBeOpenElsewhere(LongPredicate isOurs) {
     Path sharedMemory = Path.of(home.location() + "-shm");
     return !StoreFiles.exists(sharedMemory)
-        || LockTable.holders(sharedMemory)
-            .map(
-                holders ->
-                    holders.stream()
-                        .anyMatch(
-                            pid -> pid != RunningProcess.current().pid() && !isOurs.test(pid)))
-            .orElse(true);
+        || LockTable.countOthers(sharedMemory, isOurs).map(count -> count > 0).orElse(true);
   }
 
   private List<Segment> where(String condition, Object... arguments) {
-    return query(schema.selectSegments() + condition, arguments).stream()
-        .map(Schema::segment)
-        .toList();
-  }
-
-  List<SqlRow> query(String sql, Object... arguments) {
-    return database == null ? List.of() : database.query(sql, arguments);
+    return database.list(Schema::segment, schema.selectSegments() + condition, arguments);
   }
 }

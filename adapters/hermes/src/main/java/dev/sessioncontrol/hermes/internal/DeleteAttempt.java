@@ -44,7 +44,7 @@ final class DeleteAttempt extends AbstractAttempt<HermesHome> {
 
   @Override
   protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
-    try (DatabaseStore store = DatabaseStore.open(home, deadline)) {
+    try (DatabaseStore store = new DatabaseStore(home, deadline)) {
       Conversation target = new Lineage(store).target(change.id()).orElse(null);
       if (target == null) {
         checkNoFileIsLeft();
@@ -69,7 +69,7 @@ final class DeleteAttempt extends AbstractAttempt<HermesHome> {
   @Override
   protected void readBack(
       Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
-    try (DatabaseStore store = DatabaseStore.open(home, deadline)) {
+    try (DatabaseStore store = new DatabaseStore(home, deadline)) {
       Lineage lineage = new Lineage(store);
       for (Observation was : before.observations()) {
         Conversation conversation = requireNonNull(watched.get(was.ref()));

@@ -70,7 +70,7 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
     if (address.local().isEmpty()) {
       return Optional.empty();
     }
-    try (DatabaseStore store = DatabaseStore.open(address.requireLocal(), deadline)) {
+    try (DatabaseStore store = new DatabaseStore(address.requireLocal(), deadline)) {
       Lineage lineage = new Lineage(store);
       return lineage.containing(ref.id()).map(lineage::row);
     }
@@ -82,7 +82,7 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
         address.local().map(home -> home.listed(request.query().profile())).orElse(List.of()),
         request.page(),
         home -> {
-          try (DatabaseStore store = DatabaseStore.open(home, request.deadline())) {
+          try (DatabaseStore store = new DatabaseStore(home, request.deadline())) {
             store.list(request.page());
           }
         });
@@ -128,8 +128,8 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
   @Override
   protected void transcriptIn(
       HermesAddress address, SessionRow row, TranscriptCollector page, Deadline deadline) {
-    try (DatabaseStore store = DatabaseStore.open(address.requireLocal(), deadline)) {
-      new HermesTranscript(store, new Lineage(store).require(row.ref())).read(page);
+    try (DatabaseStore store = new DatabaseStore(address.requireLocal(), deadline)) {
+      new HermesTranscript(store.schema(), new Lineage(store).require(row.ref()).ids()).read(page);
     }
   }
 
@@ -137,7 +137,7 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
   protected ResumeCommand.Builder resumeIn(
       HermesAddress address, SessionRow row, Deadline deadline) {
     HermesCli cli = HermesCli.of(program, address.requireLocal());
-    try (DatabaseStore store = DatabaseStore.open(cli.home(), deadline)) {
+    try (DatabaseStore store = new DatabaseStore(cli.home(), deadline)) {
       checkResumesItself(row.ref(), store);
       Supplier<Expiry> expiry =
           () -> Retention.of(cli.home()).expiry(store, row.ref(), () -> program.version(deadline));

@@ -154,7 +154,7 @@ record HermesHome(HarnessContext context, Path folder, @Nullable String profile)
   /** Opening the database refuses one that is damaged, or of a later generation. */
   @Override
   public void checkGeneration(Deadline deadline) {
-    DatabaseStore.open(this, deadline).close();
+    new DatabaseStore(this, deadline).close();
   }
 
   private HermesHome named(String given) {

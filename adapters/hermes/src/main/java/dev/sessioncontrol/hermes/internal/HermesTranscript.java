@@ -2,6 +2,7 @@ package dev.sessioncontrol.hermes.internal;
 
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.store.JsonTranscript;
+import dev.sessioncontrol.support.internal.store.SqlRow;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Pages backwards through a conversation, across its compressions. At each of those Hermes stores
  * the first messages again, then a summary, then the last messages again. Each is given once.
  */
-final class HermesTranscript {
+record HermesTranscript(Schema schema, List<String> segments) {
   /** Also the most messages that a compression is taken to have stored again. */
   private static final int WINDOW = 200;
 
@@ -23,6 +24,15 @@ final class HermesTranscript {
 
   /** A message without its text, which may be long. */
   private record Entry(long id, String role, String start, long bytes, @Nullable Instant time) {
+    static Entry of(SqlRow row) {
+      return new Entry(
+          row.number("id"),
+          row.requireText("role"),
+          row.textOrEmpty("start"),
+          row.number("bytes"),
+          row.time("time"));
+    }
+
     /**
      * Returns what a copy has in common with its original, or nothing for a message with no text.
      */
@@ -32,14 +42,6 @@ final class HermesTranscript {
           ? Optional.empty()
           : Optional.of(role + " " + said.substring(0, Math.min(said.length(), COMPARED)));
     }
-  }
-
-  private final DatabaseStore store;
-  private final List<String> segments;
-
-  HermesTranscript(DatabaseStore store, Conversation conversation) {
-    this.store = store;
-    this.segments = conversation.ids();
   }
 
   void read(TranscriptCollector page) {
@@ -136,24 +138,16 @@ final class HermesTranscript {
                 Schema.MESSAGE_TEXT,
                 String.join(", ", Collections.nCopies(segments.size(), "?")),
                 comparison,
-                store.schema().isNotUndone(),
+                schema.isNotUndone(),
                 direction,
                 WINDOW,
                 direction);
-    return store.query(sql, Stream.concat(segments.stream(), Stream.of(id)).toArray()).stream()
-        .map(
-            row ->
-                new Entry(
-                    row.number("id"),
-                    row.requireText("role"),
-                    row.textOrEmpty("start"),
-                    row.number("bytes"),
-                    row.time("time")))
-        .toList();
+    Object[] arguments = Stream.concat(segments.stream(), Stream.of(id)).toArray();
+    return schema.database().list(Entry::of, sql, arguments);
   }
 
   private String textOf(Entry entry) {
     String sql = "SELECT " + Schema.MESSAGE_TEXT + " AS said FROM messages WHERE id = ?";
-    return store.query(sql, entry.id()).get(0).textOrEmpty("said");
+    return schema.database().query(sql, entry.id()).get(0).textOrEmpty("said");
   }
 }

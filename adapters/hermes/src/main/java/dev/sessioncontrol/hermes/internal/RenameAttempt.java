@@ -24,7 +24,7 @@ final class RenameAttempt extends AbstractAttempt<HermesHome> {
 
   @Override
   protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
-    try (DatabaseStore store = DatabaseStore.open(home, deadline)) {
+    try (DatabaseStore store = new DatabaseStore(home, deadline)) {
       Lineage lineage = new Lineage(store);
       lineage
           .target(change.id())

@@ -106,7 +106,7 @@ final class ResetAttempt extends AbstractAttempt<HermesHome> {
   }
 
   private Optional<Stored> read(Deadline deadline) {
-    try (DatabaseStore store = DatabaseStore.open(home, deadline)) {
+    try (DatabaseStore store = new DatabaseStore(home, deadline)) {
       Lineage lineage = new Lineage(store);
       return lineage
           .target(change.id())

@@ -46,7 +46,7 @@ final class RowByRowDoor implements Door {
   }
 
   private boolean stays(String row, Deadline deadline) {
-    try (DatabaseStore store = DatabaseStore.open(cli.home(), deadline)) {
+    try (DatabaseStore store = new DatabaseStore(cli.home(), deadline)) {
       return store.segment(row).isPresent();
     }
   }

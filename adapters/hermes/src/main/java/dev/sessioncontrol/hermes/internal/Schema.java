@@ -6,10 +6,9 @@ import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.time.Instant;
 import java.util.List;
-import java.util.Set;
 
 /** The SQL for one database. Hermes adds columns without a new version, so they are looked up. */
-record Schema(Set<String> sessionColumns, Set<String> messageColumns) {
+record Schema(Sqlite database) {
   private static final List<String> AS_STORED =
       List.of(
           "id",
@@ -46,7 +45,7 @@ record Schema(Set<String> sessionColumns, Set<String> messageColumns) {
     return "SELECT "
         + String.join(
             ", ",
-            Sqlite.select(sessionColumns, AS_STORED),
+            database.select("sessions", AS_STORED),
             millis("started_at") + " AS started",
             millis(session("ended_at")) + " AS ended",
             millis(lastActive) + " AS last_active")
@@ -65,11 +64,11 @@ record Schema(Set<String> sessionColumns, Set<String> messageColumns) {
 
   /** Returns the name of a column of sessions, or NULL if there is none. */
   String session(String column) {
-    return sessionColumns.contains(column) ? column : "NULL";
+    return database.columnOrNull("sessions", column);
   }
 
   String message(String column) {
-    return messageColumns.contains(column) ? column : "NULL";
+    return database.columnOrNull("messages", column);
   }
 
   static Segment segment(SqlRow row) {

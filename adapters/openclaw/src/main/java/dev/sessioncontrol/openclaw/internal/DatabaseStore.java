@@ -23,8 +23,7 @@ final class DatabaseStore extends AgentStore {
   private static final int FIRST_SCHEMA_WITH_CONVERSATIONS = 4;
 
   // A higher user_version alone is no sign: most have changed nothing that is read here.
-  private static final Generations GENERATIONS =
-      Generations.of("OpenClaw").laterIfSuccessorOf("session_nodes");
+  private static final Generations GENERATIONS = Generations.of("OpenClaw");
 
   // A delete that keeps the transcript leaves a tombstone, whose entry_valid is -1.
   private static final String SELECT_LIVING =
@@ -50,19 +49,10 @@ final class DatabaseStore extends AgentStore {
 
   /** Returns nothing if there is no database, or one from before it held the conversations. */
   static Optional<AgentStore> open(String agent, Path file, Deadline deadline) {
-    Sqlite database = Sqlite.open(file, deadline).orElse(null);
-    if (database == null) {
-      return Optional.empty();
-    }
-    boolean handedOver = false;
-    try {
-      handedOver = holdsConversations(database, file);
-      return handedOver ? Optional.of(new DatabaseStore(agent, file, database)) : Optional.empty();
-    } finally {
-      if (!handedOver) {
-        database.close();
-      }
-    }
+    Sqlite database = Sqlite.open(file, deadline, opened -> holdsConversations(opened, file));
+    return database.isAbsent()
+        ? Optional.empty()
+        : Optional.of(new DatabaseStore(agent, file, database));
   }
 
   @Override
@@ -117,7 +107,7 @@ final class DatabaseStore extends AgentStore {
   }
 
   private static boolean holdsConversations(Sqlite database, Path file) {
-    GENERATIONS.check(file, database);
+    GENERATIONS.checkNoSuccessor(database, "session_nodes");
     if (database.hasTable("session_nodes")) {
       return true;
     }

@@ -8,37 +8,32 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.host.internal.files.LockTable;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
-import dev.sessioncontrol.host.internal.process.RunningProcess;
-import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
-import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.LocalHome;
 import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiConsumer;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads {@code opencode.db}. The file also holds credentials, so only the tables of sessions are
  * touched.
  */
-final class DatabaseStore implements SessionStore, LocalHome {
+record DatabaseStore(
+    Path store, HarnessContext context, ChildProcesses processes, KeySnapshot<String> keys)
+    implements SessionStore, LocalHome {
   private static final List<String> WANTED =
       List.of(
           "id",
@@ -51,32 +46,14 @@ final class DatabaseStore implements SessionStore, LocalHome {
           "time_updated",
           "time_archived");
 
-  private static final Generations GENERATIONS =
-      Generations.of("OpenCode").laterIfSuccessorOf("session");
+  private static final Generations GENERATIONS = Generations.of("OpenCode");
 
   private static final int MOST_IDS = 1000;
-
-  private final Path file;
-  private final HarnessContext context;
-  private final ChildProcesses processes;
-  private final KeySnapshot<String> keys;
-
-  DatabaseStore(
-      Path file, HarnessContext context, ChildProcesses processes, KeySnapshot<String> keys) {
-    this.file = file;
-    this.context = context;
-    this.processes = processes;
-    this.keys = keys;
-  }
+  private static final String NEWEST_FIRST = " ORDER BY time_created DESC, id DESC";
 
   @Override
   public String location() {
-    return Folders.real(file).toString();
-  }
-
-  @Override
-  public Path store() {
-    return file;
+    return lockKey();
   }
 
   @Override
@@ -86,7 +63,7 @@ final class DatabaseStore implements SessionStore, LocalHome {
 
   @Override
   public void checkGeneration(Deadline deadline) {
-    read(deadline, (database, columns) -> {});
+    open(deadline).close();
   }
 
   @Override
@@ -101,22 +78,13 @@ final class DatabaseStore implements SessionStore, LocalHome {
 
   @Override
   public LastTurn lastTurn(String id, Deadline deadline) {
-    List<LastTurn> found = new ArrayList<>();
-    read(
-        deadline,
-        (database, columns) ->
-            found.add(
-                new LastTurn(
-                    newest(
-                        database,
-                        "message",
-                        "SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created"
-                            + " DESC, id DESC",
-                        id),
-                    newestOfApi(database, id))));
-    return found.stream()
-        .findFirst()
-        .orElseThrow(() -> StoreErrors.unreadable(file, "it has just gone", null));
+    try (Sqlite database = open(deadline)) {
+      if (database.isAbsent()) {
+        throw StoreErrors.unreadable(store, "it has just gone", null);
+      }
+      String classic = "SELECT id, data FROM message WHERE session_id = ?" + NEWEST_FIRST;
+      return new LastTurn(newest(database, "message", classic, id), newestOfApi(database, id));
+    }
   }
 
   /** A killed OpenCode leaves the same mark as a working one, so it counts only while one runs. */
@@ -135,62 +103,45 @@ final class DatabaseStore implements SessionStore, LocalHome {
 
   /** The table has no index by time, so pages after the first go by a snapshot of its keys. */
   @Override
-  public void list(
-      SessionQuery query,
-      @Nullable SortKey after,
-      PinnedIds pins,
-      PageCollector page,
-      Deadline deadline) {
-    read(
-        deadline,
-        (database, columns) -> {
-          String condition = condition(query, columns);
-          if (after == null) {
-            keys.forget();
-            database.scan(
-                select(columns)
-                    + condition
-                    + " AND time_updated <= ? ORDER BY time_updated DESC, id",
-                List.of(Sqlite.newestWanted(page)),
-                row -> {
-                  page.offer(pins.mark(StoredSession.of(row).row()));
-                  return !page.isFull();
-                });
-            return;
-          }
-          List<KeySnapshot.Entry<String>> rest =
-              keys.after(List.of(file, condition), after, () -> keys(database, condition));
-          int step = Math.min(query.limit(), MOST_IDS);
-          for (int from = 0; from < rest.size() && !page.isFull(); from += step) {
-            Object[] ids =
-                rest.subList(from, Math.min(rest.size(), from + step)).stream()
-                    .map(KeySnapshot.Entry::where)
-                    .toArray();
-            database
-                .query(select(columns) + "id IN (?" + ", ?".repeat(ids.length - 1) + ")", ids)
-                .forEach(row -> page.offer(pins.mark(StoredSession.of(row).row())));
-          }
-        });
+  public void list(PageRequest request, PinnedIds pins) {
+    PageCollector page = request.page();
+    try (Sqlite database = open(request.deadline())) {
+      String condition = condition(request.query(), database);
+      if (request.after() == null) {
+        keys.forget();
+        database.scan(
+            select(database) + condition + " AND time_updated <= ? ORDER BY time_updated DESC, id",
+            List.of(Sqlite.newestWanted(page)),
+            row -> {
+              page.offer(pins.mark(StoredSession.of(row).row()));
+              return !page.isFull();
+            });
+        return;
+      }
+      String allKeys = "SELECT id, time_updated FROM session WHERE " + condition;
+      List<KeySnapshot.Entry<String>> rest =
+          keys.after(
+              List.of(store, condition),
+              request.after(),
+              () -> database.list(DatabaseStore::key, allKeys));
+      int step = Math.min(request.query().limit(), MOST_IDS);
+      for (int from = 0; from < rest.size() && !page.isFull(); from += step) {
+        Object[] ids =
+            rest.subList(from, Math.min(rest.size(), from + step)).stream()
+                .map(KeySnapshot.Entry::where)
+                .toArray();
+        database
+            .query(select(database) + "id IN (?" + ", ?".repeat(ids.length - 1) + ")", ids)
+            .forEach(row -> page.offer(pins.mark(StoredSession.of(row).row())));
+      }
+    }
   }
 
   @Override
   public void transcript(String id, TranscriptCollector page, Deadline deadline) {
-    read(
-        deadline,
-        (database, columns) -> {
-          String revert =
-              database
-                  .query(
-                      "SELECT "
-                          + Sqlite.select(columns, List.of("id", "revert"))
-                          + " FROM session WHERE id = ?",
-                      id)
-                  .stream()
-                  .flatMap(row -> Stream.ofNullable(row.text("revert")))
-                  .findFirst()
-                  .orElse("");
-          DatabaseTranscript.read(database, id, Json.parse(revert), page);
-        });
+    try (Sqlite database = open(deadline)) {
+      DatabaseTranscript.read(database, id, page);
+    }
   }
 
   /**
@@ -198,48 +149,30 @@ final class DatabaseStore implements SessionStore, LocalHome {
    * It is asked of a store of any generation, and one that cannot be read is not the server's.
    */
   boolean isBehindServerWith(Optional<String> newest, Deadline deadline) {
-    try (Sqlite database = Sqlite.open(file, deadline).orElse(null)) {
-      return database != null
+    try (Sqlite database = Sqlite.open(store, deadline)) {
+      return !database.isAbsent()
           && newest
               .map(id -> database.exists("SELECT 1 FROM session WHERE id = ?", id))
               .orElseGet(() -> !database.exists("SELECT 1 FROM session"));
     } catch (SessionControlException e) {
-      deadline.check("reading " + file);
+      deadline.check("reading " + store);
       return false;
     }
   }
 
   /** Counts the processes other than ours that have the database open, where that can be told. */
   Optional<Long> otherProcesses() {
-    Path real = Folders.real(file);
-    Set<Long> own = processes.pids();
-    return LockTable.holders(real.resolveSibling(real.getFileName() + "-shm"))
-        .map(
-            holders ->
-                holders.stream()
-                    .filter(pid -> pid != RunningProcess.current().pid() && !own.contains(pid))
-                    .count());
+    return LockTable.countOthers(Path.of(location() + "-shm"), processes.pids()::contains);
   }
 
   private List<StoredSession> where(String condition, String argument, Deadline deadline) {
-    List<SqlRow> rows = new ArrayList<>();
-    read(
-        deadline,
-        (database, columns) -> rows.addAll(database.query(select(columns) + condition, argument)));
-    return rows.stream().map(StoredSession::of).toList();
+    try (Sqlite database = open(deadline)) {
+      return database.list(StoredSession::of, select(database) + condition, argument);
+    }
   }
 
-  private void read(Deadline deadline, BiConsumer<Sqlite, Set<String>> reader) {
-    Optional<Sqlite> opened = Sqlite.open(file, deadline);
-    if (opened.isPresent()) {
-      try (Sqlite database = opened.get()) {
-        GENERATIONS.check(file, database);
-        Set<String> columns = database.sessionColumns("session");
-        if (!columns.isEmpty()) {
-          reader.accept(database, columns);
-        }
-      }
-    }
+  private Sqlite open(Deadline deadline) {
+    return GENERATIONS.open(store, deadline, "session");
   }
 
   private static JsonNode newestOfApi(Sqlite database, String id) {
@@ -259,25 +192,26 @@ final class DatabaseStore implements SessionStore, LocalHome {
             "session_message",
             "SELECT id, data FROM session_message WHERE session_id = ? AND type IN ('"
                 + String.join("', '", LastTurn.TURN_TYPES)
-                + "') ORDER BY time_created DESC, id DESC",
+                + "')"
+                + NEWEST_FIRST,
             id);
   }
 
   /** Returns a query's first message, with its id. An older OpenCode lacks some of the tables. */
   private static JsonNode newest(Sqlite database, String table, String query, String session) {
-    List<SqlRow> rows =
-        database.hasTable(table) ? database.query(query + " LIMIT 1", session) : List.of();
-    return !rows.isEmpty() && rows.get(0).json("data") instanceof ObjectNode message
-        ? message.put("id", rows.get(0).requireText("id"))
+    Optional<SqlRow> row =
+        database.hasTable(table) ? database.first(query, session) : Optional.empty();
+    return row.isPresent() && row.get().json("data") instanceof ObjectNode message
+        ? message.put("id", row.get().requireText("id"))
         : MissingNode.getInstance();
   }
 
-  private static String select(Set<String> columns) {
-    return "SELECT " + Sqlite.select(columns, WANTED) + " FROM session WHERE ";
+  private static String select(Sqlite database) {
+    return "SELECT " + database.select("session", WANTED) + " FROM session WHERE ";
   }
 
-  private static String condition(SessionQuery query, Set<String> columns) {
-    String archived = columns.contains("time_archived") ? "coalesce(time_archived, 0)" : "0";
+  private static String condition(SessionQuery query, Sqlite database) {
+    String archived = "coalesce(" + database.columnOrNull("session", "time_archived") + ", 0)";
     String side =
         switch (query.state()) {
           case ACTIVE -> archived + " = 0";
@@ -287,19 +221,9 @@ final class DatabaseStore implements SessionStore, LocalHome {
     return side + (query.children() ? "" : " AND coalesce(parent_id, '') = ''");
   }
 
-  private static List<KeySnapshot.Entry<String>> keys(Sqlite database, String condition) {
-    List<KeySnapshot.Entry<String>> keys = new ArrayList<>();
-    database.scan(
-        "SELECT id, time_updated FROM session WHERE " + condition,
-        List.of(),
-        row -> {
-          String id = row.requireText("id");
-          return keys.add(
-              new KeySnapshot.Entry<>(
-                  SortKey.of(
-                      Instant.ofEpochMilli(row.number("time_updated")), StoredSession.ref(id)),
-                  id));
-        });
-    return keys;
+  private static KeySnapshot.Entry<String> key(SqlRow row) {
+    String id = row.requireText("id");
+    Instant updated = Instant.ofEpochMilli(row.number("time_updated"));
+    return new KeySnapshot.Entry<>(SortKey.of(updated, StoredSession.ref(id)), id);
   }
 }

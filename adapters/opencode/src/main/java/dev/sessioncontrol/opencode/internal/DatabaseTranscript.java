@@ -2,11 +2,11 @@ package dev.sessioncontrol.opencode.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Reads messages from the database, newest first. A position is a message's time and its id. */
 final class DatabaseTranscript {
@@ -14,13 +14,22 @@ final class DatabaseTranscript {
 
   // Tool output can be huge, so SQLite picks the parts and only their text is brought over.
   private static final String SPOKEN_PARTS =
-      " FROM part WHERE message_id = ? AND CASE WHEN json_valid(data) THEN data ->> 'type' = 'text'"
-          + " AND coalesce(data ->> 'synthetic', 0) = 0 AND coalesce(data ->> 'ignored', 0) = 0"
-          + " END";
+      """
+      SELECT data ->> 'text' AS text FROM part
+      WHERE message_id = ? AND CASE WHEN json_valid(data) THEN data ->> 'type' = 'text'
+        AND coalesce(data ->> 'synthetic', 0) = 0 AND coalesce(data ->> 'ignored', 0) = 0 END
+      ORDER BY id
+      """;
 
   private DatabaseTranscript() {}
 
-  static void read(Sqlite database, String session, JsonNode revert, TranscriptCollector page) {
+  static void read(Sqlite database, String session, TranscriptCollector page) {
+    String undo =
+        "SELECT "
+            + database.columnOrNull("session", "revert")
+            + " AS undo FROM session WHERE id = ?";
+    JsonNode revert =
+        Json.parse(database.first(undo, session).map(row -> row.text("undo")).orElse(""));
     // Text sorts after every number, so this position is past the newest message.
     Object time = "";
     String id = "";
@@ -43,27 +52,10 @@ final class DatabaseTranscript {
           JsonNode info = row.json("info");
           return !ShownMessages.isShown(message, info, revert)
               || ShownMessages.offer(
-                  info, texts(database, message, page), row.requireText("position"), page);
+                  info,
+                  database.messageText(page, SPOKEN_PARTS, message),
+                  row.requireText("position"),
+                  page);
         });
-  }
-
-  private static List<String> texts(Sqlite database, String message, TranscriptCollector page) {
-    // Of the message that only marks the next page, a little shows whether it has text at all.
-    String text =
-        page.isFull()
-            ? "substr(trim(data ->> 'text', char(9, 10, 13, 32)), 1, 100)"
-            : "data ->> 'text'";
-    if (!page.isFull()) {
-      page.checkRoomFor(
-          database
-              .query("SELECT sum(octet_length(" + text + ")) AS bytes" + SPOKEN_PARTS, message)
-              .get(0)
-              .number("bytes"));
-    }
-    return database
-        .query("SELECT " + text + " AS text" + SPOKEN_PARTS + " ORDER BY id", message)
-        .stream()
-        .flatMap(part -> Stream.ofNullable(part.text("text")))
-        .toList();
   }
 }

@@ -30,7 +30,6 @@ import dev.sessioncontrol.support.internal.http.HttpCall;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,8 +88,7 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
 
   @Override
   protected void listIn(SessionStore store, PageRequest request) {
-    PinnedIds pins = PinnedIds.orUnknown(this::pins, StoreErrors.problemsOf(request.page()));
-    store.list(request.query(), request.after(), pins, request.page(), request.deadline());
+    store.list(request, PinnedIds.orUnknown(this::pins, request::report));
   }
 
   @Override

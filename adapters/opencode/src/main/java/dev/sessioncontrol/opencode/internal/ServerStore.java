@@ -7,13 +7,12 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.http.HttpCall;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,7 +20,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads sessions through a given server, whose database may be anywhere.
@@ -138,14 +136,11 @@ record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implemen
    * again at the time where the last one ended, and grows if it holds nothing but that time.
    */
   @Override
-  public void list(
-      SessionQuery query,
-      @Nullable SortKey after,
-      PinnedIds pins,
-      PageCollector page,
-      Deadline deadline) {
+  public void list(PageRequest request, PinnedIds pins) {
+    PageCollector page = request.page();
+    Deadline deadline = request.deadline();
     checkDatabase(deadline);
-    HttpCall call = query.children() ? SESSIONS : SESSIONS.withQuery("roots", true);
+    HttpCall call = request.query().children() ? SESSIONS : SESSIONS.withQuery("roots", true);
     Instant newest = page.newestWanted().orElse(null);
     int size = FIRST_WINDOW;
     while (true) {

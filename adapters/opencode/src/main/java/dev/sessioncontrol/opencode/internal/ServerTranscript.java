@@ -1,12 +1,13 @@
 package dev.sessioncontrol.opencode.internal;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import dev.sessioncontrol.support.internal.http.HttpReply;
-import java.util.List;
 
 /**
  * Reads messages through a server, newest first. Its cursors name a window, so a position is the
@@ -43,7 +44,7 @@ final class ServerTranscript {
         awaited = id.equals(awaited) ? "" : awaited;
         if (awaited.isEmpty()
             && ShownMessages.isShown(id, info, revert)
-            && !ShownMessages.offer(info, texts(message), before + " " + id, page)) {
+            && !ShownMessages.offer(info, text(message), before + " " + id, page)) {
           return;
         }
       }
@@ -54,12 +55,12 @@ final class ServerTranscript {
     }
   }
 
-  private static List<String> texts(JsonNode message) {
+  private static String text(JsonNode message) {
     return message
         .path("parts")
         .valueStream()
         .filter(ShownMessages::isSpoken)
         .map(part -> part.path("text").asText())
-        .toList();
+        .collect(joining("\n"));
   }
 }

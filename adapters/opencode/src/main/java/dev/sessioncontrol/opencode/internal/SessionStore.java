@@ -1,16 +1,13 @@
 package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.Activity;
-import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.harness.Home;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Where sessions are read from: the database, or a given server. */
 interface SessionStore extends Home {
@@ -27,12 +24,7 @@ interface SessionStore extends Home {
   /** Stops the turn of a busy session and waits for that. Returns false if it cannot. */
   boolean stop(StoredSession session, Deadline deadline);
 
-  void list(
-      SessionQuery query,
-      @Nullable SortKey after,
-      PinnedIds pins,
-      PageCollector page,
-      Deadline deadline);
+  void list(PageRequest request, PinnedIds pins);
 
   void transcript(String id, TranscriptCollector page, Deadline deadline);
 }

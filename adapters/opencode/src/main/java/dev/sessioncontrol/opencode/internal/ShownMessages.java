@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.JsonTranscript;
-import java.util.List;
 
 /** Decides which of OpenCode's messages and parts a person would call the conversation. */
 final class ShownMessages {
@@ -28,12 +27,9 @@ final class ShownMessages {
   }
 
   /** Returns whether more are wanted. */
-  static boolean offer(
-      JsonNode info, List<String> texts, String position, TranscriptCollector page) {
+  static boolean offer(JsonNode info, String text, String position, TranscriptCollector page) {
     return JsonTranscript.message(
-            info.path("role").asText(),
-            String.join("\n", texts),
-            Json.time(info.at("/time/created")))
+            info.path("role").asText(), text, Json.time(info.at("/time/created")))
         .map(message -> page.offer(message, position))
         .orElse(true);
   }

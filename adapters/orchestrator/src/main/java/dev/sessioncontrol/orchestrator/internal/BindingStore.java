@@ -11,7 +11,6 @@ import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -22,24 +21,20 @@ final class BindingStore {
   private static final String ROUTING_TABLE = "gateway_routing";
   private static final String OLDER_TABLE = "bindings";
 
-  private static final Generations GENERATIONS =
-      Generations.of("supercode").laterIfSuccessorOf(ROUTING_TABLE);
+  private static final Generations GENERATIONS = Generations.of("supercode");
 
   private BindingStore() {}
 
   /** A supercode that writes the routing table ignores an older table that is left beside it. */
   static Bindings read(OrchestratorHome home, Deadline deadline) {
-    Optional<Sqlite> opened = Sqlite.open(home.database(), deadline);
-    if (opened.isEmpty()) {
-      return Bindings.none();
-    }
-    try (Sqlite database = opened.get()) {
-      GENERATIONS.check(home.database(), database);
+    try (Sqlite database = Sqlite.open(home.database(), deadline)) {
+      GENERATIONS.checkNoSuccessor(database, ROUTING_TABLE);
       BindingIds ids = new BindingIds(home.profile());
       if (database.hasTable(ROUTING_TABLE)) {
         return readRoutingTable(home, database, ids);
       }
-      return database.hasTable(OLDER_TABLE) ? readOlderTable(database, ids) : Bindings.none();
+      return new Bindings(
+          database.hasTable(OLDER_TABLE) ? readOlderTable(database, ids) : List.of(), List.of());
     }
   }
 
@@ -86,14 +81,13 @@ final class BindingStore {
   }
 
   /** Holds every binding that a surface has had. */
-  private static Bindings readOlderTable(Sqlite database, BindingIds ids) {
+  private static List<Binding> readOlderTable(Sqlite database, BindingIds ids) {
     String sql =
         "SELECT platform, chat_type, chat_id, thread_id, participant_id, worker_harness,"
             + " worker_session_id, started_at, last_activity_at, ended_at, end_reason FROM "
             + OLDER_TABLE
             + " ORDER BY coalesce(ended_at, '') = '', ended_at, rowid";
-    return new Bindings(
-        database.query(sql).stream().map(row -> decode(row, ids)).toList(), List.of());
+    return database.list(row -> decode(row, ids), sql);
   }
 
   private static Binding decode(SqlRow row, BindingIds ids) {

@@ -13,9 +13,6 @@ import java.util.function.Predicate;
  * @param damage a sentence for each row that could not be read
  */
 record Bindings(List<Binding> all, List<String> damage) {
-  static Bindings none() {
-    return new Bindings(List.of(), List.of());
-  }
 
   Optional<Binding> find(SessionRef ref) {
     return first(binding -> binding.ref().equals(ref));

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -45,6 +46,12 @@ public final class LockTable {
     } catch (IOException | UnsupportedOperationException e) {
       return Files.notExists(file) ? Optional.of(Set.of()) : Optional.empty();
     }
+  }
+
+  /** Counts the holders other than this process and those that are ours, where that can be told. */
+  public static Optional<Long> countOthers(Path file, LongPredicate isOurs) {
+    LongPredicate isOwn = pid -> pid == ProcessHandle.current().pid() || isOurs.test(pid);
+    return holders(file).map(all -> all.stream().filter(pid -> !isOwn.test(pid)).count());
   }
 
   Set<Long> holdersOf(String inode) {

@@ -1,12 +1,8 @@
 package dev.sessioncontrol.support.internal.store;
 
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -15,68 +11,52 @@ import java.util.stream.Stream;
  * reads. A harness may leave the old tables or files beside the new ones, and reading those would
  * give stale rows and false proofs.
  *
- * <p>Each adapter has one, as a constant, and checks it wherever it opens its store.
+ * <p>Each adapter has one, as a constant, and checks it wherever it opens its store. A refusal is
+ * {@code STORE_UNREADABLE}.
  */
-public final class Generations {
-  /** Looks at a place, and says what it has that only a later generation does. */
-  private interface Sign<T> extends Function<T, Optional<String>> {}
-
-  private final String harness;
-  private final List<Sign<Path>> inFolder;
-  private final List<Sign<Sqlite>> inDatabase;
-
-  private Generations(String harness, List<Sign<Path>> inFolder, List<Sign<Sqlite>> inDatabase) {
-    this.harness = harness;
-    this.inFolder = inFolder;
-    this.inDatabase = inDatabase;
-  }
-
-  /** Starts with no sign, for a harness as people call it. */
+public record Generations(String harness) {
+  /** Takes the harness's name as people call it. */
   public static Generations of(String harness) {
-    return new Generations(harness, List.of(), List.of());
+    return new Generations(harness);
   }
 
   /**
-   * Adds files whose name, in the pattern's first group, has a number above the one that is read.
-   */
-  public Generations laterIfNumberedAbove(Pattern name, int newestRead) {
-    return inFolder(
-        folder ->
-            StoreFiles.entries(folder).stream()
-                .map(entry -> name.matcher(StoreFiles.name(entry)))
-                .filter(entry -> entry.matches() && Long.parseLong(entry.group(1)) > newestRead)
-                .map(Matcher::group)
-                .findAny());
-  }
-
-  /** Adds a table's successors, which are named as in {@code sessions_v2}. */
-  public Generations laterIfSuccessorOf(String table) {
-    return inDatabase(
-        database ->
-            database
-                .query(
-                    "SELECT name FROM sqlite_master WHERE type = 'table' AND name GLOB ?",
-                    table + "_v[0-9]*")
-                .stream()
-                .map(row -> "the table " + row.requireText("name"))
-                .findFirst());
-  }
-
-  /**
-   * Refuses a store whose folder has a sign.
+   * Opens a database of sessions, and refuses a later one. One that has no table at all yet is
+   * absent. One that has only other tables is of a layout that is not known, and is refused too.
    *
-   * @throws SessionControlException {@code STORE_UNREADABLE}
+   * @param tables those that are read, with the table of sessions first
    */
-  public void check(Path folder) {
-    inFolder.forEach(sign -> sign.apply(folder).ifPresent(found -> refuse(folder, found)));
+  public Sqlite open(Path file, Deadline deadline, String... tables) {
+    return Sqlite.open(
+        file,
+        deadline,
+        database -> {
+          Stream.of(tables).forEach(table -> checkNoSuccessor(database, table));
+          if (!database.hasTable(tables[0]) && database.hasAnyTable()) {
+            throw StoreErrors.unreadable(file, "it has no table of sessions", null);
+          }
+          return database.hasTable(tables[0]);
+        });
   }
 
-  /** Does as {@link #check(Path)} for a database. */
-  public void check(Path file, Sqlite database) {
-    inDatabase.forEach(sign -> sign.apply(database).ifPresent(found -> refuse(file, found)));
+  /** Refuses a database that has a successor of a table, named as in {@code sessions_v2}. */
+  public void checkNoSuccessor(Sqlite database, String table) {
+    String sql = "SELECT name FROM sqlite_master WHERE type = 'table' AND name GLOB ?";
+    database
+        .first(sql, table + "_v[0-9]*")
+        .ifPresent(row -> refuse(database.file(), "the table " + row.requireText("name")));
   }
 
-  /** Does as {@link #check(Path)} for a file that states the version of its format. */
+  /** Refuses a folder with a file whose name, in the pattern's first group, has a later number. */
+  public void checkNumbers(Path folder, Pattern name, int newestRead) {
+    StoreFiles.entries(folder).stream()
+        .map(entry -> name.matcher(StoreFiles.name(entry)))
+        .filter(entry -> entry.matches() && Long.parseLong(entry.group(1)) > newestRead)
+        .findAny()
+        .ifPresent(entry -> refuse(folder, entry.group()));
+  }
+
+  /** Refuses a file that states a later version of its format. */
   public void checkFormat(Path file, long stated, long newestRead) {
     if (stated > newestRead) {
       refuse(file, "format " + stated + ", and the newest known is " + newestRead);
@@ -89,15 +69,5 @@ public final class Generations {
         "it has %s, so a later %s has upgraded it. Use %s itself, or a later release of this library"
             .formatted(Text.excerpt(sign), harness, harness),
         null);
-  }
-
-  private Generations inFolder(Sign<Path> sign) {
-    return new Generations(
-        harness, Stream.concat(inFolder.stream(), Stream.of(sign)).toList(), inDatabase);
-  }
-
-  private Generations inDatabase(Sign<Sqlite> sign) {
-    return new Generations(
-        harness, inFolder, Stream.concat(inDatabase.stream(), Stream.of(sign)).toList());
   }
 }

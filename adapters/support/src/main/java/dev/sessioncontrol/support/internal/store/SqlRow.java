@@ -8,14 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One row of a query. A column that this version of the harness lacks reads as NULL. */
-public final class SqlRow {
-  private final Path file;
-  private final Map<String, Object> values;
-
-  SqlRow(Path file, Map<String, Object> values) {
-    this.file = file;
-    this.values = values;
-  }
+public record SqlRow(Path file, Map<String, Object> values) {
 
   /** Returns the text, or {@code null} if it is NULL or empty. */
   public @Nullable String text(String column) {

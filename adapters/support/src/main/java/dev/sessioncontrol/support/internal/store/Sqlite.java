@@ -1,11 +1,11 @@
 package dev.sessioncontrol.support.internal.store;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.Connection;
@@ -20,11 +20,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 
 /**
- * A short, read-only look at a harness's database, as it is at one moment.
+ * A short, read-only look at a harness's database, as it is at one moment. A database that is
+ * absent has no tables, and every query of it has no rows.
  *
  * <p>Open one for each look. A kept connection goes on showing a file that has been replaced, and
  * an unfinished read keeps the harness from trimming its write-ahead log.
@@ -33,20 +37,27 @@ public final class Sqlite implements AutoCloseable {
   private static final long LONGEST_BUSY_WAIT_MILLIS = 3000;
 
   private final Path file;
-  private final Connection connection;
+  private final @Nullable Connection connection;
   private final Deadline deadline;
+  private final Map<String, Set<String>> columnsByTable = new HashMap<>();
 
-  private Sqlite(Path file, Connection connection, Deadline deadline) {
+  private Sqlite(Path file, @Nullable Connection connection, Deadline deadline) {
     this.file = file;
     this.connection = connection;
     this.deadline = deadline;
   }
 
-  /** Opens a database, or returns nothing if there is no such file. It is never created. */
-  public static Optional<Sqlite> open(Path file, Deadline deadline) {
+  /** Opens a database. It is never created. */
+  public static Sqlite open(Path file, Deadline deadline) {
+    return open(file, deadline, database -> true);
+  }
+
+  /** Does the same, and takes a database that is not set up yet for absent. The test may throw. */
+  public static Sqlite open(Path file, Deadline deadline, Predicate<Sqlite> isSetUp) {
+    Sqlite absent = new Sqlite(file, null, deadline);
     Optional<BasicFileAttributes> found = StoreFiles.stat(file);
     if (found.isEmpty()) {
-      return Optional.empty();
+      return absent;
     }
     // Opening a named pipe would block for ever.
     if (!found.get().isRegularFile()) {
@@ -56,42 +67,50 @@ public final class Sqlite implements AutoCloseable {
     config.setReadOnly(true);
     config.setBusyTimeout(
         (int) Math.min(LONGEST_BUSY_WAIT_MILLIS, deadline.remaining().toMillis()));
-    Sqlite database;
+    Sqlite database = absent;
+    boolean handedOver = false;
     try {
-      database = new Sqlite(file, SqliteDriver.connect(file, config), deadline);
+      Connection connection = SqliteDriver.connect(file, config);
+      database = new Sqlite(file, connection, deadline);
+      connection.setAutoCommit(false);
+      handedOver = isSetUp.test(database);
+      return handedOver ? database : absent;
     } catch (SQLException e) {
       throw unreadable(file, e);
+    } finally {
+      if (!handedOver) {
+        database.close();
+      }
     }
-    try {
-      database.connection.setAutoCommit(false);
-      return Optional.of(database);
-    } catch (SQLException e) {
-      database.close();
-      throw unreadable(file, e);
-    }
+  }
+
+  public Path file() {
+    return file;
+  }
+
+  /** A reading back must ask this, since having no rows does not prove a delete then. */
+  public boolean isAbsent() {
+    return connection == null;
   }
 
   /** Returns the columns of a table; none if there is no such table. */
   public Set<String> columns(String table) {
-    return query("SELECT name FROM pragma_table_info(?)", table).stream()
-        .map(row -> row.requireText("name"))
-        .collect(toSet());
+    String sql = "SELECT name FROM pragma_table_info(?)";
+    return columnsByTable.computeIfAbsent(
+        table, key -> Set.copyOf(list(row -> row.requireText("name"), sql, table)));
   }
 
   public boolean hasTable(String table) {
     return !columns(table).isEmpty();
   }
 
-  /**
-   * Returns the columns of the table of sessions; none if the database has no table at all yet. One
-   * that has only others is of a layout that is not known, and must not be taken for empty.
-   */
-  public Set<String> sessionColumns(String table) {
-    Set<String> columns = columns(table);
-    if (columns.isEmpty() && exists("SELECT 1 FROM sqlite_master")) {
-      throw StoreErrors.unreadable(file, "it has no table of sessions", null);
-    }
-    return columns;
+  public boolean hasAnyTable() {
+    return exists("SELECT 1 FROM sqlite_master");
+  }
+
+  /** Returns the name of a column, or NULL if the table lacks it, for an expression. */
+  public String columnOrNull(String table, String column) {
+    return columns(table).contains(column) ? column : "NULL";
   }
 
   /** Returns the epoch milliseconds of the newest row that a page can want, for a WHERE. */
@@ -100,23 +119,53 @@ public final class Sqlite implements AutoCloseable {
   }
 
   /** Returns those of the wanted columns that the table has, for a SELECT. */
-  public static String select(Set<String> columns, List<String> wanted) {
-    return wanted.stream().filter(columns::contains).collect(joining(", "));
+  public String select(String table, List<String> wanted) {
+    return wanted.stream().filter(columns(table)::contains).collect(joining(", "));
   }
 
   public List<SqlRow> query(String sql, Object... arguments) {
-    List<SqlRow> rows = new ArrayList<>();
-    scan(sql, List.of(arguments), rows::add);
-    return rows;
+    return list(row -> row, sql, arguments);
+  }
+
+  /** Returns what a reader makes of each row of a query. */
+  public <T> List<T> list(Function<SqlRow, T> reader, String sql, Object... arguments) {
+    List<T> values = new ArrayList<>();
+    scan(sql, List.of(arguments), row -> values.add(reader.apply(row)));
+    return values;
+  }
+
+  public Optional<SqlRow> first(String sql, Object... arguments) {
+    return query(sql + " LIMIT 1", arguments).stream().findFirst();
   }
 
   /** Returns whether a query has any row. */
   public boolean exists(String sql, Object... arguments) {
-    return !query(sql + " LIMIT 1", arguments).isEmpty();
+    return first(sql, arguments).isPresent();
+  }
+
+  /**
+   * Returns a message's text, one part a line, once the page is known to have room for it. Of the
+   * message that only marks the next page, a little shows whether it has text at all.
+   *
+   * @param parts a query for the parts of the message, in a column {@code text}
+   */
+  public String messageText(TranscriptCollector page, String parts, Object message) {
+    String from = " AS value FROM (" + parts + ")";
+    if (!page.isFull()) {
+      first("SELECT sum(octet_length(text))" + from, message)
+          .ifPresent(bytes -> page.checkRoomFor(bytes.number("value")));
+    }
+    String wanted = page.isFull() ? "substr(trim(text, char(9, 10, 13, 32)), 1, 100)" : "text";
+    return query("SELECT " + wanted + from, message).stream()
+        .flatMap(part -> Stream.ofNullable(part.text("value")))
+        .collect(joining("\n"));
   }
 
   /** Hands rows to a visitor for as long as it returns true. */
   public void scan(String sql, List<?> arguments, Predicate<SqlRow> visitor) {
+    if (connection == null) {
+      return;
+    }
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       for (int i = 0; i < arguments.size(); i++) {
         statement.setObject(i + 1, arguments.get(i));
@@ -155,7 +204,9 @@ public final class Sqlite implements AutoCloseable {
   @Override
   public void close() {
     try {
-      connection.close();
+      if (connection != null) {
+        connection.close();
+      }
     } catch (SQLException e) {
       throw unreadable(file, e);
     }

@@ -58,7 +58,7 @@ class CrampedDiskTest {
   private Path file;
 
   private static boolean hasItsTable(Path file) {
-    try (Sqlite database = Sqlite.open(file, Deadline.after(Duration.ofMinutes(1))).orElseThrow()) {
+    try (Sqlite database = Sqlite.open(file, Deadline.after(Duration.ofMinutes(1)))) {
       return database.hasTable("t");
     }
   }

@@ -23,7 +23,10 @@ class SqliteTest {
 
   @Test
   void aMissingDatabaseIsNotCreated() {
-    assertThat(Sqlite.open(folder.resolve("absent.db"), deadline)).isEmpty();
+    try (Sqlite database = Sqlite.open(folder.resolve("absent.db"), deadline)) {
+      assertThat(database.isAbsent()).isTrue();
+      assertThat(database.query("SELECT a FROM t")).isEmpty();
+    }
     assertThat(folder).isEmptyDirectory();
   }
 
@@ -36,7 +39,7 @@ class SqliteTest {
       statement.executeUpdate(
           "PRAGMA journal_mode=WAL; CREATE TABLE t (a); INSERT INTO t VALUES ('in the log')");
 
-      try (Sqlite database = Sqlite.open(file, deadline).orElseThrow()) {
+      try (Sqlite database = Sqlite.open(file, deadline)) {
         assertThat(database.query("SELECT a FROM t").get(0).text("a")).isEqualTo("in the log");
         assertThat(database.columns("absent")).isEmpty();
         assertThatThrownBy(() -> database.query("DELETE FROM t RETURNING a"))
