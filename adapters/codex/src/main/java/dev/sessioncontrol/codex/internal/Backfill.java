@@ -4,7 +4,6 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.threads.Interrupts;
 import dev.sessioncontrol.spi.Deadline;
 import java.time.Duration;
-import java.util.Optional;
 
 /**
  * Tells whether a Codex must be left running. One that is killed while it builds its index keeps
@@ -28,25 +27,22 @@ final class Backfill {
     Deadline startUp = Deadline.after(START_UP);
     try {
       // With no index yet, the build may be a moment away.
-      while (true) {
-        Optional<ThreadIndex.State> state =
-            state(home).filter(seen -> seen != ThreadIndex.State.MISSING);
-        if (state.isPresent()) {
-          return state.get() == ThreadIndex.State.BUILDING;
-        }
+      ThreadIndex.State state;
+      while ((state = state(home)) == ThreadIndex.State.MISSING) {
         startUp.pause(POLL, "watching Codex start");
       }
+      return state == ThreadIndex.State.BUILDING;
     } catch (SessionControlException e) {
       return false;
     }
   }
 
   /** A database that is just being created can be unreadable for a moment. */
-  private static Optional<ThreadIndex.State> state(CodexHome home) {
+  private static ThreadIndex.State state(CodexHome home) {
     try (ThreadIndex index = ThreadIndex.open(home, Deadline.after(START_UP))) {
-      return Optional.of(index.state());
+      return index.state();
     } catch (SessionControlException e) {
-      return Optional.empty();
+      return ThreadIndex.State.MISSING;
     }
   }
 }

@@ -9,7 +9,6 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.process.Command;
-import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
@@ -37,7 +36,7 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
   private final CodexRelease release;
   private final WarmPool<Command, AppServer> servers;
   private final WriterLocks locks;
-  private final Batch batch;
+
   private final Map<String, List<RolloutName>> rolloutsSeen = new HashMap<>();
   private final Set<String> walked = new HashSet<>();
   private List<StoredThread> takenAlong = List.of();
@@ -50,7 +49,7 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
     this.release = release;
     this.servers = servers;
     this.locks = WriterLocks.of(home, release);
-    this.batch = change.batch();
+
     this.refusals = new Refusals(verb, null, false);
   }
 
@@ -79,7 +78,7 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
       if (target == null) {
         return;
       }
-      Relatives relatives = new Relatives(home, index, batch, deadline);
+      Relatives relatives = new Relatives(home, index, change.batch(), deadline);
       List<StoredThread> family = new ArrayList<>(List.of(target));
       List<StoredThread> staying = new ArrayList<>();
       if (verb != SessionVerb.RENAME) {
@@ -109,7 +108,7 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
       noteStaying(staying, snapshot);
       if (verb == SessionVerb.DELETE) {
         noteBlockersAndLeftovers(family, relatives, snapshot);
-      } else if (batch.dryRun() || isInWantedState(target)) {
+      } else if (change.batch().dryRun() || isInWantedState(target)) {
         // Otherwise a door opens, after which this advice could be wrong.
         new Mismatches(home, locks, family, deadline).messages().forEach(snapshot::warning);
       }
@@ -134,12 +133,11 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
     List<StoredThread> threads = new ArrayList<>();
     try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
       for (Observation was : before.observations()) {
-        read(was.ref().id(), index, deadline)
-            .ifPresent(
-                now -> {
-                  snapshot.add(describe(was.role(), now, names).build());
-                  threads.add(now);
-                });
+        StoredThread now = read(was.ref().id(), index, deadline).orElse(null);
+        if (now != null) {
+          snapshot.add(describe(was.role(), now, names).build());
+          threads.add(now);
+        }
       }
       if (index.state() == ThreadIndex.State.BUILDING) {
         snapshot.warning(Backfill.UNDER_WAY);
@@ -160,7 +158,7 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
           StoredThread.read(
               thread,
               index,
-              RolloutWalk.once(home, batch, deadline),
+              RolloutWalk.once(home, change.batch(), deadline),
               rolloutsSeen.getOrDefault(thread, List.of()));
     }
     found.ifPresent(stored -> rolloutsSeen.putIfAbsent(thread, stored.names()));
@@ -205,12 +203,12 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
 
   private void noteBlockersAndLeftovers(
       List<StoredThread> family, Relatives relatives, Snapshot.Builder snapshot) {
-    Leftovers leftovers = new Leftovers("Codex", snapshot, batch);
+    Leftovers leftovers = new Leftovers("Codex", snapshot, change.batch());
     for (StoredThread thread : family) {
       relatives
           .dependants(thread)
           .filter(fork -> family.stream().noneMatch(member -> member.id().equals(fork)))
-          .map(ThreadIds::ref)
+          .map(StoredThread::ref)
           .forEach(snapshot::blocker);
       leftovers.ifMentions(
           home.folder().resolve("history.jsonl"), thread.id(), "the prompts that were typed");

@@ -45,7 +45,7 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
   public SessionRef validate(SessionRef ref) {
     // Codex takes anything else for a name or a first prompt, and acts on whatever matches.
     Refs.checkUuid(ref);
-    return ThreadIds.ref(ref.id().toLowerCase(Locale.ROOT));
+    return StoredThread.ref(ref.id().toLowerCase(Locale.ROOT));
   }
 
   @Override

@@ -54,11 +54,8 @@ final class Mismatches {
   /** Looks at one thread, for a reader. */
   static Mismatches of(String id, CodexHome home, Deadline deadline) {
     try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
-      return of(
-          index.find(id).map(entry -> StoredThread.glance(entry, home)).stream().toList(),
-          home,
-          index,
-          deadline);
+      Optional<StoredThread> thread = index.find(id).map(entry -> StoredThread.glance(entry, home));
+      return of(thread.stream().toList(), home, index, deadline);
     }
   }
 

@@ -12,20 +12,7 @@ import java.util.stream.Stream;
  * Finds the threads that belong to another or depend on it. What only rollouts tell is read once
  * for a batch, so a thread that is named here may be gone.
  */
-final class Relatives {
-  private final CodexHome home;
-  private final ThreadIndex index;
-  private final boolean indexIsComplete;
-  private final Batch batch;
-  private final Deadline deadline;
-
-  Relatives(CodexHome home, ThreadIndex index, Batch batch, Deadline deadline) {
-    this.home = home;
-    this.index = index;
-    this.indexIsComplete = index.state() == ThreadIndex.State.COMPLETE;
-    this.batch = batch;
-    this.deadline = deadline;
-  }
+record Relatives(CodexHome home, ThreadIndex index, Batch batch, Deadline deadline) {
 
   /** Returns all that descend from a thread by these ties, nearest first. */
   Set<String> descendants(String thread, Tie... ties) {
@@ -45,7 +32,7 @@ final class Relatives {
   }
 
   private Collection<String> children(String thread, Tie tie) {
-    if (!indexIsComplete) {
+    if (index.state() != ThreadIndex.State.COMPLETE) {
       return everyone().childrenOf(thread, tie);
     }
     return switch (tie) {

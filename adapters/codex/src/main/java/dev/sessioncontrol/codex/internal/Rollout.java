@@ -10,7 +10,6 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -63,18 +62,14 @@ record Rollout(RolloutName name, Path path, boolean archived, long size, Instant
         // The plain file comes last, as the one that counts where there are both.
         for (String spelling : List.of(name.plain() + RolloutName.COMPRESSED, name.plain())) {
           Path path = folder.resolve(spelling);
-          Optional.of(path)
-              .filter(mayBeThere)
-              .flatMap(file -> StoreFiles.stat(file, LinkOption.NOFOLLOW_LINKS))
-              .map(
-                  file ->
-                      new Rollout(
-                          name,
-                          path,
-                          path.startsWith(home.archivedSessions()),
-                          file.size(),
-                          StoreFiles.modified(file)))
-              .ifPresent(found::add);
+          if (mayBeThere.test(path)) {
+            boolean archived = path.startsWith(home.archivedSessions());
+            StoreFiles.stat(path, LinkOption.NOFOLLOW_LINKS)
+                .map(
+                    file ->
+                        new Rollout(name, path, archived, file.size(), StoreFiles.modified(file)))
+                .ifPresent(found::add);
+          }
         }
       }
     }

@@ -46,7 +46,7 @@ record RolloutHead(
   }
 
   @Nullable SessionRef parentRef() {
-    return parent == null ? null : ThreadIds.ref(parent.id());
+    return parent == null ? null : StoredThread.ref(parent.id());
   }
 
   private static Optional<RolloutHead> read(Rollout rollout, int furtherLines) {

@@ -20,13 +20,11 @@ record RolloutName(String plain, String day, String thread, @Nullable String rev
     implements Comparable<RolloutName> {
   static final String COMPRESSED = ".zst";
 
+  private static final String ID = "\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
   private static final Pattern GRAMMAR =
       Pattern.compile(
-          "(rollout-(\\d{4}-\\d\\d-\\d\\d)T\\d\\d-\\d\\d-\\d\\d-("
-              + ThreadIds.UUID_PATTERN
-              + ")(?:_("
-              + ThreadIds.UUID_PATTERN
-              + "))?\\.jsonl)(?:\\.zst)?");
+          "(rollout-(\\d{4}-\\d\\d-\\d\\d)T\\d\\d-\\d\\d-\\d\\d-(%s)(?:_(%s))?\\.jsonl)(?:\\.zst)?"
+              .formatted(ID, ID));
 
   /** Reads a file's name, or the end of a path with either kind of separator. */
   static Optional<RolloutName> parse(String path) {

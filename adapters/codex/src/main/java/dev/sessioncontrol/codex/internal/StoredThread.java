@@ -1,5 +1,7 @@
 package dev.sessioncontrol.codex.internal;
 
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Deadline;
@@ -16,6 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** All that a home holds of one thread: a row, rollouts, or both. Neither alone is the truth. */
 record StoredThread(String id, ThreadIndex.@Nullable Entry entry, List<Rollout> rollouts) {
+  static SessionRef ref(String id) {
+    return SessionRef.of(HarnessId.CODEX, id);
+  }
+
   /** Reads a thread from its row and from the files that a walk finds. */
   static Optional<StoredThread> read(
       String id, ThreadIndex index, RolloutWalk walk, Collection<RolloutName> seenEarlier) {
@@ -72,7 +78,7 @@ record StoredThread(String id, ThreadIndex.@Nullable Entry entry, List<Rollout> 
     String name = names.of(id);
 
     return desktopPins.markAlso(
-        SessionRow.builder(ThreadIds.ref(id), current().orElseThrow().modified())
+        SessionRow.builder(ref(id), current().orElseThrow().modified())
             .title(name.isBlank() ? head.firstPrompt() : name)
             .cwd(head.cwd())
             .createdAt(head.createdAt())

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One look at Codex's index of threads, the database {@code state_5.sqlite}. */
-final class ThreadIndex implements AutoCloseable {
+record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseable {
   /** How far Codex has got with indexing the rollouts that it found when the database was new. */
   enum State {
     MISSING,
@@ -80,19 +80,12 @@ final class ThreadIndex implements AutoCloseable {
           "model",
           "source");
 
-  private final Sqlite database;
-  private final Set<String> columns;
-
-  private ThreadIndex(Sqlite database) {
-    this.database = database;
-    this.columns = database.columns("threads");
-  }
-
   static ThreadIndex open(CodexHome home, Deadline deadline) {
     checkGeneration(home);
     Path usual = home.databaseFolder().resolve("state_" + NEWEST_READ + ".sqlite");
     Path file = newestFile(home).orElse(usual);
-    return new ThreadIndex(Sqlite.open(file, deadline, database -> database.hasTable("threads")));
+    Sqlite database = Sqlite.open(file, deadline, opened -> opened.hasTable("threads"));
+    return new ThreadIndex(database, database.columns("threads"));
   }
 
   /** Codex raises the number when it starts an index afresh, and leaves the old file behind. */
@@ -186,7 +179,7 @@ final class ThreadIndex implements AutoCloseable {
     String parent = spawner != null ? spawner : row.text("attached_thread_parent_id");
     return new Entry(
         SessionRow.builder(
-                ThreadIds.ref(row.requireText("id")),
+                StoredThread.ref(row.requireText("id")),
                 requireNonNullElse(row.time("activity"), Instant.EPOCH))
             .title(
                 Stream.of(name, row.text("title"), row.text("preview"))
@@ -198,7 +191,7 @@ final class ThreadIndex implements AutoCloseable {
             .archived(row.flag("archived"))
             .pinned(pinned(row))
             .model(row.text("model"))
-            .parent(parent == null ? null : ThreadIds.ref(parent))
+            .parent(parent == null ? null : StoredThread.ref(parent))
             .build(),
         withoutWindowsPrefix(row.textOrEmpty("rollout_path")),
         requireNonNullElse(name, ""),

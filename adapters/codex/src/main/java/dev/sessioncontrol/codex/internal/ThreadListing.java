@@ -72,7 +72,7 @@ final class ThreadListing {
           .current()
           .ifPresent(
               current ->
-                  newestFirst.put(SortKey.of(current.modified(), ThreadIds.ref(id)), thread));
+                  newestFirst.put(SortKey.of(current.modified(), StoredThread.ref(id)), thread));
     }
     newestFirst.forEach(
         (key, thread) -> {

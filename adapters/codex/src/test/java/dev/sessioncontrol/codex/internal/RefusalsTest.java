@@ -42,7 +42,7 @@ class RefusalsTest {
 
   /** Returns the receipt for a thread whose row is active, and names the newest rollout. */
   private static Receipt silentRefusal(SessionVerb verb, boolean held, Rollout... rollouts) {
-    SessionRow row = SessionRow.builder(ThreadIds.ref(ID), Instant.EPOCH).build();
+    SessionRow row = SessionRow.builder(StoredThread.ref(ID), Instant.EPOCH).build();
     StoredThread thread =
         new StoredThread(ID, new ThreadIndex.Entry(row, NEWEST, "", false), List.of(rollouts));
     return new Refusals(verb, thread, held)

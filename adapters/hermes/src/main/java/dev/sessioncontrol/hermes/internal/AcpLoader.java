@@ -42,8 +42,7 @@ final class AcpLoader {
 
   private static Conversation loadable(HermesHome home, SessionRef ref, Deadline deadline) {
     try (DatabaseStore store = new DatabaseStore(home, deadline)) {
-      Conversation conversation =
-          new Lineage(store).target(ref.id()).orElseThrow(() -> Refs.gone(ref));
+      Conversation conversation = store.target(ref.id()).orElseThrow(() -> Refs.gone(ref));
       String source = conversation.newest().source();
       if (!source.equals("acp")) {
         throw SessionControlException.of(

@@ -54,13 +54,12 @@ final class ArchiveAttempt extends AbstractAttempt<HermesAddress> {
 
   @Override
   protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
-    SessionStore store = look(deadline);
-    Lineage lineage = new Lineage(store);
-    reaches = lineage.target(change.id()).map(target -> reachesOf(target, store)).orElse(List.of());
+    HermesStore store = look(deadline);
+    reaches = store.target(change.id()).map(target -> reachesOf(target, store)).orElse(List.of());
     for (Reach reach : reaches) {
       Conversation conversation = reach.conversation();
       snapshot.add(
-          observe(lineage, reach, conversation)
+          observe(store, reach, conversation)
               .activity(store.activity(conversation.newest()))
               .build());
       if (reach.role() == Observation.Role.TAKEN_ALONG) {
@@ -75,17 +74,17 @@ final class ArchiveAttempt extends AbstractAttempt<HermesAddress> {
   @Override
   protected void readBack(
       Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
-    SessionStore store = look(deadline);
+    HermesStore store = look(deadline);
     for (Reach reach : reaches) {
       List<Segment> left =
           reach.conversation().ids().stream().flatMap(id -> store.segment(id).stream()).toList();
       if (left.stream().map(Segment::id).anyMatch(reach.flagged()::contains)) {
-        snapshot.add(observe(new Lineage(store), reach, new Conversation(left)).build());
+        snapshot.add(observe(store, reach, new Conversation(left)).build());
       }
     }
   }
 
-  private SessionStore look(Deadline deadline) {
+  private HermesStore look(Deadline deadline) {
     return new DashboardStore(dashboard, change.mutation().profile().orElse(null), deadline);
   }
 
@@ -93,10 +92,9 @@ final class ArchiveAttempt extends AbstractAttempt<HermesAddress> {
    * Hermes follows every link whose parent was compressed, a branch's too. So the flag of a branch
    * also lands on the conversation that it came from, and the reverse.
    */
-  private static List<Reach> reachesOf(Conversation target, SessionStore store) {
-    Lineage lineage = new Lineage(store);
+  private static List<Reach> reachesOf(Conversation target, HermesStore store) {
     Set<String> flagged = new LinkedHashSet<>(List.of(target.id()));
-    lineage.compressedAncestors(target.newest()).forEach(segment -> flagged.add(segment.id()));
+    store.compressedAncestors(target.newest()).forEach(segment -> flagged.add(segment.id()));
     flagged.addAll(
         Refs.descendants(
             target.id(),
@@ -106,7 +104,7 @@ final class ArchiveAttempt extends AbstractAttempt<HermesAddress> {
                     .map(Segment::id)
                     .toList()));
     return flagged.stream()
-        .flatMap(id -> lineage.containing(id).stream())
+        .flatMap(id -> store.containing(id).stream())
         .distinct()
         .map(
             reached ->
@@ -117,8 +115,8 @@ final class ArchiveAttempt extends AbstractAttempt<HermesAddress> {
         .toList();
   }
 
-  private static Observation.Builder observe(Lineage lineage, Reach reach, Conversation now) {
-    return lineage
+  private static Observation.Builder observe(HermesStore store, Reach reach, Conversation now) {
+    return store
         .observe(reach.role(), now)
         .traces(
             now.segments().stream()

@@ -11,10 +11,10 @@ import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.http.HttpCall;
+import dev.sessioncontrol.support.internal.http.HttpDoor;
 import dev.sessioncontrol.support.internal.http.HttpFailure;
 import dev.sessioncontrol.support.internal.http.HttpReply;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 
 /**
  * One profile of a running {@code hermes dashboard}, and what its answers mean.
@@ -56,33 +56,18 @@ record Dashboard(Http http, Endpoint endpoint, String profile) {
     HttpCall call =
         HttpCall.of("PATCH", "api", "sessions", id)
             .withBody(Json.object().put("archived", archived).put("profile", profile));
-    return new Door() {
-      @Override
-      public String ran() {
-        return call.narrate(endpoint.url(call.path(), call.query()));
-      }
-
-      @Override
-      public Receipt open(BooleanSupplier halfway, Deadline deadline) {
-        return change(call, deadline);
-      }
-    };
+    return new HttpDoor(http, endpoint, call, this::receipt);
   }
 
-  private Receipt change(HttpCall call, Deadline deadline) {
-    try {
-      HttpReply reply = http.send(endpoint, call, deadline);
-      if (reply.isJsonSuccess()) {
-        return Receipt.ok();
-      }
-      SessionControlException failure = failure(reply, Reason.DOOR_FAILED);
-      // Only a proxy answers above 500, and it cannot know what Hermes did.
-      return reply.status() > 500
-          ? Receipt.lost(failure)
-          : Receipt.refused(failure.reason(), failure.getMessage());
-    } catch (HttpFailure e) {
-      return e.toReceipt();
+  private Receipt receipt(HttpReply reply) {
+    if (reply.isJsonSuccess()) {
+      return Receipt.ok();
     }
+    SessionControlException failure = failure(reply, Reason.DOOR_FAILED);
+    // Only a proxy answers above 500, and it cannot know what Hermes did.
+    return reply.status() > 500
+        ? Receipt.lost(failure)
+        : Receipt.refused(failure.reason(), failure.getMessage());
   }
 
   SessionControlException notHermes() {

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One look at a profile through its dashboard. Each thing is asked for once in a look. */
-final class DashboardStore implements SessionStore {
+final class DashboardStore extends HermesStore {
   private static final int PAGE = 500;
   private static final int FEW_MESSAGES = 5;
 
@@ -50,12 +50,12 @@ final class DashboardStore implements SessionStore {
   }
 
   @Override
-  public SessionRef ref(String id) {
+  SessionRef ref(String id) {
     return SessionRef.of(HarnessId.HERMES, id, profile);
   }
 
   @Override
-  public Optional<Segment> segment(String id) {
+  Optional<Segment> segment(String id) {
     return detail(id).map(Detail::segment);
   }
 
@@ -64,7 +64,7 @@ final class DashboardStore implements SessionStore {
    * and the ends of chains, and hides subagents.
    */
   @Override
-  public List<Segment> childrenOf(Segment parent) {
+  List<Segment> childrenOf(Segment parent) {
     Set<String> above = withAncestors(parent.id());
     return listing().stream()
         .filter(entry -> entry.parentId().equals(parent.id()) || above.contains(entry.firstId()))
@@ -76,7 +76,7 @@ final class DashboardStore implements SessionStore {
   }
 
   @Override
-  public Optional<String> firstPrompt(Segment segment) {
+  Optional<String> firstPrompt(Segment segment) {
     return messages(segment.id(), 0).stream()
         .filter(message -> message.path("role").asText().equals("user"))
         .findFirst()
@@ -85,7 +85,7 @@ final class DashboardStore implements SessionStore {
 
   /** The archived flag means nothing to a Hermes that only has the session open. */
   @Override
-  public Activity activity(Segment segment) {
+  Activity activity(Segment segment) {
     JsonNode newest = detail(segment.id()).orElseThrow().newestMessage();
     return segment.isMidTurn(newest.path("role").asText(), !newest.path("tool_calls").isEmpty())
         ? Activity.BUSY
@@ -144,16 +144,14 @@ final class DashboardStore implements SessionStore {
 
   /** For a row that has gone on elsewhere, the dashboard sends that other row's messages. */
   private List<JsonNode> messages(String id, int offset) {
-    List<JsonNode> messages = new ArrayList<>();
-    dashboard
-        .read(
-            HttpCall.of("GET", "api", "sessions", id, "messages")
-                .withQuery("limit", FEW_MESSAGES)
-                .withQuery("offset", offset),
-            deadline)
+    HttpCall call =
+        HttpCall.of("GET", "api", "sessions", id, "messages")
+            .withQuery("limit", FEW_MESSAGES)
+            .withQuery("offset", offset);
+    return dashboard.read(call, deadline).stream()
         .filter(page -> page.path("session_id").asText().equals(id))
-        .ifPresent(page -> page.path("messages").forEach(messages::add));
-    return messages;
+        .flatMap(page -> page.path("messages").valueStream())
+        .toList();
   }
 
   private List<Entry> listing() {

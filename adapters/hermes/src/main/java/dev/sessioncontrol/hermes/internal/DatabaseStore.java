@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.function.LongPredicate;
 
 /** One short look at a profile's {@code state.db}. A database that is not there yet is empty. */
-final class DatabaseStore implements SessionStore, AutoCloseable {
+final class DatabaseStore extends HermesStore implements AutoCloseable {
   /** Hermes's migrations so far keep both tables, so the number of its schema is no sign. */
   private static final Generations GENERATIONS = Generations.of("Hermes");
 
@@ -32,22 +32,22 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
   }
 
   @Override
-  public SessionRef ref(String id) {
+  SessionRef ref(String id) {
     return SessionRef.of(HarnessId.HERMES, id, home.profile());
   }
 
   @Override
-  public Optional<Segment> segment(String id) {
+  Optional<Segment> segment(String id) {
     return where("id = ?", id).stream().findFirst();
   }
 
   @Override
-  public List<Segment> childrenOf(Segment parent) {
+  List<Segment> childrenOf(Segment parent) {
     return where(schema.session("parent_session_id") + " = ? ORDER BY id", parent.id());
   }
 
   @Override
-  public Optional<String> firstPrompt(Segment segment) {
+  Optional<String> firstPrompt(Segment segment) {
     String sql =
         "SELECT substr("
             + Schema.MESSAGE_TEXT
@@ -57,7 +57,7 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
   }
 
   @Override
-  public Activity activity(Segment segment) {
+  Activity activity(Segment segment) {
     return activity(segment, pid -> false);
   }
 
@@ -118,17 +118,16 @@ final class DatabaseStore implements SessionStore, AutoCloseable {
 
   void list(PageCollector page) {
 
-    Lineage lineage = new Lineage(this);
     database.scan(
         schema.selectSegments()
             + "id <> '' AND coalesce(last_active, 0) <= ? ORDER BY last_active DESC",
         List.of(Sqlite.newestWanted(page)),
-        row -> {
-          Segment segment = Schema.segment(row);
+        stored -> {
+          Segment segment = Schema.segment(stored);
           if (page.wants(SortKey.of(segment.lastActive(), ref(segment.id())))) {
-            Conversation conversation = lineage.containing(segment);
+            Conversation conversation = containing(segment);
             if (conversation.id().equals(segment.id())) {
-              page.offer(lineage.row(conversation));
+              page.offer(row(conversation));
             }
           }
           return !page.isFullAfter(segment.lastActive());

@@ -45,7 +45,7 @@ final class DeleteAttempt extends AbstractAttempt<HermesHome> {
   @Override
   protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
     try (DatabaseStore store = new DatabaseStore(home, deadline)) {
-      Conversation target = new Lineage(store).target(change.id()).orElse(null);
+      Conversation target = store.target(change.id()).orElse(null);
       if (target == null) {
         checkNoFileIsLeft();
         return;
@@ -70,7 +70,6 @@ final class DeleteAttempt extends AbstractAttempt<HermesHome> {
   protected void readBack(
       Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
     try (DatabaseStore store = new DatabaseStore(home, deadline)) {
-      Lineage lineage = new Lineage(store);
       for (Observation was : before.observations()) {
         Conversation conversation = requireNonNull(watched.get(was.ref()));
         List<Trace> left = traces(conversation, store);
@@ -86,9 +85,9 @@ final class DeleteAttempt extends AbstractAttempt<HermesHome> {
                   .build());
         } else {
           // A Hermes that still has the session open writes its row again.
-          lineage
+          store
               .containing(was.ref().id())
-              .ifPresent(anew -> snapshot.add(lineage.observe(was.role(), anew).build()));
+              .ifPresent(anew -> snapshot.add(store.observe(was.role(), anew).build()));
         }
       }
     }
@@ -96,7 +95,7 @@ final class DeleteAttempt extends AbstractAttempt<HermesHome> {
 
   private Observation watch(Role role, Conversation conversation, DatabaseStore store) {
     watched.put(store.ref(conversation.id()), conversation);
-    return new Lineage(store)
+    return store
         .observe(role, conversation)
         .traces(traces(conversation, store))
         .activity(store.activity(conversation.newest()))

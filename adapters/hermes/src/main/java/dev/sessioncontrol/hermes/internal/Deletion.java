@@ -43,7 +43,6 @@ record Deletion(
   }
 
   static Deletion of(Conversation target, DatabaseStore store, Delegations delegations) {
-    Lineage lineage = new Lineage(store);
     List<Conversation> doomed = new ArrayList<>(List.of(target));
     Set<Conversation> children = new LinkedHashSet<>();
     Set<Conversation> lookalikes = new LinkedHashSet<>();
@@ -53,14 +52,14 @@ record Deletion(
             Stream.concat(store.childrenOf(segment).stream(), delegations.startedBy(segment, store))
                 .toList();
         for (Segment child : below) {
-          Conversation conversation = lineage.containing(child);
+          Conversation conversation = store.containing(child);
           if (!child.isSubagent()) {
             children.add(conversation);
           } else if (!doomed.contains(conversation)) {
             doomed.add(conversation);
           }
         }
-        store.lookalikesOf(segment).forEach(other -> lookalikes.add(lineage.containing(other)));
+        store.lookalikesOf(segment).forEach(other -> lookalikes.add(store.containing(other)));
       }
     }
     doomed.forEach(children::remove);

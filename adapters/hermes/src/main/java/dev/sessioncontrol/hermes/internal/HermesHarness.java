@@ -71,8 +71,7 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
       return Optional.empty();
     }
     try (DatabaseStore store = new DatabaseStore(address.requireLocal(), deadline)) {
-      Lineage lineage = new Lineage(store);
-      return lineage.containing(ref.id()).map(lineage::row);
+      return store.containing(ref.id()).map(store::row);
     }
   }
 
@@ -129,7 +128,7 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
   protected void transcriptIn(
       HermesAddress address, SessionRow row, TranscriptCollector page, Deadline deadline) {
     try (DatabaseStore store = new DatabaseStore(address.requireLocal(), deadline)) {
-      new HermesTranscript(store.schema(), new Lineage(store).require(row.ref()).ids()).read(page);
+      new HermesTranscript(store.schema(), store.require(row.ref()).ids()).read(page);
     }
   }
 
@@ -181,9 +180,8 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
   }
 
   private static void checkResumesItself(SessionRef ref, DatabaseStore store) {
-    Lineage lineage = new Lineage(store);
     Optional<SessionRef> instead =
-        lineage.unmarkedDescendants(lineage.require(ref).newest()).stream()
+        store.unmarkedDescendants(store.require(ref).newest()).stream()
             .filter(store::hasMessages)
             .reduce((higher, deeper) -> deeper)
             .map(segment -> store.ref(segment.id()));

@@ -6,30 +6,20 @@ import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.harness.Change;
-import dev.sessioncontrol.support.internal.harness.Door;
 
 /** Sets the title of a conversation's newest row, which is the one that Hermes shows. */
 final class RenameAttempt extends AbstractAttempt<HermesHome> {
-  private final Door door;
-
   RenameAttempt(Change<HermesHome> change, HermesCli cli) {
-    super(change);
-    this.door = cli.rename(change.id(), Titles.check(change.title()));
-  }
-
-  @Override
-  protected Door door() {
-    return door;
+    super(change, cli.rename(change.id(), Titles.check(change.title())));
   }
 
   @Override
   protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
     try (DatabaseStore store = new DatabaseStore(home, deadline)) {
-      Lineage lineage = new Lineage(store);
-      lineage
+      store
           .target(change.id())
           .ifPresent(
-              target -> snapshot.add(lineage.observe(Observation.Role.TARGET, target).build()));
+              target -> snapshot.add(store.observe(Observation.Role.TARGET, target).build()));
     }
   }
 

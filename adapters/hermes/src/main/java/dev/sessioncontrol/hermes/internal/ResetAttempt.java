@@ -15,7 +15,6 @@ import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.harness.Change;
-import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.live.AcpAgent;
 import dev.sessioncontrol.support.internal.live.AcpConnection;
 import dev.sessioncontrol.support.internal.live.LiveDoor;
@@ -40,17 +39,10 @@ final class ResetAttempt extends AbstractAttempt<HermesHome> {
   private record Stored(
       SessionRow row, Conversation conversation, boolean hasHistory, Activity activity) {}
 
-  private final LiveDoor door;
   private Proof.Source source = Proof.Source.STORE;
 
   ResetAttempt(Change<HermesHome> change) {
-    super(change);
-    this.door = LiveDoor.of(change);
-  }
-
-  @Override
-  protected Door door() {
-    return door;
+    super(change, LiveDoor.of(change));
   }
 
   @Override
@@ -107,13 +99,12 @@ final class ResetAttempt extends AbstractAttempt<HermesHome> {
 
   private Optional<Stored> read(Deadline deadline) {
     try (DatabaseStore store = new DatabaseStore(home, deadline)) {
-      Lineage lineage = new Lineage(store);
-      return lineage
+      return store
           .target(change.id())
           .map(
               target ->
                   new Stored(
-                      lineage.row(target),
+                      store.row(target),
                       target,
                       store.hasLiveMessages(target.newest()),
                       store.activity(target.newest(), this::isOwnAgent)));
@@ -121,7 +112,7 @@ final class ResetAttempt extends AbstractAttempt<HermesHome> {
   }
 
   private Optional<AcpAgent> ownAgent() {
-    return door.connection() instanceof AcpConnection own
+    return change.mutation().connection().orElseThrow() instanceof AcpConnection own
         ? Optional.of(own.agent())
         : Optional.empty();
   }
@@ -132,7 +123,7 @@ final class ResetAttempt extends AbstractAttempt<HermesHome> {
 
   /** Returns the mark of the live session. */
   private String askLiveSession(Deadline deadline) {
-    Matcher answer = ANSWER.matcher(door.ask(QUERY, deadline));
+    Matcher answer = ANSWER.matcher(LiveDoor.of(change).ask(QUERY, deadline));
     if (!answer.find()) {
       return ResetMarks.unread(
           "The connection does not answer " + QUERY + " as Hermes's ACP agent does.");

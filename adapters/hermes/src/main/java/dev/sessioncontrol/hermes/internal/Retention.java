@@ -61,8 +61,7 @@ record Retention(String settings) {
     if (doomed.isEmpty() || !prunes.orElse(isLater)) {
       return Expiry.NONE;
     }
-    boolean hitsResumed =
-        new Lineage(store).require(resumed).ids().stream().anyMatch(doomed::contains);
+    boolean hitsResumed = store.require(resumed).ids().stream().anyMatch(doomed::contains);
     return new Expiry(
         doomed.size(),
         "the sessions that have ended and are over " + days + " days old, in this profile",

@@ -12,9 +12,11 @@ import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.http.HttpCall;
+import dev.sessioncontrol.support.internal.http.HttpDoor;
 import dev.sessioncontrol.support.internal.http.HttpFailure;
 import dev.sessioncontrol.support.internal.http.HttpReply;
 import java.net.URLDecoder;
@@ -92,14 +94,12 @@ public abstract class AbstractOpenCodeClient {
     return isGone(reply) ? Optional.empty() : Optional.of(success(reply, deadline));
   }
 
-  /** Sends a change once, and says how far it got. */
-  public final Receipt change(HttpCall call, Deadline deadline) {
-    HttpReply reply;
-    try {
-      reply = http.send(endpoint, call, deadline);
-    } catch (HttpFailure e) {
-      return e.toReceipt();
-    }
+  /** Returns the door that sends a change to this server. */
+  public final Door door(HttpCall call) {
+    return new HttpDoor(http, endpoint, call, reply -> receipt(call, reply));
+  }
+
+  private Receipt receipt(HttpCall call, HttpReply reply) {
     if (reply.isJsonSuccess()) {
       String created = call.method().equals("POST") ? Json.text(reply.json().path("id")) : null;
       return Receipt.ok(created == null ? null : SessionRef.of(HarnessId.OPENCODE, created));

@@ -6,17 +6,12 @@ import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.opencodeclient.internal.AbstractOpenCodeClient;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
-import dev.sessioncontrol.support.internal.http.HttpCall;
 import dev.sessioncontrol.support.internal.http.HttpReply;
 
 /** The client of a server, with advice for one who gives a baseUrl and credentials. */
 final class AdapterClient extends AbstractOpenCodeClient {
   AdapterClient(Http http, Endpoint endpoint) {
     super(http, endpoint, "session", Reason.STORE_UNREADABLE);
-  }
-
-  String narrate(HttpCall call) {
-    return call.narrate(endpoint.url(call.path(), call.query()));
   }
 
   @Override

@@ -23,12 +23,10 @@ import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Observes a session, and for a delete its descendants, in the store that the door will change. */
@@ -119,15 +117,13 @@ final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
   private void collect(StoredSession target, Deadline deadline) {
     family.put(target.id(), target);
     if (verb == SessionVerb.DELETE) {
-      Map<String, StoredSession> seen = new HashMap<>();
-      Function<String, List<String>> children =
+      Refs.descendants(
+          target.id(),
           id -> {
             List<StoredSession> direct = home.childrenOf(id, deadline);
-            direct.forEach(child -> seen.put(child.id(), child));
+            direct.forEach(child -> family.putIfAbsent(child.id(), child));
             return direct.stream().map(StoredSession::id).toList();
-          };
-      Refs.descendants(target.id(), children)
-          .forEach(id -> family.put(id, requireNonNull(seen.get(id))));
+          });
     }
   }
 

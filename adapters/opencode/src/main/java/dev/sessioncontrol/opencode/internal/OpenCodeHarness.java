@@ -114,9 +114,7 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
   protected Optional<Attempt> attempt(Change<SessionStore> change, Deadline deadline) {
     Door door =
         change.home() instanceof ServerStore served
-            ? new GivenDoor(
-                served.server(),
-                request(change, change.mutation().cwd(), served.server().endpoint().isLoopback()))
+            ? givenDoor(change, served.server())
             : privateDoor(change, (DatabaseStore) change.home(), deadline);
     return Optional.of(new OpenCodeAttempt(change, door, this::pins));
   }
@@ -135,6 +133,10 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
   @Override
   protected void closeConnections() {
     http.close();
+  }
+
+  private static Door givenDoor(Change<?> change, AdapterClient server) {
+    return server.door(request(change, change.mutation().cwd(), server.endpoint().isLoopback()));
   }
 
   private Door privateDoor(Change<SessionStore> change, DatabaseStore database, Deadline deadline) {

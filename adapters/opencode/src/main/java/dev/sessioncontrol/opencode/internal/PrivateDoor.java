@@ -39,7 +39,7 @@ final class PrivateDoor implements Door {
     return servers.change(
         database,
         launch,
-        server -> ran = server.awaitReady(deadline).narrate(call),
+        server -> ran = server.awaitReady(deadline).door(call).ran(),
         server -> server.change(call, halfway, deadline));
   }
 }

@@ -19,6 +19,7 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.WarmPool;
+import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.http.HttpCall;
@@ -118,12 +119,12 @@ final class PrivateServer implements WarmPool.Helper {
    * giving up does not hang up on a server that is halfway: a delete takes one session at a time.
    */
   Receipt change(HttpCall call, BooleanSupplier halfway, Deadline deadline) {
-    AdapterClient server = requireNonNull(ready);
+    Door door = requireNonNull(ready).door(call);
     Deadline late = Deadline.after(deadline.remaining().plus(LONGEST_LATE_ANSWER));
     CompletableFuture<Receipt> answer = new CompletableFuture<>();
     child.expectAnswer(answer::isDone, halfway);
     answer.completeAsync(
-        () -> server.change(call, late), task -> DaemonThreads.start("opencode", task));
+        () -> door.open(halfway, late), task -> DaemonThreads.start("opencode", task));
     try {
       return deadline.await(answer, "waiting for `opencode serve`");
     } catch (ExecutionException e) {

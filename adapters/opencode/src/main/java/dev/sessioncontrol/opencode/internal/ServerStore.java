@@ -194,10 +194,10 @@ record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implemen
   private boolean anotherProcessMayRun(StoredSession session, Deadline deadline) {
     try {
       return local
-              .filter(database -> database.find(session.id(), deadline).isPresent())
-              .flatMap(DatabaseStore::otherProcesses)
-              .orElse(0L)
-          > 1;
+          .filter(database -> database.find(session.id(), deadline).isPresent())
+          .flatMap(DatabaseStore::otherProcesses)
+          .filter(count -> count > 1)
+          .isPresent();
     } catch (SessionControlException e) {
       return false;
     }

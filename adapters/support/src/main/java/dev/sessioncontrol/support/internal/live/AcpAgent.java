@@ -15,8 +15,10 @@ import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.process.LineRpc;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
 import java.util.Optional;
+import java.util.concurrent.Future;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
@@ -24,7 +26,7 @@ import java.util.function.UnaryOperator;
  */
 public final class AcpAgent implements AutoCloseable {
   private static final int PROTOCOL_VERSION = 1;
-  private static final int METHOD_NOT_FOUND = -32601;
+
   private static final int LONGEST_ANSWER = 1024 * 1024;
 
   private final String name;
@@ -40,8 +42,9 @@ public final class AcpAgent implements AutoCloseable {
   }
 
   /** Starts an agent, and returns once it has answered the handshake. */
-  public static AcpAgent start(ChildProcesses children, Command command, Deadline deadline) {
-    AcpAgent agent = new AcpAgent("`" + command.line() + "`", children.start(command, () -> false));
+  public static AcpAgent start(ChildProcesses processes, Command command, Deadline deadline) {
+    AcpAgent agent =
+        new AcpAgent("`" + command.line() + "`", processes.start(command, () -> false));
     try {
       ObjectNode params = Json.object().put("protocolVersion", PROTOCOL_VERSION);
       params.putObject("clientCapabilities");
@@ -70,20 +73,15 @@ public final class AcpAgent implements AutoCloseable {
   /** Sends a request that changes something, and tells a refusal from a reply that was lost. */
   public Receipt change(
       String method, JsonNode params, BooleanSupplier halfway, Deadline deadline) {
+    Supplier<Future<JsonNode>> request = () -> rpc.request(method, params);
     JsonNode error;
     try {
       error =
-          rpc.change(
-                  () -> rpc.request(method, params),
-                  halfway,
-                  waitingFor(method),
-                  ended(method),
-                  deadline)
-              .path("error");
+          rpc.change(request, halfway, waitingFor(method), ended(method), deadline).path("error");
     } catch (SessionControlException e) {
       return Receipt.lost(e);
     }
-    if (error.path("code").asInt() == METHOD_NOT_FOUND) {
+    if (error.path("code").asInt() == LineRpc.METHOD_NOT_FOUND) {
       return Receipt.refused(
           Reason.TOO_OLD, name + " does not know " + method + ". Install a release that does.");
     }

@@ -3,8 +3,6 @@ package dev.sessioncontrol.support.internal.live;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionConnection;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionDoor;
-import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
@@ -19,11 +17,8 @@ import java.util.function.BooleanSupplier;
 public record LiveDoor(SessionConnection connection, String command) implements Door {
   /** Types the command of a change's door into its mutation's connection. */
   public static LiveDoor of(Change<?> change) {
-    return of(change.door(), change.mutation());
-  }
-
-  public static LiveDoor of(SessionDoor door, SessionMutation mutation) {
-    return new LiveDoor(mutation.connection().orElseThrow(), door.slashCommand().orElseThrow());
+    return new LiveDoor(
+        change.mutation().connection().orElseThrow(), change.door().slashCommand().orElseThrow());
   }
 
   @Override
@@ -31,14 +26,12 @@ public record LiveDoor(SessionConnection connection, String command) implements 
     return connection.ref().harness() + " live session: " + command;
   }
 
-  /** No process is ended to give up, so a change that is halfway needs no care. */
+  /**
+   * Whatever the agent answers counts as "ok": its words are no proof either way. No process is
+   * ended to give up, so a change that is halfway needs no care.
+   */
   @Override
   public Receipt open(BooleanSupplier halfway, Deadline deadline) {
-    return open(deadline);
-  }
-
-  /** Whatever the agent answers counts as "ok": its words are no proof either way. */
-  public Receipt open(Deadline deadline) {
     try {
       ask(command, deadline);
       return Receipt.ok();

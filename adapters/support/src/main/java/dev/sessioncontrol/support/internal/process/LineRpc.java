@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class LineRpc implements AutoCloseable {
   private static final Duration CLEAN_EXIT = Duration.ofSeconds(1);
   private static final int LONGEST_MESSAGE = 32 * 1024 * 1024;
-  private static final int METHOD_NOT_FOUND = -32601;
+  public static final int METHOD_NOT_FOUND = -32601;
 
   private final ChildProcess child;
   private final RpcHandler handler;

@@ -64,7 +64,7 @@ class AcpAgentTest {
   void anAgentThatDoesNotAnswerIsEndedAndItsCommandIsLost() {
     Receipt receipt =
         new LiveDoor(connect("exec sleep 600"), "/reset")
-            .open(Deadline.after(Duration.ofMillis(200)));
+            .open(() -> false, Deadline.after(Duration.ofMillis(200)));
 
     assertThat(receipt)
         .returns(Receipt.Status.LOST, Receipt::status)

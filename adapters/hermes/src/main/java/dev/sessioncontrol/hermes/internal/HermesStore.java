@@ -1,5 +1,6 @@
 package dev.sessioncontrol.hermes.internal;
 
+import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
@@ -18,8 +19,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Makes conversations of a store's rows, by the rules of Hermes's own listing. */
-final class Lineage {
+/**
+ * One look at the conversations of a profile. A subclass reads the rows, from the database or
+ * through a dashboard, and this makes conversations of them by the rules of Hermes's own listing.
+ */
+abstract class HermesStore {
   /** Where a race left several continuations, Hermes follows the greatest by this order. */
   private static final Comparator<Segment> PREFERENCE =
       Comparator.comparing(Segment::wasCompressed)
@@ -28,11 +32,16 @@ final class Lineage {
           .thenComparing(Segment::startedAt)
           .thenComparing(Segment::id);
 
-  private final SessionStore store;
+  abstract SessionRef ref(String id);
 
-  Lineage(SessionStore store) {
-    this.store = store;
-  }
+  /** Returns the row with exactly this id. */
+  abstract Optional<Segment> segment(String id);
+
+  abstract List<Segment> childrenOf(Segment parent);
+
+  abstract Optional<String> firstPrompt(Segment segment);
+
+  abstract Activity activity(Segment segment);
 
   /** Returns the conversation to change. One that has gone on under another id is refused. */
   Optional<Conversation> target(String id) {
@@ -55,12 +64,12 @@ final class Lineage {
   }
 
   Optional<Conversation> containing(String id) {
-    return store.segment(id).map(this::containing);
+    return segment(id).map(this::containing);
   }
 
   Conversation containing(Segment segment) {
     Deque<Segment> chain = new ArrayDeque<>(List.of(segment));
-    Set<String> seen = new HashSet<>(Set.of(segment.id()));
+    Set<String> seen = new HashSet<>();
     follow(segment, this::predecessor, seen).forEach(chain::addFirst);
     chain.addAll(follow(segment, this::continuation, seen));
     return new Conversation(List.copyOf(chain));
@@ -68,10 +77,7 @@ final class Lineage {
 
   /** Returns the rows above this one for as long as each was ended by compression. */
   List<Segment> compressedAncestors(Segment segment) {
-    return follow(
-        segment,
-        child -> parent(child).filter(Segment::wasCompressed),
-        new HashSet<>(Set.of(segment.id())));
+    return follow(segment, child -> parent(child).filter(Segment::wasCompressed), new HashSet<>());
   }
 
   /**
@@ -81,17 +87,17 @@ final class Lineage {
     return follow(
         segment,
         parent ->
-            store.childrenOf(parent).stream()
+            childrenOf(parent).stream()
                 .filter(Segment::isUnmarked)
                 .max(Comparator.comparing(Segment::startedAt).thenComparing(Segment::id)),
-        new HashSet<>(Set.of(segment.id())));
+        new HashSet<>());
   }
 
   SessionRow row(Conversation conversation) {
     Segment first = conversation.first();
     Segment newest = conversation.newest();
-    return SessionRow.builder(store.ref(newest.id()), newest.lastActive())
-        .title(newest.title().isEmpty() ? store.firstPrompt(newest).orElse(null) : newest.title())
+    return SessionRow.builder(ref(newest.id()), newest.lastActive())
+        .title(newest.title().isEmpty() ? firstPrompt(newest).orElse(null) : newest.title())
         .cwd(conversation.cwd().orElse(null))
         .createdAt(first.startedAt())
         // Hermes filters its listing by the flag of a chain's first row.
@@ -105,7 +111,7 @@ final class Lineage {
         .parent(
             parent(first)
                 .filter(parent -> !first.branchesOff(parent))
-                .map(parent -> store.ref(containing(parent).id()))
+                .map(parent -> ref(containing(parent).id()))
                 .orElse(null))
         .build();
   }
@@ -118,7 +124,7 @@ final class Lineage {
   }
 
   private Optional<Segment> parent(Segment child) {
-    return Optional.ofNullable(child.parentId()).flatMap(store::segment);
+    return Optional.ofNullable(child.parentId()).flatMap(this::segment);
   }
 
   private Optional<Segment> predecessor(Segment child) {
@@ -129,9 +135,7 @@ final class Lineage {
 
   private Optional<Segment> continuation(Segment parent) {
     return parent.wasCompressed()
-        ? store.childrenOf(parent).stream()
-            .filter(child -> child.couldContinue(parent))
-            .max(PREFERENCE)
+        ? childrenOf(parent).stream().filter(child -> child.couldContinue(parent)).max(PREFERENCE)
         : Optional.empty();
   }
 
@@ -139,6 +143,7 @@ final class Lineage {
   private static List<Segment> follow(
       Segment start, Function<Segment, Optional<Segment>> step, Set<String> seen) {
     List<Segment> path = new ArrayList<>();
+    seen.add(start.id());
     for (Optional<Segment> next = step.apply(start);
         next.isPresent() && seen.add(next.get().id());
         next = step.apply(next.get())) {
