@@ -15,7 +15,6 @@ import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.harness.Change;
-import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
@@ -28,18 +27,13 @@ import java.util.Optional;
 /** Observes one conversation in the home that the SDK will change. */
 final class ClaudeCodeAttempt extends AbstractAttempt<ClaudeCodeHome> {
   private final String id;
-  private final SdkDoor door;
+  private final AgentSdk sdk;
   private List<Path> closedBefore = List.of();
 
   ClaudeCodeAttempt(Change<ClaudeCodeHome> change, SdkDoor door) {
-    super(change);
+    super(change, door);
     this.id = change.id();
-    this.door = door;
-  }
-
-  @Override
-  protected Door door() {
-    return door;
+    this.sdk = door.sdk();
   }
 
   @Override
@@ -51,19 +45,16 @@ final class ClaudeCodeAttempt extends AbstractAttempt<ClaudeCodeHome> {
         .ifPresentOrElse(
             seen -> snapshot.add(seen.activity(Registry.activity(home, id)).build()),
             projects::checkAllReadable);
-    door.sdk().untested().ifPresent(notice -> snapshot.notice(notice.code(), notice.message()));
+    sdk.untested().ifPresent(notice -> snapshot.notice(notice.code(), notice.message()));
     if (verb == SessionVerb.DELETE) {
-      KeptCopies.name(home, id, copies, snapshot, change.batch());
+      KeptCopies.name(change, copies, snapshot);
       if (copies.isEmpty()) {
-        projects
-            .entries(id)
-            .forEach(
-                folder ->
-                    snapshot.warning(
-                        "Only "
-                            + folder
-                            + " is left of it. If the SDK does not find that, remove it"
-                            + " yourself."));
+        for (Path folder : projects.entries(id)) {
+          snapshot.warning(
+              "Only "
+                  + folder
+                  + " is left of it. If the SDK does not find that, remove it yourself.");
+        }
       }
     }
     if (copies.size() > 1) {

@@ -21,6 +21,7 @@ import dev.sessioncontrol.support.internal.store.Expiry;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** Joins Claude Code's store and its door. */
@@ -29,7 +30,7 @@ public final class ClaudeCodeHarness extends AbstractHarness<ClaudeCodeHome> {
 
   private final WarmPool<Command, SdkHelper> helpers = newPool();
   private final RowReader.Memory listed = new RowReader.Memory();
-  private final KeySnapshot<TranscriptFile.Place> keys = new KeySnapshot<>();
+  private final KeySnapshot<Path> keys = new KeySnapshot<>();
   private final SdkSearch sdkSearch = new SdkSearch(context);
 
   public ClaudeCodeHarness(HarnessContext context) {
@@ -45,7 +46,7 @@ public final class ClaudeCodeHarness extends AbstractHarness<ClaudeCodeHome> {
 
   @Override
   protected Optional<ClaudeCodeHome> locate(StoreAddress address) {
-    return ClaudeCodeHome.locate(context, address.localHome());
+    return ClaudeCodeHome.locate(address);
   }
 
   @Override
@@ -60,8 +61,7 @@ public final class ClaudeCodeHarness extends AbstractHarness<ClaudeCodeHome> {
 
   @Override
   protected void listIn(ClaudeCodeHome home, PageRequest request) {
-    new TranscriptListing(request.page(), listed, request.deadline())
-        .fill(home, keys, request.after(), request.query().limit());
+    new TranscriptListing(request, listed).fill(home, keys);
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -19,12 +20,10 @@ final class Jobs {
 
   /** Reads every job, as far as they can be read. */
   Jobs(ClaudeCodeHome home) {
-    StoreErrors.orReport(
-        () ->
-            StoreFiles.entries(folder(home)).stream()
-                .filter(Files::isDirectory)
-                .forEach(this::note),
-        unread -> {});
+    List<Path> jobs = new ArrayList<>();
+    StoreErrors.orReport(() -> jobs.addAll(StoreFiles.entries(folder(home))), unread -> {});
+    jobs.removeIf(job -> !Files.isDirectory(job));
+    jobs.forEach(job -> StoreErrors.orReport(() -> note(job), unread -> {}));
   }
 
   /** Returns the conversations of the pinned jobs. */
@@ -49,13 +48,9 @@ final class Jobs {
   }
 
   private void note(Path job) {
-    StoreErrors.orReport(
-        () ->
-            conversations(job)
-                .forEach(
-                    id ->
-                        foldersByConversation.computeIfAbsent(id, key -> new TreeSet<>()).add(job)),
-        unread -> {});
+    for (String id : conversations(job)) {
+      foldersByConversation.computeIfAbsent(id, key -> new TreeSet<>()).add(job);
+    }
   }
 
   private static List<String> conversations(Path job) {

@@ -1,7 +1,7 @@
 package dev.sessioncontrol.claudecode.internal;
 
-import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.store.Leftovers;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,22 +27,17 @@ final class KeptCopies {
   private KeptCopies() {}
 
   static void name(
-      ClaudeCodeHome home,
-      String id,
-      List<TranscriptFile> transcripts,
-      Snapshot.Builder snapshot,
-      Batch batch) {
-    Leftovers leftovers = new Leftovers(ClaudeCodeHarness.NAME, snapshot, batch);
-    PLACES.forEach(
-        place ->
-            leftovers.ifFilled(
-                home.folder().resolve(place.getKey().formatted(id)), place.getValue()));
+      Change<ClaudeCodeHome> change, List<TranscriptFile> transcripts, Snapshot.Builder snapshot) {
+    ClaudeCodeHome home = change.home();
+    String id = change.id();
+    Leftovers leftovers = new Leftovers(ClaudeCodeHarness.NAME, snapshot, change.batch());
+    for (Map.Entry<String, String> place : PLACES) {
+      leftovers.ifFilled(home.folder().resolve(place.getKey().formatted(id)), place.getValue());
+    }
     leftovers.ifMentions(home.folder().resolve("history.jsonl"), id, "the prompts that were typed");
-    batch
-        .once(Jobs.class, home.folder(), () -> new Jobs(home))
-        .of(id)
-        .forEach(
-            job -> leftovers.ifFilled(job, "the prompt and the progress of its background job"));
+    for (Path job : change.batch().once(Jobs.class, home.folder(), () -> new Jobs(home)).of(id)) {
+      leftovers.ifFilled(job, "the prompt and the progress of its background job");
+    }
     for (TranscriptFile transcript : transcripts) {
       scratchFolder(home, transcript)
           .ifPresent(

@@ -34,7 +34,7 @@ record Projects(List<Path> open, List<Path> closed) {
   /** Returns each copy of a conversation's transcript, newest first. One is usual. */
   List<TranscriptFile> transcripts(String id) {
     return entries(id + TranscriptFile.SUFFIX).stream()
-        .flatMap(file -> new TranscriptFile.Place(file, id).look().stream())
+        .flatMap(file -> TranscriptFile.at(file).stream())
         .sorted(Comparator.comparing(TranscriptFile::key))
         .toList();
   }

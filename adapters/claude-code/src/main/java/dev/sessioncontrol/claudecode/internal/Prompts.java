@@ -109,12 +109,7 @@ final class Prompts {
   }
 
   private static boolean hasPart(JsonNode content, String type) {
-    for (JsonNode part : content) {
-      if (part.path("type").asText().equals(type)) {
-        return true;
-      }
-    }
-    return false;
+    return content.valueStream().anyMatch(part -> part.path("type").asText().equals(type));
   }
 
   private static Optional<String> group(Pattern pattern, String text) {

@@ -24,7 +24,7 @@ final class Retention {
   private static final List<String> PROJECT_SETTINGS =
       List.of(".claude/settings.json", ".claude/settings.local.json");
   private static final int USUAL_DAYS = 30;
-  private static final int LARGEST_SETTINGS = 4 * 1024 * 1024;
+
   private static final Pattern DESKTOP = Pattern.compile("claude-desktop(-3p)?|local-agent");
 
   private Retention() {}
@@ -63,11 +63,7 @@ final class Retention {
   private static Stream<TranscriptFile> transcripts(Path project, Deadline deadline) {
     deadline.check("counting Claude Code's old conversations");
     return StoreFiles.entries(project).stream()
-        .flatMap(
-            path ->
-                TranscriptFile.idIn(StoreFiles.name(path))
-                    .flatMap(id -> TranscriptFile.at(path, id, false))
-                    .stream());
+        .flatMap(path -> TranscriptFile.at(path, StoreFiles.name(path), id -> false).stream());
   }
 
   private static boolean isIdleFor(TranscriptFile file, long days) {
@@ -75,22 +71,15 @@ final class Retention {
   }
 
   private static boolean isFromDesktop(TranscriptFile file, FileEnds ends) {
-    ends.read(file.path(), file.attributes());
-    return Stream.of(ends.head(), ends.tail())
-        .flatMap(bytes -> new Window(bytes).firstText("entrypoint").stream())
+    return file.windows(ends).stream()
+        .flatMap(end -> end.firstText("entrypoint").stream())
         .anyMatch(DESKTOP.asMatchPredicate());
   }
 
   /** Returns the limit in the last of the files that sets one. */
   private static Optional<Limit> last(List<Path> files, String key) {
     return files.stream()
-        .map(
-            file ->
-                new Limit(
-                    Json.parse(StoreFiles.readText(file, LARGEST_SETTINGS).orElse(""))
-                        .path(key)
-                        .asLong(),
-                    file))
+        .map(file -> new Limit(Json.parse(StoreFiles.readSettings(file)).path(key).asLong(), file))
         .filter(limit -> limit.days() > 0)
         .reduce((earlier, later) -> later);
   }

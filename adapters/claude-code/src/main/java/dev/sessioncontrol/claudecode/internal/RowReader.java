@@ -80,9 +80,8 @@ final class RowReader {
   }
 
   private Instant lastPromptTime(TranscriptFile file) {
-    ends.read(file.path(), file.attributes());
-    return Stream.of(ends.head(), ends.tail())
-        .flatMap(bytes -> new Window(bytes).userRecords())
+    return file.windows(ends).stream()
+        .flatMap(Window::userRecords)
         .filter(Prompts::isNewWork)
         .flatMap(record -> Stream.ofNullable(Json.time(record.path("timestamp"))))
         .max(Comparator.naturalOrder())
@@ -93,9 +92,7 @@ final class RowReader {
   private JsonNode sidecar(TranscriptFile file, String name) {
     return memory
         .sidecars
-        .get(
-            file.folder().resolve(name),
-            path -> Json.parse(StoreFiles.readText(path, LARGEST_SIDECAR).orElse("")))
+        .get(file.folder().resolve(name), path -> StoreFiles.readJson(path, LARGEST_SIDECAR))
         .orElse(MissingNode.getInstance());
   }
 }

@@ -2,13 +2,13 @@ package dev.sessioncontrol.claudecode.internal;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.ProgramSearch;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.process.Node;
 import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -42,8 +42,8 @@ final class SdkSearch {
             .filter(candidate -> Files.isRegularFile(candidate.resolve(AgentSdk.MODULE)))
             .findFirst()
             .orElseThrow(() -> missing(configured));
-    String manifest = StoreFiles.readText(folder.resolve("package.json"), LARGEST_FILE).orElse("");
-    String version = Text.excerpt(Json.parse(manifest).path("version").asText("(of no version)"));
+    JsonNode manifest = StoreFiles.readJson(folder.resolve("package.json"), LARGEST_FILE);
+    String version = Text.excerpt(manifest.path("version").asText("(of no version)"));
     return new AgentSdk(folder, version, verbs(folder), Node.locate(context));
   }
 

@@ -8,7 +8,6 @@ import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,9 +29,9 @@ record TranscriptFacts(
   private static final int LONGEST_OPENING = 32 * 1024 * 1024;
 
   static TranscriptFacts read(TranscriptFile file, FileEnds ends) {
-    ends.read(file.path(), file.attributes());
-    Window head = new Window(ends.head());
-    Window tail = ends.isWhole() ? head : new Window(ends.tail());
+    List<Window> windows = file.windows(ends);
+    Window head = windows.get(0);
+    Window tail = windows.get(windows.size() - 1);
 
     Optional<String> inTail = tail.last(Note.CUSTOM_TITLE);
     Optional<String> customTitle = inTail.or(() -> head.last(Note.CUSTOM_TITLE));
@@ -46,8 +45,8 @@ record TranscriptFacts(
     Optional<String> cwd = tail.last(Note.RELOCATED).or(() -> head.firstText("cwd"));
     Optional<JsonNode> created = head.firstText("timestamp").map(TextNode::valueOf);
 
-    if (!ends.isWhole() && (title.isEmpty() || cwd.isEmpty())) {
-      List<JsonNode> opening = upToFirstPrompt(file.path());
+    if (windows.size() > 1 && (title.isEmpty() || cwd.isEmpty())) {
+      List<JsonNode> opening = JsonLines.read(file.path(), TranscriptFacts::upToFirstPrompt);
       title = title.or(() -> Prompts.title(opening));
       cwd = cwd.or(() -> first(opening, "cwd").map(JsonNode::asText));
       created = created.or(() -> first(opening, "timestamp"));
@@ -75,21 +74,19 @@ record TranscriptFacts(
   }
 
   /** Reads on where the first prompt is too long for the head, as one with a picture is. */
-  private static List<JsonNode> upToFirstPrompt(Path file) {
+  private static List<JsonNode> upToFirstPrompt(JsonLines lines) throws IOException {
     List<JsonNode> records = new ArrayList<>();
-    try (JsonLines lines = JsonLines.open(file)) {
-      for (JsonLines.Line line = lines.lineAt(0);
-          line != null && line.end() <= LONGEST_OPENING && records.size() < 100;
-          line = lines.lineAt(line.end())) {
-        JsonNode record = lines.parse(line, Messages.KEYS);
-        records.add(record);
-        if (Prompts.isNewWork(record)) {
-          break;
-        }
+
+    for (JsonLines.Line line = lines.lineAt(0);
+        line != null && line.end() <= LONGEST_OPENING && records.size() < 100;
+        line = lines.lineAt(line.end())) {
+      JsonNode record = lines.parse(line, Messages.KEYS);
+      records.add(record);
+      if (Prompts.isNewWork(record)) {
+        break;
       }
-    } catch (IOException e) {
-      throw StoreErrors.unreadable(file, e);
     }
+
     return records;
   }
 

@@ -9,7 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * A transcript as one look at it found it.
@@ -17,40 +19,34 @@ import java.util.Optional;
  * @param hasFolder whether a folder of the same name lies beside it
  */
 record TranscriptFile(SortKey key, Path path, BasicFileAttributes attributes, boolean hasFolder) {
-  /** Where a transcript was seen. */
-  record Place(Path path, String id) {
-    Optional<TranscriptFile> look() {
-      return at(path, id, Files.isDirectory(path.resolveSibling(id)));
-    }
-  }
-
   static final String SUFFIX = ".jsonl";
 
+  static Optional<TranscriptFile> at(Path path) {
+    return at(path, StoreFiles.name(path), id -> Files.isDirectory(path.resolveSibling(id)));
+  }
+
   /**
-   * Returns nothing for an absent or empty file, which is no conversation to Claude Code either.
+   * Returns nothing for a file that does not have a transcript's name, nor for an absent or empty
+   * one, which is no conversation to Claude Code either.
    */
-  static Optional<TranscriptFile> at(Path path, String id, boolean hasFolder) {
+  static Optional<TranscriptFile> at(Path path, String name, Predicate<String> hasFolder) {
+    String id = name.endsWith(SUFFIX) ? name.substring(0, name.length() - SUFFIX.length()) : "";
+    if (!Refs.isUuid(id)) {
+      return Optional.empty();
+    }
     return StoreFiles.stat(path, LinkOption.NOFOLLOW_LINKS)
-        .filter(attributes -> attributes.size() > 0 || !attributes.isRegularFile())
+        .filter(found -> found.size() > 0 || !found.isRegularFile())
         .map(
-            attributes ->
-                new TranscriptFile(
-                    SortKey.of(
-                        StoreFiles.modified(attributes), SessionRef.of(HarnessId.CLAUDE_CODE, id)),
-                    path,
-                    attributes,
-                    hasFolder));
+            found -> {
+              SessionRef ref = SessionRef.of(HarnessId.CLAUDE_CODE, id);
+              SortKey key = SortKey.of(StoreFiles.modified(found), ref);
+              return new TranscriptFile(key, path, found, hasFolder.test(id));
+            });
   }
 
-  /** Returns the id in a file's name, if it is that of a transcript. */
-  static Optional<String> idIn(String name) {
-    return name.endsWith(SUFFIX)
-        ? Optional.of(name.substring(0, name.length() - SUFFIX.length())).filter(Refs::isUuid)
-        : Optional.empty();
-  }
-
-  Place place() {
-    return new Place(path, id());
+  /** Returns the lines at its ends, as {@link FileEnds#read} gives them. */
+  List<Window> windows(FileEnds ends) {
+    return ends.read(path, attributes).stream().map(Window::new).toList();
   }
 
   String id() {

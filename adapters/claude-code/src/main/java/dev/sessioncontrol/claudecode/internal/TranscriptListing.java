@@ -1,10 +1,9 @@
 package dev.sessioncontrol.claudecode.internal;
 
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -17,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /** Fills one page. It looks at every transcript, but opens only those that can be on the page. */
 final class TranscriptListing {
@@ -43,51 +42,43 @@ final class TranscriptListing {
     }
   }
 
+  private final PageRequest request;
   private final PageCollector page;
   private final RowReader.Memory memory;
-  private final Deadline deadline;
   private final Map<String, TranscriptFile> newestById = new HashMap<>();
 
-  TranscriptListing(PageCollector page, RowReader.Memory memory, Deadline deadline) {
-    this.page = page;
+  TranscriptListing(PageRequest request, RowReader.Memory memory) {
+    this.request = request;
+    this.page = request.page();
     this.memory = memory;
-    this.deadline = deadline;
   }
 
-  void fill(
-      ClaudeCodeHome home,
-      KeySnapshot<TranscriptFile.Place> keys,
-      @Nullable SortKey after,
-      int limit) {
-    PinnedIds pins = PinnedIds.orUnknown(() -> Jobs.pins(home), StoreErrors.problemsOf(page));
-    List<KeySnapshot.Entry<TranscriptFile.Place>> rest =
-        keys.after(home.store(), after, () -> scan(home));
+  void fill(ClaudeCodeHome home, KeySnapshot<Path> keys) {
+    PinnedIds pins = PinnedIds.orUnknown(() -> Jobs.pins(home), request::report);
+    List<KeySnapshot.Entry<Path>> rest =
+        keys.after(home.store(), request.after(), () -> scan(home));
     // The steps grow, since a filter may pass few of the rows.
     for (int from = 0, to; from < rest.size() && !page.isFull(); from = to) {
-      to = from + Math.min(rest.size() - from, Math.max(limit, from / 4));
-      List<TranscriptFile.Place> wanted =
-          rest.subList(from, to).stream()
-              .filter(entry -> page.wants(entry.key()))
-              .map(KeySnapshot.Entry::where)
-              .toList();
-      gather(
-          Slices.read(wanted, FILES_WORTH_A_THREAD, this::rows, deadline),
-          row -> page.offer(pins.mark(row)));
+      to = from + Math.min(rest.size() - from, Math.max(request.query().limit(), from / 4));
+      List<KeySnapshot.Entry<Path>> wanted =
+          rest.subList(from, to).stream().filter(entry -> page.wants(entry.key())).toList();
+      gather(wanted, FILES_WORTH_A_THREAD, this::rows, row -> page.offer(pins.mark(row)));
     }
   }
 
-  private List<KeySnapshot.Entry<TranscriptFile.Place>> scan(ClaudeCodeHome home) {
+  private List<KeySnapshot.Entry<Path>> scan(ClaudeCodeHome home) {
     Projects projects = Projects.of(home);
-    projects.closed().forEach(project -> page.problem(Projects.denied(project).getMessage()));
-    gather(
-        Slices.read(projects.open(), PROJECTS_WORTH_A_THREAD, this::files, deadline), this::keep);
+    projects.closed().forEach(project -> request.report(Projects.denied(project)));
+    gather(projects.open(), PROJECTS_WORTH_A_THREAD, this::files, this::keep);
     return newestById.values().stream()
-        .map(file -> new KeySnapshot.Entry<>(file.key(), file.place()))
+        .map(file -> new KeySnapshot.Entry<>(file.key(), file.path()))
         .toList();
   }
 
-  private <T> void gather(List<Share<T>> shares, Consumer<T> taker) {
-    for (Share<T> share : shares) {
+  /** Reads on several threads, and hands on what they found on this one. */
+  private <T, R> void gather(
+      List<T> items, int worthAThread, Function<List<T>, Share<R>> reader, Consumer<R> taker) {
+    for (Share<R> share : Slices.read(items, worthAThread, reader, request.deadline())) {
       share.read().forEach(taker);
       share.problems().forEach(page::problem);
     }
@@ -95,24 +86,22 @@ final class TranscriptListing {
 
   private Share<TranscriptFile> files(List<Path> projects) {
     Share<TranscriptFile> share = new Share<>();
-    projects.forEach(project -> share.orNameProblem(project, () -> collect(project, share)));
+    for (Path project : projects) {
+      request.deadline().check(DOING);
+      Map<String, Path> byName = new HashMap<>();
+      share.orNameProblem(
+          project,
+          () ->
+              StoreFiles.entries(project).forEach(path -> byName.put(StoreFiles.name(path), path)));
+      byName.forEach(
+          (name, path) ->
+              share.orNameProblem(
+                  path,
+                  () ->
+                      TranscriptFile.at(path, name, byName::containsKey)
+                          .ifPresent(share.read()::add)));
+    }
     return share;
-  }
-
-  private void collect(Path project, Share<TranscriptFile> share) {
-    deadline.check(DOING);
-    Map<String, Path> entries = new HashMap<>();
-    StoreFiles.entries(project).forEach(entry -> entries.put(StoreFiles.name(entry), entry));
-    entries.forEach(
-        (name, path) ->
-            TranscriptFile.idIn(name)
-                .ifPresent(
-                    id ->
-                        share.orNameProblem(
-                            path,
-                            () ->
-                                TranscriptFile.at(path, id, entries.containsKey(id))
-                                    .ifPresent(share.read()::add))));
   }
 
   private void keep(TranscriptFile file) {
@@ -120,15 +109,15 @@ final class TranscriptListing {
         file.id(), file, (one, other) -> one.key().compareTo(other.key()) <= 0 ? one : other);
   }
 
-  private Share<SessionRow> rows(List<TranscriptFile.Place> places) {
+  private Share<SessionRow> rows(List<KeySnapshot.Entry<Path>> entries) {
     Share<SessionRow> share = new Share<>();
     RowReader reader = new RowReader(memory);
-    for (TranscriptFile.Place place : places) {
-      deadline.check(DOING);
+    for (KeySnapshot.Entry<Path> entry : entries) {
+      request.deadline().check(DOING);
       share.orNameProblem(
-          place.path(),
+          entry.where(),
           () ->
-              current(place)
+              current(entry)
                   .map(reader::read)
                   .filter(RowReader.Stored::listed)
                   .ifPresent(stored -> share.read().add(stored.row())));
@@ -137,7 +126,8 @@ final class TranscriptListing {
   }
 
   /** What an earlier page saw of a file is too old to use. */
-  private Optional<TranscriptFile> current(TranscriptFile.Place place) {
-    return Optional.ofNullable(newestById.get(place.id())).or(place::look);
+  private Optional<TranscriptFile> current(KeySnapshot.Entry<Path> entry) {
+    return Optional.ofNullable(newestById.get(entry.key().ref().id()))
+        .or(() -> TranscriptFile.at(entry.where()));
   }
 }

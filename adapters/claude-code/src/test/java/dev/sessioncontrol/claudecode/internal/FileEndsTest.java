@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -33,11 +35,11 @@ class FileEndsTest {
 
   private String read(String content) throws IOException {
     Path file = Files.writeString(folder.resolve("file"), content);
-    ends.read(file, Files.readAttributes(file, BasicFileAttributes.class));
-    return UTF_8.decode(ends.head().duplicate())
+    List<ByteBuffer> read = ends.read(file, Files.readAttributes(file, BasicFileAttributes.class));
+    return UTF_8.decode(read.get(0).duplicate())
         + " "
-        + UTF_8.decode(ends.tail().duplicate())
+        + UTF_8.decode(read.get(read.size() - 1).duplicate())
         + " "
-        + ends.isWhole();
+        + (read.size() == 1);
   }
 }

@@ -5,10 +5,10 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.Comparator;
@@ -47,31 +47,29 @@ record Chat(
   }
 
   static Optional<Chat> read(ChatFile file, BasicFileAttributes attributes) {
-    try (Records records = Records.open(file.path())) {
-      if (records.size() == 0) {
-        return Optional.empty();
-      }
-      JsonNode header = records.header(KEYS);
-      String id = header.path("sessionId").asText();
-      if (!GeminiHarness.isId(id)) {
-        throw StoreErrors.unreadable(
-            file.path(), "it does not start with the header of a conversation", null);
-      }
-      Instant updated = Json.time(records.latest("lastUpdated", header));
-      return Optional.of(
-          new Chat(
-              file,
-              id,
-              header.path("projectHash").asText(),
-              header.path("kind").asText().equals("subagent"),
-              Json.time(header.path("startTime")),
-              updated == null ? StoreFiles.modified(attributes) : updated,
-              attributes));
-    } catch (NoSuchFileException e) {
-      return Optional.empty();
-    } catch (IOException e) {
-      throw StoreErrors.unreadable(file.path(), e);
+    return JsonLines.readIfPresent(
+        file.path(),
+        lines -> lines.size() == 0 ? Optional.empty() : Optional.of(of(file, attributes, lines)));
+  }
+
+  private static Chat of(ChatFile file, BasicFileAttributes attributes, JsonLines lines)
+      throws IOException {
+    Records records = new Records(file.path(), lines);
+    JsonNode header = records.header(KEYS);
+    String id = header.path("sessionId").asText();
+    if (!GeminiHarness.isId(id)) {
+      throw StoreErrors.unreadable(
+          file.path(), "it does not start with the header of a conversation", null);
     }
+    Instant updated = Json.time(records.latest("lastUpdated", header));
+    return new Chat(
+        file,
+        id,
+        header.path("projectHash").asText(),
+        header.path("kind").asText().equals("subagent"),
+        Json.time(header.path("startTime")),
+        updated == null ? StoreFiles.modified(attributes) : updated,
+        attributes);
   }
 
   SessionRef ref() {

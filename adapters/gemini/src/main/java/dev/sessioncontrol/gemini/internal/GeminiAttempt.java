@@ -13,7 +13,6 @@ import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.harness.Change;
-import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
@@ -29,21 +28,16 @@ import java.util.stream.Stream;
 
 /** Observes a conversation, its subagents and its neighbours around a delete. */
 final class GeminiAttempt extends AbstractAttempt<GeminiHome> {
-  private final GeminiStore store;
+  private final GeminiStore.Memory memory;
   private final String id;
   private final DeleteDoor door;
   private final Map<SessionRef, Set<Path>> parts = new HashMap<>();
 
-  GeminiAttempt(Change<GeminiHome> change, GeminiStore store) {
-    super(change);
-    this.store = store;
+  GeminiAttempt(Change<GeminiHome> change, GeminiStore.Memory memory, DeleteDoor door) {
+    super(change, door);
+    this.memory = memory;
     this.id = change.id();
-    this.door = new DeleteDoor(change);
-  }
-
-  @Override
-  protected Door door() {
-    return door;
+    this.door = door;
   }
 
   @Override
@@ -56,8 +50,9 @@ final class GeminiAttempt extends AbstractAttempt<GeminiHome> {
 
   @Override
   protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
-    List<Chat> copies = ofOneProject(store.copies(id, deadline));
-    Chat target = store.current(copies, deadline).orElse(null);
+    GeminiStore store = new GeminiStore(home, memory, deadline);
+    List<Chat> copies = ofOneProject(store);
+    Chat target = store.current(copies).orElse(null);
     if (target == null) {
       return;
     }
@@ -72,18 +67,18 @@ final class GeminiAttempt extends AbstractAttempt<GeminiHome> {
             leftovers.ifMentions(project.resolve("logs.json"), id, "the prompts that were typed"));
     Optional<String> sign = Liveness.sign(target, store.workingFolder(target), deadline);
     sign.ifPresent(snapshot::warning);
-    observe(Role.TARGET, store.row(target, deadline))
+    observe(Role.TARGET, store.row(target))
         .map(seen -> seen.incarnation(target.projectHash()))
         .map(seen -> seen.activity(sign.isPresent() ? Activity.BUSY : Activity.UNKNOWN))
         .ifPresent(seen -> snapshot.add(seen.build()));
     // A file that cannot be read names no conversation to watch.
-    for (Chat other : store.chats(projects, true, unread -> {}, deadline)) {
+    for (Chat other : store.chats(projects, true, unread -> {})) {
       if (id.equals(other.file().parent()) && !other.id().equals(id)) {
         noteParts(other);
         // A subagent runs only inside its parent, for which the signs of use are reported.
-        observe(Role.TAKEN_ALONG, store.row(other, deadline))
+        observe(Role.TAKEN_ALONG, store.row(other))
             .ifPresent(seen -> snapshot.add(seen.activity(Activity.IDLE).build()));
-      } else if (!other.id().equals(id) && store.title(other, deadline).isPresent()) {
+      } else if (!other.id().equals(id) && store.title(other).isPresent()) {
         partsOf(other.ref()).add(other.file().path());
         observe(Role.BYSTANDER, other.row().build()).ifPresent(seen -> snapshot.add(seen.build()));
       }
@@ -110,7 +105,8 @@ final class GeminiAttempt extends AbstractAttempt<GeminiHome> {
   }
 
   /** Gemini CLI lets two projects use one id, for conversations that have nothing in common. */
-  private List<Chat> ofOneProject(List<Chat> copies) {
+  private List<Chat> ofOneProject(GeminiStore store) {
+    List<Chat> copies = store.copies(id);
     Set<String> hashes = copies.stream().map(Chat::projectHash).collect(Collectors.toSet());
     if (hashes.size() <= 1) {
       return copies;

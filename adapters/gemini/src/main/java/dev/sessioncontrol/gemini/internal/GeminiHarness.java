@@ -52,26 +52,25 @@ public final class GeminiHarness extends AbstractHarness<GeminiHome> {
 
   @Override
   protected Optional<SessionRow> findIn(GeminiHome home, SessionRef ref, Deadline deadline) {
-    GeminiStore store = store(home);
-    return store.current(ref.id(), deadline).map(chat -> store.row(chat, deadline));
+    GeminiStore store = new GeminiStore(home, memory, deadline);
+    return store.current(ref.id()).map(store::row);
   }
 
   @Override
   protected void listIn(GeminiHome home, PageRequest request) {
-    store(home)
-        .list(request.query().children(), request.after(), request.page(), request.deadline());
+    new GeminiStore(home, memory, request.deadline()).list(request);
   }
 
   @Override
   protected Optional<Attempt> attempt(Change<GeminiHome> change, Deadline deadline) {
-    return Optional.of(new GeminiAttempt(change, store(change.home())));
+    return Optional.of(new GeminiAttempt(change, memory, new DeleteDoor(change)));
   }
 
   @Override
   protected void transcriptIn(
       GeminiHome home, SessionRow row, TranscriptCollector page, Deadline deadline) {
-    Chat chat =
-        store(home).current(row.ref().id(), deadline).orElseThrow(() -> Refs.gone(row.ref()));
+    GeminiStore store = new GeminiStore(home, memory, deadline);
+    Chat chat = store.current(row.ref().id()).orElseThrow(() -> Refs.gone(row.ref()));
     GeminiTranscript.read(chat.file().path(), page, deadline);
   }
 
@@ -105,12 +104,8 @@ public final class GeminiHarness extends AbstractHarness<GeminiHome> {
 
   private Expiry expiry(GeminiHome home, SessionRow resumed, Deadline deadline) {
     return Retention.of(new GeminiSettings(home, resumed.cwd().orElseThrow()))
-        .map(rule -> rule.onResuming(store(home), resumed.ref(), deadline))
+        .map(rule -> rule.onResuming(new GeminiStore(home, memory, deadline), resumed.ref()))
         .orElse(Expiry.NONE);
-  }
-
-  private GeminiStore store(GeminiHome home) {
-    return new GeminiStore(home, memory);
   }
 
   private static SessionControlException noResume(String why) {

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.Digests;
-import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.harness.Home;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
@@ -93,8 +92,7 @@ record GeminiHome(Path folder, HarnessContext context) implements Home {
   }
 
   private JsonNode registry() {
-    String text = StoreFiles.readText(folder.resolve("projects.json"), LARGEST_REGISTRY).orElse("");
-    return Json.parse(text).path("projects");
+    return StoreFiles.readJson(folder.resolve("projects.json"), LARGEST_REGISTRY).path("projects");
   }
 
   private static boolean isStore(Path given) {

@@ -9,6 +9,7 @@ import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
@@ -21,7 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /** Reads the conversations of one home. Made for one call, and not thread-safe. */
 final class GeminiStore {
@@ -37,30 +38,32 @@ final class GeminiStore {
 
   private final GeminiHome home;
   private final Memory memory;
+  private final Deadline deadline;
   private final Map<Path, Optional<String>> workingFolders = new HashMap<>();
 
-  GeminiStore(GeminiHome home, Memory memory) {
+  GeminiStore(GeminiHome home, Memory memory, Deadline deadline) {
     this.home = home;
     this.memory = memory;
+    this.deadline = deadline;
   }
 
-  Optional<Chat> current(String id, Deadline deadline) {
-    return current(copies(id, deadline), deadline);
+  Optional<Chat> current(String id) {
+    return current(copies(id));
   }
 
   /** Returns the one of a conversation's files that Gemini CLI would show. */
-  Optional<Chat> current(List<Chat> copies, Deadline deadline) {
+  Optional<Chat> current(List<Chat> copies) {
     return copies.stream()
         .filter(chat -> !chat.isSubagent() || chat.file().parent() != null)
         .sorted(Chat.NEWEST_FIRST)
-        .filter(chat -> title(chat, deadline).isPresent())
+        .filter(chat -> title(chat).isPresent())
         .findFirst();
   }
 
   /** Returns the project's folder that a resume opens, and not one that an upgrade left behind. */
-  Path projectInUse(SessionRef ref, Deadline deadline) {
-    List<Chat> copies = copies(ref.id(), deadline);
-    Chat current = current(copies, deadline).orElseThrow(() -> Refs.gone(ref));
+  Path projectInUse(SessionRef ref) {
+    List<Chat> copies = copies(ref.id());
+    Chat current = current(copies).orElseThrow(() -> Refs.gone(ref));
     return copies.stream()
         .filter(copy -> copy.projectHash().equals(current.projectHash()))
         .map(copy -> copy.file().project())
@@ -70,76 +73,54 @@ final class GeminiStore {
   }
 
   /** Reads every file of an id afresh. It is absent only if all that might hold it was read. */
-  List<Chat> copies(String id, Deadline deadline) {
-    List<Chat> copies = new ArrayList<>();
-    List<SessionControlException> unread = new ArrayList<>();
-    visit(
-        home.projects(),
-        true,
-        file -> {
-          if (file.isNamedFor(id)) {
-            Chat.read(file).filter(chat -> chat.id().equals(id)).ifPresent(copies::add);
-          }
-        },
-        unread::add,
-        deadline);
-    if (copies.isEmpty() && !unread.isEmpty()) {
-      throw unread.get(0);
-    }
-    return copies;
+  List<Chat> copies(String id) {
+    Function<ChatFile, Optional<Chat>> ofId =
+        file ->
+            file.isNamedFor(id)
+                ? Chat.read(file).filter(chat -> chat.id().equals(id))
+                : Optional.empty();
+    return StoreErrors.search(doubt -> read(home.projects(), true, ofId, doubt));
   }
 
-  void list(boolean subagents, @Nullable SortKey after, PageCollector page, Deadline deadline) {
-    Consumer<SessionControlException> report = StoreErrors.problemsOf(page);
+  void list(PageRequest request) {
+    boolean subagents = request.query().children();
     Set<List<ChatFile>> offered = new HashSet<>();
-    memory
-        .keys()
-        .fill(
-            page,
-            List.of(home.projects(), subagents),
-            after,
-            () -> keys(subagents, report, deadline),
-            copies -> {
-              if (offered.add(copies)) {
-                StoreErrors.orReport(() -> offer(copies, page, deadline), report);
-              }
-            });
+    memory.keys.fill(
+        request,
+        List.of(home.projects(), subagents),
+        () -> keys(subagents, request::report),
+        copies -> {
+          if (offered.add(copies)) {
+            offer(copies, request.page());
+          }
+        });
   }
 
   /** Returns what the files of some projects hold, as far as they can be read. */
   List<Chat> chats(
-      Collection<Path> projects,
-      boolean subagents,
-      Consumer<SessionControlException> report,
-      Deadline deadline) {
-    List<Chat> chats = new ArrayList<>();
-    visit(projects, subagents, file -> remembered(file).ifPresent(chats::add), report, deadline);
-    return chats;
+      Collection<Path> projects, boolean subagents, Consumer<SessionControlException> report) {
+    return read(projects, subagents, this::remembered, report);
   }
 
-  SessionRow row(Chat chat, Deadline deadline) {
-    return chat.row()
-        .title(title(chat, deadline).orElse(null))
-        .cwd(workingFolder(chat).orElse(null))
-        .build();
+  SessionRow row(Chat chat) {
+    return chat.row().title(title(chat).orElse(null)).cwd(workingFolder(chat).orElse(null)).build();
   }
 
   Optional<String> workingFolder(Chat chat) {
     return workingFolders.computeIfAbsent(chat.file().project(), home::workingFolder);
   }
 
-  Optional<String> title(Chat chat, Deadline deadline) {
-    return memory
-        .titles()
-        .get(chat.file().path(), chat.attributes(), file -> Title.read(file, deadline));
+  Optional<String> title(Chat chat) {
+    return memory.titles.get(
+        chat.file().path(), chat.attributes(), file -> Title.read(file, deadline));
   }
 
   /** Any copy of a conversation may turn out to be the current one, so each has a key. */
   private List<KeySnapshot.Entry<List<ChatFile>>> keys(
-      boolean subagents, Consumer<SessionControlException> report, Deadline deadline) {
+      boolean subagents, Consumer<SessionControlException> report) {
     Map<String, List<ChatFile>> copiesById = new HashMap<>();
     List<KeySnapshot.Entry<List<ChatFile>>> keys = new ArrayList<>();
-    for (Chat chat : chats(home.projects(), subagents, report, deadline)) {
+    for (Chat chat : chats(home.projects(), subagents, report)) {
       List<ChatFile> copies = copiesById.computeIfAbsent(chat.id(), id -> new ArrayList<>(1));
       copies.add(chat.file());
       keys.add(new KeySnapshot.Entry<>(SortKey.of(chat.row().build()), copies));
@@ -147,9 +128,9 @@ final class GeminiStore {
     return keys;
   }
 
-  private void offer(List<ChatFile> files, PageCollector page, Deadline deadline) {
+  private void offer(List<ChatFile> files, PageCollector page) {
     List<Chat> copies = files.stream().flatMap(file -> remembered(file).stream()).toList();
-    current(copies, deadline).ifPresent(chat -> page.offer(row(chat, deadline)));
+    current(copies).ifPresent(chat -> page.offer(row(chat)));
     if (copies.stream().map(Chat::projectHash).distinct().count() > 1) {
       page.problem(
           "Several projects have a conversation "
@@ -161,7 +142,7 @@ final class GeminiStore {
   private Optional<Chat> remembered(ChatFile file) {
     Optional<Chat> chat =
         StoreFiles.stat(file.path())
-            .flatMap(now -> memory.chats().get(file.path(), now, path -> Chat.read(file, now)));
+            .flatMap(now -> memory.chats.get(file.path(), now, path -> Chat.read(file, now)));
     if (chat.isPresent() && !file.isNamedFor(chat.get().id())) {
       throw StoreErrors.unreadable(
           file.path(), "its name does not fit its id, " + chat.get().id(), null);
@@ -169,12 +150,12 @@ final class GeminiStore {
     return chat;
   }
 
-  private static void visit(
+  private List<Chat> read(
       Collection<Path> projects,
       boolean subagents,
-      Consumer<ChatFile> visitor,
-      Consumer<SessionControlException> report,
-      Deadline deadline) {
+      Function<ChatFile, Optional<Chat>> reader,
+      Consumer<SessionControlException> report) {
+    List<Chat> chats = new ArrayList<>();
     for (Path project : projects) {
       List<ChatFile> files = new ArrayList<>();
       StoreErrors.orReport(
@@ -185,8 +166,9 @@ final class GeminiStore {
           report);
       for (ChatFile file : files) {
         deadline.check("reading Gemini CLI's conversations");
-        StoreErrors.orReport(() -> visitor.accept(file), report);
+        StoreErrors.orReport(() -> reader.apply(file).ifPresent(chats::add), report);
       }
     }
+    return chats;
   }
 }

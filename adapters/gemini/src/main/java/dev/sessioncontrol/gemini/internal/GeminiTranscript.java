@@ -2,6 +2,7 @@ package dev.sessioncontrol.gemini.internal;
 
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.JsonTranscript;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -22,25 +23,25 @@ final class GeminiTranscript {
 
   static void read(Path file, TranscriptCollector page, Deadline deadline) {
     String name = Integer.toHexString(StoreFiles.name(file).hashCode());
-    try (Records records = Records.open(file)) {
-      long now = records.size();
+    try (JsonLines lines = JsonLines.open(file)) {
+      long now = lines.size();
       Matcher position = POSITION.matcher(page.position().orElse(name + ":" + now + ":" + now));
       if (!position.matches() || !position.group(1).equals(name)) {
         throw TranscriptCollector.stalePosition();
       }
-      long size = JsonTranscript.offset(records.lines(), position.group(2));
+      long size = JsonTranscript.offset(lines, position.group(2));
       long end = Long.parseLong(position.group(3));
       // An older file is written anew on every change.
       if (end > size || (ChatFile.isLegacy(file) && size != now)) {
         throw TranscriptCollector.stalePosition();
       }
       StandingMessages.walk(
-          records,
+          new Records(file, lines),
           size,
           (place, preview) ->
               place.end() > end
                   || MESSAGES.offer(
-                      records.lines(), place, preview, name + ":" + size + ":" + place.end(), page),
+                      lines, place, preview, name + ":" + size + ":" + place.end(), page),
           deadline);
     } catch (IOException e) {
       throw StoreErrors.unreadable(file, e);

@@ -2,9 +2,8 @@ package dev.sessioncontrol.gemini.internal;
 
 import dev.sessioncontrol.host.internal.process.RunningProcess;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -73,18 +72,16 @@ final class Liveness {
 
   private static boolean awaitsAnswer(Path file, Deadline deadline) {
     AtomicBoolean waiting = new AtomicBoolean();
-    try (Records records = Records.open(file)) {
-      StandingMessages.walk(
-          records,
-          records.size(),
-          (place, message) -> {
-            waiting.set(Messages.isFromUser(message));
-            return false;
-          },
-          deadline);
-      return waiting.get();
-    } catch (IOException e) {
-      throw StoreErrors.unreadable(file, e);
-    }
+    StandingMessages.Visitor newest =
+        (place, message) -> {
+          waiting.set(Messages.isFromUser(message));
+          return false;
+        };
+    return JsonLines.read(
+        file,
+        lines -> {
+          StandingMessages.walk(new Records(file, lines), lines.size(), newest, deadline);
+          return waiting.get();
+        });
   }
 }

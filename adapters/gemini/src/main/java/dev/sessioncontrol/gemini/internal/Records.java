@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
-import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -15,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  * The records of a conversation's file. A {@code .jsonl} file is a header, then messages and
  * changes, one a line. An older {@code .json} file is one record that holds all of its messages.
  */
-record Records(Path path, JsonLines lines, boolean legacy) implements Closeable {
+record Records(Path path, JsonLines lines, boolean legacy) {
   /** How far from its end a file is searched for a change to its header. */
   private static final long TAIL = 16 * 1024 * 1024;
 
   private static final int LEAD = 16;
 
-  static Records open(Path path) throws IOException {
-    return new Records(path, JsonLines.open(path), ChatFile.isLegacy(path));
+  Records(Path path, JsonLines lines) {
+    this(path, lines, ChatFile.isLegacy(path));
   }
 
   long size() {
@@ -67,11 +66,6 @@ record Records(Path path, JsonLines lines, boolean legacy) implements Closeable 
     return legacy || lines.parse(record, Set.of()).isObject()
         ? MessageList.find(path, record)
         : Optional.empty();
-  }
-
-  @Override
-  public void close() throws IOException {
-    lines.close();
   }
 
   private boolean isUpdate(Line line) throws IOException {

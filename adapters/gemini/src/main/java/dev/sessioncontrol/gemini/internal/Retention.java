@@ -1,7 +1,6 @@
 package dev.sessioncontrol.gemini.internal;
 
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.store.Expiry;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -60,11 +59,11 @@ record Retention(String maxAge, long maxCount, Path settings) {
    * Gemini CLI picks files: those in which nothing was said, those too old and those too many. With
    * each go all whose names end in the same 8 characters, but for the resumed conversation's.
    */
-  Expiry onResuming(GeminiStore store, SessionRef resumed, Deadline deadline) {
-    Path project = store.projectInUse(resumed, deadline);
+  Expiry onResuming(GeminiStore store, SessionRef resumed) {
+    Path project = store.projectInUse(resumed);
     List<Chat> said =
-        store.chats(List.of(project), false, unread -> {}, deadline).stream()
-            .filter(chat -> !chat.isSubagent() && store.title(chat, deadline).isPresent())
+        store.chats(List.of(project), false, unread -> {}).stream()
+            .filter(chat -> !chat.isSubagent() && store.title(chat).isPresent())
             .sorted(Chat.NEWEST_FIRST)
             .toList();
     Predicate<Chat> isResumed = chat -> chat.file().name().contains(ChatFile.shortId(resumed.id()));

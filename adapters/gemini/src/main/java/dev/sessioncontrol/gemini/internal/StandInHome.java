@@ -15,8 +15,10 @@ import java.util.regex.Pattern;
 /**
  * A home and a working folder in which Gemini CLI finds one project with one conversation, and none
  * of the user's settings, keys, hooks or extensions. The project's folder is a link.
+ *
+ * @param entry the link by which Gemini CLI finds the conversation
  */
-final class StandInHome {
+record StandInHome(ScratchHome scratch, String entry) {
   /** The file that Gemini CLI reads as the project's one conversation. */
   static final String GATE = "gate";
 
@@ -36,21 +38,14 @@ final class StandInHome {
   private static final Pattern LEFT_OUT =
       Pattern.compile("(GEMINI|GOOGLE|SANDBOX|CLOUD_SHELL|DEBUG).*");
 
-  private final ScratchHome scratch;
-  private final String entry;
-
-  private StandInHome(ScratchHome scratch, String id) {
-    this.scratch = scratch;
-    this.entry = "stand-in/chats/session-0-" + ChatFile.shortId(id) + ".jsonl";
-  }
-
   static StandInHome furnish(ScratchHome scratch, String id) throws IOException {
-    StandInHome home = new StandInHome(scratch, id);
+    String entry = "stand-in/chats/session-0-" + ChatFile.shortId(id) + ".jsonl";
+    StandInHome home = new StandInHome(scratch, entry);
     home.register("project");
     scratch.write(".gemini/settings.json", SETTINGS);
     // Ends the search for a .env, which would go on into the shared temporary folder.
     scratch.write(WORK + "/.env", "");
-    scratch.link(home.entry, scratch.folder().resolve(GATE));
+    scratch.link(entry, scratch.folder().resolve(GATE));
     scratch.link(PROJECT, scratch.folder().resolve("stand-in"));
     return home;
   }

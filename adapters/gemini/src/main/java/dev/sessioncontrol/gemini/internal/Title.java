@@ -5,10 +5,9 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
@@ -28,13 +27,8 @@ final class Title {
 
   /** Returns nothing if nothing was said. Each start leaves such a file, and none is listed. */
   static Optional<String> read(Path file, Deadline deadline) {
-    try (Records records = Records.open(file)) {
-      return new Title(records, deadline).find();
-    } catch (NoSuchFileException e) {
-      return Optional.empty();
-    } catch (IOException e) {
-      throw StoreErrors.unreadable(file, e);
-    }
+    return JsonLines.readIfPresent(
+        file, lines -> new Title(new Records(file, lines), deadline).find());
   }
 
   private Optional<String> find() throws IOException {

@@ -3,6 +3,7 @@ package dev.sessioncontrol.grok.internal;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.Sqlite;
+import dev.sessioncontrol.support.internal.store.Toml;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
@@ -18,7 +19,7 @@ final class DashboardPins {
   static PinnedIds read(GrokHome home, Deadline deadline) {
     Set<String> ids = new HashSet<>();
     // An entry is top:<id> or sub:<parent>:<id>.
-    for (String entry : ConfigFile.values(home.config(), "dashboard", "pinned")) {
+    for (String entry : Toml.values(home.config(), "dashboard", "pinned")) {
       ids.add(entry.substring(entry.lastIndexOf(':') + 1));
     }
     // The file is there a moment before its tables are.

@@ -1,14 +1,18 @@
 package dev.sessioncontrol.grok.internal;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.RunningProcess;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
@@ -65,7 +69,7 @@ final class GrokAttempt extends AbstractAttempt<GrokHome> {
     }
     Observation.Builder seen =
         observe(summary, PinnedIds.before(verb, () -> DashboardPins.read(home, deadline)));
-    snapshot.add(seen.activity(OpenSessions.activity(home, id)).useMark(logSize(summary)).build());
+    snapshot.add(seen.activity(activity()).useMark(logSize(summary)).build());
   }
 
   @Override
@@ -92,6 +96,23 @@ final class GrokAttempt extends AbstractAttempt<GrokHome> {
                 + ".");
       }
     }
+  }
+
+  /**
+   * Looks in Grok's register of the sessions that are open in a terminal, where a crash leaves its
+   * entry behind. Never answers idle, since not every client of Grok's registers, and an entry does
+   * not name its machine.
+   */
+  private Activity activity() {
+    Path register = home.folder().resolve("active_sessions.json");
+    for (JsonNode entry : Json.parse(StoreFiles.readSettings(register))) {
+      if (entry.path("session_id").asText().equals(id)
+          && RunningProcess.stillRuns(
+              entry.path("pid").asLong(), Json.time(entry.path("opened_at")))) {
+        return Activity.BUSY;
+      }
+    }
+    return Activity.UNKNOWN;
   }
 
   /** The log grows with every part of a turn, whereas the summary is saved now and then. */

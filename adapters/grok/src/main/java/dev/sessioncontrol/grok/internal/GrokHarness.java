@@ -22,11 +22,13 @@ import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.CommandDoor;
 import dev.sessioncontrol.support.internal.harness.Door;
+import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.live.AcpDoor;
 import dev.sessioncontrol.support.internal.store.Expiry;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** Joins Grok's store and its two doors. */
@@ -49,7 +51,8 @@ public final class GrokHarness extends AbstractHarness<GrokHome> {
 
   @Override
   protected Optional<GrokHome> locate(StoreAddress address) {
-    return GrokHome.locate(context, address.localHome());
+    return HomePaths.locate(
+        address, GrokHome.VARIABLE, ".grok", Path::toAbsolutePath, GrokHome::new);
   }
 
   @Override
@@ -62,7 +65,7 @@ public final class GrokHarness extends AbstractHarness<GrokHome> {
 
   @Override
   protected void listIn(GrokHome home, PageRequest request) {
-    store.list(home, request.after(), request.page(), request.deadline());
+    store.list(home, request);
   }
 
   @Override

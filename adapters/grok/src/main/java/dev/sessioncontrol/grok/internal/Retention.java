@@ -5,6 +5,7 @@ import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.store.Expiry;
 import dev.sessioncontrol.support.internal.store.ProjectFolders;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import dev.sessioncontrol.support.internal.store.Toml;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
@@ -26,7 +27,7 @@ final class Retention {
             home.folder().resolve("managed_config.toml"),
             MACHINE.resolve("managed_config.toml"));
     for (Path file : highestRankFirst) {
-      List<String> set = ConfigFile.values(file, "storage", "cleanup_ttl_days");
+      List<String> set = Toml.values(file, "storage", "cleanup_ttl_days");
       if (!set.isEmpty()) {
         long days = set.get(0).matches("\\d{1,9}") ? Long.parseLong(set.get(0)) : 0;
         return days == 0

@@ -25,8 +25,7 @@ import org.jspecify.annotations.Nullable;
 record SummaryFile(Path folder, SessionRow row, String givenTitle, boolean hidden) {
   static final String FILE = "summary.json";
   static final Comparator<SummaryFile> NEWEST_FIRST =
-      Comparator.comparing((SummaryFile summary) -> SortKey.of(summary.row()))
-          .thenComparing(SummaryFile::folder);
+      Comparator.comparing(SummaryFile::key).thenComparing(SummaryFile::folder);
 
   private static final int LARGEST = 8 * 1024 * 1024;
 
@@ -34,6 +33,10 @@ record SummaryFile(Path folder, SessionRow row, String givenTitle, boolean hidde
   static Optional<SummaryFile> read(Path folder) {
     return StoreFiles.readText(folder.resolve(FILE), LARGEST)
         .map(text -> of(folder, Json.parse(text)));
+  }
+
+  SortKey key() {
+    return SortKey.of(row);
   }
 
   private static SummaryFile of(Path folder, JsonNode json) {

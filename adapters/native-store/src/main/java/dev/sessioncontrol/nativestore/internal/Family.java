@@ -52,18 +52,16 @@ record Family(Layout layout, String name, List<Member> members) {
 
   /** Returns true if the files were found only because the file system ignores case. */
   boolean isMisspelt() {
-    return members.stream()
-        .findFirst()
-        .filter(
-            member -> {
-              try {
-                return !StoreFiles.name(member.path().toRealPath(LinkOption.NOFOLLOW_LINKS))
-                    .equals(member.fileName());
-              } catch (IOException e) {
-                return false;
-              }
-            })
-        .isPresent();
+    if (members.isEmpty()) {
+      return false;
+    }
+    try {
+      Member first = members.get(0);
+      return !StoreFiles.name(first.path().toRealPath(LinkOption.NOFOLLOW_LINKS))
+          .equals(first.fileName());
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   /** Returns the member with a suffix. Where both folders have one, supercode takes the active. */

@@ -67,25 +67,21 @@ record Meta(ObjectNode json, @Nullable String damage) {
    * @throws SessionControlException {@code STORE_UNREADABLE} if it is of a later format
    */
   static Optional<Meta> read(Family family) {
-    Optional<Meta> meta = readAnyFormat(family);
-    meta.ifPresent(
-        found ->
-            GENERATIONS.checkFormat(
-                family.layout().file(family.place(), family.name() + Layout.META),
-                found.json.path("format_version").asLong(),
-                FORMAT_VERSION));
-    return meta;
-  }
-
-  private static Optional<Meta> readAnyFormat(Family family) {
+    Optional<Meta> meta;
     try {
-      return family.readMember(Layout.META, Meta::parse);
+      meta = family.readMember(Layout.META, Meta::parse);
     } catch (SessionControlException e) {
       if (e.reason() == Reason.CANCELLED) {
         throw e;
       }
       return Optional.of(new Meta(Json.object(), e.getMessage()));
     }
+    if (meta.isPresent()) {
+      Path file = family.layout().file(family.place(), family.name() + Layout.META);
+      GENERATIONS.checkFormat(
+          file, meta.get().json.path("format_version").asLong(), FORMAT_VERSION);
+    }
+    return meta;
   }
 
   /** A meta with invalid bytes still gives its title, but counts as damaged. */

@@ -19,6 +19,7 @@ import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -76,24 +77,19 @@ final class NativeAttempt extends AbstractAttempt<NativeHome> {
     Meta meta = Meta.of(family);
     Optional.ofNullable(meta.damage()).ifPresent(snapshot::warning);
     Ownership ownership = new Ownership(layout);
-    Family.present(layout, candidates)
-        .filter(
-            file ->
-                ownership
-                    .ownerOf(file.fileName())
-                    .filter(owner -> !owner.equals(name) && !layout.hasMeta(owner))
-                    .isPresent())
-        .forEach(
-            file ->
-                snapshot.warning(
-                    file.fileName()
-                        + " seems to belong to another conversation, and is left alone."));
-    family.members().stream()
-        .filter(member -> verb == SessionVerb.DELETE && member.attributes().isSymbolicLink())
-        .forEach(
-            link ->
-                snapshot.notice(
-                    Notice.COPY_REMAINS, link.fileName() + " is a link. What it points to stays."));
+    for (Family.Member file : Family.present(layout, candidates).toList()) {
+      Optional<String> owner = ownership.ownerOf(file.fileName());
+      if (owner.filter(other -> !other.equals(name) && !layout.hasMeta(other)).isPresent()) {
+        snapshot.warning(
+            file.fileName() + " seems to belong to another conversation, and is left alone.");
+      }
+    }
+    for (Family.Member file : family.members()) {
+      if (verb == SessionVerb.DELETE && file.attributes().isSymbolicLink()) {
+        snapshot.notice(
+            Notice.COPY_REMAINS, file.fileName() + " is a link. What it points to stays.");
+      }
+    }
     // Only supercode writes a journal, and it takes no lock that would show it.
     Activity activity =
         family.member(Layout.JOURNAL).isPresent() ? Activity.UNKNOWN : Activity.IDLE;
@@ -146,7 +142,9 @@ final class NativeAttempt extends AbstractAttempt<NativeHome> {
         };
       } catch (IOException e) {
         SessionControlException failure = WriteErrors.cannotWrite(layout, e, Effect.UNKNOWN);
-        return Receipt.refused(failure.reason(), WriteErrors.withAdvice(failure));
+        // A repeat cannot help text that UTF-8 cannot hold.
+        String advice = e instanceof CharacterCodingException ? "" : " A repeat finishes the job.";
+        return Receipt.refused(failure.reason(), failure.getMessage() + advice);
       } catch (SessionControlException e) {
         return Receipt.refused(e.reason(), e.getMessage());
       }

@@ -21,7 +21,6 @@ import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.store.JsonTranscript;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -75,15 +74,12 @@ public final class NativeHarness extends AbstractHarness<NativeHome> {
   protected void listIn(NativeHome home, PageRequest request) {
     Layout layout = home.layout();
     keys.fill(
-        request.page(),
+        request,
         layout,
-        request.after(),
         () -> keys(layout, request.page(), request.deadline()),
         name -> {
           request.deadline().check("listing the native store");
-          StoreErrors.orReport(
-              () -> offer(listed(layout, name), request.page()),
-              StoreErrors.problemsOf(request.page()));
+          offer(listed(layout, name), request.page());
         });
   }
 
@@ -103,14 +99,13 @@ public final class NativeHarness extends AbstractHarness<NativeHome> {
   /** supercode takes a name for a prefix, so it is given the file. */
   @Override
   protected ResumeCommand.Builder resumeIn(NativeHome home, SessionRow row, Deadline deadline) {
+    String name = row.ref().id();
     Family.Member transcript =
-        Family.read(home.layout(), row.ref().id(), List.of())
-            .member(Layout.TRANSCRIPT)
-            .orElseThrow(
-                () ->
-                    SessionControlException.of(
-                        Reason.NOT_FOUND,
-                        Text.quoted(row.ref().id()) + " has no transcript to resume."));
+        Family.read(home.layout(), name, List.of()).member(Layout.TRANSCRIPT).orElse(null);
+    if (transcript == null) {
+      throw SessionControlException.of(
+          Reason.NOT_FOUND, Text.quoted(name) + " has no transcript to resume.");
+    }
     return program.locate().resume(row, "resume", transcript.path().toString());
   }
 

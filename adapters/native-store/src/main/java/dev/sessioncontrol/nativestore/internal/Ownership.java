@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  * Says which conversation a file belongs to. A fixed list of suffixes would leave a future member
  * of the family behind, and {@code a.*} would take the files of a conversation named {@code a.b}.
  */
-final class Ownership {
+record Ownership(Layout layout) {
   /** What supercode 0.5.150 keeps beside a transcript, and the folder that its own verbs forget. */
   static final List<String> SUFFIXES =
       List.of(
@@ -42,12 +42,6 @@ final class Ownership {
   private static final Pattern BACKUP = Pattern.compile("(.+)\\.v\\d+\\.jsonl");
 
   private static final int LONGEST_LINE = 16 * 1024 * 1024;
-
-  private final Layout layout;
-
-  Ownership(Layout layout) {
-    this.layout = layout;
-  }
 
   /** Returns the name of the file's conversation; nothing for a file that belongs to none. */
   Optional<String> ownerOf(String fileName) {

@@ -27,14 +27,6 @@ final class WriteErrors {
         .build();
   }
 
-  /** Returns the same words for a verb, and says so where a repeat can help. */
-  static String withAdvice(SessionControlException failure) {
-    return failure.getMessage()
-        + (failure.getCause() instanceof CharacterCodingException
-            ? ""
-            : " A repeat finishes the job.");
-  }
-
   private static String describe(Layout layout, IOException cause) {
     Path place = layout.root();
     String why = FileErrors.why(cause);

@@ -50,7 +50,7 @@ public final class PiHarness extends AbstractHarness<PiHome> {
 
   @Override
   protected void listIn(PiHome home, PageRequest request) {
-    store.list(home, request.after(), request.page(), request.deadline());
+    store.list(home, request);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.pi.internal;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
@@ -19,7 +20,6 @@ import java.util.TreeMap;
 record PiHome(Path store, boolean flat, HomeEnvironment environment) implements LocalHome {
   static final String HOME_VARIABLE = "PI_CODING_AGENT_DIR";
   private static final String SESSIONS_VARIABLE = "PI_CODING_AGENT_SESSION_DIR";
-  private static final int LARGEST_SETTINGS = 4 * 1024 * 1024;
 
   static Optional<PiHome> locate(HarnessContext context, Optional<Path> configured) {
     Optional<Path> usual =
@@ -45,12 +45,7 @@ record PiHome(Path store, boolean flat, HomeEnvironment environment) implements 
         variable
             .filter(value -> isUsual)
             .map(value -> HomePaths.expand(SESSIONS_VARIABLE, value, context.userHome()))
-            .or(
-                () ->
-                    setting(folder)
-                        .map(
-                            value ->
-                                HomePaths.expand("pi's sessionDir", value, context.userHome())))
+            .or(() -> setting(folder, context))
             .filter(Path::isAbsolute);
 
     if (variable.isPresent() && isUsual) {
@@ -63,8 +58,9 @@ record PiHome(Path store, boolean flat, HomeEnvironment environment) implements 
   }
 
   /** Settings that are not JSON are passed over, as pi does. */
-  private static Optional<String> setting(Path folder) {
-    return StoreFiles.readText(folder.resolve("settings.json"), LARGEST_SETTINGS)
-        .map(text -> Json.text(Json.parse(text).path("sessionDir")));
+  private static Optional<Path> setting(Path folder, HarnessContext context) {
+    JsonNode settings = Json.parse(StoreFiles.readSettings(folder.resolve("settings.json")));
+    return Optional.ofNullable(Json.text(settings.path("sessionDir")))
+        .map(value -> HomePaths.expand("pi's sessionDir", value, context.userHome()));
   }
 }

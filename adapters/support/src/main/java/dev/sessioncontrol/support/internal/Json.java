@@ -57,15 +57,19 @@ public final class Json {
    * parser's own error is dropped, because it quotes the input.
    */
   public static JsonNode parse(String text) {
+    return parse(text, key -> true);
+  }
+
+  /** Does the same, keeping only the wanted keys of each object. */
+  public static JsonNode parse(String text, Predicate<String> wanted) {
     try {
-      return parse(
-          new StringReader(text.startsWith("\uFEFF") ? text.substring(1) : text), key -> true);
+      return parse(new StringReader(text.startsWith("\uFEFF") ? text.substring(1) : text), wanted);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  /** Does as {@link #parse(String)}, keeping only the wanted keys of each object. */
+  /** Does the same for text that is too long to hold. */
   public static JsonNode parse(Reader text, Predicate<String> wanted) throws IOException {
     try (JsonParser parser = FACTORY.createParser(text)) {
       return readOne(parser, wanted);

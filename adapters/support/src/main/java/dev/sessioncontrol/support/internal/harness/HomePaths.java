@@ -5,11 +5,37 @@ import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 
 /** The rules that several harnesses have for the paths in their settings. */
 public final class HomePaths {
   private HomePaths() {}
+
+  /**
+   * Finds the home of a harness that needs only one variable to be led to it.
+   *
+   * @param configured makes the home's folder from the path that a caller gave
+   */
+  public static <H> Optional<H> locate(
+      StoreAddress address,
+      String variable,
+      String inUserHome,
+      UnaryOperator<Path> configured,
+      BiFunction<Path, HomeEnvironment, H> home) {
+    Optional<Path> given = address.localHome().map(configured);
+    Optional<Path> usual = usual(address.context(), variable, inUserHome);
+    return given
+        .or(() -> usual)
+        .map(
+            folder -> {
+              Map<String, String> pinned = Map.of(variable, folder.toString());
+              return home.apply(
+                  folder, HomeEnvironment.pin(address.context(), pinned, isUsual(folder, usual)));
+            });
+  }
 
   /** Returns the home that the environment leads to: a variable's, or else one in the user's. */
   public static Optional<Path> usual(HarnessContext context, String variable, String inUserHome) {

@@ -10,13 +10,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackReader;
-import java.io.StringReader;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,17 @@ public final class JsonLines implements Closeable {
   public static <T> T read(Path path, Reading<T> reading) {
     try (JsonLines lines = open(path)) {
       return reading.of(lines);
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(path, e);
+    }
+  }
+
+  /** Does the same for a file that may have gone since it was seen, and then gives nothing. */
+  public static <T> Optional<T> readIfPresent(Path path, Reading<Optional<T>> reading) {
+    try (JsonLines lines = open(path)) {
+      return reading.of(lines);
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
     } catch (IOException e) {
       throw StoreErrors.unreadable(path, e);
     }
@@ -172,9 +184,7 @@ public final class JsonLines implements Closeable {
     long length = line.end() - line.start();
     InputStream content = bytes(line.start(), line.end());
     if (length <= Math.min(longestString, ShortStrings.PREVIEW)) {
-      String text = new String(content.readNBytes((int) length), UTF_8);
-      return Json.parse(
-          new StringReader(text.startsWith("\uFEFF") ? text.substring(1) : text), keys::contains);
+      return Json.parse(new String(content.readNBytes((int) length), UTF_8), keys::contains);
     }
     PushbackReader text = new PushbackReader(new InputStreamReader(content, UTF_8));
     int first = text.read();

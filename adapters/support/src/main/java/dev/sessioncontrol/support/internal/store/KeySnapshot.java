@@ -1,14 +1,19 @@
 package dev.sessioncontrol.support.internal.store;
 
-import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.spi.SortKey;
 import java.lang.ref.SoftReference;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -54,20 +59,43 @@ public final class KeySnapshot<T> {
         sorted.subList(after == null ? 0 : firstAfter(sorted, after), sorted.size()));
   }
 
-  /** Reads the entries that a page wants, newest first, until it is full. */
+  /**
+   * Reads the entries that a page wants, newest first, until it is full. One that is unreadable is
+   * named among the page's problems.
+   */
   public void fill(
-      PageCollector page,
-      Object store,
-      @Nullable SortKey after,
-      Supplier<List<Entry<T>>> scan,
-      Consumer<T> read) {
-    for (Entry<T> entry : after(store, after, scan)) {
-      if (page.wants(entry.key())) {
-        read.accept(entry.where());
-      } else if (page.isFull()) {
+      PageRequest request, Object store, Supplier<List<Entry<T>>> scan, Consumer<T> read) {
+    for (Entry<T> entry : after(store, request.after(), scan)) {
+      if (request.page().wants(entry.key())) {
+        StoreErrors.orReport(() -> read.accept(entry.where()), request::report);
+      } else if (request.page().isFull()) {
         return;
       }
     }
+  }
+
+  /**
+   * Scans a store that has one file or folder for each conversation. Of two with the same id, the
+   * older is named among the page's problems, as is one that is unreadable.
+   */
+  public static List<Entry<Path>> scan(
+      PageRequest request, List<Path> places, Function<Path, Optional<SortKey>> keyOf) {
+    List<Entry<Path>> all =
+        StoreErrors.readEach(
+            places,
+            place -> keyOf.apply(place).map(key -> new Entry<>(key, place)),
+            request::report);
+    all.sort(Comparator.<Entry<Path>, SortKey>comparing(Entry::key).thenComparing(Entry::where));
+    Map<SessionRef, Entry<Path>> listed = new LinkedHashMap<>();
+    for (Entry<Path> entry : all) {
+      Entry<Path> newer = listed.putIfAbsent(entry.key().ref(), entry);
+      if (newer != null) {
+        request
+            .page()
+            .problem(entry.where() + " is not listed: " + newer.where() + " has the same id.");
+      }
+    }
+    return List.copyOf(listed.values());
   }
 
   /** Notes that a listing has begun, for a store that makes its first page another way. */

@@ -4,10 +4,11 @@ import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.support.internal.Refs;
-import java.io.IOException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /**
  * Tells of what a harness keeps of a conversation where its delete does not reach. A place that
@@ -31,17 +32,9 @@ public final class Leftovers {
 
   /** Names a file or folder, unless it is absent or empty. */
   public void ifFilled(Path place, String what) {
-    nameIf(
-        place,
-        what,
-        () ->
-            StoreFiles.stat(place)
-                .filter(
-                    found ->
-                        found.isDirectory()
-                            ? !StoreFiles.entries(place).isEmpty()
-                            : found.size() > 0)
-                .isPresent());
+    Predicate<BasicFileAttributes> isFilled =
+        found -> found.isDirectory() ? !StoreFiles.entries(place).isEmpty() : found.size() > 0;
+    nameIf(place, what, () -> StoreFiles.stat(place).filter(isFilled).isPresent());
   }
 
   /** Names a file that all conversations share, if it has this one's id. */
@@ -85,10 +78,6 @@ public final class Leftovers {
   }
 
   private static boolean contains(Path file, String text) {
-    try (JsonLines lines = JsonLines.open(file)) {
-      return lines.contains(new JsonLines.Line(0, lines.size()), text);
-    } catch (IOException e) {
-      throw StoreErrors.unreadable(file, e);
-    }
+    return JsonLines.read(file, lines -> lines.contains(new JsonLines.Line(0, lines.size()), text));
   }
 }

@@ -7,8 +7,6 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.support.internal.Json;
-import java.io.IOException;
-import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Set;
@@ -57,16 +55,12 @@ public final class PinnedIds {
    */
   public static JsonNode readFile(Path file, String... wantedKeys) {
     String text = StoreFiles.readText(file, LARGEST_FILE).orElse("");
-    try {
-      JsonNode content = Json.parse(new StringReader(text), Set.of(wantedKeys)::contains);
-      if (!content.isContainerNode() && !text.isBlank()) {
-        throw StoreErrors.unreadable(
-            file, "it is not JSON, so which conversations are pinned is not known", null);
-      }
-      return content;
-    } catch (IOException e) {
-      throw StoreErrors.unreadable(file, e);
+    JsonNode content = Json.parse(text, Set.of(wantedKeys)::contains);
+    if (!content.isContainerNode() && !text.isBlank()) {
+      throw StoreErrors.unreadable(
+          file, "it is not JSON, so which conversations are pinned is not known", null);
     }
+    return content;
   }
 
   /** Reads the list of ids under one key of such a file. */

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * A look at a store that has one folder for each project. A folder that cannot be read does not
@@ -46,5 +47,21 @@ public record ProjectFolders(List<Path> folders, List<String> problems) {
       }
     }
     return new ProjectFolders(folders, problems);
+  }
+
+  /** Returns what all projects hold, and names among a page's problems what cannot be read. */
+  public static List<Path> entries(Path root, PageRequest request) {
+    ProjectFolders projects = under(root, request.deadline());
+    projects.problems.forEach(request.page()::problem);
+    return projects.entries(request::report);
+  }
+
+  /** Returns what all projects hold, and reports each that cannot be read. */
+  public List<Path> entries(Consumer<SessionControlException> report) {
+    List<Path> entries = new ArrayList<>();
+    for (Path folder : folders) {
+      StoreErrors.orReport(() -> entries.addAll(StoreFiles.entries(folder)), report);
+    }
+    return entries;
   }
 }

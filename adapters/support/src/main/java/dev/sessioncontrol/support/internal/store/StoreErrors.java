@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a store that could not be read. */
@@ -37,6 +39,29 @@ public final class StoreErrors {
       }
       report.accept(e);
     }
+  }
+
+  /** Returns what some places hold, and reports each that is unreadable. */
+  public static <P, T> List<T> readEach(
+      List<P> places, Function<P, Optional<T>> read, Consumer<SessionControlException> report) {
+    List<T> found = new ArrayList<>();
+    for (P place : places) {
+      orReport(() -> read.apply(place).ifPresent(found::add), report);
+    }
+    return found;
+  }
+
+  /**
+   * Runs a search that reports the places that it cannot read. If it finds nothing, the first such
+   * failure is thrown: a conversation is absent only if every place where it may be was read.
+   */
+  public static <T> List<T> search(Function<Consumer<SessionControlException>, List<T>> search) {
+    List<SessionControlException> doubts = new ArrayList<>();
+    List<T> found = search.apply(doubts::add);
+    if (found.isEmpty() && !doubts.isEmpty()) {
+      throw doubts.get(0);
+    }
+    return found;
   }
 
   /** Returns a report that names each failure among a page's problems. */

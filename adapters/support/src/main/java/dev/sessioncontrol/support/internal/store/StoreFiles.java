@@ -3,9 +3,11 @@ package dev.sessioncontrol.support.internal.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -30,6 +32,8 @@ import java.util.stream.Stream;
 
 /** Looks at files, and tells "absent" from "cannot be read" as {@code Files.exists} does not. */
 public final class StoreFiles {
+  private static final int LARGEST_SETTINGS = 4 * 1024 * 1024;
+
   private StoreFiles() {}
 
   /** Returns a file's attributes, or nothing if it is certainly absent. */
@@ -69,6 +73,16 @@ public final class StoreFiles {
         .filter(entry -> !Files.isRegularFile(entry))
         .map(StoreFiles::name)
         .sorted();
+  }
+
+  /** Returns the text of a file of settings, which is empty if the file is absent. */
+  public static String readSettings(Path file) {
+    return readText(file, LARGEST_SETTINGS).orElse("");
+  }
+
+  /** Returns the value in a small file; a missing node if the file is absent or is not JSON. */
+  public static JsonNode readJson(Path file, int mostBytes) {
+    return Json.parse(readText(file, mostBytes).orElse(""));
   }
 
   /** Returns a small file as text, in UTF-8 or in the encoding that its byte order mark names. */
