@@ -3,55 +3,50 @@ package dev.sessioncontrol.opencoderuns;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The server and the runs. */
 public final class RunListing {
-  private final RunServer server;
-  private final List<Run> runs;
-  private final List<String> problems;
+  private record Fields(RunServer server, List<Run> runs, List<String> problems) {}
 
-  private RunListing(RunServer server, List<Run> runs, List<String> problems) {
-    this.server = requireNonNull(server, "server");
-    this.runs = List.copyOf(runs);
-    this.problems = List.copyOf(problems);
+  private final Fields fields;
+
+  private RunListing(Fields fields) {
+    this.fields = fields;
   }
 
   public static RunListing of(RunServer server, List<Run> runs, List<String> problems) {
-    return new RunListing(server, runs, problems);
+    return new RunListing(
+        new Fields(requireNonNull(server, "server"), List.copyOf(runs), List.copyOf(problems)));
   }
 
   /** Returns the configured server. A run on another one has the status that its own gives. */
   public RunServer server() {
-    return server;
+    return fields.server;
   }
 
   /** Returns each branch's run, and any replaced one that is still working, newest first. */
   public List<Run> runs() {
-    return runs;
+    return fields.runs;
   }
 
   /** Returns a line for each state file that could not be read, and each server that refused. */
   public List<String> problems() {
-    return problems;
+    return fields.problems;
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof RunListing that
-        && server.equals(that.server)
-        && runs.equals(that.runs)
-        && problems.equals(that.problems);
+    return other instanceof RunListing that && fields.equals(that.fields);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(server, runs, problems);
+    return fields.hashCode();
   }
 
   @Override
   public String toString() {
-    return "RunListing[" + server + ", " + runs + ", " + problems + "]";
+    return "RunListing[" + fields.server + ", " + fields.runs + ", " + fields.problems + "]";
   }
 }

@@ -3,7 +3,6 @@ package dev.sessioncontrol.opencoderuns;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The run that a start gave, and why it is new or not. */
@@ -24,53 +23,50 @@ public final class RunOutcome {
     IDLE
   }
 
-  private final Run run;
-  private final Cause cause;
-  private final List<String> warnings;
+  private record Fields(Run run, Cause cause, List<String> warnings) {}
 
-  private RunOutcome(Run run, Cause cause, List<String> warnings) {
-    this.run = requireNonNull(run, "run");
-    this.cause = requireNonNull(cause, "cause");
-    this.warnings = List.copyOf(warnings);
+  private final Fields fields;
+
+  private RunOutcome(Fields fields) {
+    this.fields = fields;
   }
 
   public static RunOutcome of(Run run, Cause cause, List<String> warnings) {
-    return new RunOutcome(run, cause, warnings);
+    return new RunOutcome(
+        new Fields(
+            requireNonNull(run, "run"), requireNonNull(cause, "cause"), List.copyOf(warnings)));
   }
 
   public Run run() {
-    return run;
+    return fields.run;
   }
 
   public Cause cause() {
-    return cause;
+    return fields.cause;
   }
 
   /** Returns whether the run was there already. */
   public boolean reused() {
-    return cause == Cause.RUNNING;
+    return fields.cause == Cause.RUNNING;
   }
 
   /** Returns what the caller may not expect, such as why no command was submitted. */
   public List<String> warnings() {
-    return warnings;
+    return fields.warnings;
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof RunOutcome that
-        && run.equals(that.run)
-        && cause == that.cause
-        && warnings.equals(that.warnings);
+    return other instanceof RunOutcome that && fields.equals(that.fields);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(run, cause, warnings);
+    return fields.hashCode();
   }
 
   @Override
   public String toString() {
-    return "RunOutcome[" + run + ", " + cause + "]";
+    return "RunOutcome[" + fields.run + ", " + fields.cause + "]";
   }
 }

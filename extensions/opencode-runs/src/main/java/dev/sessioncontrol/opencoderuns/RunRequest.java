@@ -3,28 +3,24 @@ package dev.sessioncontrol.opencoderuns;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What to start, and where. The {@link Builder} describes each value. */
 public final class RunRequest {
-  private final Path cwd;
-  private final @Nullable String branch;
-  private final @Nullable String purpose;
-  private final @Nullable String model;
-  private final @Nullable String issue;
-  private final @Nullable String text;
-  private final boolean forceNew;
+  private record Fields(
+      Path cwd,
+      @Nullable String branch,
+      @Nullable String purpose,
+      @Nullable String model,
+      @Nullable String issue,
+      @Nullable String text,
+      boolean forceNew) {}
 
-  private RunRequest(Builder builder) {
-    this.cwd = builder.cwd;
-    this.branch = builder.branch;
-    this.purpose = builder.purpose;
-    this.model = builder.model;
-    this.issue = builder.issue;
-    this.text = builder.text;
-    this.forceNew = builder.forceNew;
+  private final Fields fields;
+
+  private RunRequest(Builder b) {
+    this.fields = new Fields(b.cwd, b.branch, b.purpose, b.model, b.issue, b.text, b.forceNew);
   }
 
   /** Starts a request for the folder that the run will work in. */
@@ -33,54 +29,47 @@ public final class RunRequest {
   }
 
   public Path cwd() {
-    return cwd;
+    return fields.cwd;
   }
 
   public Optional<String> branch() {
-    return Optional.ofNullable(branch);
+    return Optional.ofNullable(fields.branch);
   }
 
   public Optional<String> purpose() {
-    return Optional.ofNullable(purpose);
+    return Optional.ofNullable(fields.purpose);
   }
 
   public Optional<String> model() {
-    return Optional.ofNullable(model);
+    return Optional.ofNullable(fields.model);
   }
 
   public Optional<String> issue() {
-    return Optional.ofNullable(issue);
+    return Optional.ofNullable(fields.issue);
   }
 
   public Optional<String> text() {
-    return Optional.ofNullable(text);
+    return Optional.ofNullable(fields.text);
   }
 
   public boolean forceNew() {
-    return forceNew;
+    return fields.forceNew;
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof RunRequest that
-        && cwd.equals(that.cwd)
-        && Objects.equals(branch, that.branch)
-        && Objects.equals(purpose, that.purpose)
-        && Objects.equals(model, that.model)
-        && Objects.equals(issue, that.issue)
-        && Objects.equals(text, that.text)
-        && forceNew == that.forceNew;
+    return other instanceof RunRequest that && fields.equals(that.fields);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(cwd, branch, purpose, model, issue, text, forceNew);
+    return fields.hashCode();
   }
 
   /** Leaves out the text. */
   @Override
   public String toString() {
-    return "RunRequest[" + cwd + purpose().map(name -> ", " + name).orElse("") + "]";
+    return "RunRequest[" + fields.cwd + purpose().map(name -> ", " + name).orElse("") + "]";
   }
 
   /** Builds a request. With nothing set, it asks for an empty conversation to attach to. */

@@ -1,7 +1,6 @@
 package dev.sessioncontrol.opencoderuns;
 
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -10,16 +9,16 @@ import org.jspecify.annotations.Nullable;
  * run the call is {@code NOT_FOUND}: the others are not tried.
  */
 public final class RunSelector {
-  private final @Nullable String session;
-  private final @Nullable String branch;
-  private final @Nullable Integer issue;
-  private final @Nullable Path cwd;
+  private record Fields(
+      @Nullable String session,
+      @Nullable String branch,
+      @Nullable Integer issue,
+      @Nullable Path cwd) {}
 
-  private RunSelector(Builder builder) {
-    this.session = builder.session;
-    this.branch = builder.branch;
-    this.issue = builder.issue;
-    this.cwd = builder.cwd;
+  private final Fields fields;
+
+  private RunSelector(Builder b) {
+    this.fields = new Fields(b.session, b.branch, b.issue, b.cwd);
   }
 
   /** Returns a selector of this very run. */
@@ -32,33 +31,29 @@ public final class RunSelector {
   }
 
   public Optional<String> session() {
-    return Optional.ofNullable(session);
+    return Optional.ofNullable(fields.session);
   }
 
   public Optional<String> branch() {
-    return Optional.ofNullable(branch);
+    return Optional.ofNullable(fields.branch);
   }
 
   public Optional<Integer> issue() {
-    return Optional.ofNullable(issue);
+    return Optional.ofNullable(fields.issue);
   }
 
   public Optional<Path> cwd() {
-    return Optional.ofNullable(cwd);
+    return Optional.ofNullable(fields.cwd);
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof RunSelector that
-        && Objects.equals(session, that.session)
-        && Objects.equals(branch, that.branch)
-        && Objects.equals(issue, that.issue)
-        && Objects.equals(cwd, that.cwd);
+    return other instanceof RunSelector that && fields.equals(that.fields);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(session, branch, issue, cwd);
+    return fields.hashCode();
   }
 
   @Override

@@ -4,22 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import java.net.URI;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The shared server, as it was at the time of a call. */
 public final class RunServer {
-  private final URI url;
-  private final @Nullable String version;
-  private final @Nullable Long pid;
-  private final @Nullable Path logPath;
+  private record Fields(
+      URI url, @Nullable String version, @Nullable Long pid, @Nullable Path logPath) {}
 
-  private RunServer(Builder builder) {
-    this.url = builder.url;
-    this.version = builder.version;
-    this.pid = builder.pid;
-    this.logPath = builder.logPath;
+  private final Fields fields;
+
+  private RunServer(Builder b) {
+    this.fields = new Fields(b.url, b.version, b.pid, b.logPath);
   }
 
   public static Builder builder(URI url) {
@@ -27,46 +23,42 @@ public final class RunServer {
   }
 
   public URI url() {
-    return url;
+    return fields.url;
   }
 
   /** Returns whether it answered, and so has a {@link #version()}. */
   public boolean healthy() {
-    return version != null;
+    return fields.version != null;
   }
 
   /** Returns OpenCode's version. */
   public Optional<String> version() {
-    return Optional.ofNullable(version);
+    return Optional.ofNullable(fields.version);
   }
 
   /** Returns its process id, if it was started from this state folder and still runs. */
   public Optional<Long> pid() {
-    return Optional.ofNullable(pid);
+    return Optional.ofNullable(fields.pid);
   }
 
   /** Returns the file with its output, if it has a {@link #pid()}. */
   public Optional<Path> logPath() {
-    return Optional.ofNullable(logPath);
+    return Optional.ofNullable(fields.logPath);
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof RunServer that
-        && url.equals(that.url)
-        && Objects.equals(version, that.version)
-        && Objects.equals(pid, that.pid)
-        && Objects.equals(logPath, that.logPath);
+    return other instanceof RunServer that && fields.equals(that.fields);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(url, version, pid, logPath);
+    return fields.hashCode();
   }
 
   @Override
   public String toString() {
-    return "RunServer[" + url + (healthy() ? "" : ", not answering") + "]";
+    return "RunServer[" + fields.url + (healthy() ? "" : ", not answering") + "]";
   }
 
   /** Builds a server, which is not healthy unless it is given a version. */

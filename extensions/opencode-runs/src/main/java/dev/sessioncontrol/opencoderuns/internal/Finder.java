@@ -19,14 +19,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Finds the one run that a selector means. */
-public final class Finder {
-  private final Workplace workplace;
-  private final RunFiles state;
-
-  public Finder(Workplace workplace) {
-    this.workplace = workplace;
-    this.state = workplace.state();
-  }
+public record Finder(Workplace workplace) {
 
   /** Asks the server first, since OpenCode gives one message for every reason not to attach. */
   public ResumeCommand attachCommand(RunSelector selector) {
@@ -62,7 +55,10 @@ public final class Finder {
   }
 
   private Entry byBranch(String branch) {
-    return state.read(branch).orElseThrow(() -> notFound("the branch " + Text.quoted(branch)));
+    return workplace
+        .state()
+        .read(branch)
+        .orElseThrow(() -> notFound("the branch " + Text.quoted(branch)));
   }
 
   private Entry byIssue(Integer issue) {
@@ -87,7 +83,8 @@ public final class Finder {
 
   private Entry only(String what, Predicate<Entry> wanted) {
     List<SessionControlException> unreadable = new ArrayList<>();
-    List<Entry> matches = state.readAll(unreadable::add).stream().filter(wanted).toList();
+    List<Entry> matches =
+        workplace.state().readAll(unreadable::add).stream().filter(wanted).toList();
     if (matches.size() > 1) {
       List<String> branches = matches.stream().map(entry -> entry.run().branch()).sorted().toList();
       throw Checks.badArgument(

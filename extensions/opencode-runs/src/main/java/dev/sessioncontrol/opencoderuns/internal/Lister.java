@@ -32,7 +32,7 @@ public final class Lister {
 
   public RunListing list() {
     List<Run> runs = new ArrayList<>();
-    for (Entry entry : workplace.state().readAll(problem -> problems.add(problem.getMessage()))) {
+    for (Entry entry : workplace.state().readAll(this::report)) {
       SavedRun saved = entry.saved();
       Run run =
           saved.withStatus(
@@ -49,7 +49,7 @@ public final class Lister {
   }
 
   private RunServer server() {
-    ServerAddress address = workplace.settings().address();
+    ServerAddress address = workplace.address();
     return orProblem(() -> workplace.state().liveServer(address.port()))
         .filter(own -> own.address().equals(address))
         .map(SavedServer::describe)
@@ -80,12 +80,10 @@ public final class Lister {
   }
 
   private <T> Optional<T> orProblem(Supplier<Optional<T>> question) {
-    try {
-      return question.get();
-    } catch (SessionControlException e) {
-      RunFailures.throwIfCancelled(e);
-      problems.add(e.getMessage());
-      return Optional.empty();
-    }
+    return RunFailures.orReport(question, this::report);
+  }
+
+  private void report(SessionControlException problem) {
+    problems.add(problem.getMessage());
   }
 }

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.opencoderuns.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.support.internal.Json;
@@ -11,8 +12,6 @@ import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,21 +19,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON object in one of our files. An error names the file and the key, and never a value. */
-public final class Members {
+public record Members(Path file, String prefix, JsonNode json) {
   /** The version of each of this module's formats. */
   public static final int VERSION = 1;
 
   private static final int LARGEST_FILE = 1024 * 1024;
-
-  private final Path file;
-  private final String prefix;
-  private final JsonNode json;
-
-  private Members(Path file, String prefix, JsonNode json) {
-    this.file = file;
-    this.prefix = prefix;
-    this.json = json;
-  }
 
   /** Returns the file's object, or nothing if there is no such file. */
   static Optional<Members> read(Path file) {
@@ -44,20 +33,18 @@ public final class Members {
   static Members parse(Path file, String text) {
     Members members = new Members(file, "", Json.parse(text));
     if (members.json.isMissingNode()) {
-      throw StoreErrors.unreadable(
-          file,
+      throw members.unreadable(
           text.isBlank()
               ? "it is empty"
-              : "it is not JSON, which has no comments or trailing commas",
-          null);
+              : "it is not JSON, which has no comments or trailing commas");
     }
     if (!members.json.isObject()) {
-      throw StoreErrors.unreadable(file, "it is not a JSON object", null);
+      throw members.unreadable("it is not a JSON object");
     }
     long version = members.number("version");
     if (version > VERSION) {
-      throw StoreErrors.unreadable(
-          file, "its version is " + version + ", which needs a newer session-control", null);
+      throw members.unreadable(
+          "its version is " + version + ", which needs a newer session-control");
     }
     return members;
   }
@@ -87,17 +74,11 @@ public final class Members {
   }
 
   Instant time(String key) {
-    try {
-      String iso =
-          json.path(key)
-              .asText()
-              .strip()
-              .replaceFirst(" ", "T")
-              .replaceFirst("([-+]\\d\\d)(\\d\\d)$", "$1:$2");
-      return OffsetDateTime.parse(iso).toInstant();
-    } catch (DateTimeParseException e) {
+    Instant time = Json.time(TextNode.valueOf(json.path(key).asText().strip()));
+    if (time == null) {
       throw wrong(key, "a time such as 2026-01-31T09:30:00Z");
     }
+    return time;
   }
 
   Path path(String key) {
@@ -144,22 +125,20 @@ public final class Members {
   /** In a file that people write, a key that nothing reads is a typing mistake. */
   void allowOnly(String... keys) {
     for (Map.Entry<String, JsonNode> entry : json.properties()) {
-      if (!List.of(keys).contains(entry.getKey())) {
-        throw StoreErrors.unreadable(
-            file,
-            "the key "
-                + Text.quoted(prefix + entry.getKey())
-                + " is none of "
-                + String.join(", ", keys),
-            null);
+      String key = entry.getKey();
+      if (!List.of(keys).contains(key)) {
+        throw unreadable(
+            "the key " + Text.quoted(prefix + key) + " is none of " + String.join(", ", keys));
       }
     }
   }
 
   SessionControlException wrong(String key, String expected) {
-    return StoreErrors.unreadable(
-        file,
-        prefix + key + (has(key) ? " must be " : " is missing, and must be ") + expected,
-        null);
+    return unreadable(
+        prefix + key + (has(key) ? " must be " : " is missing, and must be ") + expected);
+  }
+
+  private SessionControlException unreadable(String why) {
+    return StoreErrors.unreadable(file, why, null);
   }
 }

@@ -3,6 +3,9 @@ package dev.sessioncontrol.opencoderuns.internal;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Adds to a failure what state a run is in, and keeps an interrupt from being swallowed. */
 final class RunFailures {
@@ -15,6 +18,18 @@ final class RunFailures {
         .effect(effect)
         .cause(failure)
         .build();
+  }
+
+  /** Returns the answer to a question, or reports why there is none and returns nothing. */
+  static <T> Optional<T> orReport(
+      Supplier<Optional<T>> question, Consumer<SessionControlException> report) {
+    try {
+      return question.get();
+    } catch (SessionControlException e) {
+      throwIfCancelled(e);
+      report.accept(e);
+      return Optional.empty();
+    }
   }
 
   /** An interrupt is the caller's wish, and never something to report and go on from. */

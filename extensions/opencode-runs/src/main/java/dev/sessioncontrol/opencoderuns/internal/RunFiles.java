@@ -59,10 +59,9 @@ record RunFiles(Path root) {
 
   /** Returns every run that can be read, and tells of each branch's file that cannot. */
   List<Entry> readAll(Consumer<SessionControlException> unreadable) {
-    List<Entry> entries = new ArrayList<>();
-    readFolder("branches", entries::add, unreadable);
+    List<Entry> entries = new ArrayList<>(readFolder("branches", unreadable));
     // A file is also put there for being unreadable, which was reported at the time.
-    readFolder("replaced", entries::add, known -> {});
+    entries.addAll(readFolder("replaced", known -> {}));
     return entries;
   }
 
@@ -113,18 +112,12 @@ record RunFiles(Path root) {
     }
   }
 
-  private void readFolder(
-      String name, Consumer<Entry> found, Consumer<SessionControlException> unreadable) {
-    for (Path file : StoreFiles.entries(root.resolve(name))) {
-      try {
-        if (StoreFiles.name(file).matches("[^.].*\\.json")) {
-          read(file, name.equals("replaced")).ifPresent(found);
-        }
-      } catch (SessionControlException e) {
-        RunFailures.throwIfCancelled(e);
-        unreadable.accept(e);
-      }
-    }
+  private List<Entry> readFolder(String name, Consumer<SessionControlException> unreadable) {
+    boolean replaced = name.equals("replaced");
+    return StoreFiles.entries(root.resolve(name)).stream()
+        .filter(file -> StoreFiles.name(file).matches("[^.].*\\.json"))
+        .flatMap(file -> RunFailures.orReport(() -> read(file, replaced), unreadable).stream())
+        .toList();
   }
 
   private Optional<Entry> read(Path file, boolean replaced) {

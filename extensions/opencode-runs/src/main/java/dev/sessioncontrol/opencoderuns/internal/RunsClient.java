@@ -90,8 +90,11 @@ final class RunsClient extends AbstractOpenCodeClient {
     }
   }
 
-  boolean isBusy(Run run, Deadline deadline) {
-    return busy(run.cwd().toString(), deadline).contains(run.session());
+  /** Returns whether a run's driver lives, or else whether its conversation is busy. */
+  boolean isWorking(SavedRun saved, Deadline deadline) {
+    Run run = saved.run();
+    return saved.liveDriver().isPresent()
+        || busy(run.cwd().toString(), deadline).contains(run.session());
   }
 
   /** Returns a conversation's id and those of its descendants, parents first. */

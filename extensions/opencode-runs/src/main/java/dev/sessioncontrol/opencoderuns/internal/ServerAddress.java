@@ -30,15 +30,14 @@ public record ServerAddress(String hostname, int port) {
             .strip()
             .toLowerCase(Locale.ROOT)
             .replaceFirst("^\\[(.*:.*)]$", "$1");
-    ServerAddress address =
-        new ServerAddress(
-            host,
-            port != null
-                ? port("port", port.toString())
-                : context
-                    .variable(PORT_VARIABLE)
-                    .map(text -> port(PORT_VARIABLE, text))
-                    .orElse(DEFAULT_PORT));
+    int number =
+        port != null
+            ? port("port", port.toString())
+            : context
+                .variable(PORT_VARIABLE)
+                .map(text -> port(PORT_VARIABLE, text))
+                .orElse(DEFAULT_PORT);
+    ServerAddress address = new ServerAddress(host, number);
     if (!HOST.matcher(host).matches() || !address.hasUrl()) {
       // Not repeated, since a URL given by mistake may hold a password.
       throw Checks.badArgument("hostname must be a host's name or address alone, as in 127.0.0.1.");

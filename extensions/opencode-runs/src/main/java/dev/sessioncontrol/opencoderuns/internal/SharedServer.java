@@ -15,30 +15,22 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** Finds the server, or starts it. */
-public final class SharedServer {
+public record SharedServer(Workplace workplace) {
   private static final Duration POLL = Duration.ofMillis(100);
   // A request that arrives while the server is starting may never be answered.
   private static final Duration FIRST_PATIENCE = Duration.ofMillis(500);
 
-  private final Workplace workplace;
-  private final RunFiles state;
-  private final ServerAddress address;
-
-  public SharedServer(Workplace workplace) {
-    this.workplace = workplace;
-    this.state = workplace.state();
-    this.address = workplace.settings().address();
-  }
-
   public RunServer ensure() {
     workplace.settings().checkBind();
     Deadline deadline = workplace.step();
-    return state.locked(
-        state.serverFile(address.port(), "lock"), deadline, () -> findOrStart(deadline));
+    return workplace.state().locked(file("lock"), deadline, () -> findOrStart(deadline));
   }
 
   private RunServer findOrStart(Deadline deadline) {
-    Optional<SavedServer> own = recorded();
+    ServerAddress address = workplace.address();
+    // A damaged record is no obstacle: the port itself tells whether a server is there.
+    Optional<SavedServer> own =
+        RunFailures.orReport(() -> workplace.state().liveServer(address.port()), damaged -> {});
     if (own.isEmpty()) {
       return probe(deadline)
           .map(version -> RunServer.builder(address.url()).version(version).build())
@@ -56,26 +48,21 @@ public final class SharedServer {
     return awaitHealth(own.get(), deadline);
   }
 
-  /** A damaged record is no obstacle: the port itself tells whether a server is there. */
-  private Optional<SavedServer> recorded() {
-    try {
-      return state.liveServer(address.port());
-    } catch (SessionControlException e) {
-      RunFailures.throwIfCancelled(e);
-      return Optional.empty();
-    }
+  private Path file(String extension) {
+    return workplace.state().serverFile(workplace.address().port(), extension);
   }
 
   private RunServer start(Deadline deadline) {
     Program program = workplace.program();
     refuseLater(program, deadline);
-    Path log = state.serverFile(address.port(), "log");
+    ServerAddress address = workplace.address();
+    Path log = file("log");
     // Never in a project's folder, whose own settings would apply to the server.
     ProcessIdentity process =
-        workplace.launch(program, Arguments.serve(address), state.root(), log);
+        workplace.launch(program, Arguments.serve(address), workplace.state().root(), log);
     SavedServer server = new SavedServer(address, address.url(), process, Instant.now(), log);
     try {
-      state.write(state.serverFile(address.port(), "json"), server.toJson());
+      workplace.state().write(file("json"), server.toJson());
       return awaitHealth(server, deadline);
     } catch (SessionControlException e) {
       process.abandon();
@@ -114,7 +101,7 @@ public final class SharedServer {
   }
 
   private Optional<String> probe(Deadline deadline) {
-    RunsClient client = workplace.client(address.url());
+    RunsClient client = workplace.client(workplace.address().url());
     for (Duration patience = FIRST_PATIENCE; ; patience = patience.multipliedBy(2)) {
       try {
         return client.versionIfListening(

@@ -15,7 +15,6 @@ import dev.sessioncontrol.opencoderuns.RunOutcome;
 import dev.sessioncontrol.opencoderuns.RunOutcome.Cause;
 import dev.sessioncontrol.opencoderuns.RunRequest;
 import dev.sessioncontrol.spi.Deadline;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,24 +28,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reuses a branch's run or makes one, under the branch's lock. */
-public final class Starter {
+public record Starter(Workplace workplace) {
   private static final Duration POLL = Duration.ofMillis(100);
   private static final Pattern ESCAPE = Pattern.compile("%\\p{XDigit}{2}");
 
-  private final Workplace workplace;
-  private final RunFiles state;
-  private final URI url;
-  private final RunsClient client;
-
-  /** A request that has been checked. */
-  private record Job(String branch, Path dir, Submission submission, boolean forceNew) {}
-
-  public Starter(Workplace workplace) {
-    this.workplace = workplace;
-    this.state = workplace.state();
-    this.url = workplace.settings().address().url();
-    this.client = workplace.client(url);
-  }
+  /** A request that has been checked, and the one client that makes all of its calls. */
+  private record Job(
+      String branch, Path dir, Submission submission, boolean forceNew, RunsClient client) {}
 
   public RunOutcome start(RunRequest request) {
     workplace.settings().checkBind();
@@ -60,20 +48,13 @@ public final class Starter {
               + Text.excerpt(dir.toString())
               + ": it takes a % before two hexadecimal digits for an escape. Rename the folder.");
     }
-    Job job =
-        new Job(
-            request
-                .branch()
-                .map(Branches::checkName)
-                .orElseGet(() -> Branches.current(dir, workplace)),
-            dir,
-            Submission.of(request, Configuration.read(workplace.settings())),
-            request.forceNew());
+    String branch =
+        request.branch().map(Branches::checkName).orElseGet(() -> Branches.current(dir, workplace));
+    Submission submission = Submission.of(request, Configuration.read(workplace.settings()));
+    RunsClient client = workplace.client(workplace.address().url());
+    Job job = new Job(branch, dir, submission, request.forceNew(), client);
     new SharedServer(workplace).ensure();
-    return state.locked(
-        state.branchFile(job.branch(), "lock"),
-        workplace.step(),
-        () -> decide(job, workplace.step()));
+    return workplace.underLockOf(branch, deadline -> decide(job, deadline));
   }
 
   private RunOutcome decide(Job job, Deadline deadline) {
@@ -82,7 +63,7 @@ public final class Starter {
     }
     SavedRun saved;
     try {
-      saved = state.read(job.branch()).map(RunFiles.Entry::saved).orElse(null);
+      saved = workplace.state().read(job.branch()).map(RunFiles.Entry::saved).orElse(null);
     } catch (SessionControlException e) {
       RunFailures.throwIfCancelled(e);
       return create(job, Cause.UNREADABLE, e.getMessage(), deadline);
@@ -91,10 +72,10 @@ public final class Starter {
       return create(job, Cause.MISSING, null, deadline);
     }
     Run run = saved.run();
-    if (!run.url().equals(url)) {
+    if (!run.url().equals(workplace.address().url())) {
       return create(job, Cause.SERVER_MISMATCH, null, deadline);
     }
-    if (saved.liveDriver().isEmpty() && !client.isBusy(run, deadline)) {
+    if (!job.client().isWorking(saved, deadline)) {
       return create(job, Cause.IDLE, null, deadline);
     }
     if (!Branches.checkout(run.cwd()).equals(Branches.checkout(job.dir()))) {
@@ -112,6 +93,7 @@ public final class Starter {
   private RunOutcome create(Job job, Cause cause, @Nullable String damage, Deadline deadline) {
     Submission submission = job.submission();
     String command = submission.command();
+    RunsClient client = job.client();
     Program program = null;
     if (command != null) {
       program = workplace.program();
@@ -122,7 +104,10 @@ public final class Starter {
     List<String> warnings = new ArrayList<>(submission.warnings());
     try {
       if (cause != Cause.IDLE) {
-        state.setAside(job.branch()).ifPresent(kept -> warnings.add(replaced(damage, kept)));
+        workplace
+            .state()
+            .setAside(job.branch())
+            .ifPresent(kept -> warnings.add(replaced(damage, kept)));
       }
       save(saved);
       if (program != null) {
@@ -132,13 +117,13 @@ public final class Starter {
       throw RunFailures.after(
           e, Effect.PARTIAL, "The conversation " + id + " was made, and nothing drives it.");
     }
-    boolean working = program != null && awaitTurn(saved, deadline);
+    boolean working = program != null && awaitTurn(client, saved, deadline);
     return RunOutcome.of(saved.withStatus(Optional.of(working)), cause, warnings);
   }
 
   private Run describe(Job job, String id) {
-    return Run.builder(
-            id, job.branch(), job.dir(), url, Instant.now().truncatedTo(ChronoUnit.MILLIS))
+    Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    return Run.builder(id, job.branch(), job.dir(), workplace.address().url(), now)
         .code(Branches.workItem(job.branch()))
         .issue(job.submission().issue())
         .purpose(job.submission().purpose())
@@ -154,10 +139,10 @@ public final class Starter {
   }
 
   private SavedRun drive(Run run, Submission submission, Program program) {
-    Path log = state.branchFile(run.branch(), "log");
+    Path log = workplace.state().branchFile(run.branch(), "log");
     List<String> arguments =
         Arguments.driver(
-            ServerAddress.toReach(url).toString(),
+            ServerAddress.toReach(run.url()).toString(),
             run.session(),
             run.cwd().toString(),
             run.model().orElse(""),
@@ -177,6 +162,7 @@ public final class Starter {
   }
 
   private void save(SavedRun saved) {
+    RunFiles state = workplace.state();
     state.write(state.branchFile(saved.run().branch(), "json"), saved.toJson());
   }
 
@@ -184,7 +170,7 @@ public final class Starter {
    * Waits until the server shows a reply, and returns whether the turn goes on. The driver's exit
    * code is no proof: it is 0 after a model's error too.
    */
-  private boolean awaitTurn(SavedRun saved, Deadline deadline) {
+  private static boolean awaitTurn(RunsClient client, SavedRun saved, Deadline deadline) {
     Run run = saved.run();
     String log = "See " + run.logPath().orElseThrow() + ".";
     boolean working;
@@ -192,7 +178,7 @@ public final class Starter {
     try {
       while (true) {
         // In this order: what has ended by now has also left its last message.
-        working = saved.liveDriver().isPresent() || client.isBusy(run, deadline);
+        working = client.isWorking(saved, deadline);
         newest = client.read(OpenCodeRoutes.messages(run.session(), 1), deadline).path(0);
         if (!working || hasBegun(newest) || hasFailed(newest)) {
           break;

@@ -16,24 +16,15 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Stops a run. Ending its driver is not enough: the turn lives in the server. */
-public final class Stopper {
+public record Stopper(Workplace workplace) {
   private static final Duration SETTLE = Duration.ofMillis(200);
-
-  private final Workplace workplace;
-  private final RunFiles state;
-
-  public Stopper(Workplace workplace) {
-    this.workplace = workplace;
-    this.state = workplace.state();
-  }
 
   public Run stop(RunSelector selector) {
     Finder finder = new Finder(workplace);
     String branch = finder.find(selector).run().branch();
-    return state.locked(
-        state.branchFile(branch, "lock"),
-        workplace.step(),
-        () -> {
+    return workplace.underLockOf(
+        branch,
+        deadline -> {
           // A start may have held the lock, and has changed the state since.
           Entry entry = finder.find(selector);
           if (!entry.run().branch().equals(branch)) {
@@ -41,7 +32,7 @@ public final class Stopper {
                 Reason.STALE,
                 "The selector has just come to mean another branch's run. Try again.");
           }
-          return stop(entry, workplace.step());
+          return stop(entry, deadline);
         });
   }
 
@@ -68,7 +59,7 @@ public final class Stopper {
     SavedRun stopped =
         new SavedRun(run.toBuilder().stoppedAt(when).build(), entry.saved().driverStart());
     try {
-      state.write(entry.file(), stopped.toJson());
+      workplace.state().write(entry.file(), stopped.toJson());
     } catch (SessionControlException e) {
       throw RunFailures.after(
           e, Effect.PARTIAL, "The turn has ended, but the run is not marked as stopped.");
@@ -79,7 +70,7 @@ public final class Stopper {
   /** A turn ends with its server. One that lives where we cannot connect may still be working. */
   private void checkServerIsGone(URI url) {
     Optional<SavedServer> live =
-        state.liveServer(url.getPort()).filter(server -> server.url().equals(url));
+        workplace.state().liveServer(url.getPort()).filter(server -> server.url().equals(url));
     if (live.isPresent()) {
       throw SessionControlException.of(
           Reason.UNREACHABLE,

@@ -13,11 +13,16 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** The settings, the files, the servers and the program that every operation works with. */
 public record Workplace(RunSettings settings, Http http) {
   RunFiles state() {
     return new RunFiles(settings.stateFolder());
+  }
+
+  ServerAddress address() {
+    return settings.address();
   }
 
   RunsClient client(URI url) {
@@ -34,6 +39,11 @@ public record Workplace(RunSettings settings, Http http) {
     Map<String, String> variables = new HashMap<>(settings.context().environment());
     variables.put("PWD", folder.toString());
     return new Command(program, arguments, variables, folder).startDetached(log);
+  }
+
+  /** Waits for a branch's lock, which is a step, and then does the work as another. */
+  <T> T underLockOf(String branch, Function<Deadline, T> work) {
+    return state().locked(state().branchFile(branch, "lock"), step(), () -> work.apply(step()));
   }
 
   /** Returns the deadline of a step that begins now. */
