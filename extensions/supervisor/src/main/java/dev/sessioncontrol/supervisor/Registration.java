@@ -7,7 +7,6 @@ import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.supervisor.internal.Names;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,20 +17,18 @@ import org.jspecify.annotations.Nullable;
 public final class Registration {
   private static final int LONGEST_LABEL = 4096;
 
-  private final String project;
-  private final @Nullable Path projectPath;
-  private final @Nullable String name;
-  private final @Nullable Path cwd;
-  private final HarnessId harness;
-  private final List<String> arguments;
+  private record Fields(
+      String project,
+      @Nullable Path projectPath,
+      @Nullable String name,
+      @Nullable Path cwd,
+      HarnessId harness,
+      List<String> arguments) {}
 
-  private Registration(Builder builder) {
-    this.project = builder.project;
-    this.projectPath = builder.projectPath;
-    this.name = builder.name;
-    this.cwd = builder.cwd;
-    this.harness = builder.harness;
-    this.arguments = builder.arguments;
+  private final Fields fields;
+
+  private Registration(Builder b) {
+    this.fields = new Fields(b.project, b.projectPath, b.name, b.cwd, b.harness, b.arguments);
   }
 
   /** Starts a registration, with a label for the project of 1 to 4,096 characters. */
@@ -40,51 +37,45 @@ public final class Registration {
   }
 
   public String project() {
-    return project;
+    return fields.project;
   }
 
   public Optional<Path> projectPath() {
-    return Optional.ofNullable(projectPath);
+    return Optional.ofNullable(fields.projectPath);
   }
 
   public Optional<String> name() {
-    return Optional.ofNullable(name);
+    return Optional.ofNullable(fields.name);
   }
 
   public Optional<Path> cwd() {
-    return Optional.ofNullable(cwd);
+    return Optional.ofNullable(fields.cwd);
   }
 
   public HarnessId harness() {
-    return harness;
+    return fields.harness;
   }
 
   public List<String> arguments() {
-    return arguments;
+    return fields.arguments;
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Registration that
-        && project.equals(that.project)
-        && Objects.equals(projectPath, that.projectPath)
-        && Objects.equals(name, that.name)
-        && Objects.equals(cwd, that.cwd)
-        && harness.equals(that.harness)
-        && arguments.equals(that.arguments);
+    return other instanceof Registration that && fields.equals(that.fields);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(project, projectPath, name, cwd, harness, arguments);
+    return fields.hashCode();
   }
 
   /** Leaves out the arguments, which may hold a prompt. */
   @Override
   public String toString() {
     return "Registration["
-        + project
-        + cwd().map(folder -> ", " + harness + " in " + folder).orElse("")
+        + fields.project
+        + cwd().map(folder -> ", " + fields.harness + " in " + folder).orElse("")
         + "]";
   }
 

@@ -34,7 +34,7 @@ record AgentLauncher(
     Path projectPath = request.projectPath().map(AgentLauncher::real).orElse(null);
     String name = request.name().orElseGet(() -> Names.derived(id, projectPath));
     if (request.cwd().isEmpty()) {
-      return database.get(store -> store.sessions().add(describe(request, id, name).build(), null));
+      return database.get(store -> store.sessions().save(describe(request, id, name)));
     }
     Path workdir = real(request.cwd().get());
     if (!Files.isDirectory(workdir)) {
@@ -89,7 +89,7 @@ record AgentLauncher(
               .build();
       database.run(
           store -> {
-            store.sessions().add(session, pane);
+            store.sessions().save(session, pane);
             environment.putAll(authority.grant(store, id, id + ":" + pane.id().substring(1)));
           });
       tmux.release(pane, id, script(workdir, environment, command));

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.supervisor.internal;
 
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.supervisor.LaunchClaim;
@@ -100,7 +101,7 @@ record Authority(SupervisorFolder folder, Database database, Tmux tmux, Processe
                     .noneMatch(listed -> listed.ref().equals(pane) && !listed.dead());
       } catch (SessionControlException e) {
         // The pane may still be there, so the claim is refused but the launch is not retired.
-        SupervisorErrors.log("looking for a launch's pane", e);
+        Log.debug("Failed while looking for a launch's pane", e);
         return false;
       }
     }

@@ -2,6 +2,7 @@ package dev.sessioncontrol.supervisor.internal;
 
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.threads.Interrupts;
+import dev.sessioncontrol.host.internal.threads.Log;
 
 /**
  * Runs steps of tidying up. Their failures are only logged, so as not to hide a call's own result.
@@ -18,7 +19,7 @@ final class Cleanup {
             return true;
           });
     } catch (SessionControlException e) {
-      SupervisorErrors.log(doing, e);
+      Log.debug("Failed while " + doing, e);
     }
   }
 }

@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -65,9 +66,10 @@ public final class DefaultSupervisor implements Supervisor {
   }
 
   public static Supervisor of(Settings settings) {
-    Tmux tmux = new RealTmux(settings, new SupervisorFolder(settings.stateFolder()));
+    SupervisorFolder folder = new SupervisorFolder(settings.stateFolder());
+    Tmux tmux = new RealTmux(settings, folder, new TmuxClient(settings));
     return new DefaultSupervisor(
-        settings, tmux, new RealProcesses(), Duration.ofMillis(500), Lobby.USUAL_GRACE);
+        settings, tmux, new Processes(), Duration.ofMillis(500), Lobby.USUAL_GRACE);
   }
 
   @Override
@@ -84,7 +86,6 @@ public final class DefaultSupervisor implements Supervisor {
 
   @Override
   public SupervisedSession get(UUID id) {
-    checkOpen();
     return entry(id).session();
   }
 
@@ -159,13 +160,11 @@ public final class DefaultSupervisor implements Supervisor {
 
   @Override
   public PaneOutput command(UUID id, String line) {
-    checkOpen();
     return panes.command(entry(id), line);
   }
 
   @Override
   public PaneOutput output(UUID id, int lines) {
-    checkOpen();
     return panes.output(entry(id), lines);
   }
 
@@ -214,22 +213,10 @@ public final class DefaultSupervisor implements Supervisor {
     if (listener == null) {
       // Opens the registry, so that a broken one fails this call and not each report later.
       database.run(store -> {});
-      folder
-          .listeners()
-          .forEach(
-              (file, pid) -> {
-                if (!processes.isAlive(pid)) {
-                  folder.remove(file);
-                }
-              });
-      HookListener opened = new HookListener(folder, authority, hooks, processes, lobbyGrace);
-      try {
-        opened.start();
-      } catch (RuntimeException e) {
-        opened.close();
-        throw e;
-      }
-      listener = opened;
+      Map<Path, Long> dead = folder.listeners();
+      dead.values().removeIf(processes::isAlive);
+      dead.keySet().forEach(folder::remove);
+      listener = new HookListener(folder, hooks, processes.ownPid(), lobbyGrace).start();
     }
     return listener.address();
   }
@@ -277,11 +264,13 @@ public final class DefaultSupervisor implements Supervisor {
   }
 
   private Registered entry(UUID id) {
+    checkOpen();
     return database.get(store -> store.sessions().get(id));
   }
 
   private SupervisedSession change(
       UUID id, Function<SupervisedSession, SupervisedSession.Builder> change) {
-    return database.get(store -> store.sessions().change(id, change));
+    return database.get(
+        store -> store.sessions().save(change.apply(store.sessions().get(id).session())));
   }
 }

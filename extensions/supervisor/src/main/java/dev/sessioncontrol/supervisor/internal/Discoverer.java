@@ -1,5 +1,7 @@
 package dev.sessioncontrol.supervisor.internal;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.supervisor.DiscoveryOutcome;
 import dev.sessioncontrol.supervisor.SupervisedSession;
@@ -69,7 +71,7 @@ record Discoverer(Settings settings, Database database, Tmux tmux, Processes pro
     List<SupervisedSession> adopted = new ArrayList<>();
     for (Registered entry : found) {
       if (!named.contains(entry.pane()) && pids.add(entry.session().pid().orElseThrow())) {
-        adopted.add(store.sessions().add(entry.session(), entry.pane()));
+        adopted.add(store.sessions().save(entry.session(), entry.pane()));
       }
     }
     return adopted;
@@ -100,14 +102,10 @@ record Discoverer(Settings settings, Database database, Tmux tmux, Processes pro
           .ifPresent(
               harness -> agents.add(new Agent(harness, process.pid(), lineage(process, running))));
     }
-    return agents.stream()
-        .filter(
-            agent ->
-                agents.stream()
-                    .noneMatch(
-                        other ->
-                            other.pid() != agent.pid() && agent.lineage().contains(other.pid())))
-        .toList();
+    Set<Long> pids = agents.stream().map(Agent::pid).collect(toSet());
+    // A lineage starts with the agent itself.
+    agents.removeIf(agent -> agent.lineage().stream().filter(pids::contains).count() > 1);
+    return agents;
   }
 
   private static Set<Long> lineage(Running process, Map<Long, Running> running) {

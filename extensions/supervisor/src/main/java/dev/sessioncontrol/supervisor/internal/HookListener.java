@@ -7,6 +7,8 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.files.FileErrors;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.host.internal.threads.Lobby;
+import dev.sessioncontrol.host.internal.threads.Log;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.supervisor.internal.LaunchTable.Launch;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -18,7 +20,6 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,22 +35,15 @@ final class HookListener implements AutoCloseable {
   private static final int BACKLOG = 256;
 
   private final SupervisorFolder folder;
-  private final Authority authority;
   private final Hooks hooks;
-  private final ExecutorService threads = Executors.newCachedThreadPool(new DaemonThreads("hooks"));
+  private final ExecutorService threads = DaemonThreads.pool("hooks");
   private final Lobby<Thread> strangers;
   private final Semaphore entering = new Semaphore(1);
   private final HttpServer server;
   private final Path announcement;
 
-  HookListener(
-      SupervisorFolder folder,
-      Authority authority,
-      Hooks hooks,
-      Processes processes,
-      Duration lobbyGrace) {
+  HookListener(SupervisorFolder folder, Hooks hooks, long ownPid, Duration lobbyGrace) {
     this.folder = folder;
-    this.authority = authority;
     this.hooks = hooks;
     this.strangers = new Lobby<>(lobbyGrace, Thread::interrupt);
     try {
@@ -57,21 +51,27 @@ final class HookListener implements AutoCloseable {
       InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
       server = HttpServer.create(new InetSocketAddress(loopback, 0), BACKLOG);
     } catch (IOException e) {
-      throw SessionControlException.builder(
-              Reason.UNREACHABLE,
-              "No loopback port could be opened for hooks: " + FileErrors.why(e) + ".")
-          .cause(e)
-          .build();
+      throw Checks.failure(
+          Reason.UNREACHABLE,
+          "No loopback port could be opened for hooks: " + FileErrors.why(e) + ".",
+          e);
     }
-    announcement = folder.listener(processes.ownPid(), server.getAddress().getPort());
+    announcement = folder.listener(ownPid, server.getAddress().getPort());
   }
 
-  void start() {
+  /** Starts to take reports and says so in the state folder, or else closes itself. */
+  HookListener start() {
     server.createContext("/", this::answer);
     server.setExecutor(this::begin);
-    // The JDK's own thread is a daemon only if the one that starts it is.
-    CompletableFuture.runAsync(server::start, threads).join();
-    folder.createEmpty(announcement);
+    try {
+      // The JDK's own thread is a daemon only if the one that starts it is.
+      CompletableFuture.runAsync(server::start, threads).join();
+      folder.createEmpty(announcement);
+      return this;
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
   }
 
   URI address() {
@@ -121,7 +121,7 @@ final class HookListener implements AutoCloseable {
       try {
         status = take(exchange);
       } catch (SessionControlException e) {
-        SupervisorErrors.log("taking a hook", e);
+        Log.debug("Failed while taking a hook", e);
         status = 503;
       }
       exchange.sendResponseHeaders(status, -1);
@@ -131,7 +131,7 @@ final class HookListener implements AutoCloseable {
   private int take(HttpExchange exchange) throws IOException {
     Optional<Launch> launch =
         Optional.ofNullable(exchange.getRequestHeaders().getFirst(TOKEN_HEADER))
-            .flatMap(authority::validLaunch);
+            .flatMap(hooks.authority()::validLaunch);
     if (launch.isEmpty()) {
       return 403;
     }

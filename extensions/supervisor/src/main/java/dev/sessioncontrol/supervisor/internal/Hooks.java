@@ -9,6 +9,7 @@ import dev.sessioncontrol.supervisor.SupervisedSession.Status;
 import dev.sessioncontrol.supervisor.internal.LaunchTable.Launch;
 import dev.sessioncontrol.support.internal.Json;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.UUID;
 
 /** Stores hook events, and updates the status of their sessions from them. */
@@ -26,13 +27,9 @@ record Hooks(Database database, Authority authority) {
     return database.get(
         store -> {
           if (type == HookType.SESSION_START && store.sessions().find(id).isEmpty()) {
-            store
-                .sessions()
-                .add(
-                    SupervisedSession.builder(id, Names.derived(id, null), Instant.now())
-                        .cwd(Json.text(parsed.path("cwd")))
-                        .build(),
-                    null);
+            SupervisedSession.Builder session =
+                SupervisedSession.builder(id, Names.derived(id, null), Instant.now());
+            store.sessions().save(session.cwd(Json.text(parsed.path("cwd"))));
           }
           return append(store, id, type, parsed);
         });
@@ -57,18 +54,16 @@ record Hooks(Database database, Authority authority) {
 
   private static HookEvent append(Transaction store, UUID id, HookType type, JsonNode payload) {
     Instant now = Instant.now();
-    if (store.sessions().find(id).isPresent()) {
-      store
-          .sessions()
-          .change(
-              id,
-              session ->
-                  session.toBuilder()
-                      .lastSeen(now)
-                      .status(statusAfter(session.status(), type, payload))
-                      .activeDelegations(delegationsAfter(session.activeDelegations(), type)));
-    }
+    Optional<SupervisedSession> known = store.sessions().find(id).map(Registered::session);
+    known.ifPresent(session -> store.sessions().save(after(session, type, payload).lastSeen(now)));
     return store.events().append(id, type, now, Tokens.redact(Json.write(payload)));
+  }
+
+  private static SupervisedSession.Builder after(
+      SupervisedSession session, HookType type, JsonNode payload) {
+    return session.toBuilder()
+        .status(statusAfter(session.status(), type, payload))
+        .activeDelegations(delegationsAfter(session.activeDelegations(), type));
   }
 
   private static Status statusAfter(Status status, HookType type, JsonNode payload) {

@@ -37,15 +37,14 @@ final class HostTerminals {
     Authority.checkedPaneKey(paneKey);
     reporters.install();
     UUID id = UUID.randomUUID();
-    SupervisedSession session =
+    SupervisedSession.Builder session =
         SupervisedSession.builder(id, Names.derived(id, null), Instant.now())
             .origin(Origin.NATIVE)
-            .cwd(workdir.toAbsolutePath().toString())
-            .build();
+            .cwd(workdir.toAbsolutePath().toString());
     return database.get(
         store -> {
           hostLaunchIn(store, paneKey).ifPresent(earlier -> finish(store, earlier.id()));
-          store.sessions().add(session, null);
+          store.sessions().save(session);
           return read(store, id, authority.grant(store, id, paneKey));
         });
   }
@@ -88,9 +87,10 @@ final class HostTerminals {
 
   private void finish(Transaction store, UUID id) {
     authority.retire(store, id);
-    if (store.sessions().find(id).isPresent()) {
-      store.sessions().change(id, session -> session.toBuilder().status(Status.STOPPED));
-    }
+    SessionTable sessions = store.sessions();
+    sessions
+        .find(id)
+        .ifPresent(entry -> sessions.save(entry.session().toBuilder().status(Status.STOPPED)));
   }
 
   private static SessionControlException taken(String paneKey) {

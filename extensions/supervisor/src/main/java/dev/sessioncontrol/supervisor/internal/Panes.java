@@ -154,7 +154,13 @@ final class Panes {
   }
 
   private void type(PaneRef pane, String line) {
-    write(pane, line.isEmpty() ? "\r" : line, !line.isEmpty());
+    try {
+      tmux.write(pane, line.isEmpty() ? "\r" : line, !line.isEmpty());
+    } catch (SessionControlException e) {
+      throw e.reason() == Reason.TIMED_OUT || e.reason() == Reason.CANCELLED
+          ? withEffect(Effect.UNKNOWN, "The line may have been typed. ", e)
+          : e;
+    }
     if (!line.isEmpty()) {
       try {
         // An agent takes an Enter that comes with a paste for a part of it.
@@ -163,16 +169,6 @@ final class Panes {
       } catch (SessionControlException e) {
         throw withEffect(Effect.PARTIAL, "The line was typed, and Enter may not have been. ", e);
       }
-    }
-  }
-
-  private void write(PaneRef pane, String text, boolean asPaste) {
-    try {
-      tmux.write(pane, text, asPaste);
-    } catch (SessionControlException e) {
-      throw e.reason() == Reason.TIMED_OUT || e.reason() == Reason.CANCELLED
-          ? withEffect(Effect.UNKNOWN, "The line may have been typed. ", e)
-          : e;
     }
   }
 

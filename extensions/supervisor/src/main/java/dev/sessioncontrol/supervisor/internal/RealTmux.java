@@ -13,23 +13,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each request into tmux commands, and parses their answers. */
-final class RealTmux implements Tmux {
+record RealTmux(Settings settings, SupervisorFolder folder, TmuxClient client) implements Tmux {
   private static final String FORMAT =
       "#{pane_id} #{pane_pid} #{session_id} #{pane_dead} #{window_active}#{pane_active}"
           + " #{session_name}";
   private static final Pattern LINE =
       Pattern.compile("(%\\d+) (-?\\d+) (\\$\\d+) ([01]) ([01]{2}) (.*)", Pattern.DOTALL);
   private static final String WATCHER_OPTION = "@session-control-watcher";
-
-  private final Settings settings;
-  private final SupervisorFolder folder;
-  private final TmuxClient client;
-
-  RealTmux(Settings settings, SupervisorFolder folder) {
-    this.settings = settings;
-    this.folder = folder;
-    this.client = new TmuxClient(settings);
-  }
 
   @Override
   public List<Pane> panes(@Nullable String socket) {

@@ -1,8 +1,5 @@
 package dev.sessioncontrol.supervisor.internal;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
-
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.supervisor.ReapOutcome;
@@ -24,14 +21,13 @@ record Reaper(Database database, Tmux tmux, Panes panes, Authority authority) {
   ReapOutcome reap() {
     // Read before tmux is, so that a session launched meanwhile is not taken for one that is gone.
     List<Registered> registry = database.sessions();
-    Map<Optional<String>, List<Registered>> bySocket =
-        registry.stream()
-            .filter(entry -> entry.session().origin() == Origin.TMUX)
-            .collect(
-                groupingBy(
-                    entry -> Optional.ofNullable(Panes.socketOf(entry)),
-                    LinkedHashMap::new,
-                    toList()));
+    Map<Optional<String>, List<Registered>> bySocket = new LinkedHashMap<>();
+    for (Registered entry : registry) {
+      if (entry.session().origin() == Origin.TMUX) {
+        Optional<String> socket = Optional.ofNullable(Panes.socketOf(entry));
+        bySocket.computeIfAbsent(socket, first -> new ArrayList<>()).add(entry);
+      }
+    }
     Map<Registered, Optional<Pane>> seen = new LinkedHashMap<>();
     Set<String> skipped = new LinkedHashSet<>();
     bySocket.forEach(
@@ -67,13 +63,8 @@ record Reaper(Database database, Tmux tmux, Panes panes, Authority authority) {
           } else if (entry.session().status() != Status.STOPPED
               && panes.hasEnded(entry, pane.get())) {
             authority.retire(store, entry.id());
-            stopped.add(
-                store
-                    .sessions()
-                    .change(
-                        entry.id(),
-                        session ->
-                            session.toBuilder().status(Status.STOPPED).activeDelegations(0)));
+            SupervisedSession.Builder ended = entry.session().toBuilder().status(Status.STOPPED);
+            stopped.add(store.sessions().save(ended.activeDelegations(0)));
           }
         });
     return ReapOutcome.of(removed, stopped, skipped);

@@ -10,7 +10,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the table of sessions. */
@@ -28,9 +27,18 @@ record SessionTable(Transaction transaction) {
     return find(id).orElseThrow(() -> SupervisorErrors.notFound(id));
   }
 
-  SupervisedSession add(SupervisedSession session, @Nullable PaneRef pane) {
+  /**
+   * Adds a session or updates it, and returns it as it reads back. An update leaves alone what is
+   * settled at the start, such as the name, the folders and the pane.
+   */
+  SupervisedSession save(SupervisedSession session, @Nullable PaneRef pane) {
     transaction.execute(
-        "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?, ?, ?)",
+        """
+        INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ON CONFLICT (id) DO UPDATE SET last_seen = excluded.last_seen, status = excluded.status,
+          delegations = excluded.delegations, pid = excluded.pid, paused_at = excluded.paused_at,
+          pause_summary = excluded.pause_summary\
+        """,
         session.id(),
         session.name(),
         session.createdAt(),
@@ -43,26 +51,17 @@ record SessionTable(Transaction transaction) {
         session.projectPath().orElse(null),
         session.cwd().orElse(null),
         session.pid().orElse(null),
+        session.pausedAt().orElse(null),
+        session.pauseSummary().orElse(null),
         pane == null ? null : pane.socket(),
         pane == null ? null : pane.id(),
         pane == null ? null : pane.pid());
     return get(session.id()).session();
   }
 
-  /** Changes a session, and returns it as it reads back. */
-  SupervisedSession change(UUID id, Function<SupervisedSession, SupervisedSession.Builder> change) {
-    SupervisedSession session = change.apply(get(id).session()).build();
-    transaction.execute(
-        "UPDATE sessions SET last_seen = ?, status = ?, delegations = ?, pid = ?, paused_at = ?,"
-            + " pause_summary = ? WHERE id = ?",
-        session.lastSeen(),
-        session.status(),
-        session.activeDelegations(),
-        session.pid().orElse(null),
-        session.pausedAt().orElse(null),
-        session.pauseSummary().orElse(null),
-        id);
-    return get(id).session();
+  /** Does the same for a session that is there already, or that has no pane. */
+  SupervisedSession save(SupervisedSession.Builder session) {
+    return save(session.build(), null);
   }
 
   void remove(UUID id) {

@@ -33,15 +33,6 @@ final class SupervisorErrors {
   }
 
   static SessionControlException unusable(Path path, String why, @Nullable Throwable cause) {
-    return SessionControlException.builder(
-            Reason.STORE_UNREADABLE, "Cannot use " + path + ": " + why + ".")
-        .cause(cause)
-        .build();
-  }
-
-  /** Logs a failure that the caller has no need to hear of. */
-  static void log(String doing, RuntimeException failure) {
-    System.getLogger("dev.sessioncontrol")
-        .log(System.Logger.Level.DEBUG, "Failed while " + doing, failure);
+    return Checks.failure(Reason.STORE_UNREADABLE, "Cannot use " + path + ": " + why + ".", cause);
   }
 }

@@ -70,12 +70,12 @@ record SupervisorFolder(Path root) {
           found.put(file, Long.parseLong(name.group(1)));
         }
       }
-      return found;
     } catch (NoSuchFileException e) {
-      return Map.of();
+      // Nobody has listened yet.
     } catch (IOException e) {
       throw unusable(folder, e);
     }
+    return found;
   }
 
   void createEmpty(Path file) {

@@ -33,19 +33,20 @@ record Transaction(Path file, Connection connection) {
   }
 
   void execute(String sql, @Nullable Object... arguments) {
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      bind(statement, arguments);
-      statement.execute();
-    } catch (SQLException e) {
-      throw failure(file, e);
-    }
+    query(row -> true, sql, arguments);
   }
 
   <T> List<T> query(Mapper<T> mapper, String sql, @Nullable Object... arguments) {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      bind(statement, arguments);
+      for (int i = 0; i < arguments.length; i++) {
+        Object value = arguments[i];
+        // Anything but a number is stored as its text.
+        statement.setObject(
+            i + 1, value == null || value instanceof Number ? value : value.toString());
+      }
       List<T> values = new ArrayList<>();
-      try (ResultSet rows = statement.executeQuery()) {
+      if (statement.execute()) {
+        ResultSet rows = statement.getResultSet();
         while (rows.next()) {
           values.add(mapper.map(rows));
         }
@@ -66,15 +67,5 @@ record Transaction(Path file, Connection connection) {
             ? SqliteErrors.why(file, sql)
             : Text.excerpt(String.valueOf(cause.getMessage()));
     return SupervisorErrors.unusable(file, why, cause);
-  }
-
-  /** Anything but a number is stored as its text. */
-  private static void bind(PreparedStatement statement, @Nullable Object[] arguments)
-      throws SQLException {
-    for (int i = 0; i < arguments.length; i++) {
-      Object value = arguments[i];
-      statement.setObject(
-          i + 1, value == null || value instanceof Number ? value : value.toString());
-    }
   }
 }

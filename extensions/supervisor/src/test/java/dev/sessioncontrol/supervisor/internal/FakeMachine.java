@@ -3,6 +3,8 @@ package dev.sessioncontrol.supervisor.internal;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.supervisor.LaunchClaim;
+import dev.sessioncontrol.supervisor.internal.Processes.Running;
+import dev.sessioncontrol.supervisor.internal.Tmux.Pane;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +17,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 
 /** A tmux server and a table of processes, in memory. */
-final class FakeMachine implements Tmux, Processes {
+final class FakeMachine extends Processes implements Tmux {
   static final long OWN_PID = 7;
 
   final List<Pane> panes = new CopyOnWriteArrayList<>();
