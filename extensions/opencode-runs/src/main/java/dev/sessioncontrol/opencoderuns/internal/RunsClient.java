@@ -67,7 +67,7 @@ final class RunsClient extends AbstractOpenCodeClient {
   String create(Path dir, String title, Deadline deadline) {
     HttpCall call =
         OpenCodeRoutes.inFolder(dir.toString(), OpenCodeRoutes.create(Optional.of(title)));
-    Receipt receipt = change(call, deadline);
+    Receipt receipt = door(call).open(() -> false, deadline);
     if (receipt.status() != Receipt.Status.OK) {
       SessionControlException failure =
           SessionControlException.of(receipt.reason(), receipt.message());
