@@ -45,8 +45,7 @@ final class AppServer implements WarmPool.Helper {
           rpc.await(greeting, "waiting for codex app-server to start", AppServer::ended, deadline);
     } catch (SessionControlException e) {
       if (child.isAlive() && Backfill.isUnderWay(home)) {
-        throw SessionControlException.of(
-            e.reason(), e.getMessage() + " " + ChildProcess.LEFT_TO_FINISH);
+        throw ChildProcess.leftToFinish(e);
       }
       close();
       throw e;

@@ -132,7 +132,7 @@ final class DashboardStore extends HermesStore {
             Json.text(row.path("model")),
             Json.text(row.path("cwd")),
             Json.text(row.path("parent_session_id")),
-            Segment.Origin.parse(Json.text(row.path("model_config"))),
+            Segment.Origin.of(Json.parse(row.path("model_config").asText())),
             started,
             lastActive,
             time(row.path("ended_at")).orElse(null),

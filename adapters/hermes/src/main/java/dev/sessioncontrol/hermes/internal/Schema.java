@@ -80,7 +80,7 @@ record Schema(Sqlite database) {
         row.text("model"),
         row.text("cwd"),
         row.text("parent_session_id"),
-        Segment.Origin.parse(row.text("model_config")),
+        Segment.Origin.of(row.json("model_config")),
         started,
         requireNonNullElse(row.time("last_active"), started),
         row.time("ended"),

@@ -1,7 +1,5 @@
 package dev.sessioncontrol.hermes.internal;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Json;
@@ -42,8 +40,7 @@ record Segment(
    * @param cwd the working folder of an ACP session
    */
   record Origin(boolean branch, @Nullable String delegatedBy, @Nullable String cwd) {
-    static Origin parse(@Nullable String modelConfig) {
-      JsonNode config = Json.parse(requireNonNullElse(modelConfig, ""));
+    static Origin of(JsonNode config) {
       return new Origin(
           config.hasNonNull("_branched_from") || config.hasNonNull("_reset_from"),
           Json.text(config.path("_delegate_from")),

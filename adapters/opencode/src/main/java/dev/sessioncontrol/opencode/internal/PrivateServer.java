@@ -131,10 +131,7 @@ final class PrivateServer implements WarmPool.Helper {
       return Receipt.lost(Reason.DOOR_FAILED, Text.excerpt(String.valueOf(e.getCause())));
     } catch (SessionControlException e) {
       child.settle();
-      Receipt lost =
-          Receipt.lost(
-              e.reason(),
-              e.getMessage() + (child.isLeftToFinish() ? " " + ChildProcess.LEFT_TO_FINISH : ""));
+      Receipt lost = Receipt.lost(child.isLeftToFinish() ? ChildProcess.leftToFinish(e) : e);
       return child.isAlive() ? answer.exceptionally(failure -> lost).getNow(lost) : lost;
     } finally {
       child.settle();

@@ -2,6 +2,7 @@ package dev.sessioncontrol.host.internal.process;
 
 import static java.util.stream.Collectors.toCollection;
 
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.host.internal.threads.Interrupts;
 import dev.sessioncontrol.spi.Deadline;
@@ -156,6 +157,12 @@ public final class ChildProcess {
   /** Returns whether {@link #settle} gave up on a child that was halfway, and it still runs. */
   public boolean isLeftToFinish() {
     return leftToFinish && isAlive();
+  }
+
+  /** Adds to the failure of a wait that its child was left running. */
+  public static SessionControlException leftToFinish(SessionControlException failure) {
+    return SessionControlException.of(
+        failure.reason(), failure.getMessage() + " " + LEFT_TO_FINISH);
   }
 
   /** Ends the child and its descendants, unless it must be spared. Returns whether it has ended. */

@@ -134,8 +134,7 @@ public final class ChildProcesses implements AutoCloseable {
     try {
       exit = awaitExit(child, command, deadline);
     } catch (SessionControlException e) {
-      return Receipt.lost(
-          e.reason(), e.getMessage() + (child.isAlive() ? " " + ChildProcess.LEFT_TO_FINISH : ""));
+      return Receipt.lost(child.isAlive() ? ChildProcess.leftToFinish(e) : e);
     }
     Receipt receipt = meaning.apply(exit);
     // A refusal would say that whatever has changed was somebody else's doing.

@@ -121,10 +121,7 @@ public final class LineRpc implements AutoCloseable {
       if (reply.isDone() && !child.wasStopped()) {
         return await(reply, doing, ended, deadline);
       }
-      throw child.isLeftToFinish()
-          ? SessionControlException.of(
-              e.reason(), e.getMessage() + " " + ChildProcess.LEFT_TO_FINISH)
-          : e;
+      throw child.isLeftToFinish() ? ChildProcess.leftToFinish(e) : e;
     } finally {
       child.settle();
     }
