@@ -2,10 +2,12 @@ package dev.sessioncontrol.internal;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** The argument checks and the failures that several modules share. */
@@ -26,6 +28,18 @@ public final class Checks {
   /** Returns the failure of a call whose control was closed while it ran. */
   public static SessionControlException closedMeanwhile() {
     return SessionControlException.of(Reason.CANCELLED, "The SessionControl was closed.");
+  }
+
+  /** Throws or returns a failure as the checked exception that a connection's {@code send} has. */
+  public static IOException failedSend(SessionControlException failure)
+      throws InterruptedException, TimeoutException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException(failure.getMessage());
+    }
+    if (failure.reason() == Reason.TIMED_OUT) {
+      throw new TimeoutException(failure.getMessage());
+    }
+    return new IOException(failure.getMessage(), failure);
   }
 
   public static Duration timeout(Duration timeout) {

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.internal;
 
+import java.text.Normalizer;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Makes text from outside fit for one line of a title, a message or a terminal. */
@@ -8,6 +10,11 @@ public final class Text {
   private static final Pattern ANSI_SEQUENCE = Pattern.compile("\u001b\\[[0-?]*[ -/]*[@-~]");
 
   private Text() {}
+
+  /** Returns text as a search compares it: in lower case, with its accents composed. */
+  public static String fold(String text) {
+    return Normalizer.normalize(text, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+  }
 
   /** Returns the text cut to a length, with no colour codes and a space for other control codes. */
   public static String oneLine(String text, int maxLength) {

@@ -3,12 +3,11 @@ package dev.sessioncontrol.spi;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.internal.Text;
 import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.text.Normalizer;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,7 @@ final class RowFilter implements Predicate<SessionRow> {
 
   RowFilter(SessionQuery query) {
     this.query = query;
-    this.search = query.search().map(RowFilter::fold).orElse(null);
+    this.search = query.search().map(Text::fold).orElse(null);
     this.cwd = query.cwd().map(Folders::real).orElse(null);
     this.under = query.under().map(Folders::real).orElse(null);
   }
@@ -34,7 +33,7 @@ final class RowFilter implements Predicate<SessionRow> {
             || row.archived() == (query.state() == SessionQuery.State.ARCHIVED))
         && (query.children() || row.parent().isEmpty())
         && (query.profile().isEmpty() || query.profile().equals(row.ref().profile()))
-        && (search == null || fold(row.title().orElse("")).contains(search))
+        && (search == null || Text.fold(row.title().orElse("")).contains(search))
         && ((cwd == null && under == null)
             || folderMatches.computeIfAbsent(row.cwd().orElse(""), this::matchesFolder));
   }
@@ -51,9 +50,5 @@ final class RowFilter implements Predicate<SessionRow> {
       // The locale cannot spell this folder, though it can spell the one asked for.
       return cwd == null && recorded.startsWith(under + File.separator);
     }
-  }
-
-  private static String fold(String text) {
-    return Normalizer.normalize(text, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
   }
 }

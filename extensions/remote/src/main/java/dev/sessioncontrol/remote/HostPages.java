@@ -8,8 +8,6 @@ import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Text;
-import java.text.Normalizer;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -87,11 +85,7 @@ final class HostPages {
   /** A host that matched the search on more than the title would give away what a prompt says. */
   private static boolean matches(SessionRow row, SessionQuery query) {
     return (query.harnesses().isEmpty() || query.harnesses().contains(row.ref().harness()))
-        && fold(row.title().orElse("")).contains(fold(query.search().orElse("")));
-  }
-
-  private static String fold(String text) {
-    return Normalizer.normalize(text, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+        && Text.fold(row.title().orElse("")).contains(Text.fold(query.search().orElse("")));
   }
 
   /** A shortened folder or surface would name another, so one that is too long is left out. */

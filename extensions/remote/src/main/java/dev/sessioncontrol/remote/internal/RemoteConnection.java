@@ -1,7 +1,6 @@
 package dev.sessioncontrol.remote.internal;
 
 import dev.sessioncontrol.LiveConnection;
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionConnection;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
@@ -56,13 +55,7 @@ final class RemoteConnection implements LiveConnection {
           timeout.plus(Client.READING_BACK),
           answer -> answer.text("text"));
     } catch (SessionControlException e) {
-      if (Thread.interrupted()) {
-        throw new InterruptedException(e.getMessage());
-      }
-      if (e.reason() == Reason.TIMED_OUT) {
-        throw new TimeoutException(e.getMessage());
-      }
-      throw new IOException(e.getMessage(), e);
+      throw Checks.failedSend(e);
     }
   }
 

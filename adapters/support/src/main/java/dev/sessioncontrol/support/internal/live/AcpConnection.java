@@ -1,9 +1,9 @@
 package dev.sessioncontrol.support.internal.live;
 
 import dev.sessioncontrol.LiveConnection;
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Deadline;
 import java.io.IOException;
 import java.time.Duration;
@@ -22,13 +22,7 @@ public record AcpConnection(SessionRef ref, AcpAgent agent, String sessionId)
     try {
       return agent.prompt(sessionId, text, Deadline.after(timeout));
     } catch (SessionControlException e) {
-      if (Thread.interrupted()) {
-        throw new InterruptedException(e.getMessage());
-      }
-      if (e.reason() == Reason.TIMED_OUT) {
-        throw new TimeoutException(e.getMessage());
-      }
-      throw new IOException(e.getMessage(), e);
+      throw Checks.failedSend(e);
     }
   }
 
