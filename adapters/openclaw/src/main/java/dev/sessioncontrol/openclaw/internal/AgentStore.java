@@ -16,7 +16,7 @@ import java.util.Optional;
 /** One look at the conversations of one agent, in one of the formats that OpenClaw has had. */
 abstract class AgentStore implements AutoCloseable {
   private final String agent;
-  private final Path file;
+  final Path file;
 
   AgentStore(String agent, Path file) {
     this.agent = agent;
@@ -26,7 +26,10 @@ abstract class AgentStore implements AutoCloseable {
   /** Returns the entry under exactly this key. A damaged one is a missing node. */
   abstract Optional<JsonNode> entry(String key);
 
-  abstract boolean holdsTranscript(StoredSession session);
+  /** Only a delete asks, and that is refused for the releases that have no database. */
+  boolean holdsTranscript(StoredSession session) {
+    return false;
+  }
 
   /** Does as {@link SessionStore#linkedTo}. Only a delete asks, and that needs a database. */
   List<StoredSession> linkedTo(String key) {
@@ -39,10 +42,6 @@ abstract class AgentStore implements AutoCloseable {
 
   @Override
   public void close() {}
-
-  final Path file() {
-    return file;
-  }
 
   final Optional<StoredSession> find(SessionRef ref) {
     return entry(ref.id())

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.openclaw.internal;
 
+import static dev.sessioncontrol.openclaw.internal.GatewayAddress.PASSWORD_VARIABLE;
+import static dev.sessioncontrol.openclaw.internal.GatewayAddress.TOKEN_VARIABLE;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -68,12 +70,9 @@ record Bridge(HarnessProgram openClaw, Installation installation) {
         .home()
         .ifPresent(known -> variables.put(OpenClawHome.FOLDER_VARIABLE, known.folder().toString()));
     variables.put(GatewayAddress.URL_VARIABLE, address.url());
-    variables.remove(GatewayAddress.TOKEN_VARIABLE);
-    variables.remove(GatewayAddress.PASSWORD_VARIABLE);
-    address.token().ifPresent(token -> variables.put(GatewayAddress.TOKEN_VARIABLE, token));
-    address
-        .password()
-        .ifPresent(password -> variables.put(GatewayAddress.PASSWORD_VARIABLE, password));
+    variables.remove(TOKEN_VARIABLE);
+    variables.remove(PASSWORD_VARIABLE);
+    variables.putAll(address.secretAs(TOKEN_VARIABLE, PASSWORD_VARIABLE));
     return variables;
   }
 }

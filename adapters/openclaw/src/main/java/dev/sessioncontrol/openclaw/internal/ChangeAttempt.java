@@ -66,7 +66,7 @@ final class ChangeAttempt extends AbstractAttempt<Installation> implements Wante
 
   @Override
   protected Proof.Source source() {
-    return store.source();
+    return home.source();
   }
 
   @Override

@@ -47,15 +47,11 @@ final class Config {
   private final JsonNode root;
   private final OpenClawVariables variables;
 
-  private Config(Path file, JsonNode root, OpenClawVariables variables) {
+  /** Reads a file. One that is not there sets nothing. */
+  Config(Path file, OpenClawVariables variables) {
     this.file = file;
-    this.root = root;
+    this.root = parse(file).orElseGet(Json::object);
     this.variables = variables;
-  }
-
-  /** A file that is not there sets nothing. */
-  static Config read(Path file, OpenClawVariables variables) {
-    return new Config(file, parse(file).orElseGet(Json::object), variables);
   }
 
   boolean isRemote() {

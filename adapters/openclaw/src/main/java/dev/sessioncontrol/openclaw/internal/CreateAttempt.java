@@ -27,7 +27,7 @@ final class CreateAttempt extends AbstractAttempt<Installation> {
 
   @Override
   protected Proof.Source source() {
-    return store.source();
+    return home.source();
   }
 
   @Override

@@ -81,7 +81,7 @@ final class DatabaseStore extends AgentStore {
 
   @Override
   void transcript(StoredSession session, TranscriptCollector page, Deadline deadline) {
-    new DatabaseTranscript(database, file(), session).read(page);
+    new DatabaseTranscript(database, file, session).read(page);
   }
 
   @Override

@@ -25,7 +25,7 @@ record DatabaseTranscript(Sqlite database, Path file, StoredSession session) {
   /** Stops at the latest reset, as OpenClaw's own history does. */
   void read(TranscriptCollector page) {
     checkNotCold();
-    Optional<Long> start = new Positions(session).start(page, "\\d{1,18}").map(Long::valueOf);
+    Optional<Long> start = session.start(page, "\\d{1,18}").map(Long::valueOf);
     if (start.isPresent()
         && !database.exists(
             "SELECT 1 FROM transcript_events WHERE session_id = ? AND seq = ?",
@@ -79,7 +79,7 @@ record DatabaseTranscript(Sqlite database, Path file, StoredSession session) {
 
   private boolean offer(SqlRow row, TranscriptCollector page) {
     long seq = row.number("seq");
-    String position = new Positions(session).of(seq);
+    String position = session.position(seq);
     try {
       if (row.flag("is_long")) {
         return offerLong(seq, position, page);

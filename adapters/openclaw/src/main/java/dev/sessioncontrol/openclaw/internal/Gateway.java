@@ -128,11 +128,9 @@ record Gateway(GatewaySockets sockets, GatewayAddress address, @Nullable Path st
   private void checkServesStateFolder(Hello hello) {
     String served = hello.stateFolder();
     if (stateFolder != null && (served == null || !isSameFolder(stateFolder, served))) {
-      throw SessionControlException.of(
+      throw address.failure(
           Reason.UNREACHABLE,
-          "The gateway at "
-              + address
-              + " serves "
+          "serves "
               + (served == null ? "a folder that it does not name" : Text.excerpt(served))
               + ", while conversations are read from "
               + stateFolder
@@ -152,7 +150,8 @@ record Gateway(GatewaySockets sockets, GatewayAddress address, @Nullable Path st
   private SessionControlException refusal(
       GatewayCall call, Hello hello, JsonNode answer, Reason otherwise) {
     JsonNode error = answer.path("error");
-    return Refusals.isOfUnknownParameter(error)
+    // A gateway rejects a whole request for one parameter that is newer than it is.
+    return error.path("message").asText().contains("unexpected property")
         ? hello.tooOld("lacks a parameter of " + call.method() + " that is needed here")
         : Refusals.describe(address, call.method(), error, otherwise);
   }

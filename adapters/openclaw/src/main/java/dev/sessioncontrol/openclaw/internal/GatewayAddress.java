@@ -1,6 +1,7 @@
 package dev.sessioncontrol.openclaw.internal;
 
 import dev.sessioncontrol.Credentials;
+import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.HarnessContext;
@@ -8,6 +9,7 @@ import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -28,36 +30,15 @@ record GatewayAddress(String url, @Nullable Credentials credentials) {
 
   /** Takes what the caller gave, and the rest from where OpenClaw's own clients take it. */
   static GatewayAddress resolve(StoreAddress given, Optional<OpenClawHome> home) {
-    HarnessContext context = given.context();
-    Function<String, Optional<String>> variables =
-        name ->
-            home.map(known -> known.variables().get(name)).orElseGet(() -> context.variable(name));
     String url =
         given
             .baseUrl()
             .map(GatewayAddress::urlOf)
-            .or(() -> variables.apply(URL_VARIABLE).map(named -> checked(URL_VARIABLE, named)))
+            .or(() -> home.flatMap(GatewayAddress::namedUrl))
             .orElseGet(() -> configuredUrl(home.orElseThrow()));
 
     Optional<Credentials> credentials =
-        given
-            .credentials()
-            // The config's secret is for the config's gateway, and goes to no other.
-            .or(
-                () ->
-                    home.filter(known -> configuredUrl(known).equals(url))
-                        .flatMap(known -> configuredSecret(known.config())))
-            .or(
-                () -> {
-                  // So is one in the state folder's file of variables.
-                  if (given.baseUrl().isEmpty()
-                      || home.filter(known -> isOwnGateway(known, url)).isPresent()) {
-                    return secretIn(variables);
-                  }
-                  return new GatewayAddress(url, null).endpoint().isUsersOwn(context)
-                      ? secretIn(name -> context.variable(name).map(String::strip))
-                      : Optional.empty();
-                });
+        given.credentials().or(() -> secretFor(url, home, given.context()));
     return new GatewayAddress(url, credentials.orElse(null));
   }
 
@@ -77,16 +58,16 @@ record GatewayAddress(String url, @Nullable Credentials credentials) {
     return new Endpoint(URI.create(url.replaceFirst("^ws", "http")), credentials);
   }
 
-  Optional<String> token() {
-    return Optional.ofNullable(credentials)
-        .filter(known -> known.username().isEmpty())
-        .map(Credentials::secret);
+  /** Returns the secret, if there is one, under the name for its kind. */
+  Map<String, String> secretAs(String token, String password) {
+    return credentials == null
+        ? Map.of()
+        : Map.of(credentials.username().isEmpty() ? token : password, credentials.secret());
   }
 
-  Optional<String> password() {
-    return Optional.ofNullable(credentials)
-        .filter(known -> known.username().isPresent())
-        .map(Credentials::secret);
+  /** Returns a failure whose words go on from "The gateway at" and this address. */
+  SessionControlException failure(Reason reason, String words) {
+    return SessionControlException.of(reason, "The gateway at " + url + " " + words);
   }
 
   @Override
@@ -94,12 +75,23 @@ record GatewayAddress(String url, @Nullable Credentials credentials) {
     return url;
   }
 
-  private static boolean isOwnGateway(OpenClawHome home, String url) {
-    return configuredUrl(home).equals(url)
-        || home.variables()
-            .get(URL_VARIABLE)
-            .map(named -> checked(URL_VARIABLE, named))
-            .equals(Optional.of(url));
+  private static Optional<Credentials> secretFor(
+      String url, Optional<OpenClawHome> home, HarnessContext context) {
+    // The config's secret is for the config's gateway, and goes to no other.
+    if (home.isPresent() && configuredUrl(home.get()).equals(url)) {
+      return configuredSecret(home.get().config()).or(() -> secretIn(home.get().variables()::get));
+    }
+    // One in the state folder's file of variables also goes to the gateway that a variable names.
+    if (home.isPresent() && namedUrl(home.get()).equals(Optional.of(url))) {
+      return secretIn(home.get().variables()::get);
+    }
+    return new GatewayAddress(url, null).endpoint().isUsersOwn(context)
+        ? secretIn(name -> context.variable(name).map(String::strip))
+        : Optional.empty();
+  }
+
+  private static Optional<String> namedUrl(OpenClawHome home) {
+    return home.variables().get(URL_VARIABLE).map(named -> checked(URL_VARIABLE, named));
   }
 
   private static String configuredUrl(OpenClawHome home) {

@@ -2,7 +2,6 @@ package dev.sessioncontrol.openclaw.internal;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.SessionMutation;
-import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.support.internal.Json;
 
@@ -27,10 +26,6 @@ record GatewayCall(String method, ObjectNode params) {
     mutation.title().ifPresent(title -> params.put("label", title));
     mutation.cwd().ifPresent(cwd -> params.put("cwd", cwd.toString()));
     return new GatewayCall("sessions.create", params);
-  }
-
-  static GatewayCall abort(SessionRef ref) {
-    return new GatewayCall("sessions.abort", SessionKeys.params("key", ref));
   }
 
   /** Returns the method that does a verb to a conversation which is there. */

@@ -31,8 +31,8 @@ record GatewayHistory(Gateway gateway, StoredSession session) {
 
   /** Aborts the running turn, and waits until none is running. */
   void stopTurn(Deadline deadline) {
-    Receipt receipt =
-        gateway.change(GatewayCall.abort(session.ref()), payload -> Receipt.ok(), deadline);
+    GatewayCall abort = new GatewayCall("sessions.abort", SessionKeys.params("key", session.ref()));
+    Receipt receipt = gateway.change(abort, payload -> Receipt.ok(), deadline);
     if (receipt.status() != Receipt.Status.OK) {
       throw SessionControlException.of(
           receipt.reason(), "The turn could not be stopped. " + receipt.message());

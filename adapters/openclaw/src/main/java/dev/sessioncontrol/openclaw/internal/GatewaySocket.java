@@ -131,8 +131,9 @@ final class GatewaySocket implements WarmPool.Helper {
         .put("version", "1")
         .put("platform", "java");
     params.putArray("scopes").add("operator.admin");
-    address.token().ifPresent(token -> params.putObject("auth").put("token", token));
-    address.password().ifPresent(password -> params.putObject("auth").put("password", password));
+    address
+        .secretAs("token", "password")
+        .forEach((kind, secret) -> params.putObject("auth").put(kind, secret));
     return new GatewayCall(CONNECT, params);
   }
 

@@ -4,9 +4,6 @@ import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.http.HttpClients;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import okhttp3.Dispatcher;
 import okhttp3.OkHttpClient;
 
@@ -16,17 +13,10 @@ final class GatewaySockets implements AutoCloseable {
   private final WarmPool<GatewayAddress, GatewaySocket> pool = new WarmPool<>();
 
   // Each open socket keeps one of these threads for reading.
-  private final ExecutorService readers =
-      new ThreadPoolExecutor(
-          0,
-          Integer.MAX_VALUE,
-          10,
-          TimeUnit.SECONDS,
-          new SynchronousQueue<>(),
-          new DaemonThreads("openclaw"));
+  private final ExecutorService readers = DaemonThreads.pool("openclaw");
 
   WarmPool<GatewayAddress, GatewaySocket>.Lease lease(GatewayAddress address) {
-    return pool.lease(address, () -> GatewaySocket.open(newClient(address), address));
+    return pool.lease(address, () -> open(address));
   }
 
   @Override
@@ -36,10 +26,8 @@ final class GatewaySockets implements AutoCloseable {
     clients.close();
   }
 
-  private OkHttpClient newClient(GatewayAddress address) {
-    return clients
-        .newClient(address.endpoint().isLoopback())
-        .dispatcher(new Dispatcher(readers))
-        .build();
+  private GatewaySocket open(GatewayAddress address) {
+    OkHttpClient.Builder client = clients.newClient(address.endpoint().isLoopback());
+    return GatewaySocket.open(client.dispatcher(new Dispatcher(readers)).build(), address);
   }
 }

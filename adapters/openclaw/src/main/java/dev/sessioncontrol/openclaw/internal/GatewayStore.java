@@ -2,7 +2,6 @@ package dev.sessioncontrol.openclaw.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
@@ -11,17 +10,13 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.util.List;
 import java.util.Optional;
 
 /** Reads conversations through a given gateway, whose files may be on another machine. */
 record GatewayStore(Gateway gateway) implements SessionStore {
   private static final int PAGE_SIZE = 200;
-
-  @Override
-  public Proof.Source source() {
-    return Proof.Source.HARNESS;
-  }
 
   /** Asks by key, since the gateway's list hides the runs of scheduled jobs. */
   @Override
@@ -59,7 +54,7 @@ record GatewayStore(Gateway gateway) implements SessionStore {
         .read(new GatewayCall("sessions.list", params), deadline)
         .path("sessions")
         .valueStream()
-        .flatMap(json -> SessionKeys.of(json).flatMap(ref -> StoredSession.of(ref, json)).stream())
+        .flatMap(json -> StoredSession.of(json).stream())
         .toList();
   }
 
@@ -70,25 +65,25 @@ record GatewayStore(Gateway gateway) implements SessionStore {
 
   /** Older gateways list only one side of the archive at a time. */
   @Override
-  public void list(SessionQuery query, PageCollector page, Deadline deadline) {
-    if (query.state() != SessionQuery.State.ARCHIVED) {
-      listSide(query, false, page, deadline);
+  public void list(PageRequest request) {
+    if (request.query().state() != SessionQuery.State.ARCHIVED) {
+      listSide(request, false);
     }
-    if (query.state() != SessionQuery.State.ACTIVE) {
-      listSide(query, true, page, deadline);
+    if (request.query().state() != SessionQuery.State.ACTIVE) {
+      listSide(request, true);
     }
   }
 
-  private void listSide(
-      SessionQuery query, boolean archived, PageCollector page, Deadline deadline) {
+  private void listSide(PageRequest request, boolean archived) {
     int offset = 0;
     while (true) {
-      GatewayCall call = listCall(query, archived, offset);
-      JsonNode answer = gateway.read(call, deadline);
+      GatewayCall call = listCall(request.query(), archived, offset);
+      JsonNode answer = gateway.read(call, request.deadline());
       if (!answer.path("sessions").isArray()) {
         throw gateway.senseless(call);
       }
-      if (offerAll(answer.path("sessions"), page) || !answer.path("hasMore").asBoolean()) {
+      if (offerAll(answer.path("sessions"), request.page())
+          || !answer.path("hasMore").asBoolean()) {
         return;
       }
       int next = answer.path("nextOffset").asInt();
@@ -102,11 +97,7 @@ record GatewayStore(Gateway gateway) implements SessionStore {
   /** Returns true once no later row can get on the page. Pinned rows come first, however old. */
   private boolean offerAll(JsonNode rows, PageCollector page) {
     for (JsonNode json : rows) {
-      SessionRow row =
-          SessionKeys.of(json)
-              .flatMap(ref -> StoredSession.of(ref, json))
-              .map(StoredSession::row)
-              .orElse(null);
+      SessionRow row = StoredSession.of(json).map(StoredSession::row).orElse(null);
       if (row == null) {
         page.problem(
             "The gateway at "

@@ -24,7 +24,7 @@ record GatewayTranscript(Gateway gateway, StoredSession session) {
 
   void read(TranscriptCollector page, Deadline deadline) {
     GatewayHistory history = new GatewayHistory(gateway, session);
-    Optional<String> start = new Positions(session).start(page, "\\d{1,9} .*");
+    Optional<String> start = session.start(page, "\\d{1,9} .*");
     int newest =
         start.map(place -> Integer.valueOf(place.split(" ", 2)[0])).orElse(Integer.MAX_VALUE);
     // Offsets count from the newest entry. A running turn can only make an answer start too late.
@@ -79,7 +79,7 @@ record GatewayTranscript(Gateway gateway, StoredSession session) {
     String text = said.stream().map(TranscriptMessage::text).collect(joining("\n"));
     return page.offer(
         TranscriptMessage.of(first.role(), text, first.time().orElse(null)),
-        new Positions(session).of(place(parts.get(0))));
+        session.position(place(parts.get(0))));
   }
 
   private JsonNode whole(JsonNode cut, Deadline deadline) {
@@ -96,13 +96,11 @@ record GatewayTranscript(Gateway gateway, StoredSession session) {
   }
 
   private SessionControlException unreadable(String because) {
-    return SessionControlException.of(
-        Reason.STORE_UNREADABLE,
-        "The gateway at "
-            + gateway
-            + " "
-            + because
-            + ". Read the transcript on its machine, with no baseUrl.");
+    return gateway
+        .address()
+        .failure(
+            Reason.STORE_UNREADABLE,
+            because + ". Read the transcript on its machine, with no baseUrl.");
   }
 
   private static List<TranscriptMessage> said(List<JsonNode> messages) {

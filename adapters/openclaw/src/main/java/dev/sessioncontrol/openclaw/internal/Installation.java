@@ -1,6 +1,7 @@
 package dev.sessioncontrol.openclaw.internal;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
@@ -10,6 +11,7 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.support.internal.harness.Home;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.net.URI;
 import java.nio.file.Path;
@@ -25,13 +27,6 @@ import java.util.Optional;
  */
 record Installation(StoreAddress given, Optional<OpenClawHome> home, GatewaySockets sockets)
     implements Home {
-  /** Returns nothing if there is neither a home nor a given gateway. */
-  static Optional<Installation> locate(StoreAddress given, GatewaySockets sockets) {
-    Optional<OpenClawHome> home = OpenClawHome.locate(given.context(), given.home());
-    return home.isEmpty() && given.baseUrl().isEmpty()
-        ? Optional.empty()
-        : Optional.of(new Installation(given, home, sockets));
-  }
 
   @Override
   public String location() {
@@ -78,7 +73,8 @@ record Installation(StoreAddress given, Optional<OpenClawHome> home, GatewaySock
     if (given.baseUrl().isEmpty()) {
       SessionQuery query =
           SessionQuery.builder().profile(given.profile().orElse(null)).limit(1).build();
-      store().list(query, new PageCollector(HarnessId.OPENCLAW, query, null), deadline);
+      PageCollector page = new PageCollector(HarnessId.OPENCLAW, query, null);
+      store().list(new PageRequest(query, null, page, deadline));
     }
   }
 
@@ -87,6 +83,10 @@ record Installation(StoreAddress given, Optional<OpenClawHome> home, GatewaySock
     return given.baseUrl().isPresent()
         ? new GatewayStore(gateway())
         : new LocalStore(home.orElseThrow());
+  }
+
+  Proof.Source source() {
+    return given.baseUrl().isPresent() ? Proof.Source.HARNESS : Proof.Source.STORE;
   }
 
   /** Returns the gateway, which must be the state folder's own unless it was given. */

@@ -25,20 +25,14 @@ final class JsonStore extends AgentStore {
     return Optional.ofNullable(entries().get(key));
   }
 
-  /** Only a delete asks, and that is refused for the releases that keep this file. */
-  @Override
-  boolean holdsTranscript(StoredSession session) {
-    return false;
-  }
-
   /** The file is written at the first message, and a reset starts another. */
   @Override
   void transcript(StoredSession session, TranscriptCollector page, Deadline deadline) {
-    Positions positions = new Positions(session);
-    Optional<String> start = positions.start(page, "\\d+");
+
+    Optional<String> start = session.start(page, "\\d+");
     Path transcript = transcriptFile(session);
     if (start.isPresent() || StoreFiles.exists(transcript)) {
-      Messages.EVENTS.read(transcript, start, positions::of, page, deadline);
+      Messages.EVENTS.read(transcript, start, session::position, page, deadline);
     }
   }
 
@@ -54,19 +48,18 @@ final class JsonStore extends AgentStore {
             .map(entry -> Json.text(entry.path("sessionFile")))
             .orElse(session.sessionId() + ".jsonl");
     try {
-      return file()
-          .resolveSibling(
-              path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1));
+      return file.resolveSibling(
+          path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1));
     } catch (InvalidPathException e) {
-      throw StoreErrors.unreadable(file(), "an entry names an impossible transcript", null);
+      throw StoreErrors.unreadable(file, "an entry names an impossible transcript", null);
     }
   }
 
   private JsonNode entries() {
     JsonNode entries =
-        StoreFiles.readText(file(), LONGEST_FILE).map(Json::parse).orElseGet(Json::object);
+        StoreFiles.readText(file, LONGEST_FILE).map(Json::parse).orElseGet(Json::object);
     if (!entries.isObject()) {
-      throw StoreErrors.unreadable(file(), "it is not a JSON object. Run `openclaw doctor`", null);
+      throw StoreErrors.unreadable(file, "it is not a JSON object. Run `openclaw doctor`", null);
     }
     return entries;
   }

@@ -1,12 +1,12 @@
 package dev.sessioncontrol.openclaw.internal;
 
-import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
@@ -17,11 +17,6 @@ import java.util.stream.Stream;
 
 /** Reads the state folder, in which each agent has a store of its own. */
 record LocalStore(OpenClawHome home) implements SessionStore {
-
-  @Override
-  public Proof.Source source() {
-    return Proof.Source.STORE;
-  }
 
   @Override
   public Optional<StoredSession> find(SessionRef ref, Deadline deadline) {
@@ -66,14 +61,16 @@ record LocalStore(OpenClawHome home) implements SessionStore {
   }
 
   @Override
-  public void list(SessionQuery query, PageCollector page, Deadline deadline) {
+  public void list(PageRequest request) {
+    SessionQuery query = request.query();
+    PageCollector page = request.page();
     List<String> agents =
         agents().filter(agent -> query.profile().map(agent::equals).orElse(true)).toList();
     StoreErrors.listEach(
         agents,
         page,
         agent -> {
-          try (AgentStore store = open(agent, deadline)) {
+          try (AgentStore store = open(agent, request.deadline())) {
             store.list(query.state(), page);
           }
         });

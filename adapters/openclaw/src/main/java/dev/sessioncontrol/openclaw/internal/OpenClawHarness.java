@@ -7,6 +7,8 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.Program;
+import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
@@ -45,7 +47,10 @@ public final class OpenClawHarness extends AbstractHarness<Installation> {
 
   @Override
   protected Optional<Installation> locate(StoreAddress address) {
-    return Installation.locate(address, sockets);
+    Optional<OpenClawHome> home = OpenClawHome.locate(context, address.home());
+    return home.isEmpty() && address.baseUrl().isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Installation(address, home, sockets));
   }
 
   @Override
@@ -62,7 +67,7 @@ public final class OpenClawHarness extends AbstractHarness<Installation> {
   protected void listIn(Installation home, PageRequest request) {
     // A profile that cannot be an agent is another harness's.
     if (request.query().profile().map(SessionKeys::isAgent).orElse(true)) {
-      home.store().list(request.query(), request.page(), request.deadline());
+      home.store().list(request);
     }
   }
 
@@ -82,10 +87,18 @@ public final class OpenClawHarness extends AbstractHarness<Installation> {
     home.store().transcript(findAgain(home, row.ref(), deadline), page, deadline);
   }
 
+  /** {@code openclaw resume} is not used: it takes the closest match among recent conversations. */
   @Override
   protected ResumeCommand.Builder resumeIn(Installation home, SessionRow row, Deadline deadline) {
     StoredSession session = findAgain(home, row.ref(), deadline);
-    return Tui.resume(program.locate(), home, session, deadline);
+    Program openClaw = program.locate();
+    String key = SessionKeys.forTerminal(session.ref());
+    Gateway gateway = home.gateway();
+    if (gateway.letsUsIn(deadline)) {
+      // The terminal opens whatever this gateway takes the key for.
+      new GatewayHistory(gateway, session).activity(deadline);
+    }
+    return openClaw.resume(session.row(), "tui", "--session=" + key);
   }
 
   @Override
@@ -100,7 +113,7 @@ public final class OpenClawHarness extends AbstractHarness<Installation> {
       probeProgram(info, deadline);
     } catch (SessionControlException e) {
       // No verb runs the program, so one that is missing or broken closes no door.
-      System.getLogger("dev.sessioncontrol").log(System.Logger.Level.DEBUG, e.getMessage());
+      Log.debug("OpenClaw's program could not be probed.", e);
     }
     Installation home =
         locate(StoreAddress.of(context, Optional.empty()))

@@ -41,11 +41,6 @@ final class OpenClawHome {
     return folder;
   }
 
-  Path configFile() {
-    return pathVariable(context, CONFIG_VARIABLE)
-        .orElseGet(() -> usualOrFormer(folder, "openclaw.json", "clawdbot.json"));
-  }
-
   /** Returns what leads another shell to this state folder, its config and its conversations. */
   Map<String, String> forAnyShell() {
     Map<String, String> variables = new HashMap<>(Map.of(FOLDER_VARIABLE, folder.toString()));
@@ -61,7 +56,10 @@ final class OpenClawHome {
 
   Config config() {
     if (config == null) {
-      config = Config.read(configFile(), variables());
+      Path file =
+          pathVariable(context, CONFIG_VARIABLE)
+              .orElseGet(() -> usualOrFormer(folder, "openclaw.json", "clawdbot.json"));
+      config = new Config(file, variables());
     }
     return config;
   }

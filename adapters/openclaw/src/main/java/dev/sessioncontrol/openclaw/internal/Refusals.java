@@ -20,31 +20,20 @@ final class Refusals {
   static SessionControlException describe(
       GatewayAddress address, String method, JsonNode error, Reason otherwise) {
     String words = error.path("message").asText("no reason given");
-    String said =
-        "The gateway at "
-            + address
-            + " refused "
-            + method
-            + ": "
-            + address.endpoint().excerpt(words).replaceFirst("\\.$", "")
-            + ".";
+    String excerpt = address.endpoint().excerpt(words).replaceFirst("\\.$", "");
+    String said = "refused " + method + ": " + excerpt + ".";
     if (NOT_LET_IN.matcher(error.at("/details/code").asText()).matches()) {
-      return SessionControlException.of(
+      return address.failure(
           Reason.UNAUTHORIZED, said + " Give the gateway's own token or password as credentials.");
     }
     if (error.at("/details/reason").asText().equals("session-changed")) {
-      return SessionControlException.of(
+      return address.failure(
           Reason.STALE, said + " Another conversation may have this key now: list again.");
     }
     if (method.equals("connect") && error.path("code").asText().equals("UNAVAILABLE")) {
-      return SessionControlException.of(Reason.UNREACHABLE, said + " Try again when it is ready.");
+      return address.failure(Reason.UNREACHABLE, said + " Try again when it is ready.");
     }
-    return SessionControlException.of(
+    return address.failure(
         otherwise, said + (words.contains("main session") ? " Reset it instead." : ""));
-  }
-
-  /** A gateway rejects a whole request for one parameter that is newer than it is. */
-  static boolean isOfUnknownParameter(JsonNode error) {
-    return error.path("message").asText().contains("unexpected property");
   }
 }

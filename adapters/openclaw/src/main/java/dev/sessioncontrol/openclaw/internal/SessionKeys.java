@@ -3,6 +3,8 @@ package dev.sessioncontrol.openclaw.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
@@ -80,6 +82,24 @@ final class SessionKeys {
 
   static boolean namesItsAgent(SessionRef ref) {
     return !UNSCOPED.contains(ref.id());
+  }
+
+  /**
+   * Spells a key for {@code openclaw tui}, to which {@code agent:NAME:global} is a {@code global}.
+   */
+  static String forTerminal(SessionRef ref) {
+    String global = "agent:" + agentOf(ref) + ":global";
+    if (ref.id().equals("global")) {
+      return global;
+    }
+    if (ref.id().equals(global) || !namesItsAgent(ref)) {
+      throw SessionControlException.of(
+          Reason.NO_DOOR,
+          "`openclaw tui` may take "
+              + ref.id()
+              + " for another conversation. Open it in OpenClaw's Control UI.");
+    }
+    return ref.id();
   }
 
   /** Returns the parameters that name a conversation to the gateway, with its key in a field. */

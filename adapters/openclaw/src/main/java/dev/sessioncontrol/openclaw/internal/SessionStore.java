@@ -1,18 +1,14 @@
 package dev.sessioncontrol.openclaw.internal;
 
-import dev.sessioncontrol.Proof;
-import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.util.List;
 import java.util.Optional;
 
 /** Where conversations are read from: the state folder, or a given gateway. */
 interface SessionStore {
-
-  Proof.Source source();
 
   Optional<StoredSession> find(SessionRef ref, Deadline deadline);
 
@@ -27,5 +23,5 @@ interface SessionStore {
 
   void transcript(StoredSession session, TranscriptCollector page, Deadline deadline);
 
-  void list(SessionQuery query, PageCollector page, Deadline deadline);
+  void list(PageRequest request);
 }

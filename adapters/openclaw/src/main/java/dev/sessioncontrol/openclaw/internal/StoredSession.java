@@ -6,11 +6,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Observation;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,11 @@ record StoredSession(
     String label,
     @Nullable String revision,
     boolean hasWorktree) {
+
+  /** Reads a row of the gateway, which has its key in it. */
+  static Optional<StoredSession> of(JsonNode row) {
+    return SessionKeys.of(row).flatMap(ref -> of(ref, row));
+  }
 
   /** Reads an entry of either store or a row of the gateway, unless it is too damaged. */
   static Optional<StoredSession> of(SessionRef ref, JsonNode entry) {
@@ -56,6 +63,20 @@ record StoredSession(
 
   SessionRef ref() {
     return row.ref();
+  }
+
+  /** Ties a place in the transcript to the session id, since a key can come to name another one. */
+  String position(Object place) {
+    return sessionId + " " + place;
+  }
+
+  /** Returns the place at which a page starts, unless it starts at the newest message. */
+  Optional<String> start(TranscriptCollector page, String grammar) {
+    String prefix = position("");
+    if (!page.position().map(at -> at.matches(Pattern.quote(prefix) + grammar)).orElse(true)) {
+      throw TranscriptCollector.stalePosition();
+    }
+    return page.position().map(at -> at.substring(prefix.length()));
   }
 
   Observation.Builder observation() {
