@@ -79,11 +79,6 @@ public final class SessionJson {
 
   /** Writes the error of one mutation, beside the harness and the session that it named. */
   public static String write(SessionMutation mutation, SessionControlException error) {
-    return JsonValues.write(
-        JsonMap.of("harness", mutation.harness())
-            .with("session", mutation.session())
-            .with("profile", mutation.profile())
-            .with("surface", mutation.surface())
-            .with("error", ValueWriter.error(error)));
+    return JsonValues.write(ValueWriter.target(mutation).with("error", ValueWriter.error(error)));
   }
 }

@@ -7,6 +7,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
+import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
@@ -20,7 +21,6 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -54,8 +54,7 @@ public final class Catalog implements AutoCloseable {
 
   private final Map<String, SessionControl> hosts = new LinkedHashMap<>();
   private final Duration timeout;
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(new DaemonThreads("catalog"));
+  private final ExecutorService threads = DaemonThreads.pool("catalog");
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private Catalog(Builder builder) {
@@ -177,8 +176,7 @@ public final class Catalog implements AutoCloseable {
           onLate.accept(page);
         }
       } catch (RuntimeException e) {
-        System.getLogger("dev.sessioncontrol")
-            .log(System.Logger.Level.WARNING, "The callback for late pages failed", e);
+        Log.warn("The callback for late pages failed", e);
       }
     }
   }

@@ -13,8 +13,6 @@ import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -152,7 +150,8 @@ public final class HostsFile {
     return switch (ways.get(0)) {
       case "command" -> RemoteSessionControl.overCommand(command(entry, "command"), environment);
       case "socket" -> RemoteSessionControl.overSocket(path(entry.text("socket")));
-      default -> RemoteSessionControl.overHttp(url(entry.text("url")), token(entry));
+      default ->
+          RemoteSessionControl.overHttp(entry.optionalUrl("url").orElseThrow(), token(entry));
     };
   }
 
@@ -204,14 +203,6 @@ public final class HostsFile {
           : file.resolveSibling(text);
     } catch (InvalidPathException e) {
       throw new MalformedJson(Text.quoted(text) + " is not a path");
-    }
-  }
-
-  private static URI url(String text) {
-    try {
-      return new URI(text.strip());
-    } catch (URISyntaxException e) {
-      throw new MalformedJson("url is not a URL");
     }
   }
 

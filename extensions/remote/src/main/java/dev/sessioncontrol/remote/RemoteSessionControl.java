@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.remote.internal.Client;
 import dev.sessioncontrol.remote.internal.CommandLink;
@@ -19,7 +18,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -59,13 +57,13 @@ public final class RemoteSessionControl {
   }
 
   static Builder overHttp(URI url, Supplier<Credentials> token) {
-    HttpLink.check(url);
-    return new Builder(url.toString(), threads -> new HttpLink(url, token, threads));
+    Link link = new HttpLink(url, token);
+    return new Builder(url.toString(), threads -> link);
   }
 
   /** Reaches a server on a Unix socket. */
   public static Builder overSocket(Path socket) {
-    return new Builder(socket.toString(), threads -> new SocketLink(socket, threads));
+    return new Builder(socket.toString(), threads -> new SocketLink(socket));
   }
 
   /**
@@ -114,8 +112,7 @@ public final class RemoteSessionControl {
     }
 
     public SessionControl build() {
-      ExecutorService threads = Executors.newCachedThreadPool(new DaemonThreads("remote"));
-      return new RemoteControl(new Client(name, links.apply(threads), timeout), threads);
+      return new RemoteControl(new Client(name, links, timeout));
     }
   }
 }

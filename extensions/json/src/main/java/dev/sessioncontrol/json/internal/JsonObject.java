@@ -1,6 +1,8 @@
 package dev.sessioncontrol.json.internal;
 
 import dev.sessioncontrol.internal.Text;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
@@ -84,6 +86,15 @@ public final class JsonObject {
       return optionalText(key).map(Instant::parse);
     } catch (DateTimeParseException e) {
       throw new MalformedJson(key + " must be a time such as 2026-01-31T12:00:00Z");
+    }
+  }
+
+  public Optional<URI> optionalUrl(String key) {
+    Optional<String> text = optionalText(key);
+    try {
+      return text.isEmpty() ? Optional.empty() : Optional.of(new URI(text.get().strip()));
+    } catch (URISyntaxException e) {
+      throw new MalformedJson(key + " is not a URL");
     }
   }
 

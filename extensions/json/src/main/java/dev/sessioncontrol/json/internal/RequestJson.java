@@ -7,8 +7,6 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.WhenBusy;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -63,10 +61,7 @@ public final class RequestJson {
       SessionMutation mutation, Function<SessionConnection, String> connectionNames) {
     Map<String, Object> homes = new TreeMap<>();
     mutation.homes().forEach((harness, home) -> homes.put(harness.value(), text(home)));
-    return JsonMap.of("harness", mutation.harness())
-        .with("session", mutation.session())
-        .with("profile", mutation.profile())
-        .with("surface", mutation.surface())
+    return ValueWriter.target(mutation)
         .with("cwd", mutation.cwd().map(RequestJson::text))
         .with("title", mutation.title())
         .with("connection", mutation.connection().map(connectionNames))
@@ -96,7 +91,7 @@ public final class RequestJson {
     path(json, "cwd").ifPresent(mutation::cwd);
     json.optionalText("title").ifPresent(mutation::title);
     json.optionalText("connection").map(connections).ifPresent(mutation::connection);
-    json.optionalText("base_url").map(RequestJson::url).ifPresent(mutation::baseUrl);
+    json.optionalUrl("base_url").ifPresent(mutation::baseUrl);
     credentials(json).ifPresent(mutation::credentials);
     json.optionalObject("homes").ifPresent(homes -> readHomes(homes, mutation));
     json.optionalChoice("when_busy", WhenBusy.class).ifPresent(mutation::whenBusy);
@@ -155,14 +150,6 @@ public final class RequestJson {
       return path;
     } catch (InvalidPathException e) {
       throw new MalformedJson(key + " is not a path on the serving host");
-    }
-  }
-
-  private static URI url(String text) {
-    try {
-      return new URI(text.strip());
-    } catch (URISyntaxException e) {
-      throw new MalformedJson("base_url is not a URL");
     }
   }
 }

@@ -8,6 +8,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionPlan;
@@ -135,6 +136,14 @@ public final class ValueWriter {
         .withAny("notices", error.notices(), ValueWriter::notice)
         .withAny("blockers", error.blockers(), SessionRef::id)
         .withAny("blocker_refs", error.blockers(), ValueWriter::ref);
+  }
+
+  /** Returns the members that say what a mutation is aimed at. */
+  public static JsonMap target(SessionMutation mutation) {
+    return JsonMap.of("harness", mutation.harness())
+        .with("session", mutation.session())
+        .with("profile", mutation.profile())
+        .with("surface", mutation.surface());
   }
 
   /** Returns {@code harness}, {@code profile} and the id under the given key. */

@@ -1,23 +1,29 @@
 package dev.sessioncontrol.remote.internal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.host.internal.files.Frames;
+import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;
 import dev.sessioncontrol.json.internal.RequestJson;
+import java.io.IOException;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
@@ -39,20 +45,17 @@ public final class Client {
   private static final int ENVELOPE = 128;
   private static final Duration FAREWELL = Duration.ofSeconds(2);
 
+  final ExecutorService threads = DaemonThreads.pool("remote");
+  final Duration timeout;
   private final String host;
   private final Link link;
-  private final Duration timeout;
   private final Set<Exchange> waiting = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
-  public Client(String host, Link link, Duration timeout) {
+  public Client(String host, Function<ExecutorService, Link> links, Duration timeout) {
     this.host = host;
-    this.link = link;
+    this.link = links.apply(threads);
     this.timeout = timeout;
-  }
-
-  Duration timeout() {
-    return timeout;
   }
 
   <T> T read(String method, JsonMap params, Function<JsonObject, T> reader) {
@@ -70,7 +73,7 @@ public final class Client {
       exchange.fail(interrupted());
       Thread.currentThread().interrupt();
     }
-    return result(exchange, reader, false);
+    return result(exchange, reader);
   }
 
   /**
@@ -95,7 +98,7 @@ public final class Client {
       }
       Thread.currentThread().interrupt();
     }
-    return result(exchange, reader, true);
+    return result(exchange, reader);
   }
 
   /** Tells the server something that it would in time find out, so a failure does not matter. */
@@ -113,6 +116,7 @@ public final class Client {
     closed = true;
     waiting.forEach(exchange -> exchange.fail(LinkFailure.closed()));
     link.close();
+    DaemonThreads.stop(threads);
   }
 
   private Exchange start(String method, JsonMap params, int answerLimit, boolean isChange) {
@@ -128,12 +132,30 @@ public final class Client {
       } else if (Thread.currentThread().isInterrupted()) {
         exchange.fail(interrupted());
       } else {
-        link.start(exchange);
+        threads.execute(() -> carry(exchange));
       }
     } catch (RejectedExecutionException e) {
       exchange.fail(LinkFailure.closed());
     }
     return exchange;
+  }
+
+  private void carry(Exchange exchange) {
+    try {
+      link.carry(exchange);
+    } catch (LinkFailure e) {
+      exchange.fail(e);
+    } catch (Frames.TooLarge e) {
+      exchange.fail(LinkFailure.tooLarge());
+    } catch (IOException e) {
+      String cause =
+          e instanceof UnknownHostException
+              ? "its name is not known"
+              : requireNonNullElse(e.getMessage(), e.getClass().getSimpleName());
+      exchange.fail(exchange.wasSent() ? LinkFailure.lost(cause) : LinkFailure.unreachable(cause));
+    } catch (RuntimeException e) {
+      exchange.fail(LinkFailure.rubbish(String.valueOf(e.getMessage())));
+    }
   }
 
   /** Ends the exchange if it takes too long. Returns false if the thread was interrupted first. */
@@ -157,13 +179,13 @@ public final class Client {
     return true;
   }
 
-  private <T> T result(Exchange exchange, Function<JsonObject, T> reader, boolean changes) {
+  private <T> T result(Exchange exchange, Function<JsonObject, T> reader) {
     JsonObject answer;
     try {
       answer = exchange.answer.join();
     } catch (CompletionException e) {
       if (e.getCause() instanceof LinkFailure failure) {
-        throw error(failure, changes && exchange.wasSent());
+        throw error(failure, exchange.isChange && exchange.wasSent());
       }
       // It was made on the link's thread; the caller's own stack is of more use.
       throw (SessionControlException) requireNonNull(e.getCause()).fillInStackTrace();
@@ -171,14 +193,14 @@ public final class Client {
     try {
       return reader.apply(answer);
     } catch (MalformedJson | SessionControlException e) {
-      throw error(LinkFailure.rubbish(String.valueOf(e.getMessage())), changes);
+      throw error(LinkFailure.rubbish(String.valueOf(e.getMessage())), exchange.isChange);
     }
   }
 
   private SessionControlException error(LinkFailure failure, boolean mayHaveChanged) {
     String sentence = "The host " + host + " " + failure.getMessage();
     return SessionControlException.builder(
-            failure.reason(),
+            failure.reason,
             sentence
                 + (sentence.endsWith(".") ? "" : ".")
                 + (mayHaveChanged

@@ -26,15 +26,8 @@ public final class CommandLink implements Link {
   }
 
   @Override
-  public void start(Exchange exchange) {
-    threads.execute(
-        () -> {
-          try {
-            current().carry(exchange);
-          } catch (LinkFailure e) {
-            exchange.fail(e);
-          }
-        });
+  public void carry(Exchange exchange) throws LinkFailure {
+    current().carry(exchange);
   }
 
   @Override

@@ -5,7 +5,6 @@ import dev.sessioncontrol.host.internal.files.Frames;
 import dev.sessioncontrol.host.internal.process.ChildProcess;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
-import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;
 import java.io.IOException;
 import java.time.Duration;
@@ -126,7 +125,7 @@ final class CommandRun {
     boolean timedOut =
         exchange
             .answer
-            .handle((result, e) -> e instanceof LinkFailure why && why.reason() == Reason.TIMED_OUT)
+            .handle((result, e) -> e instanceof LinkFailure why && why.reason == Reason.TIMED_OUT)
             .join();
     if (timedOut && unanswered.values().stream().allMatch(other -> other.answer.isDone())) {
       end(LinkFailure.lost("it stopped answering"));
@@ -138,7 +137,7 @@ final class CommandRun {
     try {
       greet(frames);
       while (true) {
-        JsonObject reply = parse(next(frames, this::answerLimit));
+        JsonObject reply = Exchange.reply(next(frames, this::answerLimit));
         Optional<Long> id = reply.optionalLong("id");
         Exchange exchange = id.map(unanswered::get).filter(Exchange::wasSent).orElse(null);
         if (exchange != null) {
@@ -174,7 +173,7 @@ final class CommandRun {
   private static boolean isGreeting(byte[] line) throws LinkFailure {
     JsonObject reply;
     try {
-      reply = parse(line);
+      reply = Exchange.reply(line);
     } catch (MalformedJson noise) {
       return false;
     }
@@ -215,9 +214,5 @@ final class CommandRun {
 
   private int answerLimit() {
     return unanswered.values().stream().mapToInt(each -> each.answerLimit).max().orElse(MOST_NOISE);
-  }
-
-  private static JsonObject parse(byte[] line) {
-    return JsonObject.of(JsonValues.parse(line), "a reply");
   }
 }

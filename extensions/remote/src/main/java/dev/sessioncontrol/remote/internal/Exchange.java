@@ -70,6 +70,10 @@ public final class Exchange {
         JsonMap.of("jsonrpc", "2.0").with("id", id).with("method", method).with("params", params));
   }
 
+  static JsonObject reply(byte[] json) {
+    return JsonObject.of(JsonValues.parse(json), "a reply");
+  }
+
   /** Takes a JSON-RPC reply. */
   void settle(JsonObject reply) {
     Optional<JsonObject> error = reply.optionalObject("error");

@@ -12,7 +12,6 @@ import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
 import java.net.URI;
-import java.util.concurrent.ExecutorService;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
@@ -29,22 +28,16 @@ import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 import org.apache.hc.core5.http.protocol.HttpCoreContext;
 
-/** A method's own route over HTTP. It follows no redirect and uses no proxy, so the token stays. */
-public final class HttpLink extends ConnectionPerCall {
+/**
+ * A method's own route over HTTP. It follows no redirect and uses no proxy, so the token stays.
+ * Each request has its own connection, so none is ever found stale.
+ */
+public record HttpLink(URI url, Supplier<Credentials> token) implements Link {
   private static final Http1Config HEAD_LIMITS =
       Http1Config.custom().setMaxLineLength(16 * 1024).setMaxHeaderCount(100).build();
 
-  private final URI url;
-  private final Supplier<Credentials> token;
-
-  public HttpLink(URI url, Supplier<Credentials> token, ExecutorService threads) {
-    super(threads);
-    this.url = URI.create(url.toASCIIString());
-    this.token = token;
-  }
-
-  /** The message never repeats the URL, because a refused one may hold a secret. */
-  public static void check(URI url) {
+  /** Checks the URL. The message never repeats it, because a refused one may hold a secret. */
+  public HttpLink {
     if (!String.valueOf(url.getScheme()).matches("(?i)https?")
         || url.getHost() == null
         || url.getPort() > 0xFFFF
@@ -54,10 +47,11 @@ public final class HttpLink extends ConnectionPerCall {
       throw Checks.badArgument(
           "url must be like http://127.0.0.1:7880, with no user, password, query or fragment.");
     }
+    url = URI.create(url.toASCIIString());
   }
 
   @Override
-  void carry(Exchange exchange) throws IOException, LinkFailure {
+  public void carry(Exchange exchange) throws IOException, LinkFailure {
     ClassicHttpRequest request = request(exchange);
     DefaultBHttpClientConnection connection = new DefaultBHttpClientConnection(HEAD_LIMITS);
     connection.bind(connect(exchange));
@@ -81,7 +75,7 @@ public final class HttpLink extends ConnectionPerCall {
 
   private static void settle(Exchange exchange, int status, byte[] body) throws LinkFailure {
     try {
-      JsonObject json = JsonObject.of(JsonValues.parse(body), "a reply");
+      JsonObject json = Exchange.reply(body);
       if (status == 200) {
         exchange.answer.complete(json);
       } else {

@@ -4,10 +4,10 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.internal.Text;
 
 /** No answer came. Whether anything was changed depends on whether the request had been sent. */
-final class LinkFailure extends Exception {
+public final class LinkFailure extends Exception {
   private static final long serialVersionUID = 1L;
 
-  private final Reason reason;
+  final Reason reason;
 
   /** The text continues a sentence that starts with the host's name. */
   LinkFailure(Reason reason, String text) {
@@ -34,9 +34,5 @@ final class LinkFailure extends Exception {
 
   static LinkFailure closed() {
     return new LinkFailure(Reason.CANCELLED, "was left, since the SessionControl was closed");
-  }
-
-  Reason reason() {
-    return reason;
   }
 }

@@ -8,6 +8,7 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.MalformedJson;
@@ -25,14 +26,8 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 
 /** Plans and mutations, alone or as a batch that the server judges as a whole. */
-final class Mutations {
+record Mutations(Client client) {
   private static final Duration TO_PLAN_AN_ITEM = Duration.ofSeconds(1);
-
-  private final Client client;
-
-  Mutations(Client client) {
-    this.client = client;
-  }
 
   SessionMutationOutcome mutate(SessionVerb verb, SessionMutation mutation) {
     return client.change(
@@ -110,7 +105,7 @@ final class Mutations {
   }
 
   Duration patience(SessionMutation mutation) {
-    return mutation.timeout().map(Client.READING_BACK::plus).orElse(client.timeout());
+    return mutation.timeout().map(Client.READING_BACK::plus).orElse(client.timeout);
   }
 
   private static SessionMutationOutcome outcome(
@@ -127,8 +122,7 @@ final class Mutations {
     try {
       listener.onResult(result, done, total);
     } catch (RuntimeException e) {
-      System.getLogger("dev.sessioncontrol")
-          .log(System.Logger.Level.WARNING, "A batch listener failed", e);
+      Log.warn("A batch listener failed", e);
     }
   }
 
@@ -162,7 +156,7 @@ final class Mutations {
       return mutations.stream()
           .map(Mutations.this::patience)
           .max(Comparator.naturalOrder())
-          .orElse(client.timeout())
+          .orElse(client.timeout)
           .plus(TO_PLAN_AN_ITEM.multipliedBy(sent.size()));
     }
 

@@ -24,7 +24,6 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.SessionWatch;
 import dev.sessioncontrol.TranscriptPage;
-import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.host.internal.threads.PollingWatch;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
@@ -40,7 +39,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -57,60 +55,57 @@ public final class RemoteControl implements SessionControl {
   private record Cell(List<SessionDoor> doors, Optional<SessionControlException> refusal) {}
 
   private final Client client;
-  private final ExecutorService threads;
-  private final Mutations mutations;
+
   private final Map<HarnessId, Map<SessionVerb, Cell>> doorTable = new ConcurrentHashMap<>();
   private final Set<SessionWatch> watches = ConcurrentHashMap.newKeySet();
   private final Set<RemoteConnection> connections = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  public RemoteControl(Client client, ExecutorService threads) {
+  public RemoteControl(Client client) {
     this.client = client;
-    this.threads = threads;
-    this.mutations = new Mutations(client);
   }
 
   @Override
   public SessionPage list(SessionQuery query) {
-    checkOpen();
     long room = Math.min(Client.LARGEST_ANSWER, BYTES_BESIDE_ROWS + BYTES_A_ROW * query.limit());
-    return client.read(
-        "sessions.discover",
-        RequestJson.params(query),
-        client.timeout(),
-        (int) room,
-        ValueReader::page);
+    return open()
+        .read(
+            "sessions.discover",
+            RequestJson.params(query),
+            client.timeout,
+            (int) room,
+            ValueReader::page);
   }
 
   @Override
   public Optional<SessionRow> find(SessionRef ref) {
-    checkOpen();
-    return client.read(
-        "sessions.find",
-        ValueWriter.ref(ref, "session"),
-        answer ->
-            answer.flag("found")
-                ? Optional.of(ValueReader.row(answer.object("row")))
-                : Optional.empty());
+    return open()
+        .read(
+            "sessions.find",
+            ValueWriter.ref(ref, "session"),
+            answer ->
+                answer.flag("found")
+                    ? Optional.of(ValueReader.row(answer.object("row")))
+                    : Optional.empty());
   }
 
   @Override
   public TranscriptPage transcript(SessionRef ref, @Nullable String cursor, int limit) {
-    checkOpen();
     JsonMap params = ValueWriter.ref(ref, "session").with("cursor", cursor).with("limit", limit);
-    return client.read(
-        "sessions.transcript",
-        params,
-        client.timeout(),
-        Client.LARGEST_ANSWER,
-        ValueReader::transcript);
+    return open()
+        .read(
+            "sessions.transcript",
+            params,
+            client.timeout,
+            Client.LARGEST_ANSWER,
+            ValueReader::transcript);
   }
 
   @Override
   public ResumeCommand resumeCommand(SessionRef ref) {
-    checkOpen();
-    return client.read(
-        "sessions.resume_command", ValueWriter.ref(ref, "session"), ValueReader::resumeCommand);
+    return open()
+        .read(
+            "sessions.resume_command", ValueWriter.ref(ref, "session"), ValueReader::resumeCommand);
   }
 
   /** Each harness is polled apart, so that a slow one holds up no other. */
@@ -126,7 +121,8 @@ public final class RemoteControl implements SessionControl {
     asked.forEach(
         id -> listings.put(id, deadline -> poll(query.toBuilder().harnesses(id).build())));
     PollingWatch watch =
-        new PollingWatch(listings, query, listener, threads, client.timeout(), watches::remove);
+        new PollingWatch(
+            listings, query, listener, client.threads, client.timeout, watches::remove);
     watches.add(watch);
     watch.start();
     return watch;
@@ -134,39 +130,36 @@ public final class RemoteControl implements SessionControl {
 
   @Override
   public LiveConnection connect(SessionRef ref) {
-    checkOpen();
     RemoteConnection connection =
-        client.read(
-            "runtimes.resume",
-            ValueWriter.ref(ref, "runtime_id"),
-            opened -> new RemoteConnection(client, opened, connections::remove));
+        open()
+            .read(
+                "runtimes.resume",
+                ValueWriter.ref(ref, "runtime_id"),
+                opened -> new RemoteConnection(client, opened, connections::remove));
     connections.add(connection);
     return connection;
   }
 
   @Override
   public SessionMutationOutcome mutate(SessionVerb verb, SessionMutation mutation) {
-    checkOpen();
-    return mutations.mutate(verb, mutation);
+    return new Mutations(open()).mutate(verb, mutation);
   }
 
   @Override
   public SessionPlan plan(SessionVerb verb, SessionMutation mutation) {
-    checkOpen();
-    return mutations.plan(verb, mutation);
+    return new Mutations(open()).plan(verb, mutation);
   }
 
   @Override
   public List<BatchResult<SessionPlan>> planAll(SessionVerb verb, List<SessionMutation> batch) {
-    checkOpen();
-    return mutations.planAll(verb, List.copyOf(batch));
+    return new Mutations(open()).planAll(verb, List.copyOf(batch));
   }
 
   @Override
   public List<BatchResult<SessionMutationOutcome>> mutateAll(
       SessionVerb verb, List<SessionMutation> batch, BatchListener listener) {
-    checkOpen();
-    return mutations.mutateAll(verb, List.copyOf(batch), requireNonNull(listener, "listener"));
+    return new Mutations(open())
+        .mutateAll(verb, List.copyOf(batch), requireNonNull(listener, "listener"));
   }
 
   @Override
@@ -189,9 +182,11 @@ public final class RemoteControl implements SessionControl {
 
   @Override
   public List<HarnessInfo> harnesses() {
-    checkOpen();
-    return client.read(
-        "harnesses", new JsonMap(), answer -> answer.objects("harnesses", ValueReader::harness));
+    return open()
+        .read(
+            "harnesses",
+            new JsonMap(),
+            answer -> answer.objects("harnesses", ValueReader::harness));
   }
 
   @Override
@@ -200,7 +195,6 @@ public final class RemoteControl implements SessionControl {
       watches.forEach(SessionWatch::close);
       connections.forEach(RemoteConnection::close);
       client.close();
-      DaemonThreads.stop(threads);
     }
   }
 
@@ -218,8 +212,7 @@ public final class RemoteControl implements SessionControl {
   private Cell cell(HarnessId harness, SessionVerb verb) {
     Map<SessionVerb, Cell> cells = doorTable.get(harness);
     if (cells == null) {
-      checkOpen();
-      cells = client.read("doors", JsonMap.of("harness", harness), RemoteControl::cells);
+      cells = open().read("doors", JsonMap.of("harness", harness), RemoteControl::cells);
       doorTable.put(harness, cells);
     }
     return cells.getOrDefault(verb, new Cell(List.of(), Optional.empty()));
@@ -238,9 +231,11 @@ public final class RemoteControl implements SessionControl {
     return cells;
   }
 
-  private void checkOpen() {
+  /** Returns the client for a new call, which a closed control refuses. */
+  private Client open() {
     if (closed.get()) {
       throw new IllegalStateException("This SessionControl is closed.");
     }
+    return client;
   }
 }

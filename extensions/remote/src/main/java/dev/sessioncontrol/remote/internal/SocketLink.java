@@ -2,28 +2,19 @@ package dev.sessioncontrol.remote.internal;
 
 import dev.sessioncontrol.host.internal.files.Frames;
 import dev.sessioncontrol.json.internal.JsonObject;
-import dev.sessioncontrol.json.internal.JsonValues;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
-import java.util.concurrent.ExecutorService;
 
-/** JSON-RPC on a Unix socket. */
-public final class SocketLink extends ConnectionPerCall {
+/** JSON-RPC on a Unix socket. Each request has its own connection, so none is ever found stale. */
+public record SocketLink(Path socket) implements Link {
   private static final long ID = 1;
 
-  private final Path socket;
-
-  public SocketLink(Path socket, ExecutorService threads) {
-    super(threads);
-    this.socket = socket;
-  }
-
   @Override
-  void carry(Exchange exchange) throws IOException, LinkFailure {
+  public void carry(Exchange exchange) throws IOException, LinkFailure {
     SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX);
     exchange.closing(channel);
     channel.connect(UnixDomainSocketAddress.of(socket));
@@ -36,7 +27,7 @@ public final class SocketLink extends ConnectionPerCall {
             .next(() -> exchange.answerLimit)
             .filter(line -> line[line.length - 1] == '\n')
             .orElseThrow(() -> LinkFailure.lost("it closed the connection before it had answered"));
-    JsonObject reply = JsonObject.of(JsonValues.parse(frame), "a reply");
+    JsonObject reply = Exchange.reply(frame);
     // A refusal that comes before the request is read has no id.
     boolean ours =
         reply.optionalLong("id").map(id -> id == ID).orElse(reply.value("error").isPresent());

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 class MutationsTest {
   @Test
   void theWaitOutlastsADoorThatFinishesItsWriteAndTheReadingBack() {
-    Mutations mutations = new Mutations(new Client("host", null, Duration.ofSeconds(1)));
+    Mutations mutations = new Mutations(new Client("host", threads -> null, Duration.ofSeconds(1)));
     SessionMutation mutation =
         SessionMutation.builder(HarnessId.CODEX).timeout(Duration.ofSeconds(8)).build();
 
