@@ -10,7 +10,6 @@ import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 
 /** One look at the conversations of one agent, in one of the formats that OpenClaw has had. */
@@ -25,16 +24,6 @@ abstract class AgentStore implements AutoCloseable {
 
   /** Returns the entry under exactly this key. A damaged one is a missing node. */
   abstract Optional<JsonNode> entry(String key);
-
-  /** Only a delete asks, and that is refused for the releases that have no database. */
-  boolean holdsTranscript(StoredSession session) {
-    return false;
-  }
-
-  /** Does as {@link SessionStore#linkedTo}. Only a delete asks, and that needs a database. */
-  List<StoredSession> linkedTo(String key) {
-    return List.of();
-  }
 
   abstract void transcript(StoredSession session, TranscriptCollector page, Deadline deadline);
 

@@ -42,32 +42,26 @@ final class DatabaseStore extends AgentStore {
 
   private final Sqlite database;
 
-  private DatabaseStore(String agent, Path file, Sqlite database) {
+  DatabaseStore(String agent, Path file, Deadline deadline) {
     super(agent, file);
-    this.database = database;
+    this.database = Sqlite.open(file, deadline, DatabaseStore::holdsConversations);
   }
 
-  /** Returns nothing if there is no database, or one from before it held the conversations. */
-  static Optional<AgentStore> open(String agent, Path file, Deadline deadline) {
-    Sqlite database = Sqlite.open(file, deadline, opened -> holdsConversations(opened, file));
-    return database.isAbsent()
-        ? Optional.empty()
-        : Optional.of(new DatabaseStore(agent, file, database));
+  /** Returns whether there is no database, or only one from before it held the conversations. */
+  boolean isAbsent() {
+    return database.isAbsent();
   }
 
   @Override
   Optional<JsonNode> entry(String key) {
-    return database.query(SELECT_LIVING + "session_key = ?", key).stream()
-        .findFirst()
-        .map(DatabaseStore::toEntry);
+    return database.first(SELECT_LIVING + "session_key = ?", key).map(DatabaseStore::toEntry);
   }
 
-  @Override
   boolean holdsTranscript(StoredSession session) {
     return database.exists(SELECT_OWN_TRANSCRIPT, session.sessionId(), session.ref().id());
   }
 
-  @Override
+  /** Does as {@link SessionStore#linkedTo}. */
   List<StoredSession> linkedTo(String key) {
     if (!database.columns("session_nodes").contains("spawned_by")) {
       return List.of();
@@ -81,7 +75,7 @@ final class DatabaseStore extends AgentStore {
 
   @Override
   void transcript(StoredSession session, TranscriptCollector page, Deadline deadline) {
-    new DatabaseTranscript(database, file, session).read(page);
+    new DatabaseTranscript(database, session).read(page);
   }
 
   @Override
@@ -106,7 +100,7 @@ final class DatabaseStore extends AgentStore {
     database.close();
   }
 
-  private static boolean holdsConversations(Sqlite database, Path file) {
+  private static boolean holdsConversations(Sqlite database) {
     GENERATIONS.checkNoSuccessor(database, "session_nodes");
     if (database.hasTable("session_nodes")) {
       return true;
@@ -114,7 +108,7 @@ final class DatabaseStore extends AgentStore {
     String isNewer = "SELECT 1 FROM pragma_user_version WHERE user_version >= ?";
     if (database.exists(isNewer, FIRST_SCHEMA_WITH_CONVERSATIONS)) {
       throw StoreErrors.unreadable(
-          file,
+          database.file(),
           "its schema has no table session_nodes. Give the gateway's address as baseUrl",
           null);
     }

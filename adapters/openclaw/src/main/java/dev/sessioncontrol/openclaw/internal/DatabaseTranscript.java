@@ -13,12 +13,11 @@ import dev.sessioncontrol.support.internal.store.Zstd;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
 /** Pages backwards through the events of one conversation in an agent's database. */
-record DatabaseTranscript(Sqlite database, Path file, StoredSession session) {
+record DatabaseTranscript(Sqlite database, StoredSession session) {
   /** OpenClaw compresses no event that is longer. One that is, is never held in memory whole. */
   private static final int LONGEST_SHORT_EVENT = 4 * 1024 * 1024;
 
@@ -41,9 +40,7 @@ record DatabaseTranscript(Sqlite database, Path file, StoredSession session) {
         FROM transcript_events e WHERE e.session_id = ? AND e.seq <= ? %s ORDER BY e.seq DESC
         """
             .formatted(
-                database.columns("transcript_events").contains("event_zstd")
-                    ? "e.event_zstd"
-                    : "NULL",
+                database.columnOrNull("transcript_events", "event_zstd"),
                 LONGEST_SHORT_EVENT,
                 notAbandoned());
     database.scan(
@@ -70,7 +67,7 @@ record DatabaseTranscript(Sqlite database, Path file, StoredSession session) {
         && database.exists(
             "SELECT 1 FROM " + table + " WHERE session_id = ?", session.sessionId())) {
       throw StoreErrors.unreadable(
-          file,
+          database.file(),
           "the transcript is in OpenClaw's cold storage. Open the conversation once, or give the"
               + " gateway's address as baseUrl",
           null);
@@ -92,7 +89,7 @@ record DatabaseTranscript(Sqlite database, Path file, StoredSession session) {
               .map(message -> page.offer(message, position))
               .orElse(true);
     } catch (IOException e) {
-      throw StoreErrors.unreadable(file, e);
+      throw StoreErrors.unreadable(database.file(), e);
     }
   }
 
@@ -101,10 +98,10 @@ record DatabaseTranscript(Sqlite database, Path file, StoredSession session) {
     if (frame.length == 0) {
       return row.textOrEmpty("json");
     }
-    try (InputStream event = Zstd.decompress(new ByteArrayInputStream(frame), file)) {
+    try (InputStream event = Zstd.decompress(new ByteArrayInputStream(frame), database.file())) {
       return new String(event.readNBytes(LONGEST_SHORT_EVENT), UTF_8);
     } catch (IOException e) {
-      throw StoreErrors.unreadable(file, "a compressed message is damaged", e);
+      throw StoreErrors.unreadable(database.file(), "a compressed message is damaged", e);
     }
   }
 

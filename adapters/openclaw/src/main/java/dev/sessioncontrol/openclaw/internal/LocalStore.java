@@ -30,9 +30,10 @@ record LocalStore(OpenClawHome home) implements SessionStore {
     return Optional.ofNullable(session.revision()).map(revision -> "revision " + revision);
   }
 
+  /** Only a delete asks, and that is refused for the releases that have no database. */
   @Override
   public boolean holdsTranscript(StoredSession session, Deadline deadline) {
-    try (AgentStore store = open(SessionKeys.agentOf(session.ref()), deadline)) {
+    try (DatabaseStore store = openDatabase(SessionKeys.agentOf(session.ref()), deadline)) {
       return store.holdsTranscript(session);
     }
   }
@@ -44,7 +45,7 @@ record LocalStore(OpenClawHome home) implements SessionStore {
     for (String agent : agents().toList()) {
       StoreErrors.orReport(
           () -> {
-            try (AgentStore store = open(agent, deadline)) {
+            try (DatabaseStore store = openDatabase(agent, deadline)) {
               children.addAll(store.linkedTo(session.ref().id()));
             }
           },
@@ -99,8 +100,13 @@ record LocalStore(OpenClawHome home) implements SessionStore {
 
   /** Older releases have the database file too, but keep no conversations in it. */
   private AgentStore open(String agent, Deadline deadline) {
-    Path folder = home.agents().resolve(agent);
-    return DatabaseStore.open(agent, database(agent), deadline)
-        .orElseGet(() -> new JsonStore(agent, folder.resolve("sessions").resolve("sessions.json")));
+    DatabaseStore database = openDatabase(agent, deadline);
+    return database.isAbsent()
+        ? new JsonStore(agent, home.agents().resolve(agent).resolve("sessions/sessions.json"))
+        : database;
+  }
+
+  private DatabaseStore openDatabase(String agent, Deadline deadline) {
+    return new DatabaseStore(agent, database(agent), deadline);
   }
 }
