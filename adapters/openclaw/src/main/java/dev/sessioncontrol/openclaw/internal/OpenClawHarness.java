@@ -113,7 +113,7 @@ public final class OpenClawHarness extends AbstractHarness<Installation> {
       probeProgram(info, deadline);
     } catch (SessionControlException e) {
       // No verb runs the program, so one that is missing or broken closes no door.
-      Log.debug("OpenClaw's program could not be probed.", e);
+      Log.debug(e.getMessage(), e);
     }
     Installation home =
         locate(StoreAddress.of(context, Optional.empty()))

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** The variables that OpenClaw sees: the environment's, then those of the state folder's file. */
 record OpenClawVariables(HarnessContext context, Path file) {
-  private static final int LONGEST_FILE = 1024 * 1024;
+
   private static final Pattern ASSIGNMENT =
       Pattern.compile("\\s*(?:export\\s+)?(\\w+)\\s*=\\s*(?:([\"'`])(.*?)\\2|([^#]*)).*");
 
@@ -21,8 +21,8 @@ record OpenClawVariables(HarnessContext context, Path file) {
   }
 
   private Optional<String> fromFile(String name) {
-    return StoreFiles.readText(file, LONGEST_FILE).stream()
-        .flatMap(String::lines)
+    return StoreFiles.readSettings(file)
+        .lines()
         .map(ASSIGNMENT::matcher)
         .filter(line -> line.matches() && line.group(1).equals(name))
         .map(line -> line.group(2) == null ? line.group(4) : line.group(3))
