@@ -1,0 +1,132 @@
+package dev.sessioncontrol.manual;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import java.util.List;
+import dev.sessioncontrol.spi.Attempt;
+import java.nio.file.StandardCopyOption;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import com.tngtech.archunit.core.importer.ImportOption;
+import dev.sessioncontrol.HarnessId;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import dev.sessioncontrol.spi.Harness;
+import java.nio.channels.FileChannel;
+import dev.sessioncontrol.support.internal.harness.AbstractHarness;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.TreeSet;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import java.io.IOException;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static dev.sessioncontrol.manual.ArchitectureTest.adapterPackages;
+import static dev.sessioncontrol.manual.ArchitectureTest.matching;
+import static java.util.Map.entry;
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.lang.ArchRule;
+
+/** Holds that each way of touching the machine, and each rule of an adapter, is written once. */
+class FoundationTest {
+  private static final String ROOT = "dev.sessioncontrol";
+  private static final List<String> ADAPTERS = adapterPackages();
+
+  private static final JavaClasses LIBRARY_AND_CLI =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.matches(Pattern.compile(".*/sessioncontrol/(it|manual)/.*")))
+          .importPackages(ROOT);
+
+  private static final ArchRule ONLY_HOST_TOUCHES_THE_MACHINE =
+      noClasses()
+          .that()
+          .resideOutsideOfPackage(ROOT + ".host..")
+          .should()
+          .accessTargetWhere(
+              matching(
+                  "java\\.lang\\.(ProcessBuilder.*|Runtime\\.exec.*|ProcessHandle\\.(of|allProcesses|current)\\(.*)"
+                      + "|.*FileChannel\\.(tryLock|lock)\\(.*|.*\\.ATOMIC_MOVE|.*File\\.renameTo.*"));
+
+  /** Breaks each part of that rule once. */
+  static final class Trespasser {
+    List<Object> trespass(FileChannel channel) throws IOException {
+      return List.of(new ProcessBuilder(), ProcessHandle.of(1), channel.tryLock(), channel.lock(), StandardCopyOption.ATOMIC_MOVE);
+    }
+  }
+
+  /** Names a class's module by its package, with one name for all the adapters. */
+  private static String layerOf(JavaClass type) {
+    return ADAPTERS.contains(ROOT + "." + moduleOf(type) + "..") ? "adapters" : moduleOf(type);
+  }
+
+  private static String moduleOf(JavaClass type) {
+    String below = (type.getPackageName() + ".").substring(ROOT.length() + 1).split("\\.", -1)[0];
+    return Set.of("", "spi", "internal").contains(below) ? "api" : below;
+  }
+
+  @Test
+  void onlyTheHostModuleStartsProcessesLocksFilesOrMovesThemAtomically() {
+    ONLY_HOST_TOUCHES_THE_MACHINE.check(LIBRARY_AND_CLI);
+
+    assertThat(ONLY_HOST_TOUCHES_THE_MACHINE.evaluate(new ClassFileImporter().importClasses(Trespasser.class)).getFailureReport().getDetails())
+        .hasSize(5);
+  }
+
+  @Test
+  void eachInternalPackageHasTheUsersThatAreNamedHere() {
+    Map<String, Set<String>> users = new TreeMap<>();
+    for (JavaClass type : LIBRARY_AND_CLI) {
+      type.getDirectDependenciesFromSelf().stream()
+          .map(dependency -> dependency.getTargetClass().getBaseComponentType())
+          .filter(target -> target.getPackageName().matches(ROOT + ".*\\.internal(\\..*)?"))
+          .filter(target -> !moduleOf(target).equals(moduleOf(type)))
+          .forEach(target -> users.computeIfAbsent(layerOf(target), owner -> new TreeSet<>()).add(layerOf(type)));
+    }
+
+    assertThat(users)
+        .containsOnly(
+            entry("api", Set.of()),
+            entry("host", Set.of()),
+            entry("support", Set.of()),
+            entry("json", Set.of()));
+  }
+
+  @Test
+  void theApiHasNoThread() {
+    noClasses()
+        .that(describe("are of the API", type -> moduleOf(type).equals("api")))
+        .should()
+        .accessTargetWhere(matching(".*(Thread\\.(<init>|start)|Executor|ThreadFactory|ForkJoin|Timer|Async\\(|\\.parallel).*"))
+        .check(LIBRARY_AND_CLI);
+  }
+
+  @Test
+  void everyAdapterIsBuiltOnTheSkeleton() {
+    Map.of(Harness.class, AbstractHarness.class, Attempt.class, AbstractAttempt.class)
+        .forEach(
+            (part, skeleton) ->
+                classes()
+                    .that()
+                    .resideInAnyPackage(ADAPTERS.toArray(String[]::new))
+                    .and()
+                    .areAssignableTo(part)
+                    .should()
+                    .beAssignableTo(skeleton)
+                    .check(LIBRARY_AND_CLI));
+  }
+
+  /** Any other caller would be making up a harness for something that is none. */
+  @Test
+  void aHarnessIdIsOnlyMadeFromTextThatCameFromOutside() {
+    assertThat(
+            ArchitectureTest.LIBRARY.get(HarnessId.class).getMethod("of", String.class).getAccessesToSelf().stream()
+                .map(call -> call.getOriginOwner().getSimpleName()))
+        .containsOnly("HarnessId", "ListCursor", "RequestJson", "ValueReader", "Binding", "SessionTable",
+            // A problem must name a harness, also that of an adapter that failed before it said its id.
+            "BrokenAdapter");
+  }
+}
