@@ -1,34 +1,33 @@
 package dev.sessioncontrol.manual;
 
-import com.tngtech.archunit.core.domain.JavaClass;
-import java.util.List;
-import dev.sessioncontrol.spi.Attempt;
-import java.nio.file.StandardCopyOption;
-import java.util.Map;
-import java.util.Set;
-import java.util.regex.Pattern;
-import com.tngtech.archunit.core.importer.ImportOption;
-import dev.sessioncontrol.HarnessId;
-import com.tngtech.archunit.core.domain.JavaClasses;
-import dev.sessioncontrol.spi.Harness;
-import java.nio.channels.FileChannel;
-import dev.sessioncontrol.support.internal.harness.AbstractHarness;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
-import java.util.TreeSet;
-import java.util.TreeMap;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static dev.sessioncontrol.manual.ArchitectureTest.adapterPackages;
 import static dev.sessioncontrol.manual.ArchitectureTest.matching;
 import static java.util.Map.entry;
-import com.tngtech.archunit.core.domain.Dependency;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.ArchRule;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
+import dev.sessioncontrol.support.internal.harness.AbstractHarness;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
 
 /** Holds that each way of touching the machine, and each rule of an adapter, is written once. */
 class FoundationTest {
@@ -38,7 +37,8 @@ class FoundationTest {
   private static final JavaClasses LIBRARY_AND_CLI =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
-          .withImportOption(location -> !location.matches(Pattern.compile(".*/sessioncontrol/(it|manual)/.*")))
+          .withImportOption(
+              location -> !location.matches(Pattern.compile(".*/sessioncontrol/(it|manual)/.*")))
           .importPackages(ROOT);
 
   private static final ArchRule ONLY_HOST_TOUCHES_THE_MACHINE =
@@ -54,7 +54,12 @@ class FoundationTest {
   /** Breaks each part of that rule once. */
   static final class Trespasser {
     List<Object> trespass(FileChannel channel) throws IOException {
-      return List.of(new ProcessBuilder(), ProcessHandle.of(1), channel.tryLock(), channel.lock(), StandardCopyOption.ATOMIC_MOVE);
+      return List.of(
+          new ProcessBuilder(),
+          ProcessHandle.of(1),
+          channel.tryLock(),
+          channel.lock(),
+          StandardCopyOption.ATOMIC_MOVE);
     }
   }
 
@@ -72,7 +77,11 @@ class FoundationTest {
   void onlyTheHostModuleStartsProcessesLocksFilesOrMovesThemAtomically() {
     ONLY_HOST_TOUCHES_THE_MACHINE.check(LIBRARY_AND_CLI);
 
-    assertThat(ONLY_HOST_TOUCHES_THE_MACHINE.evaluate(new ClassFileImporter().importClasses(Trespasser.class)).getFailureReport().getDetails())
+    assertThat(
+            ONLY_HOST_TOUCHES_THE_MACHINE
+                .evaluate(new ClassFileImporter().importClasses(Trespasser.class))
+                .getFailureReport()
+                .getDetails())
         .hasSize(5);
   }
 
@@ -84,7 +93,11 @@ class FoundationTest {
           .map(dependency -> dependency.getTargetClass().getBaseComponentType())
           .filter(target -> target.getPackageName().matches(ROOT + ".*\\.internal(\\..*)?"))
           .filter(target -> !moduleOf(target).equals(moduleOf(type)))
-          .forEach(target -> users.computeIfAbsent(layerOf(target), owner -> new TreeSet<>()).add(layerOf(type)));
+          .forEach(
+              target ->
+                  users
+                      .computeIfAbsent(layerOf(target), owner -> new TreeSet<>())
+                      .add(layerOf(type)));
     }
 
     assertThat(users)
@@ -100,7 +113,9 @@ class FoundationTest {
     noClasses()
         .that(describe("are of the API", type -> moduleOf(type).equals("api")))
         .should()
-        .accessTargetWhere(matching(".*(Thread\\.(<init>|start)|Executor|ThreadFactory|ForkJoin|Timer|Async\\(|\\.parallel).*"))
+        .accessTargetWhere(
+            matching(
+                ".*(Thread\\.(<init>|start)|Executor|ThreadFactory|ForkJoin|Timer|Async\\(|\\.parallel).*"))
         .check(LIBRARY_AND_CLI);
   }
 
@@ -123,10 +138,21 @@ class FoundationTest {
   @Test
   void aHarnessIdIsOnlyMadeFromTextThatCameFromOutside() {
     assertThat(
-            ArchitectureTest.LIBRARY.get(HarnessId.class).getMethod("of", String.class).getAccessesToSelf().stream()
+            ArchitectureTest.LIBRARY
+                .get(HarnessId.class)
+                .getMethod("of", String.class)
+                .getAccessesToSelf()
+                .stream()
                 .map(call -> call.getOriginOwner().getSimpleName()))
-        .containsOnly("HarnessId", "ListCursor", "RequestJson", "ValueReader", "Binding", "SessionTable",
-            // A problem must name a harness, also that of an adapter that failed before it said its id.
+        .containsOnly(
+            "HarnessId",
+            "ListCursor",
+            "RequestJson",
+            "ValueReader",
+            "Binding",
+            "SessionTable",
+            // A problem must name a harness, also that of an adapter that failed before it said its
+            // id.
             "BrokenAdapter");
   }
 }

@@ -1,11 +1,11 @@
 package dev.sessioncontrol.claudecode.internal;
 
 import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 
@@ -30,7 +30,7 @@ final class FileEnds {
     }
     long size = attributes.size();
 
-    try (FileChannel file = FileChannel.open(path, StandardOpenOption.READ)) {
+    try (FileChannel file = StoreFiles.openChannel(path)) {
       fill(head, file, 0, size);
       if (size <= head.capacity()) {
         return List.of(head);

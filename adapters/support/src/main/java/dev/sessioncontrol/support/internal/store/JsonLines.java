@@ -45,7 +45,7 @@ public final class JsonLines implements Closeable {
 
   public static JsonLines open(Path path) throws IOException {
     StoreFiles.checkRegular(path);
-    return new JsonLines(FileChannel.open(path, StandardOpenOption.READ));
+    return new JsonLines(StoreFiles.openChannel(path));
   }
 
   /** What is done with an open file. */

@@ -18,10 +18,4 @@ public record PageRequest(
   public void report(SessionControlException unreadable) {
     page.problem(unreadable.getMessage());
   }
-
-  /** Reads one part of a store, under the deadline. If it is unreadable, the others still count. */
-  public void readPart(Runnable read) {
-    deadline.check("listing conversations");
-    StoreErrors.orReport(read, this::report);
-  }
 }

@@ -11,6 +11,7 @@ import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
@@ -23,6 +24,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -124,6 +126,11 @@ public final class StoreFiles {
   public static InputStream open(Path file) throws IOException {
     checkRegular(file);
     return Files.newInputStream(file);
+  }
+
+  /** Opens a file for reading at any offset. It must be known to be a regular one. */
+  public static FileChannel openChannel(Path file) throws IOException {
+    return FileChannel.open(file, StandardOpenOption.READ);
   }
 
   /** Refuses anything but a regular file, since opening a named pipe would block for ever. */
