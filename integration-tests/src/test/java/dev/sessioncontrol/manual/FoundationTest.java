@@ -102,10 +102,36 @@ class FoundationTest {
 
     assertThat(users)
         .containsOnly(
-            entry("api", Set.of()),
-            entry("host", Set.of()),
-            entry("support", Set.of()),
-            entry("json", Set.of()));
+            entry(
+                "api",
+                Set.of(
+                    "host",
+                    "core",
+                    "support",
+                    "opencodeclient",
+                    "adapters",
+                    "testkit",
+                    "json",
+                    "server",
+                    "remote",
+                    "supervisor",
+                    "opencoderuns",
+                    "cli")),
+            entry(
+                "host",
+                Set.of(
+                    "core",
+                    "support",
+                    "adapters",
+                    "testkit",
+                    "server",
+                    "remote",
+                    "supervisor",
+                    "opencoderuns",
+                    "cli")),
+            entry("support", Set.of("opencodeclient", "adapters", "supervisor", "opencoderuns")),
+            entry("opencodeclient", Set.of("adapters", "opencoderuns")),
+            entry("json", Set.of("server", "remote", "supervisor", "opencoderuns", "cli")));
   }
 
   @Test
@@ -151,6 +177,7 @@ class FoundationTest {
             "ValueReader",
             "Binding",
             "SessionTable",
+            "MpmMethods",
             // A problem must name a harness, also that of an adapter that failed before it said its
             // id.
             "BrokenAdapter");
