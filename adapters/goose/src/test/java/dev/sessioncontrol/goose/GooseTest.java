@@ -130,6 +130,15 @@ class GooseTest {
   }
 
   @Test
+  void aProbeNamesBothAMissingProgramAndAnUpgradedStore() throws IOException {
+    goose.sql("CREATE TABLE sessions_v2 (id)");
+    Files.delete(goose.program().path());
+
+    assertThat(control.harnesses().get(0).availability(SessionVerb.DELETE).reason().orElseThrow())
+        .contains("is not on the PATH", "sessions_v2");
+  }
+
+  @Test
   void aRowWithNoIdIsNamedBesideTheOthers() {
     goose.sql("INSERT INTO sessions (id) VALUES (NULL)");
 

@@ -57,6 +57,7 @@ class HermesResetVerdictsTest extends OnFakeHermes {
           MESSAGES   | PROSE  | BREAKS   | false  | false | NOT_VERIFIED UNKNOWN
           MESSAGES   | BREAKS | EMPTY    | true   | true  | HARNESS
           MESSAGES   | BREAKS | MESSAGES | true   | true  | UNREACHABLE UNKNOWN
+          MESSAGES   | PROSE  | EMPTY    | false  | false | HARNESS
           MESSAGES   | BREAKS | BREAKS   | true   | false | STORE
           MESSAGES   | BREAKS | BREAKS   | false  | false | UNREACHABLE UNKNOWN
           PROSE      | PROSE  | EMPTY    | true   | true  | HARNESS

@@ -24,16 +24,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The door of an {@link InMemoryHarness}. */
-final class InMemoryAttempt implements Attempt {
-  private final InMemoryStore store;
-  private final SessionVerb verb;
-  private final SessionMutation mutation;
-
-  InMemoryAttempt(InMemoryStore store, SessionVerb verb, SessionMutation mutation) {
-    this.store = store;
-    this.verb = verb;
-    this.mutation = mutation;
-  }
+record InMemoryAttempt(InMemoryStore store, SessionVerb verb, SessionMutation mutation)
+    implements Attempt {
 
   @Override
   public String lockKey() {

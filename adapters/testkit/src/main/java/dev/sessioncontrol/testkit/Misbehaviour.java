@@ -15,24 +15,12 @@ import java.util.List;
 import java.util.Set;
 
 /** Holds an adapter to the truth about a door that has a fault. */
-final class Misbehaviour {
+record Misbehaviour(Trial trial, DoorFault fault, SessionRef target, Duration timeout) {
   /** The first timeout of a door that never answers. It is doubled if it proves too short. */
   static final Duration SHORT_WAIT = Duration.ofMillis(375);
 
   /** The last timeout that is tried, in which even a slow machine gets the work done. */
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(6);
-
-  private final Trial trial;
-  private final DoorFault fault;
-  private final SessionRef target;
-  private final Duration timeout;
-
-  private Misbehaviour(Trial trial, DoorFault fault, SessionRef target, Duration timeout) {
-    this.trial = trial;
-    this.fault = fault;
-    this.target = target;
-    this.timeout = timeout;
-  }
 
   /**
    * Tries a fault on new fixtures. A reply can only be lost once the work is done, so where a slow

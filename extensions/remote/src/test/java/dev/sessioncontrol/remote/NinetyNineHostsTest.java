@@ -113,8 +113,8 @@ class NinetyNineHostsTest {
       long start = System.nanoTime();
       CatalogPage page = catalog.list(CatalogQuery.builder().build());
 
-      // A link would wait 65 seconds, so it was the catalog that gave up.
-      assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(30));
+      // One wait for all the hosts, and not two in a row.
+      assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(14));
       assertThat(Catalog.LONGEST_WAIT).isLessThan(Duration.ofSeconds(8));
       assertThat(page.hosts().stream().collect(toMap(HostPage::host, NinetyNineHostsTest::summary)))
           .containsExactlyInAnyOrderEntriesOf(expected);

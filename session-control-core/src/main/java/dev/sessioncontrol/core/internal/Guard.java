@@ -28,20 +28,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Step 4 of the pipeline: what the first snapshot says about going ahead. Pure. */
-final class Guard {
-  private final Goal goal;
-  private final SessionDoor door;
-  private final Snapshot before;
-
-  Guard(Goal goal, SessionDoor door, Snapshot before) {
-    this.goal = goal;
-    this.door = door;
-    this.before = before;
-  }
-
-  Snapshot before() {
-    return before;
-  }
+record Guard(Goal goal, SessionDoor door, Snapshot before) {
 
   /** Refuses a target that is absent, or that the adapter resolved to another id. */
   void checkFound() {

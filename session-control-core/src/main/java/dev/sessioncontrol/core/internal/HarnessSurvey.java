@@ -12,14 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Describes each harness on this machine: what its adapter finds, under the door table. */
-final class HarnessSurvey {
-  private final Harnesses harnesses;
-  private final FanOut fanOut;
-
-  HarnessSurvey(Harnesses harnesses, FanOut fanOut) {
-    this.harnesses = harnesses;
-    this.fanOut = fanOut;
-  }
+record HarnessSurvey(Harnesses harnesses, FanOut fanOut) {
 
   List<HarnessInfo> take(Deadline deadline) {
     return fanOut.ask(

@@ -22,21 +22,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Step 7 of the pipeline: the only place where a change is called a success. Pure. */
-final class Judge {
+record Judge(Goal goal, Snapshot before, Act act, Snapshot after) {
   /** How the change was tried, which the verdict repeats. */
   record Act(SessionDoor door, String ran, Receipt receipt, List<Notice> notices) {}
-
-  private final Goal goal;
-  private final Snapshot before;
-  private final Act act;
-  private final Snapshot after;
-
-  private Judge(Goal goal, Snapshot before, Act act, Snapshot after) {
-    this.goal = goal;
-    this.before = before;
-    this.act = act;
-    this.after = after;
-  }
 
   /** Returns the proven outcome, or throws the failure with its true effect. */
   static SessionMutationOutcome verdict(Goal goal, Snapshot before, Act act, Snapshot after) {

@@ -16,14 +16,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Merges the pages of several harnesses into one. */
-final class MergedListing {
-  private final Harnesses harnesses;
-  private final FanOut fanOut;
-
-  MergedListing(Harnesses harnesses, FanOut fanOut) {
-    this.harnesses = harnesses;
-    this.fanOut = fanOut;
-  }
+record MergedListing(Harnesses harnesses, FanOut fanOut) {
 
   SessionPage list(SessionQuery query, Deadline deadline) {
     List<Harnesses.Opened> asked = harnesses.askedBy(query);

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Steps 1 and 2 of the pipeline: checks the arguments and takes the first door that opens. */
-final class Router {
+record Router(Harnesses harnesses) {
   record Route(Goal goal, HarnessAdapter adapter, SessionDoor door, Attempt attempt)
       implements AutoCloseable {
     SessionMutation mutation() {
@@ -34,12 +34,6 @@ final class Router {
     public void close() {
       Failures.logging("closing an attempt", attempt::close);
     }
-  }
-
-  private final Harnesses harnesses;
-
-  Router(Harnesses harnesses) {
-    this.harnesses = harnesses;
   }
 
   Route route(SessionVerb verb, SessionMutation given, Batch batch, Deadline deadline) {

@@ -75,7 +75,7 @@ final class ResetAttempt extends AbstractAttempt<HermesHome> {
           .blockers(List.of(stored.row().ref()))
           .build();
     }
-    add(stored, early.orElseGet(() -> askLiveSession(deadline)), snapshot);
+    add(stored, early.orElseGet(() -> askLiveSession(deadline)), true, snapshot);
     Copies.name(change, stored.conversation(), snapshot);
   }
 
@@ -86,14 +86,16 @@ final class ResetAttempt extends AbstractAttempt<HermesHome> {
     if (stored == null) {
       return;
     }
+    // A store that was empty all along shows nothing of this reset.
+    boolean storeCounts = before.target().orElseThrow().traces().contains(HISTORY);
     try {
-      add(stored, askLiveSession(deadline), snapshot);
+      add(stored, askLiveSession(deadline), storeCounts, snapshot);
     } catch (SessionControlException e) {
-      // Only a store with no history has anything to show in place of the live session.
-      if (stored.hasHistory()) {
+      // Only a store that has lost its history has anything to show in place of the live session.
+      if (stored.hasHistory() || !storeCounts) {
         throw e;
       }
-      add(stored, ResetMarks.unread(e.getMessage()), snapshot);
+      add(stored, ResetMarks.unread(e.getMessage()), true, snapshot);
     }
   }
 
@@ -132,10 +134,10 @@ final class ResetAttempt extends AbstractAttempt<HermesHome> {
   }
 
   /** Adds what the store and the live session show at one moment. */
-  private void add(Stored stored, String live, Snapshot.Builder snapshot) {
+  private void add(Stored stored, String live, boolean storeCounts, Snapshot.Builder snapshot) {
     Segment newest = stored.conversation().newest();
     boolean isEmpty = live.equals(EMPTY);
-    boolean storeShowsEmpty = !stored.hasHistory() && !live.equals(HOLDS_MESSAGES);
+    boolean storeShowsEmpty = storeCounts && !stored.hasHistory() && !live.equals(HOLDS_MESSAGES);
     source = storeShowsEmpty ? Proof.Source.STORE : Proof.Source.HARNESS;
     snapshot.add(
         observation(Role.TARGET, stored.row())

@@ -12,15 +12,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one JSON-RPC 2.0 message. */
-public final class JsonRpc {
+public record JsonRpc(MethodTable table) {
   private static final int LARGEST_ARRAY = 100;
   private static final Set<String> MEMBERS = Set.of("jsonrpc", "id", "method", "params");
-
-  private final MethodTable table;
-
-  public JsonRpc(MethodTable table) {
-    this.table = table;
-  }
 
   /** Returns the reply's frame. A notification has none. */
   Optional<byte[]> answer(byte[] frame, Memory.Share share) {

@@ -26,7 +26,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The {@code harness.v1} methods: each reads its params in full, then calls the control. */
-public final class SessionMethods {
+public record SessionMethods(
+    SessionControl control, Connections connections, Calls calls, Batches batches) {
   private static final Duration SEND_TIMEOUT = Duration.ofSeconds(30);
 
   /** Every harness is listed at once, and each makes its own copies of a filter. */
@@ -34,19 +35,6 @@ public final class SessionMethods {
 
   /** Reads params, and returns the work, which runs only if no unknown key is left. */
   private interface Method extends Function<JsonObject, Supplier<Object>> {}
-
-  private final SessionControl control;
-  private final Connections connections;
-  private final Calls calls;
-  private final Batches batches;
-
-  public SessionMethods(
-      SessionControl control, Connections connections, Calls calls, Batches batches) {
-    this.control = control;
-    this.connections = connections;
-    this.calls = calls;
-    this.batches = batches;
-  }
 
   public List<MethodEntry> entries(Caller caller) {
     Map<String, Method> methods = new LinkedHashMap<>();

@@ -22,8 +22,10 @@ import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -145,12 +147,18 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
   public final void probe(HarnessInfo.Builder info, Deadline deadline) {
     Optional<H> home = locate(StoreAddress.of(context, Optional.empty()));
     home.map(Home::location).ifPresent(info::store);
-    try {
-      probeDoors(info, deadline);
-    } catch (SessionControlException e) {
-      info.allClosed(e.getMessage());
+    Set<String> obstacles = new LinkedHashSet<>();
+    for (Runnable check :
+        List.<Runnable>of(
+            () -> probeDoors(info, deadline),
+            () -> home.ifPresent(found -> found.checkGeneration(deadline)))) {
+      try {
+        check.run();
+      } catch (SessionControlException e) {
+        obstacles.add(e.getMessage());
+        info.allClosed(String.join(" ", obstacles));
+      }
     }
-    home.ifPresent(found -> found.checkGeneration(deadline));
   }
 
   /** Closes what else the adapter holds. Its processes have ended by then. */
