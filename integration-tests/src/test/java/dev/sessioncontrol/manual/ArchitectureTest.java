@@ -35,13 +35,16 @@ class ArchitectureTest {
   private static final String OPENCODE_CLIENT = ROOT + ".opencodeclient..";
   private static final List<String> API =
       List.of(ROOT, ROOT + ".spi", ROOT + ".internal", "java..", "org.jspecify..");
-  private static final Pattern NOT_THE_LIBRARY =
-      Pattern.compile(".*/dev/sessioncontrol/(cli|it|manual)/.*");
-  static final JavaClasses LIBRARY =
+  private static final Pattern TESTS = Pattern.compile(".*/dev/sessioncontrol/(it|manual)/.*");
+
+  static final JavaClasses LIBRARY_AND_CLI =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
-          .withImportOption(location -> !location.matches(NOT_THE_LIBRARY))
+          .withImportOption(location -> !location.matches(TESTS))
           .importPackages(ROOT);
+
+  private static final JavaClasses LIBRARY =
+      LIBRARY_AND_CLI.that(DescribedPredicate.not(resideInAPackage(ROOT + ".cli..")));
 
   static List<String> adapterPackages() {
     return ServiceLoader.load(HarnessAdapter.class).stream()

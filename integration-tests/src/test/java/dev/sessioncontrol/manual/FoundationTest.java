@@ -3,15 +3,14 @@ package dev.sessioncontrol.manual;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static dev.sessioncontrol.manual.ArchitectureTest.LIBRARY_AND_CLI;
 import static dev.sessioncontrol.manual.ArchitectureTest.adapterPackages;
 import static dev.sessioncontrol.manual.ArchitectureTest.matching;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
-import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.ArchRule;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.spi.Attempt;
@@ -26,20 +25,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** Holds that each way of touching the machine, and each rule of an adapter, is written once. */
 class FoundationTest {
   private static final String ROOT = "dev.sessioncontrol";
   private static final List<String> ADAPTERS = adapterPackages();
-
-  private static final JavaClasses LIBRARY_AND_CLI =
-      new ClassFileImporter()
-          .withImportOption(new ImportOption.DoNotIncludeTests())
-          .withImportOption(
-              location -> !location.matches(Pattern.compile(".*/sessioncontrol/(it|manual)/.*")))
-          .importPackages(ROOT);
 
   private static final ArchRule ONLY_HOST_TOUCHES_THE_MACHINE =
       noClasses()
@@ -164,12 +155,14 @@ class FoundationTest {
   @Test
   void aHarnessIdIsOnlyMadeFromTextThatCameFromOutside() {
     assertThat(
-            ArchitectureTest.LIBRARY
+            LIBRARY_AND_CLI
                 .get(HarnessId.class)
                 .getMethod("of", String.class)
                 .getAccessesToSelf()
                 .stream()
-                .map(call -> call.getOriginOwner().getSimpleName()))
+                .map(call -> call.getOriginOwner())
+                .filter(caller -> !moduleOf(caller).equals("cli"))
+                .map(JavaClass::getSimpleName))
         .containsOnly(
             "HarnessId",
             "ListCursor",

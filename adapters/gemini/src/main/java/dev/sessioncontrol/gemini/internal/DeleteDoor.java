@@ -79,9 +79,7 @@ final class DeleteDoor implements Door {
     for (Path project : projects) {
       Receipt receipt = deleteIn(project, halfway, deadline);
       if (receipt.status() != Receipt.Status.OK) {
-        return sent && receipt.status() == Receipt.Status.NOT_SENT
-            ? Receipt.refused(receipt.reason(), receipt.message())
-            : receipt;
+        return sent ? Door.ofLaterStep(receipt) : receipt;
       }
       sent = true;
     }

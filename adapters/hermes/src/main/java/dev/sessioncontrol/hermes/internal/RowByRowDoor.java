@@ -33,8 +33,7 @@ final class RowByRowDoor implements Door {
       String row = planned.get(done);
       Receipt receipt = cli.delete(row).open(halfway, deadline);
       if (receipt.status() == Receipt.Status.NOT_SENT && done > 0) {
-        // The earlier commands were sent, so this is no longer a call without effect.
-        return Receipt.refused(receipt.reason(), receipt.message());
+        return Door.ofLaterStep(receipt);
       }
       rows = planned.subList(0, done + 1);
       boolean isLast = done == planned.size() - 1;

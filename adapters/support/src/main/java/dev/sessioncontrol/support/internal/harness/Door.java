@@ -15,4 +15,11 @@ public interface Door {
    * @param halfway from {@link Halfway}, for a door that would have to end a process to give up
    */
   Receipt open(BooleanSupplier halfway, Deadline deadline);
+
+  /** Restates the receipt of a step after the first: the request as a whole has been sent. */
+  static Receipt ofLaterStep(Receipt step) {
+    return step.status() == Receipt.Status.NOT_SENT
+        ? Receipt.refused(step.reason(), step.message())
+        : step;
+  }
 }
