@@ -1,6 +1,6 @@
 package dev.sessioncontrol.core.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControlException;
@@ -22,7 +22,6 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import java.util.zip.CRC32;
 
 /**
  * A listing's cursor. As text it also has a version and a hash of the filters.
@@ -101,18 +100,19 @@ record ListCursor(Map<HarnessId, SortKey> lastKeys, Set<HarnessId> unfinished) {
    * that means "older than 30 days" works out anew for each.
    */
   private static int hashOfFilters(SessionQuery query) {
-    CRC32 hash = new CRC32();
-    Stream.of(
-            query.harnesses(),
-            query.profile().orElse(""),
-            query.cwd().map(Path::toString).orElse(""),
-            query.under().map(Path::toString).orElse(""),
-            query.search().orElse(""),
-            query.state(),
-            query.children(),
-            query.updatedBefore().isPresent())
-        .forEach(filter -> hash.update((filter + "\0").getBytes(UTF_8)));
-    return (int) hash.getValue();
+    String filters =
+        Stream.of(
+                query.harnesses(),
+                query.profile().orElse(""),
+                query.cwd().map(Path::toString).orElse(""),
+                query.under().map(Path::toString).orElse(""),
+                query.search().orElse(""),
+                query.state(),
+                query.children(),
+                query.updatedBefore().isPresent())
+            .map(filter -> filter + "\0")
+            .collect(joining());
+    return (int) CursorText.checksum(filters);
   }
 
   private static SessionControlException malformed() {

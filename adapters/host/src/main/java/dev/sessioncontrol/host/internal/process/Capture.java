@@ -36,7 +36,7 @@ public final class Capture {
   /** Returns what has come so far. Past the limit, a line break stands for the middle. */
   public synchronized String text() {
     byte[] all = kept.toByteArray();
-    return total <= 2L * half
+    return isWhole()
         ? new String(all, UTF_8)
         : new String(all, 0, half - 1, UTF_8)
             + "\n"
@@ -87,14 +87,17 @@ public final class Capture {
   /** Returns whether nothing had to be dropped. */
   private boolean drain(InputStream stream) throws IOException {
     byte[] buffer = new byte[8192];
-    long room = 2L * half;
+
     try (stream) {
       for (int count = stream.read(buffer); count >= 0; count = stream.read(buffer)) {
         keep(buffer, count);
-        room -= count;
       }
     }
-    return room >= 0;
+    return isWhole();
+  }
+
+  private synchronized boolean isWhole() {
+    return total <= 2L * half;
   }
 
   /** The middle is dropped only now and then, so that a flood is not copied at every read. */

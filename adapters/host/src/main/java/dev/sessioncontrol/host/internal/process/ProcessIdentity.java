@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names one process for good, so that it can be stored and found again. Ids are recycled, so one
+ * Identifies a process in a form that can be stored and checked later. Ids are recycled, so one
  * counts only together with its start.
  *
  * @param start null if it is not known, and then the process is taken for gone

@@ -12,9 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A process of this machine, ours or another's. All that is read from {@code /proc} is read here.
- */
+/** A process of this machine, ours or another's, as the JDK and {@code /proc} show it. */
 public final class RunningProcess {
   private static final Path PROC = Path.of("/proc");
 

@@ -14,7 +14,6 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.process.Node;
 import dev.sessioncontrol.support.internal.store.FileMemo;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -77,8 +76,8 @@ public class HarnessProgram implements AutoCloseable {
    */
   public Optional<Version> version(Deadline deadline) {
     Program program = locate();
-    return StoreFiles.stat(program.path())
-        .map(stat -> versions.get(program.path(), stat, path -> askVersion(program, deadline)))
+    return versions
+        .get(program.path(), path -> askVersion(program, deadline))
         .orElseGet(() -> askVersion(program, deadline));
   }
 
