@@ -56,7 +56,7 @@ record InMemoryAttempt(InMemoryStore store, SessionVerb verb, SessionMutation mu
 
   @Override
   public boolean stop(Snapshot before, Deadline deadline) {
-    before.observations().forEach(seen -> store.setActivity(seen.ref(), Activity.IDLE));
+    before.observations().forEach(seen -> store.activities.remove(seen.ref()));
     return true;
   }
 
@@ -112,7 +112,7 @@ record InMemoryAttempt(InMemoryStore store, SessionVerb verb, SessionMutation mu
                   .incarnation(Long.toString(stored.incarnation()))
                   .resetMark("revision " + stored.revision())
                   .useMark(Integer.toString(store.messageCount(ref)))
-                  .activity(store.activity(ref))
+                  .activity(store.activities.getOrDefault(ref, Activity.IDLE))
                   .build();
             });
   }

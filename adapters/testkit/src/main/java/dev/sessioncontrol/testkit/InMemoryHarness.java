@@ -66,7 +66,7 @@ public final class InMemoryHarness implements HarnessAdapter {
 
   /** Sets whether a conversation is in use. {@link WhenBusy#STOP} makes it idle. */
   public void setActivity(SessionRef ref, Activity activity) {
-    store.setActivity(ref, activity);
+    store.activities.put(ref, activity);
   }
 
   /**
@@ -80,7 +80,7 @@ public final class InMemoryHarness implements HarnessAdapter {
 
   /** Makes one conversation block the deletion of another for as long as it exists. */
   public void addFork(SessionRef fork, SessionRef source) {
-    store.addFork(fork, source);
+    store.sourcesOfForks.put(fork, source);
   }
 
   /** With {@code false}, reading the store fails with {@code STORE_UNREADABLE}. */

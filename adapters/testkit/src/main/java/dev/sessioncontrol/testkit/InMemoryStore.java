@@ -41,11 +41,10 @@ final class InMemoryStore implements Harness {
   volatile boolean readable = true;
   volatile @Nullable DoorFault fault;
 
+  final Map<SessionRef, Activity> activities = new ConcurrentHashMap<>();
+  final Map<SessionRef, SessionRef> sourcesOfForks = new ConcurrentHashMap<>();
   private final AtomicLong counter = new AtomicLong();
   private final Map<SessionRef, Conversation> conversations = new ConcurrentHashMap<>();
-  private final Map<SessionRef, Activity> activities = new ConcurrentHashMap<>();
-  private final Map<SessionRef, SessionRef> sourcesOfForks = new ConcurrentHashMap<>();
-
   private final Map<SessionRef, List<TranscriptMessage>> messages = new ConcurrentHashMap<>();
 
   InMemoryStore(HarnessId harness) {
@@ -95,18 +94,6 @@ final class InMemoryStore implements Harness {
 
   Optional<Conversation> get(SessionRef ref) {
     return Optional.ofNullable(conversations.get(ref));
-  }
-
-  void setActivity(SessionRef ref, Activity activity) {
-    activities.put(ref, activity);
-  }
-
-  Activity activity(SessionRef ref) {
-    return activities.getOrDefault(ref, Activity.IDLE);
-  }
-
-  void addFork(SessionRef fork, SessionRef source) {
-    sourcesOfForks.put(fork, source);
   }
 
   Stream<SessionRef> forksOf(SessionRef source) {

@@ -69,7 +69,7 @@ record Interruptions(Trial trial, SpyAdapter spy) {
     Map<String, Boolean> sharing = new ConcurrentHashMap<>();
     AtomicLong interruptedAt = new AtomicLong();
     ProcessWatch processes = new ProcessWatch();
-    trial.control.plan(verb, trial.mutation(verb, target).build());
+    trial.plan(verb, target);
     spy.aroundDoor =
         interruptedOnce(
             () -> {

@@ -79,7 +79,7 @@ record Misbehaviour(Trial trial, DoorFault fault, SessionRef target, Duration ti
   }
 
   private void assertSucceedsWithAWarning(SessionVerb verb) throws Exception {
-    List<String> usual = trial.control.plan(verb, trial.mutation(verb, target).build()).warnings();
+    List<String> usual = trial.plan(verb, target).warnings();
     SessionMutation mutation = trial.mutation(verb, target).timeout(timeout).build();
     trial.fixture.misbehave(fault);
     List<String> warnings = trial.control.mutate(verb, mutation).warnings();

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.sessioncontrol.host.internal.process.RunningProcess;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,12 +18,6 @@ final class ProcessWatch {
 
   private final RunningProcess self = RunningProcess.current();
   private final Set<ProcessHandle> earlier = self.handle().descendants().collect(toSet());
-  private final List<ProcessHandle> orphans = new ArrayList<>();
-
-  /** Adds processes that may no longer descend from this JVM. */
-  void add(List<ProcessHandle> processes) {
-    orphans.addAll(processes);
-  }
 
   /**
    * Returns, for each program that has been started and runs now, whether it would get the signals
@@ -52,7 +45,8 @@ final class ProcessWatch {
     return self.handle().descendants().filter(process -> !earlier.contains(process));
   }
 
-  void assertNoneIsLeft() {
+  /** Also looks at the orphans, which may no longer descend from this JVM. */
+  void assertNoneIsLeft(List<ProcessHandle> orphans) {
 
     // One that has ended and is not yet reaped counts as alive, but has no command any more.
     assertEquals(

@@ -1,13 +1,10 @@
 package dev.sessioncontrol.testkit;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Deadline;
@@ -27,10 +24,7 @@ record Resumes(SafetyFixture fixture, HarnessContext settings, Path emptyHome) {
     if (Trial.hasNoDoor(() -> control.resumeCommand(ref))) {
       return;
     }
-    assertEquals(
-        Reason.NOT_FOUND,
-        assertThrows(SessionControlException.class, () -> control.resumeCommand(fixture.unknown()))
-            .reason());
+    Trial.assertFails(Reason.NOT_FOUND, () -> control.resumeCommand(fixture.unknown()));
     for (Map<String, String> variables : fixture.homeVariables()) {
       assertFoundWith(
           command(shell(variables), ref), ref, "a store named by " + variables.keySet());

@@ -3,6 +3,7 @@ package dev.sessioncontrol.testkit;
 import dev.sessioncontrol.SessionControl;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 
 /** Runs a test's steps on a new fixture for each round of verbs that the harness needs. */
@@ -20,15 +21,16 @@ record Rounds(Path folder, Fixtures fixtures) {
     for (int round = 0; !last; round++) {
       Path own = Files.createTempDirectory(folder, "fixture");
       ProcessWatch processes = new ProcessWatch();
+      List<ProcessHandle> orphans;
       try (HarnessFixture fixture = fixtures.in(own)) {
         try (SessionControl control = open.apply(fixture)) {
           Trial trial = new Trial(fixture, control, own, round);
           last = trial.isLastRound();
           steps.run(trial);
         }
-        processes.add(fixture.doorProcesses());
+        orphans = List.copyOf(fixture.doorProcesses());
       }
-      processes.assertNoneIsLeft();
+      processes.assertNoneIsLeft(orphans);
     }
   }
 }

@@ -1,23 +1,34 @@
 package dev.sessioncontrol.testkit;
 
+import static dev.sessioncontrol.SessionVerb.NEW;
 import static dev.sessioncontrol.SessionVerb.RENAME;
 import static dev.sessioncontrol.SessionVerb.RESET;
 import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.BatchResult;
 import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.spi.Receipt;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -72,17 +83,59 @@ public abstract class SafetyContract extends SessionControlContract {
 
   @Test
   final void aConversationThatWasUsedSinceItsPlanIsSpared() throws Exception {
-    run((trial, fixture, spy) -> new InUseCases(trial, fixture).assertSparedIfUsedSinceItsPlan());
+    run(
+        (trial, fixture, spy) -> {
+          SessionRef target = fixture.create("target");
+          for (SessionVerb verb : trial.lastVerb()) {
+            SessionMutation.Builder planned = trial.planned(verb, target);
+            fixture.addTurn(target, "one more thing", "here it is");
+            trial.assertStale(verb, planned.build(), target);
+
+            trial.control.mutate(
+                verb, planned.onlyIfUnused(false).whenBusy(WhenBusy.PROCEED).build());
+            assertEquals(Trial.stateAfter(verb), fixture.stored(target), "when use is allowed");
+          }
+        });
   }
 
   @Test
   final void aConversationThatWasPinnedSinceItsPlanIsSpared() throws Exception {
-    run((trial, fixture, spy) -> new InUseCases(trial, fixture).assertSparedIfPinnedSinceItsPlan());
+    run(
+        (trial, fixture, spy) -> {
+          SessionRef target = fixture.create("target");
+          if (trial.control.find(target).orElseThrow().pinned().isEmpty()) {
+            return;
+          }
+          Map<SessionVerb, SessionMutation> planned = new EnumMap<>(SessionVerb.class);
+          for (SessionVerb verb : trial.lastVerb()) {
+            planned.put(verb, trial.planned(verb, target).whenBusy(WhenBusy.PROCEED).build());
+          }
+          fixture.pin(target);
+          assertEquals(Optional.of(true), trial.control.find(target).orElseThrow().pinned());
+          for (SessionVerb verb : trial.lastVerb()) {
+            trial.assertStale(verb, requireNonNull(planned.get(verb)), target);
+          }
+        });
   }
 
   @Test
   final void aConversationInUseIsNeverTakenForIdle() throws Exception {
-    run((trial, fixture, spy) -> new InUseCases(trial, fixture).assertNeverTakenForIdle());
+    run(
+        (trial, fixture, spy) -> {
+          SessionRef target = fixture.create("target");
+          fixture.startUsing(target);
+          for (SessionVerb verb :
+              trial.lastVerb().stream().filter(verb -> verb != RENAME).toList()) {
+            SessionMutation mutation = trial.mutation(verb, target).build();
+            Activity activity = trial.control.plan(verb, mutation).activity();
+            assertNotEquals(Activity.IDLE, activity, "an adapter that cannot tell says UNKNOWN");
+            if (activity == Activity.BUSY) {
+              trial.assertFails(verb, mutation, Effect.NONE, Set.of(Reason.IN_USE));
+            } else {
+              Trial.assertHas(Notice.USE_UNKNOWN, trial.control.mutate(verb, mutation).notices());
+            }
+          }
+        });
   }
 
   @Test
@@ -140,15 +193,42 @@ public abstract class SafetyContract extends SessionControlContract {
   @Test
   final void aVersionNewerThanAnyTestedIsANotice() throws Exception {
     run(
-        (trial, fixture, spy) ->
-            new UpgradeCases(trial, fixture, spy).assertNewerVersionIsANotice());
+        (trial, fixture, spy) -> {
+          SessionRef target = fixture.create("target");
+          HarnessInfo info = trial.control.harnesses().get(0);
+          if (info.version().isEmpty()) {
+            return;
+          }
+          assertFalse(spy.testedVersions.isEmpty(), "the adapter states its testedVersions");
+          assertEquals(List.of(), info.notices(), "notices on the version that the fixture has");
+
+          spy.testedVersions = List.of("0.0.0");
+          Trial.assertHas(Notice.UNTESTED_VERSION, trial.control.harnesses().get(0).notices());
+          for (SessionVerb verb : trial.verbs()) {
+            Trial.assertHas(Notice.UNTESTED_VERSION, trial.plan(verb, target).notices());
+          }
+          for (SessionVerb verb : trial.lastVerb()) {
+            Trial.assertHas(Notice.UNTESTED_VERSION, trial.mutate(verb, target).notices());
+          }
+        });
   }
 
   @Test
   final void aLaterGenerationOfTheStoreIsAProblemAndIsNotChanged() throws Exception {
     run(
-        (trial, fixture, spy) ->
-            new UpgradeCases(trial, fixture, spy).assertLaterGenerationIsRefused());
+        (trial, fixture, spy) -> {
+          SessionRef target = fixture.create("target");
+          if (!fixture.upgradeStore()) {
+            return;
+          }
+          List<String> untouched = trial.fingerprints(target);
+          SessionPage page = trial.page();
+          assertEquals(List.of(), page.sessions(), "rows of the old generation are stale");
+          assertFalse(page.problems().isEmpty(), "the listing has a problem");
+          Trial.assertFails(Reason.STORE_UNREADABLE, () -> trial.control.find(target));
+          trial.assertEveryVerbFails(target, Set.of(Reason.STORE_UNREADABLE));
+          assertEquals(untouched, trial.fingerprints(target));
+        });
   }
 
   @Test
@@ -172,7 +252,22 @@ public abstract class SafetyContract extends SessionControlContract {
 
   @Test
   final void aNewConversationCanBeFoundAndDisturbsNoOther() throws Exception {
-    run((trial, fixture, spy) -> new NewCases(trial, fixture, spy).assertFoundAndDisturbsNoOther());
+    run(
+        (trial, fixture, spy) -> {
+          if (trial.onSurfaces() || !trial.control.supports(spy.id(), NEW)) {
+            return;
+          }
+          SessionRef neighbour = fixture.create("neighbour");
+          List<String> untouched = trial.fingerprints(neighbour);
+          SessionMutationOutcome outcome =
+              trial.control.mutate(
+                  NEW, SessionMutation.builder(spy.id()).title("new é 日本").build());
+          assertNotEquals(neighbour, outcome.ref());
+          assertEquals(
+              Optional.of("new é 日本"),
+              trial.control.find(outcome.ref()).flatMap(SessionRow::title));
+          assertEquals(untouched, trial.fingerprints(neighbour), "the neighbour after new");
+        });
   }
 
   @Test

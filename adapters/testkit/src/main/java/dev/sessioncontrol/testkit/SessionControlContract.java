@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -72,7 +71,7 @@ public abstract class SessionControlContract {
             SessionRef ref = trial.fixture.create(title);
             titles.put(ref, trial.onSurfaces() ? trial.fixture.surface(ref) : title);
           }
-          List<SessionRow> rows = trial.page(SessionQuery.builder()).sessions();
+          List<SessionRow> rows = trial.page().sessions();
 
           assertEquals(
               titles,
@@ -92,14 +91,8 @@ public abstract class SessionControlContract {
                 trial.control.find(row.ref()),
                 "find gives the very row that was listed");
           }
-          assertEquals(
-              1,
-              trial.page(SessionQuery.builder().search("É 日")).sessions().size(),
-              "a search ignores case");
-          assertEquals(
-              1,
-              trial.page(SessionQuery.builder().search("%")).sessions().size(),
-              "a search has no wildcards");
+          assertEquals(1, trial.hits("É 日"), "a search ignores case");
+          assertEquals(1, trial.hits("%"), "a search has no wildcards");
         });
   }
 
@@ -149,7 +142,8 @@ public abstract class SessionControlContract {
             List<String> once = trial.fingerprints(target);
 
             if (Trial.isFinal(verb)) {
-              trial.assertFails(verb, target, Effect.NONE, Set.of(Reason.NOT_FOUND));
+              SessionMutation again = trial.mutation(verb, target).build();
+              trial.assertFails(verb, again, Effect.NONE, Set.of(Reason.NOT_FOUND));
             } else {
               assertFalse(trial.mutate(verb, target).changed(), "a second " + verb);
             }
@@ -165,7 +159,7 @@ public abstract class SessionControlContract {
           SessionRef target = trial.fixture.create("target");
           for (SessionVerb verb : trial.verbs()) {
             List<String> untouched = trial.fingerprints(target);
-            SessionPlan plan = trial.control.plan(verb, trial.mutation(verb, target).build());
+            SessionPlan plan = trial.plan(verb, target);
 
             assertEquals(untouched, trial.fingerprints(target), "after planning " + verb);
             assertEquals(!Trial.isFinal(verb), plan.reversible());
@@ -273,7 +267,7 @@ public abstract class SessionControlContract {
 
           assertEquals(
               SessionPage.builder().build(),
-              trial.page(SessionQuery.builder()),
+              trial.page(),
               "a missing store has no rows and no problems");
           assertEquals(Optional.empty(), trial.control.find(trial.fixture.unknown()));
           trial.assertEveryVerbFails(trial.fixture.unknown(), Set.of(Reason.NOT_FOUND));
@@ -289,15 +283,10 @@ public abstract class SessionControlContract {
           trial.fixture.breakStore();
 
           trial.assertEveryVerbFails(target, Set.of(Reason.STORE_UNREADABLE));
-          assertEquals(
-              Reason.STORE_UNREADABLE,
-              assertThrows(SessionControlException.class, () -> trial.control.find(target))
-                  .reason());
+          Trial.assertFails(Reason.STORE_UNREADABLE, () -> trial.control.find(target));
           assertEquals(
               List.of(Optional.of(Reason.STORE_UNREADABLE)),
-              trial.page(SessionQuery.builder()).problems().stream()
-                  .map(SessionProblem::failure)
-                  .toList(),
+              trial.page().problems().stream().map(SessionProblem::failure).toList(),
               "list throws STORE_UNREADABLE for a whole store, and keeps problem() for one file");
         });
   }

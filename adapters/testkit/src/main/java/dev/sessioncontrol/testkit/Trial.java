@@ -20,6 +20,7 @@ import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
@@ -34,6 +35,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.function.Executable;
 
 /** One test's fixture and control, with the steps and checks that the contract's tests share. */
 final class Trial {
@@ -115,6 +117,15 @@ final class Trial {
         : List.of(id);
   }
 
+  SessionPlan plan(SessionVerb verb, SessionRef ref) {
+    return control.plan(verb, mutation(verb, ref).build());
+  }
+
+  /** Returns a mutation that expects a fresh plan, and asks to spare what is used after it. */
+  SessionMutation.Builder planned(SessionVerb verb, SessionRef ref) {
+    return mutation(verb, ref).expecting(plan(verb, ref)).onlyIfUnused(!isFinal(verb));
+  }
+
   SessionMutationOutcome mutate(SessionVerb verb, SessionRef ref) {
     return control.mutate(verb, mutation(verb, ref).build());
   }
@@ -128,8 +139,12 @@ final class Trial {
     return SessionQuery.builder().harnesses(fixture.unknown().harness());
   }
 
-  SessionPage page(SessionQuery.Builder query) {
-    return control.list(query.harnesses(fixture.unknown().harness()).build());
+  SessionPage page() {
+    return control.list(query().build());
+  }
+
+  int hits(String search) {
+    return control.list(query().search(search).build()).sessions().size();
   }
 
   boolean lists(SessionQuery.State state, SessionRef ref) {
@@ -184,9 +199,8 @@ final class Trial {
     }
   }
 
-  SessionControlException assertFails(
-      SessionVerb verb, SessionRef ref, Effect effect, Set<Reason> reasons) {
-    return assertFails(verb, mutation(verb, ref).build(), effect, reasons);
+  static void assertFails(Reason reason, Executable read) {
+    assertEquals(reason, assertThrows(SessionControlException.class, read).reason());
   }
 
   SessionControlException assertFails(
