@@ -44,11 +44,7 @@ public final class LocalSessionControl {
 
   /** Holds the settings of a control. Building one reads no store and starts nothing. */
   public static final class Builder {
-    private final Map<HarnessId, Path> homes = new HashMap<>();
-    private final Map<HarnessId, Path> programs = new HashMap<>();
-    private final Map<HarnessId, URI> endpoints = new HashMap<>();
-    private final Map<HarnessId, Credentials> credentials = new HashMap<>();
-    private final Map<HarnessId, SessionDoor.Kind> preferredDoors = new HashMap<>();
+    private final Map<HarnessId, HarnessContext.Builder> settings = new HashMap<>();
     private @Nullable Map<String, String> environment;
     private @Nullable List<HarnessAdapter> adapters;
     private ClassLoader classLoader = LocalSessionControl.class.getClassLoader();
@@ -68,7 +64,8 @@ public final class LocalSessionControl {
 
     /** Sets where a harness keeps its conversations, whatever the environment says. */
     public Builder home(HarnessId harness, Path home) {
-      return put(homes, harness, home.toAbsolutePath());
+      settingsOf(harness).home(home.toAbsolutePath());
+      return this;
     }
 
     /**
@@ -76,7 +73,8 @@ public final class LocalSessionControl {
      * SESSION_CONTROL_<HARNESS>_BIN}, else the first on its {@code PATH}.
      */
     public Builder program(HarnessId harness, Path program) {
-      return put(programs, harness, program.toAbsolutePath());
+      settingsOf(harness).program(program.toAbsolutePath());
+      return this;
     }
 
     /**
@@ -85,7 +83,8 @@ public final class LocalSessionControl {
      * {@code BAD_ARGUMENT}.
      */
     public Builder endpoint(HarnessId harness, URI baseUrl) {
-      return put(endpoints, harness, Checks.baseUrl(baseUrl));
+      settingsOf(harness).endpoint(Checks.baseUrl(baseUrl));
+      return this;
     }
 
     /**
@@ -93,12 +92,14 @@ public final class LocalSessionControl {
      * to no other scheme, host or port.
      */
     public Builder credentials(HarnessId harness, Credentials credentials) {
-      return put(this.credentials, harness, requireNonNull(credentials, "credentials"));
+      settingsOf(harness).credentials(requireNonNull(credentials, "credentials"));
+      return this;
     }
 
     /** Tries doors of this kind first, for the verbs that have one. */
     public Builder preferredDoor(HarnessId harness, SessionDoor.Kind kind) {
-      return put(preferredDoors, harness, requireNonNull(kind, "kind"));
+      settingsOf(harness).preferredDoor(requireNonNull(kind, "kind"));
+      return this;
     }
 
     /** Sets the loader that adapters are discovered through. The default is the library's own. */
@@ -139,20 +140,12 @@ public final class LocalSessionControl {
     }
 
     private HarnessContext context(HarnessId harness, Map<String, String> variables) {
-      return HarnessContext.builder(harness)
-          .environment(variables)
-          .home(homes.get(harness))
-          .program(programs.get(harness))
-          .endpoint(endpoints.get(harness))
-          .credentials(credentials.get(harness))
-          .preferredDoor(preferredDoors.get(harness))
-          .privateServers(privateServers)
-          .build();
+      HarnessContext.Builder own = settings.getOrDefault(harness, HarnessContext.builder(harness));
+      return own.environment(variables).privateServers(privateServers).build();
     }
 
-    private <T> Builder put(Map<HarnessId, T> settings, HarnessId harness, T value) {
-      settings.put(requireNonNull(harness, "harness"), value);
-      return this;
+    private HarnessContext.Builder settingsOf(HarnessId harness) {
+      return settings.computeIfAbsent(harness, HarnessContext::builder);
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.core.internal;
 
+import static java.util.function.Predicate.not;
+
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.BatchResult;
 import dev.sessioncontrol.Reason;
@@ -13,7 +15,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Plans a batch as a whole: what it will itself remove blocks nothing. */
 final class BatchPlanner {
@@ -40,17 +41,13 @@ final class BatchPlanner {
     do {
       known = cleared.size();
       for (BatchResult<SessionPlan> result : results) {
-        result
-            .value()
-            .filter(
-                plan ->
-                    plan.activity() != Activity.BUSY
-                        || result.mutation().whenBusy() != WhenBusy.REFUSE)
-            .filter(plan -> cleared.containsAll(plan.blockers()))
-            .ifPresent(
-                plan ->
-                    Stream.concat(plan.row().stream(), plan.affected().stream())
-                        .forEach(row -> cleared.add(row.ref())));
+        SessionPlan plan = result.value().orElse(null);
+        if (plan != null
+            && (plan.activity() != Activity.BUSY || result.mutation().whenBusy() != WhenBusy.REFUSE)
+            && cleared.containsAll(plan.blockers())) {
+          plan.row().ifPresent(row -> cleared.add(row.ref()));
+          plan.affected().forEach(row -> cleared.add(row.ref()));
+        }
       }
     } while (cleared.size() > known);
     return cleared;
@@ -58,15 +55,11 @@ final class BatchPlanner {
 
   private static BatchResult<SessionPlan> withoutBlockers(
       BatchResult<SessionPlan> result, Set<SessionRef> cleared) {
-    return result
-        .value()
-        .map(
-            plan ->
-                plan.toBuilder()
-                    .blockers(
-                        plan.blockers().stream().filter(ref -> !cleared.contains(ref)).toList())
-                    .build())
-        .map(plan -> BatchResult.success(result.mutation(), plan))
-        .orElse(result);
+    SessionPlan plan = result.value().orElse(null);
+    if (plan == null) {
+      return result;
+    }
+    List<SessionRef> left = plan.blockers().stream().filter(not(cleared::contains)).toList();
+    return BatchResult.success(result.mutation(), plan.toBuilder().blockers(left).build());
   }
 }

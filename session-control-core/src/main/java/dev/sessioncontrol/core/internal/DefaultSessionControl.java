@@ -58,7 +58,7 @@ public final class DefaultSessionControl implements SessionControl {
       Duration timeout) {
     this.harnesses = new Harnesses(adapters, contexts);
     this.timeout = timeout;
-    this.pipeline = new Pipeline(new Router(harnesses), timeout);
+    this.pipeline = new Pipeline(new Router(harnesses), new StoreLocks(), timeout);
   }
 
   @Override
@@ -121,11 +121,7 @@ public final class DefaultSessionControl implements SessionControl {
     for (Harnesses.Opened opened : harnesses.askedBy(query)) {
       listings.put(opened.id(), deadline -> opened.harness().list(query, null, deadline));
     }
-    PollingWatch watch =
-        new PollingWatch(listings, query, listener, fanOut.threads(), timeout, watches::remove);
-    watches.add(watch);
-    watch.start();
-    return watch;
+    return new PollingWatch(listings, query, listener, fanOut.threads(), timeout, watches).start();
   }
 
   @Override
@@ -189,11 +185,8 @@ public final class DefaultSessionControl implements SessionControl {
                     SessionControlException.of(
                         Reason.NOT_FOUND,
                         ref.harness() + " has no conversation " + Text.quoted(ref.id()) + "."));
-    try {
-      return work.apply(harnesses.require(ref.harness()).harness(), row);
-    } catch (RuntimeException | LinkageError e) {
-      throw Failures.describe(e, ofAFault);
-    }
+    return Failures.described(
+        ofAFault, () -> work.apply(harnesses.require(ref.harness()).harness(), row));
   }
 
   private void checkOpen() {

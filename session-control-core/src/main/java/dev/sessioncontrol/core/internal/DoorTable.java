@@ -32,17 +32,15 @@ final class DoorTable {
   private static final SessionDoor LIVE_NEW = SessionDoor.live("/new");
   private static final SessionDoor LIVE_RESET = SessionDoor.live("/reset");
 
-  private static final Map<HarnessId, Map<SessionVerb, Cell>> ROWS =
-      Map.ofEntries(
+  private static final List<Row> ROWS =
+      List.of(
           new Row(HarnessId.CODEX)
               .startedByRunning("codex", NEW, RESET)
               .open(List.of(CLI, PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE)
-              .open(List.of(PROGRAM_RPC), RENAME)
-              .end(),
+              .open(List.of(PROGRAM_RPC), RENAME),
           new Row(HarnessId.OPENCODE)
               .open(List.of(HTTP), NEW, ARCHIVE, UNARCHIVE, DELETE, RENAME)
-              .startedByRunning("opencode", RESET)
-              .end(),
+              .startedByRunning("opencode", RESET),
           new Row(HarnessId.HERMES)
               .refuse(
                   "Its ACP door sends /new to the model as prose, which starts nothing. Run"
@@ -50,13 +48,11 @@ final class DoorTable {
                   NEW)
               .open(List.of(LIVE_RESET), RESET)
               .open(List.of(HTTP), ARCHIVE, UNARCHIVE)
-              .open(List.of(CLI), DELETE, RENAME)
-              .end(),
+              .open(List.of(CLI), DELETE, RENAME),
           new Row(HarnessId.OPENCLAW)
               .open(List.of(LIVE_NEW, GATEWAY_RPC), NEW)
               .open(List.of(LIVE_RESET, GATEWAY_RPC), RESET)
-              .open(List.of(GATEWAY_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME)
-              .end(),
+              .open(List.of(GATEWAY_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME),
           new Row(HarnessId.ORCHESTRATOR)
               .open(List.of(DAEMON), NEW, RESET)
               .refuse(
@@ -65,16 +61,13 @@ final class DoorTable {
                   ARCHIVE,
                   UNARCHIVE,
                   DELETE,
-                  RENAME)
-              .end(),
+                  RENAME),
           new Row(HarnessId.SUPERCODE)
               .startedByRunning("supercode", NEW, RESET)
-              .open(List.of(STORE), ARCHIVE, UNARCHIVE, DELETE, RENAME)
-              .end(),
+              .open(List.of(STORE), ARCHIVE, UNARCHIVE, DELETE, RENAME),
           new Row(HarnessId.CLAUDE_CODE)
               .startedByRunning("claude", NEW, RESET)
-              .open(List.of(PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME)
-              .end(),
+              .open(List.of(PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME),
           new Row(HarnessId.GEMINI)
               .startedByRunning("gemini", NEW, RESET)
               .refuse(
@@ -82,8 +75,7 @@ final class DoorTable {
                   ARCHIVE,
                   UNARCHIVE)
               .open(List.of(CLI), DELETE)
-              .refuse("Gemini CLI writes its own titles, and has no way to set one.", RENAME)
-              .end(),
+              .refuse("Gemini CLI writes its own titles, and has no way to set one.", RENAME),
           new Row(HarnessId.PI)
               .startedByRunning("pi", NEW, RESET)
               .refuse("pi has no archive. Rename the conversation to mark it.", ARCHIVE, UNARCHIVE)
@@ -91,12 +83,10 @@ final class DoorTable {
                   "Only pi's picker deletes, and this library does not remove another program's"
                       + " files. Run `pi --resume` and press Ctrl+D.",
                   DELETE)
-              .open(List.of(PROGRAM_RPC), RENAME)
-              .end(),
+              .open(List.of(PROGRAM_RPC), RENAME),
           new Row(HarnessId.GOOSE)
               .startedByRunning("goose session", NEW, RESET)
-              .open(List.of(PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME)
-              .end(),
+              .open(List.of(PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME),
           new Row(HarnessId.GROK)
               .startedByRunning("grok", NEW, RESET)
               .refuse(
@@ -104,21 +94,20 @@ final class DoorTable {
                   ARCHIVE,
                   UNARCHIVE)
               .open(List.of(CLI), DELETE)
-              .open(List.of(PROGRAM_RPC), RENAME)
-              .end());
+              .open(List.of(PROGRAM_RPC), RENAME));
 
   private DoorTable() {}
 
   static Optional<Cell> cell(HarnessId harness, SessionVerb verb) {
-    return Optional.ofNullable(ROWS.get(harness)).map(row -> row.get(verb));
+    return ROWS.stream()
+        .filter(row -> row.harness.equals(harness))
+        .findAny()
+        .map(row -> row.cells.get(verb));
   }
 
-  private static final class Row {
-    private final HarnessId harness;
-    private final Map<SessionVerb, Cell> cells = new EnumMap<>(SessionVerb.class);
-
+  private record Row(HarnessId harness, Map<SessionVerb, Cell> cells) {
     Row(HarnessId harness) {
-      this.harness = harness;
+      this(harness, new EnumMap<>(SessionVerb.class));
     }
 
     Row open(List<SessionDoor> doors, SessionVerb... verbs) {
@@ -132,10 +121,6 @@ final class DoorTable {
     Row startedByRunning(String command, SessionVerb... verbs) {
       return refuse(
           "A fresh conversation is a new run of the harness: start `" + command + "`.", verbs);
-    }
-
-    Map.Entry<HarnessId, Map<SessionVerb, Cell>> end() {
-      return Map.entry(harness, Map.copyOf(cells));
     }
 
     private Row put(Cell cell, SessionVerb... verbs) {

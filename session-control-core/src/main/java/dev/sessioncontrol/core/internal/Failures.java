@@ -6,6 +6,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.AdapterFaults;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Notices;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
@@ -20,19 +21,15 @@ final class Failures {
 
   /** Runs a read. Whatever goes wrong in it, the answer is never "absent". */
   static <T> T reading(Supplier<T> read) {
-    try {
-      return read.get();
-    } catch (RuntimeException | LinkageError e) {
-      throw describe(e, Reason.STORE_UNREADABLE);
-    }
+    return described(Reason.STORE_UNREADABLE, read);
   }
 
-  /** Runs a step that leads up to a door, and has sent nothing. */
-  static <T> T preparing(Supplier<T> step) {
+  /** Runs a step that sends nothing. A fault in it becomes a failure with this reason. */
+  static <T> T described(Reason ofAFault, Supplier<T> step) {
     try {
       return step.get();
     } catch (RuntimeException | LinkageError e) {
-      throw describe(e, Reason.DOOR_FAILED);
+      throw describe(e, ofAFault);
     }
   }
 
@@ -54,9 +51,9 @@ final class Failures {
     if (added.isEmpty()) {
       return failure;
     }
+    String message = failure.getMessage() + " " + Words.some(Notices.messages(added), " ");
     SessionControlException told =
-        SessionControlException.builder(
-                failure.reason(), Words.sentences(failure.getMessage(), added))
+        SessionControlException.builder(failure.reason(), message)
             .effect(failure.effect())
             .ran(failure.ran().orElse(null))
             .blockers(failure.blockers())

@@ -4,10 +4,12 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Notice;
+import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
@@ -181,6 +183,14 @@ record Guard(Goal goal, SessionDoor door, Snapshot before) {
           .blockers(before.blockers());
     }
     return plan;
+  }
+
+  /** Starts the outcome for a target that this look already shows as wanted. */
+  SessionMutationOutcome.Builder asFound(SessionRef ref, SessionDoor through) {
+    String evidence = before.target().map(goal::evidence).orElse("nothing of it is left");
+    return SessionMutationOutcome.builder(
+            goal.verb(), ref, through, Proof.of(before.source(), evidence))
+        .row(before.target().map(Observation::row).orElse(null));
   }
 
   /** A LIVE door's own connection keeps the conversation busy, so that is no cause to refuse. */

@@ -1,19 +1,16 @@
 package dev.sessioncontrol.core.internal;
 
-import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.internal.Router.Route;
-import dev.sessioncontrol.core.internal.verbs.Goal;
-import dev.sessioncontrol.spi.Observation;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** The proven results of one batch so far, against which its later items are judged. */
 final class Ledger {
@@ -29,16 +26,11 @@ final class Ledger {
 
   /** Notes what a door has left in the wanted state, even if the door itself reported failure. */
   void record(Route route, Guard guard, SessionMutationOutcome outcome) {
-    Stream.of(
-            Stream.of(outcome.ref()),
-            outcome.affected().stream(),
-            guard.subjects().map(Observation::ref))
-        .flatMap(refs -> refs)
-        .forEach(
-            ref -> {
-              causes.put(Key.of(route, ref), outcome);
-              doneAnywhere.add(ref);
-            });
+    List<SessionRef> done = new ArrayList<>(outcome.affected());
+    done.add(outcome.ref());
+    guard.subjects().forEach(seen -> done.add(seen.ref()));
+    done.forEach(ref -> causes.put(Key.of(route, ref), outcome));
+    doneAnywhere.addAll(done);
   }
 
   boolean isDone(Route route, SessionRef ref) {
@@ -56,24 +48,21 @@ final class Ledger {
     if (ref == null || cause == null) {
       return Optional.empty();
     }
-    Goal goal = route.goal();
-    Optional<Observation> now = guard.before().target();
-    if (goal.removes() ? now.isPresent() : (now.isEmpty() || guard.changes())) {
+    boolean isThere = guard.before().target().isPresent();
+    if (route.goal().removes() ? isThere : (!isThere || guard.changes())) {
       return Optional.empty();
     }
     boolean wentAlong = !cause.ref().equals(ref);
-    String evidence = now.map(goal::evidence).orElse("nothing of it is left");
+    String note =
+        wentAlong
+            ? "It went along with " + cause.session() + "."
+            : "An earlier item of the batch did this.";
     return Optional.of(
-        SessionMutationOutcome.builder(
-                goal.verb(), ref, cause.door(), Proof.of(guard.before().source(), evidence))
+        guard
+            .asFound(ref, cause.door())
             .ran(wentAlong ? cause.ran() : "")
-            .row(now.map(Observation::row).orElse(null))
             .changed(wentAlong && cause.changed())
-            .warnings(
-                List.of(
-                    wentAlong
-                        ? "It went along with " + cause.session() + "."
-                        : "An earlier item of the batch did this."))
+            .warnings(List.of(note))
             .build());
   }
 }

@@ -11,15 +11,7 @@ import java.time.Duration;
 import java.util.function.Function;
 
 /** Routes each mutation to a door, and runs its other steps under the lock of its store. */
-final class Pipeline {
-  private final Router router;
-  private final Duration defaultTimeout;
-  private final StoreLocks locks = new StoreLocks();
-
-  Pipeline(Router router, Duration defaultTimeout) {
-    this.router = router;
-    this.defaultTimeout = defaultTimeout;
-  }
+record Pipeline(Router router, StoreLocks locks, Duration defaultTimeout) {
 
   SessionPlan plan(SessionVerb verb, SessionMutation mutation, Batch batch) {
     return locked(verb, mutation, batch, Steps::plan);

@@ -27,7 +27,8 @@ record Router(Harnesses harnesses) {
     }
 
     StoreKey store() {
-      return new StoreKey(mutation().harness(), Failures.preparing(attempt::lockKey));
+      return new StoreKey(
+          mutation().harness(), Failures.described(Reason.DOOR_FAILED, attempt::lockKey));
     }
 
     @Override

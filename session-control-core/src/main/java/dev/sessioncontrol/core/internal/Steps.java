@@ -3,18 +3,17 @@ package dev.sessioncontrol.core.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.Notice;
-import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPlan;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.core.internal.Router.Route;
 import dev.sessioncontrol.host.internal.threads.Interrupts;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import java.time.Duration;
@@ -47,7 +46,8 @@ final class Steps {
     Guard guard = observe();
     guard.checkFound();
     noteVersion();
-    return guard.plan(Failures.preparing(attempt::ran)).notices(notices(guard)).build();
+    String wouldRun = Failures.described(Reason.DOOR_FAILED, attempt::ran);
+    return guard.plan(wouldRun).notices(notices(guard)).build();
   }
 
   SessionMutationOutcome mutate(Ledger ledger) {
@@ -71,7 +71,8 @@ final class Steps {
     }
     if (!guard.changes()) {
       noteVersion();
-      return unchanged(guard);
+      SessionRef ref = guard.before().target().orElseThrow().ref();
+      return guard.asFound(ref, route.door()).changed(false).notices(notices(guard)).build();
     }
     if (!guard.busy().isEmpty() && whenBusy != WhenBusy.PROCEED) {
       throw guard.inUse(
@@ -119,16 +120,6 @@ final class Steps {
     return Stream.concat(standing.stream(), guard.notices().stream()).toList();
   }
 
-  private SessionMutationOutcome unchanged(Guard guard) {
-    Observation target = guard.before().target().orElseThrow();
-    Proof proof = Proof.of(guard.before().source(), route.goal().evidence(target));
-    return SessionMutationOutcome.builder(route.goal().verb(), target.ref(), route.door(), proof)
-        .row(target.row())
-        .changed(false)
-        .notices(notices(guard))
-        .build();
-  }
-
   private SessionMutationOutcome actAndJudge(Guard guard) {
     Snapshot before = guard.before();
     List<Notice> notices = new ArrayList<>();
@@ -138,7 +129,7 @@ final class Steps {
               Notice.IN_USE,
               "The conversation was in use. Whatever uses it may fail, or write it again."));
     }
-    String toRun = Failures.preparing(attempt::ran);
+    String toRun = Failures.described(Reason.DOOR_FAILED, attempt::ran);
     StoreIdentity store = new StoreIdentity(Failures.reading(attempt::storePaths));
     Receipt receipt = act(before);
     String ran = Failures.orElse(toRun, "narrating a change", attempt::ran);

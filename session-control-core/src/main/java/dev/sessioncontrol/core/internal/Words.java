@@ -2,9 +2,7 @@ package dev.sessioncontrol.core.internal;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.internal.Notices;
 import java.util.List;
 
 /** Pieces of messages, of bounded length. */
@@ -22,9 +20,5 @@ final class Words {
     return items.size() <= MOST_NAMED
         ? named
         : named + " and " + (items.size() - MOST_NAMED) + " more";
-  }
-
-  static String sentences(String first, List<Notice> more) {
-    return more.isEmpty() ? first : first + " " + some(Notices.messages(more), " ");
   }
 }

@@ -120,12 +120,8 @@ public final class RemoteControl implements SessionControl {
     Map<HarnessId, Function<Deadline, SessionPage>> listings = new LinkedHashMap<>();
     asked.forEach(
         id -> listings.put(id, deadline -> poll(query.toBuilder().harnesses(id).build())));
-    PollingWatch watch =
-        new PollingWatch(
-            listings, query, listener, client.threads, client.timeout, watches::remove);
-    watches.add(watch);
-    watch.start();
-    return watch;
+    return new PollingWatch(listings, query, listener, client.threads, client.timeout, watches)
+        .start();
   }
 
   @Override

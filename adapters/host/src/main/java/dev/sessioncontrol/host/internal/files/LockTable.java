@@ -1,18 +1,15 @@
 package dev.sessioncontrol.host.internal.files;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.stream.Collectors.toSet;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongPredicate;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The file locks of every process, as Linux lists them. Other systems have no such list. */
@@ -20,18 +17,7 @@ public final class LockTable {
   private static final Pattern HELD =
       Pattern.compile("^\\d+: \\w+ +\\w+ +\\w+ +(-?\\d+) \\p{XDigit}+:\\p{XDigit}+:(\\d+) ");
 
-  private final Map<String, Set<Long>> holdersByInode = new HashMap<>();
-
-  LockTable(List<String> lines) {
-    for (String line : lines) {
-      Matcher lock = HELD.matcher(line);
-      if (lock.find()) {
-        holdersByInode
-            .computeIfAbsent(lock.group(2), inode -> new HashSet<>())
-            .add(Long.parseLong(lock.group(1)));
-      }
-    }
-  }
+  private LockTable() {}
 
   /**
    * Returns the processes that hold a lock on a file, or nothing where that cannot be told. The
@@ -41,8 +27,7 @@ public final class LockTable {
     try {
       // Only the inode is compared, since overlay and btrfs mounts report another device there.
       String inode = Long.toUnsignedString((Long) Files.getAttribute(file, "unix:ino"));
-      return Optional.of(
-          new LockTable(Files.readAllLines(Path.of("/proc/locks"), US_ASCII)).holdersOf(inode));
+      return Optional.of(holders(inode, Files.readAllLines(Path.of("/proc/locks"), US_ASCII)));
     } catch (IOException | UnsupportedOperationException e) {
       return Files.notExists(file) ? Optional.of(Set.of()) : Optional.empty();
     }
@@ -54,7 +39,11 @@ public final class LockTable {
     return holders(file).map(all -> all.stream().filter(pid -> !isOwn.test(pid)).count());
   }
 
-  Set<Long> holdersOf(String inode) {
-    return Set.copyOf(holdersByInode.getOrDefault(inode, Set.of()));
+  static Set<Long> holders(String inode, List<String> table) {
+    return table.stream()
+        .map(HELD::matcher)
+        .filter(lock -> lock.find() && lock.group(2).equals(inode))
+        .map(lock -> Long.parseLong(lock.group(1)))
+        .collect(toSet());
   }
 }

@@ -106,18 +106,10 @@ public final class ChildProcess {
 
   /** Waits a while for the child to end by itself, whether or not this thread is interrupted. */
   public boolean awaitExit(Duration time) {
-    return awaitExit(process, time);
-  }
-
-  static boolean awaitExit(Process process, Duration time) {
-    return Interrupts.putAside(() -> exitsUnlessInterrupted(process, time));
+    return Interrupts.putAside(() -> exitsUnlessInterrupted(time));
   }
 
   boolean exitsUnlessInterrupted(Duration time) {
-    return exitsUnlessInterrupted(process, time);
-  }
-
-  private static boolean exitsUnlessInterrupted(Process process, Duration time) {
     try {
       return process.waitFor(time.toNanos(), TimeUnit.NANOSECONDS);
     } catch (InterruptedException e) {

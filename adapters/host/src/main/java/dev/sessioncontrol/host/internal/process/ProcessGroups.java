@@ -68,7 +68,7 @@ final class ProcessGroups {
    * Takes a step while a child's group stands still, or where it cannot be paused, while it runs.
    */
   static boolean whilePaused(Process leader, BooleanSupplier step) {
-    Optional<Process> pause = pause(leader);
+    Optional<ChildProcess> pause = pause(leader);
     try {
       return step.getAsBoolean();
     } finally {
@@ -76,7 +76,7 @@ final class ProcessGroups {
     }
   }
 
-  private static Optional<Process> pause(Process leader) {
+  private static Optional<ChildProcess> pause(Process leader) {
     if (launcher().isEmpty() || !leader.isAlive()) {
       return Optional.empty();
     }
@@ -86,7 +86,8 @@ final class ProcessGroups {
     ProcessBuilder builder = new ProcessBuilder(words);
     builder.environment().clear();
     try {
-      Process pause = builder.redirectErrorStream(true).start();
+      Process started = builder.redirectErrorStream(true).start();
+      ChildProcess pause = new ChildProcess(started, () -> false, Duration.ZERO);
       // It writes a line or an error, and either says that the signal has been tried.
       return Optional.of(pause).filter(ProcessGroups::hasAnswered);
     } catch (IOException e) {
@@ -94,21 +95,17 @@ final class ProcessGroups {
     }
   }
 
-  private static boolean hasAnswered(Process pause) {
+  private static boolean hasAnswered(ChildProcess pause) {
     try {
-      return pause.getInputStream().read() >= 0;
+      return pause.stdout().read() >= 0;
     } catch (IOException e) {
       release(pause);
       return false;
     }
   }
 
-  private static void release(Process pause) {
-    try {
-      pause.getOutputStream().close();
-    } catch (IOException e) {
-      // It has ended already.
-    }
-    ChildProcess.awaitExit(pause, Duration.ofSeconds(1));
+  private static void release(ChildProcess pause) {
+    pause.closeStdin();
+    pause.awaitExit(Duration.ofSeconds(1));
   }
 }

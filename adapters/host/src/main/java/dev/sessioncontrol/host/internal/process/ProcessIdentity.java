@@ -4,6 +4,7 @@ import dev.sessioncontrol.spi.Deadline;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,11 +34,11 @@ public record ProcessIdentity(long pid, @Nullable String start) {
 
   void end(Duration beforeKill, Deadline deadline) {
     List<ProcessIdentity> family = family();
-    signal(family, false);
+    signal(family, ProcessHandle::destroy);
     Deadline grace = Deadline.after(beforeKill);
     while (family.stream().anyMatch(ProcessIdentity::isAlive)) {
       if (grace.expired()) {
-        signal(family, true);
+        signal(family, ProcessHandle::destroyForcibly);
       }
       deadline.pause(POLL, "waiting for process " + pid + " to end");
     }
@@ -45,7 +46,7 @@ public record ProcessIdentity(long pid, @Nullable String start) {
 
   /** Kills what was only just started and is not wanted after all. It neither waits nor fails. */
   public void abandon() {
-    signal(family(), true);
+    signal(family(), ProcessHandle::destroyForcibly);
   }
 
   private List<ProcessIdentity> family() {
@@ -55,8 +56,9 @@ public record ProcessIdentity(long pid, @Nullable String start) {
         .toList();
   }
 
-  private static void signal(List<ProcessIdentity> family, boolean kill) {
-    family.forEach(each -> each.running().ifPresent(process -> process.signal(kill)));
+  /** The JDK's handle refuses to signal a later process with the same id. */
+  private static void signal(List<ProcessIdentity> family, Consumer<ProcessHandle> signal) {
+    family.forEach(each -> each.running().map(RunningProcess::handle).ifPresent(signal));
   }
 
   private Optional<RunningProcess> running() {

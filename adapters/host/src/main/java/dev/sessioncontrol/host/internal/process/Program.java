@@ -19,13 +19,14 @@ import java.util.Optional;
 public record Program(Path path, String word) {
   /** Does as {@link HarnessContext#locateProgram}. */
   public static Program locate(HarnessContext context, String name, String... otherVariables) {
-    return locate(
-        context.environment(), context.harness().value(), context.program(), name, otherVariables);
+    return of(
+        new ProgramSearch(context.environment())
+            .locate(context.harness().value(), context.program(), name, otherVariables));
   }
 
   /** Does the same for a program that is no harness, such as {@code git} or {@code node}. */
   public static Program tool(Map<String, String> environment, String name, Optional<Path> given) {
-    return locate(environment, name, given, name);
+    return of(new ProgramSearch(environment).locate(name, given, name));
   }
 
   /**
@@ -42,14 +43,7 @@ public record Program(Path path, String word) {
     return path.map(found -> new Program(found, word));
   }
 
-  private static Program locate(
-      Map<String, String> environment,
-      String owner,
-      Optional<Path> given,
-      String name,
-      String... variables) {
-    ProgramSearch.Found found =
-        new ProgramSearch(environment).locate(owner, given, name, variables);
+  private static Program of(ProgramSearch.Found found) {
     return new Program(found.path(), found.word());
   }
 

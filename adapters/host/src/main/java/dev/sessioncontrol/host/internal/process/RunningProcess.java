@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A process of this machine, ours or another's, as the JDK and {@code /proc} show it. */
-public final class RunningProcess {
+public record RunningProcess(ProcessHandle handle) {
   private static final Path PROC = Path.of("/proc");
 
   /** The system knows a process's start only roughly. */
@@ -23,12 +23,6 @@ public final class RunningProcess {
   private static final int STATE = 0;
   private static final int GROUP = 2;
   private static final int START_TICKS = 19;
-
-  private final ProcessHandle handle;
-
-  private RunningProcess(ProcessHandle handle) {
-    this.handle = handle;
-  }
 
   public static RunningProcess current() {
     return new RunningProcess(ProcessHandle.current());
@@ -57,10 +51,6 @@ public final class RunningProcess {
 
   public static Stream<RunningProcess> all() {
     return ProcessHandle.allProcesses().map(RunningProcess::new);
-  }
-
-  public ProcessHandle handle() {
-    return handle;
   }
 
   public long pid() {
@@ -106,11 +96,6 @@ public final class RunningProcess {
     return boot.isPresent()
         ? startTicks().map(ticks -> boot.get().strip() + "/" + ticks)
         : info().startInstant().map(Instant::toString);
-  }
-
-  /** Signals it. The JDK's handle refuses to signal a later process with the same id. */
-  void signal(boolean kill) {
-    boolean unused = kill ? handle.destroyForcibly() : handle.destroy();
   }
 
   private Optional<String> status(int field) {

@@ -7,12 +7,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** Makes named daemon threads that hold on to no class loader or thread-local of the host. */
-public final class DaemonThreads implements ThreadFactory {
-  private final String purpose;
-
-  public DaemonThreads(String purpose) {
-    this.purpose = purpose;
-  }
+public record DaemonThreads(String purpose) implements ThreadFactory {
 
   /** Returns a pool that starts a thread whenever all are busy, and ends those that stay idle. */
   public static ExecutorService pool(String purpose) {

@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -30,7 +31,6 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +61,7 @@ public final class PollingWatch implements SessionWatch {
   private final Pace pace;
   private final ExecutorService threads;
   private final Duration timeout;
-  private final Consumer<SessionWatch> onClose;
+  private final Set<SessionWatch> open;
   private final Thread thread = new DaemonThreads("watch").newThread(this::run);
   private final ReentrantLock delivery = new ReentrantLock();
   private volatile boolean closed;
@@ -79,6 +79,10 @@ public final class PollingWatch implements SessionWatch {
       harness = entry.getKey();
       listing = entry.getValue();
     }
+
+    void fail(Reason reason, String message) {
+      problems = List.of(SessionProblem.failed(harness, reason, message));
+    }
   }
 
   /** Each listing gives one harness's first page of the query, and is run on one of the threads. */
@@ -88,7 +92,7 @@ public final class PollingWatch implements SessionWatch {
       SessionListener listener,
       ExecutorService threads,
       Duration timeout,
-      Consumer<SessionWatch> onClose) {
+      Set<SessionWatch> open) {
     if (query.cursor().isPresent()) {
       throw Checks.badArgument("A watch starts at the newest row, so cursor must be unset.");
     }
@@ -98,18 +102,21 @@ public final class PollingWatch implements SessionWatch {
     this.pace = listener instanceof Paced paced ? paced.pace() : USUAL_PACE;
     this.threads = threads;
     this.timeout = timeout;
-    this.onClose = onClose;
+    this.open = open;
   }
 
-  public void start() {
+  /** Starts the watch, which is among the open ones from now until it is closed. */
+  public SessionWatch start() {
+    open.add(this);
     thread.start();
+    return this;
   }
 
   /** Does not wait for a call of the listener, which may itself be waiting for the caller. */
   @Override
   public void close() {
     closed = true;
-    onClose.accept(this);
+    open.remove(this);
     if (delivery.tryLock()) {
       if (delivery.getHoldCount() == 1) {
         thread.interrupt();
@@ -173,29 +180,23 @@ public final class PollingWatch implements SessionWatch {
 
   private static void collect(Source source, Future<SessionPage> pending, Deadline round)
       throws InterruptedException {
-    HarnessId harness = source.harness;
     try {
       SessionPage page = pending.get(round.remaining().toNanos(), TimeUnit.NANOSECONDS);
       source.rows = page.sessions();
       source.problems = page.problems();
       source.pending = null;
     } catch (ExecutionException e) {
-      source.problems =
-          List.of(
-              e.getCause() instanceof SessionControlException error
-                  ? SessionProblem.failed(harness, error.reason(), error.getMessage())
-                  : SessionProblem.failed(
-                      harness,
-                      Reason.STORE_UNREADABLE,
-                      AdapterFaults.describe(requireNonNullElse(e.getCause(), e))));
+      if (e.getCause() instanceof SessionControlException error) {
+        source.fail(error.reason(), error.getMessage());
+      } else {
+        source.fail(
+            Reason.STORE_UNREADABLE, AdapterFaults.describe(requireNonNullElse(e.getCause(), e)));
+      }
       source.pending = null;
     } catch (TimeoutException e) {
       // It stays pending, so that a harness which is stuck never holds more than one thread.
       if (source.deadline.expired()) {
-        source.problems =
-            List.of(
-                SessionProblem.failed(
-                    harness, Reason.TIMED_OUT, "Timed out while reading " + harness + "."));
+        source.fail(Reason.TIMED_OUT, "Timed out while reading " + source.harness + ".");
       }
     }
   }

@@ -17,15 +17,14 @@ import org.junit.jupiter.api.io.TempDir;
 class LockTableTest {
   @Test
   void holdersAreToldFromWaiters() {
-    LockTable table =
-        new LockTable(
-            List.of(
-                "1: FLOCK  ADVISORY  WRITE 41 fd:01:700 0 EOF",
-                "1: -> FLOCK  ADVISORY  WRITE 42 fd:01:700 0 EOF",
-                "2: OFDLCK ADVISORY  READ -1 00:2b:700 128 128",
-                "3: POSIX  ADVISORY  READ 43 fd:01:7000 128 128"));
+    List<String> table =
+        List.of(
+            "1: FLOCK  ADVISORY  WRITE 41 fd:01:700 0 EOF",
+            "1: -> FLOCK  ADVISORY  WRITE 42 fd:01:700 0 EOF",
+            "2: OFDLCK ADVISORY  READ -1 00:2b:700 128 128",
+            "3: POSIX  ADVISORY  READ 43 fd:01:7000 128 128");
 
-    assertThat(table.holdersOf("700")).containsExactlyInAnyOrder(41L, -1L);
+    assertThat(LockTable.holders("700", table)).containsExactlyInAnyOrder(41L, -1L);
   }
 
   @Test
