@@ -20,6 +20,13 @@ public final class Checks {
     return SessionControlException.of(Reason.BAD_ARGUMENT, message);
   }
 
+  /** Throws {@code BAD_ARGUMENT} with a message, unless a condition holds. */
+  public static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw badArgument(otherwise);
+    }
+  }
+
   public static SessionControlException failure(
       Reason reason, String message, @Nullable Throwable cause) {
     return SessionControlException.builder(reason, message).cause(cause).build();

@@ -1,8 +1,9 @@
 package dev.sessioncontrol.remote;
 
+import static dev.sessioncontrol.internal.Checks.require;
+
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionQuery;
-import dev.sessioncontrol.internal.Checks;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
@@ -83,21 +84,22 @@ public final class CatalogQuery {
      * of at most 500 characters, and no cursor.
      */
     public Builder perHost(SessionQuery query) {
-      check(query.limit() <= MOST_ROWS, "limit must be from 1 to " + MOST_ROWS + " for each host.");
-      check(
+      require(
+          query.limit() <= MOST_ROWS, "limit must be from 1 to " + MOST_ROWS + " for each host.");
+      require(
           query.search().orElse("").length() <= LONGEST_SEARCH,
           "search must have at most " + LONGEST_SEARCH + " characters.");
-      check(
+      require(
           query.state() == SessionQuery.State.ACTIVE,
           "The catalog lists active conversations. Ask one host for its archived ones.");
-      check(query.cursor().isEmpty(), "Each host has its own cursor, so cursor must be unset.");
+      require(query.cursor().isEmpty(), "Each host has its own cursor, so cursor must be unset.");
       this.perHost = query;
       return this;
     }
 
     /** Selects up to 100 hosts. An id that the catalog lacks yields no entry, and no error. */
     public Builder hosts(Collection<String> ids) {
-      check(
+      require(
           ids.size() <= Catalog.MAX_HOSTS, "At most " + Catalog.MAX_HOSTS + " hosts can be named.");
       this.hosts = Set.copyOf(ids.stream().map(String::strip).map(HostIds::check).toList());
       return this;
@@ -105,12 +107,12 @@ public final class CatalogQuery {
 
     /** Sets where up to 100 hosts continue, as from {@link CatalogPage#nextCursors()}. */
     public Builder cursors(Map<String, String> cursors) {
-      check(
+      require(
           cursors.size() <= Catalog.MAX_HOSTS,
           "At most " + Catalog.MAX_HOSTS + " cursors can be given.");
       cursors.forEach(
           (id, cursor) ->
-              check(
+              require(
                   HostCursors.own(cursor).length() <= LONGEST_CURSOR,
                   "The cursor of "
                       + HostIds.check(id)
@@ -123,12 +125,6 @@ public final class CatalogQuery {
 
     public CatalogQuery build() {
       return new CatalogQuery(this);
-    }
-
-    private static void check(boolean holds, String otherwise) {
-      if (!holds) {
-        throw Checks.badArgument(otherwise);
-      }
     }
   }
 }

@@ -1,8 +1,8 @@
 package dev.sessioncontrol.server;
 
+import static dev.sessioncontrol.internal.Checks.require;
 import static java.util.Objects.requireNonNull;
 
-import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -130,9 +130,9 @@ public final class ServerMethod {
     private final List<String> required = new ArrayList<>();
 
     private Builder(String name, String httpVerb, String httpPath) {
-      check(NAME.matcher(name).matches(), Text.quoted(name) + " is not a method name.");
-      check(VERBS.contains(httpVerb), Text.quoted(httpVerb) + " is not an HTTP verb.");
-      check(PATH.matcher(httpPath).matches(), Text.quoted(httpPath) + " is not a route's path.");
+      require(NAME.matcher(name).matches(), Text.quoted(name) + " is not a method name.");
+      require(VERBS.contains(httpVerb), Text.quoted(httpVerb) + " is not an HTTP verb.");
+      require(PATH.matcher(httpPath).matches(), Text.quoted(httpPath) + " is not a route's path.");
       this.name = name;
       this.httpVerb = httpVerb;
       this.httpPath = httpPath;
@@ -147,7 +147,7 @@ public final class ServerMethod {
 
     /** Declares a param that a call may leave out. */
     public Builder optional(String param, ParamType type) {
-      check(!types.containsKey(param), name + " declares " + param + " twice.");
+      require(!types.containsKey(param), name + " declares " + param + " twice.");
       types.put(param, requireNonNull(type, "type"));
       return this;
     }
@@ -158,14 +158,8 @@ public final class ServerMethod {
           .matcher(httpPath)
           .results()
           .map(variable -> variable.group(1))
-          .forEach(key -> check(types.containsKey(key), name + " does not declare " + key + "."));
+          .forEach(key -> require(types.containsKey(key), name + " does not declare " + key + "."));
       return new ServerMethod(this, handler);
-    }
-
-    private static void check(boolean holds, String otherwise) {
-      if (!holds) {
-        throw Checks.badArgument(otherwise);
-      }
     }
   }
 }
