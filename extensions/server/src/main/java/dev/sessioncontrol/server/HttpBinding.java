@@ -4,6 +4,7 @@ import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.server.internal.HttpGate;
 import java.net.InetSocketAddress;
 import java.util.HashSet;
 import java.util.Locale;
@@ -14,13 +15,11 @@ public final class HttpBinding {
   private static final int SHORTEST_TOKEN = 16;
 
   private final InetSocketAddress address;
-  private final String token;
-  private final Set<String> hostNames;
+  private final HttpGate gate;
 
-  private HttpBinding(Builder builder) {
-    this.address = builder.address;
-    this.token = builder.token;
-    this.hostNames = Set.copyOf(builder.hostNames);
+  private HttpBinding(InetSocketAddress address, HttpGate gate) {
+    this.address = address;
+    this.gate = gate;
   }
 
   /**
@@ -37,16 +36,8 @@ public final class HttpBinding {
     return address;
   }
 
-  String token() {
-    return token;
-  }
-
-  Set<String> hostNames() {
-    return hostNames;
-  }
-
-  boolean isLoopback() {
-    return address.getAddress().isLoopbackAddress();
+  HttpGate gate() {
+    return gate;
   }
 
   /** Leaves out the token. */
@@ -87,14 +78,14 @@ public final class HttpBinding {
     }
 
     public HttpBinding build() {
-      HttpBinding binding = new HttpBinding(this);
-      if (!binding.isLoopback() && !beyondLoopback) {
+      boolean loopback = address.getAddress().isLoopbackAddress();
+      if (!loopback && !beyondLoopback) {
         throw Checks.badArgument(
             address.getHostString()
                 + " is not a loopback address, and the traffic is not encrypted. Prefer ssh, or"
                 + " allow it with beyondLoopback (--beyond-loopback).");
       }
-      return binding;
+      return new HttpBinding(address, new HttpGate(token, Set.copyOf(hostNames), loopback));
     }
   }
 }

@@ -12,13 +12,12 @@ import dev.sessioncontrol.server.internal.Batches;
 import dev.sessioncontrol.server.internal.Caller;
 import dev.sessioncontrol.server.internal.Calls;
 import dev.sessioncontrol.server.internal.Connections;
-import dev.sessioncontrol.server.internal.HttpGate;
 import dev.sessioncontrol.server.internal.HttpTransport;
 import dev.sessioncontrol.server.internal.JsonRpc;
-import dev.sessioncontrol.server.internal.Limits;
 import dev.sessioncontrol.server.internal.Memory;
 import dev.sessioncontrol.server.internal.MethodEntry;
 import dev.sessioncontrol.server.internal.MethodTable;
+import dev.sessioncontrol.server.internal.ServerResources;
 import dev.sessioncontrol.server.internal.SessionMethods;
 import dev.sessioncontrol.server.internal.SocketFile;
 import dev.sessioncontrol.server.internal.SocketTransport;
@@ -54,24 +53,25 @@ import java.util.List;
 public final class SessionServer implements AutoCloseable {
   private final Workers workers = new Workers();
   private final Connections connections;
-  private final MethodTable forOwner;
+  private final JsonRpc forOwner;
   private final MethodTable overHttp;
-  private final Limits limits;
-  private final Memory memory;
+  private final ServerResources resources;
   private final List<Runnable> listeners = new ArrayList<>();
   private boolean closed;
 
   private SessionServer(Builder builder) {
-    this.limits = new Limits(builder.maxConnections, builder.transferTimeout, builder.lobbyGrace);
-    this.memory = new Memory(Runtime.getRuntime().maxMemory(), limits);
+    Memory memory = new Memory(Runtime.getRuntime().maxMemory(), builder.transferTimeout);
+    this.resources =
+        new ServerResources(
+            builder.maxConnections, builder.transferTimeout, builder.lobbyGrace, workers, memory);
     this.connections = new Connections(builder.control, workers);
     Calls calls = new Calls();
     SessionMethods sessions =
         new SessionMethods(
             builder.control, connections, calls, new Batches(builder.control, calls, workers));
     List<MethodEntry> added = builder.methods.stream().map(SessionServer::entry).toList();
-    this.forOwner = new MethodTable(sessions.entries(Caller.OWNER), added, limits);
-    this.overHttp = new MethodTable(sessions.entries(Caller.OVER_HTTP), added, limits);
+    this.forOwner = new JsonRpc(new MethodTable(sessions.entries(Caller.OWNER), added, resources));
+    this.overHttp = new MethodTable(sessions.entries(Caller.OVER_HTTP), added, resources);
   }
 
   /** Starts a server of a control, which stays the caller's to close. */
@@ -85,7 +85,7 @@ public final class SessionServer implements AutoCloseable {
    */
   public void serve(InputStream in, OutputStream out) throws IOException {
     checkOpen();
-    new StreamTransport(new JsonRpc(forOwner), workers, limits, memory, out).serve(in);
+    new StreamTransport(forOwner, resources, out).serve(in);
   }
 
   /**
@@ -97,16 +97,8 @@ public final class SessionServer implements AutoCloseable {
   public synchronized void listen(Path socket) throws IOException {
     checkOpen();
     SocketFile file = SocketFile.bind(socket);
-    Acceptor acceptor =
-        new Acceptor(
-            file.channel(),
-            new SocketTransport(new JsonRpc(forOwner), file),
-            workers,
-            limits,
-            memory);
     listeners.add(file::remove);
-    listeners.add(acceptor::close);
-    acceptor.start();
+    accept(file.channel(), new SocketTransport(forOwner, file));
   }
 
   /** Answers HTTP, and returns the URL, which has the port that was chosen for port 0. */
@@ -124,11 +116,7 @@ public final class SessionServer implements AutoCloseable {
       channel.close();
       throw e;
     }
-    HttpGate gate = new HttpGate(binding.token(), binding.hostNames(), binding.isLoopback());
-    Acceptor acceptor =
-        new Acceptor(channel, new HttpTransport(overHttp, gate), workers, limits, memory);
-    listeners.add(acceptor::close);
-    acceptor.start();
+    accept(channel, new HttpTransport(overHttp, binding.gate()));
     String host = address.getAddress().getHostAddress();
     int port = channel.socket().getLocalPort();
     return URI.create("http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port);
@@ -146,6 +134,11 @@ public final class SessionServer implements AutoCloseable {
       workers.close();
       connections.closeAll();
     }
+  }
+
+  private void accept(ServerSocketChannel channel, Acceptor.Transport transport) {
+    listeners.add(() -> Workers.quietly(channel));
+    new Acceptor(channel, transport, resources).start();
   }
 
   private synchronized void checkOpen() {

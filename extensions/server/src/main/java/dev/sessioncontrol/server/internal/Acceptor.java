@@ -22,66 +22,28 @@ public final class Acceptor {
   private static final Duration PAUSE = Duration.ofMillis(100);
 
   /** Speaks one protocol to a peer: one request, one reply. */
-  public abstract static class Transport {
-    abstract void serve(Peer peer, Admission admission) throws IOException;
-  }
-
-  /** A peer's way from the lobby to one of the listener's places. */
-  final class Admission {
-    private final Peer peer;
-    private boolean granted;
-
-    private Admission(Peer peer) {
-      this.peer = peer;
-    }
-
-    /** Gives a place to a peer that has shown who it is, unless it has one. */
-    void grant() throws Failure {
-      if (!granted) {
-        lobby.leave(peer);
-        granted = places.tryAcquire();
-      }
-      if (!granted) {
-        throw Failure.busy("The server has " + limits.maxConnections() + " connections already.");
-      }
-    }
-
-    private void end() {
-      lobby.leave(peer);
-      places.release(granted ? 1 : 0);
-    }
+  public interface Transport {
+    void serve(Peer peer) throws IOException;
   }
 
   private final ServerSocketChannel listener;
   private final Transport transport;
-  private final Workers workers;
-  private final Limits limits;
-  private final Memory memory;
+  private final ServerResources resources;
   private final Lobby<Peer> lobby;
   private final Semaphore places;
   private final Semaphore leaving = new Semaphore(LINGERING);
 
-  public Acceptor(
-      ServerSocketChannel listener,
-      Transport transport,
-      Workers workers,
-      Limits limits,
-      Memory memory) {
+  public Acceptor(ServerSocketChannel listener, Transport transport, ServerResources resources) {
     this.listener = listener;
     this.transport = transport;
-    this.workers = workers;
-    this.limits = limits;
-    this.memory = memory;
-    this.lobby = new Lobby<>(limits.lobbyGrace(), Peer::turnAway);
-    this.places = new Semaphore(limits.maxConnections());
+    this.resources = resources;
+    this.lobby = new Lobby<>(resources.lobbyGrace(), Peer::turnAway);
+    this.places = new Semaphore(resources.maxConnections());
   }
 
+  /** Takes connections until the listener is closed. */
   public void start() {
-    workers.start(this::acceptAll);
-  }
-
-  public void close() {
-    Workers.quietly(listener);
+    resources.workers().start(this::acceptAll);
   }
 
   private void acceptAll() {
@@ -97,11 +59,11 @@ public final class Acceptor {
   }
 
   private void take(SocketChannel channel) {
-    Peer peer = new Peer(channel, workers, limits, memory.newShare());
+    Peer peer = new Peer(channel, resources, lobby, places);
     boolean started = false;
     try {
       lobby.enter(peer);
-      started = workers.start(() -> serve(peer));
+      started = resources.workers().start(() -> serve(peer));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
@@ -113,15 +75,13 @@ public final class Acceptor {
   }
 
   private void serve(Peer peer) {
-    Admission admission = new Admission(peer);
     try {
-      transport.serve(peer, admission);
+      transport.serve(peer);
     } catch (IOException | RuntimeException e) {
       Log.debug("A connection broke", e);
     } finally {
       // The place is free by the time that the peer sees the end, so it can call again at once.
-      admission.end();
-      peer.share().giveBack();
+      peer.giveBack();
       if (leaving.tryAcquire()) {
         peer.linger();
         leaving.release();

@@ -8,6 +8,7 @@ import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.MalformedJson;
 import dev.sessioncontrol.json.internal.ValueWriter;
 import dev.sessioncontrol.server.MethodException;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** An error as both protocols answer it. The details are those of a library's exception. */
@@ -32,6 +33,9 @@ final class Failure extends Exception {
   }
 
   static Failure of(Throwable thrown) {
+    if (thrown instanceof Failure failure) {
+      return failure;
+    }
     if (thrown instanceof MethodException own) {
       return new Failure(own.httpStatus(), own.rpcCode(), own.getMessage(), null);
     }
@@ -97,12 +101,12 @@ final class Failure extends Exception {
             + " larger heap.");
   }
 
-  static Failure tooSlow(Limits limits) {
+  static Failure tooSlow(Duration limit) {
     return refusal(
         408,
         -32600,
         Reason.TIMED_OUT,
-        "The request did not arrive within " + limits.transferTimeout().toMillis() + " ms.");
+        "The request did not arrive within " + limit.toMillis() + " ms.");
   }
 
   static Failure busy(String text) {

@@ -24,31 +24,22 @@ import org.apache.hc.core5.http.protocol.ResponseContent;
 import org.jspecify.annotations.Nullable;
 
 /** The method table over HTTP/1.1, which HttpCore's {@link HttpService} speaks. */
-public final class HttpTransport extends Acceptor.Transport {
+public record HttpTransport(MethodTable table, HttpGate gate) implements Acceptor.Transport {
   private static final Http1Config HEAD_LIMITS =
       Http1Config.custom().setMaxLineLength(16 * 1024).setMaxHeaderCount(100).build();
 
-  private final MethodTable table;
-  private final HttpGate gate;
-
-  public HttpTransport(MethodTable table, HttpGate gate) {
-    this.table = table;
-    this.gate = gate;
-  }
-
   @Override
-  void serve(Peer peer, Acceptor.Admission admission) throws IOException {
+  public void serve(Peer peer) throws IOException {
     HeadMeter input = new HeadMeter(peer.channel().socket().getInputStream());
     HttpService service =
         new HttpService(
             new DefaultHttpProcessor(ResponseContent.INSTANCE),
             (request, reply, context) ->
-                reply.submitResponse(answer(peer, admission, input, request, reply))) {
+                reply.submitResponse(answer(peer, input, request, reply))) {
           @Override
           protected void handleException(HttpException malformed, ClassicHttpResponse response) {
             Failure failure = unreadable(peer);
-            peer.replyBegins();
-            fill(response, failure.status(), failure.forHttp());
+            fill(peer, response, failure.status(), failure.forHttp());
           }
         };
     try {
@@ -60,7 +51,6 @@ public final class HttpTransport extends Acceptor.Transport {
 
   private ClassicHttpResponse answer(
       Peer peer,
-      Acceptor.Admission admission,
       HeadMeter input,
       ClassicHttpRequest request,
       HttpServerRequestHandler.ResponseTrigger reply)
@@ -68,12 +58,13 @@ public final class HttpTransport extends Acceptor.Transport {
     HttpEntity entity = request.getEntity();
     // Otherwise the service would read all of a refused body before it let the refusal out.
     request.setEntity(null);
+    ClassicHttpResponse response = new BasicClassicHttpResponse(200);
     try {
       RoutedRequest call;
       byte[] body;
       try {
         gate.check(request);
-        admission.grant();
+        peer.admit();
         call = RoutedRequest.route(table, request.getMethod(), request.getPath());
         if (entity != null && entity.getContentLength() > RequestJson.MAX_BYTES) {
           throw Failure.tooLarge();
@@ -85,12 +76,12 @@ public final class HttpTransport extends Acceptor.Transport {
       } finally {
         peer.requestEnded();
       }
-      return response(peer, 200, call.run(body, peer.share()));
-    } catch (Failure failure) {
-      return response(peer, failure);
-    } catch (Error e) {
-      return response(peer, Failure.of(e));
+      fill(peer, response, 200, call.run(body, peer.share()));
+    } catch (Failure | Error e) {
+      Failure failure = Failure.of(e);
+      fill(peer, response, failure.status(), failure.forHttp());
     }
+    return response;
   }
 
   private static byte[] read(Peer peer, HeadMeter input, HttpEntity entity) throws Failure {
@@ -127,18 +118,8 @@ public final class HttpTransport extends Acceptor.Transport {
             + " all.");
   }
 
-  private static ClassicHttpResponse response(Peer peer, Failure failure) {
-    return response(peer, failure.status(), failure.forHttp());
-  }
-
-  private static ClassicHttpResponse response(Peer peer, int status, @Nullable Object body) {
-    ClassicHttpResponse response = new BasicClassicHttpResponse(status);
-    fill(response, status, body);
-    peer.replyBegins();
-    return response;
-  }
-
-  private static void fill(ClassicHttpResponse response, int status, @Nullable Object body) {
+  private static void fill(
+      Peer peer, ClassicHttpResponse response, int status, @Nullable Object body) {
     response.setCode(status);
     response.setHeader("Connection", "close");
     response.setHeader("Cache-Control", "no-store");
@@ -146,6 +127,7 @@ public final class HttpTransport extends Acceptor.Transport {
       response.setHeader("WWW-Authenticate", "Bearer");
     }
     response.setEntity(new ByteArrayEntity(JsonValues.frame(body), ContentType.APPLICATION_JSON));
+    peer.replyBegins();
   }
 
   private static DefaultBHttpServerConnection connection(Peer peer, HeadMeter input)

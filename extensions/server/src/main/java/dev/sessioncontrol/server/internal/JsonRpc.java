@@ -18,16 +18,13 @@ public record JsonRpc(MethodTable table) {
 
   /** Returns the reply's frame. A notification has none. */
   Optional<byte[]> answer(byte[] frame, Memory.Share share) {
-    Failure failure;
     try {
       return answerAll(RequestText.json(frame, share));
-    } catch (Failure refused) {
-      failure = refused;
-    } catch (Error e) {
-      failure = Failure.of(e);
+    } catch (Failure | Error e) {
+      Failure failure = Failure.of(e);
+      Object id = failure.isOfUnreadableText() ? null : JsonOutline.requestId(frame);
+      return Optional.of(JsonValues.frame(reply(id, "error", failure.forRpc())));
     }
-    Object id = failure.isOfUnreadableText() ? null : JsonOutline.requestId(frame);
-    return Optional.of(JsonValues.frame(reply(id, "error", failure.forRpc())));
   }
 
   private Optional<byte[]> answerAll(@Nullable Object message) {

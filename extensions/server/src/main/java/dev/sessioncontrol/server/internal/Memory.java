@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.sessioncontrol.json.internal.JsonOutline;
 import dev.sessioncontrol.json.internal.RequestJson;
+import java.time.Duration;
 import java.util.concurrent.Semaphore;
 
 /**
@@ -24,20 +25,20 @@ public final class Memory {
   /** Its object, what a method makes of it, and its part of the reply. */
   private static final long COST_OF_A_VALUE = 512;
 
-  private final Limits limits;
+  private final Duration patience;
   private final int totalKib;
   private final Semaphore arriving;
   private final Semaphore runningKib;
 
-  public Memory(long heapBytes, Limits limits) {
-    this.limits = limits;
+  public Memory(long heapBytes, Duration patience) {
+    this.patience = patience;
     this.totalKib = (int) Math.min(Integer.MAX_VALUE, heapBytes / 2 / 1024);
     this.arriving = new Semaphore((int) Math.max(1, totalKib * 1024L / 4 / BYTES_TO_ARRIVE), true);
     this.runningKib = new Semaphore(totalKib);
   }
 
   private Memory(Memory shared) {
-    this.limits = shared.limits;
+    this.patience = shared.patience;
     this.totalKib = shared.totalKib;
     this.arriving = new Semaphore(1);
     this.runningKib = shared.runningKib;
@@ -99,7 +100,7 @@ public final class Memory {
 
     private void take(Semaphore room, int amount) throws Failure {
       try {
-        if (room.tryAcquire(amount, limits.transferTimeout().toNanos(), NANOSECONDS)) {
+        if (room.tryAcquire(amount, patience.toNanos(), NANOSECONDS)) {
           return;
         }
       } catch (InterruptedException e) {

@@ -19,8 +19,9 @@ public final class MethodTable {
   private final Map<String, MethodEntry> byName = new TreeMap<>();
   private final Map<String, MethodEntry> byRoute = new TreeMap<>();
 
-  public MethodTable(List<MethodEntry> builtIn, List<MethodEntry> added, Limits limits) {
-    add(MethodEntry.builtIn("capabilities", params -> capabilities(params, limits)));
+  public MethodTable(
+      List<MethodEntry> builtIn, List<MethodEntry> added, ServerResources resources) {
+    add(MethodEntry.builtIn("capabilities", params -> capabilities(params, resources)));
     builtIn.forEach(this::add);
     added.forEach(this::add);
   }
@@ -72,15 +73,15 @@ public final class MethodTable {
     }
   }
 
-  private Object capabilities(JsonObject params, Limits limits) {
+  private Object capabilities(JsonObject params, ServerResources resources) {
     params.refuseOtherKeys();
     Map<String, Object> routes = new TreeMap<>();
     byName.forEach((name, each) -> routes.put(name, each.httpVerb() + " " + each.httpPath()));
     JsonMap stated =
         JsonMap.of("request_bytes", RequestJson.MAX_BYTES)
             .with("nesting", JsonValues.MAX_DEPTH)
-            .with("connections", limits.maxConnections())
-            .with("transfer_ms", limits.transferTimeout().toMillis());
+            .with("connections", resources.maxConnections())
+            .with("transfer_ms", resources.transferTimeout().toMillis());
     return JsonMap.of("version", PROTOCOL_VERSION)
         .with("methods", byName.keySet())
         .with("routes", routes)

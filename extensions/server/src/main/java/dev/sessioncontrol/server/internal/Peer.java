@@ -1,31 +1,37 @@
 package dev.sessioncontrol.server.internal;
 
+import dev.sessioncontrol.host.internal.threads.Lobby;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One accepted connection, and its clock: a limit on the request and on the reply, none between.
+ * One accepted connection: its place in the lobby or on the listener, its memory, and its clock.
+ * The clock limits the request and the reply, and nothing between.
  */
 final class Peer {
   private static final Duration LINGER = Duration.ofSeconds(2);
 
   private final SocketChannel channel;
-  private final Workers workers;
-  private final Limits limits;
+  private final ServerResources resources;
+  private final Lobby<Peer> lobby;
+  private final Semaphore places;
   private final Memory.Share share;
+  private boolean hasPlace;
   private volatile Future<?> alarm;
   private volatile @Nullable Failure whyCutOff;
 
-  Peer(SocketChannel channel, Workers workers, Limits limits, Memory.Share share) {
+  Peer(SocketChannel channel, ServerResources resources, Lobby<Peer> lobby, Semaphore places) {
     this.channel = channel;
-    this.workers = workers;
-    this.limits = limits;
-    this.share = share;
-    workers.adopt(channel);
+    this.resources = resources;
+    this.lobby = lobby;
+    this.places = places;
+    this.share = resources.memory().newShare();
+    resources.workers().adopt(channel);
     this.alarm = startClock();
   }
 
@@ -35,6 +41,24 @@ final class Peer {
 
   Memory.Share share() {
     return share;
+  }
+
+  /** Moves a peer that has shown who it is from the lobby to a place, unless it has one. */
+  void admit() throws Failure {
+    if (!hasPlace) {
+      lobby.leave(this);
+      hasPlace = places.tryAcquire();
+    }
+    if (!hasPlace) {
+      throw Failure.busy("The server has " + resources.maxConnections() + " connections already.");
+    }
+  }
+
+  /** Frees its place and its memory for others. */
+  void giveBack() {
+    lobby.leave(this);
+    places.release(hasPlace ? 1 : 0);
+    share.giveBack();
   }
 
   /** Lets the request grow to a size. A wait for memory is not the peer's time. */
@@ -60,7 +84,7 @@ final class Peer {
   }
 
   void replyBegins() {
-    closeAfter(limits.transferTimeout());
+    closeAfter(resources.transferTimeout());
   }
 
   /** Closing on unread input resets the connection, and the peer may then never see the reply. */
@@ -79,16 +103,17 @@ final class Peer {
 
   void close() {
     alarm.cancel(false);
-    workers.release(channel);
+    resources.workers().release(channel);
   }
 
   private Future<?> startClock() {
-    return workers.after(limits.transferTimeout(), () -> cutOff(Failure.tooSlow(limits)));
+    Duration limit = resources.transferTimeout();
+    return resources.workers().after(limit, () -> cutOff(Failure.tooSlow(limit)));
   }
 
   private void closeAfter(Duration time) {
     alarm.cancel(false);
-    alarm = workers.after(time, () -> Workers.quietly(channel));
+    alarm = resources.workers().after(time, () -> Workers.quietly(channel));
   }
 
   /** Ends the input alone, so that the peer can still be told why. */

@@ -1,19 +1,23 @@
 package dev.sessioncontrol.server.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;
+import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
-import java.util.Arrays;
-import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes the parts of a request. What is not exactly UTF-8 is refused, and never mended. */
 final class RequestText {
+  private static final Pattern UNFIT_FOR_A_URL = Pattern.compile("[^\\x00-~]|%(?!\\p{XDigit}{2})");
+
   private RequestText() {}
 
   /** Parses a line or a body, once there is room for it. */
@@ -30,35 +34,26 @@ final class RequestText {
     }
   }
 
-  /** Decodes a key or a value of a query, in which a plus is a space. */
-  static String ofQuery(String encoded) throws Failure {
-    return ofPath(encoded.replace('+', ' '));
+  /** Decodes a segment of a path, in which a plus is itself. */
+  static String ofPath(String encoded) throws Failure {
+    return ofQuery(encoded.replace("+", "%2B"));
   }
 
-  static String ofPath(String encoded) throws Failure {
-    ByteBuffer decoded = ByteBuffer.allocate(encoded.length());
-    int at = 0;
-    while (at < encoded.length()) {
-      char next = encoded.charAt(at);
-      if (next > '~') {
-        throw Failure.badParams("text beyond ASCII must be percent-encoded in a URL");
-      }
-      decoded.put(next == '%' ? escapedByte(encoded, at) : (byte) next);
-      at += next == '%' ? 3 : 1;
+  /** Decodes a key or a value of a query, in which a plus is a space. */
+  static String ofQuery(String encoded) throws Failure {
+    Matcher unfit = UNFIT_FOR_A_URL.matcher(encoded);
+    if (unfit.find()) {
+      throw Failure.badParams(
+          unfit.group().equals("%")
+              ? "the URL has a broken percent escape"
+              : "text beyond ASCII must be percent-encoded in a URL");
     }
-    byte[] bytes = Arrays.copyOf(decoded.array(), decoded.position());
+    // Latin-1 keeps each byte as it is, where UTF-8 would mend a faulty one.
+    byte[] bytes = URLDecoder.decode(encoded, ISO_8859_1).getBytes(ISO_8859_1);
     if (!isUtf8(bytes)) {
       throw Failure.badParams("the URL's percent escapes are not UTF-8");
     }
     return new String(bytes, UTF_8);
-  }
-
-  private static byte escapedByte(String encoded, int percent) throws Failure {
-    try {
-      return (byte) HexFormat.fromHexDigits(encoded, percent + 1, percent + 3);
-    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-      throw Failure.badParams("the URL has a broken percent escape");
-    }
   }
 
   private static boolean isUtf8(byte[] bytes) {

@@ -16,21 +16,10 @@ import java.nio.file.attribute.UserPrincipal;
 import jdk.net.ExtendedSocketOptions;
 
 /** A bound Unix socket that belongs to one user. */
-public final class SocketFile {
+public record SocketFile(
+    Path path, ServerSocketChannel channel, UserPrincipal owner, Object identity) {
   private static final int TYPE_BITS = 0xF000;
   private static final int SOCKET_TYPE = 0xC000;
-
-  private final Path path;
-  private final ServerSocketChannel channel;
-  private final UserPrincipal owner;
-  private final Object identity;
-
-  private SocketFile(Path path, ServerSocketChannel channel) throws IOException {
-    this.path = path;
-    this.channel = channel;
-    this.owner = Files.getOwner(path, NOFOLLOW_LINKS);
-    this.identity = identity(path);
-  }
 
   public static SocketFile bind(Path path) throws IOException {
     if (!path.getFileSystem().supportedFileAttributeViews().contains("unix")) {
@@ -45,15 +34,11 @@ public final class SocketFile {
       channel.bind(UnixDomainSocketAddress.of(path), Acceptor.BACKLOG);
       // Another user who connects before this is turned away by isOwner.
       Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rw-------"));
-      return new SocketFile(path, channel);
+      return new SocketFile(path, channel, Files.getOwner(path, NOFOLLOW_LINKS), identityOf(path));
     } catch (IOException e) {
       channel.close();
       throw e;
     }
-  }
-
-  public ServerSocketChannel channel() {
-    return channel;
   }
 
   boolean isOwner(SocketChannel peer) throws IOException {
@@ -64,13 +49,13 @@ public final class SocketFile {
   public void remove() {
     Workers.quietly(
         () -> {
-          if (identity.equals(identity(path))) {
+          if (identity.equals(identityOf(path))) {
             Files.delete(path);
           }
         });
   }
 
-  private static Object identity(Path path) throws IOException {
+  private static Object identityOf(Path path) throws IOException {
     return Files.readAttributes(path, "unix:dev,ino", NOFOLLOW_LINKS);
   }
 

@@ -7,17 +7,9 @@ import java.nio.channels.Channels;
 import java.util.Optional;
 
 /** JSON-RPC on a Unix socket. */
-public final class SocketTransport extends Acceptor.Transport {
-  private final JsonRpc rpc;
-  private final SocketFile file;
-
-  public SocketTransport(JsonRpc rpc, SocketFile file) {
-    this.rpc = rpc;
-    this.file = file;
-  }
-
+public record SocketTransport(JsonRpc rpc, SocketFile file) implements Acceptor.Transport {
   @Override
-  void serve(Peer peer, Acceptor.Admission admission) throws IOException {
+  public void serve(Peer peer) throws IOException {
     try {
       if (!file.isOwner(peer.channel())) {
         throw Failure.notLetIn(403, "This socket serves only the user who started it.");
@@ -27,7 +19,7 @@ public final class SocketTransport extends Acceptor.Transport {
               .next(
                   () -> RequestJson.MAX_BYTES,
                   bytes -> {
-                    admission.grant();
+                    peer.admit();
                     peer.makeRoomFor(bytes);
                   });
       peer.requestEnded();
@@ -36,14 +28,10 @@ public final class SocketTransport extends Acceptor.Transport {
         write(peer, reply.get());
       }
     } catch (Frames.TooLarge e) {
-      refuse(peer, Failure.tooLarge());
+      write(peer, JsonRpc.refusal(Failure.tooLarge()));
     } catch (Failure failure) {
-      refuse(peer, failure);
+      write(peer, JsonRpc.refusal(failure));
     }
-  }
-
-  private static void refuse(Peer peer, Failure failure) throws IOException {
-    write(peer, JsonRpc.refusal(failure));
   }
 
   private static void write(Peer peer, byte[] reply) throws IOException {

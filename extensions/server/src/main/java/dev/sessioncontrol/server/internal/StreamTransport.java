@@ -13,21 +13,18 @@ import org.jspecify.annotations.Nullable;
 /** JSON-RPC on a pair of streams. */
 public final class StreamTransport {
   private final JsonRpc rpc;
-  private final Workers workers;
-  private final Limits limits;
+  private final ServerResources resources;
   private final Memory memory;
   private final OutputStream out;
   private final Semaphore room;
   private volatile @Nullable IOException brokenOutput;
 
-  public StreamTransport(
-      JsonRpc rpc, Workers workers, Limits limits, Memory memory, OutputStream out) {
+  public StreamTransport(JsonRpc rpc, ServerResources resources, OutputStream out) {
     this.rpc = rpc;
-    this.workers = workers;
-    this.limits = limits;
-    this.memory = memory.forOneStream();
+    this.resources = resources;
+    this.memory = resources.memory().forOneStream();
     this.out = out;
-    this.room = new Semaphore(limits.maxConnections());
+    this.room = new Semaphore(resources.maxConnections());
   }
 
   public void serve(InputStream in) throws IOException {
@@ -37,7 +34,7 @@ public final class StreamTransport {
       while (more && brokenOutput == null) {
         more = takeOne(frames);
       }
-      room.acquire(limits.maxConnections());
+      room.acquire(resources.maxConnections());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("Interrupted while serving.");
@@ -76,7 +73,7 @@ public final class StreamTransport {
   /** Starts no call whose reply is known to go nowhere. */
   private boolean start(byte[] frame, Memory.Share share) throws InterruptedException {
     room.acquire();
-    boolean started = brokenOutput == null && workers.start(() -> answer(frame, share));
+    boolean started = brokenOutput == null && resources.workers().start(() -> answer(frame, share));
     if (!started) {
       room.release();
     }

@@ -68,7 +68,7 @@ public final class Workers {
     DaemonThreads.stop(timer);
   }
 
-  static void quietly(Closeable ending) {
+  public static void quietly(Closeable ending) {
     try {
       ending.close();
     } catch (IOException e) {
