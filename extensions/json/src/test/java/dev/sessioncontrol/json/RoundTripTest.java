@@ -217,10 +217,11 @@ class RoundTripTest {
   void storedJsonIsWrittenAsItWasRead() {
     String stored =
         "[".repeat(999) + "{\"a\":1.50,\"b\":2.0,\"c\":\"\u009b\",\"d\":null}" + "]".repeat(999);
-    Object value = JsonValues.copy(JsonValues.parseStored(stored));
+    Object value = JsonValues.parseStored(stored);
 
     assertThat(JsonValues.write(List.of(new JsonValues.LeastEscaped(value), "\u009b")))
         .isEqualTo("[" + stored + ",\"\\u009B\"]");
+    assertThat(JsonValues.write(JsonValues.copy(value))).isEqualTo(JsonValues.write(value));
     assertThat(JsonValues.parseStored("{")).isNull();
   }
 

@@ -93,16 +93,13 @@ public final class HostsFile {
    */
   public Optional<ResumeCommand> inTerminal(String id, ResumeCommand there) {
     List<String> words = named(id).terminal();
-    return words.stream()
-        .findFirst()
-        .map(
-            program ->
-                ResumeCommand.builder(program)
-                    .arguments(
-                        Stream.concat(words.stream().skip(1), Stream.of(there.toShellLine()))
-                            .toList())
-                    .notices(there.notices())
-                    .build());
+    if (words.isEmpty()) {
+      return Optional.empty();
+    }
+    List<String> arguments = new ArrayList<>(words.subList(1, words.size()));
+    arguments.add(there.toShellLine());
+    return Optional.of(
+        ResumeCommand.builder(words.get(0)).arguments(arguments).notices(there.notices()).build());
   }
 
   private Host named(String id) {

@@ -1,7 +1,6 @@
 package dev.sessioncontrol.json.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -13,7 +12,6 @@ import com.fasterxml.jackson.core.StreamWriteConstraints;
 import dev.sessioncontrol.internal.Text;
 import java.io.IOException;
 import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -28,17 +26,13 @@ import org.jspecify.annotations.Nullable;
 public final class JsonValues {
   public static final int MAX_DEPTH = 64;
 
-  /**
-   * The deepest value that a method may return. An envelope adds to it, so writing has no limit.
-   */
-  private static final int DEEPEST_COPY = 1000;
+  private static final JsonFactory FACTORY = factory(Integer.MAX_VALUE);
 
-  private static final JsonFactory FACTORY =
-      JsonFactory.builder()
-          .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-          .streamWriteConstraints(
-              StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
-          .build();
+  /**
+   * Limits how deep a method's result may be. An envelope adds to that, so only this has a limit.
+   */
+  private static final JsonFactory FOR_RESULTS = factory(1000);
+
   private static final ControlEscapes CONTROL_ESCAPES = new ControlEscapes();
   private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
 
@@ -48,7 +42,18 @@ public final class JsonValues {
    */
   public record LeastEscaped(@Nullable Object value) {}
 
+  /** JSON that has been written already, and goes into other JSON as it is. */
+  private record Written(String json) {}
+
   private JsonValues() {}
+
+  private static JsonFactory factory(int deepestWritten) {
+    return JsonFactory.builder()
+        .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+        .streamWriteConstraints(
+            StreamWriteConstraints.builder().maxNestingDepth(deepestWritten).build())
+        .build();
+  }
 
   /** Reads exactly one value. A repeated key is refused, since either reading could be meant. */
   public static @Nullable Object parse(byte[] json) {
@@ -97,41 +102,21 @@ public final class JsonValues {
   /**
    * Returns a copy that can be written whatever becomes of the value, or throws if it is not JSON.
    */
-  public static @Nullable Object copy(@Nullable Object value) {
-    return copy(value, 1);
-  }
-
-  private static @Nullable Object copy(@Nullable Object value, int depth) {
-    if (value == null
-        || value instanceof String
-        || value instanceof Number
-        || value instanceof Boolean) {
-      return value;
-    }
-    if (value instanceof Collection<?> items && depth <= DEEPEST_COPY) {
-      List<@Nullable Object> copy = new ArrayList<>();
-      for (Object item : items) {
-        copy.add(copy(item, depth + 1));
-      }
-      return copy;
-    }
-    if (value instanceof Map<?, ?> members && depth <= DEEPEST_COPY) {
-      JsonMap copy = new JsonMap();
-      for (Map.Entry<?, ?> member : members.entrySet()) {
-        copy.put((String) requireNonNull(member.getKey()), copy(member.getValue(), depth + 1));
-      }
-      return copy;
-    }
-    throw notJson(value);
+  public static Object copy(@Nullable Object value) {
+    return new Written(write(FOR_RESULTS, value));
   }
 
   /** Returns one line, without its end. */
   public static String write(@Nullable Object value) {
+    return write(FACTORY, value);
+  }
+
+  private static String write(JsonFactory factory, @Nullable Object value) {
     StringWriter text = new StringWriter();
-    try (JsonGenerator generator = FACTORY.createGenerator(text)) {
+    try (JsonGenerator generator = factory.createGenerator(text)) {
       write(generator.setCharacterEscapes(CONTROL_ESCAPES), value);
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw new IllegalArgumentException("What is nested too deep is not a JSON value.", e);
     }
     return text.toString();
   }
@@ -213,6 +198,8 @@ public final class JsonValues {
     } else if (value instanceof LeastEscaped inner) {
       write(generator.setCharacterEscapes(null), inner.value());
       generator.setCharacterEscapes(CONTROL_ESCAPES);
+    } else if (value instanceof Written written) {
+      generator.writeRawValue(written.json());
     } else if (value instanceof String text) {
       generator.writeString(text);
     } else if (value instanceof Boolean flag) {
@@ -235,11 +222,7 @@ public final class JsonValues {
       }
       generator.writeEndObject();
     } else {
-      throw notJson(value);
+      throw new IllegalArgumentException(value.getClass().getName() + " is not a JSON value.");
     }
-  }
-
-  private static IllegalArgumentException notJson(Object value) {
-    return new IllegalArgumentException(value.getClass().getName() + " is not a JSON value.");
   }
 }

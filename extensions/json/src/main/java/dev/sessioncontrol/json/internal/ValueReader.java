@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Reads what {@link ValueWriter} writes. So that a newer writer can add to it, a key that is not
@@ -133,7 +134,7 @@ public final class ValueReader {
             .version(json.optionalText("version").orElse(null))
             .store(json.optionalText("store").orElse(null))
             .notices(notices(json));
-    verbs(json)
+    verbs(json, entry -> entry)
         .forEach(
             (verb, entry) -> {
               info.doors(verb, doors(entry));
@@ -145,11 +146,13 @@ public final class ValueReader {
     return info.build();
   }
 
-  /** Returns the entries of {@code verbs} whose verb is known. */
-  public static Map<SessionVerb, JsonObject> verbs(JsonObject json) {
-    Map<SessionVerb, JsonObject> entries = new EnumMap<>(SessionVerb.class);
+  /** Reads the entries of {@code verbs} whose verb is known. */
+  public static <T> Map<SessionVerb, T> verbs(JsonObject json, Function<JsonObject, T> reader) {
+    Map<SessionVerb, T> entries = new EnumMap<>(SessionVerb.class);
     for (JsonObject entry : json.objects("verbs", each -> each)) {
-      entry.knownChoice("verb", SessionVerb.class).ifPresent(verb -> entries.put(verb, entry));
+      entry
+          .knownChoice("verb", SessionVerb.class)
+          .ifPresent(verb -> entries.put(verb, reader.apply(entry)));
     }
     return entries;
   }

@@ -32,7 +32,6 @@ import dev.sessioncontrol.json.internal.ValueReader;
 import dev.sessioncontrol.json.internal.ValueWriter;
 import dev.sessioncontrol.spi.Deadline;
 import java.util.Collection;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +51,12 @@ public final class RemoteControl implements SessionControl {
   private static final long BYTES_BESIDE_ROWS = 1024 * 1024;
 
   /** A verb's doors, or the reason why it has none. */
-  private record Cell(List<SessionDoor> doors, Optional<SessionControlException> refusal) {}
+  private record Cell(List<SessionDoor> doors, Optional<SessionControlException> refusal) {
+    static Cell read(JsonObject verb) {
+      return new Cell(
+          ValueReader.doors(verb), verb.optionalObject("error").map(ValueReader::error));
+    }
+  }
 
   private final Client client;
 
@@ -208,23 +212,11 @@ public final class RemoteControl implements SessionControl {
   private Cell cell(HarnessId harness, SessionVerb verb) {
     Map<SessionVerb, Cell> cells = doorTable.get(harness);
     if (cells == null) {
-      cells = open().read("doors", JsonMap.of("harness", harness), RemoteControl::cells);
+      JsonMap params = JsonMap.of("harness", harness);
+      cells = open().read("doors", params, answer -> ValueReader.verbs(answer, Cell::read));
       doorTable.put(harness, cells);
     }
     return cells.getOrDefault(verb, new Cell(List.of(), Optional.empty()));
-  }
-
-  private static Map<SessionVerb, Cell> cells(JsonObject answer) {
-    Map<SessionVerb, Cell> cells = new EnumMap<>(SessionVerb.class);
-    ValueReader.verbs(answer)
-        .forEach(
-            (verb, entry) ->
-                cells.put(
-                    verb,
-                    new Cell(
-                        ValueReader.doors(entry),
-                        entry.optionalObject("error").map(ValueReader::error))));
-    return cells;
   }
 
   /** Returns the client for a new call, which a closed control refuses. */
