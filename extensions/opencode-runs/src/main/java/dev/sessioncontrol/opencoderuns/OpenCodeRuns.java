@@ -9,7 +9,6 @@ import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.opencoderuns.internal.Finder;
 import dev.sessioncontrol.opencoderuns.internal.Lister;
 import dev.sessioncontrol.opencoderuns.internal.Purpose;
-import dev.sessioncontrol.opencoderuns.internal.RunSettings;
 import dev.sessioncontrol.opencoderuns.internal.ServerAddress;
 import dev.sessioncontrol.opencoderuns.internal.SharedServer;
 import dev.sessioncontrol.opencoderuns.internal.Starter;
@@ -32,12 +31,12 @@ import org.jspecify.annotations.Nullable;
  * throws {@link IllegalStateException}.
  */
 public final class OpenCodeRuns implements AutoCloseable {
-  private final Http http = new Http();
+
   private final Workplace workplace;
   private volatile boolean closed;
 
-  private OpenCodeRuns(RunSettings settings) {
-    this.workplace = new Workplace(settings, http);
+  private OpenCodeRuns(Workplace workplace) {
+    this.workplace = workplace;
   }
 
   /**
@@ -54,8 +53,7 @@ public final class OpenCodeRuns implements AutoCloseable {
    * with no {@code OPENCODE_SERVER_PASSWORD} is {@code BAD_ARGUMENT}.
    */
   public RunServer serve() {
-    checkOpen();
-    return new SharedServer(workplace).ensure();
+    return new SharedServer(open()).ensure();
   }
 
   /**
@@ -63,8 +61,7 @@ public final class OpenCodeRuns implements AutoCloseable {
    * If the purpose gives a command, this returns once the model has begun to reply.
    */
   public RunOutcome start(RunRequest request) {
-    checkOpen();
-    return new Starter(workplace).start(request);
+    return Starter.start(open(), request);
   }
 
   /**
@@ -72,8 +69,7 @@ public final class OpenCodeRuns implements AutoCloseable {
    * the server's password in its environment.
    */
   public ResumeCommand attachCommand(RunSelector selector) {
-    checkOpen();
-    return new Finder(workplace).attachCommand(selector);
+    return new Finder(open()).attachCommand(selector);
   }
 
   /**
@@ -81,27 +77,27 @@ public final class OpenCodeRuns implements AutoCloseable {
    * idle. The conversation stays.
    */
   public Run stop(RunSelector selector) {
-    checkOpen();
-    return new Stopper(workplace).stop(selector);
+    return new Stopper(open()).stop(selector);
   }
 
   /** Returns the runs with their status. It starts and changes nothing. */
   public RunListing list() {
-    checkOpen();
-    return new Lister(workplace).list();
+    return new Lister(open()).list();
   }
 
   /** Ends this object's threads. The server and the runs go on. */
   @Override
   public void close() {
     closed = true;
-    http.close();
+    workplace.http().close();
   }
 
-  private void checkOpen() {
+  /** Returns the workplace for a new call, which is refused once this is closed. */
+  private Workplace open() {
     if (closed) {
       throw new IllegalStateException("This OpenCodeRuns is closed.");
     }
+    return workplace;
   }
 
   /** Builds the runs. What is unset, or set to null, comes from the environment. */
@@ -176,13 +172,14 @@ public final class OpenCodeRuns implements AutoCloseable {
     public OpenCodeRuns build() {
       HarnessContext built = context.build();
       return new OpenCodeRuns(
-          new RunSettings(
+          new Workplace(
               built,
               ServerAddress.resolve(hostname, port, built),
-              stateFolder == null ? RunSettings.stateFolder(built) : stateFolder.toAbsolutePath(),
+              stateFolder == null ? Workplace.stateFolder(built) : stateFolder.toAbsolutePath(),
               configuration,
               Map.copyOf(purposes),
-              timeout));
+              timeout,
+              new Http()));
     }
   }
 }

@@ -90,7 +90,7 @@ final class Branches {
   }
 
   private static String askGit(Path top, Workplace workplace) {
-    Map<String, String> environment = workplace.settings().context().environment();
+    Map<String, String> environment = workplace.context().environment();
     Program git = Program.tool(environment, "git", Optional.empty());
     try (ChildProcesses processes = new ChildProcesses()) {
       ChildProcesses.Exit exit =

@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The purposes and the default model, from the user's file and the builder. */
 record Configuration(Map<String, Purpose> purposes, @Nullable String model) {
-  static Configuration read(RunSettings settings) {
-    HarnessContext context = settings.context();
+  static Configuration read(Workplace workplace) {
+    HarnessContext context = workplace.context();
     Optional<Path> named =
-        Optional.ofNullable(settings.configuration())
+        Optional.ofNullable(workplace.configuration())
             .or(() -> context.pathVariable("SESSION_CONTROL_RUNS_CONFIG"));
     Optional<Members> file =
         named
@@ -36,7 +36,7 @@ record Configuration(Map<String, Purpose> purposes, @Nullable String model) {
           .objects("purposes")
           .forEach((name, members) -> purposes.put(name, purpose(members)));
     }
-    purposes.putAll(settings.purposes());
+    purposes.putAll(workplace.purposes());
     return new Configuration(
         purposes, file.map(members -> members.optionalText("model")).orElse(null));
   }

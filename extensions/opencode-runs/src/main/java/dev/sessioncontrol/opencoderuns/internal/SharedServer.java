@@ -21,7 +21,7 @@ public record SharedServer(Workplace workplace) {
   private static final Duration FIRST_PATIENCE = Duration.ofMillis(500);
 
   public RunServer ensure() {
-    workplace.settings().checkBind();
+    workplace.checkBind();
     Deadline deadline = workplace.step();
     return workplace.state().locked(file("lock"), deadline, () -> findOrStart(deadline));
   }
@@ -72,7 +72,7 @@ public record SharedServer(Workplace workplace) {
 
   /** Asks anew each time, since the server of OpenCode 2 would upgrade the store as it starts. */
   private void refuseLater(Program program, Deadline deadline) {
-    try (HarnessProgram asked = new HarnessProgram(workplace.settings().context(), "opencode")) {
+    try (HarnessProgram asked = new HarnessProgram(workplace.context(), "opencode")) {
       Optional<Version> later = asked.version(deadline).filter(AbstractOpenCodeClient::isLater);
       if (later.isPresent()) {
         throw RunsClient.later(program.path(), later.get());

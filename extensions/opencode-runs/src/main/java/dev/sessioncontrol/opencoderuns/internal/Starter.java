@@ -28,16 +28,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reuses a branch's run or makes one, under the branch's lock. */
-public record Starter(Workplace workplace) {
+public record Starter(
+    Workplace workplace, String branch, Path dir, Submission submission, RunsClient client) {
   private static final Duration POLL = Duration.ofMillis(100);
   private static final Pattern ESCAPE = Pattern.compile("%\\p{XDigit}{2}");
 
-  /** A request that has been checked, and the one client that makes all of its calls. */
-  private record Job(
-      String branch, Path dir, Submission submission, boolean forceNew, RunsClient client) {}
-
-  public RunOutcome start(RunRequest request) {
-    workplace.settings().checkBind();
+  /** Checks a request, and carries it out with one client that makes all of its calls. */
+  public static RunOutcome start(Workplace workplace, RunRequest request) {
+    workplace.checkBind();
     Path dir = Folders.real(request.cwd());
     if (!Files.isDirectory(dir)) {
       throw Checks.badArgument("dir " + Text.excerpt(dir.toString()) + " is not a folder.");
@@ -50,39 +48,39 @@ public record Starter(Workplace workplace) {
     }
     String branch =
         request.branch().map(Branches::checkName).orElseGet(() -> Branches.current(dir, workplace));
-    Submission submission = Submission.of(request, Configuration.read(workplace.settings()));
+    Submission submission = Submission.of(request, Configuration.read(workplace));
     RunsClient client = workplace.client(workplace.address().url());
-    Job job = new Job(branch, dir, submission, request.forceNew(), client);
+    Starter starter = new Starter(workplace, branch, dir, submission, client);
     new SharedServer(workplace).ensure();
-    return workplace.underLockOf(branch, deadline -> decide(job, deadline));
+    return workplace.underLockOf(branch, deadline -> starter.decide(request.forceNew(), deadline));
   }
 
-  private RunOutcome decide(Job job, Deadline deadline) {
-    if (job.forceNew()) {
-      return create(job, Cause.FORCED, null, deadline);
+  private RunOutcome decide(boolean forceNew, Deadline deadline) {
+    if (forceNew) {
+      return create(Cause.FORCED, null, deadline);
     }
     SavedRun saved;
     try {
-      saved = workplace.state().read(job.branch()).map(RunFiles.Entry::saved).orElse(null);
+      saved = workplace.state().read(branch).map(RunFiles.Entry::saved).orElse(null);
     } catch (SessionControlException e) {
       RunFailures.throwIfCancelled(e);
-      return create(job, Cause.UNREADABLE, e.getMessage(), deadline);
+      return create(Cause.UNREADABLE, e.getMessage(), deadline);
     }
     if (saved == null) {
-      return create(job, Cause.MISSING, null, deadline);
+      return create(Cause.MISSING, null, deadline);
     }
     Run run = saved.run();
     if (!run.url().equals(workplace.address().url())) {
-      return create(job, Cause.SERVER_MISMATCH, null, deadline);
+      return create(Cause.SERVER_MISMATCH, null, deadline);
     }
-    if (!job.client().isWorking(saved, deadline)) {
-      return create(job, Cause.IDLE, null, deadline);
+    if (!client.isWorking(saved, deadline)) {
+      return create(Cause.IDLE, null, deadline);
     }
-    if (!Branches.checkout(run.cwd()).equals(Branches.checkout(job.dir()))) {
+    if (!Branches.checkout(run.cwd()).equals(Branches.checkout(dir))) {
       throw SessionControlException.of(
           Reason.IN_USE,
           "The run of "
-              + Text.quoted(job.branch())
+              + Text.quoted(branch)
               + " is working in another checkout, "
               + run.cwd()
               + ". Stop it, or ask for a new run.");
@@ -90,44 +88,39 @@ public record Starter(Workplace workplace) {
     return RunOutcome.of(saved.withStatus(Optional.of(true)), Cause.RUNNING, List.of());
   }
 
-  private RunOutcome create(Job job, Cause cause, @Nullable String damage, Deadline deadline) {
-    Submission submission = job.submission();
+  private RunOutcome create(Cause cause, @Nullable String damage, Deadline deadline) {
     String command = submission.command();
-    RunsClient client = job.client();
     Program program = null;
     if (command != null) {
       program = workplace.program();
-      client.checkKnows(job.dir(), command, Objects.requireNonNull(submission.model()), deadline);
+      client.checkKnows(dir, command, Objects.requireNonNull(submission.model()), deadline);
     }
-    String id = client.create(job.dir(), job.branch(), deadline);
-    SavedRun saved = new SavedRun(describe(job, id), null);
+    String id = client.create(dir, branch, deadline);
+    SavedRun saved = new SavedRun(describe(id), null);
     List<String> warnings = new ArrayList<>(submission.warnings());
     try {
       if (cause != Cause.IDLE) {
-        workplace
-            .state()
-            .setAside(job.branch())
-            .ifPresent(kept -> warnings.add(replaced(damage, kept)));
+        workplace.state().setAside(branch).ifPresent(kept -> warnings.add(replaced(damage, kept)));
       }
       save(saved);
       if (program != null) {
-        saved = drive(saved.run(), submission, program);
+        saved = drive(saved.run(), program);
       }
     } catch (SessionControlException e) {
       throw RunFailures.after(
           e, Effect.PARTIAL, "The conversation " + id + " was made, and nothing drives it.");
     }
-    boolean working = program != null && awaitTurn(client, saved, deadline);
+    boolean working = program != null && awaitTurn(saved, deadline);
     return RunOutcome.of(saved.withStatus(Optional.of(working)), cause, warnings);
   }
 
-  private Run describe(Job job, String id) {
+  private Run describe(String id) {
     Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
-    return Run.builder(id, job.branch(), job.dir(), workplace.address().url(), now)
-        .code(Branches.workItem(job.branch()))
-        .issue(job.submission().issue())
-        .purpose(job.submission().purpose())
-        .model(job.submission().model())
+    return Run.builder(id, branch, dir, workplace.address().url(), now)
+        .code(Branches.workItem(branch))
+        .issue(submission.issue())
+        .purpose(submission.purpose())
+        .model(submission.model())
         .build();
   }
 
@@ -138,7 +131,7 @@ public record Starter(Workplace workplace) {
             + " stopped by its session id.";
   }
 
-  private SavedRun drive(Run run, Submission submission, Program program) {
+  private SavedRun drive(Run run, Program program) {
     Path log = workplace.state().branchFile(run.branch(), "log");
     List<String> arguments =
         Arguments.driver(
@@ -170,7 +163,7 @@ public record Starter(Workplace workplace) {
    * Waits until the server shows a reply, and returns whether the turn goes on. The driver's exit
    * code is no proof: it is 0 after a model's error too.
    */
-  private static boolean awaitTurn(RunsClient client, SavedRun saved, Deadline deadline) {
+  private boolean awaitTurn(SavedRun saved, Deadline deadline) {
     Run run = saved.run();
     String log = "See " + run.logPath().orElseThrow() + ".";
     boolean working;

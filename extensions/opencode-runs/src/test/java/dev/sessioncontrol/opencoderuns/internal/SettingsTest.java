@@ -9,6 +9,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.opencodeclient.internal.ServerLogin;
 import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.http.Http;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,14 +34,15 @@ class SettingsTest {
     return ServerAddress.resolve(hostname, port, context(environment));
   }
 
-  private static RunSettings settings(String hostname, Map<String, String> environment) {
-    return new RunSettings(
+  private static Workplace settings(String hostname, Map<String, String> environment) {
+    return new Workplace(
         context(environment),
         address(hostname, null, environment),
         Path.of("/state"),
         null,
         Map.of(),
-        Duration.ofSeconds(1));
+        Duration.ofSeconds(1),
+        new Http());
   }
 
   @Test
@@ -83,7 +85,7 @@ class SettingsTest {
   @ParameterizedTest
   @ValueSource(strings = {"localhost", " LocalHost ", "::1", "[::1]", "127.0.0.1", "127.255.10.3"})
   void loopbackNeedsNoPassword(String hostname) {
-    RunSettings settings = settings(hostname, Map.of());
+    Workplace settings = settings(hostname, Map.of());
     settings.checkBind();
     assertThat(settings.address().isLoopback()).isTrue();
     assertThat(ServerLogin.of(settings.context())).isEmpty();
@@ -125,7 +127,7 @@ class SettingsTest {
   void theStateFolderIsTheFirstThatIsSet(String own, String xdg, Path folder) {
     assertThat(
             (Object)
-                RunSettings.stateFolder(
+                Workplace.stateFolder(
                     context(
                         Map.of(
                             "SESSION_CONTROL_RUNS_DIR", own, "XDG_STATE_HOME", xdg, "HOME", "/h"))))

@@ -10,6 +10,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.opencoderuns.RunInput;
 import dev.sessioncontrol.opencoderuns.RunRequest;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.http.Http;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,8 +46,14 @@ class SubmissionTest {
             .environment(Map.of("HOME", home.toString()))
             .build();
     return Configuration.read(
-        new RunSettings(
-            context, new ServerAddress("localhost", 1), home, named, given, Duration.ofSeconds(1)));
+        new Workplace(
+            context,
+            new ServerAddress("localhost", 1),
+            home,
+            named,
+            given,
+            Duration.ofSeconds(1),
+            new Http()));
   }
 
   private Submission submit(String purpose, String issue, String text) {
