@@ -290,32 +290,12 @@
         </plugins>
       </build>
     </profile>
-    <!-- Spotless in each module, and the compiler's checks in the module lint. -DskipLint turns them off. -->
+    <!-- The compiler's checks on every module's sources. See .ci/lint. -->
     <profile>
       <id>lint</id>
-      <activation>
-        <property>
-          <name>!skipLint</name>
-        </property>
-      </activation>
       <modules>
         <module>lint</module>
       </modules>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.diffplug.spotless</groupId>
-            <artifactId>spotless-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>check</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
   </profiles>
 </project>
