@@ -75,13 +75,23 @@ public final class Snapshot {
 
   /** Builds a snapshot, which starts out empty. */
   public static final class Builder {
-    private final Proof.Source source;
+    private Proof.Source source;
     private final Map<SessionRef, Observation> observations = new LinkedHashMap<>();
     private final Set<SessionRef> blockers = new LinkedHashSet<>();
     private final Set<Notice> notices = new LinkedHashSet<>();
 
     private Builder(Proof.Source source) {
       this.source = requireNonNull(source, "source");
+    }
+
+    /**
+     * Names another source, for a look that learns only as it goes what its proof rests on.
+     *
+     * @since 0.2.0
+     */
+    public Builder source(Proof.Source source) {
+      this.source = requireNonNull(source, "source");
+      return this;
     }
 
     public Builder add(Observation observation) {

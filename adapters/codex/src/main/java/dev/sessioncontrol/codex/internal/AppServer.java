@@ -77,7 +77,7 @@ final class AppServer implements WarmPool.Helper {
   @Override
   public boolean isUsable() {
     String atStart = indexAtStart.get();
-    return rpc.isOpen() && (atStart == null || atStart.equals(indexIdentity()));
+    return rpc.isUsable() && (atStart == null || atStart.equals(indexIdentity()));
   }
 
   @Override

@@ -3,21 +3,23 @@ package dev.sessioncontrol.codex.internal;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.harness.Change;
-import dev.sessioncontrol.support.internal.harness.CommandDoor;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
@@ -29,12 +31,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Observes a thread and its descendants in the home that a door will change. */
 final class CodexAttempt extends AbstractAttempt<CodexHome> {
   private final CodexRelease release;
   private final WarmPool<Command, AppServer> servers;
+  private final ChildProcesses processes = change.program().processes();
   private final WriterLocks locks;
 
   private final Map<String, List<RolloutName>> rolloutsSeen = new HashMap<>();
@@ -55,16 +59,34 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
 
   @Override
   protected Door door() {
-    if (change.door().kind() != SessionDoor.Kind.CLI) {
-      return new AppServerDoor(
-          servers, home.command(release.program(), List.of("app-server")), change, refusals);
+    return change.door().kind() == SessionDoor.Kind.CLI ? commandDoor() : appServerDoor();
+  }
+
+  private Door commandDoor() {
+    Command command = home.command(release.program(), release.arguments(verb, change.id()));
+    BooleanSupplier mustBeSpared = () -> Backfill.isUnderWay(home);
+    return Door.of(
+        home.environment().narrate(command),
+        (halfway, deadline) ->
+            processes.change(command, refusals::ofExit, halfway, mustBeSpared, deadline));
+  }
+
+  /** Returns the door that calls one method of the private app-server. */
+  private Door appServerDoor() {
+    Command command = home.command(release.program(), List.of("app-server"));
+    String method = "thread/" + (verb == SessionVerb.RENAME ? "name/set" : verb.wireName());
+    ObjectNode params = Json.object().put("threadId", change.id());
+    if (verb == SessionVerb.RENAME) {
+      params.put("name", change.title());
     }
-    return new CommandDoor(
-        change.program().processes(),
-        home.environment(),
-        home.command(release.program(), release.arguments(verb, change.id())),
-        refusals::ofExit,
-        () -> Backfill.isUnderWay(home));
+    return Door.of(
+        home.environment().narrate(command) + ": " + method + " " + Json.write(params),
+        (halfway, deadline) ->
+            servers.change(
+                command,
+                () -> new AppServer(processes, command, home),
+                server -> server.awaitReady(deadline),
+                server -> refusals.ofReply(server.call(method, params, halfway, deadline))));
   }
 
   @Override

@@ -90,7 +90,7 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
 
   /** Codex raises the number when it starts an index afresh, and leaves the old file behind. */
   static void checkGeneration(CodexHome home) {
-    Generations.of("Codex").checkNumbers(home.databaseFolder(), FILE_NAME, NEWEST_READ);
+    new Generations("Codex").checkNumbers(home.databaseFolder(), FILE_NAME, NEWEST_READ);
   }
 
   State state() {

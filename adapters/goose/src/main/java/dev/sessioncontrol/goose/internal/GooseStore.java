@@ -23,7 +23,7 @@ record GooseStore(Sqlite database) implements AutoCloseable {
           "model_config_json");
 
   /** goose's migrations so far only add, so the number of its schema is no sign. */
-  private static final Generations GENERATIONS = Generations.of("goose");
+  private static final Generations GENERATIONS = new Generations("goose");
 
   /** The database counts as absent until goose has made its table. */
   static GooseStore open(GooseHome home, Deadline deadline) {

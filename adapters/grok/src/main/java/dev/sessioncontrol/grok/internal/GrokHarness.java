@@ -20,7 +20,6 @@ import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
-import dev.sessioncontrol.support.internal.harness.CommandDoor;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
@@ -98,8 +97,10 @@ public final class GrokHarness extends AbstractHarness<GrokHome> {
 
   private Door deleteDoor(Change<GrokHome> change, Program grok) {
     Command command = change.home().command(grok, "sessions", "delete", "--", change.id());
-    return new CommandDoor(
-        program.processes(), change.home().environment(), command, GrokHarness::receipt);
+    return Door.of(
+        change.home().environment().narrate(command),
+        (halfway, deadline) ->
+            program.processes().change(command, GrokHarness::receipt, halfway, deadline));
   }
 
   /** The delete command exits with 0 whether or not it found the session. */

@@ -1,6 +1,5 @@
 package dev.sessioncontrol.hermes.internal;
 
-import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
@@ -34,11 +33,6 @@ final class ArchiveAttempt extends AbstractAttempt<HermesAddress> {
   @Override
   protected Door door() {
     return dashboard.archiveDoor(change.id(), verb == SessionVerb.ARCHIVE);
-  }
-
-  @Override
-  protected Proof.Source source() {
-    return Proof.Source.HARNESS;
   }
 
   @Override

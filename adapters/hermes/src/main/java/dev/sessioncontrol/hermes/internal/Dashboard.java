@@ -11,7 +11,6 @@ import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.http.HttpCall;
-import dev.sessioncontrol.support.internal.http.HttpDoor;
 import dev.sessioncontrol.support.internal.http.HttpFailure;
 import dev.sessioncontrol.support.internal.http.HttpReply;
 import java.util.Optional;
@@ -56,7 +55,7 @@ record Dashboard(Http http, Endpoint endpoint, String profile) {
     HttpCall call =
         HttpCall.of("PATCH", "api", "sessions", id)
             .withBody(Json.object().put("archived", archived).put("profile", profile));
-    return new HttpDoor(http, endpoint, call, this::receipt);
+    return http.door(endpoint, call, this::receipt);
   }
 
   private Receipt receipt(HttpReply reply) {

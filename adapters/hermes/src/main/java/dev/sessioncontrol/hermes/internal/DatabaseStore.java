@@ -19,7 +19,7 @@ import java.util.function.LongPredicate;
 /** One short look at a profile's {@code state.db}. A database that is not there yet is empty. */
 final class DatabaseStore extends HermesStore implements AutoCloseable {
   /** Hermes's migrations so far keep both tables, so the number of its schema is no sign. */
-  private static final Generations GENERATIONS = Generations.of("Hermes");
+  private static final Generations GENERATIONS = new Generations("Hermes");
 
   private final HermesHome home;
   private final Sqlite database;

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.hermes.internal;
 
 import dev.sessioncontrol.Credentials;
+import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Deadline;
@@ -80,6 +81,11 @@ record HermesAddress(StoreAddress given, Optional<HermesHome> local) implements 
   @Override
   public Map<String, String> resumeVariables() {
     return requireLocal().resumeVariables();
+  }
+
+  @Override
+  public Proof.Source source() {
+    return Proof.Source.HARNESS;
   }
 
   @Override

@@ -11,7 +11,6 @@ import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Receipt;
-import dev.sessioncontrol.support.internal.harness.CommandDoor;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -73,7 +72,10 @@ record HermesCli(Program program, ChildProcesses processes, HermesHome home) {
   }
 
   private Door door(String... arguments) {
-    return new CommandDoor(processes, home.environment(), command(arguments), HermesCli::receipt);
+    Command command = command(arguments);
+    return Door.of(
+        home.environment().narrate(command),
+        (halfway, deadline) -> processes.change(command, HermesCli::receipt, halfway, deadline));
   }
 
   private static Receipt receipt(ChildProcesses.Exit exit) {

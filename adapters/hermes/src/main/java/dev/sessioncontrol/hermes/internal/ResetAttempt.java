@@ -39,15 +39,8 @@ final class ResetAttempt extends AbstractAttempt<HermesHome> {
   private record Stored(
       SessionRow row, Conversation conversation, boolean hasHistory, Activity activity) {}
 
-  private Proof.Source source = Proof.Source.STORE;
-
   ResetAttempt(Change<HermesHome> change) {
     super(change, LiveDoor.of(change));
-  }
-
-  @Override
-  protected Proof.Source source() {
-    return source;
   }
 
   /** A host's connection may lead to any Hermes. */
@@ -138,7 +131,7 @@ final class ResetAttempt extends AbstractAttempt<HermesHome> {
     Segment newest = stored.conversation().newest();
     boolean isEmpty = live.equals(EMPTY);
     boolean storeShowsEmpty = storeCounts && !stored.hasHistory() && !live.equals(HOLDS_MESSAGES);
-    source = storeShowsEmpty ? Proof.Source.STORE : Proof.Source.HARNESS;
+    snapshot.source(storeShowsEmpty ? Proof.Source.STORE : Proof.Source.HARNESS);
     snapshot.add(
         observation(Role.TARGET, stored.row())
             .incarnation(newest.incarnation())

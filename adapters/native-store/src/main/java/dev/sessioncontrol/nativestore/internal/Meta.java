@@ -31,7 +31,7 @@ record Meta(ObjectNode json, @Nullable String damage) {
   private static final int FORMAT_VERSION = 2;
 
   /** supercode states the format in each meta, so one store can hold several. */
-  private static final Generations GENERATIONS = Generations.of("supercode");
+  private static final Generations GENERATIONS = new Generations("supercode");
 
   /** Our own additions. supercode ignores the key, and drops it when it rewrites the file. */
   private static final String OWN_KEY = "session_control";

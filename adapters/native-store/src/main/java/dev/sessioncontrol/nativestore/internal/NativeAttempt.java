@@ -26,7 +26,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +48,9 @@ final class NativeAttempt extends AbstractAttempt<NativeHome> {
 
   @Override
   protected Door door() {
-    return new StoreDoor();
+    return Door.of(
+        "supercode store " + verb.wireName() + " " + ShellWords.quote(name),
+        (halfway, deadline) -> changeFiles(deadline));
   }
 
   /** The library makes the change itself, so supercode is not run to learn its version. */
@@ -122,32 +123,23 @@ final class NativeAttempt extends AbstractAttempt<NativeHome> {
   }
 
   /** Moves, removes or rewrites the files that were observed. */
-  private final class StoreDoor implements Door {
-    @Override
-    public String ran() {
-      return "supercode store " + verb.wireName() + " " + ShellWords.quote(name);
-    }
-
-    @Override
-    public Receipt open(BooleanSupplier halfway, Deadline deadline) {
-      try {
-        return switch (verb) {
-          case ARCHIVE -> moveTo(Place.ARCHIVED, deadline);
-          case UNARCHIVE -> moveTo(Place.ACTIVE, deadline);
-          case DELETE -> delete(deadline);
-          case RENAME -> rename();
-          case NEW, RESET ->
-              throw new IllegalArgumentException(
-                  "The door table gives the native store no " + verb);
-        };
-      } catch (IOException e) {
-        SessionControlException failure = WriteErrors.cannotWrite(layout, e, Effect.UNKNOWN);
-        // A repeat cannot help text that UTF-8 cannot hold.
-        String advice = e instanceof CharacterCodingException ? "" : " A repeat finishes the job.";
-        return Receipt.refused(failure.reason(), failure.getMessage() + advice);
-      } catch (SessionControlException e) {
-        return Receipt.refused(e.reason(), e.getMessage());
-      }
+  private Receipt changeFiles(Deadline deadline) {
+    try {
+      return switch (verb) {
+        case ARCHIVE -> moveTo(Place.ARCHIVED, deadline);
+        case UNARCHIVE -> moveTo(Place.ACTIVE, deadline);
+        case DELETE -> delete(deadline);
+        case RENAME -> rename();
+        case NEW, RESET ->
+            throw new IllegalArgumentException("The door table gives the native store no " + verb);
+      };
+    } catch (IOException e) {
+      SessionControlException failure = WriteErrors.cannotWrite(layout, e, Effect.UNKNOWN);
+      // A repeat cannot help text that UTF-8 cannot hold.
+      String advice = e instanceof CharacterCodingException ? "" : " A repeat finishes the job.";
+      return Receipt.refused(failure.reason(), failure.getMessage() + advice);
+    } catch (SessionControlException e) {
+      return Receipt.refused(e.reason(), e.getMessage());
     }
   }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Notice;
-import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
@@ -61,12 +60,7 @@ final class ChangeAttempt extends AbstractAttempt<Installation> implements Wante
     }
     GatewayCall call =
         GatewayCall.change(verb, change.mutation(), requireNonNull(target).sessionId());
-    return new GatewayDoor(gateway, call, this::meaning);
-  }
-
-  @Override
-  protected Proof.Source source() {
-    return home.source();
+    return gateway.door(call, this::meaning);
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.sessioncontrol.openclaw.internal;
 
-import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
@@ -21,13 +20,7 @@ final class CreateAttempt extends AbstractAttempt<Installation> {
 
   @Override
   protected Door door() {
-    return new GatewayDoor(
-        gateway, call, payload -> Receipt.ok(SessionKeys.of(payload).orElse(null)));
-  }
-
-  @Override
-  protected Proof.Source source() {
-    return home.source();
+    return gateway.door(call, payload -> Receipt.ok(SessionKeys.of(payload).orElse(null)));
   }
 
   @Override

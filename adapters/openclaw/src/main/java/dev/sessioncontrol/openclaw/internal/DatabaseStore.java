@@ -23,7 +23,7 @@ final class DatabaseStore extends AgentStore {
   private static final int FIRST_SCHEMA_WITH_CONVERSATIONS = 4;
 
   // A higher user_version alone is no sign: most have changed nothing that is read here.
-  private static final Generations GENERATIONS = Generations.of("OpenClaw");
+  private static final Generations GENERATIONS = new Generations("OpenClaw");
 
   // A delete that keeps the transcript leaves a tombstone, whose entry_valid is -1.
   private static final String SELECT_LIVING =

@@ -6,7 +6,9 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.WarmPool;
+import dev.sessioncontrol.support.internal.harness.Door;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -63,7 +65,18 @@ record Gateway(GatewaySockets sockets, GatewayAddress address, @Nullable Path st
         });
   }
 
-  /** Sends a request that changes something, and says how far it got. */
+  /** Returns the door that does as {@link #change}. */
+  Door door(GatewayCall call, Function<JsonNode, Receipt> accepted) {
+    return Door.of(
+        call.method() + " " + address + " " + Json.write(call.params()),
+        (halfway, deadline) -> change(call, accepted, deadline));
+  }
+
+  /**
+   * Sends a request that changes something, and says how far it got.
+   *
+   * @param accepted reads the payload of an answer that says ok
+   */
   Receipt change(GatewayCall call, Function<JsonNode, Receipt> accepted, Deadline deadline) {
     AtomicBoolean sent = new AtomicBoolean();
     try {

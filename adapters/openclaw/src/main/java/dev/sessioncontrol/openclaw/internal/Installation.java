@@ -85,7 +85,8 @@ record Installation(StoreAddress given, Optional<OpenClawHome> home, GatewaySock
         : new LocalStore(home.orElseThrow());
   }
 
-  Proof.Source source() {
+  @Override
+  public Proof.Source source() {
     return given.baseUrl().isPresent() ? Proof.Source.HARNESS : Proof.Source.STORE;
   }
 

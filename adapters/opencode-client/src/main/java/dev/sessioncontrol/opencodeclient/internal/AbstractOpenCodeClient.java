@@ -16,7 +16,6 @@ import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.http.HttpCall;
-import dev.sessioncontrol.support.internal.http.HttpDoor;
 import dev.sessioncontrol.support.internal.http.HttpFailure;
 import dev.sessioncontrol.support.internal.http.HttpReply;
 import java.net.URLDecoder;
@@ -96,7 +95,7 @@ public abstract class AbstractOpenCodeClient {
 
   /** Returns the door that sends a change to this server. */
   public final Door door(HttpCall call) {
-    return new HttpDoor(http, endpoint, call, reply -> receipt(call, reply));
+    return http.door(endpoint, call, reply -> receipt(call, reply));
   }
 
   private Receipt receipt(HttpCall call, HttpReply reply) {

@@ -46,7 +46,7 @@ record DatabaseStore(
           "time_updated",
           "time_archived");
 
-  private static final Generations GENERATIONS = Generations.of("OpenCode");
+  private static final Generations GENERATIONS = new Generations("OpenCode");
 
   private static final int MOST_IDS = 1000;
   private static final String NEWEST_FIRST = " ORDER BY time_created DESC, id DESC";

@@ -41,11 +41,6 @@ final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
   }
 
   @Override
-  protected Proof.Source source() {
-    return home instanceof ServerStore ? Proof.Source.HARNESS : Proof.Source.STORE;
-  }
-
-  @Override
   public Optional<String> version(Deadline deadline) {
     return home instanceof ServerStore served
         ? served.server().checkedVersion().map(Version::toString)
@@ -72,7 +67,7 @@ final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
               .activity(activity)
               .useMark(turn.mark())
               .build());
-      if (activity == Activity.BUSY && source() == Proof.Source.STORE) {
+      if (activity == Activity.BUSY && home.source() == Proof.Source.STORE) {
         snapshot.notice(
             Notice.IN_USE,
             "Session "

@@ -5,6 +5,7 @@ import static dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes.SESSIONS
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
@@ -51,6 +52,11 @@ record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implemen
   @Override
   public Map<String, String> resumeVariables() {
     return Map.of();
+  }
+
+  @Override
+  public Proof.Source source() {
+    return Proof.Source.HARNESS;
   }
 
   @Override

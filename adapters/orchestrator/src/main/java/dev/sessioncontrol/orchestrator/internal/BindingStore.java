@@ -21,7 +21,7 @@ final class BindingStore {
   private static final String ROUTING_TABLE = "gateway_routing";
   private static final String OLDER_TABLE = "bindings";
 
-  private static final Generations GENERATIONS = Generations.of("supercode");
+  private static final Generations GENERATIONS = new Generations("supercode");
 
   private BindingStore() {}
 

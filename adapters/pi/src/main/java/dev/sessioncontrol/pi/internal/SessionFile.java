@@ -38,7 +38,7 @@ record SessionFile(
   private static final Pattern ID = Pattern.compile("[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?");
   private static final Set<String> KEYS =
       Set.of("type", "id", "cwd", "timestamp", "message", "role", "version");
-  private static final Generations GENERATIONS = Generations.of("pi");
+  private static final Generations GENERATIONS = new Generations("pi");
   private static final int NEWEST_FORMAT = 3;
 
   static boolean isId(String text) {

@@ -31,45 +31,50 @@ public final class WarmPool<K, H extends WarmPool.Helper> implements AutoCloseab
     void close();
   }
 
-  /** The use of a helper, which keeps it from being ended as idle. */
+  /** The use of a helper, which keeps it from being ended as idle. Each user closes it once. */
   public final class Lease implements AutoCloseable {
     private final K key;
-    private final Slot slot;
+    private final H helper;
+    private int users;
+    private @Nullable ScheduledFuture<?> expiry;
 
-    private Lease(K key, Slot slot) {
+    private Lease(K key, H helper) {
       this.key = key;
-      this.slot = slot;
+      this.helper = helper;
     }
 
     public H helper() {
-      return slot.helper;
+      return helper;
     }
 
     /** Ends the helper now, so that a request which it left unanswered cannot land later. */
     public void discard() {
       synchronized (WarmPool.this) {
-        slots.remove(key, slot);
+        leases.remove(key, this);
       }
-      slot.helper.close();
+      helper.close();
     }
 
     @Override
     public void close() {
-      release(key, slot);
+      synchronized (WarmPool.this) {
+        if (--users == 0 && !timer.isShutdown()) {
+          expiry = timer.schedule(this::expire, idleTime.toNanos(), TimeUnit.NANOSECONDS);
+        }
+      }
+    }
+
+    private void expire() {
+      synchronized (WarmPool.this) {
+        if (users > 0 || !leases.remove(key, this)) {
+          return;
+        }
+      }
+      helper.close();
     }
   }
 
-  private final class Slot {
-    final H helper;
-    int users;
-    @Nullable ScheduledFuture<?> expiry;
-
-    Slot(H helper) {
-      this.helper = helper;
-    }
-  }
-
-  private final Map<K, Slot> slots = new HashMap<>();
+  private final Map<K, Lease> leases = new HashMap<>();
   private final Duration idleTime;
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, new DaemonThreads("idle"));
@@ -90,21 +95,21 @@ public final class WarmPool<K, H extends WarmPool.Helper> implements AutoCloseab
     if (timer.isShutdown()) {
       throw Checks.closedMeanwhile();
     }
-    Slot slot = slots.get(key);
-    if (slot != null && !slot.helper.isUsable()) {
-      slots.remove(key);
-      slot.helper.close();
-      slot = null;
+    Lease lease = leases.get(key);
+    if (lease != null && !lease.helper.isUsable()) {
+      leases.remove(key);
+      lease.helper.close();
+      lease = null;
     }
-    if (slot == null) {
-      slot = new Slot(launch.get());
-      slots.put(key, slot);
+    if (lease == null) {
+      lease = new Lease(key, launch.get());
+      leases.put(key, lease);
     }
-    if (slot.expiry != null) {
-      slot.expiry.cancel(false);
+    if (lease.expiry != null) {
+      lease.expiry.cancel(false);
     }
-    slot.users++;
-    return new Lease(key, slot);
+    lease.users++;
+    return lease;
   }
 
   /**
@@ -133,31 +138,15 @@ public final class WarmPool<K, H extends WarmPool.Helper> implements AutoCloseab
     }
   }
 
-  private synchronized void release(K key, Slot slot) {
-    if (--slot.users == 0 && !timer.isShutdown()) {
-      slot.expiry =
-          timer.schedule(() -> expire(key, slot), idleTime.toNanos(), TimeUnit.NANOSECONDS);
-    }
-  }
-
-  private void expire(K key, Slot slot) {
-    synchronized (this) {
-      if (slot.users > 0 || !slots.remove(key, slot)) {
-        return;
-      }
-    }
-    slot.helper.close();
-  }
-
   @Override
   public void close() {
-    List<Slot> open;
+    List<Lease> open;
     synchronized (this) {
       timer.shutdown();
-      open = List.copyOf(slots.values());
-      slots.clear();
+      open = List.copyOf(leases.values());
+      leases.clear();
     }
-    open.forEach(slot -> slot.helper.close());
+    open.forEach(lease -> lease.helper.close());
     DaemonThreads.stop(timer);
   }
 }

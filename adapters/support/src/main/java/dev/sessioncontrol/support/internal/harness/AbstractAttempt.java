@@ -3,7 +3,6 @@ package dev.sessioncontrol.support.internal.harness;
 import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.Activity;
-import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Version;
@@ -15,13 +14,13 @@ import dev.sessioncontrol.spi.Snapshot;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The skeleton of an attempt. An adapter says what to read and which door to open. This takes the
- * lock key and the store's paths from the home, so that they are the same through every door,
- * refuses a later generation of the store, and lets a door that is halfway finish.
+ * lock key, the store's paths and the proof's source from the home, so that they are the same
+ * through every door, refuses a later generation of the store, and lets a door that is halfway
+ * finish.
  *
  * @param <H> what the adapter needs to know of a home
  */
@@ -60,14 +59,6 @@ public abstract class AbstractAttempt<H extends Home> implements Attempt {
       Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline);
 
   /**
-   * Says what was read: the store itself, unless the adapter asked the harness. It is asked after
-   * each look, and may depend on that.
-   */
-  protected Proof.Source source() {
-    return Proof.Source.STORE;
-  }
-
-  /**
    * Starts an observation. Whether the conversation is in use is unknown until the adapter says.
    */
   public static Observation.Builder observation(Observation.Role role, SessionRow row) {
@@ -97,7 +88,9 @@ public abstract class AbstractAttempt<H extends Home> implements Attempt {
   @Override
   public final Snapshot before(Deadline deadline) {
     home.checkGeneration(deadline);
-    return take(snapshot -> observe(snapshot, deadline));
+    Snapshot.Builder snapshot = Snapshot.builder(home.source());
+    observe(snapshot, deadline);
+    return snapshot.build();
   }
 
   @Override
@@ -107,18 +100,8 @@ public abstract class AbstractAttempt<H extends Home> implements Attempt {
 
   @Override
   public final Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
-    return take(snapshot -> readBack(before, receipt, snapshot, deadline));
-  }
-
-  /** A builder is given its source first, so what a look has found is copied into a second one. */
-  private Snapshot take(Consumer<Snapshot.Builder> look) {
-    Snapshot.Builder draft = Snapshot.builder(Proof.Source.STORE);
-    look.accept(draft);
-    Snapshot found = draft.build();
-    Snapshot.Builder snapshot = Snapshot.builder(source());
-    found.observations().forEach(snapshot::add);
-    found.blockers().forEach(snapshot::blocker);
-    found.notices().forEach(notice -> snapshot.notice(notice.code(), notice.message()));
+    Snapshot.Builder snapshot = Snapshot.builder(home.source());
+    readBack(before, receipt, snapshot, deadline);
     return snapshot.build();
   }
 }

@@ -2,6 +2,7 @@ package dev.sessioncontrol.support.internal.harness;
 
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 
 /** One way of asking a harness for one change. */
@@ -15,6 +16,21 @@ public interface Door {
    * @param halfway from {@link Halfway}, for a door that would have to end a process to give up
    */
   Receipt open(BooleanSupplier halfway, Deadline deadline);
+
+  /** Returns a door that keeps no state, from its words and what {@link #open} does. */
+  static Door of(String ran, BiFunction<BooleanSupplier, Deadline, Receipt> open) {
+    return new Door() {
+      @Override
+      public String ran() {
+        return ran;
+      }
+
+      @Override
+      public Receipt open(BooleanSupplier halfway, Deadline deadline) {
+        return open.apply(halfway, deadline);
+      }
+    };
+  }
 
   /** Restates the receipt of a step after the first: the request as a whole has been sent. */
   static Receipt ofLaterStep(Receipt step) {

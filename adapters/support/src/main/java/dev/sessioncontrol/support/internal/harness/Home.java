@@ -1,5 +1,6 @@
 package dev.sessioncontrol.support.internal.harness;
 
+import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
@@ -20,6 +21,11 @@ public interface Home {
 
   /** Returns the variables that lead a resume command here from any shell. */
   Map<String, String> resumeVariables();
+
+  /** Says what a proof from here rests on: the store itself, unless the harness is asked. */
+  default Proof.Source source() {
+    return Proof.Source.STORE;
+  }
 
   /**
    * Refuses a store that a later release of the harness has upgraded. It is asked by a probe and

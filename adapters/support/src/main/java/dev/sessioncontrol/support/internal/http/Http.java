@@ -10,7 +10,9 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.harness.Door;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import okhttp3.Call;
 import okhttp3.Interceptor;
 import okhttp3.MediaType;
@@ -67,6 +70,24 @@ public final class Http implements AutoCloseable {
     }
     // Read after the cancel: a call that is not marked by now cannot leave any more.
     throw new HttpFailure(why, sent.get());
+  }
+
+  /**
+   * Returns the door that sends one request. No process is ended to give up, so a change that is
+   * halfway needs no care.
+   *
+   * @param meaning reads the server's answer
+   */
+  public Door door(Endpoint endpoint, HttpCall call, Function<HttpReply, Receipt> meaning) {
+    return Door.of(
+        call.narrate(endpoint.url(call.path(), call.query())),
+        (halfway, deadline) -> {
+          try {
+            return meaning.apply(send(endpoint, call, deadline));
+          } catch (HttpFailure e) {
+            return e.toReceipt();
+          }
+        });
   }
 
   @Override

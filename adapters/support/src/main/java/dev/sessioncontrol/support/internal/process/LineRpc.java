@@ -11,6 +11,7 @@ import dev.sessioncontrol.host.internal.process.ChildProcess;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.WarmPool;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
@@ -28,7 +29,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Speaks JSON-RPC to a child, one message a line. Thread-safe. */
-public final class LineRpc implements AutoCloseable {
+public final class LineRpc implements WarmPool.Helper {
   private static final Duration CLEAN_EXIT = Duration.ofSeconds(1);
   private static final int LONGEST_MESSAGE = 32 * 1024 * 1024;
   public static final int METHOD_NOT_FOUND = -32601;
@@ -131,7 +132,8 @@ public final class LineRpc implements AutoCloseable {
     send(message().put("method", method));
   }
 
-  public boolean isOpen() {
+  @Override
+  public boolean isUsable() {
     return open && child.isAlive();
   }
 

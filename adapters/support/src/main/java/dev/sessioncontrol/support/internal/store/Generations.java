@@ -13,12 +13,10 @@ import java.util.stream.Stream;
  *
  * <p>Each adapter has one, as a constant, and checks it wherever it opens its store. A refusal is
  * {@code STORE_UNREADABLE}.
+ *
+ * @param harness its name, as people call it
  */
 public record Generations(String harness) {
-  /** Takes the harness's name as people call it. */
-  public static Generations of(String harness) {
-    return new Generations(harness);
-  }
 
   /**
    * Opens a database of sessions, and refuses a later one. One that has no table at all yet is

@@ -49,7 +49,7 @@ class LineRpcTest {
           .isInstanceOf(ExecutionException.class);
       assertThatThrownBy(rpc.request("two", Json.object())::get)
           .isInstanceOf(ExecutionException.class);
-      assertThat(rpc.isOpen()).isFalse();
+      assertThat(rpc.isUsable()).isFalse();
     }
   }
 
