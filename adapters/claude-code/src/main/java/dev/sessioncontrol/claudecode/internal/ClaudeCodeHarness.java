@@ -3,7 +3,6 @@ package dev.sessioncontrol.claudecode.internal;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.ResumeCommand;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.host.internal.process.Command;
@@ -90,11 +89,7 @@ public final class ClaudeCodeHarness extends AbstractHarness<ClaudeCodeHome> {
 
   @Override
   protected void probeDoors(HarnessInfo.Builder info, Deadline deadline) {
-    try {
-      probeProgram(info, deadline);
-    } catch (SessionControlException e) {
-      // No door needs the program, so it only goes without a name or a version.
-    }
+    probeOptionalProgram(info, deadline);
     AgentSdk sdk = sdkSearch.installed();
     info.notices(sdk.untested().stream().toList());
     probeVerbs(info, sdk::checkHas);

@@ -52,7 +52,7 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
     super(change);
     this.release = release;
     this.servers = servers;
-    this.locks = WriterLocks.of(home, release);
+    this.locks = new WriterLocks(home, release.locksItsThreads());
 
     this.refusals = new Refusals(verb, null, false);
   }

@@ -61,7 +61,7 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
 
   @Override
   protected void listIn(CodexHome home, PageRequest request) {
-    new ThreadListing(home, request.page(), request.deadline()).fill(request.query().state());
+    new ThreadListing(home, request).fill();
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.harness.LocalHome;
+import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import dev.sessioncontrol.support.internal.store.Toml;
@@ -26,7 +27,6 @@ record CodexHome(Path folder, Path databaseFolder, HomeEnvironment environment)
     implements LocalHome {
   static final String HOME_VARIABLE = "CODEX_HOME";
   static final String DATABASE_VARIABLE = "CODEX_SQLITE_HOME";
-  private static final int LARGEST_CONFIG = 4 * 1024 * 1024;
 
   static Optional<CodexHome> locate(HarnessContext context, Optional<Path> configured) {
     Optional<Path> usual = HomePaths.usual(context, HOME_VARIABLE, ".codex");
@@ -49,9 +49,11 @@ record CodexHome(Path folder, Path databaseFolder, HomeEnvironment environment)
         .toList();
   }
 
+  /** Codex raises the number when it starts an index afresh, and leaves the old file behind. */
   @Override
   public void checkGeneration(Deadline deadline) {
-    ThreadIndex.checkGeneration(this);
+    new Generations("Codex")
+        .checkNumbers(databaseFolder, ThreadIndex.FILE_NAME, ThreadIndex.NEWEST_READ);
   }
 
   Path sessions() {
@@ -89,7 +91,7 @@ record CodexHome(Path folder, Path databaseFolder, HomeEnvironment environment)
 
   private static Optional<Path> configuredDatabaseFolder(Path folder, HarnessContext context) {
     Path file = folder.resolve("config.toml");
-    return StoreFiles.readText(file, LARGEST_CONFIG)
+    return Optional.of(StoreFiles.readSettings(file))
         .filter(text -> text.contains("sqlite_home"))
         .map(text -> Toml.parse(file, text).path("sqlite_home").textValue())
         .map(

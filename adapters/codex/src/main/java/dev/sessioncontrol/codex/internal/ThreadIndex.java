@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -58,9 +57,9 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
     }
   }
 
-  private static final Pattern FILE_NAME = Pattern.compile("state_(\\d{1,9})\\.sqlite");
+  static final Pattern FILE_NAME = Pattern.compile("state_(\\d{1,9})\\.sqlite");
 
-  private static final int NEWEST_READ = 5;
+  static final int NEWEST_READ = 5;
 
   /** The section that Codex makes for pinned threads. It has this id in every home. */
   private static final String PINNED_SECTION = "01984de2-8f74-7c91-a3b2-5c5e937cf318";
@@ -81,16 +80,11 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
           "source");
 
   static ThreadIndex open(CodexHome home, Deadline deadline) {
-    checkGeneration(home);
+    home.checkGeneration(deadline);
     Path usual = home.databaseFolder().resolve("state_" + NEWEST_READ + ".sqlite");
     Path file = newestFile(home).orElse(usual);
     Sqlite database = Sqlite.open(file, deadline, opened -> opened.hasTable("threads"));
     return new ThreadIndex(database, database.columns("threads"));
-  }
-
-  /** Codex raises the number when it starts an index afresh, and leaves the old file behind. */
-  static void checkGeneration(CodexHome home) {
-    new Generations("Codex").checkNumbers(home.databaseFolder(), FILE_NAME, NEWEST_READ);
   }
 
   State state() {

@@ -1,9 +1,8 @@
 package dev.sessioncontrol.codex.internal;
 
-import dev.sessioncontrol.SessionQuery;
-import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
@@ -15,25 +14,25 @@ import java.util.TreeMap;
 /** Fills one page with the threads of a home: from its index, or from its files without one. */
 final class ThreadListing {
   private final CodexHome home;
+  private final PageRequest request;
   private final PageCollector page;
-  private final Deadline deadline;
   private final ThreadNames names;
   private final PinnedIds desktopPins;
   private final List<StoredThread> shown = new ArrayList<>();
 
-  ThreadListing(CodexHome home, PageCollector page, Deadline deadline) {
+  ThreadListing(CodexHome home, PageRequest request) {
     this.home = home;
-    this.page = page;
-    this.deadline = deadline;
+    this.request = request;
+    this.page = request.page();
     this.names = new ThreadNames(home);
-    this.desktopPins = PinnedIds.orUnknown(home::desktopPins, StoreErrors.problemsOf(page));
+    this.desktopPins = PinnedIds.orUnknown(home::desktopPins, request::report);
   }
 
-  void fill(SessionQuery.State wanted) {
-    try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
+  void fill() {
+    try (ThreadIndex index = ThreadIndex.open(home, request.deadline())) {
       ThreadIndex.State state = index.state();
       if (state == ThreadIndex.State.COMPLETE) {
-        fillFromIndex(index, wanted);
+        fillFromIndex(index);
         return;
       }
       if (state == ThreadIndex.State.BUILDING) {
@@ -45,28 +44,28 @@ final class ThreadListing {
     fillFromFiles();
   }
 
-  private void fillFromIndex(ThreadIndex index, SessionQuery.State wanted) {
+  private void fillFromIndex(ThreadIndex index) {
     index.scan(
-        wanted,
+        request.query().state(),
         Sqlite.newestWanted(page),
         entry -> {
           // Files are looked at for the rows of the page, and to learn whose a review is.
           if (entry.isReview() ? page.wants(SortKey.of(entry.row())) : page.offer(entry.row())) {
-            StoreErrors.orReport(
-                () -> offer(StoredThread.glance(entry, home)), StoreErrors.problemsOf(page));
+            StoreErrors.orReport(() -> offer(StoredThread.glance(entry, home)), request::report);
           }
           return !page.isFull();
         });
     StoreErrors.orReport(
-        () -> Mismatches.of(shown, home, index, deadline).messages().forEach(page::problem),
-        StoreErrors.problemsOf(page));
+        () ->
+            Mismatches.of(shown, home, index, request.deadline()).messages().forEach(page::problem),
+        request::report);
   }
 
   private void fillFromFiles() {
-    RolloutWalk walk = new RolloutWalk(home, deadline);
+    RolloutWalk walk = new RolloutWalk(home, request.deadline());
     Map<SortKey, StoredThread> newestFirst = new TreeMap<>();
     for (String id : walk.threads()) {
-      deadline.check("listing Codex's files");
+      request.deadline().check("listing Codex's files");
       StoredThread thread = new StoredThread(id, null, walk.rollouts(id, List.of()));
       thread
           .current()
@@ -77,7 +76,7 @@ final class ThreadListing {
     newestFirst.forEach(
         (key, thread) -> {
           if (page.wants(key)) {
-            deadline.check("reading Codex's files");
+            request.deadline().check("reading Codex's files");
             Rollout first = thread.rollouts().get(0);
             if (RolloutHead.readMeta(first).isEmpty()) {
               page.problem(
@@ -87,7 +86,9 @@ final class ThreadListing {
             }
           }
         });
-    new Mismatches(home, WriterLocks.of(home), shown, deadline).messages().forEach(page::problem);
+    new Mismatches(home, WriterLocks.of(home), shown, request.deadline())
+        .messages()
+        .forEach(page::problem);
   }
 
   private void offer(StoredThread thread) {

@@ -12,6 +12,7 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import java.io.IOException;
@@ -107,13 +108,12 @@ final class DeleteDoor implements Door {
     for (ChatFile file : ChatFile.roots(project)) {
       Chat other = file.isNamedFor(id) ? Chat.read(file).orElse(null) : null;
       if (other != null && !(other.id().equals(id) && other.projectHash().equals(projectHash))) {
-        throw SessionControlException.builder(
-                Reason.BLOCKED,
-                "Gemini CLI goes by the first 8 characters of an id, and would delete "
-                    + other.id()
-                    + " too. Resume this conversation, and leave with /quit --delete.")
-            .blockers(List.of(other.ref()))
-            .build();
+        throw Refs.blockedBy(
+            other.ref(),
+            Reason.BLOCKED,
+            "Gemini CLI goes by the first 8 characters of an id, and would delete "
+                + other.id()
+                + " too. Resume this conversation, and leave with /quit --delete.");
       }
     }
   }

@@ -42,7 +42,7 @@ final class GateFile implements AutoCloseable {
 
   private GateFile(Path pipe, Keeper keeper) {
     this.pipe = pipe;
-    this.thread = new DaemonThreads("gate").newThread(() -> serve(keeper));
+    this.thread = DaemonThreads.start("gate", () -> serve(keeper));
   }
 
   /**
@@ -86,9 +86,7 @@ final class GateFile implements AutoCloseable {
     if (exit.code() != 0) {
       throw new IOException(exit.stderr());
     }
-    GateFile gate = new GateFile(pipe, keeper);
-    gate.thread.start();
-    return gate;
+    return new GateFile(pipe, keeper);
   }
 
   /** Ends the wait. Once this returns, the keeper has either finished or will never run. */

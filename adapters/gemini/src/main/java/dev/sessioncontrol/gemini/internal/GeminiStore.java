@@ -27,13 +27,10 @@ import java.util.function.Function;
 /** Reads the conversations of one home. Made for one call, and not thread-safe. */
 final class GeminiStore {
   /** What listings remember of files that have not changed. */
-  record Memory(
-      FileMemo<Optional<Chat>> chats,
-      FileMemo<Optional<String>> titles,
-      KeySnapshot<List<ChatFile>> keys) {
-    Memory() {
-      this(new FileMemo<>(), new FileMemo<>(), new KeySnapshot<>());
-    }
+  static final class Memory {
+    private final FileMemo<Optional<Chat>> chats = new FileMemo<>();
+    private final FileMemo<Optional<String>> titles = new FileMemo<>();
+    private final KeySnapshot<List<ChatFile>> keys = new KeySnapshot<>();
   }
 
   private final GeminiHome home;

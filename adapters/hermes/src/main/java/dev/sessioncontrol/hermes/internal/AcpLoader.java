@@ -12,7 +12,6 @@ import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.live.AcpAgent;
 import dev.sessioncontrol.support.internal.live.AcpConnection;
-import java.util.List;
 
 /** Loads a stored conversation into a {@code hermes acp} of its own. */
 final class AcpLoader {
@@ -53,13 +52,12 @@ final class AcpLoader {
       }
       // Loading rewrites the stored messages, under the feet of whatever is adding to them.
       if (store.activity(conversation.newest()) == Activity.BUSY) {
-        throw SessionControlException.builder(
-                Reason.IN_USE,
-                "Another Hermes is in the middle of a turn of "
-                    + ref.id()
-                    + ". Wait for it, or stop it there.")
-            .blockers(List.of(ref))
-            .build();
+        throw Refs.blockedBy(
+            ref,
+            Reason.IN_USE,
+            "Another Hermes is in the middle of a turn of "
+                + ref.id()
+                + ". Wait for it, or stop it there.");
       }
       return conversation;
     }

@@ -17,13 +17,15 @@ import java.util.Set;
 
 /** Sets or clears the archived flag through a dashboard, and reads it through that dashboard. */
 final class ArchiveAttempt extends AbstractAttempt<HermesAddress> {
-  /** A conversation, and those of its rows that the dashboard is going to flag. */
-  private record Reach(Observation.Role role, Conversation conversation, Set<String> flagged) {}
 
   private record Release(Optional<String> version) {}
 
   private final Dashboard dashboard;
-  private List<Reach> reaches = List.of();
+
+  /** The rows that the dashboard is going to flag. */
+  private Set<String> flagged = Set.of();
+
+  private List<Conversation> reached = List.of();
 
   ArchiveAttempt(Change<HermesAddress> change, Http http) {
     super(change);
@@ -49,17 +51,14 @@ final class ArchiveAttempt extends AbstractAttempt<HermesAddress> {
   @Override
   protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
     HermesStore store = look(deadline);
-    reaches = store.target(change.id()).map(target -> reachesOf(target, store)).orElse(List.of());
-    for (Reach reach : reaches) {
-      Conversation conversation = reach.conversation();
-      snapshot.add(
-          observe(store, reach, conversation)
-              .activity(store.activity(conversation.newest()))
-              .build());
-      if (reach.role() == Observation.Role.TAKEN_ALONG) {
+    flagged = store.target(change.id()).map(target -> rowsReached(target, store)).orElse(Set.of());
+    reached = flagged.stream().flatMap(id -> store.containing(id).stream()).distinct().toList();
+    for (Conversation was : reached) {
+      snapshot.add(observe(store, was, was).activity(store.activity(was.newest())).build());
+      if (roleOf(was) == Observation.Role.TAKEN_ALONG) {
         snapshot.warning(
             "Hermes carries the archived flag across a compressed session, so "
-                + conversation.id()
+                + was.id()
                 + " gets the same one.");
       }
     }
@@ -69,11 +68,10 @@ final class ArchiveAttempt extends AbstractAttempt<HermesAddress> {
   protected void readBack(
       Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
     HermesStore store = look(deadline);
-    for (Reach reach : reaches) {
-      List<Segment> left =
-          reach.conversation().ids().stream().flatMap(id -> store.segment(id).stream()).toList();
-      if (left.stream().map(Segment::id).anyMatch(reach.flagged()::contains)) {
-        snapshot.add(observe(store, reach, new Conversation(left)).build());
+    for (Conversation was : reached) {
+      List<Segment> left = was.ids().stream().flatMap(id -> store.segment(id).stream()).toList();
+      if (left.stream().map(Segment::id).anyMatch(flagged::contains)) {
+        snapshot.add(observe(store, was, new Conversation(left)).build());
       }
     }
   }
@@ -86,7 +84,7 @@ final class ArchiveAttempt extends AbstractAttempt<HermesAddress> {
    * Hermes follows every link whose parent was compressed, a branch's too. So the flag of a branch
    * also lands on the conversation that it came from, and the reverse.
    */
-  private static List<Reach> reachesOf(Conversation target, HermesStore store) {
+  private static Set<String> rowsReached(Conversation target, HermesStore store) {
     Set<String> flagged = new LinkedHashSet<>(List.of(target.id()));
     store.compressedAncestors(target.newest()).forEach(segment -> flagged.add(segment.id()));
     flagged.addAll(
@@ -97,24 +95,19 @@ final class ArchiveAttempt extends AbstractAttempt<HermesAddress> {
                     .flatMap(parent -> store.childrenOf(parent).stream())
                     .map(Segment::id)
                     .toList()));
-    return flagged.stream()
-        .flatMap(id -> store.containing(id).stream())
-        .distinct()
-        .map(
-            reached ->
-                new Reach(
-                    reached.equals(target) ? Observation.Role.TARGET : Observation.Role.TAKEN_ALONG,
-                    reached,
-                    flagged))
-        .toList();
+    return flagged;
   }
 
-  private static Observation.Builder observe(HermesStore store, Reach reach, Conversation now) {
+  private Observation.Role roleOf(Conversation was) {
+    return was.id().equals(change.id()) ? Observation.Role.TARGET : Observation.Role.TAKEN_ALONG;
+  }
+
+  private Observation.Builder observe(HermesStore store, Conversation was, Conversation now) {
     return store
-        .observe(reach.role(), now)
+        .observe(roleOf(was), now)
         .traces(
             now.segments().stream()
-                .filter(segment -> reach.flagged().contains(segment.id()))
+                .filter(segment -> flagged.contains(segment.id()))
                 .map(Segment::trace)
                 .toList());
   }

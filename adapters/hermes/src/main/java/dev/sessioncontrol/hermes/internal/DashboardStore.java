@@ -3,10 +3,8 @@ package dev.sessioncontrol.hermes.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sessioncontrol.Activity;
-import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.Refs;
@@ -38,20 +36,15 @@ final class DashboardStore extends HermesStore {
   private record Entry(String firstId, String newestId, String parentId) {}
 
   private final Dashboard dashboard;
-  private final @Nullable String profile;
+
   private final Deadline deadline;
   private final Map<String, Optional<Detail>> details = new HashMap<>();
   private @Nullable List<Entry> listing;
 
   DashboardStore(Dashboard dashboard, @Nullable String profile, Deadline deadline) {
+    super(profile);
     this.dashboard = dashboard;
-    this.profile = profile;
     this.deadline = deadline;
-  }
-
-  @Override
-  SessionRef ref(String id) {
-    return SessionRef.of(HarnessId.HERMES, id, profile);
   }
 
   @Override

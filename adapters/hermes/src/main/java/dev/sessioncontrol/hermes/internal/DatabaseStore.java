@@ -1,8 +1,6 @@
 package dev.sessioncontrol.hermes.internal;
 
 import dev.sessioncontrol.Activity;
-import dev.sessioncontrol.HarnessId;
-import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.host.internal.files.LockTable;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
@@ -26,14 +24,10 @@ final class DatabaseStore extends HermesStore implements AutoCloseable {
   private final Schema schema;
 
   DatabaseStore(HermesHome home, Deadline deadline) {
+    super(home.profile());
     this.home = home;
     this.database = GENERATIONS.open(home.store(), deadline, "sessions", "messages");
     this.schema = new Schema(database);
-  }
-
-  @Override
-  SessionRef ref(String id) {
-    return SessionRef.of(HarnessId.HERMES, id, home.profile());
   }
 
   @Override

@@ -116,7 +116,7 @@ final class DeleteAttempt extends AbstractAttempt<HermesHome> {
   }
 
   private void warn(Snapshot.Builder snapshot, Deletion deletion) {
-    int rows = deletion.target().segments().size();
+    int rows = deletion.doomed().get(0).segments().size();
     if (rows > 1) {
       snapshot.warning(
           "Compression spread this conversation over "

@@ -15,15 +15,12 @@ import java.util.stream.Stream;
 /**
  * What deleting one conversation touches.
  *
- * @param subagents go along; nearest first
+ * @param doomed the target, and then the subagents that go along, nearest first
  * @param children stay, and lose the link to their parent
  * @param lookalikes stay, unless a row goes early and Hermes takes its id for a prefix of theirs
  */
 record Deletion(
-    Conversation target,
-    List<Conversation> subagents,
-    List<Conversation> children,
-    List<Conversation> lookalikes) {
+    List<Conversation> doomed, List<Conversation> children, List<Conversation> lookalikes) {
 
   /** Which subagents name each row as their origin. Hermes goes by that too, not only by parent. */
   record Delegations(Map<String, List<String>> byOrigin) {
@@ -64,15 +61,11 @@ record Deletion(
     }
     doomed.forEach(children::remove);
     doomed.forEach(lookalikes::remove);
-    return new Deletion(
-        target,
-        List.copyOf(doomed.subList(1, doomed.size())),
-        List.copyOf(children),
-        List.copyOf(lookalikes));
+    return new Deletion(List.copyOf(doomed), List.copyOf(children), List.copyOf(lookalikes));
   }
 
-  List<Conversation> doomed() {
-    return Stream.concat(Stream.of(target), subagents.stream()).toList();
+  List<Conversation> subagents() {
+    return doomed.subList(1, doomed.size());
   }
 
   /**
@@ -80,8 +73,8 @@ record Deletion(
    * rows. After any step the rest still hangs on the target's id, so a second delete finishes it.
    */
   List<String> steps() {
-    Deque<String> steps = new ArrayDeque<>(target.ids());
-    subagents.forEach(subagent -> subagent.ids().stream().skip(1).forEach(steps::addFirst));
+    Deque<String> steps = new ArrayDeque<>(doomed.get(0).ids());
+    subagents().forEach(subagent -> subagent.ids().stream().skip(1).forEach(steps::addFirst));
     return List.copyOf(steps);
   }
 }

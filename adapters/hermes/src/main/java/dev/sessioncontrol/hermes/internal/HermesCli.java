@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 
 /** Builds the commands that make Hermes work on one home and no other, and reads their exits. */
 record HermesCli(Program program, ChildProcesses processes, HermesHome home) {
-  private static final int LARGEST_SETTINGS = 1024 * 1024;
+
   private static final Pattern HOME_LINE =
       Pattern.compile(
           "(?m)^\\h*(?:export\\h+)?HERMES_HOME\\h*=\\h*(['\"]?)(.*?)\\1(?:\\h+#.*)?\\h*$");
@@ -101,7 +101,7 @@ record HermesCli(Program program, ChildProcesses processes, HermesHome home) {
         new HashSet<>(List.of(home.folder().toString(), Folders.real(home.folder()).toString()));
     boolean redirects =
         HOME_LINE
-            .matcher(StoreFiles.readText(file, LARGEST_SETTINGS).orElse(""))
+            .matcher(StoreFiles.readSettings(file))
             .results()
             .anyMatch(line -> !harmless.contains(line.group(2).replaceFirst("/$", "")));
     if (redirects) {
@@ -115,7 +115,7 @@ record HermesCli(Program program, ChildProcesses processes, HermesHome home) {
       return;
     }
     Path file = HermesHome.platformHome(home.context()).orElseThrow().resolve("active_profile");
-    String sticky = StoreFiles.readText(file, LARGEST_SETTINGS).orElse("").strip();
+    String sticky = StoreFiles.readSettings(file).strip();
     if (!sticky.isEmpty() && !sticky.equals(HermesHome.DEFAULT)) {
       throw redirectedBy(file, "Run `hermes profile use default` first.");
     }

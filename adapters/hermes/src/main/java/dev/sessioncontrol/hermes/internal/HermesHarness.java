@@ -79,7 +79,7 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
   protected void listIn(HermesAddress address, PageRequest request) {
     StoreErrors.listEach(
         address.local().map(home -> home.listed(request.query().profile())).orElse(List.of()),
-        request.page(),
+        request,
         home -> {
           try (DatabaseStore store = new DatabaseStore(home, request.deadline())) {
             store.list(request.page());
@@ -186,15 +186,14 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
             .reduce((higher, deeper) -> deeper)
             .map(segment -> store.ref(segment.id()));
     if (instead.isPresent()) {
-      throw SessionControlException.builder(
-              Reason.BLOCKED,
-              "Asked to resume "
-                  + ref.id()
-                  + ", Hermes would open "
-                  + Text.quoted(instead.get().id())
-                  + ", which came from it. Resume that one, or delete it first.")
-          .blockers(List.of(instead.get()))
-          .build();
+      throw Refs.blockedBy(
+          instead.get(),
+          Reason.BLOCKED,
+          "Asked to resume "
+              + ref.id()
+              + ", Hermes would open "
+              + Text.quoted(instead.get().id())
+              + ", which came from it. Resume that one, or delete it first.");
     }
   }
 }

@@ -39,22 +39,19 @@ final class HermesProgram extends HarnessProgram {
       Map<String, String> environment = new HashMap<>(context.environment());
       environment.put(HermesHome.VARIABLE, home.toString());
       Command command = new Command(program, List.of("acp", "--version"), environment, home);
-      return read(command, processes().run(command, deadline));
+      ChildProcesses.Exit exit = processes().run(command, deadline);
+      if (exit.code() != 0) {
+        throw SessionControlException.of(
+            Reason.DOOR_FAILED,
+            "`%s` exited with %s, so Hermes needs mending: %s"
+                .formatted(command.line(), exit.code(), HermesCli.lastWords(exit)));
+      }
+      return Version.find(exit.stdout());
     } catch (IOException e) {
       throw Checks.failure(
           Reason.DOOR_FAILED,
           "No temporary home for Hermes could be used: " + FileErrors.why(e) + ".",
           e);
     }
-  }
-
-  private static Optional<Version> read(Command command, ChildProcesses.Exit exit) {
-    if (exit.code() != 0) {
-      throw SessionControlException.of(
-          Reason.DOOR_FAILED,
-          "`%s` exited with %s, so Hermes needs mending: %s"
-              .formatted(command.line(), exit.code(), HermesCli.lastWords(exit)));
-    }
-    return Version.find(exit.stdout());
   }
 }

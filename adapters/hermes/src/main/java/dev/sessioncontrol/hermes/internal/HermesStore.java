@@ -1,6 +1,7 @@
 package dev.sessioncontrol.hermes.internal;
 
 import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One look at the conversations of a profile. A subclass reads the rows, from the database or
@@ -32,7 +34,15 @@ abstract class HermesStore {
           .thenComparing(Segment::startedAt)
           .thenComparing(Segment::id);
 
-  abstract SessionRef ref(String id);
+  private final @Nullable String profile;
+
+  HermesStore(@Nullable String profile) {
+    this.profile = profile;
+  }
+
+  SessionRef ref(String id) {
+    return SessionRef.of(HarnessId.HERMES, id, profile);
+  }
 
   /** Returns the row with exactly this id. */
   abstract Optional<Segment> segment(String id);

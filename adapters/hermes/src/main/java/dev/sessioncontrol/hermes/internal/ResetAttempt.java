@@ -13,6 +13,7 @@ import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.live.AcpAgent;
@@ -59,14 +60,13 @@ final class ResetAttempt extends AbstractAttempt<HermesHome> {
       return;
     }
     if (stored.activity() == Activity.BUSY && change.mutation().whenBusy() != WhenBusy.PROCEED) {
-      throw SessionControlException.builder(
-              Reason.IN_USE,
-              "A turn of "
-                  + change.id()
-                  + " seems to be running, and its end would bring the history back. Wait for it or"
-                  + " cancel it. If it has failed, set whenBusy to PROCEED.")
-          .blockers(List.of(stored.row().ref()))
-          .build();
+      throw Refs.blockedBy(
+          stored.row().ref(),
+          Reason.IN_USE,
+          "A turn of "
+              + change.id()
+              + " seems to be running, and its end would bring the history back. Wait for it or"
+              + " cancel it. If it has failed, set whenBusy to PROCEED.");
     }
     add(stored, early.orElseGet(() -> askLiveSession(deadline)), true, snapshot);
     Copies.name(change, stored.conversation(), snapshot);

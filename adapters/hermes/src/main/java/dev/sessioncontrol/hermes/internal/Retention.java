@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
  * @param settings the text below {@code sessions} in its {@code config.yaml}, without comments
  */
 record Retention(String settings) {
-  private static final int LARGEST_SETTINGS = 1024 * 1024;
+
   private static final long USUAL_DAYS = 90;
   private static final Pattern COMMENT = Pattern.compile("(?m)(?:^|\\h)#.*");
   private static final Pattern SECTION = Pattern.compile("(?ms)^sessions\\h*:(.*?)(?=^\\w|\\z)");
@@ -32,8 +32,7 @@ record Retention(String settings) {
   private static final Version LAST_THAT_PRUNES_ON_REQUEST = new Version(0, 21, 0);
 
   static Retention of(HermesHome home) {
-    String text =
-        StoreFiles.readText(home.folder().resolve("config.yaml"), LARGEST_SETTINGS).orElse("");
+    String text = StoreFiles.readSettings(home.folder().resolve("config.yaml"));
     Matcher section = SECTION.matcher(COMMENT.matcher(text).replaceAll(""));
     return new Retention(section.find() ? section.group(1) : "");
   }

@@ -76,7 +76,7 @@ public final class NativeHarness extends AbstractHarness<NativeHome> {
     keys.fill(
         request,
         layout,
-        () -> keys(layout, request.page(), request.deadline()),
+        () -> keys(layout, request),
         name -> {
           request.deadline().check("listing the native store");
           offer(listed(layout, name), request.page());
@@ -129,20 +129,21 @@ public final class NativeHarness extends AbstractHarness<NativeHome> {
             });
   }
 
-  private static List<KeySnapshot.Entry<String>> keys(
-      Layout layout, PageCollector page, Deadline deadline) {
+  private static List<KeySnapshot.Entry<String>> keys(Layout layout, PageRequest request) {
     List<KeySnapshot.Entry<String>> keys = new ArrayList<>();
     Meta unread = new Meta(Json.object(), null);
     for (String fileName : new FileNames(layout).all()) {
-      deadline.check("listing the native store");
+      request.deadline().check("listing the native store");
       String name = Ownership.stem(fileName, Layout.META).orElse(null);
       if (name != null && !NativeIds.isValid(name)) {
-        page.problem(
-            "Cannot use "
-                + Text.quoted(fileName)
-                + " in "
-                + layout.root()
-                + ": its name is not valid, or not in this JVM's locale.");
+        request
+            .page()
+            .problem(
+                "Cannot use "
+                    + Text.quoted(fileName)
+                    + " in "
+                    + layout.root()
+                    + ": its name is not valid, or not in this JVM's locale.");
       } else if (name != null) {
         Family family = listed(layout, name);
         if (!family.isEmpty()) {

@@ -12,14 +12,7 @@ import java.util.List;
  * The lock that lets one writer at a time change a store, and the draft file that its holder writes
  * through. Every release locks the same two files, so that they exclude each other.
  */
-final class StoreLock implements AutoCloseable {
-  private final Layout layout;
-  private final HeldLock held;
-
-  private StoreLock(Layout layout, HeldLock held) {
-    this.layout = layout;
-    this.held = held;
-  }
+record StoreLock(Layout layout, HeldLock held) implements AutoCloseable {
 
   static StoreLock acquire(Layout layout, Deadline deadline) {
     try {

@@ -69,7 +69,7 @@ record LocalStore(OpenClawHome home) implements SessionStore {
         agents().filter(agent -> query.profile().map(agent::equals).orElse(true)).toList();
     StoreErrors.listEach(
         agents,
-        page,
+        request,
         agent -> {
           try (AgentStore store = open(agent, request.deadline())) {
             store.list(query.state(), page);

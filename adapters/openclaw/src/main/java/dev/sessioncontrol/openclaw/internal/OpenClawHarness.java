@@ -8,7 +8,6 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.process.Program;
-import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
@@ -109,12 +108,7 @@ public final class OpenClawHarness extends AbstractHarness<Installation> {
 
   @Override
   protected void probeDoors(HarnessInfo.Builder info, Deadline deadline) {
-    try {
-      probeProgram(info, deadline);
-    } catch (SessionControlException e) {
-      // No verb runs the program, so one that is missing or broken closes no door.
-      Log.debug(e.getMessage(), e);
-    }
+    probeOptionalProgram(info, deadline);
     Installation home =
         locate(StoreAddress.of(context, Optional.empty()))
             .orElseThrow(() -> Installation.notSetUp("it has no state folder"));

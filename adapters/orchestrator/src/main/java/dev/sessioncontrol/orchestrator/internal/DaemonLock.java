@@ -19,7 +19,7 @@ final class DaemonLock {
    * is what a crash left behind. One that cannot be read is an error, since it may name one.
    */
   static Optional<Long> holder(OrchestratorHome home) {
-    JsonNode lease = Json.parse(StoreFiles.readText(home.lock(), MOST_BYTES).orElse(""));
+    JsonNode lease = StoreFiles.readJson(home.lock(), MOST_BYTES);
     return Optional.of(lease.path("pid"))
         .filter(
             pid -> pid.canConvertToExactIntegral() && pid.canConvertToInt() && pid.intValue() > 0)

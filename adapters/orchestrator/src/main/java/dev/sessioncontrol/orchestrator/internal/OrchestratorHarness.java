@@ -53,7 +53,7 @@ public final class OrchestratorHarness extends AbstractHarness<OrchestratorHome>
         home.profiles()
             .filter(each -> request.query().profile().map(each.profile()::equals).orElse(true))
             .toList(),
-        request.page(),
+        request,
         profile -> {
           Bindings bindings = BindingStore.read(profile, request.deadline());
           bindings.all().forEach(binding -> request.page().offer(binding.row()));

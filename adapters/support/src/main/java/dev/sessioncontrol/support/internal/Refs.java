@@ -67,6 +67,11 @@ public final class Refs {
     return SessionControlException.of(Reason.NOT_FOUND, ref + " is no longer there.");
   }
 
+  /** Returns the refusal of a call because of one conversation, which it names as its blocker. */
+  public static SessionControlException blockedBy(SessionRef ref, Reason reason, String message) {
+    return SessionControlException.builder(reason, message).blockers(List.of(ref)).build();
+  }
+
   public static void checkNoProfile(HarnessId harness, Optional<String> profile) {
     if (profile.isPresent()) {
       throw Checks.badArgument(harness + " has no profiles, so profile must be unset.");

@@ -10,6 +10,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
@@ -79,6 +80,15 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
   protected final void probeProgram(HarnessInfo.Builder info, Deadline deadline) {
     info.program(program.locate().path().toString());
     program.version(deadline).map(Version::toString).ifPresent(info::version);
+  }
+
+  /** Does the same where no door runs the program, so that a missing or broken one closes none. */
+  protected final void probeOptionalProgram(HarnessInfo.Builder info, Deadline deadline) {
+    try {
+      probeProgram(info, deadline);
+    } catch (SessionControlException e) {
+      Log.debug(e.getMessage(), e);
+    }
   }
 
   /** Closes each verb for which a check throws, with that failure's message. */

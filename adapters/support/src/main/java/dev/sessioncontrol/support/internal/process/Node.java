@@ -5,7 +5,6 @@ import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,8 +33,7 @@ public final class Node {
         .limit(DEEPEST_LAUNCHER)
         .map(folder -> folder.resolve("package.json"))
         .filter(Files::isReadable)
-        .flatMap(file -> StoreFiles.readText(file, LARGEST_MANIFEST).stream())
-        .map(Json::parse)
+        .map(file -> StoreFiles.readJson(file, LARGEST_MANIFEST))
         .filter(manifest -> isName.test(manifest.path("name").asText()))
         .findFirst()
         .flatMap(manifest -> Version.find(manifest.path("version").asText()));

@@ -13,21 +13,12 @@ import java.util.function.Predicate;
 /**
  * Tells of what a harness keeps of a conversation where its delete does not reach. A place that
  * cannot be read is named too, and stops no delete.
+ *
+ * @param batch with it, a file that all conversations share is read once for all its items
  */
-public final class Leftovers {
-  private final String harness;
-  private final Snapshot.Builder snapshot;
-  private final Batch batch;
-
+public record Leftovers(String harness, Snapshot.Builder snapshot, Batch batch) {
   public Leftovers(String harness, Snapshot.Builder snapshot) {
     this(harness, snapshot, Batch.ofPlans(1));
-  }
-
-  /** With the batch, a file that all conversations share is read once for all its items. */
-  public Leftovers(String harness, Snapshot.Builder snapshot, Batch batch) {
-    this.batch = batch;
-    this.harness = harness;
-    this.snapshot = snapshot;
   }
 
   /** Names a file or folder, unless it is absent or empty. */

@@ -4,7 +4,6 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.files.FileErrors;
 import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.spi.PageCollector;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -64,18 +63,13 @@ public final class StoreErrors {
     return found;
   }
 
-  /** Returns a report that names each failure among a page's problems. */
-  public static Consumer<SessionControlException> problemsOf(PageCollector page) {
-    return failure -> page.problem(failure.getMessage());
-  }
-
   /** Lists profiles. A broken one is a problem beside the others' rows, unless all are broken. */
-  public static <P> void listEach(List<P> profiles, PageCollector page, Consumer<P> list) {
+  public static <P> void listEach(List<P> profiles, PageRequest request, Consumer<P> list) {
     List<SessionControlException> broken = new ArrayList<>();
     profiles.forEach(profile -> orReport(() -> list.accept(profile), broken::add));
     if (!broken.isEmpty() && broken.size() == profiles.size()) {
       throw broken.get(0);
     }
-    broken.forEach(problemsOf(page));
+    broken.forEach(request::report);
   }
 }
