@@ -26,13 +26,13 @@ import java.util.Optional;
 
 /** Observes one conversation in the home that the SDK will change. */
 final class ClaudeCodeAttempt extends AbstractAttempt<ClaudeCodeHome> {
-  private final String id;
+  private final String id = change.id();
   private final AgentSdk sdk;
   private List<Path> closedBefore = List.of();
 
   ClaudeCodeAttempt(Change<ClaudeCodeHome> change, SdkDoor door) {
     super(change, door);
-    this.id = change.id();
+
     this.sdk = door.sdk();
   }
 

@@ -29,14 +29,14 @@ import java.util.stream.Stream;
 /** Observes a conversation, its subagents and its neighbours around a delete. */
 final class GeminiAttempt extends AbstractAttempt<GeminiHome> {
   private final GeminiStore.Memory memory;
-  private final String id;
+  private final String id = change.id();
   private final DeleteDoor door;
   private final Map<SessionRef, Set<Path>> parts = new HashMap<>();
 
   GeminiAttempt(Change<GeminiHome> change, GeminiStore.Memory memory, DeleteDoor door) {
     super(change, door);
     this.memory = memory;
-    this.id = change.id();
+
     this.door = door;
   }
 

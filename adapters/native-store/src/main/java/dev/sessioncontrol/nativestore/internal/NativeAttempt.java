@@ -32,18 +32,16 @@ import org.jspecify.annotations.Nullable;
  * Observes and changes one conversation's files, holding the store's lock from first look to last.
  */
 final class NativeAttempt extends AbstractAttempt<NativeHome> {
-  private final Layout layout;
+  private final Layout layout = home.layout();
   private final FileOperations files;
-  private final String name;
-  private Family family;
+  private final String name = change.id();
+  private Family family = new Family(layout, name, List.of());
   private @Nullable StoreLock lock;
 
   NativeAttempt(Change<NativeHome> change, FileOperations files) {
     super(change);
-    this.layout = home.layout();
+
     this.files = files;
-    this.name = change.id();
-    this.family = new Family(layout, name, List.of());
   }
 
   @Override

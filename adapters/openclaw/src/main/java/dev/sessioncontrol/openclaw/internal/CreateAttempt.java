@@ -10,7 +10,7 @@ import java.util.Optional;
 
 /** Has the gateway create a conversation under a key of its own choosing, and looks that key up. */
 final class CreateAttempt extends AbstractAttempt<Installation> {
-  private final SessionStore store = home.store();
+
   private final Gateway gateway = home.gateway();
   private final GatewayCall call = GatewayCall.create(change.mutation());
 
@@ -39,7 +39,7 @@ final class CreateAttempt extends AbstractAttempt<Installation> {
       Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
     receipt
         .created()
-        .flatMap(ref -> store.find(ref, deadline))
+        .flatMap(ref -> home.store().find(ref, deadline))
         .ifPresent(created -> snapshot.add(created.observation().build()));
   }
 }

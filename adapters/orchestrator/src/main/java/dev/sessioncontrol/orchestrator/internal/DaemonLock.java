@@ -6,6 +6,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.process.RunningProcess;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** Tells from {@code orchestrator.lock} whether a daemon serves a home. */
@@ -29,11 +30,13 @@ final class DaemonLock {
 
   /** Refuses while a daemon is replacing the lock, which may be absent or half written then. */
   static void checkNotBeingTaken(OrchestratorHome home) {
-    if (StoreFiles.exists(home.lockGuard())) {
+    // This folder exists while a daemon is taking the lock.
+    Path guard = home.root().resolve("orchestrator.acquire");
+    if (StoreFiles.exists(guard)) {
       throw SessionControlException.of(
           Reason.UNREACHABLE,
           "An orchestrator daemon is starting: try again. If none is, a crash left "
-              + home.lockGuard()
+              + guard
               + " behind: remove it.");
     }
   }

@@ -67,11 +67,6 @@ record OrchestratorHome(Path root, String profile) implements Home {
     return root.resolve("orchestrator.lock");
   }
 
-  /** Returns the folder that exists while a daemon is taking the lock. */
-  Path lockGuard() {
-    return root.resolve("orchestrator.acquire");
-  }
-
   @Override
   public String location() {
     return root.toString();
