@@ -31,6 +31,12 @@ public final class Notice {
   /** The harness is going to remove old conversations by itself. */
   public static final String WILL_EXPIRE = "will_expire";
 
+  /** A part of a conversation could not be read, and was passed over. */
+  public static final String UNREADABLE = "unreadable";
+
+  /** An entry's text is too long to hold, and only its start is given. */
+  public static final String CUT = "cut";
+
   /** A notice that has no code of its own. A later release may give it one. */
   public static final String OTHER = "other";
 

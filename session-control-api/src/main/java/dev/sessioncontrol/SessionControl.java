@@ -1,5 +1,6 @@
 package dev.sessioncontrol;
 
+import dev.sessioncontrol.internal.OldestFirst;
 import dev.sessioncontrol.internal.PagedRows;
 import java.nio.file.Path;
 import java.util.List;
@@ -62,9 +63,28 @@ public interface SessionControl extends AutoCloseable {
    * @param cursor {@link TranscriptPage#nextCursor()}, or {@code null} for the newest messages
    * @param limit from 1 to {@value TranscriptPage#MAX_LIMIT}
    * @throws SessionControlException {@code NOT_FOUND}; or {@code BAD_ARGUMENT} for a page over 20
-   *     MiB, which is never cut
+   *     MiB, which is never cut. If one message alone is that long, the error names the cursor that
+   *     leads past it
    */
   TranscriptPage transcript(SessionRef ref, @Nullable String cursor, int limit);
+
+  /**
+   * Returns the whole of a conversation, oldest first: the branch that the harness itself would
+   * show, without what was rewound or undone. What is added after this call is left out. Close the
+   * stream, as it holds the conversation's file open.
+   *
+   * <p>Memory does not grow with the conversation. The timeout holds for each step of the reading,
+   * not for the whole. What cannot be read has an entry with a {@linkplain SessionEntry#notice()
+   * notice} in its place. By default the entries are the messages of {@link #transcript}.
+   *
+   * @throws SessionControlException {@code NOT_FOUND}, or {@code NO_DOOR} for a harness that keeps
+   *     no transcript. The stream throws {@code STALE} if the harness rewrites what it has yet to
+   *     give
+   * @since 0.2.0
+   */
+  default Stream<SessionEntry> entries(SessionRef ref) {
+    return OldestFirst.ofTranscript(this, ref);
+  }
 
   /**
    * Returns what to run in a terminal to carry a conversation on, in the folder that it had.

@@ -1,5 +1,6 @@
 package dev.sessioncontrol;
 
+import static dev.sessioncontrol.internal.Text.unlessBlank;
 import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.internal.Text;
@@ -24,6 +25,7 @@ public final class SessionRow {
       @Nullable Long sizeBytes,
       @Nullable SessionRef parent,
       @Nullable String model,
+      @Nullable String gitBranch,
       @Nullable String surface,
       @Nullable SessionRef worker) {}
 
@@ -42,6 +44,7 @@ public final class SessionRow {
             b.sizeBytes,
             b.parent,
             b.model,
+            b.gitBranch,
             b.surface,
             b.worker);
   }
@@ -61,6 +64,7 @@ public final class SessionRow {
         .sizeBytes(fields.sizeBytes)
         .parent(fields.parent)
         .model(fields.model)
+        .gitBranch(fields.gitBranch)
         .surface(fields.surface)
         .worker(fields.worker);
   }
@@ -100,7 +104,7 @@ public final class SessionRow {
     return Optional.ofNullable(fields.pinned);
   }
 
-  /** Returns the size of the transcript, where the harness keeps it in a file. */
+  /** Returns the size of what the harness stores of the conversation, where that is known. */
   public OptionalLong sizeBytes() {
     return fields.sizeBytes == null ? OptionalLong.empty() : OptionalLong.of(fields.sizeBytes);
   }
@@ -113,6 +117,15 @@ public final class SessionRow {
   /** Returns the model, as the harness names it. */
   public Optional<String> model() {
     return Optional.ofNullable(fields.model);
+  }
+
+  /**
+   * Returns the git branch that the conversation was on, where the harness stores it.
+   *
+   * @since 0.2.0
+   */
+  public Optional<String> gitBranch() {
+    return Optional.ofNullable(fields.gitBranch);
   }
 
   /** Returns the chat surface of an orchestrator's binding. */
@@ -153,6 +166,7 @@ public final class SessionRow {
     private @Nullable Long sizeBytes;
     private @Nullable SessionRef parent;
     private @Nullable String model;
+    private @Nullable String gitBranch;
     private @Nullable String surface;
     private @Nullable SessionRef worker;
 
@@ -202,6 +216,16 @@ public final class SessionRow {
       return this;
     }
 
+    /**
+     * Sets the git branch.
+     *
+     * @since 0.2.0
+     */
+    public Builder gitBranch(@Nullable String gitBranch) {
+      this.gitBranch = unlessBlank(gitBranch);
+      return this;
+    }
+
     public Builder surface(@Nullable String surface) {
       this.surface = unlessBlank(surface);
       return this;
@@ -214,10 +238,6 @@ public final class SessionRow {
 
     public SessionRow build() {
       return new SessionRow(this);
-    }
-
-    private static @Nullable String unlessBlank(@Nullable String text) {
-      return text == null || text.isBlank() ? null : text;
     }
   }
 }

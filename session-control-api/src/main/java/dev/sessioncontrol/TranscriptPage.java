@@ -15,16 +15,27 @@ public final class TranscriptPage {
   /** The most text on a page, in UTF-8 bytes: 20 MiB. */
   public static final int MAX_BYTES = 20 * 1024 * 1024;
 
-  private record Fields(List<TranscriptMessage> messages, @Nullable String nextCursor) {}
+  private record Fields(
+      List<TranscriptMessage> messages, @Nullable String nextCursor, List<Notice> notices) {}
 
   private final Fields fields;
 
-  private TranscriptPage(List<TranscriptMessage> messages, @Nullable String nextCursor) {
-    this.fields = new Fields(List.copyOf(messages), nextCursor);
+  private TranscriptPage(Fields fields) {
+    this.fields = fields;
   }
 
   public static TranscriptPage of(List<TranscriptMessage> messages, @Nullable String nextCursor) {
-    return new TranscriptPage(messages, nextCursor);
+    return of(messages, nextCursor, List.of());
+  }
+
+  /**
+   * Returns a page with notices.
+   *
+   * @since 0.2.0
+   */
+  public static TranscriptPage of(
+      List<TranscriptMessage> messages, @Nullable String nextCursor, List<Notice> notices) {
+    return new TranscriptPage(new Fields(List.copyOf(messages), nextCursor, List.copyOf(notices)));
   }
 
   public List<TranscriptMessage> messages() {
@@ -34,6 +45,15 @@ public final class TranscriptPage {
   /** Returns the opaque cursor of the older messages, if there are any. */
   public Optional<String> nextCursor() {
     return Optional.ofNullable(fields.nextCursor);
+  }
+
+  /**
+   * Returns what could not be read among the page's messages, and was passed over.
+   *
+   * @since 0.2.0
+   */
+  public List<Notice> notices() {
+    return fields.notices;
   }
 
   @Override

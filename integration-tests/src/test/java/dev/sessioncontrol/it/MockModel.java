@@ -9,9 +9,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -34,6 +36,9 @@ final class MockModel implements AutoCloseable {
 
   /** The body of every request for a completion, oldest first. */
   final List<JsonNode> requests = new CopyOnWriteArrayList<>();
+
+  /** Replies for streamed chat completions, which win over {@link #chatAnswer}. */
+  final Script script = new Script();
 
   final AtomicInteger slowStreamsStarted = new AtomicInteger();
   final AtomicInteger slowStreamsCut = new AtomicInteger();
@@ -142,6 +147,12 @@ final class MockModel implements AutoCloseable {
       return;
     }
     OutputStream stream = startStream(exchange);
+    JsonNode newest = request.path("messages").path(request.path("messages").size() - 1);
+    Optional<Script.Reply> scripted = script.replyTo(newest, request.path("tools"));
+    if (scripted.isPresent()) {
+      chatAsScripted(scripted.get(), stream);
+      return;
+    }
     Object delta = asksGrokForAChild(request) ? SPAWN_SUBAGENT : message;
     event(stream, completion("chat.completion.chunk", Map.of("index", 0, "delta", delta)));
     if (request
@@ -156,6 +167,53 @@ final class MockModel implements AutoCloseable {
         completion(
             "chat.completion.chunk",
             Map.of("index", 0, "delta", Map.of(), "finish_reason", "stop")));
+    stream.write("data: [DONE]\n\n".getBytes(UTF_8));
+  }
+
+  private static void chatAsScripted(Script.Reply reply, OutputStream stream) throws IOException {
+    List<Object> deltas = new ArrayList<>();
+    if (!reply.reasoning().isEmpty()) {
+      deltas.add(Map.of("role", "assistant", "reasoning_content", reply.reasoning()));
+    }
+    deltas.add(Map.of("role", "assistant", "content", reply.text()));
+    for (int i = 0; i < reply.calls().size(); i++) {
+      Script.Call call = reply.calls().get(i);
+      Object function = Map.of("name", call.tool(), "arguments", call.arguments());
+      String id = "call_" + UUID.randomUUID().toString().substring(0, 8);
+      deltas.add(
+          Map.of(
+              "tool_calls",
+              List.of(Map.of("index", i, "id", id, "type", "function", "function", function))));
+    }
+    String id = "chat_" + UUID.randomUUID();
+    for (Object delta : deltas) {
+      Map<String, Object> chunk =
+          new HashMap<>(completion("chat.completion.chunk", Map.of("index", 0, "delta", delta)));
+      chunk.put("id", id);
+      chunk.remove("usage");
+      event(stream, chunk);
+    }
+    String reason = reply.calls().isEmpty() ? "stop" : "tool_calls";
+    Map<String, Object> last =
+        new HashMap<>(
+            completion(
+                "chat.completion.chunk",
+                Map.of("index", 0, "delta", Map.of(), "finish_reason", reason)));
+    last.put("id", id);
+    last.put(
+        "usage",
+        Map.of(
+            "prompt_tokens",
+            Script.INPUT,
+            "completion_tokens",
+            Script.OUTPUT,
+            "total_tokens",
+            Script.INPUT + Script.OUTPUT,
+            "prompt_tokens_details",
+            Map.of("cached_tokens", Script.CACHED),
+            "completion_tokens_details",
+            Map.of("reasoning_tokens", Script.REASONING)));
+    event(stream, last);
     stream.write("data: [DONE]\n\n".getBytes(UTF_8));
   }
 

@@ -3,6 +3,7 @@ package dev.sessioncontrol.internal;
 import java.text.Normalizer;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Makes text from outside fit for one line of a title, a message or a terminal. */
 public final class Text {
@@ -46,6 +47,19 @@ public final class Text {
   /** Returns a caller's value in quotes, short and harmless enough to repeat in a message. */
   public static String quoted(String value) {
     return "'" + oneLine(value, 80) + "'";
+  }
+
+  /** Returns the text, or {@code null} if it is blank. */
+  public static @Nullable String unlessBlank(@Nullable String text) {
+    return text == null || text.isBlank() ? null : text;
+  }
+
+  /** Returns how many bytes the text takes in UTF-8. */
+  public static long utf8Length(String text) {
+    return text.chars()
+        .mapToLong(
+            unit -> unit < 0x80 ? 1 : unit < 0x800 || Character.isSurrogate((char) unit) ? 2 : 3)
+        .sum();
   }
 
   /** Returns whether the text has a line break or another control character. */

@@ -63,6 +63,16 @@ public interface Harness extends AutoCloseable {
         Reason.NO_DOOR, row.ref().harness() + " keeps no transcript" + whoElse(row));
   }
 
+  /**
+   * Opens a conversation that {@link #find} has just found. By default its entries are the messages
+   * of {@link #transcript}.
+   *
+   * @since 0.2.0
+   */
+  default ConversationReader openConversation(SessionRow row, Deadline deadline) {
+    return (page, pageDeadline) -> transcript(row, page, pageDeadline);
+  }
+
   /** Returns the command that carries on a conversation that {@link #find} has just found. */
   default ResumeCommand resumeCommand(SessionRow row, Deadline deadline) {
     throw SessionControlException.of(

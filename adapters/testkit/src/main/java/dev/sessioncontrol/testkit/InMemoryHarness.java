@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
@@ -56,7 +57,16 @@ public final class InMemoryHarness implements HarnessAdapter {
 
   /** Adds a message to the end of a conversation's transcript. That counts as a use of it. */
   public void addMessage(SessionRef ref, TranscriptMessage message) {
-    store.addMessage(ref, message);
+    addEntry(ref, SessionEntry.of(message));
+  }
+
+  /**
+   * Adds an entry of any kind to the end of a conversation. That counts as a use of it.
+   *
+   * @since 0.2.0
+   */
+  public void addEntry(SessionRef ref, SessionEntry entry) {
+    store.addEntry(ref, requireNonNull(entry, "entry"));
   }
 
   /** Returns a conversation as it is stored, whatever the doors have claimed. */

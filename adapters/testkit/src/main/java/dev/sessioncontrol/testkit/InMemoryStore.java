@@ -6,13 +6,13 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -45,7 +45,7 @@ final class InMemoryStore implements Harness {
   final Map<SessionRef, SessionRef> sourcesOfForks = new ConcurrentHashMap<>();
   private final AtomicLong counter = new AtomicLong();
   private final Map<SessionRef, Conversation> conversations = new ConcurrentHashMap<>();
-  private final Map<SessionRef, List<TranscriptMessage>> messages = new ConcurrentHashMap<>();
+  private final Map<SessionRef, List<SessionEntry>> messages = new ConcurrentHashMap<>();
 
   InMemoryStore(HarnessId harness) {
     this.harness = harness;
@@ -73,8 +73,8 @@ final class InMemoryStore implements Harness {
     messages.remove(ref);
   }
 
-  void addMessage(SessionRef ref, TranscriptMessage message) {
-    messages.computeIfAbsent(ref, key -> new CopyOnWriteArrayList<>()).add(message);
+  void addEntry(SessionRef ref, SessionEntry entry) {
+    messages.computeIfAbsent(ref, key -> new CopyOnWriteArrayList<>()).add(entry);
   }
 
   int messageCount(SessionRef ref) {
@@ -135,13 +135,13 @@ final class InMemoryStore implements Harness {
 
   @Override
   public void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
-    List<TranscriptMessage> all = messages.getOrDefault(row.ref(), List.of());
+    List<SessionEntry> all = messages.getOrDefault(row.ref(), List.of());
     String position = page.position().orElse(Integer.toString(all.size()));
     if (!position.matches("\\d{1,9}") || Integer.parseInt(position) > all.size()) {
       throw TranscriptCollector.stalePosition();
     }
     int count = Integer.parseInt(position);
-    while (count > 0 && page.offer(all.get(count - 1), Integer.toString(count))) {
+    while (count > 0 && page.offer(List.of(all.get(count - 1)), Integer.toString(count))) {
       count--;
     }
   }

@@ -1,12 +1,16 @@
 package dev.sessioncontrol.testkit;
 
+import static java.util.stream.Collectors.toCollection;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.TranscriptPage;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The cases for reading what was said in a conversation. */
 record TranscriptCases(Trial trial, SafetyFixture fixture) {
@@ -37,6 +41,22 @@ record TranscriptCases(Trial trial, SafetyFixture fixture) {
       cursor = page.nextCursor().orElse(null);
     } while (cursor != null && paged.size() <= all.size());
     assertEquals(all, paged, "pages of one message give the same messages");
+    try (Stream<SessionEntry> entries = trial.control.entries(target)) {
+      List<String> said =
+          entries
+              .filter(entry -> entry.kind().isMessage())
+              .map(TranscriptCases::shown)
+              .collect(toCollection(ArrayList::new));
+      Collections.reverse(said);
+      assertEquals(
+          all.stream().map(SessionEntry::of).map(TranscriptCases::shown).toList(),
+          said,
+          "the transcript is the messages among the entries");
+    }
     assertEquals(untouched, trial.fingerprints(target), "after reading");
+  }
+
+  private static String shown(SessionEntry entry) {
+    return entry.kind() + " " + entry.time() + " " + entry.text();
   }
 }

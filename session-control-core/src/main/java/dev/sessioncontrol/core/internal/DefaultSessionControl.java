@@ -10,6 +10,7 @@ import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionListener;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
@@ -25,6 +26,7 @@ import dev.sessioncontrol.host.internal.threads.PollingWatch;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Batch;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
@@ -49,6 +51,7 @@ public final class DefaultSessionControl implements SessionControl {
   private final Duration timeout;
   private final FanOut fanOut = new FanOut();
   private final Pipeline pipeline;
+  private final OpenConversations conversations;
   private final Set<SessionWatch> watches = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -58,6 +61,7 @@ public final class DefaultSessionControl implements SessionControl {
       Duration timeout) {
     this.harnesses = new Harnesses(adapters, contexts);
     this.timeout = timeout;
+    this.conversations = new OpenConversations(timeout);
     this.pipeline = new Pipeline(new Router(harnesses), new StoreLocks(), timeout);
   }
 
@@ -88,14 +92,17 @@ public final class DefaultSessionControl implements SessionControl {
           TranscriptCollector collector =
               new TranscriptCollector(
                   cursor == null ? null : TranscriptCursor.decode(row.ref(), cursor), limit);
-          harness.transcript(row, collector, Deadline.after(timeout));
-          TranscriptPage page = collector.toPage();
-          return TranscriptPage.of(
-              page.messages(),
-              page.nextCursor()
-                  .map(position -> TranscriptCursor.encode(row.ref(), position))
-                  .orElse(null));
+          Deadline deadline = Deadline.after(timeout);
+          try (ConversationReader reader = harness.openConversation(row, deadline)) {
+            reader.read(collector, deadline);
+          }
+          return collector.toPage(position -> TranscriptCursor.encode(row.ref(), position));
         });
+  }
+
+  @Override
+  public Stream<SessionEntry> entries(SessionRef ref) {
+    return onStored(ref, Reason.STORE_UNREADABLE, conversations::stream);
   }
 
   @Override
@@ -171,6 +178,7 @@ public final class DefaultSessionControl implements SessionControl {
   public void close() {
     if (closed.compareAndSet(false, true)) {
       watches.forEach(SessionWatch::close);
+      conversations.close();
       harnesses.close();
       fanOut.close();
     }

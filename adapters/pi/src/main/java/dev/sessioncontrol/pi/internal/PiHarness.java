@@ -4,9 +4,9 @@ import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
@@ -59,9 +59,8 @@ public final class PiHarness extends AbstractHarness<PiHome> {
   }
 
   @Override
-  protected void transcriptIn(
-      PiHome home, SessionRow row, TranscriptCollector page, Deadline deadline) {
-    PiTranscript.read(fileOf(home, row, deadline), page, deadline);
+  protected ConversationReader conversationIn(PiHome home, SessionRow row, Deadline deadline) {
+    return PiTranscript.open(fileOf(home, row, deadline));
   }
 
   /** It names the file: pi takes an id for a prefix, and offers to fork from another folder. */

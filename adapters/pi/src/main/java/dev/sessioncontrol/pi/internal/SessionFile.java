@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.Json;
@@ -90,10 +89,13 @@ record SessionFile(
         line != null;
         line = lines.lineBefore(line.start())) {
       deadline.check("reading pi's sessions");
-      Optional<Instant> time =
-          PiTranscript.message(lines.parse(line, KEYS)).flatMap(TranscriptMessage::time);
-      if (time.isPresent()) {
-        return time;
+      JsonNode record = lines.parse(line, KEYS);
+      Instant time =
+          record.at("/message/role").asText().matches("user|assistant")
+              ? PiTranscript.time(record)
+              : null;
+      if (time != null) {
+        return Optional.of(time);
       }
     }
     return Optional.empty();

@@ -3,8 +3,8 @@ package dev.sessioncontrol.pi.internal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.store.JsonLines;
@@ -74,10 +74,10 @@ record SessionName(String given, String shown) {
     for (Line line = lines.lineAt(0); line != null; line = lines.lineAt(line.end())) {
       deadline.check("looking for the first prompt of a pi session");
       Optional<String> prompt =
-          PiTranscript.message(lines.parse(line, PiTranscript.KEYS))
-              .filter(message -> message.role() == TranscriptMessage.Role.USER)
-              .map(TranscriptMessage::text)
-              .filter(text -> !text.isBlank());
+          PiTranscript.entries(lines.parse(line, PiTranscript.KEYS.named())).stream()
+              .filter(entry -> entry.kind() == SessionEntry.Kind.USER)
+              .map(SessionEntry::text)
+              .findFirst();
       if (prompt.isPresent()) {
         return prompt.get();
       }

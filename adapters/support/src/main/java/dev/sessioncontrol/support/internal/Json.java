@@ -23,7 +23,6 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
 import java.time.format.ResolverStyle;
 import java.util.Locale;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes JSON trees. It builds no {@code ObjectMapper}, which is slow to start. */
@@ -46,6 +45,16 @@ public final class Json {
           .toFormatter(Locale.ROOT)
           .withResolverStyle(ResolverStyle.STRICT);
 
+  /** Chooses the keys of an object that are read. */
+  public interface KeyFilter {
+    boolean keeps(String key);
+
+    /** Returns the filter for the objects under a key, which by default is this one. */
+    default KeyFilter under(String key) {
+      return this;
+    }
+  }
+
   private Json() {}
 
   public static ObjectNode object() {
@@ -61,7 +70,7 @@ public final class Json {
   }
 
   /** Does the same, keeping only the wanted keys of each object. */
-  public static JsonNode parse(String text, Predicate<String> wanted) {
+  public static JsonNode parse(String text, KeyFilter wanted) {
     try {
       return parse(new StringReader(text.startsWith("\uFEFF") ? text.substring(1) : text), wanted);
     } catch (IOException e) {
@@ -70,7 +79,7 @@ public final class Json {
   }
 
   /** Does the same for text that is too long to hold. */
-  public static JsonNode parse(Reader text, Predicate<String> wanted) throws IOException {
+  public static JsonNode parse(Reader text, KeyFilter wanted) throws IOException {
     try (JsonParser parser = FACTORY.createParser(text)) {
       return readOne(parser, wanted);
     } catch (JsonProcessingException e) {
@@ -79,7 +88,7 @@ public final class Json {
   }
 
   /** Returns the one value that a new parser has, or a missing node if it has none or several. */
-  public static JsonNode readOne(JsonParser parser, Predicate<String> wanted) throws IOException {
+  public static JsonNode readOne(JsonParser parser, KeyFilter wanted) throws IOException {
     JsonNode value = parser.nextToken() == null ? MissingNode.getInstance() : read(parser, wanted);
     return parser.nextToken() == null ? value : MissingNode.getInstance();
   }
@@ -96,6 +105,11 @@ public final class Json {
       throw new UncheckedIOException(e);
     }
     return text.toString();
+  }
+
+  /** Returns a whole number that is not negative, or {@code null} for any other node. */
+  public static @Nullable Long count(JsonNode node) {
+    return node.canConvertToLong() && node.longValue() >= 0 ? node.longValue() : null;
   }
 
   /** Returns the text of a node, unless it is blank or not text. */
@@ -118,14 +132,14 @@ public final class Json {
   }
 
   /** Returns the value that a parser is at. The parser limits nesting, and so this recursion. */
-  public static JsonNode read(JsonParser parser, Predicate<String> wanted) throws IOException {
+  public static JsonNode read(JsonParser parser, KeyFilter wanted) throws IOException {
     return switch (parser.currentToken()) {
       case START_OBJECT -> {
         ObjectNode object = object();
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
           parser.nextToken();
-          if (wanted.test(name)) {
-            object.set(name, read(parser, wanted));
+          if (wanted.keeps(name)) {
+            object.set(name, read(parser, wanted.under(name)));
           } else {
             parser.skipChildren();
           }

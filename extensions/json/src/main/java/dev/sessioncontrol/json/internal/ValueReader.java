@@ -62,6 +62,7 @@ public final class ValueReader {
         .pinned(json.optionalFlag("pinned").orElse(null))
         .sizeBytes(json.optionalLong("size_bytes").orElse(null))
         .model(json.optionalText("model").orElse(null))
+        .gitBranch(json.optionalText("git_branch").orElse(null))
         .surface(json.optionalText("surface").orElse(null))
         .worker(json.optionalObject("worker").map(ValueReader::ref).orElse(null))
         .build();
@@ -114,7 +115,8 @@ public final class ValueReader {
   public static TranscriptPage transcript(JsonObject json) {
     return TranscriptPage.of(
         json.objects("messages", ValueReader::message).stream().flatMap(Optional::stream).toList(),
-        json.optionalText("next_cursor").orElse(null));
+        json.optionalText("next_cursor").orElse(null),
+        notices(json));
   }
 
   public static ResumeCommand resumeCommand(JsonObject json) {
@@ -216,8 +218,12 @@ public final class ValueReader {
   /** A 0.1.0 writer gives only warnings. */
   private static List<Notice> notices(JsonObject json) {
     return json.value("notices").isPresent()
-        ? json.objects("notices", notice -> Notice.of(notice.text("code"), notice.text("message")))
+        ? json.objects("notices", ValueReader::notice)
         : Notices.of(json.texts("warnings"));
+  }
+
+  static Notice notice(JsonObject json) {
+    return Notice.of(json.text("code"), json.text("message"));
   }
 
   private static Optional<TranscriptMessage> message(JsonObject json) {

@@ -38,8 +38,9 @@ public final class ValueWriter {
             "parent_ref",
             row.parent().filter(parent -> !isBeside(row.ref(), parent)).map(ValueWriter::ref))
         .with("pinned", row.pinned())
-        .with("size_bytes", row.sizeBytes().isPresent() ? row.sizeBytes().getAsLong() : null)
+        .with("size_bytes", row.sizeBytes())
         .with("model", row.model())
+        .with("git_branch", row.gitBranch())
         .with("surface", row.surface())
         .with("worker", row.worker().map(ValueWriter::ref));
   }
@@ -96,7 +97,8 @@ public final class ValueWriter {
   public static JsonMap transcript(TranscriptPage page) {
     return new JsonMap()
         .withEach("messages", page.messages(), ValueWriter::message)
-        .with("next_cursor", page.nextCursor());
+        .with("next_cursor", page.nextCursor())
+        .withAny("notices", page.notices(), ValueWriter::notice);
   }
 
   public static JsonMap resumeCommand(ResumeCommand command) {
@@ -162,7 +164,7 @@ public final class ValueWriter {
     return constant.name().toLowerCase(Locale.ROOT);
   }
 
-  private static JsonMap notice(Notice notice) {
+  static JsonMap notice(Notice notice) {
     return JsonMap.of("code", notice.code()).with("message", notice.message());
   }
 

@@ -14,6 +14,7 @@ import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessContext;
@@ -63,6 +64,11 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
   /** Does as {@link #transcript}. By default the harness keeps none. */
   protected void transcriptIn(H home, SessionRow row, TranscriptCollector page, Deadline deadline) {
     Harness.super.transcript(row, page, deadline);
+  }
+
+  /** Does as {@link #openConversation}. By default the harness keeps no transcript. */
+  protected ConversationReader conversationIn(H home, SessionRow row, Deadline deadline) {
+    return (page, pageDeadline) -> transcriptIn(home, row, page, pageDeadline);
   }
 
   /** Returns the resume command, all but its variables; null if the harness has none. */
@@ -141,7 +147,14 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
 
   @Override
   public final void transcript(SessionRow row, TranscriptCollector page, Deadline deadline) {
-    transcriptIn(homeOf(row.ref()), row, page, deadline);
+    try (ConversationReader reader = openConversation(row, deadline)) {
+      reader.read(page, deadline);
+    }
+  }
+
+  @Override
+  public final ConversationReader openConversation(SessionRow row, Deadline deadline) {
+    return conversationIn(homeOf(row.ref()), row, deadline);
   }
 
   @Override

@@ -4,12 +4,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sessioncontrol.support.internal.Json;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.PushbackReader;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -29,7 +26,11 @@ public final class JsonLines implements Closeable {
   /**
    * The bytes of a line, from {@code start} up to {@code end}, with its line feed if it has one.
    */
-  public record Line(long start, long end) {}
+  public record Line(long start, long end) {
+    public long length() {
+      return end - start;
+    }
+  }
 
   private static final int BLOCK = 16 * 1024;
 
@@ -168,12 +169,7 @@ public final class JsonLines implements Closeable {
       if (parse(line, Set.of()).isObject()) {
         return;
       }
-      String start =
-          new String(bytes(line.start(), line.end()).readNBytes(BLOCK), UTF_8)
-              .replace("\uFEFF", "");
-      boolean halfWritten =
-          byteAt(line.end() - 1) != '\n' && start.startsWith("{") && !start.contains("\r{");
-      foreign |= !start.isBlank() && !halfWritten;
+      foreign |= !isBlankOrUnfinished(line);
     }
     if (foreign) {
       throw new IOException("it is not JSON lines in UTF-8");
@@ -181,18 +177,19 @@ public final class JsonLines implements Closeable {
   }
 
   JsonNode parse(Line line, Set<String> keys, int longestString) throws IOException {
-    long length = line.end() - line.start();
-    InputStream content = bytes(line.start(), line.end());
-    if (length <= Math.min(longestString, ShortStrings.PREVIEW)) {
-      return Json.parse(new String(content.readNBytes((int) length), UTF_8), keys::contains);
-    }
-    PushbackReader text = new PushbackReader(new InputStreamReader(content, UTF_8));
-    int first = text.read();
-    if (first != '\uFEFF') {
-      text.unread(first);
-    }
-    return Json.parse(
-        length > longestString ? new ShortStrings(text, longestString) : text, keys::contains);
+    return ShortStrings.parse(bytes(line), line.length(), keys::contains, longestString);
+  }
+
+  /** Returns a line's bytes. They are read through this file, and need no closing. */
+  public InputStream bytes(Line line) {
+    return bytes(line.start(), line.end());
+  }
+
+  /** Returns whether a line has nothing in it, or is the last and is still being written. */
+  public boolean isBlankOrUnfinished(Line line) throws IOException {
+    String start = new String(bytes(line).readNBytes(BLOCK), UTF_8).replace("\uFEFF", "");
+    return start.isBlank()
+        || (byteAt(line.end() - 1) != '\n' && start.startsWith("{") && !start.contains("\r{"));
   }
 
   @Override

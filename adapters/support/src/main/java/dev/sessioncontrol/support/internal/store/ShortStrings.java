@@ -1,6 +1,14 @@
 package dev.sessioncontrol.support.internal.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.internal.Omissions;
+import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PushbackReader;
 import java.io.Reader;
 import java.util.regex.Pattern;
 
@@ -9,7 +17,7 @@ import java.util.regex.Pattern;
  * string that was cut ends in a mark that says how many characters it lost.
  */
 public final class ShortStrings extends Reader {
-  static final int PREVIEW = 16 * 1024;
+  public static final int PREVIEW = Omissions.KEPT;
 
   // A noncharacter, which is not for use in text.
   private static final char MARK = '\uFDD0';
@@ -29,8 +37,31 @@ public final class ShortStrings extends Reader {
     this.longest = longest;
   }
 
+  /**
+   * Returns the value that some bytes of UTF-8 spell, or a missing node if they are not JSON.
+   *
+   * @param size how many there are
+   */
+  public static JsonNode parse(InputStream content, long size, Json.KeyFilter keys, int longest)
+      throws IOException {
+    if (size <= Math.min(longest, PREVIEW)) {
+      return Json.parse(new String(content.readNBytes((int) size), UTF_8), keys);
+    }
+    PushbackReader text = new PushbackReader(new InputStreamReader(content, UTF_8));
+    int first = text.read();
+    if (first != '\uFEFF') {
+      text.unread(first);
+    }
+    return Json.parse(size > longest ? new ShortStrings(text, longest) : text, keys);
+  }
+
+  /** Returns a text with words in place of each mark. */
+  public static String withGaps(String text) {
+    return LOSS.matcher(text).replaceAll(loss -> Omissions.gap(Long.parseLong(loss.group(1))));
+  }
+
   /** Returns how many characters were cut from the strings that this text was made of. */
-  static long lostFrom(String text) {
+  public static long lostFrom(String text) {
     return text.indexOf(MARK) < 0
         ? 0
         : LOSS.matcher(text).results().mapToLong(loss -> Long.parseLong(loss.group(1))).sum();

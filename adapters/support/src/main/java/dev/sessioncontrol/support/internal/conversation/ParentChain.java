@@ -1,0 +1,76 @@
+package dev.sessioncontrol.support.internal.conversation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.JsonLines;
+import dev.sessioncontrol.support.internal.store.JsonLines.Line;
+import java.io.IOException;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows one branch of a log in which each record names its parent, from a leaf to the root.
+ *
+ * @param idKey the key of a record's id
+ * @param parentKey the key of its parent's, which is null at the root. A record that lacks the key
+ *     follows the one before it
+ */
+public record ParentChain(String idKey, String parentKey) {
+  /** Visits the branch that ends with the record before the page's position. */
+  public void walk(
+      RecordLog log, TranscriptCollector page, Deadline deadline, RecordLog.Visitor visitor)
+      throws IOException {
+    Walk walk = new Walk(log, deadline, visitor, log.end(page.position()));
+    if (log.backwards(walk.reached, page, deadline, walk::visit) && walk.wanted != null) {
+      page.passOver(
+          "the start of the conversation, as "
+              + log.file()
+              + " lacks the record "
+              + Text.quoted(walk.wanted));
+    }
+  }
+
+  private final class Walk {
+    private final RecordLog log;
+    private final Deadline deadline;
+    private final RecordLog.Visitor visitor;
+    private long reached;
+    private @Nullable String wanted;
+
+    Walk(RecordLog log, Deadline deadline, RecordLog.Visitor visitor, long end) {
+      this.log = log;
+      this.deadline = deadline;
+      this.visitor = visitor;
+      this.reached = end;
+    }
+
+    boolean visit(Line line, StoredRecord record) throws IOException {
+      // A damaged line may have been the parent. The record before it then takes its place.
+      if (wanted != null && line.end() < reached && !holds(wanted, line.end())) {
+        wanted = null;
+      }
+      reached = line.start();
+      JsonNode json = record.preview();
+      if (wanted != null && !wanted.equals(json.path(idKey).asText())) {
+        return true;
+      }
+      wanted = Json.text(json.path(parentKey));
+      return visitor.visit(line, record) && !json.path(parentKey).isNull();
+    }
+
+    private boolean holds(String id, long end) throws IOException {
+      JsonLines lines = log.lines();
+      for (Line line = lines.lineBefore(end); line != null; line = lines.lineBefore(line.start())) {
+        deadline.check("reading a transcript");
+        if (lines.contains(line, id)
+            && lines.parse(line, Set.of(idKey)).path(idKey).asText().equals(id)) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+}

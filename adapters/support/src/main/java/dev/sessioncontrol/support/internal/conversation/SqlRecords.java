@@ -1,0 +1,97 @@
+package dev.sessioncontrol.support.internal.conversation;
+
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.store.SqlRow;
+import dev.sessioncontrol.support.internal.store.Sqlite;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.util.Enumeration;
+import java.util.List;
+
+/**
+ * Reads JSON records out of a database. A short one comes with its row, and a long one is fetched a
+ * slice at a time.
+ *
+ * @param value an expression for a record's JSON, such as the name of a column
+ * @param source what follows FROM in a query for one record, as in {@code "part WHERE id = ?"}
+ */
+public record SqlRecords(String value, String source, RecordKeys keys) {
+  /** SQLite loads the whole value for each slice, so few slices are better than small ones. */
+  private static final int SLICE = 4 * 1024 * 1024;
+
+  /** Returns the columns that a query must have for {@link #read}. */
+  public String columns() {
+    return ("octet_length(%s) AS record_size,"
+            + " CASE WHEN octet_length(%<s) <= %s THEN CAST(%1$s AS BLOB) END AS record")
+        .formatted(value, StoredRecord.SHORT);
+  }
+
+  /**
+   * Offers a row's record to a page, and returns whether more are wanted. One that is not JSON is
+   * passed over.
+   *
+   * @param key the arguments with which {@code source} finds this row
+   */
+  public boolean offer(
+      Sqlite database,
+      SqlRow row,
+      List<?> key,
+      StoredRecord.Meaning meaning,
+      String position,
+      TranscriptCollector page) {
+    try {
+      StoredRecord record = read(database, row, key, page);
+      if (record.preview().isMissingNode()) {
+        page.passOver(
+            "the record "
+                + Text.excerpt(key.toString())
+                + " of "
+                + database.file()
+                + ", which is not JSON");
+        return true;
+      }
+      return record.offer(meaning, position);
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(database.file(), e);
+    }
+  }
+
+  /** Returns a row's record, for an adapter that must look at it before it is offered. */
+  public StoredRecord read(Sqlite database, SqlRow row, List<?> key, TranscriptCollector page)
+      throws IOException {
+    long size = row.number("record_size");
+    return new StoredRecord(
+        () ->
+            size <= StoredRecord.SHORT
+                ? new ByteArrayInputStream(row.bytes("record"))
+                : slices(database, key, size),
+        size,
+        keys,
+        page);
+  }
+
+  private InputStream slices(Sqlite database, List<?> key, long size) {
+    String sql = "SELECT substr(CAST(%s AS BLOB), %s, %s) AS slice FROM %s";
+    return new SequenceInputStream(
+        new Enumeration<InputStream>() {
+          private long fetched;
+
+          @Override
+          public boolean hasMoreElements() {
+            return fetched < size;
+          }
+
+          @Override
+          public InputStream nextElement() {
+            String query = sql.formatted(value, fetched + 1, SLICE, source);
+            fetched += SLICE;
+            return new ByteArrayInputStream(
+                database.query(query, key.toArray()).get(0).bytes("slice"));
+          }
+        });
+  }
+}
