@@ -8,11 +8,11 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.host.internal.files.LockTable;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
-import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.LocalHome;
 import dev.sessioncontrol.support.internal.store.Generations;
@@ -138,10 +138,8 @@ record DatabaseStore(
   }
 
   @Override
-  public void transcript(String id, TranscriptCollector page, Deadline deadline) {
-    try (Sqlite database = open(deadline)) {
-      DatabaseTranscript.read(database, id, page);
-    }
+  public ConversationReader conversation(String id) {
+    return new DatabaseTranscript(this::open, id);
   }
 
   /**

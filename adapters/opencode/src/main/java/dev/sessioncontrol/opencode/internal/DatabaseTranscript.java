@@ -1,15 +1,19 @@
 package dev.sessioncontrol.opencode.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.spi.ConversationReader;
+import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads messages from the database, newest first. A position is a message's time and its id. */
-final class DatabaseTranscript {
+record DatabaseTranscript(Function<Deadline, Sqlite> opener, String session)
+    implements ConversationReader {
   private static final Pattern POSITION = Pattern.compile("(-?\\d{1,18}):(.+)");
 
   // Tool output can be huge, so SQLite picks the parts and only their text is brought over.
@@ -21,9 +25,14 @@ final class DatabaseTranscript {
       ORDER BY id
       """;
 
-  private DatabaseTranscript() {}
+  @Override
+  public void read(TranscriptCollector page, Deadline deadline) {
+    try (Sqlite database = opener.apply(deadline)) {
+      read(database, page);
+    }
+  }
 
-  static void read(Sqlite database, String session, TranscriptCollector page) {
+  private void read(Sqlite database, TranscriptCollector page) {
     String undo =
         "SELECT "
             + database.columnOrNull("session", "revert")

@@ -15,9 +15,9 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
 import dev.sessioncontrol.opencodeclient.internal.ServerLogin;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
@@ -92,9 +92,9 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
   }
 
   @Override
-  protected void transcriptIn(
-      SessionStore store, SessionRow row, TranscriptCollector page, Deadline deadline) {
-    store.transcript(row.ref().id(), page, deadline);
+  protected ConversationReader conversationIn(
+      SessionStore store, SessionRow row, Deadline deadline) {
+    return store.conversation(row.ref().id());
   }
 
   @Override

@@ -9,9 +9,9 @@ import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
@@ -170,8 +170,8 @@ record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implemen
   }
 
   @Override
-  public void transcript(String id, TranscriptCollector page, Deadline deadline) {
-    ServerTranscript.read(server, id, page, deadline);
+  public ConversationReader conversation(String id) {
+    return new ServerTranscript(server, id);
   }
 
   /**

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.http.HttpCall;
@@ -13,13 +14,11 @@ import dev.sessioncontrol.support.internal.http.HttpReply;
  * Reads messages through a server, newest first. Its cursors name a window, so a position is the
  * window's cursor and a message's id.
  */
-final class ServerTranscript {
+record ServerTranscript(AdapterClient server, String session) implements ConversationReader {
   private static final int WINDOW = 20;
 
-  private ServerTranscript() {}
-
-  static void read(
-      AdapterClient server, String session, TranscriptCollector page, Deadline deadline) {
+  @Override
+  public void read(TranscriptCollector page, Deadline deadline) {
     String[] position = page.position().orElse(" ").split(" ", -1);
     if (position.length != 2) {
       throw TranscriptCollector.stalePosition();

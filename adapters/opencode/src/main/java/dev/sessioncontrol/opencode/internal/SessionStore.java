@@ -1,8 +1,8 @@
 package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.harness.Home;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
@@ -26,5 +26,5 @@ interface SessionStore extends Home {
 
   void list(PageRequest request, PinnedIds pins);
 
-  void transcript(String id, TranscriptCollector page, Deadline deadline);
+  ConversationReader conversation(String id);
 }
