@@ -56,6 +56,13 @@ public final class Checks {
     return timeout;
   }
 
+  public static int limit(int limit, int most) {
+    if (limit < 1 || limit > most) {
+      throw badArgument("limit must be from 1 to " + most + ", but is " + limit + ".");
+    }
+    return limit;
+  }
+
   /** Reads a path from a setting, whose name is for the error. */
   public static Path path(String setting, String value) {
     try {

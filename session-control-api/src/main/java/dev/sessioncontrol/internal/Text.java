@@ -67,7 +67,17 @@ public final class Text {
     return text.chars().anyMatch(Text::isControl);
   }
 
-  private static boolean isControl(int character) {
+  /**
+   * Returns whether a character is a control, or an override that makes one text look like another.
+   */
+  public static boolean isUnprintable(int character) {
+    return isControl(character)
+        || (character >= 0x202A && character <= 0x202E)
+        || (character >= 0x2066 && character <= 0x2069);
+  }
+
+  /** Returns whether a character is a line break or another control. */
+  public static boolean isControl(int character) {
     return Character.isISOControl(character) || character == 0x2028 || character == 0x2029;
   }
 }

@@ -11,16 +11,19 @@ import dev.sessioncontrol.BatchResult;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.LiveConnection;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.TokenCounts;
 import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.core.LocalSessionControl;
@@ -132,6 +135,26 @@ class RemoteControlTest {
     return results.stream()
         .map(result -> result.error().map(e -> e.reason() + " " + e.effect()).orElse("ok"))
         .toList();
+  }
+
+  @Test
+  void entriesAreTheSameOnSeveralPages() {
+    SessionRef ref = harness.add("long");
+    for (SessionEntry.Kind kind : SessionEntry.Kind.values()) {
+      harness.addEntry(
+          ref,
+          SessionEntry.builder(kind, "é\n".repeat(200_000))
+              .tool("t")
+              .callId("c")
+              .model("m")
+              .time(Instant.EPOCH)
+              .tokens(TokenCounts.of(1L, null, 3L, 4L))
+              .notice(Notice.of("code", "words"))
+              .build());
+    }
+
+    assertThat(remote.entries(ref).toList().equals(local.entries(ref).toList())).isTrue();
+    assertFailsAlike(control -> control.entries(SessionRef.of(ref.harness(), "absent")));
   }
 
   @Test

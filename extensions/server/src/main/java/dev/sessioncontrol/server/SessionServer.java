@@ -12,6 +12,7 @@ import dev.sessioncontrol.server.internal.Batches;
 import dev.sessioncontrol.server.internal.Caller;
 import dev.sessioncontrol.server.internal.Calls;
 import dev.sessioncontrol.server.internal.Connections;
+import dev.sessioncontrol.server.internal.EntryPages;
 import dev.sessioncontrol.server.internal.HttpTransport;
 import dev.sessioncontrol.server.internal.JsonRpc;
 import dev.sessioncontrol.server.internal.Memory;
@@ -53,6 +54,7 @@ import java.util.List;
 public final class SessionServer implements AutoCloseable {
   private final Workers workers = new Workers();
   private final Connections connections;
+  private final EntryPages entryPages;
   private final JsonRpc forOwner;
   private final MethodTable overHttp;
   private final ServerResources resources;
@@ -65,10 +67,15 @@ public final class SessionServer implements AutoCloseable {
         new ServerResources(
             builder.maxConnections, builder.transferTimeout, builder.lobbyGrace, workers, memory);
     this.connections = new Connections(builder.control, workers);
+    this.entryPages = new EntryPages(builder.control, workers);
     Calls calls = new Calls();
     SessionMethods sessions =
         new SessionMethods(
-            builder.control, connections, calls, new Batches(builder.control, calls, workers));
+            builder.control,
+            connections,
+            calls,
+            new Batches(builder.control, calls, workers),
+            entryPages);
     List<MethodEntry> added = builder.methods.stream().map(SessionServer::entry).toList();
     this.forOwner = new JsonRpc(new MethodTable(sessions.entries(Caller.OWNER), added, resources));
     this.overHttp = new MethodTable(sessions.entries(Caller.OVER_HTTP), added, resources);
@@ -133,6 +140,7 @@ public final class SessionServer implements AutoCloseable {
       listeners.forEach(Runnable::run);
       workers.close();
       connections.closeAll();
+      entryPages.closeAll();
     }
   }
 

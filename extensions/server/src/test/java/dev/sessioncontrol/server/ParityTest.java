@@ -138,6 +138,7 @@ class ParityTest {
     assertThat(call("sessions.find", on("nobody", ""))).isEqualTo("{'found':false}");
     assertThat(call("sessions.transcript", on("a", ",'cursor':'c','limit':3")))
         .contains("[memory a, c, 3]");
+    assertThat(call("sessions.entries", on("a", ",'limit':3"))).isEqualTo("{'entries':[]}");
     assertThat(call("sessions.resume_command", on("a", ""))).contains("/bin/agent");
 
     String plan = call("sessions.plan", on("a", ",'verb':'archive'"));

@@ -81,10 +81,7 @@ public final class DefaultSessionControl implements SessionControl {
 
   @Override
   public TranscriptPage transcript(SessionRef ref, @Nullable String cursor, int limit) {
-    if (limit < 1 || limit > TranscriptPage.MAX_LIMIT) {
-      throw Checks.badArgument(
-          "limit must be from 1 to " + TranscriptPage.MAX_LIMIT + ", but is " + limit + ".");
-    }
+    Checks.limit(limit, TranscriptPage.MAX_LIMIT);
     return onStored(
         ref,
         Reason.STORE_UNREADABLE,

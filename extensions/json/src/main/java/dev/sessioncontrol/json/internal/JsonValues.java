@@ -11,6 +11,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
 import dev.sessioncontrol.internal.Text;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -33,7 +34,8 @@ public final class JsonValues {
    */
   private static final JsonFactory FOR_RESULTS = factory(1000);
 
-  private static final ControlEscapes CONTROL_ESCAPES = new ControlEscapes();
+  private static final ControlEscapes CONTROL_ESCAPES = new ControlEscapes(Text::isControl);
+  private static final ControlEscapes TERMINAL_ESCAPES = new ControlEscapes(Text::isUnprintable);
   private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
 
   /**
@@ -41,6 +43,12 @@ public final class JsonValues {
    * adds its own with {@link #escape}.
    */
   public record LeastEscaped(@Nullable Object value) {}
+
+  /** The items of a list that is too long to hold. They can be written once. */
+  public interface Items {
+    /** Returns the next item, or {@code null} after the last. */
+    @Nullable Object next() throws IOException;
+  }
 
   /** JSON that has been written already, and goes into other JSON as it is. */
   private record Written(String json) {}
@@ -109,6 +117,19 @@ public final class JsonValues {
   /** Returns one line, without its end. */
   public static String write(@Nullable Object value) {
     return write(FACTORY, value);
+  }
+
+  /**
+   * Writes one line in UTF-8, without its end, and with no copy of a long text. It is safe for a
+   * terminal, and half a surrogate pair survives as an escape. The stream is not flushed.
+   */
+  public static void write(@Nullable Object value, OutputStream out) throws IOException {
+    try (JsonGenerator generator = FACTORY.createGenerator(out)) {
+      generator.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
+      generator.disable(JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT);
+      generator.disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
+      write(generator.setCharacterEscapes(TERMINAL_ESCAPES), value);
+    }
   }
 
   private static String write(JsonFactory factory, @Nullable Object value) {
@@ -211,6 +232,12 @@ public final class JsonValues {
     } else if (value instanceof Collection<?> items) {
       generator.writeStartArray();
       for (Object item : items) {
+        write(generator, item);
+      }
+      generator.writeEndArray();
+    } else if (value instanceof Items items) {
+      generator.writeStartArray();
+      for (Object item = items.next(); item != null; item = items.next()) {
         write(generator, item);
       }
       generator.writeEndArray();

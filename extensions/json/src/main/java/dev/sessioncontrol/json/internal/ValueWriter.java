@@ -164,7 +164,7 @@ public final class ValueWriter {
     return constant.name().toLowerCase(Locale.ROOT);
   }
 
-  static JsonMap notice(Notice notice) {
+  public static JsonMap notice(Notice notice) {
     return JsonMap.of("code", notice.code()).with("message", notice.message());
   }
 

@@ -12,6 +12,7 @@ import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionListener;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
@@ -25,6 +26,8 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.SessionWatch;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.host.internal.threads.PollingWatch;
+import dev.sessioncontrol.internal.OldestFirst;
+import dev.sessioncontrol.internal.Omissions;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.RequestJson;
@@ -103,6 +106,21 @@ public final class RemoteControl implements SessionControl {
             client.timeout,
             Client.LARGEST_ANSWER,
             ValueReader::transcript);
+  }
+
+  /** A 0.1.0 server has only transcripts. */
+  @Override
+  public Stream<SessionEntry> entries(SessionRef ref) {
+    try {
+      return RemoteEntries.stream(open(), ref);
+    } catch (SessionControlException e) {
+      if (e.reason() != Reason.TOO_OLD) {
+        throw e;
+      }
+      SessionEntry lack =
+          Omissions.passedOver("all but the messages, since the host's release gives no more");
+      return Stream.concat(Stream.of(lack), OldestFirst.ofTranscript(this, ref));
+    }
   }
 
   @Override

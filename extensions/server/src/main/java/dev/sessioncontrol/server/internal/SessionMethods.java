@@ -27,7 +27,11 @@ import java.util.stream.Stream;
 
 /** The {@code harness.v1} methods: each reads its params in full, then calls the control. */
 public record SessionMethods(
-    SessionControl control, Connections connections, Calls calls, Batches batches) {
+    SessionControl control,
+    Connections connections,
+    Calls calls,
+    Batches batches,
+    EntryPages entryPages) {
   private static final Duration SEND_TIMEOUT = Duration.ofSeconds(30);
 
   /** Every harness is listed at once, and each makes its own copies of a filter. */
@@ -44,6 +48,7 @@ public record SessionMethods(
     methods.put("sessions.discover", this::discover);
     methods.put("sessions.find", this::find);
     methods.put("sessions.transcript", this::transcript);
+    methods.put("sessions.entries", this::entryPage);
     methods.put("sessions.resume_command", this::resumeCommand);
     for (SessionVerb verb : SessionVerb.values()) {
       methods.put("sessions." + verb.wireName(), params -> mutate(verb, params, caller));
@@ -112,6 +117,13 @@ public record SessionMethods(
     String cursor = params.optionalText("cursor").orElse(null);
     int limit = params.optionalInteger("limit").orElse(TranscriptPage.DEFAULT_LIMIT);
     return () -> ValueWriter.transcript(control.transcript(ref, cursor, limit));
+  }
+
+  private Supplier<Object> entryPage(JsonObject params) {
+    SessionRef ref = ValueReader.ref(params, "session");
+    String cursor = params.optionalText("cursor").orElse(null);
+    int limit = params.optionalInteger("limit").orElse(EntryPages.USUAL_LIMIT);
+    return () -> entryPages.page(ref, cursor, limit);
   }
 
   private Supplier<Object> resumeCommand(JsonObject params) {

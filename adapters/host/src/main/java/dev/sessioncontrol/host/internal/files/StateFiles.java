@@ -2,11 +2,14 @@ package dev.sessioncontrol.host.internal.files;
 
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.UUID;
@@ -16,6 +19,11 @@ import java.util.UUID;
  * folders are for their owner alone.
  */
 public final class StateFiles {
+  /** Writes what a file is to hold. */
+  public interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
   private StateFiles() {}
 
   /**
@@ -46,18 +54,34 @@ public final class StateFiles {
 
   /** Writes a file in one step, so that a reader finds the old content or the new, and no mix. */
   public static void replace(Path file, byte[] content) throws IOException {
+    replace(file, out -> out.write(content));
+  }
+
+  /**
+   * Does the same for content that is too long to hold. If that fails, the file stays as it was.
+   */
+  public static void replace(Path file, Content content) throws IOException {
     Path draft = file.resolveSibling("." + UUID.randomUUID());
     try {
       createIfAbsent(draft);
       // Not a channel, which an interrupt would close just when a new process must be recorded.
       try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
-        out.write(content);
+        content.writeTo(out);
         out.getFD().sync();
       }
       move(draft, file);
     } finally {
       boolean unused = draft.toFile().delete();
     }
+  }
+
+  /** Opens a new temporary file, which is gone once it is closed or the process has ended. */
+  public static FileChannel scratch() throws IOException {
+    return FileChannel.open(
+        Files.createTempFile("session-control-", null),
+        StandardOpenOption.READ,
+        StandardOpenOption.WRITE,
+        StandardOpenOption.DELETE_ON_CLOSE);
   }
 
   /** Renames a file or a folder in one step, replacing a file that is there. */

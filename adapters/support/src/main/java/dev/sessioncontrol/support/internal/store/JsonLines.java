@@ -4,16 +4,15 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.host.internal.files.StateFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -76,12 +75,7 @@ public final class JsonLines implements Closeable {
 
   /** Reads what cannot be read backwards, such as a compressed file, through a private copy. */
   public static JsonLines spool(InputStream content) throws IOException {
-    FileChannel copy =
-        FileChannel.open(
-            Files.createTempFile("session-control-", null),
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.DELETE_ON_CLOSE);
+    FileChannel copy = StateFiles.scratch();
     try {
       content.transferTo(Channels.newOutputStream(copy));
       return new JsonLines(copy);
