@@ -30,6 +30,7 @@
     <module>adapters/grok</module>
     <module>adapters/all</module>
     <module>extensions/json</module>
+    <module>extensions/history</module>
     <module>extensions/server</module>
     <module>extensions/remote</module>
     <module>extensions/supervisor</module>
@@ -128,6 +129,11 @@
         <groupId>org.assertj</groupId>
         <artifactId>assertj-core</artifactId>
         <version>3.27.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.commonmark</groupId>
+        <artifactId>commonmark</artifactId>
+        <version>0.33.0</version>
       </dependency>
       <dependency>
         <groupId>net.jqwik</groupId>

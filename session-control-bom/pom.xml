@@ -104,6 +104,11 @@
       </dependency>
       <dependency>
         <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-history</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
         <artifactId>session-control-json</artifactId>
         <version>${project.version}</version>
       </dependency>

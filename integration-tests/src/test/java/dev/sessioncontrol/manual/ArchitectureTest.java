@@ -127,6 +127,7 @@ class ArchitectureTest {
   void extensionsKnowNoCoreAndNoAdapterAndTheClientNoServer() {
     String json = ROOT + ".json..";
     String support = ROOT + ".support..";
+    assertUsesOnlyTheApiAnd(ROOT + ".history..", json, HOST);
     assertUsesOnlyTheApiAnd(ROOT + ".server..", json, HOST, "org.apache.hc..", "jdk.net");
     assertUsesOnlyTheApiAnd(ROOT + ".remote..", json, HOST, "org.apache.hc..", "javax.net..");
     assertUsesOnlyTheApiAnd(

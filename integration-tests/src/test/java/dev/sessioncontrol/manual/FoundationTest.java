@@ -103,6 +103,7 @@ class FoundationTest {
                     "adapters",
                     "testkit",
                     "json",
+                    "history",
                     "server",
                     "remote",
                     "supervisor",
@@ -115,6 +116,7 @@ class FoundationTest {
                     "support",
                     "adapters",
                     "testkit",
+                    "history",
                     "server",
                     "remote",
                     "supervisor",
@@ -122,7 +124,9 @@ class FoundationTest {
                     "cli")),
             entry("support", Set.of("opencodeclient", "adapters", "supervisor", "opencoderuns")),
             entry("opencodeclient", Set.of("adapters", "opencoderuns")),
-            entry("json", Set.of("server", "remote", "supervisor", "opencoderuns", "cli")));
+            entry(
+                "json",
+                Set.of("history", "server", "remote", "supervisor", "opencoderuns", "cli")));
   }
 
   @Test

@@ -46,6 +46,7 @@ final class Cli {
           "doctor",
           "list",
           "show",
+          "export",
           "resume",
           "archive",
           "unarchive",
@@ -59,7 +60,8 @@ final class Cli {
           "runs");
 
   private static final Set<String> LOCAL_ONLY = Set.of("serve", "terminals", "runs");
-  private static final Set<String> READ_ONLY = Set.of("doors", "doctor", "list", "show", "resume");
+  private static final Set<String> READ_ONLY =
+      Set.of("doors", "doctor", "list", "show", "export", "resume");
 
   private final Terminal terminal;
   private final Hosts hosts;
@@ -165,6 +167,7 @@ final class Cli {
       case "doctor" -> new DoctorCommand(this);
       case "list" -> new ListCommand(this);
       case "show" -> new ShowCommand(this);
+      case "export" -> new ExportCommand(this);
       case "resume" -> new ResumeSessionCommand(this);
       case "archive" -> new BatchCommand.Archive(this);
       case "unarchive" -> new BatchCommand.Unarchive(this);

@@ -1,9 +1,12 @@
 package dev.sessioncontrol.cli;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Pruning;
+import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPage;
@@ -12,12 +15,19 @@ import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.host.internal.files.FileErrors;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.json.SessionJson;
+import dev.sessioncontrol.json.internal.EntryJson;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.JsonValues.LeastEscaped;
 import dev.sessioncontrol.json.internal.ValueWriter;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Prints one line of JSON for each result, errors included, on standard output. Text that the tool
@@ -42,6 +52,34 @@ record JsonOutput(Terminal terminal) implements Output {
   @Override
   public void transcript(TranscriptPage page) {
     terminal.json(SessionJson.write(page));
+  }
+
+  /** Prints the one line of a transcript's page, and so the newest first. */
+  @Override
+  public void entries(Iterator<SessionEntry> entries) {
+    Set<Notice> notices = new LinkedHashSet<>();
+    try (Spool spool = new Spool()) {
+      while (entries.hasNext()) {
+        SessionEntry entry = entries.next();
+        entry.notice().ifPresent(notices::add);
+        if (entry.kind() != SessionEntry.Kind.CONTEXT) {
+          spool.push(JsonMap.of("role", entry.kind().wireName()).withAll(EntryJson.write(entry)));
+        }
+      }
+      JsonMap page =
+          JsonMap.of("messages", spool)
+              .withAny("notices", List.copyOf(notices), ValueWriter::notice);
+      JsonValues.write(page, terminal.rawOut());
+      terminal.print("");
+    } catch (IOException e) {
+      // Standard output tells of its own failure.
+      if (!terminal.outputHasEnded()) {
+        throw Checks.failure(
+            Reason.DOOR_FAILED,
+            "Cannot use a temporary file: " + FileErrors.why(e) + ". Use export --json.",
+            e);
+      }
+    }
   }
 
   @Override

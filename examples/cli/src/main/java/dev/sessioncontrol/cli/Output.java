@@ -4,6 +4,7 @@ import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.Pruning;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPage;
@@ -11,6 +12,7 @@ import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.TranscriptPage;
+import java.util.Iterator;
 import java.util.List;
 
 /** Prints results, for a person or for a program. */
@@ -22,6 +24,11 @@ interface Output {
   void harness(HarnessInfo harness);
 
   void transcript(TranscriptPage page);
+
+  /**
+   * Prints entries that come oldest first, and may be too many to hold. Context is only a notice.
+   */
+  void entries(Iterator<SessionEntry> entries);
 
   void resume(ResumeCommand command);
 

@@ -1,8 +1,18 @@
 package dev.sessioncontrol.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Omissions;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -10,7 +20,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "show",
-    description = "Print the newest messages of a conversation.",
+    description = "Print the newest messages of a conversation, or all of them.",
     sortOptions = false)
 final class ShowCommand implements Callable<Integer> {
   private final Cli cli;
@@ -21,7 +31,13 @@ final class ShowCommand implements Callable<Integer> {
       names = "--limit",
       paramLabel = "N",
       description = "The most messages, up to 50. Default: 20.")
-  private int limit = TranscriptPage.DEFAULT_LIMIT;
+  private @Nullable Integer limit;
+
+  @Option(names = "--all", description = "Print every message.")
+  private boolean all;
+
+  @Option(names = "--tools", description = "Print the calls of tools and their results too.")
+  private boolean tools;
 
   @Option(names = "--cursor", paramLabel = "CURSOR", description = "Go on to older messages.")
   private @Nullable String cursor;
@@ -32,9 +48,52 @@ final class ShowCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    if (all && limit != null) {
+      throw Cli.invalid("Give --limit or --all, not both.");
+    }
+    if (cursor != null && (all || tools)) {
+      throw Cli.invalid("--cursor pages through messages alone, so it takes no --all or --tools.");
+    }
+    int most = requireNonNullElse(limit, TranscriptPage.DEFAULT_LIMIT);
     try (SessionControl control = target.open(cli)) {
-      cli.output().transcript(control.transcript(target.ref(), cursor, limit));
+      if (all || tools) {
+        showEntries(control, Checks.limit(most, TranscriptPage.MAX_LIMIT));
+      } else {
+        cli.output().transcript(control.transcript(target.ref(), cursor, most));
+      }
     }
     return 0;
+  }
+
+  private void showEntries(SessionControl control, int most) {
+    try (Stream<SessionEntry> entries = control.entries(target.ref())) {
+      Iterator<SessionEntry> shown = entries.filter(this::isShown).iterator();
+      cli.output().entries(all ? shown : newest(shown, most));
+    }
+  }
+
+  private boolean isShown(SessionEntry entry) {
+    return switch (entry.kind()) {
+      case USER, ASSISTANT -> true;
+      case TOOL_CALL, TOOL_RESULT -> tools;
+      case REASONING, COMPACTION -> false;
+      case CONTEXT -> Omissions.notice(entry, Notice.UNREADABLE).isPresent();
+    };
+  }
+
+  private Iterator<SessionEntry> newest(Iterator<SessionEntry> entries, int most) {
+    Deque<SessionEntry> newest = new ArrayDeque<>();
+    boolean hasOlder = false;
+    while (entries.hasNext()) {
+      newest.add(entries.next());
+      if (newest.size() > most) {
+        newest.remove();
+        hasOlder = true;
+      }
+    }
+    if (hasOlder) {
+      cli.terminal().note("There are older messages. Use --all.");
+    }
+    return newest.iterator();
   }
 }

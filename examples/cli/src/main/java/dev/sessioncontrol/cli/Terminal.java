@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonValues;
 import java.io.BufferedReader;
@@ -102,6 +103,10 @@ final class Terminal {
 
   void note(String line) {
     err.println(printable(line));
+  }
+
+  void warn(Notice notice) {
+    note("warning: " + notice.message());
   }
 
   /** Sends the results that standard output loses to standard error, since they tell of changes. */

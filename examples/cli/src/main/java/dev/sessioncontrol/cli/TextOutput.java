@@ -7,6 +7,7 @@ import dev.sessioncontrol.Pruning;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPage;
@@ -16,10 +17,12 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.TranscriptPage;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -82,30 +85,44 @@ record TextOutput(Terminal terminal) implements Output {
     table.lines().forEach(terminal::print);
   }
 
-  /**
-   * The oldest message comes first, as in a chat. Text is indented, so none can pose as a heading.
-   */
+  /** The oldest message comes first, as in a chat. */
   @Override
   public void transcript(TranscriptPage page) {
     page.nextCursor()
         .ifPresent(cursor -> terminal.note("There are older messages. Use --cursor " + cursor));
-    for (int i = page.messages().size() - 1; i >= 0; i--) {
-      TranscriptMessage message = page.messages().get(i);
+    page.notices().forEach(terminal::warn);
+    Deque<SessionEntry> oldestFirst = new ArrayDeque<>();
+    page.messages().forEach(message -> oldestFirst.push(SessionEntry.of(message)));
+    entries(oldestFirst.iterator());
+  }
+
+  /** Text is indented, so none can pose as a heading. */
+  @Override
+  public void entries(Iterator<SessionEntry> entries) {
+    boolean any = false;
+    while (!terminal.outputHasEnded() && entries.hasNext()) {
+      SessionEntry entry = entries.next();
+      entry.notice().ifPresent(terminal::warn);
+      if (entry.kind() == SessionEntry.Kind.CONTEXT) {
+        continue;
+      }
+      if (any) {
+        terminal.print("");
+      }
+      any = true;
       terminal.print(
-          message.role().name().toLowerCase(Locale.ROOT)
-              + message
+          entry.kind().wireName().replace('_', ' ')
+              + entry.tool().map(tool -> "  " + tool).orElse("")
+              + entry
                   .time()
                   .map(time -> "  " + TIME.format(time.atZone(ZoneId.systemDefault())))
                   .orElse(""));
-      message
+      entry
           .text()
           .lines()
           .forEach(line -> terminal.print(line.isEmpty() ? "" : "  " + line.replace("\t", "    ")));
-      if (i > 0) {
-        terminal.print("");
-      }
     }
-    if (page.messages().isEmpty()) {
+    if (!any) {
       terminal.note("There are no messages.");
     }
   }
