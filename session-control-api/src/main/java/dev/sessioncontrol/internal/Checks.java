@@ -1,5 +1,6 @@
 package dev.sessioncontrol.internal;
 
+import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import java.io.IOException;
@@ -29,7 +30,13 @@ public final class Checks {
 
   public static SessionControlException failure(
       Reason reason, String message, @Nullable Throwable cause) {
-    return SessionControlException.builder(reason, message).cause(cause).build();
+    return failure(reason, Effect.NONE, message, cause);
+  }
+
+  /** Returns the failure of a call that has changed something, or may have. */
+  public static SessionControlException failure(
+      Reason reason, Effect effect, String message, @Nullable Throwable cause) {
+    return SessionControlException.builder(reason, message).effect(effect).cause(cause).build();
   }
 
   /** Returns the failure of a call whose control was closed while it ran. */

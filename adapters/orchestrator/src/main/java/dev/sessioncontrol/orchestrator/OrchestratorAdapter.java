@@ -2,6 +2,7 @@ package dev.sessioncontrol.orchestrator;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.orchestrator.internal.OrchestratorHarness;
+import dev.sessioncontrol.orchestrator.internal.OrchestratorProgram;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
@@ -26,6 +27,6 @@ public final class OrchestratorAdapter implements HarnessAdapter {
 
   @Override
   public Harness open(HarnessContext context) {
-    return new OrchestratorHarness(context);
+    return new OrchestratorHarness(new OrchestratorProgram(context));
   }
 }

@@ -12,6 +12,7 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
+import dev.sessioncontrol.host.internal.threads.Interrupts;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import java.time.Duration;
@@ -36,9 +37,9 @@ record Interruptions(Trial trial, SpyAdapter spy) {
    * Has the time run out halfway through the door's usual time, and an interrupt come near its end.
    */
   void assertStrandNothing(SessionVerb verb) throws Exception {
-    SessionRef timed = trial.fixture.create("timed");
-    SessionRef timedOut = trial.fixture.create("timed out");
-    SessionRef interrupted = trial.fixture.create("interrupted");
+    SessionRef timed = trial.fixture().create("timed");
+    SessionRef timedOut = trial.fixture().create("timed out");
+    SessionRef interrupted = trial.fixture().create("interrupted");
     AtomicLong nanos = new AtomicLong();
     spy.aroundDoor =
         (door, deadline) -> {
@@ -64,7 +65,7 @@ record Interruptions(Trial trial, SpyAdapter spy) {
    * long it took to end the door after an interrupt, if the door is a process at all.
    */
   Optional<Duration> assertDoorIsOutOfOurGroup(SessionVerb verb) throws Exception {
-    SessionRef target = trial.fixture.create("target");
+    SessionRef target = trial.fixture().create("target");
 
     Map<String, Boolean> sharing = new ConcurrentHashMap<>();
     AtomicLong interruptedAt = new AtomicLong();
@@ -82,7 +83,7 @@ record Interruptions(Trial trial, SpyAdapter spy) {
               }
               interruptedAt.set(System.nanoTime());
             });
-    trial.fixture.misbehave(DoorFault.HANGS);
+    trial.fixture().misbehave(DoorFault.HANGS);
     SessionControlException error =
         trial.failure(verb, trial.mutation(verb, target).timeout(TO_REACH_THE_DOOR).build());
     assertTrue(Thread.interrupted(), "the interrupt flag stays set");
@@ -101,15 +102,15 @@ record Interruptions(Trial trial, SpyAdapter spy) {
    */
   void assertDoorIsNotEndedHalfway(SessionVerb verb, Duration timeToEnd) throws Exception {
     Duration pastGivingUp = Misbehaviour.SHORT_WAIT.plus(timeToEnd).plus(MARGIN);
-    SessionRef target = trial.fixture.create("halfway");
+    SessionRef target = trial.fixture().create("halfway");
     SessionMutation mutation = trial.mutation(verb, target).build();
     AtomicBoolean gaveUpHalfway = new AtomicBoolean();
-    try (SessionControl other = trial.fixture.open()) {
+    try (SessionControl other = trial.fixture().open()) {
       spy.aroundDoor =
           (door, deadline) -> {
-            trial.fixture.misbehave(DoorFault.FAILS_HALFWAY);
+            trial.fixture().misbehave(DoorFault.FAILS_HALFWAY);
             other.mutateAll(verb, List.of(mutation));
-            trial.fixture.misbehave(DoorFault.HANGS);
+            trial.fixture().misbehave(DoorFault.HANGS);
             FutureTask<Receipt> hanging =
                 new FutureTask<>(() -> door.apply(Deadline.after(Misbehaviour.SHORT_WAIT)));
             DaemonThreads.start("door", hanging);
@@ -118,12 +119,12 @@ record Interruptions(Trial trial, SpyAdapter spy) {
                   hanging.get(pastGivingUp.toMillis(), TimeUnit.MILLISECONDS).status()
                       == Receipt.Status.LOST);
             } catch (TimeoutException stillWaiting) {
-              trial.fixture.behave();
+              trial.fixture().behave();
               other.mutateAll(verb, List.of(mutation));
             }
             return hanging.get();
           };
-      trial.control.mutateAll(verb, List.of(mutation));
+      trial.control().mutateAll(verb, List.of(mutation));
     }
     assertFalse(gaveUpHalfway.get(), "whether the door was given up in the middle of its write");
   }
@@ -147,7 +148,7 @@ record Interruptions(Trial trial, SpyAdapter spy) {
       }
       repeat(verb, target);
     }
-    assertEquals(Trial.stateAfter(verb), trial.fixture.stored(target), "after " + verb);
+    assertEquals(Trial.stateAfter(verb), trial.fixture().stored(target), "after " + verb);
   }
 
   /** A server may have carried out the first request meanwhile. */
@@ -160,26 +161,20 @@ record Interruptions(Trial trial, SpyAdapter spy) {
     }
   }
 
-  private interface Wait {
-    void run() throws InterruptedException;
-  }
-
   /**
    * Opens the door, and interrupts this thread after a wait, unless it has answered by then. Behind
    * a server the door has another thread, which the interrupt must reach.
    */
-  private static SpyAdapter.AroundDoor interruptedOnce(Wait wait) {
+  private static SpyAdapter.AroundDoor interruptedOnce(Interrupts.Wait wait) {
     Thread caller = Thread.currentThread();
     return (door, deadline) -> {
       Thread interrupter =
           DaemonThreads.start(
               "interrupter",
               () -> {
-                try {
-                  wait.run();
+                // The wait is cut short if the door is faster.
+                if (Interrupts.waitOut(wait)) {
                   caller.interrupt();
-                } catch (InterruptedException e) {
-                  // The door was faster.
                 }
               });
       try {

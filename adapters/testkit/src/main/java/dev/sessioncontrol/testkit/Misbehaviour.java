@@ -53,9 +53,9 @@ record Misbehaviour(Trial trial, DoorFault fault, SessionRef target, Duration ti
       }
       verbs = trial.lastVerb();
     }
-    SessionRef neighbour = trial.fixture.create("neighbour");
+    SessionRef neighbour = trial.fixture().create("neighbour");
     Misbehaviour misbehaviour =
-        new Misbehaviour(trial, fault, trial.fixture.create("target"), timeout);
+        new Misbehaviour(trial, fault, trial.fixture().create("target"), timeout);
     List<String> untouched = trial.fingerprints(neighbour);
     for (SessionVerb verb : verbs) {
       misbehaviour.tryOn(verb);
@@ -75,15 +75,15 @@ record Misbehaviour(Trial trial, DoorFault fault, SessionRef target, Duration ti
           "whether the fingerprint is unchanged, after " + verb + " had the effect " + effect);
       assertTrue(trial.mutate(verb, target).changed(), "a sound door then finishes " + verb);
     }
-    assertEquals(Trial.stateAfter(verb), trial.fixture.stored(target), "after " + verb);
+    assertEquals(Trial.stateAfter(verb), trial.fixture().stored(target), "after " + verb);
   }
 
   private void assertSucceedsWithAWarning(SessionVerb verb) throws Exception {
     List<String> usual = trial.plan(verb, target).warnings();
     SessionMutation mutation = trial.mutation(verb, target).timeout(timeout).build();
-    trial.fixture.misbehave(fault);
-    List<String> warnings = trial.control.mutate(verb, mutation).warnings();
-    trial.fixture.behave();
+    trial.fixture().misbehave(fault);
+    List<String> warnings = trial.control().mutate(verb, mutation).warnings();
+    trial.fixture().behave();
 
     assertFalse(
         usual.containsAll(warnings), "warns of the lost reply, for which act returns Receipt.lost");
@@ -94,7 +94,7 @@ record Misbehaviour(Trial trial, DoorFault fault, SessionRef target, Duration ti
 
     // What a harness has done in memory alone cannot be read back.
     Effect halfway = trial.onSurfaces() ? Effect.UNKNOWN : Effect.PARTIAL;
-    trial.fixture.misbehave(fault);
+    trial.fixture().misbehave(fault);
     SessionControlException error =
         switch (fault) {
           case CLAIMS_SUCCESS ->
@@ -105,7 +105,7 @@ record Misbehaviour(Trial trial, DoorFault fault, SessionRef target, Duration ti
           case FLOODS -> assertGivesUp(verb, Set.of(Reason.TIMED_OUT, Reason.DOOR_FAILED));
           case LOSES_REPLY -> throw new IllegalArgumentException("A lost reply is no failure.");
         };
-    trial.fixture.behave();
+    trial.fixture().behave();
     return error.effect();
   }
 

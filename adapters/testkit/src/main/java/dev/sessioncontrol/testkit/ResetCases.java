@@ -22,26 +22,27 @@ record ResetCases(Trial trial, SafetyFixture fixture) {
     fixture.addTurn(target, "forget this", "noted");
     List<String> untouched = trial.fingerprints(neighbour);
     SessionMutation.Builder reset = mutation(target);
-    reset.expecting(trial.control.plan(RESET, reset.build()));
+    reset.expecting(trial.control().plan(RESET, reset.build()));
     fixture.addTurn(target, "and this", "noted too");
     trial.assertStale(RESET, reset.build(), target);
     assertTrue(fixture.remembers(target, "forget this"), "the model remembers before a reset");
 
-    reset.expecting(trial.control.plan(RESET, reset.build()));
-    assertTrue(trial.control.mutate(RESET, reset.build()).changed());
+    reset.expecting(trial.control().plan(RESET, reset.build()));
+    assertTrue(trial.control().mutate(RESET, reset.build()).changed());
     assertFalse(fixture.remembers(target, "forget this"), "the model remembers after a reset");
     assertEquals(untouched, trial.fingerprints(neighbour), "the neighbour after a reset");
   }
 
   boolean areById() {
-    return !trial.onSurfaces() && trial.control.supports(trial.fixture.unknown().harness(), RESET);
+    return !trial.onSurfaces()
+        && trial.control().supports(trial.fixture().unknown().harness(), RESET);
   }
 
   SessionMutation.Builder mutation(SessionRef ref) throws Exception {
     boolean needsConnection =
-        trial.control.doors(ref.harness(), RESET).stream()
+        trial.control().doors(ref.harness(), RESET).stream()
             .allMatch(door -> door.kind() == SessionDoor.Kind.LIVE);
     return SessionMutation.builder(ref)
-        .connection(needsConnection ? fixture.connection(trial.control, ref) : null);
+        .connection(needsConnection ? fixture.connection(trial.control(), ref) : null);
   }
 }

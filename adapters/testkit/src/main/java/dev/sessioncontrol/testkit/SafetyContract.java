@@ -67,7 +67,10 @@ public abstract class SafetyContract extends SessionControlContract {
               };
           for (SessionVerb verb : trial.lastVerb()) {
             BatchResult<SessionMutationOutcome> result =
-                trial.control.mutateAll(verb, List.of(trial.mutation(verb, target).build())).get(0);
+                trial
+                    .control()
+                    .mutateAll(verb, List.of(trial.mutation(verb, target).build()))
+                    .get(0);
             assertEquals(
                 moved.get(),
                 result.error().isPresent(),
@@ -91,8 +94,9 @@ public abstract class SafetyContract extends SessionControlContract {
             fixture.addTurn(target, "one more thing", "here it is");
             trial.assertStale(verb, planned.build(), target);
 
-            trial.control.mutate(
-                verb, planned.onlyIfUnused(false).whenBusy(WhenBusy.PROCEED).build());
+            trial
+                .control()
+                .mutate(verb, planned.onlyIfUnused(false).whenBusy(WhenBusy.PROCEED).build());
             assertEquals(Trial.stateAfter(verb), fixture.stored(target), "when use is allowed");
           }
         });
@@ -103,7 +107,7 @@ public abstract class SafetyContract extends SessionControlContract {
     run(
         (trial, fixture, spy) -> {
           SessionRef target = fixture.create("target");
-          if (trial.control.find(target).orElseThrow().pinned().isEmpty()) {
+          if (trial.control().find(target).orElseThrow().pinned().isEmpty()) {
             return;
           }
           Map<SessionVerb, SessionMutation> planned = new EnumMap<>(SessionVerb.class);
@@ -111,7 +115,7 @@ public abstract class SafetyContract extends SessionControlContract {
             planned.put(verb, trial.planned(verb, target).whenBusy(WhenBusy.PROCEED).build());
           }
           fixture.pin(target);
-          assertEquals(Optional.of(true), trial.control.find(target).orElseThrow().pinned());
+          assertEquals(Optional.of(true), trial.control().find(target).orElseThrow().pinned());
           for (SessionVerb verb : trial.lastVerb()) {
             trial.assertStale(verb, requireNonNull(planned.get(verb)), target);
           }
@@ -127,12 +131,12 @@ public abstract class SafetyContract extends SessionControlContract {
           for (SessionVerb verb :
               trial.lastVerb().stream().filter(verb -> verb != RENAME).toList()) {
             SessionMutation mutation = trial.mutation(verb, target).build();
-            Activity activity = trial.control.plan(verb, mutation).activity();
+            Activity activity = trial.control().plan(verb, mutation).activity();
             assertNotEquals(Activity.IDLE, activity, "an adapter that cannot tell says UNKNOWN");
             if (activity == Activity.BUSY) {
               trial.assertFails(verb, mutation, Effect.NONE, Set.of(Reason.IN_USE));
             } else {
-              Trial.assertHas(Notice.USE_UNKNOWN, trial.control.mutate(verb, mutation).notices());
+              Trial.assertHas(Notice.USE_UNKNOWN, trial.control().mutate(verb, mutation).notices());
             }
           }
         });
@@ -146,15 +150,15 @@ public abstract class SafetyContract extends SessionControlContract {
           for (SessionVerb verb : trial.verbs()) {
             List<SessionMutation> both =
                 refs.stream().map(ref -> trial.mutation(verb, ref).build()).toList();
-            trial.control.planAll(verb, both).forEach(BatchResult::orElseThrow);
-            trial.control.plan(verb, both.get(0));
+            trial.control().planAll(verb, both).forEach(BatchResult::orElseThrow);
+            trial.control().plan(verb, both.get(0));
             for (SessionMutation other : fixture.throughOtherDoors(verb, both.get(0))) {
-              trial.control.plan(verb, other);
+              trial.control().plan(verb, other);
             }
           }
           ResetCases resets = new ResetCases(trial, fixture);
           if (resets.areById()) {
-            trial.control.plan(RESET, resets.mutation(refs.get(0)).build());
+            trial.control().plan(RESET, resets.mutation(refs.get(0)).build());
           }
           assertTrue(spy.lockKeys.size() <= 1, "one store has one lock key, but: " + spy.lockKeys);
         });
@@ -195,7 +199,7 @@ public abstract class SafetyContract extends SessionControlContract {
     run(
         (trial, fixture, spy) -> {
           SessionRef target = fixture.create("target");
-          HarnessInfo info = trial.control.harnesses().get(0);
+          HarnessInfo info = trial.control().harnesses().get(0);
           if (info.version().isEmpty()) {
             return;
           }
@@ -203,7 +207,7 @@ public abstract class SafetyContract extends SessionControlContract {
           assertEquals(List.of(), info.notices(), "notices on the version that the fixture has");
 
           spy.testedVersions = List.of("0.0.0");
-          Trial.assertHas(Notice.UNTESTED_VERSION, trial.control.harnesses().get(0).notices());
+          Trial.assertHas(Notice.UNTESTED_VERSION, trial.control().harnesses().get(0).notices());
           for (SessionVerb verb : trial.verbs()) {
             Trial.assertHas(Notice.UNTESTED_VERSION, trial.plan(verb, target).notices());
           }
@@ -225,7 +229,7 @@ public abstract class SafetyContract extends SessionControlContract {
           SessionPage page = trial.page();
           assertEquals(List.of(), page.sessions(), "rows of the old generation are stale");
           assertFalse(page.problems().isEmpty(), "the listing has a problem");
-          Trial.assertFails(Reason.STORE_UNREADABLE, () -> trial.control.find(target));
+          Trial.assertFails(Reason.STORE_UNREADABLE, () -> trial.control().find(target));
           trial.assertEveryVerbFails(target, Set.of(Reason.STORE_UNREADABLE));
           assertEquals(untouched, trial.fingerprints(target));
         });
@@ -237,7 +241,7 @@ public abstract class SafetyContract extends SessionControlContract {
         (trial, fixture, spy) -> {
           SessionRef absent = fixture.unknown();
           for (SessionVerb verb : SessionVerb.values()) {
-            if (!trial.control.supports(absent.harness(), verb)) {
+            if (!trial.control().supports(absent.harness(), verb)) {
               trial.assertFails(
                   verb, SessionMutation.of(absent), Effect.NONE, Set.of(Reason.NO_DOOR));
             }
@@ -254,18 +258,19 @@ public abstract class SafetyContract extends SessionControlContract {
   final void aNewConversationCanBeFoundAndDisturbsNoOther() throws Exception {
     run(
         (trial, fixture, spy) -> {
-          if (trial.onSurfaces() || !trial.control.supports(spy.id(), NEW)) {
+          if (trial.onSurfaces() || !trial.control().supports(spy.id(), NEW)) {
             return;
           }
           SessionRef neighbour = fixture.create("neighbour");
           List<String> untouched = trial.fingerprints(neighbour);
           SessionMutationOutcome outcome =
-              trial.control.mutate(
-                  NEW, SessionMutation.builder(spy.id()).title("new é 日本").build());
+              trial
+                  .control()
+                  .mutate(NEW, SessionMutation.builder(spy.id()).title("new é 日本").build());
           assertNotEquals(neighbour, outcome.ref());
           assertEquals(
               Optional.of("new é 日本"),
-              trial.control.find(outcome.ref()).flatMap(SessionRow::title));
+              trial.control().find(outcome.ref()).flatMap(SessionRow::title));
           assertEquals(untouched, trial.fingerprints(neighbour), "the neighbour after new");
         });
   }
@@ -282,7 +287,7 @@ public abstract class SafetyContract extends SessionControlContract {
     run(
         (trial, fixture, spy) ->
             new Resumes(fixture, spy.context(), Files.createTempDirectory(folder(), "home"))
-                .assertCarriesItsHome(trial.control));
+                .assertCarriesItsHome(trial.control()));
   }
 
   private void run(Steps steps) throws Exception {
@@ -295,6 +300,6 @@ public abstract class SafetyContract extends SessionControlContract {
               spy.set(wrapped);
               return fixture.open(wrapped);
             },
-            trial -> steps.run(trial, (SafetyFixture) trial.fixture, requireNonNull(spy.get())));
+            trial -> steps.run(trial, (SafetyFixture) trial.fixture(), requireNonNull(spy.get())));
   }
 }

@@ -68,8 +68,8 @@ public abstract class SessionControlContract {
         trial -> {
           Map<SessionRef, String> titles = new HashMap<>();
           for (String title : List.of("first é 日本", "second 100%", "third")) {
-            SessionRef ref = trial.fixture.create(title);
-            titles.put(ref, trial.onSurfaces() ? trial.fixture.surface(ref) : title);
+            SessionRef ref = trial.fixture().create(title);
+            titles.put(ref, trial.onSurfaces() ? trial.fixture().surface(ref) : title);
           }
           List<SessionRow> rows = trial.page().sessions();
 
@@ -83,12 +83,12 @@ public abstract class SessionControlContract {
               "rows come in the order of SortKey");
           assertEquals(
               rows,
-              trial.control.stream(trial.query().limit(1).build()).toList(),
+              trial.control().stream(trial.query().limit(1).build()).toList(),
               "pages of one row give the same rows");
           for (SessionRow row : rows) {
             assertEquals(
                 Optional.of(row),
-                trial.control.find(row.ref()),
+                trial.control().find(row.ref()),
                 "find gives the very row that was listed");
           }
           assertEquals(1, trial.hits("É 日"), "a search ignores case");
@@ -100,9 +100,9 @@ public abstract class SessionControlContract {
   final void everyVerbChangesItsTargetAndNoNeighbour() throws Exception {
     run(
         trial -> {
-          SessionRef older = trial.fixture.create("older neighbour");
-          SessionRef target = trial.fixture.create("target");
-          SessionRef newer = trial.fixture.create("newer neighbour");
+          SessionRef older = trial.fixture().create("older neighbour");
+          SessionRef target = trial.fixture().create("target");
+          SessionRef newer = trial.fixture().create("newer neighbour");
           List<String> neighbours = trial.fingerprints(older, newer);
 
           for (SessionVerb verb : trial.verbs()) {
@@ -113,8 +113,8 @@ public abstract class SessionControlContract {
             assertFalse(
                 outcome.ran().isBlank() || outcome.proof().evidence().isBlank(),
                 verb + " narrates and proves");
-            assertEquals(stateAfter(verb), trial.fixture.stored(target), "after " + verb);
-            assertEquals(outcome.row(), trial.control.find(target), "the row after " + verb);
+            assertEquals(stateAfter(verb), trial.fixture().stored(target), "after " + verb);
+            assertEquals(outcome.row(), trial.control().find(target), "the row after " + verb);
             assertEquals(
                 stateAfter(verb) == Stored.ACTIVE,
                 trial.lists(SessionQuery.State.ACTIVE, target),
@@ -136,7 +136,7 @@ public abstract class SessionControlContract {
   final void aRepeatChangesNothing() throws Exception {
     run(
         trial -> {
-          SessionRef target = trial.fixture.create("target");
+          SessionRef target = trial.fixture().create("target");
           for (SessionVerb verb : trial.verbs()) {
             trial.mutate(verb, target);
             List<String> once = trial.fingerprints(target);
@@ -156,7 +156,7 @@ public abstract class SessionControlContract {
   final void aPlanChangesNothingAndCanBeCarriedOut() throws Exception {
     run(
         trial -> {
-          SessionRef target = trial.fixture.create("target");
+          SessionRef target = trial.fixture().create("target");
           for (SessionVerb verb : trial.verbs()) {
             List<String> untouched = trial.fingerprints(target);
             SessionPlan plan = trial.plan(verb, target);
@@ -164,11 +164,11 @@ public abstract class SessionControlContract {
             assertEquals(untouched, trial.fingerprints(target), "after planning " + verb);
             assertEquals(!Trial.isFinal(verb), plan.reversible());
             SessionMutationOutcome outcome =
-                trial.control.mutate(verb, trial.mutation(verb, target).expecting(plan).build());
+                trial.control().mutate(verb, trial.mutation(verb, target).expecting(plan).build());
             assertEquals(
                 plan.affected().stream().map(SessionRow::ref).collect(toSet()),
                 Set.copyOf(outcome.affected()));
-            assertEquals(stateAfter(verb), trial.fixture.stored(target), "after " + verb);
+            assertEquals(stateAfter(verb), trial.fixture().stored(target), "after " + verb);
           }
         });
   }
@@ -179,13 +179,15 @@ public abstract class SessionControlContract {
         trial -> {
           List<SessionRef> refs =
               List.of(
-                  trial.fixture.create("one"),
-                  trial.fixture.unknown(),
-                  trial.fixture.create("two"));
+                  trial.fixture().create("one"),
+                  trial.fixture().unknown(),
+                  trial.fixture().create("two"));
           for (SessionVerb verb : trial.verbs()) {
             List<BatchResult<SessionMutationOutcome>> results =
-                trial.control.mutateAll(
-                    verb, refs.stream().map(ref -> trial.mutation(verb, ref).build()).toList());
+                trial
+                    .control()
+                    .mutateAll(
+                        verb, refs.stream().map(ref -> trial.mutation(verb, ref).build()).toList());
 
             assertEquals(
                 Optional.of(Reason.NOT_FOUND),
@@ -193,7 +195,7 @@ public abstract class SessionControlContract {
             for (int index : List.of(0, 2)) {
               assertEquals(refs.get(index), results.get(index).orElseThrow().ref());
               assertEquals(
-                  stateAfter(verb), trial.fixture.stored(refs.get(index)), "after " + verb);
+                  stateAfter(verb), trial.fixture().stored(refs.get(index)), "after " + verb);
             }
           }
         });
@@ -203,11 +205,11 @@ public abstract class SessionControlContract {
   final void anUnknownIdIsNotFound() throws Exception {
     run(
         trial -> {
-          SessionRef only = trial.fixture.create("the only one");
+          SessionRef only = trial.fixture().create("the only one");
           List<String> untouched = trial.fingerprints(only);
 
-          trial.assertEveryVerbFails(trial.fixture.unknown(), Set.of(Reason.NOT_FOUND));
-          assertEquals(Optional.empty(), trial.control.find(trial.fixture.unknown()));
+          trial.assertEveryVerbFails(trial.fixture().unknown(), Set.of(Reason.NOT_FOUND));
+          assertEquals(Optional.empty(), trial.control().find(trial.fixture().unknown()));
           assertEquals(untouched, trial.fingerprints(only));
         });
   }
@@ -216,7 +218,7 @@ public abstract class SessionControlContract {
   final void anIdThatIsMalformedOptionLikeOrOnlyCloseHitsNothing() throws Exception {
     run(
         trial -> {
-          SessionRef only = trial.fixture.create("the only one");
+          SessionRef only = trial.fixture().create("the only one");
           List<String> untouched = trial.fingerprints(only);
 
           for (Trial.Name name : trial.names(only)) {
@@ -239,14 +241,14 @@ public abstract class SessionControlContract {
                       .apply(trial.mutation(verb, only), " " + name.exact() + "\n")
                       .build();
               assertEquals(
-                  Optional.of(only), trial.control.plan(verb, right).row().map(SessionRow::ref));
+                  Optional.of(only), trial.control().plan(verb, right).row().map(SessionRow::ref));
             }
           }
           assertEquals(untouched, trial.fingerprints(only));
           assertEquals(
               Optional.of(only),
               trial
-                  .control
+                  .control()
                   .find(
                       SessionRef.of(
                           only.harness(), " " + only.id() + "\n", only.profile().orElse(null)))
@@ -269,8 +271,8 @@ public abstract class SessionControlContract {
               SessionPage.builder().build(),
               trial.page(),
               "a missing store has no rows and no problems");
-          assertEquals(Optional.empty(), trial.control.find(trial.fixture.unknown()));
-          trial.assertEveryVerbFails(trial.fixture.unknown(), Set.of(Reason.NOT_FOUND));
+          assertEquals(Optional.empty(), trial.control().find(trial.fixture().unknown()));
+          trial.assertEveryVerbFails(trial.fixture().unknown(), Set.of(Reason.NOT_FOUND));
           assertEquals(untouched, trial.files(), "a missing store is not created");
         });
   }
@@ -279,11 +281,11 @@ public abstract class SessionControlContract {
   final void anUnreadableStoreIsNeverTakenForAnEmptyOne() throws Exception {
     run(
         trial -> {
-          SessionRef target = trial.fixture.create("target");
-          trial.fixture.breakStore();
+          SessionRef target = trial.fixture().create("target");
+          trial.fixture().breakStore();
 
           trial.assertEveryVerbFails(target, Set.of(Reason.STORE_UNREADABLE));
-          Trial.assertFails(Reason.STORE_UNREADABLE, () -> trial.control.find(target));
+          Trial.assertFails(Reason.STORE_UNREADABLE, () -> trial.control().find(target));
           assertEquals(
               List.of(Optional.of(Reason.STORE_UNREADABLE)),
               trial.page().problems().stream().map(SessionProblem::failure).toList(),
@@ -294,7 +296,7 @@ public abstract class SessionControlContract {
   @TestFactory
   final Stream<DynamicTest> aDoorThatMisbehavesIsFoundOut() throws Exception {
     Set<DoorFault> faults = EnumSet.noneOf(DoorFault.class);
-    run(trial -> faults.addAll(trial.fixture.faults()));
+    run(trial -> faults.addAll(trial.fixture().faults()));
     return faults.stream()
         .map(fault -> dynamicTest(fault.name(), () -> Misbehaviour.tryOut(rounds(), fault)));
   }

@@ -13,7 +13,7 @@ record TranscriptCases(Trial trial, SafetyFixture fixture) {
   void assertNewestFirstOnPagesOfAnySize() throws Exception {
     SessionRef neighbour = fixture.create("neighbour");
     SessionRef target = fixture.create("target");
-    if (Trial.hasNoDoor(() -> trial.control.transcript(target))) {
+    if (Trial.hasNoDoor(() -> trial.control().transcript(target))) {
       return;
     }
     fixture.addTurn(target, "why \"é\" 日本?\nand this", "because <b>\\");
@@ -21,7 +21,7 @@ record TranscriptCases(Trial trial, SafetyFixture fixture) {
     fixture.addTurn(target, "thanks", "welcome");
     List<String> untouched = trial.fingerprints(target);
 
-    List<TranscriptMessage> all = trial.control.transcript(target).messages();
+    List<TranscriptMessage> all = trial.control().transcript(target).messages();
     assertEquals(
         List.of(
             "ASSISTANT welcome",
@@ -32,7 +32,7 @@ record TranscriptCases(Trial trial, SafetyFixture fixture) {
     List<TranscriptMessage> paged = new ArrayList<>();
     String cursor = null;
     do {
-      TranscriptPage page = trial.control.transcript(target, cursor, 1);
+      TranscriptPage page = trial.control().transcript(target, cursor, 1);
       paged.addAll(page.messages());
       cursor = page.nextCursor().orElse(null);
     } while (cursor != null && paged.size() <= all.size());

@@ -38,24 +38,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.function.Executable;
 
 /** One test's fixture and control, with the steps and checks that the contract's tests share. */
-final class Trial {
+record Trial(HarnessFixture fixture, SessionControl control, Path folder, int round) {
   private static final int LONGEST_MESSAGE = 3000;
 
   /** A text by which a mutation names its target, and the way to put another in its place. */
   record Name(
       String exact, BiFunction<SessionMutation.Builder, String, SessionMutation.Builder> setter) {}
-
-  final HarnessFixture fixture;
-  final SessionControl control;
-  private final Path folder;
-  private final int round;
-
-  Trial(HarnessFixture fixture, SessionControl control, Path folder, int round) {
-    this.fixture = fixture;
-    this.control = control;
-    this.folder = folder;
-    this.round = round;
-  }
 
   /** Returns whether the harness's verbs end the binding of a surface. */
   boolean onSurfaces() {

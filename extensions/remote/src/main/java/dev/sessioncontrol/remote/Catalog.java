@@ -7,6 +7,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
+import dev.sessioncontrol.host.internal.threads.Interrupts;
 import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
@@ -143,13 +144,7 @@ public final class Catalog implements AutoCloseable {
               .map(host -> DaemonThreads.start("catalog", host.getValue()::close))
               .toList();
       DaemonThreads.stop(threads);
-      try {
-        for (Thread thread : closing) {
-          thread.join();
-        }
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-      }
+      closing.forEach(thread -> Interrupts.waitOut(thread::join));
     }
   }
 
@@ -171,12 +166,8 @@ public final class Catalog implements AutoCloseable {
 
   private void deliver(HostPage page, Consumer<HostPage> onLate, Object turn) {
     synchronized (turn) {
-      try {
-        if (!closed.get()) {
-          onLate.accept(page);
-        }
-      } catch (RuntimeException e) {
-        Log.warn("The callback for late pages failed", e);
+      if (!closed.get()) {
+        Log.calling("The callback for late pages", () -> onLate.accept(page));
       }
     }
   }

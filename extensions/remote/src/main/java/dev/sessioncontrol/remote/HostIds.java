@@ -11,10 +11,9 @@ final class HostIds {
   private HostIds() {}
 
   static String check(String id) {
-    if (!GRAMMAR.matcher(id).matches()) {
-      throw Checks.badArgument(
-          Text.quoted(id) + " is not a host id, which has up to 256 letters, digits and . _ - @");
-    }
+    Checks.require(
+        GRAMMAR.matcher(id).matches(),
+        Text.quoted(id) + " is not a host id, which has up to 256 letters, digits and . _ - @");
     return id;
   }
 

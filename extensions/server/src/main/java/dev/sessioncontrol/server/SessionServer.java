@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.threads.Lobby;
+import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.server.internal.Acceptor;
@@ -137,7 +138,7 @@ public final class SessionServer implements AutoCloseable {
   }
 
   private void accept(ServerSocketChannel channel, Acceptor.Transport transport) {
-    listeners.add(() -> Workers.quietly(channel));
+    listeners.add(() -> Log.closing(channel));
     new Acceptor(channel, transport, resources).start();
   }
 
@@ -180,9 +181,7 @@ public final class SessionServer implements AutoCloseable {
      * that is silent, or has not shown the token, does not count.
      */
     public Builder maxConnections(int maxConnections) {
-      if (maxConnections < 1) {
-        throw Checks.badArgument("maxConnections must be at least 1.");
-      }
+      Checks.require(maxConnections >= 1, "maxConnections must be at least 1.");
       this.maxConnections = maxConnections;
       return this;
     }

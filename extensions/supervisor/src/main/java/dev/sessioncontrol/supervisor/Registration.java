@@ -133,10 +133,9 @@ public final class Registration {
     }
 
     public Registration build() {
-      if (cwd == null && !arguments.isEmpty()) {
-        throw Checks.badArgument(
-            "Arguments need a working folder, since nothing is launched without one.");
-      }
+      Checks.require(
+          cwd != null || arguments.isEmpty(),
+          "Arguments need a working folder, since nothing is launched without one.");
       return new Registration(this);
     }
   }

@@ -11,6 +11,7 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Batch;
 import java.util.HashSet;
 import java.util.List;
@@ -83,12 +84,7 @@ final class BatchRun {
     } catch (RuntimeException | LinkageError e) {
       // A fault in one adapter must not cost the caller the results of the other items.
       String message = Failures.describe(e, Reason.DOOR_FAILED).getMessage();
-      fail(
-          index,
-          SessionControlException.builder(Reason.DOOR_FAILED, message)
-              .effect(Effect.UNKNOWN)
-              .cause(e)
-              .build());
+      fail(index, Checks.failure(Reason.DOOR_FAILED, Effect.UNKNOWN, message, e));
     }
   }
 

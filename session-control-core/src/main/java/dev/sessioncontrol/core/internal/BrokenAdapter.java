@@ -23,10 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands in for an adapter that could not be loaded or opened, so that the others still work. */
 record BrokenAdapter(HarnessId id, Throwable fault) implements HarnessAdapter, Harness {
-  /** Returns the stand-in for one that failed before it could say which harness it is for. */
-  static BrokenAdapter unnamed(int number, Throwable fault) {
-    return new BrokenAdapter(HarnessId.of("broken-adapter-" + number), fault);
-  }
 
   @Override
   public Harness open(HarnessContext context) {

@@ -70,7 +70,8 @@ final class Harnesses implements AutoCloseable {
         requireNonNull(adapter.id(), "id");
         loaded.add(adapter);
       } catch (RuntimeException | LinkageError | ServiceConfigurationError e) {
-        loaded.add(BrokenAdapter.unnamed(++broken, e));
+        // It failed before it could say which harness it is for.
+        loaded.add(new BrokenAdapter(HarnessId.of("broken-adapter-" + ++broken), e));
       }
     }
     return loaded;

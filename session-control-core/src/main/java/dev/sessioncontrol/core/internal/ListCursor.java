@@ -88,10 +88,9 @@ record ListCursor(Map<HarnessId, SortKey> lastKeys, Set<HarnessId> unfinished) {
         | SessionControlException e) {
       throw malformed();
     }
-    if (hash != hashOfFilters(query)) {
-      throw Checks.badArgument(
-          "cursor comes from a listing with other filters. Repeat them, or start with no cursor.");
-    }
+    Checks.require(
+        hash == hashOfFilters(query),
+        "cursor comes from a listing with other filters. Repeat them, or start with no cursor.");
     return new ListCursor(lastKeys, unfinished);
   }
 

@@ -91,9 +91,7 @@ final class MutationRules {
 
   private static String checked(String name, String value) {
     String trimmed = value.strip();
-    if (trimmed.isEmpty()) {
-      throw Checks.badArgument(name + " is blank.");
-    }
+    Checks.require(!trimmed.isEmpty(), name + " is blank.");
     if (trimmed.length() > LONGEST_ID || Text.hasControl(trimmed)) {
       throw Checks.badArgument(
           name
@@ -107,9 +105,7 @@ final class MutationRules {
   }
 
   private static void checkTitle(String title) {
-    if (title.isEmpty()) {
-      throw Checks.badArgument("title is missing or blank.");
-    }
+    Checks.require(!title.isEmpty(), "title is missing or blank.");
     if (title.length() > SessionRow.MAX_TITLE_LENGTH
         || Text.hasControl(title)
         || !UTF_8.newEncoder().canEncode(title)) {

@@ -74,9 +74,7 @@ record Router(Harnesses harnesses) {
     SessionMutation mutation = goal.mutation();
     String action = mutation.harness() + " " + goal.verb().wireName();
     if (doors.stream().allMatch(door -> door.needs().contains(Need.SURFACE))) {
-      if (mutation.surface().orElse("").isEmpty()) {
-        throw Checks.badArgument(action + " needs a surface.");
-      }
+      Checks.require(!mutation.surface().orElse("").isEmpty(), action + " needs a surface.");
     } else if (mutation.surface().isPresent()) {
       throw Checks.badArgument(action + " takes no surface.");
     } else if (!goal.creates() && mutation.session().isEmpty()) {

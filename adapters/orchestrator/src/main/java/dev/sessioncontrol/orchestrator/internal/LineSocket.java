@@ -76,11 +76,7 @@ final class LineSocket implements AutoCloseable {
   /** Never fails, since that would cost the caller a reply that has already come. */
   @Override
   public void close() {
-    try {
-      channel.close();
-    } catch (IOException e) {
-      Log.debug("Could not close a socket", e);
-    }
+    Log.closing(channel);
   }
 
   private void await(int operation) throws IOException {

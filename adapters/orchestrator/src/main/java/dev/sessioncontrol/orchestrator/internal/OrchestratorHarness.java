@@ -7,7 +7,6 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
@@ -22,11 +21,7 @@ public final class OrchestratorHarness extends AbstractHarness<OrchestratorHome>
   private final OrchestratorProgram commandLine;
   private volatile boolean closed;
 
-  public OrchestratorHarness(HarnessContext context) {
-    this(new OrchestratorProgram(context));
-  }
-
-  private OrchestratorHarness(OrchestratorProgram commandLine) {
+  public OrchestratorHarness(OrchestratorProgram commandLine) {
     super(commandLine, OrchestratorHome.VARIABLE);
     this.commandLine = commandLine;
   }

@@ -17,12 +17,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The orchestrator's command line: its launcher, or a script that Node is to run. */
-final class OrchestratorProgram extends HarnessProgram {
+public final class OrchestratorProgram extends HarnessProgram {
   private static final String OWN_VARIABLE = "SESSION_CONTROL_ORCHESTRATOR_BIN";
   private static final String ENTRY_VARIABLE = "SUPERCODE_ORCHESTRATOR_ENTRY";
   private static final String NAME = "supercode-orchestrator";
 
-  OrchestratorProgram(HarnessContext context) {
+  public OrchestratorProgram(HarnessContext context) {
     super(context, NAME);
   }
 

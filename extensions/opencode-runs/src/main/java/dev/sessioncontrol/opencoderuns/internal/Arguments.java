@@ -48,9 +48,7 @@ final class Arguments {
   }
 
   private static String given(String name, String value) {
-    if (value.isBlank()) {
-      throw Checks.badArgument("The " + name + " must not be empty.");
-    }
+    Checks.require(!value.isBlank(), "The " + name + " must not be empty.");
     return value;
   }
 }

@@ -3,6 +3,7 @@ package dev.sessioncontrol.opencoderuns.internal;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Checks;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -14,10 +15,7 @@ final class RunFailures {
   /** Returns the failure, with what had happened by then. */
   static SessionControlException after(
       SessionControlException failure, Effect effect, String state) {
-    return SessionControlException.builder(failure.reason(), failure.getMessage() + " " + state)
-        .effect(effect)
-        .cause(failure)
-        .build();
+    return Checks.failure(failure.reason(), effect, failure.getMessage() + " " + state, failure);
   }
 
   /** Returns the answer to a question, or reports why there is none and returns nothing. */

@@ -37,9 +37,8 @@ public record Starter(
   public static RunOutcome start(Workplace workplace, RunRequest request) {
     workplace.checkBind();
     Path dir = Folders.real(request.cwd());
-    if (!Files.isDirectory(dir)) {
-      throw Checks.badArgument("dir " + Text.excerpt(dir.toString()) + " is not a folder.");
-    }
+    Checks.require(
+        Files.isDirectory(dir), "dir " + Text.excerpt(dir.toString()) + " is not a folder.");
     if (ESCAPE.matcher(dir.toString()).find()) {
       throw Checks.badArgument(
           "OpenCode cannot work in "
@@ -191,10 +190,8 @@ public record Starter(
         hasFailed(newest)
             ? "The turn failed with " + Text.excerpt(newest.at("/info/error/name").asText()) + "."
             : "The driver ended before the model replied.";
-    throw SessionControlException.builder(
-            Reason.DOOR_FAILED, why + " The conversation " + run.session() + " stays. " + log)
-        .effect(Effect.PARTIAL)
-        .build();
+    String state = "The conversation " + run.session() + " stays. " + log;
+    throw Checks.failure(Reason.DOOR_FAILED, Effect.PARTIAL, why + " " + state, null);
   }
 
   /** An empty reply is stored before the model is asked, so only a part shows that it answered. */

@@ -198,16 +198,13 @@ public final class Client {
   }
 
   private SessionControlException error(LinkFailure failure, boolean mayHaveChanged) {
-    String sentence = "The host " + host + " " + failure.getMessage();
-    return SessionControlException.builder(
-            failure.reason,
-            sentence
-                + (sentence.endsWith(".") ? "" : ".")
-                + (mayHaveChanged
-                    ? " The change may have been made: look before you repeat it."
-                    : ""))
-        .effect(mayHaveChanged ? Effect.UNKNOWN : Effect.NONE)
-        .build();
+    String text = "The host " + host + " " + failure.getMessage();
+    String sentence = text.endsWith(".") ? text : text + ".";
+    if (!mayHaveChanged) {
+      return SessionControlException.of(failure.reason, sentence);
+    }
+    String advice = " The change may have been made: look before you repeat it.";
+    return Checks.failure(failure.reason, Effect.UNKNOWN, sentence + advice, null);
   }
 
   private static LinkFailure interrupted() {

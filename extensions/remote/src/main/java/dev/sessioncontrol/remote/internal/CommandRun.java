@@ -3,6 +3,7 @@ package dev.sessioncontrol.remote.internal;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.host.internal.files.Frames;
 import dev.sessioncontrol.host.internal.process.ChildProcess;
+import dev.sessioncontrol.host.internal.threads.Interrupts;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.MalformedJson;
@@ -105,11 +106,8 @@ final class CommandRun {
   }
 
   void awaitEnd() {
-    try {
-      gone.await();
-    } catch (InterruptedException e) {
+    if (!Interrupts.waitOut(gone::await)) {
       child.end(Duration.ZERO, Duration.ZERO, !sparesDescendants);
-      Thread.currentThread().interrupt();
     }
   }
 

@@ -1,12 +1,12 @@
 package dev.sessioncontrol.remote.internal;
 
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.ValueReader;
 import java.io.Closeable;
-import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -55,14 +55,7 @@ public final class Exchange {
 
   /** Closes a connection when the exchange ends, which also frees a thread that waits on it. */
   void closing(Closeable connection) {
-    whenEnded(
-        () -> {
-          try {
-            connection.close();
-          } catch (IOException e) {
-            // Nothing more was wanted of it.
-          }
-        });
+    whenEnded(() -> Log.closing(connection));
   }
 
   byte[] rpcFrame(long id) {

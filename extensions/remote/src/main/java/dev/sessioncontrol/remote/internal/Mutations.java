@@ -71,7 +71,11 @@ record Mutations(Client client) {
   List<BatchResult<SessionMutationOutcome>> mutateAll(
       SessionVerb verb, List<SessionMutation> mutations, BatchListener listener) {
     Items<SessionMutationOutcome> items =
-        new Items<>(mutations, (result, done) -> tell(listener, result, done, mutations.size()));
+        new Items<>(
+            mutations,
+            (result, done) ->
+                Log.calling(
+                    "A batch listener", () -> listener.onResult(result, done, mutations.size())));
     String call = UUID.randomUUID().toString();
     JsonMap first = items.request(verb).with("stepwise", true);
     Duration patience = items.patienceForAll();
@@ -115,15 +119,6 @@ record Mutations(Client client) {
       throw new MalformedJson("it is the outcome of another change");
     }
     return outcome;
-  }
-
-  private static void tell(
-      BatchListener listener, BatchResult<SessionMutationOutcome> result, int done, int total) {
-    try {
-      listener.onResult(result, done, total);
-    } catch (RuntimeException e) {
-      Log.warn("A batch listener failed", e);
-    }
   }
 
   /** A batch's results by the input's index. An item that cannot be sent fails at once, alone. */

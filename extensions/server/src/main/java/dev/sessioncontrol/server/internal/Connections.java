@@ -98,6 +98,6 @@ public final class Connections {
   }
 
   private static SessionControlException lost(Reason reason, String message) {
-    return SessionControlException.builder(reason, message).effect(Effect.UNKNOWN).build();
+    return Checks.failure(reason, Effect.UNKNOWN, message, null);
   }
 }

@@ -4,6 +4,7 @@ import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.threads.Log;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.MalformedJson;
 import dev.sessioncontrol.json.internal.ValueWriter;
@@ -59,10 +60,7 @@ final class Failure extends Exception {
         thrown instanceof OutOfMemoryError
             ? "The server ran out of memory. Ask for less at a time, or give it a larger heap."
             : "Internal error in the server: " + thrown.getClass().getName() + ".";
-    return of(
-        500,
-        -32603,
-        SessionControlException.builder(Reason.DOOR_FAILED, text).effect(Effect.UNKNOWN).build());
+    return of(500, -32603, Checks.failure(Reason.DOOR_FAILED, Effect.UNKNOWN, text, null));
   }
 
   private static Failure of(int status, int code, SessionControlException error) {

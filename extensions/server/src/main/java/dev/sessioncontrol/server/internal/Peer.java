@@ -1,6 +1,7 @@
 package dev.sessioncontrol.server.internal;
 
 import dev.sessioncontrol.host.internal.threads.Lobby;
+import dev.sessioncontrol.host.internal.threads.Log;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
@@ -113,12 +114,12 @@ final class Peer {
 
   private void closeAfter(Duration time) {
     alarm.cancel(false);
-    alarm = resources.workers().after(time, () -> Workers.quietly(channel));
+    alarm = resources.workers().after(time, () -> Log.closing(channel));
   }
 
   /** Ends the input alone, so that the peer can still be told why. */
   private void cutOff(Failure why) {
     whyCutOff = why;
-    Workers.quietly(channel::shutdownInput);
+    Log.closing(channel::shutdownInput);
   }
 }

@@ -3,6 +3,7 @@ package dev.sessioncontrol.server.internal;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.sessioncontrol.host.internal.files.StateFiles;
+import dev.sessioncontrol.host.internal.threads.Log;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.StandardProtocolFamily;
@@ -47,7 +48,7 @@ public record SocketFile(
 
   /** Removes the file, unless another has taken its place. */
   public void remove() {
-    Workers.quietly(
+    Log.closing(
         () -> {
           if (identity.equals(identityOf(path))) {
             Files.delete(path);

@@ -3,9 +3,9 @@ package dev.sessioncontrol.server.internal;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
+import dev.sessioncontrol.host.internal.threads.Interrupts;
 import dev.sessioncontrol.host.internal.threads.Log;
 import java.io.Closeable;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -54,25 +54,13 @@ public final class Workers {
 
   void release(Closeable channel) {
     channels.remove(channel);
-    quietly(channel);
+    Log.closing(channel);
   }
 
   public void close() {
     threads.shutdownNow();
-    try {
-      threads.awaitTermination(LAST_ANSWERS.toNanos(), NANOSECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    Interrupts.waitOut(() -> threads.awaitTermination(LAST_ANSWERS.toNanos(), NANOSECONDS));
     channels.forEach(this::release);
     DaemonThreads.stop(timer);
-  }
-
-  public static void quietly(Closeable ending) {
-    try {
-      ending.close();
-    } catch (IOException e) {
-      Log.debug("Could not end a connection", e);
-    }
   }
 }

@@ -37,10 +37,9 @@ record AgentLauncher(
       return database.get(store -> store.sessions().save(describe(request, id, name)));
     }
     Path workdir = real(request.cwd().get());
-    if (!Files.isDirectory(workdir)) {
-      throw Checks.badArgument(
-          "The working folder " + Text.quoted(workdir.toString()) + " is not a folder.");
-    }
+    Checks.require(
+        Files.isDirectory(workdir),
+        "The working folder " + Text.quoted(workdir.toString()) + " is not a folder.");
     boolean taken =
         Panes.listIfAny(tmux, null).stream().anyMatch(pane -> pane.sessionName().equals(name));
     if (taken && request.name().isPresent()) {

@@ -27,13 +27,12 @@ record Authority(SupervisorFolder folder, Database database, Tmux tmux, Processe
   // clock.
   private static final long START_SLACK_SECONDS = 5;
 
-  static String checkedPaneKey(String paneKey) {
+  static void checkPaneKey(String paneKey) {
     if (!PANE_KEY.matcher(paneKey).matches()) {
       throw Checks.badArgument(
           Text.quoted(paneKey)
               + " cannot be a pane key. Use up to 200 letters, digits and characters of _.:-");
     }
-    return paneKey;
   }
 
   /** Records a launch, and returns its variables, which are the only copy of its token. */

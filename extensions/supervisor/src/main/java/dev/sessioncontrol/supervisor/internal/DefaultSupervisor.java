@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +59,8 @@ public final class DefaultSupervisor implements Supervisor {
     this.lobbyGrace = lobbyGrace;
     folder = new SupervisorFolder(settings.stateFolder());
     database = new Database(folder, settings.timeout());
-    panes = new Panes(database, tmux, processes, settings.timeout(), settling);
+    panes =
+        new Panes(database, tmux, processes, settings.timeout(), settling, new ReentrantLock(true));
     authority = new Authority(folder, database, tmux, processes);
     hooks = new Hooks(database, authority);
     launcher = new AgentLauncher(settings, database, tmux, authority, new Reporters(folder));

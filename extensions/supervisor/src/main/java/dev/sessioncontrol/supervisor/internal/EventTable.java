@@ -20,10 +20,8 @@ record EventTable(Transaction transaction) {
   }
 
   List<HookEvent> after(long cursor, @Nullable UUID session) {
-    if (cursor < 0) {
-      throw Checks.badArgument(
-          "cursor must be 0 or an event's sequence number, but is " + cursor + ".");
-    }
+    Checks.require(
+        cursor >= 0, "cursor must be 0 or an event's sequence number, but is " + cursor + ".");
     return transaction.query(
         row ->
             HookEvent.of(

@@ -2,6 +2,7 @@ package dev.sessioncontrol.supervisor.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sessioncontrol.host.internal.files.Frames;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,10 +14,6 @@ import java.io.Reader;
 /** The body of a hook's request, which fails once it has passed its limit. */
 final class HookBody extends FilterInputStream {
   private static final int LONGEST = 8 << 20;
-
-  static final class TooLarge extends IOException {
-    private static final long serialVersionUID = 1L;
-  }
 
   private long length;
 
@@ -44,7 +41,7 @@ final class HookBody extends FilterInputStream {
     int count = in.read(target, offset, most);
     length += Math.max(0, count);
     if (length > LONGEST) {
-      throw new TooLarge();
+      throw new Frames.TooLarge();
     }
     return count;
   }

@@ -5,7 +5,9 @@ import com.sun.net.httpserver.HttpServer;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.files.FileErrors;
+import dev.sessioncontrol.host.internal.files.Frames;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
+import dev.sessioncontrol.host.internal.threads.Interrupts;
 import dev.sessioncontrol.host.internal.threads.Lobby;
 import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.Checks;
@@ -102,9 +104,7 @@ final class HookListener implements AutoCloseable {
 
   private void runAsStranger(Runnable exchange) {
     try {
-      strangers.enter(Thread.currentThread());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      Interrupts.waitOut(() -> strangers.enter(Thread.currentThread()));
     } finally {
       entering.release();
     }
@@ -142,7 +142,7 @@ final class HookListener implements AutoCloseable {
     strangers.leave(Thread.currentThread());
     try {
       return takeBody(launch.get(), route.group(1), new HookBody(exchange.getRequestBody()));
-    } catch (HookBody.TooLarge e) {
+    } catch (Frames.TooLarge e) {
       return 413;
     }
   }

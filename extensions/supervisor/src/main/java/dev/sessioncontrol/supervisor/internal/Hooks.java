@@ -9,7 +9,6 @@ import dev.sessioncontrol.supervisor.SupervisedSession.Status;
 import dev.sessioncontrol.supervisor.internal.LaunchTable.Launch;
 import dev.sessioncontrol.support.internal.Json;
 import java.time.Instant;
-import java.util.Optional;
 import java.util.UUID;
 
 /** Stores hook events, and updates the status of their sessions from them. */
@@ -21,9 +20,7 @@ record Hooks(Database database, Authority authority) {
       throw Checks.badArgument("payload may have at most " + LONGEST_PAYLOAD + " characters.");
     }
     JsonNode parsed = Json.parse(payload);
-    if (parsed.isMissingNode()) {
-      throw Checks.badArgument("payload is not JSON.");
-    }
+    Checks.require(!parsed.isMissingNode(), "payload is not JSON.");
     return database.get(
         store -> {
           if (type == HookType.SESSION_START && store.sessions().find(id).isEmpty()) {
@@ -54,16 +51,15 @@ record Hooks(Database database, Authority authority) {
 
   private static HookEvent append(Transaction store, UUID id, HookType type, JsonNode payload) {
     Instant now = Instant.now();
-    Optional<SupervisedSession> known = store.sessions().find(id).map(Registered::session);
-    known.ifPresent(session -> store.sessions().save(after(session, type, payload).lastSeen(now)));
+    SupervisedSession known = store.sessions().find(id).map(Registered::session).orElse(null);
+    if (known != null) {
+      SupervisedSession.Builder after =
+          known.toBuilder()
+              .status(statusAfter(known.status(), type, payload))
+              .activeDelegations(delegationsAfter(known.activeDelegations(), type));
+      store.sessions().save(after.lastSeen(now));
+    }
     return store.events().append(id, type, now, Tokens.redact(Json.write(payload)));
-  }
-
-  private static SupervisedSession.Builder after(
-      SupervisedSession session, HookType type, JsonNode payload) {
-    return session.toBuilder()
-        .status(statusAfter(session.status(), type, payload))
-        .activeDelegations(delegationsAfter(session.activeDelegations(), type));
   }
 
   private static Status statusAfter(Status status, HookType type, JsonNode payload) {

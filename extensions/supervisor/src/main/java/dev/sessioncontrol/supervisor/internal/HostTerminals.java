@@ -34,7 +34,7 @@ final class HostTerminals {
   }
 
   HostTerminal open(String paneKey, Path workdir) {
-    Authority.checkedPaneKey(paneKey);
+    Authority.checkPaneKey(paneKey);
     reporters.install();
     UUID id = UUID.randomUUID();
     SupervisedSession.Builder session =
@@ -134,7 +134,7 @@ final class HostTerminals {
 
     @Override
     public void addAlias(String paneKey) {
-      Authority.checkedPaneKey(paneKey);
+      Authority.checkPaneKey(paneKey);
       database.run(
           store -> {
             Optional<Launch> holder = store.launches().inPane(paneKey);

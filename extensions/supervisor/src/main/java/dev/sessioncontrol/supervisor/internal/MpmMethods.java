@@ -219,9 +219,7 @@ public record MpmMethods(Supervisor supervisor) {
   /** A relative path would be taken from the server's folder, which the caller cannot know. */
   private static @Nullable Path folder(Params params, String name) {
     Path folder = params.optionalText(name).map(text -> path(name, text)).orElse(null);
-    if (folder != null && !folder.isAbsolute()) {
-      throw Checks.badArgument(name + " must be an absolute path.");
-    }
+    Checks.require(folder == null || folder.isAbsolute(), name + " must be an absolute path.");
     return folder;
   }
 

@@ -14,30 +14,23 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the pane of a session, reads it and types in it. */
-final class Panes {
+/**
+ * Finds the pane of a session, reads it and types in it.
+ *
+ * @param settling how long an agent is given to answer a command
+ */
+record Panes(
+    Database database,
+    Tmux tmux,
+    Processes processes,
+    Duration timeout,
+    Duration settling,
+    Lock typing) {
   private static final int MOST_LINES = 10_000;
   private static final int LONGEST_COMMAND = 65_536;
   private static final int LINES_AFTER_COMMAND = 100;
-
-  private final Database database;
-  private final Tmux tmux;
-  private final Processes processes;
-  private final Duration timeout;
-  private final Duration settling;
-  private final Lock typing = new ReentrantLock(true);
-
-  /** The settling time is how long an agent is given to answer a command. */
-  Panes(Database database, Tmux tmux, Processes processes, Duration timeout, Duration settling) {
-    this.database = database;
-    this.tmux = tmux;
-    this.processes = processes;
-    this.timeout = timeout;
-    this.settling = settling;
-  }
 
   static @Nullable String socketOf(Registered entry) {
     return entry.pane() == null ? null : entry.pane().socket();
@@ -178,9 +171,6 @@ final class Panes {
 
   private static SessionControlException withEffect(
       Effect effect, String state, SessionControlException cause) {
-    return SessionControlException.builder(cause.reason(), state + cause.getMessage())
-        .effect(effect)
-        .cause(cause)
-        .build();
+    return Checks.failure(cause.reason(), effect, state + cause.getMessage(), cause);
   }
 }

@@ -15,9 +15,7 @@ final class Rename extends Goal {
 
   @Override
   public void checkArguments() {
-    if (mutation().title().isEmpty()) {
-      throw Checks.badArgument("title is missing or blank.");
-    }
+    Checks.require(mutation().title().isPresent(), "title is missing or blank.");
   }
 
   @Override

@@ -9,7 +9,7 @@ import java.util.function.IntSupplier;
 /** Splits a stream into lines of bounded size, as bytes. */
 public final class Frames {
 
-  /** A line that passed its limit. It is thrown at once, without waiting for the line's end. */
+  /** Input that passed its limit. It is thrown at once, without waiting for the rest. */
   public static final class TooLarge extends IOException {
     private static final long serialVersionUID = 1L;
   }

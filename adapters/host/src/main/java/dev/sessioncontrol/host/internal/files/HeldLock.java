@@ -20,21 +20,13 @@ import org.jspecify.annotations.Nullable;
  * is shared, and so holds up no other process, but the JVM lets only one channel have it, across
  * class loaders and with no static state.
  */
-public final class HeldLock implements Closeable {
+public record HeldLock(FileChannel gate, FileChannel exclusive) implements Closeable {
   /** Makes a file if it is absent, with the owner and permissions that it should have. */
   public interface FileMaker {
     void make(Path file) throws IOException;
   }
 
   private static final Duration POLL = Duration.ofMillis(2);
-
-  private final FileChannel gate;
-  private final FileChannel exclusive;
-
-  private HeldLock(FileChannel gate, FileChannel exclusive) {
-    this.gate = gate;
-    this.exclusive = exclusive;
-  }
 
   /**
    * Waits for a lock. One gate can serve many lock files, since each name has a byte of its own.

@@ -55,10 +55,6 @@ public final class ScratchHome implements AutoCloseable {
   /** Removes the folder. What its links lead to stays. */
   @Override
   public void close() {
-    try {
-      FileTrees.delete(folder);
-    } catch (IOException e) {
-      Log.debug("Could not remove " + folder, e);
-    }
+    Log.closing(() -> FileTrees.delete(folder));
   }
 }

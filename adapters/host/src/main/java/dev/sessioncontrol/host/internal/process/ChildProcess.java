@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toCollection;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.host.internal.threads.Interrupts;
+import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.spi.Deadline;
 import java.io.IOException;
 import java.io.InputStream;
@@ -96,12 +97,9 @@ public final class ChildProcess {
     return process.exitValue();
   }
 
+  /** Closes standard input. The child may have closed its end already. */
   public void closeStdin() {
-    try {
-      process.getOutputStream().close();
-    } catch (IOException e) {
-      // The child has closed its end already.
-    }
+    Log.closing(process.getOutputStream());
   }
 
   /** Waits a while for the child to end by itself, whether or not this thread is interrupted. */
@@ -110,12 +108,8 @@ public final class ChildProcess {
   }
 
   boolean exitsUnlessInterrupted(Duration time) {
-    try {
-      return process.waitFor(time.toNanos(), TimeUnit.NANOSECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return !process.isAlive();
-    }
+    Interrupts.waitOut(() -> process.waitFor(time.toNanos(), TimeUnit.NANOSECONDS));
+    return !process.isAlive();
   }
 
   /** Notes that the child is about to be sent a change. Call {@link #settle} when done waiting. */

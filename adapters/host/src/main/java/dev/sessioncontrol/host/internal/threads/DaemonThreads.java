@@ -30,11 +30,7 @@ public record DaemonThreads(String purpose) implements ThreadFactory {
   /** Interrupts an executor's tasks and waits briefly for them, keeping the caller's interrupt. */
   public static void stop(ExecutorService executor) {
     executor.shutdownNow();
-    try {
-      executor.awaitTermination(5, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    Interrupts.waitOut(() -> executor.awaitTermination(5, TimeUnit.SECONDS));
   }
 
   @Override

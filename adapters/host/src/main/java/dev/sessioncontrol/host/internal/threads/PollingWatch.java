@@ -93,9 +93,8 @@ public final class PollingWatch implements SessionWatch {
       ExecutorService threads,
       Duration timeout,
       Set<SessionWatch> open) {
-    if (query.cursor().isPresent()) {
-      throw Checks.badArgument("A watch starts at the newest row, so cursor must be unset.");
-    }
+    Checks.require(
+        query.cursor().isEmpty(), "A watch starts at the newest row, so cursor must be unset.");
     this.sources = listings.entrySet().stream().map(Source::new).toList();
     this.query = query;
     this.listener = requireNonNull(listener, "listener");
@@ -220,10 +219,8 @@ public final class PollingWatch implements SessionWatch {
     delivery.lock();
     try {
       if (!closed) {
-        event.run();
+        Log.calling("A session listener", event);
       }
-    } catch (RuntimeException e) {
-      Log.warn("A session listener failed", e);
     } finally {
       delivery.unlock();
     }
