@@ -8,7 +8,6 @@ import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.ShellWords;
-import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.Receipt;
@@ -185,10 +184,7 @@ final class DeleteDoor implements Door {
   }
 
   private static Receipt receipt(ChildProcesses.Exit exit) {
-    return exit.code() == 0 && !exit.stderr().contains("Failed to delete")
-        ? Receipt.ok()
-        : Receipt.refused(
-            Reason.DOOR_FAILED,
-            "Gemini CLI exited with " + exit.code() + ": " + Text.excerpt(exit.stderr()));
+    return exit.toReceipt(
+        GeminiHarness.NAME, exit.code() == 0 && !exit.stderr().contains("Failed to delete"));
   }
 }

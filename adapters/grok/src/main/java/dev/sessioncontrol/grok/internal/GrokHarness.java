@@ -1,20 +1,16 @@
 package dev.sessioncontrol.grok.internal;
 
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.Refs;
@@ -95,21 +91,16 @@ public final class GrokHarness extends AbstractHarness<GrokHome> {
         .notices(Expiry.notices(NAME, () -> Retention.onResuming(home, row.ref().id(), deadline)));
   }
 
+  /** The command exits with 0 whether or not it found the session. */
   private Door deleteDoor(Change<GrokHome> change, Program grok) {
     Command command = change.home().command(grok, "sessions", "delete", "--", change.id());
     return Door.of(
         change.home().environment().narrate(command),
         (halfway, deadline) ->
-            program.processes().change(command, GrokHarness::receipt, halfway, deadline));
-  }
-
-  /** The delete command exits with 0 whether or not it found the session. */
-  private static Receipt receipt(ChildProcesses.Exit exit) {
-    return exit.code() == 0
-        ? Receipt.ok()
-        : Receipt.refused(
-            Reason.DOOR_FAILED,
-            "grok exited with " + exit.code() + ". It said: " + Text.excerpt(exit.stderr()));
+            program
+                .processes()
+                .change(
+                    command, exit -> exit.toReceipt("grok", exit.code() == 0), halfway, deadline));
   }
 
   private Door renameDoor(Change<GrokHome> change, Program grok) {

@@ -2,9 +2,11 @@ package dev.sessioncontrol.host.internal.process;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import java.time.Duration;
@@ -22,6 +24,12 @@ public final class ChildProcesses implements AutoCloseable {
     /** Returns whether a signal ended it, perhaps after it had done its work. */
     public boolean wasKilled() {
       return code > 128;
+    }
+
+    /** Returns what a door said, for a program that gives a refusal's reason on standard error. */
+    public Receipt toReceipt(String program, boolean isOk) {
+      String said = program + " exited with " + code + ": " + Text.excerpt(stderr);
+      return isOk ? Receipt.ok() : Receipt.refused(Reason.DOOR_FAILED, said);
     }
   }
 
