@@ -16,17 +16,18 @@
     <module>session-control-core</module>
     <module>adapters/support</module>
     <module>adapters/testkit</module>
-    <module>adapters/codex</module>
-    <module>adapters/opencode-client</module>
-    <module>adapters/opencode</module>
+    <!-- Those whose tests take longest start first. -->
+    <module>adapters/native-store</module>
     <module>adapters/hermes</module>
+    <module>adapters/codex</module>
     <module>adapters/openclaw</module>
     <module>adapters/orchestrator</module>
-    <module>adapters/native-store</module>
-    <module>adapters/claude-code</module>
     <module>adapters/gemini</module>
-    <module>adapters/pi</module>
+    <module>adapters/claude-code</module>
+    <module>adapters/opencode-client</module>
+    <module>adapters/opencode</module>
     <module>adapters/goose</module>
+    <module>adapters/pi</module>
     <module>adapters/grok</module>
     <module>adapters/all</module>
     <module>extensions/json</module>
