@@ -17,7 +17,7 @@ record TranscriptCases(Trial trial, SafetyFixture fixture) {
   void assertNewestFirstOnPagesOfAnySize() throws Exception {
     SessionRef neighbour = fixture.create("neighbour");
     SessionRef target = fixture.create("target");
-    if (Trial.hasNoDoor(() -> trial.control.transcript(target))) {
+    if (Trial.hasNoDoor(() -> trial.control().transcript(target))) {
       return;
     }
     fixture.addTurn(target, "why \"é\" 日本?\nand this", "because <b>\\");
@@ -25,7 +25,7 @@ record TranscriptCases(Trial trial, SafetyFixture fixture) {
     fixture.addTurn(target, "thanks", "welcome");
     List<String> untouched = trial.fingerprints(target);
 
-    List<TranscriptMessage> all = trial.control.transcript(target).messages();
+    List<TranscriptMessage> all = trial.control().transcript(target).messages();
     assertEquals(
         List.of(
             "ASSISTANT welcome",
@@ -36,12 +36,12 @@ record TranscriptCases(Trial trial, SafetyFixture fixture) {
     List<TranscriptMessage> paged = new ArrayList<>();
     String cursor = null;
     do {
-      TranscriptPage page = trial.control.transcript(target, cursor, 1);
+      TranscriptPage page = trial.control().transcript(target, cursor, 1);
       paged.addAll(page.messages());
       cursor = page.nextCursor().orElse(null);
     } while (cursor != null && paged.size() <= all.size());
     assertEquals(all, paged, "pages of one message give the same messages");
-    try (Stream<SessionEntry> entries = trial.control.entries(target)) {
+    try (Stream<SessionEntry> entries = trial.control().entries(target)) {
       List<String> said =
           entries
               .filter(entry -> entry.kind().isMessage())
