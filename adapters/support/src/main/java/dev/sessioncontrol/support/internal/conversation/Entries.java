@@ -77,8 +77,12 @@ public final class Entries {
 
   /** Adds that a message, or a part of one, is of a type that the adapter does not know. */
   public Entries unknown(String type) {
-    return add(
-        Omissions.passedOver("content of the unknown type " + Text.quoted(type)).toBuilder());
+    return passedOver("content of the unknown type " + Text.quoted(type));
+  }
+
+  /** Adds that a part of the record cannot be read, in words that complete "Passed over". */
+  public Entries passedOver(String what) {
+    return add(Omissions.passedOver(what).toBuilder());
   }
 
   public List<SessionEntry> toList() {

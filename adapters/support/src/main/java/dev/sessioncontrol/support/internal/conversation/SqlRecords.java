@@ -46,12 +46,7 @@ public record SqlRecords(String value, String source, RecordKeys keys) {
     try {
       StoredRecord record = read(database, row, key, page);
       if (record.preview().isMissingNode()) {
-        page.passOver(
-            "the record "
-                + Text.excerpt(key.toString())
-                + " of "
-                + database.file()
-                + ", which is not JSON");
+        page.passOver(damaged(database, key));
         return true;
       }
       return record.offer(meaning, position);
@@ -63,15 +58,32 @@ public record SqlRecords(String value, String source, RecordKeys keys) {
   /** Returns a row's record, for an adapter that must look at it before it is offered. */
   public StoredRecord read(Sqlite database, SqlRow row, List<?> key, TranscriptCollector page)
       throws IOException {
-    long size = row.number("record_size");
-    return new StoredRecord(
+    return new StoredRecord(parser(database, row, key), size(row), keys, page);
+  }
+
+  /** Returns how many bytes a row's record has. */
+  public static long size(SqlRow row) {
+    return row.number("record_size");
+  }
+
+  /** Returns the words for a record that is not JSON, which complete "Passed over". */
+  public static String damaged(Sqlite database, List<?> key) {
+    return "the record "
+        + Text.excerpt(key.toString())
+        + " of "
+        + database.file()
+        + ", which is not JSON";
+  }
+
+  /** Returns the parser of a row's record, for an adapter that makes one record of several. */
+  public StoredRecord.Parser parser(Sqlite database, SqlRow row, List<?> key) {
+    long size = size(row);
+    return StoredRecord.Parser.of(
         () ->
             size <= StoredRecord.SHORT
                 ? new ByteArrayInputStream(row.bytes("record"))
                 : slices(database, key, size),
-        size,
-        keys,
-        page);
+        size);
   }
 
   private InputStream slices(Sqlite database, List<?> key, long size) {

@@ -20,6 +20,21 @@ public final class StoredRecord {
     InputStream open() throws IOException;
   }
 
+  /** Makes the record's JSON, for one that is put together from rows or fetched from a server. */
+  public interface Parser {
+    /** Returns what {@link ShortStrings#parse} would. */
+    JsonNode parse(Json.KeyFilter keys, int longestString) throws IOException;
+
+    /** Returns the parser of this many bytes of UTF-8. */
+    static Parser of(Source source, long size) {
+      return (keys, longestString) -> {
+        try (InputStream bytes = source.open()) {
+          return ShortStrings.parse(bytes, size, keys, longestString);
+        }
+      };
+    }
+  }
+
   /** Says what a record is. It must be pure, since it may be shown the record twice. */
   public interface Meaning {
     List<SessionEntry> of(JsonNode record);
@@ -31,7 +46,7 @@ public final class StoredRecord {
   /** Context up to this length is read for a transcript too, as a prompt may follow it. */
   private static final int LONGEST_CONTEXT = 2 * 1024 * 1024;
 
-  private final Source source;
+  private final Parser parser;
   private final long size;
   private final Json.KeyFilter keys;
   private final TranscriptCollector page;
@@ -40,7 +55,13 @@ public final class StoredRecord {
   /** Reads a record that has this many bytes of UTF-8. */
   public StoredRecord(Source source, long size, RecordKeys keys, TranscriptCollector page)
       throws IOException {
-    this.source = source;
+    this(Parser.of(source, size), size, keys, page);
+  }
+
+  /** Reads a record of at most this many bytes. */
+  public StoredRecord(Parser parser, long size, RecordKeys keys, TranscriptCollector page)
+      throws IOException {
+    this.parser = parser;
     this.size = size;
     this.keys = keys.forPage(page);
     this.page = page;
@@ -92,8 +113,6 @@ public final class StoredRecord {
   }
 
   private JsonNode parse(int longestString) throws IOException {
-    try (InputStream bytes = source.open()) {
-      return ShortStrings.parse(bytes, size, keys, longestString);
-    }
+    return parser.parse(keys, longestString);
   }
 }

@@ -32,6 +32,7 @@ import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import okio.BufferedSource;
+import org.jspecify.annotations.Nullable;
 
 /** Sends each request at most once, under a deadline, and knows whether it left. Thread-safe. */
 public final class Http implements AutoCloseable {
@@ -59,7 +60,7 @@ public final class Http implements AutoCloseable {
     SessionControlException why;
     try {
       deadline.check(doing);
-      return deadline.await(threads.submit(() -> execute(call)), doing);
+      return deadline.await(threads.submit(() -> execute(call, request.parser())), doing);
     } catch (SessionControlException e) {
       why = e;
     } catch (ExecutionException | RejectedExecutionException e) {
@@ -133,14 +134,19 @@ public final class Http implements AutoCloseable {
     return request.build();
   }
 
-  private static HttpReply execute(Call call) throws IOException {
+  private static HttpReply execute(Call call, HttpCall.@Nullable AnswerParser parser)
+      throws IOException {
     try (Response response = call.execute()) {
       BufferedSource body = response.body().source();
+      if (parser != null && response.isSuccessful()) {
+        return new HttpReply(
+            response.code(), response.headers(), () -> parser.parse(body.inputStream()));
+      }
       if (body.request(LONGEST_BODY + 1)) {
         call.cancel();
         throw new TooLong();
       }
-      return new HttpReply(response.code(), response.headers(), body.readUtf8());
+      return new HttpReply(response.code(), response.headers(), () -> Json.parse(body.readUtf8()));
     }
   }
 

@@ -2,6 +2,8 @@ package dev.sessioncontrol.support.internal.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.support.internal.Json;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,22 +15,33 @@ public record HttpCall(
     List<String> path,
     Map<String, String> query,
     Map<String, String> headers,
-    @Nullable JsonNode body) {
+    @Nullable JsonNode body,
+    @Nullable AnswerParser parser) {
+
+  /** Parses a successful answer as it arrives, and so decides how much of it is held. */
+  public interface AnswerParser {
+    JsonNode parse(InputStream answer) throws IOException;
+  }
 
   public static HttpCall of(String method, String... path) {
-    return new HttpCall(method, List.of(path), Map.of(), Map.of(), null);
+    return new HttpCall(method, List.of(path), Map.of(), Map.of(), null, null);
   }
 
   public HttpCall withQuery(String name, Object value) {
-    return new HttpCall(method, path, with(query, name, value.toString()), headers, body);
+    return new HttpCall(method, path, with(query, name, value.toString()), headers, body, parser);
   }
 
   public HttpCall withHeader(String name, String value) {
-    return new HttpCall(method, path, query, with(headers, name, value), body);
+    return new HttpCall(method, path, query, with(headers, name, value), body, parser);
   }
 
   public HttpCall withBody(JsonNode json) {
-    return new HttpCall(method, path, query, headers, json);
+    return new HttpCall(method, path, query, headers, json, parser);
+  }
+
+  /** Returns the call for an answer of any length. Without a parser, a long one is refused. */
+  public HttpCall withParser(AnswerParser given) {
+    return new HttpCall(method, path, query, headers, body, given);
   }
 
   /** Returns {@code METHOD url body}, given the URL. */

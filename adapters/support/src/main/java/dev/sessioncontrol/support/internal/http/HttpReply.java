@@ -2,7 +2,7 @@ package dev.sessioncontrol.support.internal.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.sessioncontrol.support.internal.Json;
+import java.io.IOException;
 import java.util.Locale;
 import java.util.Optional;
 import okhttp3.Headers;
@@ -13,11 +13,15 @@ public final class HttpReply {
   private final Headers headers;
   private final JsonNode json;
 
-  HttpReply(int status, Headers headers, String body) {
+  /** Is asked for the JSON only if the answer claims to be that. */
+  interface Body {
+    JsonNode parse() throws IOException;
+  }
+
+  HttpReply(int status, Headers headers, Body body) throws IOException {
     this.status = status;
     this.headers = headers;
-    this.json =
-        contentType().equals("application/json") ? Json.parse(body) : MissingNode.getInstance();
+    this.json = contentType().equals("application/json") ? body.parse() : MissingNode.getInstance();
   }
 
   public int status() {

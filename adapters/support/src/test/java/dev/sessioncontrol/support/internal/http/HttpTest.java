@@ -7,6 +7,7 @@ import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
@@ -65,6 +66,25 @@ class HttpTest {
     assertThat(request.getHeaders().get("Authorization")).isEqualTo("Basic dXNlcjpww6Q6c3M=");
     assertThat(endpoint.excerpt("bad Basic dXNlcjpww6Q6c3M= for pä:ss"))
         .isEqualTo("bad Basic *** for ***");
+  }
+
+  @Test
+  void aCallsOwnParserReadsASuccessAndNotAnError() throws Exception {
+    HttpCall counted =
+        HttpCall.of("GET", "long")
+            .withParser(answer -> Json.object().put("bytes", answer.readAllBytes().length))
+            .withQuery("limit", 1);
+    for (int status : new int[] {200, 500}) {
+      server.enqueue(
+          new MockResponse.Builder()
+              .code(status)
+              .addHeader("Content-Type", "application/json")
+              .body("true")
+              .build());
+    }
+
+    assertThat(send(counted).json()).hasToString("{\"bytes\":4}");
+    assertThat(send(counted).json()).hasToString("true");
   }
 
   @ParameterizedTest
