@@ -91,7 +91,7 @@ public final class Entries {
 
   /**
    * Returns the entries of one call of a model: each that it made names it, and the last has its
-   * tokens.
+   * tokens. If it made none, as when it failed, the last entry of any kind has both.
    */
   public List<SessionEntry> madeBy(@Nullable String model, @Nullable TokenCounts tokens) {
     TokenCounts unplaced = tokens;
@@ -103,6 +103,10 @@ public final class Entries {
         entries.set(i, entries.get(i).toBuilder().model(model).tokens(unplaced).build());
         unplaced = null;
       }
+    }
+    int last = entries.size() - 1;
+    if (unplaced != null && last >= 0) {
+      entries.set(last, entries.get(last).toBuilder().model(model).tokens(unplaced).build());
     }
     return entries;
   }

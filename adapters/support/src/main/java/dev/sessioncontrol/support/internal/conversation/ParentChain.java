@@ -5,10 +5,8 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
 import java.io.IOException;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +47,9 @@ public record ParentChain(String idKey, String parentKey) {
 
     boolean visit(Line line, StoredRecord record) throws IOException {
       // A damaged line may have been the parent. The record before it then takes its place.
-      if (wanted != null && line.end() < reached && !holds(wanted, line.end())) {
+      if (wanted != null
+          && line.end() < reached
+          && !log.holds(idKey, wanted, line.end(), deadline)) {
         wanted = null;
       }
       reached = line.start();
@@ -59,18 +59,6 @@ public record ParentChain(String idKey, String parentKey) {
       }
       wanted = Json.text(json.path(parentKey));
       return visitor.visit(line, record) && !json.path(parentKey).isNull();
-    }
-
-    private boolean holds(String id, long end) throws IOException {
-      JsonLines lines = log.lines();
-      for (Line line = lines.lineBefore(end); line != null; line = lines.lineBefore(line.start())) {
-        deadline.check("reading a transcript");
-        if (lines.contains(line, id)
-            && lines.parse(line, Set.of(idKey)).path(idKey).asText().equals(id)) {
-          return true;
-        }
-      }
-      return false;
     }
   }
 }
