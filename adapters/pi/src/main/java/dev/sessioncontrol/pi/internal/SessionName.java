@@ -3,18 +3,16 @@ package dev.sessioncontrol.pi.internal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.conversation.RecordLog;
 import dev.sessioncontrol.support.internal.store.JsonLines;
-import dev.sessioncontrol.support.internal.store.JsonLines.Line;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -29,10 +27,13 @@ record SessionName(String given, String shown) {
   private static final Set<String> NAME_KEYS = Set.of("type", "name");
 
   static SessionName read(Path file, Deadline deadline) {
-    try (JsonLines lines = JsonLines.open(file);
+    try (RecordLog log = RecordLog.open(file, PiTranscript.KEYS);
         RandomAccessFile bytes = new RandomAccessFile(file.toFile(), "r")) {
-      String name = lastName(lines, bytes, deadline);
-      String shown = name.isEmpty() ? firstPrompt(lines, deadline) : name;
+      String name = lastName(log.lines(), bytes, deadline);
+      String shown =
+          name.isEmpty()
+              ? PiTranscript.MEANING.firstTitle(log, Long.MAX_VALUE, deadline).orElse("")
+              : name;
       return new SessionName(name, Text.oneLine(shown, SessionRow.MAX_TITLE_LENGTH));
     } catch (IOException e) {
       throw StoreErrors.unreadable(file, e);
@@ -68,20 +69,5 @@ record SessionName(String given, String shown) {
   /** The JVM speeds up the forward search alone, and most blocks have no marker. */
   private static int lastMarker(String block) {
     return block.contains(MARKER) ? block.lastIndexOf(MARKER) : -1;
-  }
-
-  private static String firstPrompt(JsonLines lines, Deadline deadline) throws IOException {
-    for (Line line = lines.lineAt(0); line != null; line = lines.lineAt(line.end())) {
-      deadline.check("looking for the first prompt of a pi session");
-      Optional<String> prompt =
-          PiTranscript.entries(lines.parse(line, PiTranscript.KEYS.named())).stream()
-              .filter(entry -> entry.kind() == SessionEntry.Kind.USER)
-              .map(SessionEntry::text)
-              .findFirst();
-      if (prompt.isPresent()) {
-        return prompt.get();
-      }
-    }
-    return "";
   }
 }
