@@ -23,6 +23,9 @@ final class StateFolder {
               + " entry_json TEXT, entry_valid INTEGER, updated_at INTEGER, archived_at INTEGER)",
           "CREATE TABLE session_windows (session_id TEXT PRIMARY KEY, session_key TEXT)",
           "CREATE TABLE transcript_events (session_id TEXT, seq INTEGER, event_json TEXT)",
+          "CREATE VIEW transcript_event_identities AS SELECT session_id, seq, event_json ->> 'id'"
+              + " event_id, event_json ->> 'type' event_type FROM transcript_events"
+              + " WHERE json_valid(event_json)",
           "PRAGMA user_version = 23");
 
   final Path path;
@@ -54,7 +57,11 @@ final class StateFolder {
     String sessionId = entry.path("sessionId").asText(UUID.randomUUID().toString());
     save(key, entry.put("sessionId", sessionId).put("lifecycleRevision", "first"));
     sql(agent, "INSERT OR REPLACE INTO session_windows VALUES (?, ?)", sessionId, key);
-    sql(agent, "INSERT INTO transcript_events (session_id, seq) VALUES (?, 1)", sessionId);
+    sql(
+        agent,
+        "INSERT INTO transcript_events (session_id, seq, event_json) VALUES (?, 1, ?)",
+        sessionId,
+        "{\"type\":\"session\"}");
     return ref(key);
   }
 
@@ -66,11 +73,15 @@ final class StateFolder {
   }
 
   void addEvent(String key, ObjectNode event) {
+    addEvent(key, Json.write(event));
+  }
+
+  void addEvent(String key, String json) {
     sql(
         agentOf(key),
         "INSERT INTO transcript_events (session_id, seq, event_json)"
             + " SELECT session_id, max(seq) + 1, ? FROM transcript_events WHERE session_id = ?",
-        Json.write(event),
+        json,
         entry(key).orElseThrow().path("sessionId").asText());
   }
 

@@ -5,11 +5,14 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /** One look at the conversations of one agent, in one of the formats that OpenClaw has had. */
@@ -25,9 +28,12 @@ abstract class AgentStore implements AutoCloseable {
   /** Returns the entry under exactly this key. A damaged one is a missing node. */
   abstract Optional<JsonNode> entry(String key);
 
-  abstract void transcript(StoredSession session, TranscriptCollector page, Deadline deadline);
+  /** Returns a reader that outlives this look. */
+  abstract ConversationReader conversation(StoredSession session);
 
-  abstract void list(SessionQuery.State state, PageCollector page);
+  abstract Optional<String> firstPrompt(StoredSession session, Deadline deadline);
+
+  abstract void list(SessionQuery.State state, PageCollector page, Deadline deadline);
 
   @Override
   public void close() {}
@@ -37,11 +43,24 @@ abstract class AgentStore implements AutoCloseable {
         .map(entry -> StoredSession.of(ref, entry).orElseThrow(() -> damaged(ref.id())));
   }
 
+  /** Gives an untitled conversation its first prompt for a title, if that can be read. */
+  final StoredSession titled(StoredSession session, Deadline deadline) {
+    List<String> prompts = new ArrayList<>();
+    if (session.row().title().isEmpty()) {
+      StoreErrors.orReport(
+          () -> firstPrompt(session, deadline).ifPresent(prompts::add), unreadable -> {});
+    }
+    return prompts.isEmpty() ? session : session.withTitle(prompts.get(0));
+  }
+
   /** Offers an entry to a page, or names it as a problem if it could not be found again. */
-  final void offer(String key, JsonNode entry, PageCollector page) {
-    read(key, entry)
-        .ifPresentOrElse(
-            session -> page.offer(session.row()), () -> page.problem(damaged(key).getMessage()));
+  final void offer(String key, JsonNode entry, PageCollector page, Deadline deadline) {
+    StoredSession session = read(key, entry).orElse(null);
+    if (session == null) {
+      page.problem(damaged(key).getMessage());
+    } else if (page.wants(SortKey.of(session.row()))) {
+      page.offer(titled(session, deadline).row());
+    }
   }
 
   final Optional<StoredSession> read(String key, JsonNode entry) {

@@ -6,9 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
@@ -74,12 +74,21 @@ final class DatabaseStore extends AgentStore {
   }
 
   @Override
-  void transcript(StoredSession session, TranscriptCollector page, Deadline deadline) {
-    new DatabaseTranscript(database, session).read(page);
+  ConversationReader conversation(StoredSession session) {
+    return (page, deadline) -> {
+      try (Sqlite now = Sqlite.open(file, deadline, DatabaseStore::holdsConversations)) {
+        new DatabaseTranscript(now, session).read(page);
+      }
+    };
   }
 
   @Override
-  void list(SessionQuery.State state, PageCollector page) {
+  Optional<String> firstPrompt(StoredSession session, Deadline deadline) {
+    return new DatabaseTranscript(database, session).title();
+  }
+
+  @Override
+  void list(SessionQuery.State state, PageCollector page, Deadline deadline) {
     String side =
         switch (state) {
           case ACTIVE -> "archived_at IS NULL AND ";
@@ -90,7 +99,7 @@ final class DatabaseStore extends AgentStore {
         SELECT_LIVING + side + "updated_at <= ? ORDER BY updated_at DESC, session_key",
         List.of(Sqlite.newestWanted(page)),
         row -> {
-          offer(row.requireText("session_key"), toEntry(row), page);
+          offer(row.requireText("session_key"), toEntry(row), page, deadline);
           return !page.isFullAfter(updatedAt(row));
         });
   }

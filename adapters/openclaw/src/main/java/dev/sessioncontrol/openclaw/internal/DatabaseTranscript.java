@@ -1,11 +1,8 @@
 package dev.sessioncontrol.openclaw.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.spi.TranscriptCollector;
-import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.store.JsonLines;
+import dev.sessioncontrol.support.internal.conversation.SqlRecords;
+import dev.sessioncontrol.support.internal.conversation.StoredRecord;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
@@ -13,52 +10,148 @@ import dev.sessioncontrol.support.internal.store.Zstd;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Pages backwards through the events of one conversation in an agent's database. */
-record DatabaseTranscript(Sqlite database, StoredSession session) {
-  /** OpenClaw compresses no event that is longer. One that is, is never held in memory whole. */
-  private static final int LONGEST_SHORT_EVENT = 4 * 1024 * 1024;
+/** One reading of the events of a conversation in an agent's database. */
+final class DatabaseTranscript {
+  /** OpenClaw compresses no event that is longer. */
+  private static final int LONGEST_PACKED = 4 * 1024 * 1024;
+
+  private static final String ONE_EVENT = "transcript_events WHERE session_id = ? AND seq = ?";
+  private static final String IDENTITIES = "transcript_event_identities";
+  private static final SqlRecords EVENTS = new SqlRecords("event_json", ONE_EVENT, Messages.KEYS);
+
+  private final Sqlite database;
+  private final StoredSession session;
+
+  /** The last event that OpenClaw's index of the live branch covers, or -1 while it has none. */
+  private final long indexed;
+
+  private final Branch branch = new Branch();
+  private boolean sawDamage;
+  private boolean sawEvent;
+
+  DatabaseTranscript(Sqlite database, StoredSession session) {
+    this.database = database;
+    this.session = session;
+    this.indexed = lastIndexed();
+  }
 
   /** Stops at the latest reset, as OpenClaw's own history does. */
   void read(TranscriptCollector page) {
     checkNotCold();
     Optional<Long> start = session.start(page, "\\d{1,18}").map(Long::valueOf);
     if (start.isPresent()
-        && !database.exists(
-            "SELECT 1 FROM transcript_events WHERE session_id = ? AND seq = ?",
-            session.sessionId(),
-            start.get())) {
+        && !database.exists("SELECT 1 FROM " + ONE_EVENT, session.sessionId(), start.get())) {
       throw TranscriptCollector.stalePosition();
     }
-    String sql =
-        """
-        SELECT e.seq, %s AS packed,
-          CASE WHEN octet_length(e.event_json) <= %d THEN e.event_json END AS json,
-          octet_length(e.event_json) > %<d AS is_long
-        FROM transcript_events e WHERE e.session_id = ? AND e.seq <= ? %s ORDER BY e.seq DESC
-        """
-            .formatted(
-                database.columnOrNull("transcript_events", "event_zstd"),
-                LONGEST_SHORT_EVENT,
-                notAbandoned());
     database.scan(
-        sql, List.of(session.sessionId(), start.orElse(Long.MAX_VALUE)), row -> offer(row, page));
+        select("seq <= ? ORDER BY seq DESC"),
+        List.of(session.sessionId(), start.orElse(Long.MAX_VALUE)),
+        row -> offer(row, page));
+    if (sawDamage && !sawEvent) {
+      throw StoreErrors.unreadable(
+          database.file(), "every event of this conversation is damaged", null);
+    }
   }
 
-  /** An edit or a retry leaves a branch behind. OpenClaw indexes the one that it goes on with. */
-  private String notAbandoned() {
-    if (!database.hasTable("session_transcript_active_events")) {
-      return "";
+  /** Returns the first prompt since the latest reset. */
+  Optional<String> title() {
+    TranscriptCollector page = new TranscriptCollector(null, 1);
+    List<String> titles = new ArrayList<>();
+    database.scan(
+        select("seq > ? ORDER BY seq LIMIT " + Messages.SEARCHED_FOR_A_TITLE),
+        List.of(session.sessionId(), lastReset()),
+        row -> {
+          try {
+            Messages.MEANING.title(event(row, page).preview()).ifPresent(titles::add);
+            return titles.isEmpty();
+          } catch (IOException e) {
+            throw StoreErrors.unreadable(database.file(), e);
+          }
+        });
+    return titles.stream().findFirst();
+  }
+
+  private String select(String rest) {
+    String live =
+        """
+        AND (seq > %d OR EXISTS (SELECT 1 FROM session_transcript_active_events a
+                                 WHERE a.session_id = e.session_id AND a.event_seq = e.seq))
+        """;
+    return "SELECT seq, %s AS packed, %s FROM transcript_events e WHERE session_id = ? %s AND %s"
+        .formatted(
+            database.columnOrNull("transcript_events", "event_zstd"),
+            EVENTS.columns(),
+            indexed < 0 ? "" : live.formatted(indexed),
+            rest);
+  }
+
+  private boolean offer(SqlRow row, TranscriptCollector page) {
+    long seq = row.number("seq");
+    try {
+      StoredRecord event = event(row, page);
+      if (!event.preview().isObject()) {
+        sawDamage = true;
+        page.passOver("the damaged event " + seq + " of this conversation in " + database.file());
+        return true;
+      }
+      sawEvent = true;
+      if (seq > indexed && !branch.takes(event.preview(), id -> hasBefore(id, seq))) {
+        return !branch.hasEnded();
+      }
+      return !Messages.isReset(event.preview())
+          && event.offer(Messages.MEANING, session.position(seq))
+          && !branch.hasEnded();
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(database.file(), e);
     }
-    return """
-    AND (EXISTS (SELECT 1 FROM session_transcript_active_events a
-                 WHERE a.session_id = e.session_id AND a.event_seq = e.seq)
-      OR NOT EXISTS (SELECT 1 FROM session_transcript_index_state i
-                     WHERE i.session_id = e.session_id AND i.indexed_seq >= e.seq
-                       AND NOT i.needs_rebuild))
-    """;
+  }
+
+  private StoredRecord event(SqlRow row, TranscriptCollector page) throws IOException {
+    if (!row.has("packed")) {
+      return EVENTS.read(database, row, List.of(session.sessionId(), row.number("seq")), page);
+    }
+    byte[] json = unpack(row.bytes("packed"));
+    return new StoredRecord(() -> new ByteArrayInputStream(json), json.length, Messages.KEYS, page);
+  }
+
+  /** A damaged frame gives no bytes, which are no event. */
+  private byte[] unpack(byte[] frame) {
+    try (InputStream event = Zstd.decompress(new ByteArrayInputStream(frame), database.file())) {
+      return event.readNBytes(LONGEST_PACKED);
+    } catch (IOException damaged) {
+      return new byte[0];
+    }
+  }
+
+  private boolean hasBefore(String id, long seq) {
+    return database.exists(
+        "SELECT 1 FROM " + IDENTITIES + " WHERE session_id = ? AND event_id = ? AND seq < ?",
+        session.sessionId(),
+        id,
+        seq);
+  }
+
+  private long lastReset() {
+    return seqOf(IDENTITIES, "seq", "event_type = 'reset' ORDER BY seq DESC");
+  }
+
+  private long lastIndexed() {
+    return seqOf("session_transcript_index_state", "indexed_seq", "NOT needs_rebuild");
+  }
+
+  /** Returns a column of this conversation's first matching row in a table, or else -1. */
+  private long seqOf(String table, String column, String condition) {
+    String sql = "SELECT %s FROM %s WHERE session_id = ? AND %s";
+    return database.hasTable(table)
+        ? database
+            .first(sql.formatted(column, table, condition), session.sessionId())
+            .map(row -> row.number(column))
+            .orElse(-1L)
+        : -1;
   }
 
   private void checkNotCold() {
@@ -71,46 +164,6 @@ record DatabaseTranscript(Sqlite database, StoredSession session) {
           "the transcript is in OpenClaw's cold storage. Open the conversation once, or give the"
               + " gateway's address as baseUrl",
           null);
-    }
-  }
-
-  private boolean offer(SqlRow row, TranscriptCollector page) {
-    long seq = row.number("seq");
-    String position = session.position(seq);
-    try {
-      if (row.flag("is_long")) {
-        return offerLong(seq, position, page);
-      }
-      JsonNode event = Json.parse(json(row));
-      return !event.path("type").asText().equals("reset")
-          && Messages.EVENTS
-              .reader()
-              .apply(event)
-              .map(message -> page.offer(message, position))
-              .orElse(true);
-    } catch (IOException e) {
-      throw StoreErrors.unreadable(database.file(), e);
-    }
-  }
-
-  private String json(SqlRow row) {
-    byte[] frame = row.bytes("packed");
-    if (frame.length == 0) {
-      return row.textOrEmpty("json");
-    }
-    try (InputStream event = Zstd.decompress(new ByteArrayInputStream(frame), database.file())) {
-      return new String(event.readNBytes(LONGEST_SHORT_EVENT), UTF_8);
-    } catch (IOException e) {
-      throw StoreErrors.unreadable(database.file(), "a compressed message is damaged", e);
-    }
-  }
-
-  private boolean offerLong(long seq, String position, TranscriptCollector page)
-      throws IOException {
-    try (JsonLines copy = JsonLines.spool(new LongEvent(database, session.sessionId(), seq))) {
-      JsonLines.Line event = new JsonLines.Line(0, copy.size());
-      return Messages.EVENTS.offer(
-          copy, event, copy.parse(event, Messages.EVENTS.keys()), position, page);
     }
   }
 }

@@ -6,9 +6,9 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.util.List;
@@ -16,12 +16,15 @@ import java.util.Optional;
 
 /** Reads conversations through a given gateway, whose files may be on another machine. */
 record GatewayStore(Gateway gateway) implements SessionStore {
-  private static final int PAGE_SIZE = 200;
+  /** The gateway derives titles for no more rows of one answer. */
+  private static final int PAGE_SIZE = 100;
 
   /** Asks by key, since the gateway's list hides the runs of scheduled jobs. */
   @Override
   public Optional<StoredSession> find(SessionRef ref, Deadline deadline) {
-    GatewayCall call = new GatewayCall("sessions.describe", SessionKeys.params("key", ref));
+    GatewayCall call =
+        new GatewayCall(
+            "sessions.describe", SessionKeys.params("key", ref).put("includeDerivedTitles", true));
     JsonNode row = gateway.read(call, deadline).path("session");
     if (row.isNull()) {
       return Optional.empty();
@@ -59,8 +62,8 @@ record GatewayStore(Gateway gateway) implements SessionStore {
   }
 
   @Override
-  public void transcript(StoredSession session, TranscriptCollector page, Deadline deadline) {
-    new GatewayTranscript(gateway, session).read(page, deadline);
+  public ConversationReader conversation(StoredSession session, Deadline deadline) {
+    return new GatewayTranscript(gateway, session)::read;
   }
 
   /** Older gateways list only one side of the archive at a time. */
@@ -119,6 +122,7 @@ record GatewayStore(Gateway gateway) implements SessionStore {
     ObjectNode params =
         Json.object()
             .put("limit", PAGE_SIZE)
+            .put("includeDerivedTitles", true)
             .put("includeGlobal", true)
             .put("includeUnknown", true);
     if (offset > 0) {

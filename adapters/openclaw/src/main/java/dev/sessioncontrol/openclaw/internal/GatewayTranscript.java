@@ -1,15 +1,14 @@
 package dev.sessioncontrol.openclaw.internal;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.TranscriptMessage;
+import dev.sessioncontrol.SessionEntry;
+import dev.sessioncontrol.internal.Omissions;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
-import dev.sessioncontrol.support.internal.store.JsonTranscript;
+import dev.sessioncontrol.support.internal.conversation.Entries;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -21,6 +20,7 @@ import java.util.TreeMap;
 record GatewayTranscript(Gateway gateway, StoredSession session) {
   private static final int ENTRIES_PER_CALL = 50;
   private static final int MOST_CHARACTERS = 2_000_000;
+  private static final String ADVICE = "Read the transcript on its machine, with no baseUrl.";
 
   void read(TranscriptCollector page, Deadline deadline) {
     GatewayHistory history = new GatewayHistory(gateway, session);
@@ -68,18 +68,19 @@ record GatewayTranscript(Gateway gateway, StoredSession session) {
   }
 
   private boolean offer(List<JsonNode> parts, TranscriptCollector page, Deadline deadline) {
-    List<TranscriptMessage> said = said(parts);
-    if (!said.isEmpty() && !page.isFull() && parts.stream().anyMatch(GatewayTranscript::isCut)) {
-      said = said(List.of(whole(parts.get(0), deadline)));
+    List<SessionEntry> entries = Messages.MEANING.of(GatewayEvents.of(parts));
+    if (!page.isFull()
+        && parts.stream().anyMatch(GatewayTranscript::isCut)
+        && entries.stream().map(SessionEntry::kind).anyMatch(page::wants)) {
+      JsonNode whole = whole(parts.get(0), deadline);
+      if (whole.isObject()) {
+        entries = Messages.MEANING.of(GatewayEvents.of(List.of(whole)));
+      }
+      if (!whole.isObject() || isCut(whole)) {
+        entries = markedAsCut(entries, page);
+      }
     }
-    if (said.isEmpty()) {
-      return true;
-    }
-    TranscriptMessage first = said.get(0);
-    String text = said.stream().map(TranscriptMessage::text).collect(joining("\n"));
-    return page.offer(
-        TranscriptMessage.of(first.role(), text, first.time().orElse(null)),
-        session.position(place(parts.get(0))));
+    return page.offer(entries, session.position(place(parts.get(0))));
   }
 
   private JsonNode whole(JsonNode cut, Deadline deadline) {
@@ -87,34 +88,33 @@ record GatewayTranscript(Gateway gateway, StoredSession session) {
         SessionKeys.params("sessionKey", session.ref())
             .put("messageId", cut.at("/__openclaw/id").asText())
             .put("maxChars", MOST_CHARACTERS);
-    JsonNode message =
-        gateway.read(new GatewayCall("chat.message.get", params), deadline).path("message");
-    if (!message.isObject() || isCut(message)) {
+    return gateway.read(new GatewayCall("chat.message.get", params), deadline).path("message");
+  }
+
+  /** Marks the longest entry, as the gateway does not say which. A transcript has no such mark. */
+  private List<SessionEntry> markedAsCut(List<SessionEntry> entries, TranscriptCollector page) {
+    if (!page.wants(SessionEntry.Kind.CONTEXT)) {
       throw unreadable("gives only the start of a long message");
     }
-    return message;
+    int longest = entries.stream().mapToInt(entry -> entry.text().length()).max().orElse(0);
+    return entries.stream()
+        .map(
+            entry ->
+                entry.text().length() < longest
+                    ? entry
+                    : Omissions.cut(entry, entry.text(), "The gateway gives no more. " + ADVICE))
+        .toList();
   }
 
   private SessionControlException unreadable(String because) {
-    return gateway
-        .address()
-        .failure(
-            Reason.STORE_UNREADABLE,
-            because + ". Read the transcript on its machine, with no baseUrl.");
-  }
-
-  private static List<TranscriptMessage> said(List<JsonNode> messages) {
-    return messages.stream()
-        .flatMap(message -> Messages.read(message).stream())
-        .filter(message -> !message.text().isBlank())
-        .toList();
+    return gateway.address().failure(Reason.STORE_UNREADABLE, because + ". " + ADVICE);
   }
 
   /** Older gateways say so only in the text. */
   private static boolean isCut(JsonNode message) {
     return message.at("/__openclaw/truncated").asBoolean()
         || (!message.at("/__openclaw").has("transcriptPosition")
-            && JsonTranscript.text(message.path("content")).endsWith("\n...(truncated)..."));
+            && Entries.textOf(message.path("content")).endsWith("\n...(truncated)..."));
   }
 
   private static int number(JsonNode message) {

@@ -2,19 +2,26 @@ package dev.sessioncontrol.openclaw.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.conversation.RecordLog;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@code sessions.json}, in which releases up to 2026.7.1 map each key to its entry. */
 final class JsonStore extends AgentStore {
   private static final int LONGEST_FILE = 128 * 1024 * 1024;
+
+  private @Nullable JsonNode entries;
 
   JsonStore(String agent, Path file) {
     super(agent, file);
@@ -27,18 +34,49 @@ final class JsonStore extends AgentStore {
 
   /** The file is written at the first message, and a reset starts another. */
   @Override
-  void transcript(StoredSession session, TranscriptCollector page, Deadline deadline) {
-
-    Optional<String> start = session.start(page, "\\d+");
+  ConversationReader conversation(StoredSession session) {
     Path transcript = transcriptFile(session);
-    if (start.isPresent() || StoreFiles.exists(transcript)) {
-      Messages.EVENTS.read(transcript, start, session::position, page, deadline);
+    if (StoreFiles.exists(transcript)) {
+      return RecordLog.open(transcript, Messages.KEYS)
+          .reader((log, page, deadline) -> walk(log, session, page, deadline));
     }
+    return (page, deadline) -> {
+      if (page.position().isPresent()) {
+        throw TranscriptCollector.stalePosition();
+      }
+    };
   }
 
   @Override
-  void list(SessionQuery.State state, PageCollector page) {
-    entries().properties().forEach(entry -> offer(entry.getKey(), entry.getValue(), page));
+  Optional<String> firstPrompt(StoredSession session, Deadline deadline) {
+    Path transcript = transcriptFile(session);
+    try (RecordLog log = RecordLog.open(transcript, Messages.KEYS)) {
+      return Messages.MEANING.firstTitle(log, Messages.SEARCHED_FOR_A_TITLE, deadline);
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(transcript, e);
+    }
+  }
+
+  /** Goes from the newest on, so that only the rows of the page have their first prompts read. */
+  @Override
+  void list(SessionQuery.State state, PageCollector page, Deadline deadline) {
+    entries().properties().stream()
+        .sorted(Comparator.comparingLong(entry -> -entry.getValue().path("updatedAt").asLong()))
+        .forEach(entry -> offer(entry.getKey(), entry.getValue(), page, deadline));
+  }
+
+  private static void walk(
+      RecordLog log, StoredSession session, TranscriptCollector page, Deadline deadline)
+      throws IOException {
+    Branch branch = new Branch();
+    log.backwards(
+        log.end(session.start(page, "\\d+")),
+        page,
+        deadline,
+        (line, event) ->
+            (!branch.takes(event.preview(), id -> log.holds("id", id, line.start(), deadline))
+                    || event.offer(Messages.MEANING, session.position(RecordLog.position(line))))
+                && !branch.hasEnded());
   }
 
   /** An entry has the path from before any move of the folder, so only the name counts. */
@@ -56,8 +94,9 @@ final class JsonStore extends AgentStore {
   }
 
   private JsonNode entries() {
-    JsonNode entries =
-        StoreFiles.readText(file, LONGEST_FILE).map(Json::parse).orElseGet(Json::object);
+    if (entries == null) {
+      entries = StoreFiles.readText(file, LONGEST_FILE).map(Json::parse).orElseGet(Json::object);
+    }
     if (!entries.isObject()) {
       throw StoreErrors.unreadable(file, "it is not a JSON object. Run `openclaw doctor`", null);
     }

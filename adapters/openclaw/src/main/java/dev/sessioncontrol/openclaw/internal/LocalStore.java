@@ -3,9 +3,9 @@ package dev.sessioncontrol.openclaw.internal;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -21,7 +21,7 @@ record LocalStore(OpenClawHome home) implements SessionStore {
   @Override
   public Optional<StoredSession> find(SessionRef ref, Deadline deadline) {
     try (AgentStore store = open(SessionKeys.agentOf(ref), deadline)) {
-      return store.find(ref);
+      return store.find(ref).map(session -> store.titled(session, deadline));
     }
   }
 
@@ -55,9 +55,9 @@ record LocalStore(OpenClawHome home) implements SessionStore {
   }
 
   @Override
-  public void transcript(StoredSession session, TranscriptCollector page, Deadline deadline) {
+  public ConversationReader conversation(StoredSession session, Deadline deadline) {
     try (AgentStore store = open(SessionKeys.agentOf(session.ref()), deadline)) {
-      store.transcript(session, page, deadline);
+      return store.conversation(session);
     }
   }
 
@@ -72,7 +72,7 @@ record LocalStore(OpenClawHome home) implements SessionStore {
         request,
         agent -> {
           try (AgentStore store = open(agent, request.deadline())) {
-            store.list(query.state(), page);
+            store.list(query.state(), page, request.deadline());
           }
         });
     if (home.config().isRemote()) {

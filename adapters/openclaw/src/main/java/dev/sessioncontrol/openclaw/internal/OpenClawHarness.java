@@ -9,9 +9,9 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
@@ -81,9 +81,9 @@ public final class OpenClawHarness extends AbstractHarness<Installation> {
   }
 
   @Override
-  protected void transcriptIn(
-      Installation home, SessionRow row, TranscriptCollector page, Deadline deadline) {
-    home.store().transcript(findAgain(home, row.ref(), deadline), page, deadline);
+  protected ConversationReader conversationIn(
+      Installation home, SessionRow row, Deadline deadline) {
+    return home.store().conversation(findAgain(home, row.ref(), deadline), deadline);
   }
 
   /** {@code openclaw resume} is not used: it takes the closest match among recent conversations. */

@@ -1,8 +1,8 @@
 package dev.sessioncontrol.openclaw.internal;
 
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +21,7 @@ interface SessionStore {
   /** Returns the conversations that name this one as where they came from, children among them. */
   List<StoredSession> linkedTo(StoredSession session, Deadline deadline);
 
-  void transcript(StoredSession session, TranscriptCollector page, Deadline deadline);
+  ConversationReader conversation(StoredSession session, Deadline deadline);
 
   void list(PageRequest request);
 }

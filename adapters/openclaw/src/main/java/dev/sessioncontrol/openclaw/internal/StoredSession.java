@@ -44,7 +44,8 @@ record StoredSession(
     Instant updatedAt = requireNonNullElse(Json.time(entry.path("updatedAt")), Instant.EPOCH);
     SessionRow row =
         SessionRow.builder(ref, updatedAt)
-            .title(firstText(entry, "label", "displayName"))
+            .title(title(entry, sessionId))
+            .gitBranch(Json.text(entry.at("/worktree/branch")))
             .cwd(firstText(entry, "spawnedCwd", "spawnedWorkspaceDir"))
             .createdAt(Json.time(entry.path("createdAt")))
             .archived(entry.hasNonNull("archivedAt") || entry.path("archived").asBoolean())
@@ -65,6 +66,11 @@ record StoredSession(
     return row.ref();
   }
 
+  StoredSession withTitle(String title) {
+    return new StoredSession(
+        row.toBuilder().title(title).build(), sessionId, label, revision, hasWorktree);
+  }
+
   /** Ties a place in the transcript to the session id, since a key can come to name another one. */
   String position(Object place) {
     return sessionId + " " + place;
@@ -83,6 +89,14 @@ record StoredSession(
     return AbstractAttempt.observation(Observation.Role.TARGET, row)
         .incarnation(sessionId)
         .storedTitle(label);
+  }
+
+  /** For want of a prompt, an older gateway derives a title from the session id, which is none. */
+  private static @Nullable String title(JsonNode entry, String sessionId) {
+    String given = firstText(entry, "label", "displayName", "autoLabel", "subject");
+    String derived = entry.path("derivedTitle").asText("");
+    boolean fromId = sessionId.startsWith(derived.replaceFirst(" \\([-\\d]{10}\\)$", ""));
+    return given != null || fromId ? given : derived;
   }
 
   /** Every conversation that a user starts has the main one for a parent, and yet is a root. */

@@ -1,0 +1,45 @@
+package dev.sessioncontrol.openclaw.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.conversation.Entries;
+import java.util.List;
+
+/** Turns what a gateway shows back into the event that it stores, as far as that can be done. */
+final class GatewayEvents {
+  private GatewayEvents() {}
+
+  /** Takes the messages as which one event is shown. The last has all but their content. */
+  static JsonNode of(List<JsonNode> shown) {
+    JsonNode last = shown.get(shown.size() - 1);
+    ObjectNode event = Json.object().set("timestamp", last.get("timestamp"));
+    String marker = last.at("/__openclaw/kind").asText();
+    if (marker.equals("compaction") || marker.equals("reset")) {
+      return event.put("type", marker);
+    }
+    ObjectNode message = event.put("type", "message").putObject("message");
+    message.setAll((ObjectNode) last);
+    ArrayNode content = message.putArray("content");
+    for (JsonNode one : shown) {
+      if (one.path("content") instanceof ArrayNode parts) {
+        content.addAll(parts);
+      } else {
+        content.addObject().put("type", "text").put("text", one.path("content").asText(""));
+      }
+    }
+    if (last.path("customType").asText().equals(Messages.NESTED_CALL)) {
+      ObjectNode call = message.putObject("details");
+      call.set("toolName", content.path(0).get("name"));
+      call.set("toolCallId", content.path(0).get("id"));
+      call.set("input", content.path(0).get("arguments"));
+      call.set("result", content.get(1));
+    } else if (last.path("stopReason").asText().equals("error") && !last.has("errorMessage")) {
+      // The gateway puts its words for the error in the place of the answer.
+      message.put("errorMessage", Entries.textOf(content));
+      content.removeIf(part -> part.path("type").asText().equals("text"));
+    }
+    return event;
+  }
+}
