@@ -34,6 +34,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A server on loopback that stands in for {@code opencode serve}, with its store in memory. */
 final class FakeOpenCode implements SafetyFixture {
@@ -218,7 +220,7 @@ final class FakeOpenCode implements SafetyFixture {
       authorizations.add(String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")));
       Answer answer = override.apply(request);
       if (answer == null) {
-        answer = request.startsWith("GET") ? read(exchange.getRequestURI()) : change(exchange);
+        answer = request.startsWith("GET") ? read(exchange) : change(exchange);
       }
       exchange.getResponseHeaders().set("Content-Type", answer.type());
       exchange.sendResponseHeaders(answer.status(), 0);
@@ -228,8 +230,8 @@ final class FakeOpenCode implements SafetyFixture {
     }
   }
 
-  private Answer read(URI url) {
-    String path = url.getPath();
+  private Answer read(HttpExchange exchange) {
+    String path = exchange.getRequestURI().getPath();
     if (path.equals("/global/health")) {
       return Answer.json(200, "{\"healthy\":true,\"version\":\"1.19.5\"}");
     }
@@ -256,11 +258,23 @@ final class FakeOpenCode implements SafetyFixture {
               .toList());
     }
     if (path.endsWith("/message")) {
-      List<JsonNode> all = messages.getOrDefault(parts.get(2), List.of());
-      int limit = Integer.parseInt(url.getQuery().replace("limit=", ""));
-      return Answer.json(200, all.subList(Math.max(0, all.size() - limit), all.size()));
+      return window(messages.getOrDefault(parts.get(2), List.of()), exchange);
     }
     return Answer.json(200, sessions.get(parts.get(2)));
+  }
+
+  private static Answer window(List<JsonNode> all, HttpExchange exchange) {
+    int end = number(exchange, "before", all.size());
+    int start = Math.max(0, end - number(exchange, "limit", end));
+    if (start > 0) {
+      exchange.getResponseHeaders().set("X-Next-Cursor", Integer.toString(start));
+    }
+    return Answer.json(200, all.subList(start, end));
+  }
+
+  private static int number(HttpExchange exchange, String name, int otherwise) {
+    Matcher given = Pattern.compile(name + "=(\\d+)").matcher(exchange.getRequestURI().getQuery());
+    return given.find() ? Integer.parseInt(given.group(1)) : otherwise;
   }
 
   private Answer change(HttpExchange exchange) throws IOException, InterruptedException {

@@ -1,70 +1,51 @@
 package dev.sessioncontrol.opencode.internal;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.opencode.internal.Engine.Undo;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
-import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.util.List;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/** Reads messages from the database, newest first. A position is a message's time and its id. */
-record DatabaseTranscript(Function<Deadline, Sqlite> opener, String session)
+/**
+ * Reads a conversation from the database, which it opens for each page.
+ *
+ * @param table the one that has the session
+ */
+record DatabaseTranscript(
+    Function<Deadline, Sqlite> opener, String session, String table, List<Engine> engines)
     implements ConversationReader {
-  private static final Pattern POSITION = Pattern.compile("(-?\\d{1,18}):(.+)");
 
-  // Tool output can be huge, so SQLite picks the parts and only their text is brought over.
-  private static final String SPOKEN_PARTS =
-      """
-      SELECT data ->> 'text' AS text FROM part
-      WHERE message_id = ? AND CASE WHEN json_valid(data) THEN data ->> 'type' = 'text'
-        AND coalesce(data ->> 'synthetic', 0) = 0 AND coalesce(data ->> 'ignored', 0) = 0 END
-      ORDER BY id
-      """;
+  /** Reads a session of version 1. */
+  DatabaseTranscript(Function<Deadline, Sqlite> opener, String session) {
+    this(opener, session, "session", List.of(Engine.CLASSIC, Engine.API));
+  }
+
+  static DatabaseTranscript ofVersion2(Function<Deadline, Sqlite> opener, String session) {
+    return new DatabaseTranscript(opener, session, "session_v2", List.of(Engine.VERSION_2));
+  }
 
   @Override
   public void read(TranscriptCollector page, Deadline deadline) {
     try (Sqlite database = opener.apply(deadline)) {
-      read(database, page);
+      LiveMessages.read(
+          engines.stream()
+              .<MessageSource>map(engine -> new DatabaseMessages(database, session, engine))
+              .toList(),
+          undo(database),
+          page);
     }
   }
 
-  private void read(Sqlite database, TranscriptCollector page) {
-    String undo =
-        "SELECT "
-            + database.columnOrNull("session", "revert")
-            + " AS undo FROM session WHERE id = ?";
-    JsonNode revert =
-        Json.parse(database.first(undo, session).map(row -> row.text("undo")).orElse(""));
-    // Text sorts after every number, so this position is past the newest message.
-    Object time = "";
-    String id = "";
-    if (page.position().isPresent()) {
-      Matcher position = POSITION.matcher(page.position().get());
-      if (!position.matches()) {
-        throw TranscriptCollector.stalePosition();
-      }
-      time = Long.parseLong(position.group(1));
-      id = position.group(2);
-    }
-    database.scan(
-        "SELECT id, time_created || ':' || id AS position,"
-            + " CASE WHEN json_valid(data) THEN json_remove(data, '$.summary.diffs') END AS info"
-            + " FROM message WHERE session_id = ? AND (time_created, id) <= (?, ?)"
-            + " ORDER BY time_created DESC, id DESC",
-        List.of(session, time, id),
-        row -> {
-          String message = row.requireText("id");
-          JsonNode info = row.json("info");
-          return !ShownMessages.isShown(message, info, revert)
-              || ShownMessages.offer(
-                  info,
-                  database.messageText(page, SPOKEN_PARTS, message),
-                  row.requireText("position"),
-                  page);
-        });
+  /** The column also has the diff of the undone files, which is left in the database. */
+  private Undo undo(Sqlite database) {
+    String query =
+        "SELECT %s ->> 'messageID' AS message, %<s ->> 'partID' AS part FROM %s"
+            + " WHERE id = ? AND json_valid(%1$s)";
+    return database
+        .first(query.formatted(database.columnOrNull(table, "revert"), table), session)
+        .map(row -> new Undo(row.text("message"), row.text("part")))
+        .orElse(new Undo(null, null));
   }
 }
