@@ -1,5 +1,6 @@
 package dev.sessioncontrol.support.internal.store;
 
+import java.util.List;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import java.nio.file.Path;
@@ -30,19 +31,44 @@ public record Generations(String harness) {
         deadline,
         database -> {
           Stream.of(tables).forEach(table -> checkNoSuccessor(database, table));
-          if (!database.hasTable(tables[0]) && database.hasAnyTable()) {
-            throw StoreErrors.unreadable(file, "it has no table of sessions", null);
-          }
-          return database.hasTable(tables[0]);
+          return isSetUp(database, List.of(tables[0]));
         });
+  }
+
+  /**
+   * Does as {@link #open} for an adapter that reads several generations.
+   *
+   * @param names those that the table of sessions has in them, oldest first
+   */
+  public Sqlite openAnyOf(Path file, Deadline deadline, List<String> names) {
+    return Sqlite.open(
+        file,
+        deadline,
+        database -> {
+          checkNoSuccessor(database, names.get(0), names);
+          return isSetUp(database, names);
+        });
+  }
+
+  private static boolean isSetUp(Sqlite database, List<String> namesOfSessions) {
+    boolean hasSessions = namesOfSessions.stream().anyMatch(database::hasTable);
+    if (!hasSessions && database.hasAnyTable()) {
+      throw StoreErrors.unreadable(database.file(), "it has no table of sessions", null);
+    }
+    return hasSessions;
   }
 
   /** Refuses a database that has a successor of a table, named as in {@code sessions_v2}. */
   public void checkNoSuccessor(Sqlite database, String table) {
+    checkNoSuccessor(database, table, List.of());
+  }
+
+  private void checkNoSuccessor(Sqlite database, String table, List<String> known) {
     String sql = "SELECT name FROM sqlite_master WHERE type = 'table' AND name GLOB ?";
-    database
-        .first(sql, table + "_v[0-9]*")
-        .ifPresent(row -> refuse(database.file(), "the table " + row.requireText("name")));
+    database.list(row -> row.requireText("name"), sql, table + "_v[0-9]*").stream()
+        .filter(name -> !known.contains(name))
+        .findFirst()
+        .ifPresent(name -> refuse(database.file(), "the table " + name));
   }
 
   /** Refuses a folder with a file whose name, in the pattern's first group, has a later number. */
