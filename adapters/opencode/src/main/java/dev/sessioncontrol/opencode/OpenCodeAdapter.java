@@ -21,7 +21,7 @@ public final class OpenCodeAdapter implements HarnessAdapter {
 
   @Override
   public List<String> testedVersions() {
-    return List.of("1.19.5");
+    return OpenCodeHarness.testedVersions();
   }
 
   @Override

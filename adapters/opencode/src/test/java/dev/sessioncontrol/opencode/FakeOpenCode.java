@@ -136,7 +136,7 @@ final class FakeOpenCode implements SafetyFixture {
     override =
         request ->
             request.equals("GET /api/info")
-                ? Answer.json(200, "{\"version\":\"2.2.5\"}")
+                ? Answer.json(200, "{\"version\":\"3.0.0\"}")
                 : Answer.WEB_APP;
     return true;
   }

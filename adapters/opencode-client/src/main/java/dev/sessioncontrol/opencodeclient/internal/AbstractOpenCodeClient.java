@@ -60,7 +60,12 @@ public abstract class AbstractOpenCodeClient {
   /** Says what to do when something other than OpenCode answers. */
   protected abstract String addressHint();
 
-  /** Returns the failure for a server that {@link #isLater} rules out. */
+  /** Returns whether this client works with a server of that version. By default only with 1. */
+  protected boolean worksWith(Version version) {
+    return !isLater(version);
+  }
+
+  /** Returns the failure for a server that {@link #worksWith} rules out. */
   protected abstract SessionControlException laterServer(Version version);
 
   /** Returns the failure for a reply that is neither a success nor an error of OpenCode's. */
@@ -99,21 +104,18 @@ public abstract class AbstractOpenCodeClient {
   }
 
   private Receipt receipt(HttpCall call, HttpReply reply) {
-    if (reply.isJsonSuccess()) {
-      String created = call.method().equals("POST") ? Json.text(reply.json().path("id")) : null;
+    if (reply.isJsonSuccess() || reply.status() == 204) {
+      // The routes behind /api wrap their results.
+      JsonNode result = reply.json().has("data") ? reply.json().path("data") : reply.json();
+      String created = call.method().equals("POST") ? Json.text(result.path("id")) : null;
       return Receipt.ok(created == null ? null : SessionRef.of(HarnessId.OPENCODE, created));
     }
     SessionControlException failure = failure(reply, Reason.DOOR_FAILED);
     // A proxy's own 502 or 504 says nothing of what the server behind it did.
-    boolean answeredByProxy = reply.status() > 500 && !reply.json().has("name");
+    boolean answeredByProxy = reply.status() > 500 && errorName(reply).isEmpty();
     return answeredByProxy
         ? Receipt.lost(failure)
         : Receipt.refused(failure.reason(), failure.getMessage());
-  }
-
-  /** Returns the version as the server spells it, or throws why it does not answer. */
-  public final @Nullable String statedVersion(Deadline deadline) {
-    return Json.text(read(OpenCodeRoutes.HEALTH, deadline).path("version"));
   }
 
   /** Returns the version of a healthy server, or nothing if no connection to it can be made. */
@@ -135,19 +137,22 @@ public abstract class AbstractOpenCodeClient {
     return Optional.of(endpoint.excerpt(stated));
   }
 
-  /** Asks for the version, and refuses a later OpenCode. An old server may lack the route. */
+  /** Asks for the version, and refuses too late an OpenCode. An old server may lack the route. */
   public final void checkVersion(Deadline deadline) {
     HttpReply reply = send(OpenCodeRoutes.HEALTH, deadline);
-    refuseLater(reply, deadline);
+    Optional<Version> later = refuseLater(reply, deadline);
     if (reply.status() != 200 && reply.status() != 404) {
       throw failure(reply, ofFailedRead);
     }
-    version = Version.find(reply.json().path("version").asText());
+    version = later.or(() -> Version.find(reply.json().path("version").asText()));
     versionWasAsked = true;
   }
 
-  /** Returns the version, as {@link #checkVersion} found it. */
-  public final Optional<Version> checkedVersion() {
+  /** Returns the version, as {@link #checkVersion} found it or finds it now. */
+  public final Optional<Version> version(Deadline deadline) {
+    if (!versionWasAsked) {
+      checkVersion(deadline);
+    }
     return version;
   }
 
@@ -156,10 +161,7 @@ public abstract class AbstractOpenCodeClient {
    * it lacks on to the vendor, with our credentials.
    */
   public final boolean hasApi(Deadline deadline) {
-    if (!versionWasAsked) {
-      checkVersion(deadline);
-    }
-    return version.filter(found -> !found.isBefore(OLDEST_WITH_API)).isPresent();
+    return version(deadline).filter(found -> !found.isBefore(OLDEST_WITH_API)).isPresent();
   }
 
   /** Returns the ids of the sessions that have a turn running: at least those of one folder. */
@@ -175,17 +177,34 @@ public abstract class AbstractOpenCodeClient {
    */
   public final boolean abort(String id, String folder, Deadline deadline) {
     boolean classic = busyClassic(folder, deadline).anyMatch(id::equals);
-    boolean api = busyThroughApi(deadline).anyMatch(id::equals);
     if (classic) {
       read(OpenCodeRoutes.inFolder(folder, OpenCodeRoutes.abort(id)), deadline);
     }
-    if (api) {
-      HttpReply reply = send(OpenCodeRoutes.apiAbort(id), deadline);
-      if (reply.status() != 204) {
-        throw failure(reply, Reason.DOOR_FAILED);
-      }
+    return abortThroughApi(id, deadline) || classic;
+  }
+
+  /** Does as {@link #busy} for the engine behind {@code /api}, which is all that version 2 has. */
+  public final Stream<String> busyThroughApi(Deadline deadline) {
+    if (!hasApi(deadline)) {
+      return Stream.empty();
     }
-    return classic || api;
+    JsonNode running = read(OpenCodeRoutes.API_STATUS, deadline).path("data");
+    if (!running.isObject()) {
+      throw notOpenCode();
+    }
+    return running.propertyStream().map(Map.Entry::getKey);
+  }
+
+  /** Does as {@link #abort} for that engine. */
+  public final boolean abortThroughApi(String id, Deadline deadline) {
+    if (busyThroughApi(deadline).noneMatch(id::equals)) {
+      return false;
+    }
+    HttpReply reply = send(OpenCodeRoutes.apiAbort(id), deadline);
+    if (reply.status() != 204 && !reply.isJsonSuccess()) {
+      throw failure(reply, Reason.DOOR_FAILED);
+    }
+    return true;
   }
 
   public final SessionControlException notOpenCode() {
@@ -207,15 +226,6 @@ public abstract class AbstractOpenCodeClient {
         .propertyStream()
         .filter(status -> !status.getValue().path("type").asText().equals("idle"))
         .map(Map.Entry::getKey);
-  }
-
-  private Stream<String> busyThroughApi(Deadline deadline) {
-    return hasApi(deadline)
-        ? read(OpenCodeRoutes.API_STATUS, deadline)
-            .path("data")
-            .propertyStream()
-            .map(Map.Entry::getKey)
-        : Stream.empty();
   }
 
   /**
@@ -248,22 +258,30 @@ public abstract class AbstractOpenCodeClient {
 
   /**
    * OpenCode 2 answers version 1's routes with its web page, and names itself on one of its own.
+   * Returns the version of such a server, if this client works with it.
    */
-  private void refuseLater(HttpReply reply, Deadline deadline) {
-    if (reply.status() == 200 && !reply.isJsonSuccess()) {
-      JsonNode info = send(OpenCodeRoutes.INFO_OF_VERSION_2, deadline).json();
-      Optional<Version> later =
-          Version.find(info.path("version").asText()).filter(AbstractOpenCodeClient::isLater);
-      if (later.isPresent()) {
-        throw laterServer(later.get());
-      }
+  private Optional<Version> refuseLater(HttpReply reply, Deadline deadline) {
+    if (reply.status() != 200 || reply.isJsonSuccess()) {
+      return Optional.empty();
     }
+    JsonNode info = send(OpenCodeRoutes.INFO_OF_VERSION_2, deadline).json();
+    Optional<Version> later =
+        Version.find(info.path("version").asText()).filter(AbstractOpenCodeClient::isLater);
+    if (later.isPresent() && !worksWith(later.get())) {
+      throw laterServer(later.get());
+    }
+    return later;
   }
 
   private static boolean isGone(HttpReply reply) {
     return reply.status() == 404
         && (reply.json().path("name").asText().equals("NotFoundError")
-            || reply.json().path("_tag").asText().equals("SessionNotFoundError"));
+            || errorName(reply).equals("SessionNotFoundError"));
+  }
+
+  /** Returns "" for a reply that is no error of OpenCode's. Those behind /api have a tag. */
+  private static String errorName(HttpReply reply) {
+    return reply.json().path("_tag").asText(reply.json().path("name").asText());
   }
 
   private SessionControlException failure(HttpReply reply, Reason ofOpenCode) {
@@ -271,15 +289,15 @@ public abstract class AbstractOpenCodeClient {
       return SessionControlException.of(
           Reason.UNAUTHORIZED, endpoint + " answered " + reply.status() + ". " + credentialsHint());
     }
-    String name = reply.json().path("name").asText();
+    String name = errorName(reply);
     if (name.isEmpty()) {
       return foreignReply(reply);
     }
     // The errors of a configuration quote its text.
     String detail =
-        name.startsWith("Config")
+        name.contains("Config")
             ? "Mend the opencode.json of the " + subject + "'s folder, or the global one."
-            : endpoint.excerpt(reply.json().at("/data/message").asText());
+            : endpoint.excerpt(reply.json().findPath("message").asText());
     return SessionControlException.of(
         ofOpenCode,
         ("OpenCode answered " + reply.status() + " " + endpoint.excerpt(name) + ". " + detail)

@@ -9,12 +9,12 @@ import java.net.URLEncoder;
 import java.util.Optional;
 
 /**
- * The requests that OpenCode's server takes. It has two engines, behind {@code /session} and {@code
+ * The requests that OpenCode 1's server takes. It has two engines, behind {@code /session} and {@code
  * /api/session}. Each keeps its own messages, and neither shows or stops the other's turns.
  */
 public final class OpenCodeRoutes {
-  static final HttpCall HEALTH = HttpCall.of("GET", "global", "health");
-  static final HttpCall INFO_OF_VERSION_2 = HttpCall.of("GET", "api", "info");
+  public static final HttpCall HEALTH = HttpCall.of("GET", "global", "health");
+  public static final HttpCall INFO_OF_VERSION_2 = HttpCall.of("GET", "api", "info");
   static final HttpCall STATUS = HttpCall.of("GET", "session", "status");
   static final HttpCall API_STATUS = HttpCall.of("GET", "api", "session", "active");
   public static final HttpCall COMMANDS = HttpCall.of("GET", "command");

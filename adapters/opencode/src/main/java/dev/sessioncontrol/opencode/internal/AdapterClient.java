@@ -1,5 +1,11 @@
 package dev.sessioncontrol.opencode.internal;
 
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.stream.Stream;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Version;
@@ -12,6 +18,25 @@ import dev.sessioncontrol.support.internal.http.HttpReply;
 final class AdapterClient extends AbstractOpenCodeClient {
   AdapterClient(Http http, Endpoint endpoint) {
     super(http, endpoint, "session", Reason.STORE_UNREADABLE);
+  }
+
+  /** Returns the server's generation, which is asked for once. */
+  Generation generation(Deadline deadline) {
+    Optional<Version> version = version(deadline);
+    return Generation.of(version).orElseThrow(() -> laterServer(version.orElseThrow()));
+  }
+
+  /** Returns the version as the server spells it, or throws why it does not answer. */
+  @Nullable String statedVersion(Deadline deadline) {
+    return Json.text(read(generation(deadline).routes().about(), deadline).path("version"));
+  }
+
+  /** Returns the elements of what must be an array. */
+  Stream<JsonNode> elements(JsonNode array) {
+    if (!array.isArray()) {
+      throw notOpenCode();
+    }
+    return array.valueStream();
   }
 
   @Override
@@ -35,14 +60,13 @@ final class AdapterClient extends AbstractOpenCodeClient {
   }
 
   @Override
+  protected boolean worksWith(Version version) {
+    return Generation.of(Optional.of(version)).isPresent();
+  }
+
+  @Override
   protected SessionControlException laterServer(Version version) {
-    return SessionControlException.of(
-        Reason.STORE_UNREADABLE,
-        endpoint
-            + " is OpenCode "
-            + version
-            + ", and this library works only with version 1. Use OpenCode itself, or a later"
-            + " release of this library.");
+    return Generation.tooLate(Reason.STORE_UNREADABLE, endpoint, version);
   }
 
   @Override

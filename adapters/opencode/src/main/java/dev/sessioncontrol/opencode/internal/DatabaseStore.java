@@ -1,5 +1,15 @@
 package dev.sessioncontrol.opencode.internal;
 
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.sessioncontrol.SessionRow;
+import java.util.Set;
+import dev.sessioncontrol.spi.Snapshot;
+import static java.util.Objects.requireNonNullElseGet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -30,9 +40,15 @@ import java.util.Optional;
 /**
  * Reads {@code opencode.db}. The file also holds credentials, so only the tables of sessions are
  * touched.
+ *
+ * @param keptTo the generation that this operation has found or been told; any other is refused
  */
 record DatabaseStore(
-    Path store, HarnessContext context, ChildProcesses processes, KeySnapshot<String> keys)
+    Path store,
+    HarnessContext context,
+    ChildProcesses processes,
+    KeySnapshot<String> keys,
+    AtomicReference<@Nullable Generation> keptTo)
     implements SessionStore, LocalHome {
   private static final List<String> WANTED =
       List.of(
@@ -43,13 +59,16 @@ record DatabaseStore(
           "share_url",
           "model",
           "time_created",
-          "time_updated",
-          "time_archived");
+          "time_updated");
 
   private static final Generations GENERATIONS = new Generations("OpenCode");
 
   private static final int MOST_IDS = 1000;
-  private static final String NEWEST_FIRST = " ORDER BY time_created DESC, id DESC";
+
+  DatabaseStore(
+      Path store, HarnessContext context, ChildProcesses processes, KeySnapshot<String> keys) {
+    this(store, context, processes, keys, new AtomicReference<>());
+  }
 
   @Override
   public String location() {
@@ -63,11 +82,29 @@ record DatabaseStore(
 
   @Override
   public void checkGeneration(Deadline deadline) {
-    open(deadline).close();
+    awaitUpgrade(deadline).requireDone(location());
   }
 
   @Override
-  public Optional<StoredSession> find(String id, Deadline deadline) {
+  public Optional<Generation> generation(Deadline deadline) {
+    return read(deadline, (database, tables) -> Generation.of(database));
+  }
+
+  /** From now on refuses a database of another generation, unless one was found before. */
+  void keepTo(Generation generation) {
+    keptTo.compareAndSet(null, generation);
+  }
+
+  @Override
+  public Upgrade upgrade(Deadline deadline) {
+    if (read(deadline, (database, tables) -> tables.isUpgraded(database))) {
+      return Upgrade.DONE;
+    }
+    return anotherMayRun() ? Upgrade.RUNNING : Upgrade.STOPPED;
+  }
+
+  @Override
+  public Optional<StoredSession> findCopied(String id, Deadline deadline) {
     return where("id = ?", id, deadline).stream().findFirst();
   }
 
@@ -78,19 +115,20 @@ record DatabaseStore(
 
   @Override
   public LastTurn lastTurn(String id, Deadline deadline) {
-    try (Sqlite database = open(deadline)) {
-      if (database.isAbsent()) {
-        throw StoreErrors.unreadable(store, "it has just gone", null);
-      }
-      String classic = "SELECT id, data FROM message WHERE session_id = ?" + NEWEST_FIRST;
-      return new LastTurn(newest(database, "message", classic, id), newestOfApi(database, id));
-    }
+    return read(
+        deadline,
+        (database, tables) -> {
+          if (database.isAbsent()) {
+            throw StoreErrors.unreadable(store, "it has just gone", null);
+          }
+          return tables.lastTurn(database, id);
+        });
   }
 
   /** A killed OpenCode leaves the same mark as a working one, so it counts only while one runs. */
   @Override
   public Activity activity(StoredSession session, LastTurn turn, Deadline deadline) {
-    return turn.isOpen() && otherProcesses().map(count -> count > 0).orElse(true)
+    return turn.isOpen() && anotherMayRun()
         ? Activity.BUSY
         : Activity.IDLE;
   }
@@ -101,57 +139,96 @@ record DatabaseStore(
     return false;
   }
 
-  /** The table has no index by time, so pages after the first go by a snapshot of its keys. */
   @Override
-  public void list(PageRequest request, PinnedIds pins) {
-    PageCollector page = request.page();
-    try (Sqlite database = open(request.deadline())) {
-      String condition = condition(request.query(), database);
-      if (request.after() == null) {
-        keys.forget();
-        database.scan(
-            select(database) + condition + " AND time_updated <= ? ORDER BY time_updated DESC, id",
-            List.of(Sqlite.newestWanted(page)),
-            row -> {
-              page.offer(pins.mark(StoredSession.of(row).row()));
-              return !page.isFull();
-            });
-        return;
-      }
-      String allKeys = "SELECT id, time_updated FROM session WHERE " + condition;
-      List<KeySnapshot.Entry<String>> rest =
-          keys.after(
-              List.of(store, condition),
-              request.after(),
-              () -> database.list(DatabaseStore::key, allKeys));
-      int step = Math.min(request.query().limit(), MOST_IDS);
-      for (int from = 0; from < rest.size() && !page.isFull(); from += step) {
-        Object[] ids =
-            rest.subList(from, Math.min(rest.size(), from + step)).stream()
-                .map(KeySnapshot.Entry::where)
-                .toArray();
-        database
-            .query(select(database) + "id IN (?" + ", ?".repeat(ids.length - 1) + ")", ids)
-            .forEach(row -> page.offer(pins.mark(StoredSession.of(row).row())));
-      }
+  public void noteCopies(String id, Snapshot.Builder snapshot, Deadline deadline) {
+    try (Sqlite database = open(deadline)) {
+      new Copies(database, tables(), id, snapshot).note(OpenCodeFiles.dataFolders(context, store));
     }
   }
 
   @Override
-  public ConversationReader conversation(String id) {
-    return new DatabaseTranscript(this::open, id);
+  public void list(PageRequest request, PinnedIds pins) {
+    try (Sqlite database = open(request.deadline())) {
+      offerSessions(database, request, row -> request.page().offer(pins.mark(row)));
+      addDetails(database, request.page());
+      if (request.after() == null) {
+        tables().unseenUse(database).ifPresent(request.page()::problem);
+      }
+    }
+  }
+
+  /** The table has no index by time, so pages after the first go by a snapshot of its keys. */
+  private void offerSessions(Sqlite database, PageRequest request, Consumer<SessionRow> offer) {
+    PageCollector page = request.page();
+    String condition = condition(request.query(), database);
+    if (request.after() == null) {
+      keys.forget();
+      database.scan(
+          select(database) + condition + " AND time_updated <= ? ORDER BY time_updated DESC, id",
+          List.of(Sqlite.newestWanted(page)),
+          row -> {
+            offer.accept(StoredSession.of(row).row());
+            return !page.isFull();
+          });
+      return;
+    }
+    String allKeys = "SELECT id, time_updated FROM " + tables().sessions() + " WHERE " + condition;
+    List<KeySnapshot.Entry<String>> rest =
+        keys.after(
+            List.of(store, allKeys),
+            request.after(),
+            () -> database.list(DatabaseStore::key, allKeys));
+    int step = Math.min(request.query().limit(), MOST_IDS);
+    for (int from = 0; from < rest.size() && !page.isFull(); from += step) {
+      Object[] ids =
+          rest.subList(from, Math.min(rest.size(), from + step)).stream()
+              .map(KeySnapshot.Entry::where)
+              .toArray();
+      database
+          .query(select(database) + "id IN (?" + ", ?".repeat(ids.length - 1) + ")", ids)
+          .forEach(row -> offer.accept(StoredSession.of(row).row()));
+    }
+  }
+
+  /** Adds the details to the rows that have made the page, and returns those that had any. */
+  Set<String> addDetails(Sqlite database, PageCollector page) {
+    List<SessionRow> rows = page.toPage().sessions();
+    Map<String, SessionDetails> details =
+        SessionDetails.read(database, tables(), rows.stream().map(row -> row.ref().id()).toList());
+    for (SessionRow row : rows) {
+      Optional.ofNullable(details.get(row.ref().id()))
+          .ifPresent(found -> page.offer(found.addTo(row)));
+    }
+    return details.keySet();
+  }
+
+  /** Does the same for sessions. One that the database lacks stays as it is. */
+  List<StoredSession> withDetails(Sqlite database, List<StoredSession> sessions) {
+    Map<String, SessionDetails> details =
+        SessionDetails.read(database, tables(), sessions.stream().map(StoredSession::id).toList());
+    return sessions.stream()
+        .map(
+            session ->
+                Optional.ofNullable(details.get(session.id())).map(session::with).orElse(session))
+        .toList();
+  }
+
+  @Override
+  public ConversationReader conversation(String id, Deadline deadline) {
+    return read(deadline, (database, tables) -> tables.conversation(this::open, id));
   }
 
   /**
-   * Returns whether version 1's table has a server's newest session, or like that server has none.
-   * It is asked of a store of any generation, and one that cannot be read is not the server's.
+   * Returns whether a server's table has its newest session, or like that server has none. It is
+   * asked of a store of any generation, and one that cannot be read is not the server's.
    */
-  boolean isBehindServerWith(Optional<String> newest, Deadline deadline) {
+  boolean isBehindServerWith(Tables served, Optional<String> newest, Deadline deadline) {
+    String any = "SELECT 1 FROM " + served.sessions();
     try (Sqlite database = Sqlite.open(store, deadline)) {
       return !database.isAbsent()
           && newest
-              .map(id -> database.exists("SELECT 1 FROM session WHERE id = ?", id))
-              .orElseGet(() -> !database.exists("SELECT 1 FROM session"));
+              .map(id -> database.exists(any + " WHERE id = ?", id))
+              .orElseGet(() -> !database.exists(any));
     } catch (SessionControlException e) {
       deadline.check("reading " + store);
       return false;
@@ -163,57 +240,64 @@ record DatabaseStore(
     return LockTable.countOthers(Path.of(location() + "-shm"), processes.pids()::contains);
   }
 
+  /** Takes one look at the database. */
+  <T> T read(Deadline deadline, BiFunction<Sqlite, Tables, T> reading) {
+    try (Sqlite database = open(deadline)) {
+      return reading.apply(database, tables());
+    }
+  }
+
+  private boolean anotherMayRun() {
+    return otherProcesses().map(count -> count > 0).orElse(true);
+  }
+
   private List<StoredSession> where(String condition, String argument, Deadline deadline) {
     try (Sqlite database = open(deadline)) {
-      return database.list(StoredSession::of, select(database) + condition, argument);
+      return withDetails(
+          database, database.list(StoredSession::of, select(database) + condition, argument));
     }
   }
 
   private Sqlite open(Deadline deadline) {
-    return GENERATIONS.open(store, deadline, "session");
+    List<String> names = Generation.all().stream().map(known -> known.tables().sessions()).toList();
+    Sqlite database = GENERATIONS.openAnyOf(store, deadline, names);
+    try {
+      Generation.of(database).ifPresent(this::checkIsKeptTo);
+      return database;
+    } catch (SessionControlException e) {
+      database.close();
+      throw e;
+    }
   }
 
-  private static JsonNode newestOfApi(Sqlite database, String id) {
-    // A prompt waits in a table of its own until the engine takes it up.
-    JsonNode waiting =
-        newest(
-            database,
-            "session_input",
-            "SELECT id, json_object('time', json_object('created', time_created)) AS data FROM"
-                + " session_input WHERE session_id = ? AND promoted_seq IS NULL ORDER BY"
-                + " time_created DESC",
-            id);
-    return waiting.isObject()
-        ? waiting
-        : newest(
-            database,
-            "session_message",
-            "SELECT id, data FROM session_message WHERE session_id = ? AND type IN ('"
-                + String.join("', '", LastTurn.TURN_TYPES)
-                + "')"
-                + NEWEST_FIRST,
-            id);
+  private void checkIsKeptTo(Generation found) {
+    keepTo(found);
+    Generation used = keptTo.get();
+    if (!found.equals(used)) {
+      throw StoreErrors.unreadable(
+          store,
+          "its sessions are now those of %s, in the table %s, and what %s does or shows is apart from them. Use %s, or a server of it"
+              .formatted(found, found.tables().sessions(), used, found),
+          null);
+    }
   }
 
-  /** Returns a query's first message, with its id. An older OpenCode lacks some of the tables. */
-  private static JsonNode newest(Sqlite database, String table, String query, String session) {
-    Optional<SqlRow> row =
-        database.hasTable(table) ? database.first(query, session) : Optional.empty();
-    return row.isPresent() && row.get().json("data") instanceof ObjectNode message
-        ? message.put("id", row.get().requireText("id"))
-        : MissingNode.getInstance();
+  /** Any will do for a database that is absent, since no query of it has a row. */
+  private Tables tables() {
+    return requireNonNullElseGet(keptTo.get(), Generation::one).tables();
   }
 
-  private static String select(Sqlite database) {
-    return "SELECT " + database.select("session", WANTED) + " FROM session WHERE ";
+  private String select(Sqlite database) {
+    String table = tables().sessions();
+    return "SELECT %s, %s AS archived FROM %s WHERE "
+        .formatted(database.select(table, WANTED), tables().isArchived(database), table);
   }
 
-  private static String condition(SessionQuery query, Sqlite database) {
-    String archived = "coalesce(" + database.columnOrNull("session", "time_archived") + ", 0)";
+  private String condition(SessionQuery query, Sqlite database) {
     String side =
         switch (query.state()) {
-          case ACTIVE -> archived + " = 0";
-          case ARCHIVED -> archived + " <> 0";
+          case ACTIVE -> "NOT " + tables().isArchived(database);
+          case ARCHIVED -> tables().isArchived(database);
           case ALL -> "1";
         };
     return side + (query.children() ? "" : " AND coalesce(parent_id, '') = ''");

@@ -1,37 +1,40 @@
 package dev.sessioncontrol.opencode.internal;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.sessioncontrol.support.internal.Json;
 import java.time.Instant;
+import dev.sessioncontrol.support.internal.Json;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
-
 /**
- * The newest messages of a session. OpenCode has two engines, behind {@code /session} and {@code
- * /api/session}. Each keeps its own messages, and neither shows the other's turns.
+ * What the store shows of a session's newest turn.
  *
- * @param classic of the first engine, or a missing node
- * @param api of the second, with one of the {@link #TURN_TYPES}, or a missing node
+ * @param isOpen whether it is as a running turn leaves it. So does one whose process died
+ * @param mark text that every turn changes
+ * @param unrecordedUse the time of a turn that the session's own time does not show
  */
-record LastTurn(JsonNode classic, JsonNode api) {
+record LastTurn(boolean isOpen, String mark, Optional<Instant> unrecordedUse) {
   /** The second engine also stores notes as messages, such as that the model was switched. */
   static final List<String> TURN_TYPES = List.of("user", "assistant", "shell");
 
-  /** Returns whether they are as a running turn leaves them. So does one whose process died. */
-  boolean isOpen() {
+  /**
+   * Reads version 1's newest messages. It has two engines, behind {@code /session} and {@code
+   * /api/session}. Each keeps its own messages, and neither shows the other's turns.
+   *
+   * @param classic of the first engine, or a missing node
+   * @param api of the second, with one of the {@link #TURN_TYPES}, or a missing node
+   */
+  static LastTurn ofEngines(JsonNode classic, JsonNode api) {
     // The second engine stores no message for the next step until the model starts to answer.
     boolean betweenSteps = api.path("finish").asText().equals("tool-calls") && !api.has("error");
-    return isUnfinished(classic) || isUnfinished(api) || betweenSteps;
+    return new LastTurn(
+        isUnfinished(classic) || isUnfinished(api) || betweenSteps,
+        classic.path("id").asText() + " " + api.path("id").asText(),
+        Optional.ofNullable(Json.time(api.at("/time/created"))));
   }
 
-  /** Returns text that every turn changes. */
-  String mark() {
-    return classic.path("id").asText() + " " + api.path("id").asText();
-  }
-
-  /** Returns when the second engine was last used, which the session's own time does not show. */
-  Optional<Instant> unrecordedUse() {
-    return Optional.ofNullable(Json.time(api.at("/time/created")));
+  /** Reads version 2's times of when a session last became busy and idle; 0 for never. */
+  static LastTurn ofTimes(long busy, long idle) {
+    return new LastTurn(busy > idle, Long.toString(busy), Optional.empty());
   }
 
   private static boolean isUnfinished(JsonNode message) {

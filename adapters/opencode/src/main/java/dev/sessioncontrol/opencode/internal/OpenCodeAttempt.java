@@ -31,24 +31,29 @@ import java.util.function.Supplier;
 
 /** Observes a session, and for a delete its descendants, in the store that the door will change. */
 final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
+  private final Generation generation;
   private final Supplier<PinnedIds> pins;
 
   private final Map<String, StoredSession> family = new LinkedHashMap<>();
 
-  OpenCodeAttempt(Change<SessionStore> change, Door door, Supplier<PinnedIds> pins) {
+  OpenCodeAttempt(Change<SessionStore> change, Generation generation, Door door, Supplier<PinnedIds> pins) {
     super(change, door);
+    this.generation = generation;
     this.pins = pins;
   }
 
   @Override
   public Optional<String> version(Deadline deadline) {
     return home instanceof ServerStore served
-        ? served.server().checkedVersion().map(Version::toString)
+        ? served.server().version(deadline).map(Version::toString)
         : super.version(deadline);
   }
 
   @Override
   protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
+    version(deadline)
+        .flatMap(generation::untested)
+        .ifPresent(notice -> snapshot.notice(notice.code(), notice.message()));
     family.clear();
     change
         .mutation()
@@ -76,12 +81,10 @@ final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
                 + " baseUrl to stop the turn.");
       }
       if (verb == SessionVerb.UNARCHIVE && session.row().archived()) {
-        snapshot.warning(
-            "OpenCode stores an unarchive as time 0, and its /experimental/session listing keeps"
-                + " hiding such a session.");
+        generation.routes().unarchiveWarning().ifPresent(snapshot::warning);
       }
       if (verb == SessionVerb.DELETE) {
-        noteCopies(session, snapshot);
+        noteCopies(session, snapshot, deadline);
       }
     }
   }
@@ -122,7 +125,7 @@ final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
     }
   }
 
-  private void noteCopies(StoredSession session, Snapshot.Builder snapshot) {
+  private void noteCopies(StoredSession session, Snapshot.Builder snapshot, Deadline deadline) {
     if (session.shared()) {
       snapshot.notice(
           Notice.COPY_REMAINS,
@@ -130,15 +133,7 @@ final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
               + session.id()
               + " was shared. Whether the shared copy goes too is not checked.");
     }
-    Leftovers leftovers = new Leftovers("OpenCode", snapshot);
-    for (Path database : storePaths()) {
-      Path storage = database.resolveSibling("storage");
-      leftovers.ifFilled(
-          storage.resolve("session_diff").resolve(session.id() + ".json"), "the diff of an undo");
-      leftovers.ifFilled(
-          storage.resolve("message").resolve(session.id()),
-          "its messages from before the database");
-    }
+    home.noteCopies(session.id(), snapshot, deadline);
   }
 
   private static Observation.Builder observe(Role role, StoredSession session, SessionRow row) {

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.opencode.internal;
 
+import dev.sessioncontrol.internal.Folders;
+import java.util.stream.Stream;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.HomePaths;
@@ -52,6 +54,15 @@ final class OpenCodeFiles {
     return folder(context, "XDG_STATE_HOME", "state")
         .map(state -> PinnedIds.listedIn(state.resolve("session.json"), "pinned"))
         .orElse(PinnedIds.of(Set.of()));
+  }
+
+  /** Returns where OpenCode may keep what goes with a database: beside it, or in its own folder. */
+  static List<Path> dataFolders(HarnessContext context, Path database) {
+    return Stream.concat(
+            Stream.ofNullable(database.getParent()), folder(context, DATA_VARIABLE, "share").stream())
+        .map(Folders::real)
+        .distinct()
+        .toList();
   }
 
   /** Returns OpenCode's folder under an XDG variable, or under its usual place in .local. */

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.opencode.internal;
 
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
@@ -44,11 +45,22 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
   private static final Pattern ID = Pattern.compile("ses[A-Za-z0-9_-]{1,97}");
 
   private final Http http = new Http();
-  private final WarmPool<Path, PrivateServer> servers = newPool();
+  private final WarmPool<PrivateServer.Key, PrivateServer> servers = newPool();
   private final KeySnapshot<String> keys = new KeySnapshot<>();
 
+  private final OpenCodeProgram opencode;
+
   public OpenCodeHarness(HarnessContext context) {
-    super(new OpenCodeProgram(context), "OPENCODE_DB");
+    this(new OpenCodeProgram(context));
+  }
+
+  private OpenCodeHarness(OpenCodeProgram opencode) {
+    super(opencode, "OPENCODE_DB");
+    this.opencode = opencode;
+  }
+
+  public static List<String> testedVersions() {
+    return Generation.all().stream().map(Generation::testedVersion).toList();
   }
 
   @Override
@@ -88,35 +100,43 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
 
   @Override
   protected void listIn(SessionStore store, PageRequest request) {
+    store.awaitUpgrade(request.deadline()).problem(store.location()).ifPresent(request.page()::problem);
     store.list(request, PinnedIds.orUnknown(this::pins, request::report));
   }
 
   @Override
   protected ConversationReader conversationIn(
       SessionStore store, SessionRow row, Deadline deadline) {
-    return store.conversation(row.ref().id());
+    return store.conversation(row.ref().id(), deadline);
   }
 
   @Override
   protected ResumeCommand.Builder resumeIn(SessionStore store, SessionRow row, Deadline deadline) {
-    Program opencode = program.usable(deadline);
-    if (store instanceof DatabaseStore) {
-      return opencode.resume(row, "--session", row.ref().id());
-    }
-    // The folder is the server's, and need not be on this machine.
-    List<String> arguments =
-        new ArrayList<>(List.of("attach", store.location(), "--session", row.ref().id()));
-    row.cwd().ifPresent(folder -> arguments.add("--dir=" + folder));
-    return opencode.resume(row).arguments(arguments).cwd(null);
+    // The program would carry on an upgrade that is unfinished, and create an id that it lacks.
+    store.checkGeneration(deadline);
+    Launch launch = opencode.generationFor(store, deadline).launch();
+    ResumeCommand.Builder command = program.locate().resume(row);
+    // A server's folder need not be on this machine.
+    return store instanceof DatabaseStore
+        ? command.arguments(launch.resume(row.ref().id()))
+        : command.arguments(launch.attach(store.location(), row)).cwd(null);
   }
 
   @Override
   protected Optional<Attempt> attempt(Change<SessionStore> change, Deadline deadline) {
-    Door door =
-        change.home() instanceof ServerStore served
-            ? givenDoor(change, served.server())
-            : privateDoor(change, (DatabaseStore) change.home(), deadline);
-    return Optional.of(new OpenCodeAttempt(change, door, this::pins));
+    if (change.home() instanceof ServerStore served) {
+      AdapterClient server = served.server();
+      checkNew(change, change.mutation().cwd().filter(folder -> server.endpoint().isLoopback()));
+      Generation generation = server.generation(deadline);
+      Door door = server.door(request(change, generation.routes(), change.mutation().cwd()));
+      return Optional.of(new OpenCodeAttempt(change, generation, door, this::pins));
+    }
+    checkCanServe();
+    DatabaseStore database = (DatabaseStore) change.home();
+    Generation generation = opencode.generationFor(database, deadline);
+    database.keepTo(generation);
+    Door door = privateDoor(change, database, generation);
+    return Optional.of(new OpenCodeAttempt(change, generation, door, this::pins));
   }
 
   @Override
@@ -127,6 +147,8 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
     } else {
       checkCanServe();
       super.probeDoors(info, deadline);
+      database(StoreAddress.of(context, Optional.empty()))
+          .ifPresent(database -> opencode.generationFor(database, deadline));
     }
   }
 
@@ -135,52 +157,51 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
     http.close();
   }
 
-  private static Door givenDoor(Change<?> change, AdapterClient server) {
-    return server.door(request(change, change.mutation().cwd(), server.endpoint().isLoopback()));
-  }
-
-  private Door privateDoor(Change<SessionStore> change, DatabaseStore database, Deadline deadline) {
-    checkCanServe();
-    // First, so that an upgraded store is named as the cause even if the program is version 2.
-    database.checkGeneration(deadline);
-    Program opencode = program.usable(deadline);
+  private Door privateDoor(Change<?> change, DatabaseStore database, Generation generation) {
     // A private server's own folder would be a surprising place for a conversation.
-    Path folder = change.mutation().cwd().orElseGet(() -> Folders.real(Path.of("")));
+    Optional<Path> folder = change.mutation().cwd().or(() -> Optional.of(Folders.real(Path.of(""))));
+    checkNew(change, folder);
+    PrivateServer.Key key = new PrivateServer.Key(Folders.real(database.store()), generation);
     return new PrivateDoor(
         servers,
-        Folders.real(database.store()),
-        () -> new PrivateServer(program.processes(), http, context, opencode, database.store()),
-        request(change, Optional.of(folder), true));
+        key,
+        deadline -> {
+          // At the last moment, since starting on another version's store cannot be undone.
+          database.generation(deadline);
+          return new PrivateServer(program.processes(), http, context, program.locate(), key);
+        },
+        request(change, generation.routes(), folder));
   }
 
   /**
    * Returns the request for a change.
    *
    * @param folder where a new session is to be
-   * @param local whether the server sees this machine's folders
    */
-  private static HttpCall request(Change<?> change, Optional<Path> folder, boolean local) {
+  private static HttpCall request(Change<?> change, Routes routes, Optional<Path> folder) {
     return switch (change.verb()) {
-      case NEW -> create(change.mutation(), folder, local);
-      case ARCHIVE -> OpenCodeRoutes.setArchived(change.id(), System.currentTimeMillis());
-      case UNARCHIVE -> OpenCodeRoutes.setArchived(change.id(), 0);
-      case RENAME -> OpenCodeRoutes.rename(change.id(), change.title());
-      case DELETE -> OpenCodeRoutes.delete(change.id());
+      case NEW -> routes.create(change.mutation().title(), folder);
+      case ARCHIVE -> routes.setArchived(change.id(), true);
+      case UNARCHIVE -> routes.setArchived(change.id(), false);
+      case RENAME -> routes.rename(change.id(), change.title());
+      case DELETE -> routes.delete(change.id());
       case RESET -> throw new IllegalArgumentException("The door table gives OpenCode no reset");
     };
   }
 
-  private static HttpCall create(SessionMutation mutation, Optional<Path> folder, boolean local) {
-    if (mutation.session().isPresent()) {
+  /** Checks the arguments of a new session, given its folder if that is on this machine. */
+  private static void checkNew(Change<?> change, Optional<Path> folder) {
+    if (change.verb() != SessionVerb.NEW) {
+      return;
+    }
+    if (change.mutation().session().isPresent()) {
       throw Checks.badArgument("OpenCode cannot start a session afresh, so new takes no session.");
     }
     // The server would accept it, and fail at the first prompt.
-    if (local && folder.isPresent() && !Files.isDirectory(folder.get())) {
+    if (folder.isPresent() && !Files.isDirectory(folder.get())) {
       throw Checks.badArgument(
           "cwd " + Text.excerpt(folder.get().toString()) + " is not a folder.");
     }
-    HttpCall call = OpenCodeRoutes.create(mutation.title());
-    return folder.map(path -> OpenCodeRoutes.inFolder(path.toString(), call)).orElse(call);
   }
 
   private Optional<DatabaseStore> database(StoreAddress address) {
@@ -197,11 +218,12 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
    * the secret of the user's own server, so another that a mutation names is not sent them.
    */
   private AdapterClient givenServer(URI baseUrl, Optional<Credentials> credentials) {
-    boolean usesEnvironment =
-        credentials.isEmpty()
-            && context.variable(ServerLogin.PASSWORD_VARIABLE).isPresent()
-            && new Endpoint(baseUrl, null).isUsersOwn(context);
-    Optional<Credentials> chosen = usesEnvironment ? ServerLogin.of(context) : credentials;
+    Optional<Credentials> chosen =
+        credentials.or(
+            () ->
+                ServerLogin.of(context)
+                    .or(() -> ServerLogin.ofVersion2(context))
+                    .filter(found -> new Endpoint(baseUrl, null).isUsersOwn(context)));
     return new AdapterClient(http, new Endpoint(baseUrl, chosen.orElse(null)));
   }
 

@@ -11,7 +11,7 @@ import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import java.util.List;
 import java.util.Optional;
 
-/** The installed {@code opencode}. Version 2 has the same name, and is refused. */
+/** The installed {@code opencode}. Every generation has that name. */
 final class OpenCodeProgram extends HarnessProgram {
   OpenCodeProgram(HarnessContext context) {
     super(
@@ -39,16 +39,41 @@ final class OpenCodeProgram extends HarnessProgram {
 
   @Override
   public Program usable(Deadline deadline) {
-    Optional<Version> later = version(deadline).filter(AbstractOpenCodeClient::isLater);
-    if (later.isPresent()) {
-      throw SessionControlException.of(
-          Reason.NO_DOOR,
-          locate().path()
-              + " is OpenCode "
-              + later.get()
-              + ", and this library works only with version 1. Starting it would upgrade the"
-              + " store. Use OpenCode itself, or configure the path of a version 1.");
-    }
+    generation(deadline);
     return locate();
+  }
+
+  /**
+   * Returns the program's generation, once that is known to be the store's too. Version 2 would
+   * upgrade a store of version 1 as it starts, and version 1 would work on tables that are stale.
+   */
+  Generation generationFor(SessionStore store, Deadline deadline) {
+    // First, so that a store which cannot be used is named as the cause whatever the program is.
+    Optional<Generation> stored = store.generation(deadline);
+    Generation own = generation(deadline);
+    if (stored.isEmpty() || stored.get().equals(own)) {
+      return own;
+    }
+    String advice =
+        own.major() > stored.get().major()
+            ? "Starting it could upgrade the store for good. To have that done, run it yourself once; else configure"
+            : "What it does would not reach that version's sessions. Configure";
+    throw SessionControlException.of(
+        Reason.NO_DOOR,
+        "%s is OpenCode %s, and %s belongs to %s. %s the path of an %s."
+            .formatted(
+                locate().path(),
+                version(deadline).map(Version::toString).orElse("of no known version"),
+                store.location(),
+                stored.get(),
+                advice,
+                stored.get()));
+  }
+
+  private Generation generation(Deadline deadline) {
+    Optional<Version> version = version(deadline);
+    return Generation.of(version)
+        .orElseThrow(
+            () -> Generation.tooLate(Reason.NO_DOOR, locate().path(), version.orElseThrow()));
   }
 }

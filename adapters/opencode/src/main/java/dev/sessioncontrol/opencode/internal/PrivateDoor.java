@@ -1,5 +1,6 @@
 package dev.sessioncontrol.opencode.internal;
 
+import java.util.function.Function;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.WarmPool;
@@ -11,19 +12,19 @@ import java.util.function.Supplier;
 
 /** Sends the request to the private server, which is started only now that there is one to send. */
 final class PrivateDoor implements Door {
-  private final WarmPool<Path, PrivateServer> servers;
-  private final Path database;
-  private final Supplier<PrivateServer> launch;
+  private final WarmPool<PrivateServer.Key, PrivateServer> servers;
+  private final PrivateServer.Key key;
+  private final Function<Deadline, PrivateServer> launch;
   private final HttpCall call;
   private String ran;
 
   PrivateDoor(
-      WarmPool<Path, PrivateServer> servers,
-      Path database,
-      Supplier<PrivateServer> launch,
+      WarmPool<PrivateServer.Key, PrivateServer> servers,
+      PrivateServer.Key key,
+      Function<Deadline, PrivateServer> launch,
       HttpCall call) {
     this.servers = servers;
-    this.database = database;
+    this.key = key;
     this.launch = launch;
     this.call = call;
     this.ran = call.narrate("<private server>/" + String.join("/", call.path()));
@@ -37,8 +38,8 @@ final class PrivateDoor implements Door {
   @Override
   public Receipt open(BooleanSupplier halfway, Deadline deadline) {
     return servers.change(
-        database,
-        launch,
+        key,
+        () -> launch.apply(deadline),
         server -> ran = server.awaitReady(deadline).door(call).ran(),
         server -> server.change(call, halfway, deadline));
   }

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.opencode.internal;
 
+import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -49,6 +50,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An {@code opencode serve} of our own: on loopback, with a random password and no plugins. */
 final class PrivateServer implements WarmPool.Helper {
+  /** A server that was started before an upgrade goes on changing its own version's tables. */
+  record Key(Path database, Generation generation) {}
 
   private static final String HOST = "127.0.0.1";
   private static final Pattern ANNOUNCEMENT =
@@ -66,9 +69,9 @@ final class PrivateServer implements WarmPool.Helper {
   private volatile Optional<Object> openedFile = Optional.empty();
 
   PrivateServer(
-      ChildProcesses processes, Http http, HarnessContext context, Program program, Path database) {
+      ChildProcesses processes, Http http, HarnessContext context, Program program, Key key) {
     this.http = http;
-    this.database = database;
+    this.database = key.database();
     byte[] random = new byte[24];
     new SecureRandom().nextBytes(random);
     this.credentials = Credentials.basic(ServerLogin.USUAL_USER, HexFormat.of().formatHex(random));
@@ -78,12 +81,13 @@ final class PrivateServer implements WarmPool.Helper {
     environment.put("OPENCODE_DB", database.toString());
     environment.put(ServerLogin.USER_VARIABLE, ServerLogin.USUAL_USER);
     environment.put(ServerLogin.PASSWORD_VARIABLE, credentials.secret());
+    environment.put(ServerLogin.PASSWORD_VARIABLE_OF_VERSION_2, credentials.secret());
     environment.put("OPENCODE_DISABLE_AUTOUPDATE", "1");
     environment.put("OPENCODE_DISABLE_MODELS_FETCH", "1");
     // With this set, a request for a route that the server lacks is forwarded to the vendor.
     environment.remove("OPENCODE_DISABLE_EMBEDDED_WEB_UI");
-    List<String> arguments =
-        List.of("serve", "--pure", "--hostname", HOST, "--port", Integer.toString(freePort()));
+    List<String> arguments = new ArrayList<>(key.generation().launch().serve());
+    arguments.addAll(List.of("--hostname", HOST, "--port", Integer.toString(freePort())));
 
     this.child =
         processes.startServer(

@@ -1,5 +1,9 @@
 package dev.sessioncontrol.opencode.internal;
 
+import java.util.function.BiFunction;
+import dev.sessioncontrol.Notice;
+import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.store.Sqlite;
 import static dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes.SESSIONS;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -29,8 +33,6 @@ import java.util.Optional;
  */
 record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implements SessionStore {
   private static final Duration POLL = Duration.ofMillis(50);
-  private static final int FIRST_WINDOW = 200;
-  private static final int NOTES_AFTER_A_TURN = 5;
 
   @Override
   public String location() {
@@ -61,58 +63,37 @@ record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implemen
 
   @Override
   public void checkGeneration(Deadline deadline) {
-    server.checkVersion(deadline);
-    checkDatabase(deadline);
+    askLocal((database, opened) -> true, deadline);
+    awaitUpgrade(deadline).requireDone(location());
   }
 
   @Override
-  public Optional<StoredSession> find(String id, Deadline deadline) {
-    checkDatabase(deadline);
-    return server
-        .readUnlessGone(OpenCodeRoutes.session(id), deadline)
-        .map(
-            json ->
-                StoredSession.of(json)
-                    .filter(session -> session.id().equals(id))
-                    .orElseThrow(server::notOpenCode));
+  public Optional<Generation> generation(Deadline deadline) {
+    return Optional.of(server.generation(deadline));
+  }
+
+  @Override
+  public Upgrade upgrade(Deadline deadline) {
+    return routes(deadline).upgrade(server, deadline);
+  }
+
+  @Override
+  public Optional<StoredSession> findCopied(String id, Deadline deadline) {
+    Optional<StoredSession> found = routes(deadline).find(server, id, deadline);
+    if (found.isPresent() && !found.get().id().equals(id)) {
+      throw server.notOpenCode();
+    }
+    return withDetails(found.stream().toList(), deadline).stream().findFirst();
   }
 
   @Override
   public List<StoredSession> childrenOf(String id, Deadline deadline) {
-    return server
-        .readUnlessGone(OpenCodeRoutes.children(id), deadline)
-        .map(this::sessions)
-        .orElse(List.of());
+    return withDetails(routes(deadline).childrenOf(server, id, deadline), deadline);
   }
 
   @Override
   public LastTurn lastTurn(String id, Deadline deadline) {
-
-    JsonNode none = MissingNode.getInstance();
-    JsonNode classic = server.readUnlessGone(OpenCodeRoutes.messages(id, 1), deadline).orElse(none);
-    JsonNode api = server.hasApi(deadline) ? newestOfApi(id, deadline).orElse(none) : none;
-    return new LastTurn(classic.path(0).path("info"), api);
-  }
-
-  /**
-   * Returns the second engine's newest message of a turn. Its route fails for a session whose
-   * folder is gone, and then only the local database can tell.
-   */
-  private Optional<JsonNode> newestOfApi(String id, Deadline deadline) {
-    HttpCall call = OpenCodeRoutes.apiMessages(id, NOTES_AFTER_A_TURN);
-    try {
-      return server.readUnlessGone(call, deadline).stream()
-          .flatMap(messages -> messages.path("data").valueStream())
-          .filter(message -> LastTurn.TURN_TYPES.contains(message.path("type").asText()))
-          .findFirst();
-    } catch (SessionControlException e) {
-      if (e.reason() != Reason.STORE_UNREADABLE) {
-        throw e;
-      }
-      return local
-          .filter(database -> database.isBehindServerWith(Optional.of(id), deadline))
-          .map(database -> database.lastTurn(id, deadline).api());
-    }
+    return routes(deadline).lastTurn(this, id, deadline);
   }
 
   @Override
@@ -128,7 +109,7 @@ record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implemen
 
   @Override
   public boolean stop(StoredSession session, Deadline deadline) {
-    if (!server.abort(session.id(), session.folder(), deadline)) {
+    if (!routes(deadline).abort(server, session, deadline)) {
       return activity(session, lastTurn(session.id(), deadline), deadline) != Activity.BUSY;
     }
     while (runsHere(session, deadline)) {
@@ -137,85 +118,75 @@ record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implemen
     return true;
   }
 
-  /**
-   * The route's own cursor is a bare time, and skips the rows that share it. So each window starts
-   * again at the time where the last one ended, and grows if it holds nothing but that time.
-   */
+  @Override
+  public void noteCopies(String id, Snapshot.Builder snapshot, Deadline deadline) {
+    localWith(id, deadline)
+        .ifPresentOrElse(
+            database -> database.noteCopies(id, snapshot, deadline),
+            () ->
+                routes(deadline)
+                    .uncheckedCopy(id)
+                    .ifPresent(copy -> snapshot.notice(Notice.COPY_REMAINS, copy)));
+  }
+
   @Override
   public void list(PageRequest request, PinnedIds pins) {
     PageCollector page = request.page();
-    Deadline deadline = request.deadline();
-    checkDatabase(deadline);
-    HttpCall call = request.query().children() ? SESSIONS : SESSIONS.withQuery("roots", true);
-    Instant newest = page.newestWanted().orElse(null);
-    int size = FIRST_WINDOW;
-    while (true) {
-      HttpCall sized = call.withQuery("limit", size);
-      List<StoredSession> window =
-          sessions(
-              server.read(
-                  newest == null ? sized : sized.withQuery("cursor", newest.toEpochMilli() + 1),
-                  deadline));
-      window.forEach(session -> page.offer(pins.mark(session.row())));
-      if (window.size() < size) {
-        return;
-      }
-      Instant oldest = window.get(window.size() - 1).row().updatedAt();
-      if (page.isFullAfter(oldest)) {
-        return;
-      }
-      size = newest != null && !oldest.isBefore(newest) ? size * 2 : size;
-      newest = oldest;
-    }
+    routes(request.deadline()).list(server, request, session -> page.offer(pins.mark(session.row())));
+    askLocal((database, opened) -> database.addDetails(opened, page), request.deadline());
   }
 
   @Override
-  public ConversationReader conversation(String id) {
-    return new ServerTranscript(server, id);
+  public ConversationReader conversation(String id, Deadline deadline) {
+    return routes(deadline).conversation(server, id);
+  }
+
+  /** Returns this machine's database, if it has the session and so is taken for the server's. */
+  Optional<DatabaseStore> localWith(String id, Deadline deadline) {
+    Tables tables = server.generation(deadline).tables();
+    return local.filter(database -> database.isBehindServerWith(tables, Optional.of(id), deadline));
+  }
+
+  private Routes routes(Deadline deadline) {
+    return server.generation(deadline).routes();
+  }
+
+  private List<StoredSession> withDetails(List<StoredSession> sessions, Deadline deadline) {
+    return askLocal((database, opened) -> database.withDetails(opened, sessions), deadline)
+        .orElse(sessions);
   }
 
   /**
-   * Version 1 goes on serving its own tables of a store that version 2 has upgraded, and nothing in
-   * its answers says so. It does not name its database either, so that is known by its sessions.
+   * Reads this machine's database, and fails only if that is the server's. Version 1 goes on serving
+   * its own tables of a store that version 2 has upgraded, and nothing in its answers says so. It
+   * does not name its database either, so that is known by its sessions.
    */
-  private void checkDatabase(Deadline deadline) {
+  private <T> Optional<T> askLocal(BiFunction<DatabaseStore, Sqlite, T> reading, Deadline deadline) {
+    Generation served = server.generation(deadline);
     try {
-      local.ifPresent(database -> database.checkGeneration(deadline));
+      return local.map(
+          database -> {
+            database.keepTo(served);
+            return database.read(deadline, (opened, tables) -> reading.apply(database, opened));
+          });
     } catch (SessionControlException e) {
-      Optional<String> newest =
-          sessions(server.read(SESSIONS.withQuery("limit", 1), deadline)).stream()
-              .map(StoredSession::id)
-              .findFirst();
-      if (local.orElseThrow().isBehindServerWith(newest, deadline)) {
+      Optional<String> newest = served.routes().newest(server, deadline).map(StoredSession::id);
+      if (local.orElseThrow().isBehindServerWith(served.tables(), newest, deadline)) {
         throw e;
       }
+      return Optional.empty();
     }
   }
 
   private boolean runsHere(StoredSession session, Deadline deadline) {
-    return server.busy(session.folder(), deadline).contains(session.id());
+    return routes(deadline).runs(server, session, deadline);
   }
 
   /** Returns whether a process has the database open besides the given server, which is one. */
   private boolean anotherProcessMayRun(StoredSession session, Deadline deadline) {
-    try {
-      return local
-          .filter(database -> database.find(session.id(), deadline).isPresent())
-          .flatMap(DatabaseStore::otherProcesses)
-          .filter(count -> count > 1)
-          .isPresent();
-    } catch (SessionControlException e) {
-      return false;
-    }
-  }
-
-  private List<StoredSession> sessions(JsonNode array) {
-    if (!array.isArray()) {
-      throw server.notOpenCode();
-    }
-    return array
-        .valueStream()
-        .map(json -> StoredSession.of(json).orElseThrow(server::notOpenCode))
-        .toList();
+    return localWith(session.id(), deadline)
+        .flatMap(DatabaseStore::otherProcesses)
+        .filter(count -> count > 1)
+        .isPresent();
   }
 }

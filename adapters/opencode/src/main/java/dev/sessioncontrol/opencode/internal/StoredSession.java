@@ -27,24 +27,29 @@ record StoredSession(SessionRow row, String title, boolean shared) {
         row(stored.requireText("id"), stored.time("time_updated"), stored.text("parent_id"))
             .cwd(stored.text("directory"))
             .createdAt(stored.time("time_created"))
-            .archived(stored.flag("time_archived"))
+            .archived(stored.flag("archived"))
             .model(Json.text(stored.json("model").path("id")));
     return of(row, stored.textOrEmpty("title"), stored.text("share_url") != null);
   }
 
-  /** Returns nothing for JSON that is not a session. A time of 0 is how an unarchive is stored. */
-  static Optional<StoredSession> of(JsonNode session) {
+  /** Returns nothing for JSON that is not a session. The other two depend on the version. */
+  static Optional<StoredSession> of(JsonNode session, JsonNode folder, boolean archived) {
     String id = Json.text(session.path("id"));
     if (id == null || !session.at("/time/updated").isNumber()) {
       return Optional.empty();
     }
     SessionRow.Builder row =
         row(id, Json.time(session.at("/time/updated")), Json.text(session.path("parentID")))
-            .cwd(Json.text(session.path("directory")))
+            .cwd(Json.text(folder))
             .createdAt(Json.time(session.at("/time/created")))
-            .archived(session.at("/time/archived").asDouble() != 0)
+            .archived(archived)
             .model(Json.text(session.at("/model/id")));
     return Optional.of(of(row, session.path("title").asText(), session.hasNonNull("share")));
+  }
+
+  /** Returns this with what the database adds to a row. */
+  StoredSession with(SessionDetails details) {
+    return new StoredSession(details.addTo(row), title, shared || details.shared());
   }
 
   String id() {
@@ -67,6 +72,8 @@ record StoredSession(SessionRow row, String title, boolean shared) {
                     .createdAt(row.createdAt().orElse(null))
                     .archived(row.archived())
                     .model(row.model().orElse(null))
+                    .sizeBytes(row.sizeBytes().isPresent() ? row.sizeBytes().getAsLong() : null)
+                    .gitBranch(row.gitBranch().orElse(null))
                     .build())
         .orElse(row);
   }

@@ -1,0 +1,35 @@
+package dev.sessioncontrol.opencode.internal;
+
+import dev.sessioncontrol.spi.ConversationReader;
+import dev.sessioncontrol.spi.Deadline;
+import java.util.function.Function;
+import java.util.List;
+import java.util.Optional;
+import dev.sessioncontrol.support.internal.store.Sqlite;
+/** How one {@link Generation} keeps sessions in the database. */
+interface Tables {
+  /** Returns the name of the table of sessions. */
+  String sessions();
+
+  /** Returns the SQL condition under which a row of that table is archived. */
+  String isArchived(Sqlite database);
+
+  /** Returns the tables that hold what was said, as JSON in {@code data}, by {@code session_id}. */
+  List<String> contents();
+
+  /** Returns the SQL for the bytes that a session {@code s} has outside of those. */
+  String otherBytes(Sqlite database);
+
+  LastTurn lastTurn(Sqlite database, String id);
+
+  ConversationReader conversation(Function<Deadline, Sqlite> opener, String id);
+
+  /** Returns whether all the sessions of the generation before have been copied. */
+  boolean isUpgraded(Sqlite database);
+
+  /** Tells of what has been done through the generation before since then, and is not shown. */
+  Optional<String> unseenUse(Sqlite database);
+
+  /** Tells of a copy of a session that the generation before keeps. */
+  Optional<String> olderCopy(Sqlite database, String id);
+}
