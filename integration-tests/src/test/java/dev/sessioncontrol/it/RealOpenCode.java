@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A real OpenCode in a throw-away home, which makes its own sessions on the mock model. */
-public final class RealOpenCode implements SafetyFixture {
+public class RealOpenCode implements SafetyFixture {
   static final String VERSION = "1.19.5";
 
   public final Lab lab;
@@ -58,9 +58,14 @@ public final class RealOpenCode implements SafetyFixture {
   /** Returns the user's own server, which runs in the project's folder. */
   public OpenCodeClient server() throws Exception {
     if (server == null) {
-      server = new OpenCodeClient(lab, program, Map.of());
+      server = serve();
     }
     return server;
+  }
+
+  /** Starts a further server on this home, which the caller must close. */
+  OpenCodeClient serve() throws Exception {
+    return new OpenCodeClient(lab, program, Map.of());
   }
 
   public LocalSessionControl.Builder through(OpenCodeClient given) {
@@ -79,8 +84,13 @@ public final class RealOpenCode implements SafetyFixture {
   /** Starts a turn that does not end by itself, and waits until the model is streaming. */
   void startEndlessTurn(SessionRef session, Path folder) throws Exception {
     int started = model.slowStreamsStarted.get();
-    server().prompt(session, folder, "prompt_async", "SLOW");
+    startTurn(session, folder, "SLOW");
     Lab.await("the model to stream", () -> model.slowStreamsStarted.get() > started);
+  }
+
+  /** Sends a prompt, and does not wait for the reply. */
+  void startTurn(SessionRef session, Path folder, String text) throws Exception {
+    server().prompt(session, folder, "prompt_async", text);
   }
 
   /**
@@ -130,17 +140,26 @@ public final class RealOpenCode implements SafetyFixture {
         .has(session.id());
   }
 
+  final Map<String, String> variablesOfVersion2() {
+    return Map.of(
+        "OPENCODE_DISABLE_FREE_MODELS",
+        "1",
+        "OPENCODE_DISABLE_FILEWATCHER",
+        "1",
+        "OPENCODE_CONFIG_CONTENT",
+        """
+        {"model": "mock/echo", "enabled_providers": ["mock"], "update": "disable",
+         "agents": {"title": {"model": "mock/echo"}},
+         "providers": {"mock": {"package": "aisdk:@ai-sdk/openai-compatible", "models": {"echo": {"name": "echo"}},
+                                "settings": {"baseURL": "%s/v1", "apiKey": "made-up"}}}}\
+        """
+            .formatted(model.url()));
+  }
+
   /** Starts a server of OpenCode 2 on this home, and waits until it has upgraded the store. */
   OpenCodeClient serveVersion2() throws Exception {
     OpenCodeClient second =
-        new OpenCodeClient(
-            lab,
-            List.of(program2.toString(), "serve"),
-            Map.of(
-                "OPENCODE_CONFIG_CONTENT",
-                "{\"update\": \"disable\"}",
-                "OPENCODE_DISABLE_FREE_MODELS",
-                "1"));
+        new OpenCodeClient(lab, List.of(program2.toString(), "serve"), variablesOfVersion2());
     try {
       Lab.await(
           "the upgrade",
@@ -231,9 +250,10 @@ public final class RealOpenCode implements SafetyFixture {
     return true;
   }
 
+  /** There is no version 3 yet, so this adds the table that it would have. */
   @Override
   public boolean upgradeStore() throws Exception {
-    serveVersion2().close();
+    Lab.sql(database(), "CREATE TABLE session_v3 (id)");
     return true;
   }
 

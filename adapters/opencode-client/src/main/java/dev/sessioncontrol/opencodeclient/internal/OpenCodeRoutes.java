@@ -9,8 +9,8 @@ import java.net.URLEncoder;
 import java.util.Optional;
 
 /**
- * The requests that OpenCode 1's server takes. It has two engines, behind {@code /session} and {@code
- * /api/session}. Each keeps its own messages, and neither shows or stops the other's turns.
+ * The requests that OpenCode 1's server takes. It has two engines, behind {@code /session} and
+ * {@code /api/session}. Each keeps its own messages, and neither shows or stops the other's turns.
  */
 public final class OpenCodeRoutes {
   public static final HttpCall HEALTH = HttpCall.of("GET", "global", "health");

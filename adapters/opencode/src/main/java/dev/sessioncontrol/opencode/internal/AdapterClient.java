@@ -1,18 +1,18 @@
 package dev.sessioncontrol.opencode.internal;
 
-import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.support.internal.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.stream.Stream;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.opencodeclient.internal.AbstractOpenCodeClient;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.http.HttpReply;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The client of a server, with advice for one who gives a baseUrl and credentials. */
 final class AdapterClient extends AbstractOpenCodeClient {

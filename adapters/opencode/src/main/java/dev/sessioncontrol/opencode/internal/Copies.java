@@ -1,17 +1,18 @@
 package dev.sessioncontrol.opencode.internal;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import dev.sessioncontrol.support.internal.store.Leftovers;
-import java.util.List;
-import java.util.Map;
 import dev.sessioncontrol.Notice;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+
 /** Finds what is kept of a session where its delete does not reach. */
 record Copies(Sqlite database, Tables tables, String id, Snapshot.Builder snapshot) {
   // Few records name a file, so only those are parsed.
@@ -42,7 +43,8 @@ record Copies(Sqlite database, Tables tables, String id, Snapshot.Builder snapsh
           .distinct()
           .filter(Files::exists)
           .forEach(
-              file -> byFolder.computeIfAbsent(file.getParent(), key -> new ArrayList<>()).add(file));
+              file ->
+                  byFolder.computeIfAbsent(file.getParent(), key -> new ArrayList<>()).add(file));
       byFolder.forEach(
           (parent, files) ->
               leftovers.ifFilled(

@@ -1,27 +1,18 @@
 package dev.sessioncontrol.opencode.internal;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.sessioncontrol.SessionRow;
-import java.util.Set;
-import dev.sessioncontrol.spi.Snapshot;
 import static java.util.Objects.requireNonNullElseGet;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.host.internal.files.LockTable;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.LocalHome;
@@ -35,7 +26,13 @@ import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads {@code opencode.db}. The file also holds credentials, so only the tables of sessions are
@@ -128,9 +125,7 @@ record DatabaseStore(
   /** A killed OpenCode leaves the same mark as a working one, so it counts only while one runs. */
   @Override
   public Activity activity(StoredSession session, LastTurn turn, Deadline deadline) {
-    return turn.isOpen() && anotherMayRun()
-        ? Activity.BUSY
-        : Activity.IDLE;
+    return turn.isOpen() && anotherMayRun() ? Activity.BUSY : Activity.IDLE;
   }
 
   /** Only the process that runs a turn can stop it, and that is never the private server. */

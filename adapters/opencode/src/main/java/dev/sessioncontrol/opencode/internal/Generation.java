@@ -1,14 +1,15 @@
 package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.HarnessId;
-import java.util.List;
 import dev.sessioncontrol.Notice;
-import java.util.Optional;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.internal.TestedVersions;
 import dev.sessioncontrol.internal.Version;
+import dev.sessioncontrol.support.internal.store.Sqlite;
+import java.util.List;
+import java.util.Optional;
+
 /**
  * All that differs between OpenCode 1 and OpenCode 2. They have the same command and database file,
  * and each keeps tables of its own in it: after version 2 has copied the sessions once, nothing
@@ -29,8 +30,8 @@ record Generation(int major, String testedVersion, Tables tables, Routes routes,
   }
 
   /**
-   * Returns that of a program or a server, or nothing for one that is later than any known. One that
-   * states no version is taken for the first, whose options and routes a later one rejects.
+   * Returns that of a program or a server, or nothing for one that is later than any known. One
+   * that states no version is taken for the first, whose options and routes a later one rejects.
    */
   static Optional<Generation> of(Optional<Version> version) {
     int major = version.map(Version::major).orElse(1);
@@ -53,11 +54,12 @@ record Generation(int major, String testedVersion, Tables tables, Routes routes,
   }
 
   /** Core compares a version only with the newest that was tested, and so passes a later 1.x. */
-  Optional<Notice> untested(String version) {
+  static Optional<Notice> untested(String version) {
     String name = HarnessId.OPENCODE.toString();
     return TestedVersions.notice(name, OpenCodeHarness.testedVersions(), version).isPresent()
         ? Optional.empty()
-        : TestedVersions.notice(name, List.of(testedVersion), version);
+        : of(Version.find(version))
+            .flatMap(own -> TestedVersions.notice(name, List.of(own.testedVersion), version));
   }
 
   @Override

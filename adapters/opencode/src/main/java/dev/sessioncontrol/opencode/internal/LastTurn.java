@@ -1,10 +1,11 @@
 package dev.sessioncontrol.opencode.internal;
 
-import java.time.Instant;
-import dev.sessioncontrol.support.internal.Json;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.support.internal.Json;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+
 /**
  * What the store shows of a session's newest turn.
  *

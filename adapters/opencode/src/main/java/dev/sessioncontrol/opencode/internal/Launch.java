@@ -1,8 +1,9 @@
 package dev.sessioncontrol.opencode.internal;
 
+import dev.sessioncontrol.SessionRow;
 import java.util.ArrayList;
 import java.util.List;
-import dev.sessioncontrol.SessionRow;
+
 /** How one {@link Generation}'s program is started. */
 interface Launch {
   /** Returns the arguments of a private server, all but its address. */

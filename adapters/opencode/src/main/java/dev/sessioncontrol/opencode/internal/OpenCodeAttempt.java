@@ -19,9 +19,7 @@ import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
-import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,7 +34,8 @@ final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
 
   private final Map<String, StoredSession> family = new LinkedHashMap<>();
 
-  OpenCodeAttempt(Change<SessionStore> change, Generation generation, Door door, Supplier<PinnedIds> pins) {
+  OpenCodeAttempt(
+      Change<SessionStore> change, Generation generation, Door door, Supplier<PinnedIds> pins) {
     super(change, door);
     this.generation = generation;
     this.pins = pins;
@@ -52,7 +51,7 @@ final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
   @Override
   protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
     version(deadline)
-        .flatMap(generation::untested)
+        .flatMap(Generation::untested)
         .ifPresent(notice -> snapshot.notice(notice.code(), notice.message()));
     family.clear();
     change

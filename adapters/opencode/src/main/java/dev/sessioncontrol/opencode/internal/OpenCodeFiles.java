@@ -1,7 +1,6 @@
 package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.internal.Folders;
-import java.util.stream.Stream;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.HomePaths;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds OpenCode's files by OpenCode's rules. Asking the program would create the database. */
 final class OpenCodeFiles {
@@ -59,7 +59,8 @@ final class OpenCodeFiles {
   /** Returns where OpenCode may keep what goes with a database: beside it, or in its own folder. */
   static List<Path> dataFolders(HarnessContext context, Path database) {
     return Stream.concat(
-            Stream.ofNullable(database.getParent()), folder(context, DATA_VARIABLE, "share").stream())
+            Stream.ofNullable(database.getParent()),
+            folder(context, DATA_VARIABLE, "share").stream())
         .map(Folders::real)
         .distinct()
         .toList();

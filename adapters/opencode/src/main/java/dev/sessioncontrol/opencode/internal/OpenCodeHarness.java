@@ -1,19 +1,16 @@
 package dev.sessioncontrol.opencode.internal;
 
-import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.host.internal.process.Program;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
-import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
 import dev.sessioncontrol.opencodeclient.internal.ServerLogin;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.ConversationReader;
@@ -34,7 +31,6 @@ import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -100,7 +96,10 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
 
   @Override
   protected void listIn(SessionStore store, PageRequest request) {
-    store.awaitUpgrade(request.deadline()).problem(store.location()).ifPresent(request.page()::problem);
+    store
+        .awaitUpgrade(request.deadline())
+        .problem(store.location())
+        .ifPresent(request.page()::problem);
     store.list(request, PinnedIds.orUnknown(this::pins, request::report));
   }
 
@@ -147,9 +146,11 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
     } else {
       checkCanServe();
       super.probeDoors(info, deadline);
-      database(StoreAddress.of(context, Optional.empty()))
-          .ifPresent(database -> opencode.generationFor(database, deadline));
     }
+    info.notices(info.build().version().flatMap(Generation::untested).stream().toList());
+    locate(StoreAddress.of(context, Optional.empty()))
+        .filter(DatabaseStore.class::isInstance)
+        .ifPresent(database -> opencode.generationFor(database, deadline));
   }
 
   @Override
@@ -159,7 +160,8 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
 
   private Door privateDoor(Change<?> change, DatabaseStore database, Generation generation) {
     // A private server's own folder would be a surprising place for a conversation.
-    Optional<Path> folder = change.mutation().cwd().or(() -> Optional.of(Folders.real(Path.of(""))));
+    Optional<Path> folder =
+        change.mutation().cwd().or(() -> Optional.of(Folders.real(Path.of(""))));
     checkNew(change, folder);
     PrivateServer.Key key = new PrivateServer.Key(Folders.real(database.store()), generation);
     return new PrivateDoor(

@@ -4,7 +4,6 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Version;
-import dev.sessioncontrol.opencodeclient.internal.AbstractOpenCodeClient;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
@@ -56,7 +55,8 @@ final class OpenCodeProgram extends HarnessProgram {
     }
     String advice =
         own.major() > stored.get().major()
-            ? "Starting it could upgrade the store for good. To have that done, run it yourself once; else configure"
+            ? "Starting it could upgrade the store for good. To have that done, run it yourself"
+                  + " once; else configure"
             : "What it does would not reach that version's sessions. Configure";
     throw SessionControlException.of(
         Reason.NO_DOOR,

@@ -1,14 +1,12 @@
 package dev.sessioncontrol.opencode.internal;
 
-import java.util.function.Function;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.http.HttpCall;
-import java.nio.file.Path;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** Sends the request to the private server, which is started only now that there is one to send. */
 final class PrivateDoor implements Door {

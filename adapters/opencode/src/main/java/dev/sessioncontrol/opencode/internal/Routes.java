@@ -1,13 +1,14 @@
 package dev.sessioncontrol.opencode.internal;
 
-import java.util.function.Consumer;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.http.HttpCall;
-import java.util.List;
-import java.util.Optional;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
 /** How one {@link Generation}'s server is asked. */
 interface Routes {
   /** Returns the read whose result has the {@code version}, as the server spells it. */

@@ -1,21 +1,22 @@
 package dev.sessioncontrol.opencode.internal;
 
-import java.util.function.Consumer;
-import dev.sessioncontrol.spi.ConversationReader;
-import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.support.internal.http.HttpCall;
-import java.time.Instant;
+import static dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes.SESSIONS;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
-import java.util.Optional;
-import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.support.internal.store.PageRequest;
-import java.nio.file.Path;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import static dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes.SESSIONS;
+import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
+import dev.sessioncontrol.spi.ConversationReader;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.support.internal.http.HttpCall;
+import dev.sessioncontrol.support.internal.store.PageRequest;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** OpenCode 1's routes. */
 record Routes1() implements Routes {
@@ -100,7 +101,8 @@ record Routes1() implements Routes {
     while (true) {
       HttpCall sized = call.withQuery("limit", size);
       List<StoredSession> window =
-          sessions(server,
+          sessions(
+              server,
               server.read(
                   newest == null ? sized : sized.withQuery("cursor", newest.toEpochMilli() + 1),
                   deadline));
@@ -158,7 +160,9 @@ record Routes1() implements Routes {
       }
       return store
           .localWith(id, deadline)
-          .map(local -> local.read(deadline, (database, tables) -> Tables1.newestOfApi(database, id)));
+          .map(
+              local ->
+                  local.read(deadline, (database, tables) -> Tables1.newestOfApi(database, id)));
     }
   }
 

@@ -1,25 +1,25 @@
 package dev.sessioncontrol.opencode.internal;
 
-import java.util.ArrayList;
-import java.util.Base64;
-import java.util.function.Consumer;
-import dev.sessioncontrol.spi.ConversationReader;
-import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.support.internal.http.HttpCall;
-import java.time.Instant;
-import dev.sessioncontrol.support.internal.Json;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
-import java.util.Optional;
+import dev.sessioncontrol.spi.ConversationReader;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.http.HttpCall;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** OpenCode 2's routes. Results come in {@code data}, and most changes are answered 204. */
 record Routes2() implements Routes {
   private static final HttpCall SESSIONS = HttpCall.of("GET", "api", "session");
@@ -134,7 +134,7 @@ record Routes2() implements Routes {
 
   @Override
   public ConversationReader conversation(AdapterClient server, String id) {
-    throw SessionControlException.of(Reason.NO_DOOR, "OpenCode 2's messages are not read.");
+    return ServerTranscript.ofVersion2(server, id);
   }
 
   /**
@@ -157,7 +157,8 @@ record Routes2() implements Routes {
       if (window.isEmpty() || !visitor.test(window) || next == null) {
         return;
       }
-      Optional<Instant> ahead = newest.map(time -> time.plusMillis(1)).filter(oldest(window)::isAfter);
+      Optional<Instant> ahead =
+          newest.map(time -> time.plusMillis(1)).filter(oldest(window)::isAfter);
       call =
           listing
               .withQuery("limit", WINDOW)

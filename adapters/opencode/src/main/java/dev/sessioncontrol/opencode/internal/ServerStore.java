@@ -1,30 +1,22 @@
 package dev.sessioncontrol.opencode.internal;
 
-import java.util.function.BiFunction;
-import dev.sessioncontrol.Notice;
-import dev.sessioncontrol.spi.Snapshot;
-import dev.sessioncontrol.support.internal.store.Sqlite;
-import static dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes.SESSIONS;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.support.internal.http.HttpCall;
+import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
+import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
 /**
  * Reads sessions through a given server, whose database may be anywhere.
@@ -132,7 +124,8 @@ record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implemen
   @Override
   public void list(PageRequest request, PinnedIds pins) {
     PageCollector page = request.page();
-    routes(request.deadline()).list(server, request, session -> page.offer(pins.mark(session.row())));
+    routes(request.deadline())
+        .list(server, request, session -> page.offer(pins.mark(session.row())));
     askLocal((database, opened) -> database.addDetails(opened, page), request.deadline());
   }
 
@@ -157,11 +150,12 @@ record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implemen
   }
 
   /**
-   * Reads this machine's database, and fails only if that is the server's. Version 1 goes on serving
-   * its own tables of a store that version 2 has upgraded, and nothing in its answers says so. It
-   * does not name its database either, so that is known by its sessions.
+   * Reads this machine's database, and fails only if that is the server's. Version 1 goes on
+   * serving its own tables of a store that version 2 has upgraded, and nothing in its answers says
+   * so. It does not name its database either, so that is known by its sessions.
    */
-  private <T> Optional<T> askLocal(BiFunction<DatabaseStore, Sqlite, T> reading, Deadline deadline) {
+  private <T> Optional<T> askLocal(
+      BiFunction<DatabaseStore, Sqlite, T> reading, Deadline deadline) {
     Generation served = server.generation(deadline);
     try {
       return local.map(

@@ -1,15 +1,16 @@
 package dev.sessioncontrol.opencode.internal;
 
-import java.util.HashMap;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.store.Sqlite;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What only the database tells of a session. Adding up its size takes a look at every message, so

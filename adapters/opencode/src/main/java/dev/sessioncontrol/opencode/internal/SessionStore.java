@@ -3,12 +3,13 @@ package dev.sessioncontrol.opencode.internal;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.support.internal.harness.Home;
-import java.util.List;
-import java.util.Optional;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
-import dev.sessioncontrol.spi.Snapshot;
+import java.util.List;
+import java.util.Optional;
+
 /**
  * Where sessions are read from: the database, or a given server. One is made for each operation,
  * and keeps to the generation that it first finds, so that a change made through one version is

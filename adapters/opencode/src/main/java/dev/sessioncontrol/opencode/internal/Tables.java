@@ -2,10 +2,11 @@ package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
-import java.util.function.Function;
+import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.util.List;
 import java.util.Optional;
-import dev.sessioncontrol.support.internal.store.Sqlite;
+import java.util.function.Function;
+
 /** How one {@link Generation} keeps sessions in the database. */
 interface Tables {
   /** Returns the name of the table of sessions. */

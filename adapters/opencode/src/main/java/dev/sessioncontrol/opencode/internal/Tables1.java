@@ -1,15 +1,16 @@
 package dev.sessioncontrol.opencode.internal;
 
-import dev.sessioncontrol.spi.ConversationReader;
-import dev.sessioncontrol.spi.Deadline;
-import java.util.function.Function;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
+import dev.sessioncontrol.spi.ConversationReader;
+import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
 /** OpenCode 1's tables. */
 record Tables1() implements Tables {
   private static final String NEWEST_FIRST = " ORDER BY time_created DESC, id DESC";
@@ -91,5 +92,4 @@ record Tables1() implements Tables {
         ? message.put("id", row.get().requireText("id"))
         : MissingNode.getInstance();
   }
-
 }

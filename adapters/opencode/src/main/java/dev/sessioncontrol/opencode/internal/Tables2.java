@@ -2,13 +2,12 @@ package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Optional;
-import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
 /** OpenCode 2's tables. A store that it has upgraded also has version 1's {@code session}. */
 record Tables2() implements Tables {
   private static final String UPGRADE =
@@ -34,7 +33,8 @@ record Tables2() implements Tables {
   @Override
   public String otherBytes(Sqlite database) {
     return database.hasTable("blob_ref")
-        ? "(SELECT total(octet_length(data)) FROM blob WHERE hash IN (SELECT hash FROM blob_ref WHERE session_id = s.id))"
+        ? "(SELECT total(octet_length(data)) FROM blob WHERE hash IN (SELECT hash FROM blob_ref"
+              + " WHERE session_id = s.id))"
         : "0";
   }
 
@@ -54,7 +54,7 @@ record Tables2() implements Tables {
 
   @Override
   public ConversationReader conversation(Function<Deadline, Sqlite> opener, String id) {
-    throw SessionControlException.of(Reason.NO_DOOR, "OpenCode 2's messages are not read.");
+    return DatabaseTranscript.ofVersion2(opener, id);
   }
 
   @Override

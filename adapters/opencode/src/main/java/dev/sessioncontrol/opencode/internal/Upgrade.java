@@ -1,11 +1,12 @@
 package dev.sessioncontrol.opencode.internal;
 
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.spi.Deadline;
 import java.time.Duration;
 import java.util.Optional;
-import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
 import java.util.function.Supplier;
+
 /**
  * How far OpenCode 2 is with copying version 1's sessions. It serves while it copies, and until it
  * is done its lists are short and a real id is not found.

@@ -1,9 +1,9 @@
 package dev.sessioncontrol.support.internal.store;
 
-import java.util.List;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
