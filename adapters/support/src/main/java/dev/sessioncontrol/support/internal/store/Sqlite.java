@@ -161,10 +161,10 @@ public final class Sqlite implements AutoCloseable {
         .collect(joining("\n"));
   }
 
-  /** Hands rows to a visitor for as long as it returns true. */
-  public void scan(String sql, List<?> arguments, Predicate<SqlRow> visitor) {
+  /** Hands rows to a visitor for as long as it returns true, and returns whether it always did. */
+  public boolean scan(String sql, List<?> arguments, Predicate<SqlRow> visitor) {
     if (connection == null) {
-      return;
+      return true;
     }
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       for (int i = 0; i < arguments.size(); i++) {
@@ -173,9 +173,13 @@ public final class Sqlite implements AutoCloseable {
       try (ResultSet results = statement.executeQuery()) {
         String doing = "reading " + file;
         List<String> labels = labels(results.getMetaData());
-        while (results.next() && visitor.test(row(results, labels))) {
+        while (results.next()) {
+          if (!visitor.test(row(results, labels))) {
+            return false;
+          }
           deadline.check(doing);
         }
+        return true;
       }
     } catch (SQLException e) {
       throw unreadable(file, e);
