@@ -5,9 +5,9 @@ import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
@@ -54,9 +54,8 @@ public final class GooseHarness extends AbstractHarness<GooseHome> {
   }
 
   @Override
-  protected void transcriptIn(
-      GooseHome home, SessionRow row, TranscriptCollector page, Deadline deadline) {
-    GooseTranscript.read(home.store(), row.ref().id(), page, deadline);
+  protected ConversationReader conversationIn(GooseHome home, SessionRow row, Deadline deadline) {
+    return GooseTranscript.open(home.store(), row.ref().id());
   }
 
   @Override
