@@ -28,6 +28,14 @@ record Conversation(List<Segment> segments) {
     return segments.stream().map(Segment::id).toList();
   }
 
+  /** Returns the last branch that was recorded. Only Hermes's TUI and desktop app record one. */
+  Optional<String> gitBranch() {
+    return segments.stream()
+        .map(Segment::gitBranch)
+        .filter(Objects::nonNull)
+        .reduce((earlier, later) -> later);
+  }
+
   /** Returns the last folder that was recorded. A continuation may have none of its own. */
   Optional<String> cwd() {
     return segments.stream()

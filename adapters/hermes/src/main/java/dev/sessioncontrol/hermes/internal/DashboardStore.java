@@ -8,6 +8,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.conversation.Entries;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -72,8 +73,8 @@ final class DashboardStore extends HermesStore {
   Optional<String> firstPrompt(Segment segment) {
     return messages(segment.id(), 0).stream()
         .filter(message -> message.path("role").asText().equals("user"))
-        .findFirst()
-        .map(message -> Json.text(message.path("content")));
+        .flatMap(message -> InjectedText.typedIn(Entries.textOf(message.path("content"))).stream())
+        .findFirst();
   }
 
   /** The archived flag means nothing to a Hermes that only has the session open. */
@@ -124,6 +125,7 @@ final class DashboardStore extends HermesStore {
             row.path("title").asText(""),
             Json.text(row.path("model")),
             Json.text(row.path("cwd")),
+            Json.text(row.path("git_branch")),
             Json.text(row.path("parent_session_id")),
             Segment.Origin.of(Json.parse(row.path("model_config").asText())),
             started,
@@ -131,6 +133,7 @@ final class DashboardStore extends HermesStore {
             time(row.path("ended_at")).orElse(null),
             row.path("end_reason").asText(""),
             row.path("archived").asBoolean(),
+            row.path("hidden").asBoolean(),
             row.hasNonNull("pinned") ? row.path("pinned").asBoolean() : null),
         newest);
   }

@@ -10,6 +10,7 @@ import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongPredicate;
@@ -42,12 +43,22 @@ final class DatabaseStore extends HermesStore implements AutoCloseable {
 
   @Override
   Optional<String> firstPrompt(Segment segment) {
+    // The user's words may follow a whole skill.
     String sql =
-        "SELECT substr("
-            + Schema.MESSAGE_TEXT
-            + ", 1, 1000) AS prompt FROM messages"
-            + " WHERE session_id = ? AND role = 'user' ORDER BY timestamp, id";
-    return database.first(sql, segment.id()).map(row -> row.text("prompt"));
+        """
+        SELECT substr(%s, 1, 100000) AS prompt FROM messages
+        WHERE session_id = ? AND role = 'user' AND %s AND NOT %s ORDER BY timestamp, id LIMIT 20
+        """
+            .formatted(Schema.MESSAGE_TEXT, schema.isNotUndone(), schema.isInjected());
+    List<String> typed = new ArrayList<>();
+    database.scan(
+        sql,
+        List.of(segment.id()),
+        row -> {
+          InjectedText.typedIn(row.textOrEmpty("prompt")).ifPresent(typed::add);
+          return typed.isEmpty();
+        });
+    return typed.stream().findFirst();
   }
 
   @Override
@@ -120,7 +131,7 @@ final class DatabaseStore extends HermesStore implements AutoCloseable {
           Segment segment = Schema.segment(stored);
           if (page.wants(SortKey.of(segment.lastActive(), ref(segment.id())))) {
             Conversation conversation = containing(segment);
-            if (conversation.id().equals(segment.id())) {
+            if (conversation.id().equals(segment.id()) && !conversation.first().hidden()) {
               page.offer(row(conversation));
             }
           }

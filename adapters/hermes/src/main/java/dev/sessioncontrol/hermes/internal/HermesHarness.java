@@ -10,9 +10,9 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
@@ -125,10 +125,11 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
   }
 
   @Override
-  protected void transcriptIn(
-      HermesAddress address, SessionRow row, TranscriptCollector page, Deadline deadline) {
-    try (DatabaseStore store = new DatabaseStore(address.requireLocal(), deadline)) {
-      new HermesTranscript(store.schema(), store.require(row.ref()).ids()).read(page);
+  protected ConversationReader conversationIn(
+      HermesAddress address, SessionRow row, Deadline deadline) {
+    HermesHome home = address.requireLocal();
+    try (DatabaseStore store = new DatabaseStore(home, deadline)) {
+      return new HermesTranscript(home, store.schema().database(), store.require(row.ref()));
     }
   }
 

@@ -109,6 +109,7 @@ abstract class HermesStore {
     return SessionRow.builder(ref(newest.id()), newest.lastActive())
         .title(newest.title().isEmpty() ? firstPrompt(newest).orElse(null) : newest.title())
         .cwd(conversation.cwd().orElse(null))
+        .gitBranch(conversation.gitBranch().orElse(null))
         .createdAt(first.startedAt())
         // Hermes filters its listing by the flag of a chain's first row.
         .archived(first.archived())

@@ -1,153 +1,107 @@
 package dev.sessioncontrol.hermes.internal;
 
+import dev.sessioncontrol.SessionEntry;
+import dev.sessioncontrol.spi.ConversationReader;
+import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
-import dev.sessioncontrol.support.internal.store.JsonTranscript;
+import dev.sessioncontrol.support.internal.conversation.SqlRecords;
+import dev.sessioncontrol.support.internal.conversation.StoredRecord;
 import dev.sessioncontrol.support.internal.store.SqlRow;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
+import dev.sessioncontrol.support.internal.store.Sqlite;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.stream.IntStream;
 
-/**
- * Pages backwards through a conversation, across its compressions. At each of those Hermes stores
- * the first messages again, then a summary, then the last messages again. Each is given once.
- */
-record HermesTranscript(Schema schema, List<String> segments) {
-  /** Also the most messages that a compression is taken to have stored again. */
-  private static final int WINDOW = 200;
+/** Pages backwards through a conversation, across its compressions. A position is a row's id. */
+final class HermesTranscript implements ConversationReader {
+  /** How many rows one query asks for. */
+  private static final int BATCH = 250;
 
-  private static final int START = 400;
-  private static final int COMPARED = 100;
+  /** The rows that can hold a message. No long result of a tool is loaded to find that out. */
+  private static final String MAY_BE_SPOKEN =
+      "CASE WHEN role <> 'tool' THEN 1 WHEN octet_length(content) <= %s THEN instr(content, '%s') END"
+          .formatted(StoredRecord.SHORT, HermesMessage.STEER);
 
-  /** A message without its text, which may be long. */
-  private record Entry(long id, String role, String start, long bytes, @Nullable Instant time) {
-    static Entry of(SqlRow row) {
-      return new Entry(
-          row.number("id"),
-          row.requireText("role"),
-          row.textOrEmpty("start"),
-          row.number("bytes"),
-          row.time("time"));
-    }
+  private final HermesHome home;
+  private final MessageIds ids;
+  private final Compressions compressions;
+  private final Map<String, String> modelsBySegment = new HashMap<>();
 
-    /**
-     * Returns what a copy has in common with its original, or nothing for a message with no text.
-     */
-    Optional<String> likeness() {
-      String said = InjectedText.removeFrom(start).strip();
-      return said.isEmpty()
-          ? Optional.empty()
-          : Optional.of(role + " " + said.substring(0, Math.min(said.length(), COMPARED)));
-    }
+  HermesTranscript(HermesHome home, Sqlite database, Conversation conversation) {
+    this.home = home;
+    this.ids = new MessageIds(database, conversation.ids());
+    this.compressions = new Compressions(ids);
+    conversation.segments().forEach(segment -> noteModel(database, segment));
   }
 
-  void read(TranscriptCollector page) {
-    long newest = page.position().map(this::idAt).orElse(Long.MAX_VALUE);
-    long repeatedFrom = Long.MAX_VALUE;
-    for (List<Entry> window = upTo(newest);
-        !window.isEmpty();
-        window = upTo(window.get(window.size() - 1).id() - 1)) {
-      for (Entry entry : window) {
-        if (entry.id() < repeatedFrom && !offer(entry, page)) {
-          return;
-        }
-        if (InjectedText.isSummary(entry.start())) {
-          repeatedFrom = Math.min(repeatedFrom, oldestRepeated(entry));
-        }
+  @Override
+  public void read(TranscriptCollector page, Deadline deadline) {
+    try (DatabaseStore store = new DatabaseStore(home, deadline)) {
+      Schema schema = store.schema();
+      if (schema.database().isAbsent()) {
+        throw StoreErrors.unreadable(home.store(), "no such file", null);
+      }
+      int end = page.position().map(position -> placeOf(schema, position) + 1).orElse(ids.size());
+      while (end > 0 && offerBatch(schema, end, page)) {
+        end -= BATCH;
       }
     }
   }
 
-  private boolean offer(Entry entry, TranscriptCollector page) {
-    if (entry.bytes() == 0) {
-      return true;
-    }
-    // Of the message that only marks the next page, it is enough to know that it has text.
-    boolean startWillDo = page.isFull() && entry.likeness().isPresent();
-    if (!page.isFull()) {
-      page.checkRoomFor(entry.bytes());
-    }
-    String text = InjectedText.removeFrom(startWillDo ? entry.start() : textOf(entry));
-    return JsonTranscript.message(entry.role(), text, entry.time())
-        .map(message -> page.offer(message, Long.toString(entry.id())))
-        .orElse(true);
+  /** Offers the rows before a place, and returns whether more are wanted. */
+  private boolean offerBatch(Schema schema, int end, TranscriptCollector page) {
+    int start = Math.max(0, end - BATCH);
+    compressions.settle(schema, start, end);
+    boolean whole = page.wants(SessionEntry.Kind.TOOL_RESULT);
+    SqlRecords records = HermesMessage.records(schema, whole);
+    return ids.scan(
+        schema.database(),
+        IntStream.iterate(end - 1, place -> place >= start, place -> place - 1)
+            .filter(place -> !compressions.isOmitted(place)),
+        "id, session_id, " + HermesMessage.columns(schema) + ", " + records.columns(),
+        (whole ? "" : MAY_BE_SPOKEN + " AND ") + schema.isNotUndone(),
+        row ->
+            records.offer(
+                schema.database(),
+                row,
+                List.of(row.number("id")),
+                message(row)::entries,
+                Long.toString(row.number("id")),
+                page));
   }
 
-  /**
-   * Returns the id from which the messages before a summary are given elsewhere: first those that
-   * follow the summary too, then the copies of the conversation's beginning.
-   */
-  private long oldestRepeated(Entry summary) {
-    List<Entry> before = new ArrayList<>(spoken(upTo(summary.id() - 1)));
-    Collections.reverse(before);
-    int head = overlap(before, spoken(from(0)));
-    int tail = overlap(before.subList(0, before.size() - head), spoken(from(summary.id())));
-    return head + tail == 0 ? summary.id() : before.get(before.size() - head - tail).id();
+  private HermesMessage message(SqlRow row) {
+    return new HermesMessage(
+        row,
+        modelsBySegment.get(row.textOrEmpty("session_id")),
+        compressions.isInTail((int) row.number("place")));
   }
 
-  /** Returns how many entries at the end of one list are repeated by others at another's start. */
-  private static int overlap(List<Entry> ending, List<Entry> starting) {
-    List<Optional<String>> end = ending.stream().map(Entry::likeness).toList();
-    List<Optional<String>> start = starting.stream().map(Entry::likeness).toList();
-    for (int size = Math.min(end.size(), start.size()); size > 0; size--) {
-      int first = end.size() - size;
-      if (ending.get(first).id() != starting.get(0).id()
-          && end.subList(first, end.size()).equals(start.subList(0, size))) {
-        return size;
-      }
-    }
-    return 0;
-  }
-
-  private static List<Entry> spoken(List<Entry> entries) {
-    return entries.stream().filter(entry -> entry.likeness().isPresent()).toList();
-  }
-
-  private long idAt(String position) {
-    if (!position.matches("\\d{1,18}") || window("=", Long.parseLong(position), "ASC").isEmpty()) {
+  private int placeOf(Schema schema, String position) {
+    long id = position.matches("\\d{1,18}") ? Long.parseLong(position) : -1;
+    int place = ids.placeOf(id);
+    if (place < 0 || !schema.database().exists("SELECT 1 FROM messages WHERE id = ?", id)) {
       throw TranscriptCollector.stalePosition();
     }
-    return Long.parseLong(position);
+    return place;
   }
 
-  private List<Entry> upTo(long id) {
-    return window("<=", id, "DESC");
-  }
-
-  private List<Entry> from(long id) {
-    return window(">=", id, "ASC");
-  }
-
-  /** The ids are chosen first, so that no text outside the window is read. */
-  private List<Entry> window(String comparison, long id, String direction) {
+  /** No message names its model, so that is known only where a segment had no other. */
+  private void noteModel(Sqlite database, Segment segment) {
+    String table = "session_model_usage";
     String sql =
-        """
-        SELECT id, role, substr(said, 1, %d) AS start,
-          length(CAST(said AS BLOB)) AS bytes,
-          CAST(timestamp * 1000 AS INTEGER) AS time
-        FROM (SELECT id, role, timestamp, %s AS said FROM messages WHERE id IN (
-          SELECT id FROM messages WHERE session_id IN (%s) AND id %s ?
-            AND role IN ('user', 'assistant') AND %s ORDER BY id %s LIMIT %d))
-        ORDER BY id %s
-        """
-            .formatted(
-                START,
-                Schema.MESSAGE_TEXT,
-                String.join(", ", Collections.nCopies(segments.size(), "?")),
-                comparison,
-                schema.isNotUndone(),
-                direction,
-                WINDOW,
-                direction);
-    Object[] arguments = Stream.concat(segments.stream(), Stream.of(id)).toArray();
-    return schema.database().list(Entry::of, sql, arguments);
-  }
-
-  private String textOf(Entry entry) {
-    String sql = "SELECT " + Schema.MESSAGE_TEXT + " AS said FROM messages WHERE id = ?";
-    return schema.database().query(sql, entry.id()).get(0).textOrEmpty("said");
+        "SELECT DISTINCT model FROM %s WHERE session_id = ? AND coalesce(%s, '') = ''"
+            .formatted(table, database.columnOrNull(table, "task"));
+    List<String> used =
+        database.hasTable(table)
+            ? database.list(row -> row.textOrEmpty("model"), sql, segment.id())
+            : List.of();
+    if (used.size() == 1) {
+      modelsBySegment.put(segment.id(), used.get(0));
+    } else if (used.isEmpty() && segment.model() != null) {
+      modelsBySegment.put(segment.id(), segment.model());
+    }
   }
 }

@@ -17,21 +17,29 @@ record Schema(Sqlite database) {
           "model",
           "model_config",
           "cwd",
+          "git_branch",
           "parent_session_id",
           "end_reason",
           "archived",
-          "pinned");
+          "pinned",
+          "hidden");
 
-  /** A message's text. Hermes stores one with pictures as a marker and a JSON array of parts. */
+  /** Hermes stores a message with pictures as a marker and a JSON array of parts. */
+  static final String HAS_PARTS =
+      "substr(CAST(content AS BLOB), 1, 6) = CAST(char(0) || 'json:' AS BLOB)";
+
+  static final String PARTS = "CAST(substr(CAST(content AS BLOB), 7) AS TEXT)";
+
+  /** A message's text, without its pictures. */
   static final String MESSAGE_TEXT =
       """
-      CASE WHEN substr(CAST(content AS BLOB), 1, 6) = CAST(char(0) || 'json:' AS BLOB) THEN (
+      CASE WHEN %s THEN (
         SELECT group_concat(part.value ->> 'text', char(10))
-        FROM (SELECT CAST(substr(CAST(content AS BLOB), 7) AS TEXT) AS parts),
-          json_each(CASE WHEN json_valid(parts) THEN parts ELSE '[]' END) AS part
+        FROM json_each(CASE WHEN json_valid(%s) THEN %<s ELSE '[]' END) AS part
         WHERE part.type = 'object')
       ELSE content END\
-      """;
+      """
+          .formatted(HAS_PARTS, PARTS);
 
   /** Returns a SELECT for {@link #segment}, up to its condition. */
   String selectSegments() {
@@ -62,6 +70,18 @@ record Schema(Sqlite database) {
     return "(" + isLive() + " OR " + message("compacted") + ")";
   }
 
+  /**
+   * Returns the condition for the messages that are marked as not the user's or the model's: what a
+   * bot overheard in a group, and the notices of later releases.
+   */
+  String isInjected() {
+    return """
+    coalesce(%s OR %s IN ('hidden', 'process_complete', 'async_delegation_complete', 'failed_turn',
+      'auto_continue', 'model_switch', 'personality_switch', 'internal_notification'), 0)\
+    """
+        .formatted(message("observed"), message("display_kind"));
+  }
+
   /** Returns the name of a column of sessions, or NULL if there is none. */
   String session(String column) {
     return database.columnOrNull("sessions", column);
@@ -79,6 +99,7 @@ record Schema(Sqlite database) {
         row.textOrEmpty("title"),
         row.text("model"),
         row.text("cwd"),
+        row.text("git_branch"),
         row.text("parent_session_id"),
         Segment.Origin.of(row.json("model_config")),
         started,
@@ -86,6 +107,7 @@ record Schema(Sqlite database) {
         row.time("ended"),
         row.textOrEmpty("end_reason"),
         row.flag("archived"),
+        row.flag("hidden"),
         row.has("pinned") ? row.flag("pinned") : null);
   }
 

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param title empty if there is none
  * @param endReason empty if there is none
+ * @param hidden Hermes leaves it out of its listings
  */
 record Segment(
     String id,
@@ -20,6 +21,7 @@ record Segment(
     String title,
     @Nullable String model,
     @Nullable String cwd,
+    @Nullable String gitBranch,
     @Nullable String parentId,
     Origin origin,
     Instant startedAt,
@@ -27,6 +29,7 @@ record Segment(
     @Nullable Instant endedAt,
     String endReason,
     boolean archived,
+    boolean hidden,
     @Nullable Boolean pinned) {
 
   /** A turn that failed looks like one that runs. This is how long Hermes calls a row active. */
