@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the entries of one record, in their order. Blank text adds nothing. */
@@ -23,13 +24,17 @@ public final class Entries {
 
   /** Returns content that is a string, or else its parts of type {@code text}, one a line. */
   public static String textOf(JsonNode content) {
+    return textOf(content, "text"::equalsIgnoreCase);
+  }
+
+  /** Does the same for a harness that has other names for that type. */
+  public static String textOf(JsonNode content, Predicate<String> isText) {
     if (content.isTextual()) {
       return content.textValue();
     }
     StringJoiner text = new StringJoiner("\n");
     for (JsonNode part : content) {
-      if (part.path("type").asText("text").equalsIgnoreCase("text")
-          && part.path("text").isTextual()) {
+      if (isText.test(part.path("type").asText("text")) && part.path("text").isTextual()) {
         text.add(part.path("text").textValue());
       }
     }

@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.host.internal.files.StateFiles;
+import dev.sessioncontrol.spi.Deadline;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -74,10 +76,15 @@ public final class JsonLines implements Closeable {
   }
 
   /** Reads what cannot be read backwards, such as a compressed file, through a private copy. */
-  public static JsonLines spool(InputStream content) throws IOException {
+  public static JsonLines spool(InputStream content, Deadline deadline) throws IOException {
     FileChannel copy = StateFiles.scratch();
     try {
-      content.transferTo(Channels.newOutputStream(copy));
+      OutputStream out = Channels.newOutputStream(copy);
+      byte[] buffer = new byte[4 * BLOCK];
+      for (int count = content.read(buffer); count >= 0; count = content.read(buffer)) {
+        deadline.check("unpacking a transcript");
+        out.write(buffer, 0, count);
+      }
       return new JsonLines(copy);
     } catch (IOException | RuntimeException e) {
       copy.close();
@@ -183,7 +190,7 @@ public final class JsonLines implements Closeable {
   public boolean isBlankOrUnfinished(Line line) throws IOException {
     String start = new String(bytes(line).readNBytes(BLOCK), UTF_8).replace("\uFEFF", "");
     return start.isBlank()
-        || (byteAt(line.end() - 1) != '\n' && start.startsWith("{") && !start.contains("\r{"));
+        || (byteAt(line.end() - 1) != '\n' && start.startsWith("{") && !contains(line, "\r{"));
   }
 
   @Override
