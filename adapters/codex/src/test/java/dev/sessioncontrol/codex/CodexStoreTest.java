@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.luben.zstd.ZstdOutputStream;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.Notice;
@@ -14,10 +15,13 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.support.fixtures.Sql;
+import dev.sessioncontrol.support.internal.Json;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -127,6 +131,68 @@ class CodexStoreTest {
 
     assertThat(list().sessions()).extracting(SessionRow::ref).containsExactly(thread);
     assertThat(list().problems()).singleElement().asString().contains(codex.unknown().id());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void theTitleIsTheRequestAndTheBranchIsShown(boolean indexed) throws Exception {
+    ObjectNode meta = Json.object();
+    meta.putObject("git").put("branch", "topic");
+    for (String mark : List.of("## My request for Codex:", "## My request:")) {
+      codex.create("\n# Files mentioned by the user:\n\n## a: /a\n\n" + mark + "\nfix it", meta);
+    }
+    Sql.run(codex.index, "ALTER TABLE threads ADD COLUMN git_branch DEFAULT 'topic'");
+    if (!indexed) {
+      Files.delete(codex.index);
+    }
+
+    assertThat(list().sessions())
+        .filteredOn(row -> !row.ref().equals(thread))
+        .extracting(row -> row.title().orElseThrow() + " on " + row.gitBranch().orElseThrow())
+        .containsExactly("fix it on topic", "fix it on topic");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aThreadWithNoPromptIsFoundButNotListed(boolean indexed) throws Exception {
+    SessionRef empty = codex.create("");
+    Files.write(codex.rollout(empty), Files.readAllLines(codex.rollout(empty)).subList(0, 1));
+    Sql.run(codex.index, "ALTER TABLE threads ADD COLUMN preview");
+    Sql.run(codex.index, "UPDATE threads SET preview = title");
+    if (!indexed) {
+      Files.delete(codex.index);
+    }
+
+    assertListsOnlyTheThread();
+    try (SessionControl control = codex.open()) {
+      assertThat(control.find(empty)).isPresent();
+    }
+  }
+
+  @Test
+  void aRolloutCopiedIntoAnIndexedHomeIsListedOnceBeforeAndAfterCodexIndexesIt() throws Exception {
+    SessionRef copied = codex.create("from a backup");
+    Path backup = Files.move(codex.rollout(copied), codex.home.resolve("backup"));
+    Sql.run(codex.index, "CREATE TABLE kept AS SELECT * FROM threads WHERE id = ?", copied.id());
+    Sql.run(codex.index, "DELETE FROM threads WHERE id = ?", copied.id());
+    Path day = codex.home.resolve(CodexFixture.DAY);
+    SessionQuery all = SessionQuery.builder().build();
+
+    try (SessionControl control = codex.open()) {
+      Files.setLastModifiedTime(day, FileTime.fromMillis(1_000));
+      assertThat(control.list(all).sessions()).extracting(SessionRow::ref).containsExactly(thread);
+
+      Files.move(backup, codex.rollout(copied));
+      Files.setLastModifiedTime(day, FileTime.fromMillis(2_000));
+      assertThat(control.list(all).sessions())
+          .extracting(row -> row.title().orElseThrow())
+          .containsExactly("from a backup", "hello é");
+
+      Sql.run(codex.index, "INSERT INTO threads SELECT * FROM kept");
+      assertThat(control.list(all).sessions())
+          .extracting(SessionRow::ref)
+          .containsExactly(copied, thread);
+    }
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.luben.zstd.ZstdOutputStream;
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
@@ -96,6 +97,14 @@ class CodexTranscriptTest {
     SessionRef fork = fork(3, 0);
     Files.delete(codex.rollout(thread));
 
+    assertThat(texts(fork)).containsExactly("forked");
+    assertThat(control.transcript(fork).notices())
+        .extracting(Notice::message)
+        .singleElement()
+        .asString()
+        .contains(thread.id(), "is gone");
+
+    Files.write(codex.rollout(fork), Files.readAllLines(codex.rollout(fork)).subList(0, 1));
     assertThatThrownBy(() -> control.transcript(fork))
         .hasMessageContainingAll(thread.id(), "is gone");
   }

@@ -11,9 +11,9 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.internal.Notices;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
@@ -31,6 +31,7 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
 
   private final CodexProgram codex;
   private final WarmPool<Command, AppServer> servers = newPool();
+  private final UnindexedThreads unindexed = new UnindexedThreads();
 
   public CodexHarness(HarnessContext context) {
     this(new CodexProgram(context));
@@ -61,13 +62,12 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
 
   @Override
   protected void listIn(CodexHome home, PageRequest request) {
-    new ThreadListing(home, request).fill();
+    new ThreadListing(home, request).fill(unindexed);
   }
 
   @Override
-  protected void transcriptIn(
-      CodexHome home, SessionRow row, TranscriptCollector page, Deadline deadline) {
-    new CodexTranscript(home, page, deadline).read(row.ref().id());
+  protected ConversationReader conversationIn(CodexHome home, SessionRow row, Deadline deadline) {
+    return new CodexTranscript(home, row.ref().id(), deadline);
   }
 
   @Override

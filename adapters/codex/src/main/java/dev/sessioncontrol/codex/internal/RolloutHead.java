@@ -3,7 +3,6 @@ package dev.sessioncontrol.codex.internal;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.host.internal.files.Lines;
 import dev.sessioncontrol.support.internal.Json;
@@ -13,28 +12,39 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the start of a rollout says of its thread.
  *
  * @param historyBase the rollout whose history this one refers to in place of copying it
+ * @param firstOwnOrdinal where a spawned agent's own history starts, after what its parent gave it
+ * @param hasNoPrompt whether the whole rollout was read, and it neither has nor refers to a prompt
  */
 record RolloutHead(
     @Nullable String cwd,
     @Nullable Instant createdAt,
+    @Nullable String gitBranch,
     @Nullable Parent parent,
     @Nullable Base historyBase,
-    @Nullable String firstPrompt) {
+    long firstOwnOrdinal,
+    @Nullable String firstPrompt,
+    boolean hasNoPrompt) {
   record Parent(String id, Tie tie) {}
 
   /** The part of another rollout that comes before this one: up to an ordinal, and an offset. */
   record Base(String historyId, long endOrdinal, long endOffset) {}
 
-  static final RolloutHead UNKNOWN = new RolloutHead(null, null, null, null, null);
+  /** The title that a search of the first lines gave, and whether there is surely none. */
+  private record Opening(@Nullable String title, boolean isEmpty) {}
+
+  static final RolloutHead UNKNOWN = new RolloutHead(null, null, null, null, null, 0, null, false);
 
   private static final int LONGEST_LINE = 8 * 1024 * 1024;
-  private static final int LINES_BEFORE_PROMPT = 40;
+  private static final int LINES_BEFORE_PROMPT = 200;
+  private static final Set<String> TITLE_KEYS =
+      Set.of("type", "payload", "item", "message", "content", "text", "goal", "objective");
 
   /** Reads the first line only, or nothing if it is damaged. The result has no prompt. */
   static Optional<RolloutHead> readMeta(Rollout rollout) {
@@ -59,39 +69,48 @@ record RolloutHead(
       while (first != null && first.isBlank()) {
         first = lines.next();
       }
-      JsonNode meta = Json.parse(requireNonNullElse(first, "")).path("payload");
+      JsonNode start = Json.parse(requireNonNullElse(first, ""));
+      // The first releases stored these fields with nothing around them.
+      JsonNode meta = start.has("type") ? start.path("payload") : start;
       if (!meta.has("id")) {
         return Optional.empty();
       }
+      Base base = base(meta.path("history_base"));
+      Opening opening = opening(lines, furtherLines);
       return Optional.of(
           new RolloutHead(
               Json.text(meta.path("cwd")),
               Json.time(meta.path("timestamp")),
+              Json.text(meta.path("git").path("branch")),
               parent(meta),
-              base(meta.path("history_base")),
-              firstPrompt(lines, furtherLines)));
+              base,
+              meta.path("subagent_history_start_ordinal").asLong(),
+              opening.title(),
+              opening.isEmpty() && base == null));
     } catch (IOException e) {
       return Optional.empty();
     }
   }
 
-  /** The events name what the user typed; the first user-role message is injected context. */
-  private static @Nullable String firstPrompt(Lines lines, int most) throws IOException {
+  /** A line that cannot be read may be the prompt, so the thread is then not taken for empty. */
+  private static Opening opening(Lines lines, int most) throws IOException {
+    boolean allRead = true;
     for (int count = 0; count < most; count++) {
       String line = lines.next();
       if (line == null) {
-        break;
+        return new Opening(null, allRead);
       }
-      JsonNode event =
-          line.contains("event_msg") ? Json.parse(line).path("payload") : MissingNode.getInstance();
-      if (event.path("type").asText().equals("user_message")) {
-        return Json.text(event.path("message"));
+      RolloutRecord record = new RolloutRecord(Json.parse(line, TITLE_KEYS::contains));
+      allRead &= record.json().isObject();
+      if (record.isPrompt()) {
+        return new Opening(
+            record.said().isBlank() ? "[Image]" : Prompt.title(record.said()), false);
       }
-      if (event.at("/item/type").asText().equals("UserMessage")) {
-        return event.at("/item/content").findValuesAsText("text").stream().findFirst().orElse(null);
+      if (record.event().equals("thread_goal_updated")) {
+        return new Opening(Json.text(record.body().at("/goal/objective")), false);
       }
     }
-    return null;
+    return new Opening(null, false);
   }
 
   private static @Nullable Parent parent(JsonNode meta) {

@@ -20,12 +20,18 @@ final class RolloutWalk {
   private static final int DEEPEST = 4;
 
   private final CodexHome home;
-  private final Map<String, List<Path>> pathsByThread = new HashMap<>();
+  private final Map<String, List<Path>> pathsByThread;
 
   RolloutWalk(CodexHome home, Deadline deadline) {
-    this.home = home;
+    this(home, new HashMap<>());
     visit(home.sessions(), 0, deadline);
     visit(home.archivedSessions(), 0, deadline);
+  }
+
+  /** Stands for some of the rollouts only. */
+  RolloutWalk(CodexHome home, Map<String, List<Path>> pathsByThread) {
+    this.home = home;
+    this.pathsByThread = pathsByThread;
   }
 
   static RolloutWalk once(CodexHome home, Batch batch, Deadline deadline) {
@@ -56,17 +62,26 @@ final class RolloutWalk {
         .reduce((compressed, plain) -> plain);
   }
 
-  /** The depth is limited so that a loop of links ends. */
   private void visit(Path folder, int depth, Deadline deadline) {
     deadline.check("looking through " + folder);
+    read(folder, depth, pathsByThread).forEach(inner -> visit(inner, depth + 1, deadline));
+  }
+
+  /**
+   * Adds the rollouts in one folder, and returns the folders in it. The depth is limited so that a
+   * loop of links ends.
+   */
+  static List<Path> read(Path folder, int depth, Map<String, List<Path>> pathsByThread) {
+    List<Path> folders = new ArrayList<>();
     for (Path entry : StoreFiles.entries(folder)) {
       Optional<RolloutName> name = RolloutName.parse(StoreFiles.name(entry));
       if (name.isPresent()) {
         pathsByThread.computeIfAbsent(name.get().thread(), thread -> new ArrayList<>(1)).add(entry);
       } else if (depth < DEEPEST && Files.isDirectory(entry) && !leadsBack(entry, folder)) {
-        visit(entry, depth + 1, deadline);
+        folders.add(entry);
       }
     }
+    return folders;
   }
 
   private static boolean leadsBack(Path entry, Path folder) {

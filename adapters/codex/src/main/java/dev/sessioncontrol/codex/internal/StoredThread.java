@@ -66,24 +66,33 @@ record StoredThread(String id, ThreadIndex.@Nullable Entry entry, List<Rollout> 
 
   /** Returns the index's row, or for a thread that is not indexed, one made from its files. */
   SessionRow row(ThreadNames names, PinnedIds desktopPins) {
-    Long size = current().map(Rollout::size).orElse(null);
     if (entry != null) {
+      Long size = current().map(Rollout::size).orElse(null);
       SessionRow.Builder row = entry.row().toBuilder().sizeBytes(size);
       if (entry.isReview()) {
         current().flatMap(RolloutHead::readMeta).map(RolloutHead::parentRef).ifPresent(row::parent);
       }
       return desktopPins.markAlso(row.build());
     }
-    RolloutHead head = RolloutHead.readWithPrompt(rollouts.get(0)).orElse(RolloutHead.UNKNOWN);
+    return rowFromFiles(
+        RolloutHead.readWithPrompt(rollouts.get(0)).orElse(RolloutHead.UNKNOWN),
+        names,
+        desktopPins);
+  }
+
+  /** Returns the row of a thread that is not indexed, whose oldest rollout starts like this. */
+  SessionRow rowFromFiles(RolloutHead head, ThreadNames names, PinnedIds desktopPins) {
+    Rollout newest = current().orElseThrow();
     String name = names.of(id);
 
     return desktopPins.markAlso(
-        SessionRow.builder(ref(id), current().orElseThrow().modified())
+        SessionRow.builder(ref(id), newest.modified())
             .title(name.isBlank() ? head.firstPrompt() : name)
             .cwd(head.cwd())
             .createdAt(head.createdAt())
             .archived(isArchived())
-            .sizeBytes(size)
+            .sizeBytes(newest.size())
+            .gitBranch(head.gitBranch())
             .parent(head.parentRef())
             .build());
   }

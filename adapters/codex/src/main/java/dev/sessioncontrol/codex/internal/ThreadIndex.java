@@ -3,10 +3,12 @@ package dev.sessioncontrol.codex.internal;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -38,7 +40,8 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
    *
    * @param isReview whether it has a parent that only its rollout names
    */
-  record Entry(SessionRow row, String rolloutPath, String name, boolean isReview) {
+  record Entry(
+      SessionRow row, String rolloutPath, String name, boolean isReview, boolean hasPrompt) {
     List<RolloutName> rolloutName() {
       return RolloutName.parse(rolloutPath).stream().toList();
     }
@@ -77,6 +80,7 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
           "thread_section_id",
           "attached_thread_parent_id",
           "model",
+          "git_branch",
           "source");
 
   static ThreadIndex open(CodexHome home, Deadline deadline) {
@@ -99,6 +103,19 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
 
   Optional<Entry> find(String id) {
     return having("id", "= ?", id).findFirst();
+  }
+
+  /** Returns those of these threads that have no row. */
+  Set<String> missing(Set<String> ids) {
+    if (ids.isEmpty()) {
+      return Set.of();
+    }
+    String sql =
+        "SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM threads WHERE threads.id ="
+            + " value)";
+    ArrayNode list = Json.object().arrayNode();
+    ids.forEach(list::add);
+    return Set.copyOf(database.list(row -> row.requireText("value"), sql, Json.write(list)));
   }
 
   List<String> spawnedBy(String id) {
@@ -179,17 +196,20 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
                 Stream.of(name, row.text("title"), row.text("preview"))
                     .filter(Objects::nonNull)
                     .findFirst()
+                    .map(title -> title.equals(row.text("name")) ? title : Prompt.title(title))
                     .orElse(null))
             .cwd(withoutWindowsPrefix(row.textOrEmpty("cwd")))
             .createdAt(row.time("created"))
             .archived(row.flag("archived"))
             .pinned(pinned(row))
             .model(row.text("model"))
+            .gitBranch(row.text("git_branch"))
             .parent(parent == null ? null : StoredThread.ref(parent))
             .build(),
         withoutWindowsPrefix(row.textOrEmpty("rollout_path")),
         requireNonNullElse(name, ""),
-        parent == null && source.has("subagent"));
+        parent == null && source.has("subagent"),
+        !columns.contains("preview") || row.text("preview") != null);
   }
 
   /** A pin was a flag at first, and is now a place in a section. */

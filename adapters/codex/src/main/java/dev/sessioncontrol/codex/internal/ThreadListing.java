@@ -1,5 +1,6 @@
 package dev.sessioncontrol.codex.internal;
 
+import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.store.PageRequest;
@@ -11,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Fills one page with the threads of a home: from its index, or from its files without one. */
+/** Fills one page with the threads of a home: from its index, and from the files that it lacks. */
 final class ThreadListing {
   private final CodexHome home;
   private final PageRequest request;
@@ -28,11 +29,18 @@ final class ThreadListing {
     this.desktopPins = PinnedIds.orUnknown(home::desktopPins, request::report);
   }
 
-  void fill() {
+  void fill(UnindexedThreads unindexed) {
     try (ThreadIndex index = ThreadIndex.open(home, request.deadline())) {
       ThreadIndex.State state = index.state();
       if (state == ThreadIndex.State.COMPLETE) {
         fillFromIndex(index);
+        StoreErrors.orReport(
+            () ->
+                fillFromFiles(
+                    unindexed.find(home, index, request.query().state(), request.deadline())),
+            request::report);
+        StoreErrors.orReport(
+            () -> report(Mismatches.of(shown, home, index, request.deadline())), request::report);
         return;
       }
       if (state == ThreadIndex.State.BUILDING) {
@@ -41,7 +49,8 @@ final class ThreadListing {
                 + " files.");
       }
     }
-    fillFromFiles();
+    fillFromFiles(new RolloutWalk(home, request.deadline()));
+    report(new Mismatches(home, WriterLocks.of(home), shown, request.deadline()));
   }
 
   private void fillFromIndex(ThreadIndex index) {
@@ -49,20 +58,19 @@ final class ThreadListing {
         request.query().state(),
         Sqlite.newestWanted(page),
         entry -> {
+          if (!entry.hasPrompt() && !entry.isReview() && isHiddenWithoutPrompt(entry.row())) {
+            return true;
+          }
           // Files are looked at for the rows of the page, and to learn whose a review is.
           if (entry.isReview() ? page.wants(SortKey.of(entry.row())) : page.offer(entry.row())) {
-            StoreErrors.orReport(() -> offer(StoredThread.glance(entry, home)), request::report);
+            StoreErrors.orReport(
+                () -> offerIndexed(StoredThread.glance(entry, home)), request::report);
           }
           return !page.isFull();
         });
-    StoreErrors.orReport(
-        () ->
-            Mismatches.of(shown, home, index, request.deadline()).messages().forEach(page::problem),
-        request::report);
   }
 
-  private void fillFromFiles() {
-    RolloutWalk walk = new RolloutWalk(home, request.deadline());
+  private void fillFromFiles(RolloutWalk walk) {
     Map<SortKey, StoredThread> newestFirst = new TreeMap<>();
     for (String id : walk.threads()) {
       request.deadline().check("listing Codex's files");
@@ -77,22 +85,39 @@ final class ThreadListing {
         (key, thread) -> {
           if (page.wants(key)) {
             request.deadline().check("reading Codex's files");
-            Rollout first = thread.rollouts().get(0);
-            if (RolloutHead.readMeta(first).isEmpty()) {
-              page.problem(
-                  "Cannot read " + first.path() + ": it does not start as a rollout does.");
-            } else {
-              offer(thread);
-            }
+            offerUnindexed(thread);
           }
         });
-    new Mismatches(home, WriterLocks.of(home), shown, request.deadline())
-        .messages()
-        .forEach(page::problem);
   }
 
-  private void offer(StoredThread thread) {
-    if (page.offer(thread.row(names, desktopPins))) {
+  private void offerIndexed(StoredThread thread) {
+    offer(thread, thread.row(names, desktopPins));
+  }
+
+  private void offerUnindexed(StoredThread thread) {
+    Rollout first = thread.rollouts().get(0);
+    RolloutHead head = RolloutHead.readWithPrompt(first).orElse(null);
+    if (head == null) {
+      page.problem("Cannot read " + first.path() + ": it does not start as a rollout does.");
+      return;
+    }
+    SessionRow row = thread.rowFromFiles(head, names, desktopPins);
+    if (!head.hasNoPrompt() || thread.rollouts().size() > 1 || !isHiddenWithoutPrompt(row)) {
+      offer(thread, row);
+    }
+  }
+
+  /** Codex still lists such a thread in the archive, and among its parent's children. */
+  private static boolean isHiddenWithoutPrompt(SessionRow row) {
+    return !row.archived() && row.parent().isEmpty();
+  }
+
+  private void report(Mismatches mismatches) {
+    mismatches.messages().forEach(page::problem);
+  }
+
+  private void offer(StoredThread thread, SessionRow row) {
+    if (page.offer(row)) {
       shown.add(thread);
     }
   }

@@ -44,7 +44,8 @@ class RefusalsTest {
   private static Receipt silentRefusal(SessionVerb verb, boolean held, Rollout... rollouts) {
     SessionRow row = SessionRow.builder(StoredThread.ref(ID), Instant.EPOCH).build();
     StoredThread thread =
-        new StoredThread(ID, new ThreadIndex.Entry(row, NEWEST, "", false), List.of(rollouts));
+        new StoredThread(
+            ID, new ThreadIndex.Entry(row, NEWEST, "", false, true), List.of(rollouts));
     return new Refusals(verb, thread, held)
         .ofExit(new ChildProcesses.Exit(1, "", "Error: failed to " + verb.wireName() + " session"));
   }

@@ -1,0 +1,113 @@
+package dev.sessioncontrol.codex.internal;
+
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.conversation.RecordLog;
+import dev.sessioncontrol.support.internal.store.JsonLines;
+import dev.sessioncontrol.support.internal.store.JsonLines.Line;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import dev.sessioncontrol.support.internal.store.Zstd;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The part of one rollout that belongs to a thread's history. It is opened when first read. */
+final class OpenRollout implements AutoCloseable {
+  final Rollout rollout;
+  final RolloutHead head;
+
+  private final RolloutHead.@Nullable Base cut;
+  private final Neighbours.Memory memory = new Neighbours.Memory();
+  private @Nullable RecordLog log;
+  private long end = -1;
+
+  /** Takes the rollout up to where a later one left it, or else whole. */
+  OpenRollout(Rollout rollout, RolloutHead.@Nullable Base cut) {
+    this.rollout = rollout;
+    this.head = RolloutHead.readMeta(rollout).orElse(RolloutHead.UNKNOWN);
+    this.cut = cut;
+  }
+
+  /** Returns what the positions in this rollout start with. An offset follows. */
+  String prefix() {
+    return rollout.name().historyId() + ":";
+  }
+
+  /** Offers the records from an offset on, and returns whether more are wanted. */
+  boolean read(Optional<String> offset, TranscriptCollector page, Deadline deadline) {
+    try {
+      if (log == null) {
+        log = new RecordLog(rollout.path(), open(deadline), RolloutRecord.KEYS);
+      }
+      if (end < 0) {
+        end = findEnd(log.lines(), deadline);
+      }
+      long from = offset.isEmpty() ? end : log.end(offset);
+      if (from > end) {
+        throw TranscriptCollector.stalePosition();
+      }
+      return read(log, from, page, deadline);
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(rollout.path(), e);
+    }
+  }
+
+  private boolean read(RecordLog log, long from, TranscriptCollector page, Deadline deadline)
+      throws IOException {
+    Neighbours neighbours = new Neighbours(log, end, memory, page, deadline);
+    UndoneTurns undone = new UndoneTurns();
+    return log.backwards(
+        from,
+        page,
+        deadline,
+        (line, stored) -> {
+          RolloutRecord record = neighbours.remember(line, stored);
+          return undone.covers(record)
+              || (record.ordinal() >= 0 && record.ordinal() < head.firstOwnOrdinal())
+              || stored.offer(
+                  new RecordSetting(neighbours, line, record).meaning(page),
+                  prefix() + RecordLog.position(line));
+        });
+  }
+
+  /** The offset is only a shortcut: it is wrong once the file's line ends have been changed. */
+  private long findEnd(JsonLines lines, Deadline deadline) throws IOException {
+    if (lines.size() == 0) {
+      throw new IOException("it is empty");
+    }
+    if (cut == null) {
+      return lines.size();
+    }
+    long found = lines.isLineEnd(cut.endOffset()) ? cut.endOffset() : lines.size();
+    for (Line line = lines.lineBefore(found); line != null; line = lines.lineBefore(line.start())) {
+      deadline.check("reading a transcript");
+      RolloutRecord record = new RolloutRecord(lines.parse(line, Set.of("ordinal")));
+      if (record.ordinal() >= cut.endOrdinal()) {
+        found = line.start();
+      } else if (record.json().isObject()) {
+        break;
+      }
+    }
+    return found;
+  }
+
+  private JsonLines open(Deadline deadline) throws IOException {
+    if (!rollout.isCompressed()) {
+      return JsonLines.open(rollout.path());
+    }
+    try (InputStream file = StoreFiles.open(rollout.path());
+        InputStream content = Zstd.decompress(file, rollout.path())) {
+      return JsonLines.spool(content, deadline);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (log != null) {
+      log.close();
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.sessioncontrol.codex.internal;
+
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.store.FileMemo;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Finds the rollouts that an index has no row for, as after a backup was copied in. A folder is
+ * read again only once it has changed, so that a further listing costs one look at each.
+ * Thread-safe.
+ */
+final class UnindexedThreads {
+  /** A folder's own folders, and by thread its rollouts that had no row when it was read. */
+  private record Content(List<Path> folders, Map<String, List<Path>> rollouts) {}
+
+  /** A folder that changed this lately may change again and keep its time. */
+  private static final Duration COARSEST_CLOCK = Duration.ofSeconds(2);
+
+  private final FileMemo<Content> memo = new FileMemo<>();
+
+  /** Returns the names of those rollouts, on the sides of the archive that are wanted. */
+  RolloutWalk find(CodexHome home, ThreadIndex index, SessionQuery.State state, Deadline deadline) {
+    Map<String, List<Path>> found = new HashMap<>();
+    if (state != SessionQuery.State.ARCHIVED) {
+      visit(home.sessions(), 0, index, found, deadline);
+    }
+    if (state != SessionQuery.State.ACTIVE) {
+      visit(home.archivedSessions(), 0, index, found, deadline);
+    }
+    found.keySet().retainAll(index.missing(found.keySet()));
+    return new RolloutWalk(home, found);
+  }
+
+  private void visit(
+      Path folder, int depth, ThreadIndex index, Map<String, List<Path>> found, Deadline deadline) {
+    deadline.check("looking through " + folder);
+    BasicFileAttributes stamp = StoreFiles.stat(folder).orElse(null);
+    if (stamp == null) {
+      return;
+    }
+    boolean settled = StoreFiles.modified(stamp).isBefore(Instant.now().minus(COARSEST_CLOCK));
+    Content content =
+        settled
+            ? memo.get(folder, stamp, same -> read(folder, depth, index))
+            : read(folder, depth, index);
+    content
+        .rollouts()
+        .forEach((id, paths) -> found.computeIfAbsent(id, key -> new ArrayList<>()).addAll(paths));
+    content.folders().forEach(inner -> visit(inner, depth + 1, index, found, deadline));
+  }
+
+  private static Content read(Path folder, int depth, ThreadIndex index) {
+    Map<String, List<Path>> rollouts = new HashMap<>();
+    List<Path> folders = RolloutWalk.read(folder, depth, rollouts);
+    rollouts.keySet().retainAll(index.missing(rollouts.keySet()));
+    return new Content(folders, Map.copyOf(rollouts));
+  }
+}
