@@ -197,6 +197,11 @@ class ReleasedWireCheck {
     assertHolds(
         json("show", "supercode", "a"),
         "{messages: [{role: 'assistant', text: 'done'}, {role: 'user', text: 'é\\n🙂'}]}");
+    if (client == Build.TODAY) {
+      assertThat(run("export", "supercode", "a").succeeded().lines())
+          .map(line -> line.path("kind").asText() + line.at("/notice/code").asText())
+          .containsExactly("", "contextunreadable", "user", "assistant");
+    }
     assertThat(json("resume", "supercode", "a").path("shell_line").asText())
         .startsWith(transport.equals("stdio") ? "ssh -t build " : "")
         .contains("/bin/true resume " + store.resolve("a.jsonl"));

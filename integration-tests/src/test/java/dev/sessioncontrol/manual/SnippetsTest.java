@@ -30,6 +30,7 @@ class SnippetsTest {
                   "java.time",
                   "java.util",
                   "java.util.concurrent",
+                  "java.util.stream",
                   "dev.sessioncontrol"),
               Stream.of(
                       "core",
@@ -37,6 +38,7 @@ class SnippetsTest {
                       "testkit",
                       "nativestore",
                       "json",
+                      "history",
                       "server",
                       "remote",
                       "supervisor",

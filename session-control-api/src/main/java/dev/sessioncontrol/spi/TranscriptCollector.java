@@ -33,7 +33,7 @@ public final class TranscriptCollector {
 
   /** Parsing a text holds several copies of it, so one may take only a small part of the heap. */
   private static final int LONGEST_ENTRY =
-      (int) Math.min(1 << 28, Runtime.getRuntime().maxMemory() / 12);
+      (int) Math.min(1 << 28, Runtime.getRuntime().maxMemory() / 20);
 
   /** A position within a record: how many of its messages were given, then the record's own. */
   private static final Pattern WITHIN = Pattern.compile("(?s)\uFDD1(\\d{1,9}):(.*)");

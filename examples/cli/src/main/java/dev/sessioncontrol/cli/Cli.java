@@ -7,6 +7,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.supervisor.Supervisor;
 import java.net.URI;
 import java.time.Duration;
@@ -128,7 +129,16 @@ final class Cli {
               "An argument has characters that this locale cannot read. Set LC_ALL=C.UTF-8 and try"
                   + " again."));
     }
-    return commandLine.execute(args);
+    try {
+      return commandLine.execute(args);
+    } catch (OutOfMemoryError e) {
+      return report(
+          Checks.failure(
+              Reason.DOOR_FAILED,
+              Effect.UNKNOWN,
+              "Java ran out of memory. Give it a larger heap, with -Xmx.",
+              e));
+    }
   }
 
   /** A command that cannot act on another host must not quietly act on this one. */
