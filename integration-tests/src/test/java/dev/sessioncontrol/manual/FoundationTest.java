@@ -173,6 +173,6 @@ class FoundationTest {
             "MpmMethods",
             // A problem must name a harness, also that of an adapter that failed before it said its
             // id.
-            "BrokenAdapter");
+            "Harnesses");
   }
 }
