@@ -9,7 +9,6 @@ import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.Set;
 
 /** A conversation's file of JSON lines, open for reading backwards. Its positions are offsets. */
 public record RecordLog(Path file, JsonLines lines, RecordKeys keys) implements AutoCloseable {
@@ -90,14 +89,7 @@ public record RecordLog(Path file, JsonLines lines, RecordKeys keys) implements 
 
   /** Returns whether a record before an offset has an id. It looks at the nearest ones first. */
   public boolean holds(String idKey, String id, long end, Deadline deadline) throws IOException {
-    for (Line line = lines.lineBefore(end); line != null; line = lines.lineBefore(line.start())) {
-      deadline.check("reading a transcript");
-      if (lines.contains(line, id)
-          && lines.parse(line, Set.of(idKey)).path(idKey).asText().equals(id)) {
-        return true;
-      }
-    }
-    return false;
+    return new RecordIds(lines, idKey).before(id, end, deadline) != null;
   }
 
   public StoredRecord read(Line line, TranscriptCollector page) throws IOException {
