@@ -8,35 +8,24 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
-import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
-import dev.sessioncontrol.support.internal.store.JsonTranscript;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** Joins the native store's files and its one door. */
 public final class NativeHarness extends AbstractHarness<NativeHome> {
-  private static final JsonTranscript MESSAGES =
-      new JsonTranscript(
-          Set.of("role", "content", "type", "text"),
-          message ->
-              JsonTranscript.message(
-                  message.path("role").asText(),
-                  JsonTranscript.text(message.path("content")),
-                  null));
-
   private final FileOperations files;
   private final KeySnapshot<String> keys = new KeySnapshot<>();
 
@@ -84,16 +73,9 @@ public final class NativeHarness extends AbstractHarness<NativeHome> {
   }
 
   @Override
-  protected void transcriptIn(
-      NativeHome home, SessionRow row, TranscriptCollector page, Deadline deadline) {
-    Transcripts.read(
-        home.layout(),
-        row.ref().id(),
-        file -> {
-          MESSAGES.read(file, page, deadline);
-          return page;
-        },
-        page);
+  protected ConversationReader conversationIn(NativeHome home, SessionRow row, Deadline deadline) {
+    return Transcripts.read(
+        home.layout(), row.ref().id(), ChatMessages::open, (page, within) -> {});
   }
 
   /** supercode takes a name for a prefix, so it is given the file. */
