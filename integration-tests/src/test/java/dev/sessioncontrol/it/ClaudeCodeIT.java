@@ -108,7 +108,11 @@ class ClaudeCodeIT {
       assertThat(configured.transcript(ref, null, 20).messages())
           .extracting(TranscriptMessage::text)
           .containsExactly(
-              MockAnthropic.ANSWER, "again", MockAnthropic.ANSWER, "remember the walrus");
+              "/compact",
+              MockAnthropic.ANSWER,
+              "again",
+              MockAnthropic.ANSWER,
+              "remember the walrus");
     }
   }
 
@@ -156,10 +160,15 @@ class ClaudeCodeIT {
   @Test
   void aTranscriptOfAGigabyteListsAndGivesItsFirstPageInASmallHeap() throws Exception {
     Path transcript = claude.transcript(claude.create("big"));
-    byte[] turn = Files.readAllBytes(transcript);
+    String turn = Files.readString(transcript);
+    List<String> ids = RealClaude.recordIds(turn);
+    // Each copy of the turn goes on from the one before it, whose ids it uses again.
+    byte[] next =
+        turn.replace("\"parentUuid\":null", "\"parentUuid\":\"" + ids.get(ids.size() - 1) + "\"")
+            .getBytes(UTF_8);
     try (OutputStream out = Files.newOutputStream(transcript, StandardOpenOption.APPEND)) {
-      for (long size = 0; size < 1L << 30; size += turn.length) {
-        out.write(turn);
+      for (long size = 0; size < 1L << 30; size += next.length) {
+        out.write(next);
       }
       // One line that is larger than the heap lies within the first page.
       out.write(
@@ -167,7 +176,7 @@ class ClaudeCodeIT {
               .getBytes(UTF_8));
       out.write("x".repeat(80 << 20).getBytes(UTF_8));
       out.write("\"}]}}\n".getBytes(UTF_8));
-      out.write(turn);
+      out.write(next);
     }
 
     SmallHeap.Seen seen = SmallHeap.read(lab, HarnessId.CLAUDE_CODE);

@@ -75,6 +75,16 @@ public final class RealClaude implements SafetyFixture {
     return rows;
   }
 
+  /** Returns the ids of a transcript's records, oldest first. */
+  static List<String> recordIds(String transcript) {
+    return transcript
+        .lines()
+        .map(Lab::parse)
+        .filter(record -> record.has("parentUuid"))
+        .map(record -> record.path("uuid").asText())
+        .toList();
+  }
+
   public Path transcript(SessionRef ref) throws IOException {
     return files(ref).stream()
         .filter(file -> file.endsWith(ref.id() + ".jsonl"))

@@ -147,6 +147,19 @@ class ClaudeCodeDoorTest extends OnFakeClaude {
   }
 
   @Test
+  void aRenameSaysThatItMakesAnOldConversationTodays() throws IOException {
+    SessionRef ref = claude.create("one");
+    Files.setLastModifiedTime(
+        claude.transcript(ref), FileTime.from(Instant.parse("2025-07-01T00:00:00Z")));
+
+    assertThat(control.rename(ref, "old").warnings())
+        .singleElement()
+        .asString()
+        .contains("2025-07-01", "today's");
+    assertThat(control.rename(ref, "recent").warnings()).isEmpty();
+  }
+
+  @Test
   void aSecondCopyKeepsADeleteFromPassingAndARenameFromStarting() throws IOException {
     SessionRef ref = claude.create("one");
     Path copy = claude.project.resolveSibling("-other").resolve(ref.id() + ".jsonl");

@@ -83,6 +83,34 @@ class ClaudeCodeListingTest extends OnFakeClaude {
   }
 
   @Test
+  void theBranchIsThatOfTheLastMessageThatHasOne() throws IOException {
+    SessionRef ref = claude.store(prompt("first").put("gitBranch", "main"), LONG_ANSWER);
+    assertThat(listed(ref).gitBranch()).contains("main");
+    claude.append(ref, lines(prompt("x".repeat(5000)).put("gitBranch", "fix/é"), GENERATED));
+    assertThat(listed(ref).gitBranch()).contains("fix/é");
+    claude.append(ref, lines(prompt("detached").put("gitBranch", "HEAD")));
+    assertThat(listed(ref).gitBranch()).isEmpty();
+  }
+
+  @Test
+  void aLastPromptIsATitleWithoutTheEditorsNote() throws IOException {
+    String noted = "<ide_opened_file>a.ts</ide_opened_file> why?";
+    assertThat(title(claude.store(prompt("first"), note("last-prompt", "lastPrompt", noted))))
+        .isEqualTo("why?");
+  }
+
+  @Test
+  void aHugeFirstLineWithNoTitleIsARowOrAProblem() throws IOException {
+    SessionRef prompted = claude.store(prompt("look").put("picture", "x".repeat(40 << 20)));
+    SessionRef unprompted = claude.store(LONG_ANSWER);
+    SessionRef torn = claude.store(lines(LONG_ANSWER).substring(0, 100_000) + "\n");
+
+    assertThat(title(prompted)).isEqualTo("look");
+    assertThat(listed(unprompted).title()).isEmpty();
+    assertThat(page().problems()).singleElement().asString().contains(torn.id());
+  }
+
+  @Test
   void aFileReadsLikeACleanOneHoweverItWasSaved() throws IOException {
     String clean = lines(prompt("first"), GENERATED);
     String huge = "x".repeat(5_000_000);

@@ -19,7 +19,9 @@ import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -57,6 +59,9 @@ final class ClaudeCodeAttempt extends AbstractAttempt<ClaudeCodeHome> {
         }
       }
     }
+    if (verb == SessionVerb.RENAME && !copies.isEmpty()) {
+      warnOfNewDate(copies.get(0), snapshot);
+    }
     if (copies.size() > 1) {
       String several = id + " has a transcript in " + copies.size() + " project folders";
       if (verb == SessionVerb.RENAME) {
@@ -78,6 +83,17 @@ final class ClaudeCodeAttempt extends AbstractAttempt<ClaudeCodeHome> {
     }
     describe(projects, projects.transcripts(id), PinnedIds.orUnknown(() -> Jobs.pins(home)))
         .ifPresent(seen -> snapshot.add(seen.build()));
+  }
+
+  private static void warnOfNewDate(TranscriptFile file, Snapshot.Builder snapshot) {
+    Instant used = file.key().updatedAt();
+    if (used.isBefore(Instant.now().minus(Duration.ofDays(1)))) {
+      snapshot.warning(
+          "A rename writes to the transcript, so this conversation, last changed at "
+              + used.truncatedTo(ChronoUnit.SECONDS)
+              + ", then counts as today's: in listings, for a prune and for Claude Code's"
+              + " clean-up.");
+    }
   }
 
   private Optional<Observation.Builder> describe(

@@ -7,9 +7,9 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
@@ -72,11 +72,11 @@ public final class ClaudeCodeHarness extends AbstractHarness<ClaudeCodeHome> {
   }
 
   @Override
-  protected void transcriptIn(
-      ClaudeCodeHome home, SessionRow row, TranscriptCollector page, Deadline deadline) {
+  protected ConversationReader conversationIn(
+      ClaudeCodeHome home, SessionRow row, Deadline deadline) {
     TranscriptFile file =
         Projects.of(home).newestTranscript(row.ref().id()).orElseThrow(() -> Refs.gone(row.ref()));
-    Messages.FORMAT.read(file.path(), page, deadline);
+    return Branch.open(file.path());
   }
 
   @Override

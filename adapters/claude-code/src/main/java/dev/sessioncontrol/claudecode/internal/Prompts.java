@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -21,10 +20,7 @@ final class Prompts {
           "isVisibleInTranscriptOnly",
           "isVirtual",
           "textNotTyped");
-  private static final Pattern COMMAND = Pattern.compile("<command-name>(.*?)</command-name>");
-  private static final Pattern SHELL = Pattern.compile("<bash-input>(.*?)</bash-input>");
-  private static final Pattern PASTE_TAG =
-      Pattern.compile("\n{0,2}</?pasted_content id=\"[0-9a-f]{4}\">\n{0,2}");
+  private static final String COMMAND = "<command-name>";
   private static final Pattern MARKUP =
       Pattern.compile("<[a-z][\\w-]*[\\s>]|\\[Request interrupted by user");
 
@@ -34,7 +30,7 @@ final class Prompts {
   static JsonNode content(JsonNode record) {
     JsonNode attachment = record.path("attachment");
     boolean queued =
-        attachment.path("type").asText().equals("queued_command")
+        isQueued(record)
             && Set.of("prompt", "bash").contains(attachment.path("commandMode").asText("prompt"));
     JsonNode prompt = queued ? attachment : record;
     JsonNode content = queued ? attachment.path("prompt") : record.at("/message/content");
@@ -49,7 +45,7 @@ final class Prompts {
   }
 
   /** Returns the texts of a message's content, one for each part. */
-  static List<String> texts(JsonNode content) {
+  private static List<String> texts(JsonNode content) {
     List<String> texts = new ArrayList<>();
     if (content.isTextual()) {
       texts.add(content.textValue());
@@ -72,34 +68,59 @@ final class Prompts {
             .anyMatch(
                 text ->
                     knownToBeHuman
-                        ? !text.isEmpty() && !text.startsWith("<command-name>")
-                        : text.startsWith("<command-message>") || asTitle(text).isPresent());
+                        ? !text.isEmpty() && !text.startsWith(COMMAND)
+                        : looksTyped(text));
   }
 
-  /** Returns the first prompt, else the first slash command, else the kind of a first file. */
+  static boolean isQueued(JsonNode record) {
+    return record.path("attachment").path("type").asText().equals("queued_command");
+  }
+
+  /** Takes one text of a record apart. */
+  static TypedText split(String text, JsonNode record) {
+    return TypedText.of(
+        text, (record.has("hostText") ? record : record.path("attachment")).path("hostText"));
+  }
+
+  /**
+   * Returns the first plain prompt, else the first slash command or prompt that starts with a tag,
+   * else the kind of a first file.
+   */
   static Optional<String> title(List<JsonNode> records) {
-    List<JsonNode> contents =
-        records.stream()
-            .filter(record -> record.path("type").asText().equals("user"))
-            .filter(record -> !record.path("isMeta").asBoolean())
-            .filter(record -> !record.path("isCompactSummary").asBoolean())
-            .map(record -> record.at("/message/content"))
-            .filter(content -> !hasPart(content, "tool_result"))
-            .toList();
-    List<String> texts = contents.stream().flatMap(content -> texts(content).stream()).toList();
-    return first(texts, Prompts::asTitle)
-        .or(() -> first(texts, text -> group(COMMAND, text)))
-        .or(() -> first(contents, Prompts::attachmentName));
+    List<String> plain = new ArrayList<>();
+    List<String> others = new ArrayList<>();
+    List<String> files = new ArrayList<>();
+    for (JsonNode record : records) {
+      JsonNode content = record.at("/message/content");
+      if (record.path("type").asText().equals("user")
+          && !record.path("isMeta").asBoolean()
+          && !record.path("isCompactSummary").asBoolean()
+          && !hasPart(content, "tool_result")) {
+        for (String text : texts(content)) {
+          asTitle(split(text, record))
+              .ifPresent(
+                  line ->
+                      (text.contains(COMMAND) || MARKUP.matcher(line).lookingAt() ? others : plain)
+                          .add(line));
+        }
+        attachmentName(content).ifPresent(files::add);
+      }
+    }
+    return Stream.of(plain, others, files).flatMap(List::stream).findFirst();
   }
 
-  private static Optional<String> asTitle(String text) {
-    String line = PASTE_TAG.matcher(text).replaceAll("").replace('\n', ' ').strip();
-    if (line.isEmpty() || group(COMMAND, line).isPresent()) {
-      return Optional.empty();
-    }
-    return group(SHELL, line)
-        .map(command -> "! " + command.strip())
-        .or(() -> Optional.of(line).filter(plain -> !MARKUP.matcher(plain).lookingAt()));
+  static Optional<String> asTitle(TypedText text) {
+    return Optional.of(text.typed().replace('\n', ' ').strip()).filter(line -> !line.isEmpty());
+  }
+
+  /** Judges a prompt of unknown origin as the SDK does, which decides what is archived. */
+  private static boolean looksTyped(String text) {
+    return text.startsWith("<command-message>")
+        || (!text.isEmpty()
+            && !text.contains(COMMAND)
+            && (text.contains("<bash-input>")
+                || text.startsWith("<pasted_content ")
+                || !MARKUP.matcher(text).lookingAt()));
   }
 
   private static Optional<String> attachmentName(JsonNode content) {
@@ -108,15 +129,7 @@ final class Prompts {
         .findFirst();
   }
 
-  private static boolean hasPart(JsonNode content, String type) {
+  static boolean hasPart(JsonNode content, String type) {
     return content.valueStream().anyMatch(part -> part.path("type").asText().equals(type));
-  }
-
-  private static Optional<String> group(Pattern pattern, String text) {
-    return pattern.matcher(text).results().findFirst().map(match -> match.group(1));
-  }
-
-  private static <T> Optional<String> first(List<T> items, Function<T, Optional<String>> pick) {
-    return items.stream().map(pick).flatMap(Optional::stream).findFirst();
   }
 }

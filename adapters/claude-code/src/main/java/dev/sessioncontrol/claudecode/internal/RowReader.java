@@ -64,8 +64,8 @@ final class RowReader {
         facts.continuedIn() != null
             && StoreFiles.exists(
                 file.path().resolveSibling(facts.continuedIn() + TranscriptFile.SUFFIX));
-    return new Stored(
-        row, customTitle, row.title().isPresent() && !facts.isSubagent() && !hasMoved);
+    boolean isConversation = row.title().isPresent() || facts.hasMessages();
+    return new Stored(row, customTitle, isConversation && !facts.isSubagent() && !hasMoved);
   }
 
   /** A prompt that is newer than the mark has taken the conversation out of the archive. */

@@ -27,7 +27,9 @@ final class Window {
   private static final byte[] QUEUED = ascii("\"queued_command\"");
   private static final byte[] TOOL_RESULT = ascii("\"tool_result\"");
   private static final byte[] SIDECHAIN = ascii("\"isSidechain\":");
+  private static final byte[] BRANCH = ascii("\"gitBranch\":");
   private static final int LONGEST_NOTE = 4096;
+  private static final int LINE_EDGE = 1024;
 
   private record Line(int start, int end) {}
 
@@ -62,8 +64,29 @@ final class Window {
 
   /** Returns the text of the first key of this name, even in a line that the window cuts. */
   Optional<String> firstText(String key) {
-    byte[] marker = ascii('"' + key + "\":");
-    int found = Bytes.indexOf(bytes, marker, 0, length);
+    return textAfter(ascii('"' + key + "\":"), 0, length);
+  }
+
+  /** Returns the branch of the last message. It is named near one end of the line. */
+  Optional<String> lastBranch() {
+    Optional<String> branch = Optional.empty();
+    for (int i = lines.size() - 1; i >= 0 && branch.isEmpty(); i--) {
+      Line line = lines.get(i);
+      int nearEnd = Math.max(line.start(), line.end() - LINE_EDGE);
+      int nearStart = Math.min(line.start() + LINE_EDGE, nearEnd + BRANCH.length);
+      branch =
+          textAfter(BRANCH, nearEnd, line.end())
+              .or(() -> textAfter(BRANCH, line.start(), Math.min(nearStart, line.end())));
+    }
+    return branch;
+  }
+
+  boolean hasWholeLine() {
+    return lines.isEmpty() || lines.get(0).end() < length;
+  }
+
+  private Optional<String> textAfter(byte[] marker, int from, int to) {
+    int found = Bytes.indexOf(bytes, marker, from, to);
     int start = found + marker.length;
     int quotes = 0;
     for (int at = start; found >= 0 && at < length; at++) {
