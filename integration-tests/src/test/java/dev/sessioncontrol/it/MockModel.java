@@ -14,7 +14,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -39,6 +41,9 @@ final class MockModel implements AutoCloseable {
 
   /** Replies for streamed chat completions, which win over {@link #chatAnswer}. */
   final Script script = new Script();
+
+  /** Error codes, with each of which one request is refused. */
+  final Queue<String> refusals = new ConcurrentLinkedQueue<>();
 
   final AtomicInteger slowStreamsStarted = new AtomicInteger();
   final AtomicInteger slowStreamsCut = new AtomicInteger();
@@ -79,6 +84,14 @@ final class MockModel implements AutoCloseable {
     try (exchange) {
       JsonNode request = Lab.JSON.readTree(exchange.getRequestBody());
       requests.add(request);
+      String code = refusals.poll();
+      if (code != null) {
+        exchange.getResponseHeaders().set("Content-Type", "application/json");
+        exchange.sendResponseHeaders(400, 0);
+        Lab.JSON.writeValue(
+            exchange.getResponseBody(), Map.of("error", Map.of("code", code, "message", code)));
+        return;
+      }
       dialect.answer(request, exchange);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
