@@ -53,7 +53,8 @@ final class OpenCodeAnswers {
   }
 
   /** Checks that the rows are those of a listing by either version's routes. */
-  static void assertRows(JsonNode own, SessionControl control) {
+  static void assertRows(
+      JsonNode own, SessionControl control, SessionRef renamedAndPinned, SessionRef archived) {
     SessionQuery all =
         SessionQuery.builder()
             .harnesses(HarnessId.OPENCODE)
@@ -62,6 +63,9 @@ final class OpenCodeAnswers {
             .build();
     assertThat(control.list(all).sessions().stream().map(OpenCodeAnswers::row))
         .containsExactlyElementsOf(own.valueStream().map(OpenCodeAnswers::row).toList());
+    assertThat(control.find(renamedAndPinned).orElseThrow().title()).contains("renamed");
+    assertThat(control.find(renamedAndPinned).orElseThrow().pinned()).contains(true);
+    assertThat(control.find(archived).orElseThrow().archived()).isTrue();
   }
 
   /** Maps the messages of version 1's first engine, oldest first. */

@@ -3,7 +3,9 @@ package dev.sessioncontrol.it;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.TokenCounts;
 import dev.sessioncontrol.it.Script.Reply;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +14,10 @@ import java.util.Map;
 final class OpenCodeHistory {
   /** Longer than the strings that a first reading of a message keeps. */
   static final String LONG_OUTPUT = "x".repeat(30_000);
+
+  static final TokenCounts SCRIPTED_TOKENS =
+      TokenCounts.of(
+          (long) Script.INPUT - Script.CACHED, (long) Script.OUTPUT, (long) Script.CACHED, 0L);
 
   static final String IMAGE =
       "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
@@ -24,9 +30,9 @@ final class OpenCodeHistory {
 
   OpenCodeHistory(RealOpenCode openCode) throws Exception {
     this.openCode = openCode;
-    Files.writeString(openCode.lab.project.resolve("long.txt"), LONG_OUTPUT);
+
     Files.writeString(openCode.lab.project.resolve("notes.txt"), "the text of the notes");
-    script(openCode.model, "bash", "filePath", "task", "subagent_type");
+    prepare(openCode, "bash", "filePath", "task", "subagent_type");
     main = openCode.server().create(openCode.lab.project, Map.of("title", "first title"));
     String notes = openCode.lab.project.resolve("notes.txt").toUri().toString();
     prompt(
@@ -62,8 +68,12 @@ final class OpenCodeHistory {
   }
 
   /** Teaches the model its replies, in the names that a version has for tools and arguments. */
-  static void script(MockModel model, String shell, String path, String subagent, String agent) {
-    model
+  static void prepare(
+      RealOpenCode openCode, String shell, String path, String subagent, String agent)
+      throws IOException {
+    Files.writeString(openCode.lab.project.resolve("long.txt"), LONG_OUTPUT);
+    openCode
+        .model
         .script
         .when(
             "look around",

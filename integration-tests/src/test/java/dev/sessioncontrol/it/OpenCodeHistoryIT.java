@@ -10,7 +10,6 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.TokenCounts;
 import dev.sessioncontrol.it.Script.Reply;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -116,12 +115,7 @@ class OpenCodeHistoryIT {
         .containsOnlyOnce("user: too much")
         .noneMatch(line -> line.contains("undone"));
     assertThat(entries.stream().flatMap(entry -> entry.tokens().stream()))
-        .startsWith(
-            TokenCounts.of(
-                (long) Script.INPUT - Script.CACHED,
-                (long) Script.OUTPUT,
-                (long) Script.CACHED,
-                0L));
+        .startsWith(OpenCodeHistory.SCRIPTED_TOKENS);
     assertThat(history.get("/session/" + history.main.id() + "/message").findValuesAsText("text"))
         .containsSubsequence("too much", "too much", "undone for now");
   }
@@ -146,10 +140,7 @@ class OpenCodeHistoryIT {
     try (SessionControl stored = openCode.open();
         SessionControl served = openCode.through(openCode.server()).build()) {
       for (SessionControl control : List.of(stored, served)) {
-        OpenCodeAnswers.assertRows(own, control);
-        assertThat(control.find(history.main).orElseThrow().title()).contains("renamed");
-        assertThat(control.find(history.main).orElseThrow().pinned()).contains(true);
-        assertThat(control.find(history.fork).orElseThrow().archived()).isTrue();
+        OpenCodeAnswers.assertRows(own, control, history.main, history.fork);
       }
     }
   }
