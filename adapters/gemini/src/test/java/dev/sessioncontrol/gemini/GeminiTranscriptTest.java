@@ -101,7 +101,7 @@ class GeminiTranscriptTest extends OnFakeGemini {
   }
 
   @Test
-  void anOldFileIsReadPastOnePassOfIt() throws IOException {
+  void anOldFileIsReadPastManyElementsThatAreNoMessages() throws IOException {
     List<JsonNode> messages = new ArrayList<>();
     messages.add(message("first", "user", "x".repeat(40_000)));
     for (int i = 0; i < 50_010; i++) {

@@ -7,9 +7,9 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
@@ -67,11 +67,9 @@ public final class GeminiHarness extends AbstractHarness<GeminiHome> {
   }
 
   @Override
-  protected void transcriptIn(
-      GeminiHome home, SessionRow row, TranscriptCollector page, Deadline deadline) {
+  protected ConversationReader conversationIn(GeminiHome home, SessionRow row, Deadline deadline) {
     GeminiStore store = new GeminiStore(home, memory, deadline);
-    Chat chat = store.current(row.ref().id()).orElseThrow(() -> Refs.gone(row.ref()));
-    GeminiTranscript.read(chat.file().path(), page, deadline);
+    return store.open(store.current(row.ref().id()).orElseThrow(() -> Refs.gone(row.ref())));
   }
 
   @Override

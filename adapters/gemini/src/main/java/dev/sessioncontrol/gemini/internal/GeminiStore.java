@@ -3,6 +3,7 @@ package dev.sessioncontrol.gemini.internal;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
@@ -12,6 +13,7 @@ import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.lang.ref.SoftReference;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -30,6 +33,7 @@ final class GeminiStore {
   static final class Memory {
     private final FileMemo<Optional<Chat>> chats = new FileMemo<>();
     private final FileMemo<Optional<String>> titles = new FileMemo<>();
+    private final FileMemo<AtomicReference<SoftReference<Outline>>> outlines = new FileMemo<>();
     private final KeySnapshot<List<ChatFile>> keys = new KeySnapshot<>();
   }
 
@@ -44,8 +48,17 @@ final class GeminiStore {
     this.deadline = deadline;
   }
 
+  ConversationReader open(Chat chat) {
+    Path file = chat.file().path();
+    return GeminiTranscript.open(
+        file,
+        memory.outlines.get(
+            file, chat.attributes(), same -> new AtomicReference<>(new SoftReference<>(null))));
+  }
+
+  /** Does not read again a file that is unchanged, so it serves no proof. */
   Optional<Chat> current(String id) {
-    return current(copies(id));
+    return current(copies(id, this::unlessUnchanged));
   }
 
   /** Returns the one of a conversation's files that Gemini CLI would show. */
@@ -71,10 +84,14 @@ final class GeminiStore {
 
   /** Reads every file of an id afresh. It is absent only if all that might hold it was read. */
   List<Chat> copies(String id) {
+    return copies(id, Chat::read);
+  }
+
+  private List<Chat> copies(String id, Function<ChatFile, Optional<Chat>> reader) {
     Function<ChatFile, Optional<Chat>> ofId =
         file ->
             file.isNamedFor(id)
-                ? Chat.read(file).filter(chat -> chat.id().equals(id))
+                ? reader.apply(file).filter(chat -> chat.id().equals(id))
                 : Optional.empty();
     return StoreErrors.search(doubt -> read(home.projects(), true, ofId, doubt));
   }
@@ -136,10 +153,13 @@ final class GeminiStore {
     }
   }
 
+  private Optional<Chat> unlessUnchanged(ChatFile file) {
+    return StoreFiles.stat(file.path())
+        .flatMap(now -> memory.chats.get(file.path(), now, path -> Chat.read(file, now)));
+  }
+
   private Optional<Chat> remembered(ChatFile file) {
-    Optional<Chat> chat =
-        StoreFiles.stat(file.path())
-            .flatMap(now -> memory.chats.get(file.path(), now, path -> Chat.read(file, now)));
+    Optional<Chat> chat = unlessUnchanged(file);
     if (chat.isPresent() && !file.isNamedFor(chat.get().id())) {
       throw StoreErrors.unreadable(
           file.path(), "its name does not fit its id, " + chat.get().id(), null);

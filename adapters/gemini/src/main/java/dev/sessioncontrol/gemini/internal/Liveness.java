@@ -3,13 +3,13 @@ package dev.sessioncontrol.gemini.internal;
 import dev.sessioncontrol.host.internal.process.RunningProcess;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.store.JsonLines;
+import dev.sessioncontrol.support.internal.store.JsonLines.Line;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -71,17 +71,21 @@ final class Liveness {
   }
 
   private static boolean awaitsAnswer(Path file, Deadline deadline) {
-    AtomicBoolean waiting = new AtomicBoolean();
-    StandingMessages.Visitor newest =
-        (place, message) -> {
-          waiting.set(Messages.isFromUser(message));
-          return false;
-        };
     return JsonLines.read(
         file,
         lines -> {
-          StandingMessages.walk(new Records(file, lines), lines.size(), newest, deadline);
-          return waiting.get();
+          Records records = new Records(file, lines);
+          Outline outline = Outline.ofTail(records, lines.size(), deadline);
+          for (int age = 0; ; age++) {
+            outline = outline.reaching(age, records, deadline);
+            if (age == outline.count()) {
+              return false;
+            }
+            if (!outline.isDamaged(age)) {
+              Line newest = outline.places(age).get(0);
+              return Messages.isFromUser(lines.parse(newest, Messages.KEYS.named()));
+            }
+          }
         });
   }
 }

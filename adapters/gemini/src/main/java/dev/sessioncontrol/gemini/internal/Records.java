@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  * The records of a conversation's file. A {@code .jsonl} file is a header, then messages and
  * changes, one a line. An older {@code .json} file is one record that holds all of its messages.
  */
-record Records(Path path, JsonLines lines, boolean legacy) {
+record Records(JsonLines lines, boolean legacy) {
   /** How far from its end a file is searched for a change to its header. */
   private static final long TAIL = 16 * 1024 * 1024;
 
   private static final int LEAD = 16;
 
   Records(Path path, JsonLines lines) {
-    this(path, lines, ChatFile.isLegacy(path));
+    this(lines, ChatFile.isLegacy(path));
   }
 
   long size() {
@@ -57,14 +57,14 @@ record Records(Path path, JsonLines lines, boolean legacy) {
   }
 
   /** Returns the messages of a record that holds a whole list of them, in place of any earlier. */
-  Optional<MessageList> listIn(Line record) throws IOException {
+  Optional<JsonArray> listIn(Line record) throws IOException {
     if (!legacy
         && !((record.start() == 0 || isUpdate(record)) && lines.contains(record, "\"messages\""))) {
       return Optional.empty();
     }
     // A line that is half written replaces nothing.
     return legacy || lines.parse(record, Set.of()).isObject()
-        ? MessageList.find(path, record)
+        ? JsonArray.find(lines, record, "messages")
         : Optional.empty();
   }
 

@@ -33,9 +33,9 @@ final class Title {
 
   private Optional<String> find() throws IOException {
     for (Line line = records.at(0); line != null; line = records.at(line.end())) {
-      Optional<MessageList> list = records.listIn(line);
+      Optional<JsonArray> list = records.listIn(line);
       if (list.isPresent()) {
-        list.get().forwards(this::keepLooking);
+        list.get().forEach(this::keepLooking);
       } else {
         keepLooking(line);
       }
@@ -53,9 +53,9 @@ final class Title {
 
   private boolean keepLooking(Line line) throws IOException {
     deadline.check("reading a title");
-    JsonNode message = records.lines().parse(line, Messages.KEYS);
+    JsonNode message = records.lines().parse(line, Messages.KEYS.named());
     answered |= Messages.isFromModel(message);
-    prompt = Messages.prompt(message).orElse(null);
+    prompt = Messages.title(message).orElse(null);
     return prompt == null;
   }
 }
