@@ -125,7 +125,7 @@ final class GrokAttempt extends AbstractAttempt<GrokHome> {
 
   private static Observation.Builder observe(SummaryFile summary, PinnedIds pins) {
     Stream<String> files =
-        Stream.of(SummaryFile.FILE, GrokTranscript.FILE, "chat_history.jsonl")
+        Stream.of(SummaryFile.FILE, GrokTranscript.FILE, ChatHistory.FILE)
             .filter(name -> StoreFiles.exists(summary.folder().resolve(name)));
     return observation(Role.TARGET, pins.mark(summary.row()))
         .traces(

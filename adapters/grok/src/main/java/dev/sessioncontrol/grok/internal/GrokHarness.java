@@ -9,9 +9,9 @@ import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
@@ -76,11 +76,10 @@ public final class GrokHarness extends AbstractHarness<GrokHome> {
   }
 
   @Override
-  protected void transcriptIn(
-      GrokHome home, SessionRow row, TranscriptCollector page, Deadline deadline) {
+  protected ConversationReader conversationIn(GrokHome home, SessionRow row, Deadline deadline) {
     SummaryFile summary =
         GrokStore.find(home, row.ref().id(), deadline).orElseThrow(() -> Refs.gone(row.ref()));
-    GrokTranscript.read(summary.folder().resolve(GrokTranscript.FILE), page, deadline);
+    return GrokTranscript.open(summary.folder());
   }
 
   @Override

@@ -1,123 +1,166 @@
 package dev.sessioncontrol.grok.internal;
 
+import static dev.sessioncontrol.SessionEntry.Kind.TOOL_CALL;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sessioncontrol.TranscriptMessage;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.sessioncontrol.TokenCounts;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
-import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.store.JsonLines;
+import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.conversation.Entries;
+import dev.sessioncontrol.support.internal.conversation.RecordKeys;
+import dev.sessioncontrol.support.internal.conversation.RecordLog;
+import dev.sessioncontrol.support.internal.conversation.StoredRecord;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
-import dev.sessioncontrol.support.internal.store.JsonTranscript;
-import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Pages backwards through the log that Grok replays on resuming. Grok joins a stream's chunks
  * before it writes them, and leaves the turns that a rewind dropped in place, with a marker after
  * them.
+ *
+ * <p>Grok counts tokens by the turn, in a record at its end. They go on the last entry that the
+ * model made in it. Until that is reached, a position names that record too.
  */
 final class GrokTranscript {
   static final String FILE = "updates.jsonl";
 
-  private static final String PROMPT = "user_message_chunk";
-  private static final Set<String> KEYS =
-      Set.of(
-          "timestamp",
-          "params",
-          "update",
-          "sessionUpdate",
-          "content",
-          "type",
-          "text",
-          "_meta",
-          "agentTimestampMs",
-          "promptIndex",
-          "target_prompt_index",
-          "hideFromScrollback",
-          "hostTurn",
-          "displayText");
-  private static final JsonTranscript TRANSCRIPT =
-      new JsonTranscript(KEYS, GrokTranscript::message);
+  private static final Pattern POSITION = Pattern.compile("(\\d+)(?:\\+(\\d+))?");
 
-  private GrokTranscript() {}
+  private final RecordLog log;
+  private final Turns turns;
 
-  static void read(Path file, TranscriptCollector page, Deadline deadline) {
-    if (!StoreFiles.exists(file) && page.position().isEmpty()) {
-      return;
-    }
-    try (JsonLines lines = JsonLines.open(file)) {
-      long end = JsonTranscript.end(lines, page.position());
-      for (Line line = lines.lineBefore(end); line != null; line = lines.lineBefore(end)) {
-        deadline.check("reading a transcript");
-        JsonNode entry = lines.parse(line, KEYS);
-        if (!TRANSCRIPT.offer(lines, line, entry, Long.toString(line.end()), page)) {
-          return;
-        }
-        JsonNode update = params(entry).path("update");
-        end =
-            update.path("sessionUpdate").asText().equals("rewind_marker")
-                ? startOfPrompt(
-                    lines, line.start(), update.path("target_prompt_index").asLong(), deadline)
-                : line.start();
-      }
-      lines.checkHoldsRecords();
-    } catch (IOException e) {
-      throw StoreErrors.unreadable(file, e);
-    }
+  private GrokTranscript(RecordLog log) {
+    this.log = log;
+    this.turns = new Turns(log.lines());
   }
 
-  /** Returns where the last prompt with an index starts, or {@code end} if there is none. */
-  private static long startOfPrompt(JsonLines lines, long end, long index, Deadline deadline)
+  /** Opens a session. One that has no log is read from what the model was last sent. */
+  static ConversationReader open(Path folder) {
+    if (hasContent(folder.resolve(FILE))) {
+      RecordLog log = RecordLog.open(folder.resolve(FILE), Updates.KEYS);
+      GrokTranscript transcript = new GrokTranscript(log);
+      return log.reader((same, page, deadline) -> transcript.read(page, deadline));
+    }
+    if (hasContent(folder.resolve(ChatHistory.FILE))) {
+      return RecordLog.open(folder.resolve(ChatHistory.FILE), ChatHistory.KEYS)
+          .reader(GrokTranscript::readChatHistory);
+    }
+    return (page, deadline) -> {
+      if (page.position().isPresent()) {
+        throw TranscriptCollector.stalePosition();
+      }
+    };
+  }
+
+  private static boolean hasContent(Path file) {
+    return StoreFiles.stat(file)
+        .filter(found -> found.size() > 0 || !found.isRegularFile())
+        .isPresent();
+  }
+
+  private static void readChatHistory(RecordLog log, TranscriptCollector page, Deadline deadline)
       throws IOException {
-    long start = end;
-    for (Line line = lines.lineBefore(end); line != null; line = lines.lineBefore(line.start())) {
-      deadline.check("reading a transcript");
-      JsonNode update = params(lines.parse(line, KEYS)).path("update");
-      long found =
-          update.path("sessionUpdate").asText().equals(PROMPT)
-              ? update.at("/_meta/promptIndex").asLong(Long.MAX_VALUE)
-              : Long.MAX_VALUE;
-      if (found == index) {
-        // A prompt has a line for each of its parts.
-        start = line.start();
-      } else if (start < end || found < index) {
-        break;
+    log.backwards(
+        log.end(page.position()),
+        page,
+        deadline,
+        (line, record) -> record.offer(ChatHistory::entries, RecordLog.position(line)));
+  }
+
+  private void read(TranscriptCollector page, Deadline deadline) throws IOException {
+    Walk walk = new Walk(page, deadline);
+    long end = log.lines().size();
+    if (page.position().isPresent()) {
+      Matcher position = POSITION.matcher(page.position().get());
+      if (!position.matches()) {
+        throw TranscriptCollector.stalePosition();
+      }
+      end = log.end(Optional.of(position.group(1)));
+      if (position.group(2) != null) {
+        walk.turnEnd = log.lines().lineBefore(log.end(Optional.of(position.group(2))));
       }
     }
-    return start;
+    while (end > 0) {
+      walk.goOnFrom = 0;
+      log.backwards(end, page, deadline, walk::visit);
+      end = walk.goOnFrom;
+    }
   }
 
-  /** Older logs have no envelope. */
-  private static JsonNode params(JsonNode entry) {
-    return entry.has("params") ? entry.path("params") : entry;
-  }
+  private final class Walk {
+    private final TranscriptCollector page;
+    private final Deadline deadline;
+    private @Nullable Line turnEnd;
+    private long goOnFrom;
 
-  private static Optional<TranscriptMessage> message(JsonNode entry) {
-    JsonNode update = params(entry).path("update");
-    JsonNode content = update.path("content");
-    boolean injected =
-        update.at("/_meta/hideFromScrollback").asBoolean()
-            || update.at("/_meta/hostTurn").asBoolean();
-    if (injected || !content.path("type").asText().equals("text")) {
-      return Optional.empty();
+    Walk(TranscriptCollector page, Deadline deadline) {
+      this.page = page;
+      this.deadline = deadline;
     }
-    String role =
-        switch (update.path("sessionUpdate").asText()) {
-          case PROMPT -> "user";
-          case "agent_message_chunk" -> "assistant";
-          default -> "";
-        };
-    Instant time = Json.time(params(entry).at("/_meta/agentTimestampMs"));
-    if (time == null && entry.path("timestamp").isIntegralNumber()) {
-      time = Instant.ofEpochMilli(TimeUnit.SECONDS.toMillis(entry.path("timestamp").longValue()));
+
+    boolean visit(Line line, StoredRecord record) throws IOException {
+      JsonNode json = record.preview();
+      String type = Updates.type(json);
+      if (type.equals(Updates.REWIND)) {
+        goOnFrom = turns.startOfDropped(line, Turns.target(Updates.update(json)), deadline);
+        turnEnd = null;
+        return false;
+      }
+      if (!page.wants(TOOL_CALL)) {
+        return record.offer(each -> Updates.entries(each).toList(), RecordLog.position(line));
+      }
+      if (type.equals(Updates.TURN_END)) {
+        turnEnd = line;
+      } else if (Updates.update(json).at("/_meta/promptIndex").isNumber()) {
+        turnEnd = null;
+      }
+      String position = line.end() + (turnEnd == null ? "" : "+" + turnEnd.end());
+      if (type.equals("compaction_checkpoint")) {
+        return offerCompaction(json, position);
+      }
+      Optional<RecordKeys> keys = Updates.furtherKeys(json);
+      StoredRecord whole =
+          keys.isEmpty()
+              ? record
+              : new RecordLog(log.file(), log.lines(), keys.get()).read(line, page);
+      if (!Updates.isFromModel(json)) {
+        return whole.offer(each -> Updates.entries(each).toList(), position);
+      }
+      String model = turns.modelAt(line.start(), deadline);
+      TokenCounts tokens =
+          turnEnd == null ? null : Updates.tokens(log.read(turnEnd, page).preview());
+      turnEnd = null;
+      return whole.offer(each -> Updates.entries(each).madeBy(model, tokens), position);
     }
-    return JsonTranscript.message(
-        role, content.at("/_meta/displayText").asText(content.path("text").asText()), time);
+
+    /** The summary is in a file of its own. Without that, there still was a compaction. */
+    private boolean offerCompaction(JsonNode record, String position) throws IOException {
+      Instant time = Updates.time(record);
+      StoredRecord.Meaning meaning =
+          checkpoint -> new Entries(time).compaction(ChatHistory.summaryIn(checkpoint)).toList();
+      String id = Updates.update(record).path("checkpoint_id").asText();
+      Path folder = log.file().resolveSibling("compaction_checkpoints");
+      if (!Refs.isUuid(id) || !hasContent(folder.resolve(id + ".json"))) {
+        return page.offer(meaning.of(MissingNode.getInstance()), position);
+      }
+      try (RecordLog file = RecordLog.open(folder.resolve(id + ".json"), ChatHistory.KEYS)) {
+        StoredRecord checkpoint = file.read(new Line(0, file.lines().size()), page);
+        boolean moreAreWanted = checkpoint.offer(meaning, position);
+        if (moreAreWanted && !checkpoint.preview().isObject()) {
+          page.passOver("the summary in " + file.file() + ", which is not JSON");
+        }
+        return moreAreWanted;
+      }
+    }
   }
 }

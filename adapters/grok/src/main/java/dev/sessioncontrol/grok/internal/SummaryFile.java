@@ -61,6 +61,7 @@ record SummaryFile(Path folder, SessionRow row, String givenTitle, boolean hidde
             .createdAt(time(json.path("created_at")))
             .parent(parent == null ? null : SessionRef.of(HarnessId.GROK, parent))
             .model(Json.text(json.path("current_model_id")))
+            .gitBranch(Json.text(json.path("head_branch")))
             .build();
     return new SummaryFile(
         folder,
