@@ -2,26 +2,23 @@ package dev.sessioncontrol.gemini.internal;
 
 import static dev.sessioncontrol.SessionEntry.Kind.TOOL_CALL;
 import static dev.sessioncontrol.SessionEntry.Kind.TOOL_RESULT;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.conversation.RecordLog;
 import dev.sessioncontrol.support.internal.conversation.StoredRecord;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
+import dev.sessioncontrol.support.internal.store.ShortStrings;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.SequenceInputStream;
 import java.lang.ref.SoftReference;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Matcher;
@@ -116,17 +113,17 @@ final class GeminiTranscript {
       log.passOver(places.get(0), page);
       return true;
     }
-    long size = places.stream().mapToLong(place -> place.length() + 1).sum() + 1;
-    StoredRecord record = new StoredRecord(() -> asArray(places), size, Messages.KEYS, page);
+    long size = places.stream().mapToLong(Line::length).sum();
+    StoredRecord record =
+        new StoredRecord(
+            (keys, longest) -> patched(places, keys, longest), size, Messages.KEYS, page);
     Set<String> answeredLater =
-        page.wants(TOOL_RESULT) && record.preview().path(0).has("toolCalls")
+        page.wants(TOOL_RESULT) && record.preview().has("toolCalls")
             ? answeredAfter(known, age)
             : Set.of();
     return record.offer(
         json ->
-            known.isSummary(age)
-                ? Messages.summary(Messages.patched(json))
-                : Messages.entries(Messages.patched(json), answeredLater),
+            known.isSummary(age) ? Messages.summary(json) : Messages.entries(json, answeredLater),
         name + ":" + known.size() + "-" + age);
   }
 
@@ -143,17 +140,14 @@ final class GeminiTranscript {
     return calls;
   }
 
-  private InputStream asArray(List<Line> places) {
-    List<InputStream> pieces = new ArrayList<>();
+  private JsonNode patched(List<Line> places, Json.KeyFilter keys, int longestString)
+      throws IOException {
+    JsonNode message = null;
     for (Line place : places) {
-      pieces.add(punctuation(pieces.isEmpty() ? "[" : ","));
-      pieces.add(log.lines().bytes(place));
+      JsonNode read =
+          ShortStrings.parse(log.lines().bytes(place), place.length(), keys, longestString);
+      message = message == null ? read : Messages.patched(message, read);
     }
-    pieces.add(punctuation("]"));
-    return new SequenceInputStream(Collections.enumeration(pieces));
-  }
-
-  private static InputStream punctuation(String mark) {
-    return new ByteArrayInputStream(mark.getBytes(UTF_8));
+    return Objects.requireNonNull(message);
   }
 }

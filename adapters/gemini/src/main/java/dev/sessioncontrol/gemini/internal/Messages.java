@@ -68,18 +68,14 @@ final class Messages {
 
   private Messages() {}
 
-  /** Takes an array of a message and its patches, and returns the message as they leave it. */
-  static JsonNode patched(JsonNode versionAndPatches) {
-    JsonNode message = versionAndPatches.path(0);
-    for (int i = 1; i < versionAndPatches.size(); i++) {
-      JsonNode record = versionAndPatches.path(i);
-      JsonNode patch = record.has("$patch") ? record.path("$patch") : record;
-      copy("content", patch, message);
-      for (JsonNode changed : patch.path("toolCalls")) {
-        for (JsonNode call : message.path("toolCalls")) {
-          if (call.path("id").equals(changed.path("id"))) {
-            copy("result", changed, call);
-          }
+  /** Changes a message as a patch says, and returns it. */
+  static JsonNode patched(JsonNode message, JsonNode record) {
+    JsonNode patch = record.has("$patch") ? record.path("$patch") : record;
+    copy("content", patch, message);
+    for (JsonNode changed : patch.path("toolCalls")) {
+      for (JsonNode call : message.path("toolCalls")) {
+        if (call.path("id").equals(changed.path("id"))) {
+          copy("result", changed, call);
         }
       }
     }
