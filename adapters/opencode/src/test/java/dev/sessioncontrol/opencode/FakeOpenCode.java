@@ -223,7 +223,7 @@ final class FakeOpenCode implements SafetyFixture {
         answer = request.startsWith("GET") ? read(exchange) : change(exchange);
       }
       exchange.getResponseHeaders().set("Content-Type", answer.type());
-      exchange.sendResponseHeaders(answer.status(), 0);
+      exchange.sendResponseHeaders(answer.status(), answer.status() == 204 ? -1 : 0);
       exchange.getResponseBody().write(answer.body().getBytes(UTF_8));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
