@@ -170,6 +170,25 @@ class CodexStoreTest {
   }
 
   @Test
+  void aRebuiltIndexHidesNoForkAndLosesNoOlderThreadsName() throws Exception {
+    ObjectNode meta = Json.object();
+    meta.putObject("history_base").put("thread_id", thread.id());
+    SessionRef fork = codex.create("", meta);
+    Sql.run(codex.index, "ALTER TABLE threads ADD COLUMN preview");
+    Sql.run(codex.index, "UPDATE threads SET preview = title");
+    Files.writeString(
+        codex.home.resolve("session_index.jsonl"),
+        "{\"id\":\"%s\",\"thread_name\":\"quince\"}\n".formatted(thread.id()));
+
+    assertThat(list().sessions()).extracting(SessionRow::ref).containsExactly(fork, thread);
+    try (SessionControl control = codex.open()) {
+      assertThat(control.list(SessionQuery.builder().search("quince").build()).sessions())
+          .extracting(SessionRow::ref)
+          .containsExactly(thread);
+    }
+  }
+
+  @Test
   void aRolloutCopiedIntoAnIndexedHomeIsListedOnceBeforeAndAfterCodexIndexesIt() throws Exception {
     SessionRef copied = codex.create("from a backup");
     Path backup = Files.move(codex.rollout(copied), codex.home.resolve("backup"));

@@ -9,6 +9,7 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.support.internal.Json;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -124,13 +126,32 @@ class CodexTranscriptTest {
   @Test
   void aCompressedRolloutReadsLikeAPlainOne() throws Exception {
     append(thread, item(2, "AgentMessage", "é"));
+    compress();
+
+    assertThat(texts(thread)).containsExactly("é", "one");
+  }
+
+  @Test
+  void aCompressedRolloutIsUnpackedOnceForAllItsPages() throws Exception {
+    String page = item(2, "AgentMessage", "x".repeat(600_000));
+    append(thread, page, page, page);
+    Path compressed = compress();
+
+    try (Stream<SessionEntry> entries = control.entries(thread)) {
+      Files.delete(compressed);
+      assertThat(entries.map(entry -> entry.text().length()))
+          .containsExactly(3, 600_000, 600_000, 600_000);
+    }
+  }
+
+  private Path compress() throws IOException {
     Path plain = codex.rollout(thread);
-    try (OutputStream out = new ZstdOutputStream(Files.newOutputStream(Path.of(plain + ".zst")))) {
+    Path compressed = Path.of(plain + ".zst");
+    try (OutputStream out = new ZstdOutputStream(Files.newOutputStream(compressed))) {
       Files.copy(plain, out);
     }
     Files.delete(plain);
-
-    assertThat(texts(thread)).containsExactly("é", "one");
+    return compressed;
   }
 
   @Test

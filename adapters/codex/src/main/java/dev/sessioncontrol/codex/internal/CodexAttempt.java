@@ -32,12 +32,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Observes a thread and its descendants in the home that a door will change. */
 final class CodexAttempt extends AbstractAttempt<CodexHome> {
   private final CodexRelease release;
   private final WarmPool<Command, AppServer> servers;
+  private final Supplier<ThreadNames> freshNames;
   private final ChildProcesses processes = change.program().processes();
   private final WriterLocks locks;
 
@@ -48,10 +50,14 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
   private @Nullable PinnedIds desktopPins;
 
   CodexAttempt(
-      Change<CodexHome> change, CodexRelease release, WarmPool<Command, AppServer> servers) {
+      Change<CodexHome> change,
+      CodexRelease release,
+      WarmPool<Command, AppServer> servers,
+      Supplier<ThreadNames> freshNames) {
     super(change);
     this.release = release;
     this.servers = servers;
+    this.freshNames = freshNames;
     this.locks = new WriterLocks(home, release.locksItsThreads());
 
     this.refusals = new Refusals(verb, null, false);
@@ -94,7 +100,7 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
     String id = change.id();
     // No door writes the desktop app's pins, so they serve the reading back too.
     desktopPins = PinnedIds.before(verb, home::desktopPins);
-    ThreadNames names = new ThreadNames(home);
+    ThreadNames names = freshNames.get();
     try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
       StoredThread target = read(id, index, deadline).orElse(null);
       if (target == null) {
@@ -151,7 +157,7 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
   @Override
   protected void readBack(
       Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
-    ThreadNames names = new ThreadNames(home);
+    ThreadNames names = freshNames.get();
     List<StoredThread> threads = new ArrayList<>();
     try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
       for (Observation was : before.observations()) {

@@ -19,9 +19,11 @@ import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
+import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** Joins Codex's store and its two doors. */
@@ -32,6 +34,7 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
   private final CodexProgram codex;
   private final WarmPool<Command, AppServer> servers = newPool();
   private final UnindexedThreads unindexed = new UnindexedThreads();
+  private final FileMemo<Map<String, String>> nameLogs = new FileMemo<>();
 
   public CodexHarness(HarnessContext context) {
     this(new CodexProgram(context));
@@ -57,12 +60,12 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
   @Override
   protected Optional<SessionRow> findIn(CodexHome home, SessionRef ref, Deadline deadline) {
     return StoredThread.find(ref.id(), home, deadline)
-        .map(thread -> thread.row(new ThreadNames(home), PinnedIds.orUnknown(home::desktopPins)));
+        .map(thread -> thread.row(names(home), PinnedIds.orUnknown(home::desktopPins)));
   }
 
   @Override
   protected void listIn(CodexHome home, PageRequest request) {
-    new ThreadListing(home, request).fill(unindexed);
+    new ThreadListing(home, request, names(home)).fill(unindexed);
   }
 
   @Override
@@ -94,7 +97,7 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
     } else if (!context.privateServers()) {
       throw SessionControlException.of(Reason.NO_DOOR, NO_PRIVATE_SERVER);
     }
-    return Optional.of(new CodexAttempt(change, release, servers));
+    return Optional.of(new CodexAttempt(change, release, servers, () -> names(change.home())));
   }
 
   @Override
@@ -107,5 +110,9 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
       info.closed(SessionVerb.RENAME, NO_PRIVATE_SERVER);
     }
     probeVerbs(info, release::checkHas);
+  }
+
+  private ThreadNames names(CodexHome home) {
+    return new ThreadNames(home, nameLogs);
   }
 }

@@ -68,7 +68,7 @@ record StoredThread(String id, ThreadIndex.@Nullable Entry entry, List<Rollout> 
   SessionRow row(ThreadNames names, PinnedIds desktopPins) {
     if (entry != null) {
       Long size = current().map(Rollout::size).orElse(null);
-      SessionRow.Builder row = entry.row().toBuilder().sizeBytes(size);
+      SessionRow.Builder row = names.named(entry).toBuilder().sizeBytes(size);
       if (entry.isReview()) {
         current().flatMap(RolloutHead::readMeta).map(RolloutHead::parentRef).ifPresent(row::parent);
       }

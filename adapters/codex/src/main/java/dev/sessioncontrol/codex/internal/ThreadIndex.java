@@ -39,9 +39,15 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
    * A thread's row, and the facts about it that a {@link SessionRow} has no room for.
    *
    * @param isReview whether it has a parent that only its rollout names
+   * @param mayHaveLostName whether it has no name here, and Codex would look for one in its log
    */
   record Entry(
-      SessionRow row, String rolloutPath, String name, boolean isReview, boolean hasPrompt) {
+      SessionRow row,
+      String rolloutPath,
+      String name,
+      boolean isReview,
+      boolean hasPrompt,
+      boolean mayHaveLostName) {
     List<RolloutName> rolloutName() {
       return RolloutName.parse(rolloutPath).stream().toList();
     }
@@ -75,6 +81,7 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
           "title",
           "name",
           "preview",
+          "history_mode",
           "archived",
           "is_pinned",
           "thread_section_id",
@@ -209,7 +216,10 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
         withoutWindowsPrefix(row.textOrEmpty("rollout_path")),
         requireNonNullElse(name, ""),
         parent == null && source.has("subagent"),
-        !columns.contains("preview") || row.text("preview") != null);
+        !columns.contains("preview") || row.text("preview") != null,
+        row.text("name") == null
+            && !row.textOrEmpty("history_mode").equals("paginated")
+            && (row.text("title") == null || row.textOrEmpty("title").equals(row.text("preview"))));
   }
 
   /** A pin was a flag at first, and is now a place in a section. */

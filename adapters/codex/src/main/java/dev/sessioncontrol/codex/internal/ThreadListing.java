@@ -21,11 +21,11 @@ final class ThreadListing {
   private final PinnedIds desktopPins;
   private final List<StoredThread> shown = new ArrayList<>();
 
-  ThreadListing(CodexHome home, PageRequest request) {
+  ThreadListing(CodexHome home, PageRequest request, ThreadNames names) {
     this.home = home;
     this.request = request;
     this.page = request.page();
-    this.names = new ThreadNames(home);
+    this.names = names;
     this.desktopPins = PinnedIds.orUnknown(home::desktopPins, request::report);
   }
 
@@ -58,13 +58,12 @@ final class ThreadListing {
         request.query().state(),
         Sqlite.newestWanted(page),
         entry -> {
-          if (!entry.hasPrompt() && !entry.isReview() && isHiddenWithoutPrompt(entry.row())) {
-            return true;
-          }
-          // Files are looked at for the rows of the page, and to learn whose a review is.
-          if (entry.isReview() ? page.wants(SortKey.of(entry.row())) : page.offer(entry.row())) {
-            StoreErrors.orReport(
-                () -> offerIndexed(StoredThread.glance(entry, home)), request::report);
+          // Files are looked at for the rows of the page, and for what only a rollout tells.
+          boolean rolloutDecides = entry.isReview() || !entry.hasPrompt();
+          if (rolloutDecides
+              ? page.wants(SortKey.of(entry.row()))
+              : page.offer(names.named(entry))) {
+            StoreErrors.orReport(() -> offerIndexed(entry), request::report);
           }
           return !page.isFull();
         });
@@ -90,8 +89,21 @@ final class ThreadListing {
         });
   }
 
-  private void offerIndexed(StoredThread thread) {
-    offer(thread, thread.row(names, desktopPins));
+  private void offerIndexed(ThreadIndex.Entry entry) {
+    StoredThread thread = StoredThread.glance(entry, home);
+    SessionRow row = thread.row(names, desktopPins);
+    if (entry.hasPrompt() || !isHiddenWithoutPrompt(row) || refersToHistory(thread)) {
+      offer(thread, row);
+    }
+  }
+
+  /** A rebuilt index knows no prompt of a fork or a revert that has had no turn since. */
+  private static boolean refersToHistory(StoredThread thread) {
+    return thread
+        .current()
+        .flatMap(RolloutHead::readMeta)
+        .map(RolloutHead::historyBase)
+        .isPresent();
   }
 
   private void offerUnindexed(StoredThread thread) {
@@ -102,7 +114,7 @@ final class ThreadListing {
       return;
     }
     SessionRow row = thread.rowFromFiles(head, names, desktopPins);
-    if (!head.hasNoPrompt() || thread.rollouts().size() > 1 || !isHiddenWithoutPrompt(row)) {
+    if (!head.hasNoPrompt() || !isHiddenWithoutPrompt(row) || refersToHistory(thread)) {
       offer(thread, row);
     }
   }

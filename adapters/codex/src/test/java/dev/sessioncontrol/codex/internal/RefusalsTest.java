@@ -45,7 +45,7 @@ class RefusalsTest {
     SessionRow row = SessionRow.builder(StoredThread.ref(ID), Instant.EPOCH).build();
     StoredThread thread =
         new StoredThread(
-            ID, new ThreadIndex.Entry(row, NEWEST, "", false, true), List.of(rollouts));
+            ID, new ThreadIndex.Entry(row, NEWEST, "", false, true, false), List.of(rollouts));
     return new Refusals(verb, thread, held)
         .ofExit(new ChildProcesses.Exit(1, "", "Error: failed to " + verb.wireName() + " session"));
   }
