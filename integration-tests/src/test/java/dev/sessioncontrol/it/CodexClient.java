@@ -10,8 +10,10 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 
 /** The tests' own client of {@code codex app-server}, which shares no code with the library's. */
@@ -59,18 +61,62 @@ public final class CodexClient implements AutoCloseable {
 
   /** Runs a turn to its end, and returns its id. */
   String turn(String thread, String prompt) throws IOException {
-    String turn =
-        call(
-                "turn/start",
-                Map.of(
-                    "threadId", thread, "input", List.of(Map.of("type", "text", "text", prompt))))
-            .at("/turn/id")
-            .asText();
+    return turn(thread, prompt, Map.of());
+  }
+
+  String turn(String thread, String prompt, Map<String, ?> settings) throws IOException {
+    return awaitEnd(startTurn(thread, prompt, settings));
+  }
+
+  /** Starts a turn, and interrupts it once it is under way. */
+  void interrupt(String thread, String prompt, Callable<Boolean> isUnderWay) throws Exception {
+    String turn = startTurn(thread, prompt, Map.of());
+    Lab.await("the turn", isUnderWay);
+    call("turn/interrupt", Map.of("threadId", thread, "turnId", turn));
+    awaitEnd(turn);
+  }
+
+  private String startTurn(String thread, String prompt, Map<String, ?> settings)
+      throws IOException {
+    Map<String, Object> params = new HashMap<>(settings);
+    params.put("threadId", thread);
+    params.put("input", List.of(Map.of("type", "text", "text", prompt)));
+    return call("turn/start", params).at("/turn/id").asText();
+  }
+
+  private String awaitEnd(String turn) throws IOException {
     awaitNotification(
         note ->
             note.path("method").asText().equals("turn/completed")
                 && note.at("/params/turn/id").asText().equals(turn));
     return turn;
+  }
+
+  /** Returns the threads on one side of the archive, of every source and provider. */
+  List<JsonNode> list(boolean archived) throws IOException {
+    List<String> sources =
+        List.of("cli", "vscode", "exec", "appServer", "subAgent", "subAgentThreadSpawn", "unknown");
+    Map<String, ?> params =
+        Map.of(
+            "archived",
+            archived,
+            "limit",
+            100,
+            "modelProviders",
+            List.of(),
+            "sourceKinds",
+            sources);
+    return call("thread/list", params).path("data").valueStream().toList();
+  }
+
+  /** Returns a thread's tokens, as they were last reported. */
+  JsonNode totalTokens(String thread) {
+    return notifications.stream()
+        .filter(note -> note.path("method").asText().equals("thread/tokenUsage/updated"))
+        .filter(note -> note.at("/params/threadId").asText().equals(thread))
+        .reduce((earlier, later) -> later)
+        .orElseThrow()
+        .at("/params/tokenUsage/total");
   }
 
   /** Starts a thread whose one turn asks for an approval, which Codex's own reviewer judges. */
@@ -87,10 +133,15 @@ public final class CodexClient implements AutoCloseable {
   }
 
   void review(String thread) throws IOException {
-    notifications.clear();
-    call(
+    runTurn(
         "review/start",
         Map.of("threadId", thread, "target", Map.of("type", "custom", "instructions", "look")));
+  }
+
+  /** Calls a method that starts a turn of its own, and waits for that to end. */
+  void runTurn(String method, Map<String, ?> params) throws IOException {
+    notifications.clear();
+    call(method, params);
     awaitNotification(note -> note.path("method").asText().equals("turn/completed"));
   }
 

@@ -39,7 +39,7 @@ final class MockModel implements AutoCloseable {
   /** The body of every request for a completion, oldest first. */
   final List<JsonNode> requests = new CopyOnWriteArrayList<>();
 
-  /** Replies for streamed chat completions, which win over {@link #chatAnswer}. */
+  /** Replies for streamed requests, which win over the usual answers. */
   final Script script = new Script();
 
   /** Error codes, with each of which one request is refused. */
@@ -98,53 +98,15 @@ final class MockModel implements AutoCloseable {
     }
   }
 
-  private void responses(JsonNode request, HttpExchange exchange) throws IOException {
-    JsonNode last = request.path("input").path(request.path("input").size() - 1);
-    Map<String, Object> item = new HashMap<>();
-    if (last.path("role").asText().equals("user") && last.toString().contains("SPAWN")) {
-      item.putAll(
-          Map.of(
-              "type",
-              "function_call",
-              "call_id",
-              "call_" + UUID.randomUUID(),
-              "name",
-              "spawn_agent",
-              "arguments",
-              "{\"message\":\"child task\"}"));
-      for (JsonNode tool : request.path("tools")) {
-        if (tool.path("tools").findValuesAsText("name").contains("spawn_agent")) {
-          item.put("namespace", tool.path("name").asText());
-        }
-      }
-    } else if (last.at("/content/0/text").asText().equals("ESCALATE")) {
-      item.putAll(
-          Map.of(
-              "type",
-              "function_call",
-              "call_id",
-              "call_" + UUID.randomUUID(),
-              "name",
-              "exec_command",
-              "arguments",
-              "{\"cmd\":\"true\",\"sandbox_permissions\":\"require_escalated\",\"justification\":\"to"
-                  + " be reviewed\"}"));
-    } else {
-      item.putAll(
-          Map.of(
-              "type",
-              "message",
-              "role",
-              "assistant",
-              "content",
-              List.of(Map.of("type", "output_text", "text", responsesAnswer))));
-    }
+  private void responses(JsonNode request, HttpExchange exchange)
+      throws IOException, InterruptedException {
     OutputStream stream = startStream(exchange);
-    event(stream, Map.of("type", "response.output_item.done", "item", item));
-    event(
-        stream,
-        Map.of(
-            "type", "response.completed", "response", Map.of("id", "resp_" + UUID.randomUUID())));
+    if (ResponsesOutput.newest(request).at("/content/0/text").asText().equals("SLOW")) {
+      streamUntilCut(stream);
+    }
+    for (Object event : ResponsesOutput.events(request, script, responsesAnswer)) {
+      event(stream, event);
+    }
   }
 
   private void chat(JsonNode request, HttpExchange exchange)

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.it;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
@@ -25,7 +26,7 @@ public class RealCodex implements SafetyFixture {
   public final Lab lab;
   public final Path home;
   public final Path program;
-  private final MockModel model = new MockModel();
+  final MockModel model = new MockModel();
   private final List<CodexClient> users = new ArrayList<>();
 
   public RealCodex(Path folder, String version) throws IOException {
@@ -109,24 +110,9 @@ public class RealCodex implements SafetyFixture {
   Map<SessionRef, String> ownListing(boolean archived) throws IOException {
     try (CodexClient client = client()) {
       Map<SessionRef, String> names = new HashMap<>();
-      List<String> sources =
-          List.of(
-              "cli", "vscode", "exec", "appServer", "subAgent", "subAgentThreadSpawn", "unknown");
-      client
-          .call(
-              "thread/list",
-              Map.of(
-                  "archived",
-                  archived,
-                  "limit",
-                  100,
-                  "modelProviders",
-                  List.of(),
-                  "sourceKinds",
-                  sources))
-          .path("data")
-          .forEach(
-              thread -> names.put(ref(thread.path("id").asText()), thread.path("name").asText("")));
+      for (JsonNode thread : client.list(archived)) {
+        names.put(ref(thread.path("id").asText()), thread.path("name").asText(""));
+      }
       return names;
     }
   }
