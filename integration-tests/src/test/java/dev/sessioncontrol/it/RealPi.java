@@ -38,7 +38,9 @@ final class RealPi implements SafetyFixture {
         agent.resolve("models.json"),
         """
         {"providers": {"mock": {"baseUrl": "%s/v1", "api": "openai-completions",
-          "apiKey": "made-up", "models": [{"id": "mock"}]}}}
+          "apiKey": "made-up", "models": [{"id": "mock"}]},
+         "broken": {"baseUrl": "%<s/none", "api": "openai-completions",
+          "apiKey": "made-up", "models": [{"id": "none"}]}}}
         """
             .formatted(model.url()));
   }
@@ -46,20 +48,39 @@ final class RealPi implements SafetyFixture {
   /** Has pi run one turn in a new session, whose title is then the prompt. */
   @Override
   public SessionRef create(String prompt) throws Exception {
-    Lab.Run run = lab.run(program, "--mode", "json", "--model", "mock/mock", "-p", prompt);
+    return run("-p", prompt);
+  }
+
+  /** Runs pi to the end in a new session, and returns that. */
+  SessionRef run(String... arguments) throws Exception {
+    Stream<String> always = Stream.of("--mode", "json", "--model", "mock/mock");
+    Lab.Run run =
+        lab.run(program, Stream.concat(always, Stream.of(arguments)).toArray(String[]::new));
     return SessionRef.of(HarnessId.PI, run.succeeded().lines().get(0).path("id").asText());
   }
 
   /** Returns what pi's picker is given for each session. */
   JsonNode ownListing() throws Exception {
+    return askSessionManager("listAll()", "");
+  }
+
+  /** Returns the records of the branch that pi would resume, oldest first. */
+  JsonNode ownBranch(SessionRef ref) throws Exception {
+    return askSessionManager(
+        "open(process.argv[2]).getBranch()", file(ref).orElseThrow().toString());
+  }
+
+  private JsonNode askSessionManager(String call, String argument) throws Exception {
     Path dist = program.toRealPath().getParent();
     Path module =
         (dist.endsWith("bundle") ? dist.getParent() : dist).resolve("core/session-manager.js");
     String script =
         "const pi = await import(process.argv[1]);"
-            + " console.log(JSON.stringify(await pi.SessionManager.listAll()))";
+            + (" console.log(JSON.stringify(await pi.SessionManager." + call + "))");
     Path node = Lab.installed("node-24.16.0/bin/node");
-    return lab.run(node, "--input-type=module", "-e", script, module.toString()).succeeded().json();
+    return lab.run(node, "--input-type=module", "-e", script, module.toString(), argument)
+        .succeeded()
+        .json();
   }
 
   Optional<Path> file(SessionRef ref) throws IOException {
