@@ -4,12 +4,14 @@ import static dev.sessioncontrol.openclaw.StateFolder.message;
 import static dev.sessioncontrol.testkit.fixtures.Conversations.shown;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.TokenCounts;
+import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.fixtures.Conversations;
 import java.util.List;
@@ -156,6 +158,17 @@ class EntriesTest extends OpenClawTestBase {
       assertThat(entries.get(3).text()).hasSize(2_000_000);
       assertThat(entries.get(3).notice().map(Notice::code)).contains(Notice.CUT);
     }
+  }
+
+  @Test
+  void wordsThatTheGatewayShowsApartSurviveFetchingTheRestOfTheirMessage() {
+    ObjectNode event = message("assistant", "x".repeat(9000));
+    event.withObject("/message").put("aside", "I look.");
+    state.addEvent(IN_DATABASE.id(), event);
+
+    assertThat(openClaw.control(true).transcript(IN_DATABASE).messages())
+        .map(TranscriptMessage::text)
+        .containsExactly("I look.\n" + "x".repeat(9000));
   }
 
   @Test

@@ -141,6 +141,11 @@ final class FakeSessions {
     page.putObject("sessionInfo").put("hasActiveRun", running.contains(key));
     for (int i = start; i < end; i++) {
       all.get(i).withObject("/__openclaw").put("seq", i + 1);
+      if (all.get(i).has("aside")) {
+        ObjectNode aside = page.withArray("/messages").addObject().put("role", "assistant");
+        aside.put("content", all.get(i).path("aside").asText()).putObject("openclawStreamFallback");
+        aside.set("__openclaw", all.get(i).path("__openclaw").deepCopy());
+      }
       page.withArray("/messages").add(cut(all.get(i), 8000));
     }
     return page;

@@ -1,11 +1,14 @@
 package dev.sessioncontrol.openclaw.internal;
 
+import static java.util.Comparator.comparing;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.conversation.Entries;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Turns what a gateway shows back into the event that it stores, as far as that can be done. */
 final class GatewayEvents {
@@ -22,13 +25,12 @@ final class GatewayEvents {
     ObjectNode message = event.put("type", "message").putObject("message");
     message.setAll((ObjectNode) last);
     ArrayNode content = message.putArray("content");
-    for (JsonNode one : shown) {
-      if (one.path("content") instanceof ArrayNode parts) {
-        content.addAll(parts);
-      } else {
-        content.addObject().put("type", "text").put("text", one.path("content").asText(""));
-      }
-    }
+    // What the model said before a call is shown apart and first, though its reasoning came
+    // earlier.
+    shown.stream()
+        .flatMap(GatewayEvents::parts)
+        .sorted(comparing(part -> shown.size() > 1 && !part.has("thinking")))
+        .forEach(content::add);
     if (last.path("customType").asText().equals(Messages.NESTED_CALL)) {
       ObjectNode call = message.putObject("details");
       call.set("toolName", content.path(0).get("name"));
@@ -41,5 +43,12 @@ final class GatewayEvents {
       content.removeIf(part -> part.path("type").asText().equals("text"));
     }
     return event;
+  }
+
+  private static Stream<JsonNode> parts(JsonNode message) {
+    JsonNode content = message.path("content");
+    return content.isArray()
+        ? content.valueStream()
+        : Stream.of(Json.object().put("type", "text").put("text", content.asText("")));
   }
 }

@@ -19,6 +19,9 @@ import java.util.Optional;
 record GatewayHistory(Gateway gateway, StoredSession session) {
   private static final Duration POLL = Duration.ofMillis(100);
 
+  /** By default the gateway cuts at 8,000 characters, and each cut message takes another call. */
+  private static final int LONGEST_TEXT = 100_000;
+
   /** Returns whether a turn is running. */
   Activity activity(Deadline deadline) {
     JsonNode answer = read(0, 1, deadline);
@@ -65,7 +68,10 @@ record GatewayHistory(Gateway gateway, StoredSession session) {
    *     this key
    */
   JsonNode read(int offset, int limit, Deadline deadline) {
-    ObjectNode params = SessionKeys.params("sessionKey", session.ref()).put("limit", limit);
+    ObjectNode params =
+        SessionKeys.params("sessionKey", session.ref())
+            .put("limit", limit)
+            .put("maxChars", LONGEST_TEXT);
     JsonNode answer =
         gateway.read(
             new GatewayCall("chat.history", offset == 0 ? params : params.put("offset", offset)),

@@ -72,23 +72,27 @@ record GatewayTranscript(Gateway gateway, StoredSession session) {
     if (!page.isFull()
         && parts.stream().anyMatch(GatewayTranscript::isCut)
         && entries.stream().map(SessionEntry::kind).anyMatch(page::wants)) {
-      JsonNode whole = whole(parts.get(0), deadline);
-      if (whole.isObject()) {
-        entries = Messages.MEANING.of(GatewayEvents.of(List.of(whole)));
-      }
-      if (!whole.isObject() || isCut(whole)) {
+      List<JsonNode> longer = parts.stream().map(part -> whole(part, deadline)).toList();
+      entries = Messages.MEANING.of(GatewayEvents.of(longer));
+      if (longer.stream().anyMatch(GatewayTranscript::isCut)) {
         entries = markedAsCut(entries, page);
       }
     }
     return page.offer(entries, session.position(place(parts.get(0))));
   }
 
-  private JsonNode whole(JsonNode cut, Deadline deadline) {
+  /** Returns as much of a message as the gateway gives. It has no call for an aside on its own. */
+  private JsonNode whole(JsonNode shown, Deadline deadline) {
+    if (!isCut(shown) || shown.has("openclawStreamFallback")) {
+      return shown;
+    }
     ObjectNode params =
         SessionKeys.params("sessionKey", session.ref())
-            .put("messageId", cut.at("/__openclaw/id").asText())
+            .put("messageId", shown.at("/__openclaw/id").asText())
             .put("maxChars", MOST_CHARACTERS);
-    return gateway.read(new GatewayCall("chat.message.get", params), deadline).path("message");
+    JsonNode message =
+        gateway.read(new GatewayCall("chat.message.get", params), deadline).path("message");
+    return message.isObject() ? message : shown;
   }
 
   /** Marks the longest entry, as the gateway does not say which. A transcript has no such mark. */

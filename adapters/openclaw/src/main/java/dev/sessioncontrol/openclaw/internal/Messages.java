@@ -13,6 +13,7 @@ import dev.sessioncontrol.support.internal.conversation.PiRecords;
 import dev.sessioncontrol.support.internal.conversation.RecordKeys;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,8 @@ final class Messages extends PiRecords {
   private static final Set<String> NOT_FROM_A_PERSON = Set.of("internal_system", "inter_session");
   private static final Pattern DIRECTIVE =
       Pattern.compile("\\[\\[(?:reply_to_current|reply_to:[^\\]\n]*|audio_as_voice)]]");
+  private static final Pattern TASK =
+      Pattern.compile("(?s)\\[Subagent Context] .*?\n\\[Subagent Task]:?\\s+([^\n]+)");
   private static final Set<String> NO_ANSWER =
       Set.of(
           "NO_REPLY",
@@ -52,10 +55,13 @@ final class Messages extends PiRecords {
     return event.path("type").asText().equals("reset");
   }
 
-  /** A command makes no title. */
+  /** A command makes no title, and a subagent's is its task. */
   @Override
   public Optional<String> title(JsonNode event) {
-    return super.title(event).filter(text -> !text.startsWith("/"));
+    Matcher task = TASK.matcher(Entries.textOf(event.at("/message/content")));
+    return task.lookingAt()
+        ? Optional.of(task.group(1))
+        : super.title(event).filter(text -> !text.startsWith("/"));
   }
 
   @Override
