@@ -143,7 +143,11 @@ public final class Lab {
   }
 
   static void await(String what, Callable<Boolean> condition) throws Exception {
-    Instant limit = Instant.now().plusSeconds(90);
+    await(what, Duration.ofSeconds(90), condition);
+  }
+
+  static void await(String what, Duration longest, Callable<Boolean> condition) throws Exception {
+    Instant limit = Instant.now().plus(longest);
     while (!condition.call()) {
       assertThat(Instant.now()).as("time of giving up on %s", what).isBefore(limit);
       Thread.sleep(50);

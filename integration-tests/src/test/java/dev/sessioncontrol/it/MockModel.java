@@ -122,7 +122,7 @@ final class MockModel implements AutoCloseable {
       return;
     }
     OutputStream stream = startStream(exchange);
-    JsonNode newest = request.path("messages").path(request.path("messages").size() - 1);
+    JsonNode newest = newestMessage(request.path("messages"));
     Optional<Script.Reply> scripted = script.replyTo(newest, request.path("tools"));
     if (scripted.isPresent()) {
       chatAsScripted(scripted.get(), stream);
@@ -130,11 +130,7 @@ final class MockModel implements AutoCloseable {
     }
     Object delta = asksGrokForAChild(request) ? SPAWN_SUBAGENT : message;
     event(stream, completion("chat.completion.chunk", Map.of("index", 0, "delta", delta)));
-    if (request
-        .path("messages")
-        .path(request.path("messages").size() - 1)
-        .toString()
-        .contains("SLOW")) {
+    if (newest.toString().contains("SLOW")) {
       streamUntilCut(stream);
     }
     event(
@@ -143,6 +139,14 @@ final class MockModel implements AutoCloseable {
             "chat.completion.chunk",
             Map.of("index", 0, "delta", Map.of(), "finish_reason", "stop")));
     stream.write("data: [DONE]\n\n".getBytes(UTF_8));
+  }
+
+  /** Passes over the notes that OpenClaw sends after the newest message. */
+  private static JsonNode newestMessage(JsonNode messages) {
+    int last = messages.size() - 1;
+    String text = messages.path(last).path("content").toString();
+    boolean notes = text.matches("[^<]{0,40}<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>.*");
+    return messages.path(notes ? last - 1 : last);
   }
 
   private static void chatAsScripted(Script.Reply reply, OutputStream stream) throws IOException {

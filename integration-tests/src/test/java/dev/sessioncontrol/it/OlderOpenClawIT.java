@@ -14,6 +14,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.testkit.fixtures.Conversations;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,12 @@ class OlderOpenClawIT {
       SessionRef archived = openClaw.create("work", "archived");
       openClaw.call("sessions.patch", Map.of("key", archived.id(), "archived", true));
       assertThat(openClaw.stateFolder().resolve("agents/work/sessions/sessions.json")).exists();
+
+      OpenClawHistory history = new OpenClawHistory(openClaw, openClaw.create());
+      history.useATool();
+      history.assertSameAsOwn(entry -> false);
+      assertThat(Conversations.shown(history.stored()))
+          .containsSubsequence("user: read the note", "tool_result exec: buy milk");
 
       SessionRef talked = openClaw.create();
       String lengthy = "hello" + " word".repeat(4000);

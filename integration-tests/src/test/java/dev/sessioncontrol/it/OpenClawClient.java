@@ -46,12 +46,17 @@ final class OpenClawClient implements WebSocket.Listener {
 
   /** Returns the payload of a request that must succeed. */
   JsonNode call(String method, Map<String, ?> params) throws Exception {
+    JsonNode answer = ask(method, params);
+    assertThat(answer.path("ok").asBoolean()).as("success of %s: %s", method, answer).isTrue();
+    return answer.path("payload");
+  }
+
+  /** Returns the whole answer to a request. */
+  JsonNode ask(String method, Map<String, ?> params) throws Exception {
     String id = UUID.randomUUID().toString();
     Map<String, ?> request = Map.of("type", "req", "id", id, "method", method, "params", params);
     socket.sendText(Lab.JSON.writeValueAsString(request), true).get();
-    JsonNode answer = frame(id).get(90, TimeUnit.SECONDS);
-    assertThat(answer.path("ok").asBoolean()).as("success of %s: %s", method, answer).isTrue();
-    return answer.path("payload");
+    return frame(id).get(90, TimeUnit.SECONDS);
   }
 
   void close() {

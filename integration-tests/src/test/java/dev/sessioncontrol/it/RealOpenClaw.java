@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,10 +45,11 @@ public final class RealOpenClaw implements AutoCloseable {
         %s
         models: {mode: 'replace', %s providers: {mock: {
           baseUrl: '%s/v1', apiKey: 'made-up', api: 'openai-completions',
-          models: [{id: 'm1', name: 'm1', contextWindow: 200000, maxTokens: 1024}]},
+          models: [{id: 'm1', name: 'm1', reasoning: true, contextWindow: 200000, maxTokens: 1024}]},
           silent: {baseUrl: 'http://127.0.0.1:%d/v1', apiKey: 'made-up', api: 'openai-completions',
           models: [{id: 'm2', name: 'm2', contextWindow: 200000, maxTokens: 1024}]}}},
-        agents: {defaults: {model: {primary: 'mock/m1'}, skipBootstrap: true, heartbeat: {every: '0m'}},
+        agents: {defaults: {model: {primary: 'mock/m1'}, skipBootstrap: true, heartbeat: {every: '0m'},
+                            compaction: {keepRecentTokens: 1}},
                  %s},
       }
       """;
@@ -104,6 +106,7 @@ public final class RealOpenClaw implements AutoCloseable {
     HttpClient http = HttpClient.newHttpClient();
     Lab.await(
         "the gateway to be ready",
+        Duration.ofMinutes(5),
         () -> {
           assertThat(gateway.isAlive())
               .as("the gateway runs, having said%n%s", Files.readString(log))
@@ -133,6 +136,11 @@ public final class RealOpenClaw implements AutoCloseable {
     return client.call(method, params);
   }
 
+  /** Returns whether a request succeeds. */
+  boolean answers(String method, Map<String, ?> params) throws Exception {
+    return client.ask(method, params).path("ok").asBoolean();
+  }
+
   public SessionRef create() throws Exception {
     return create("main", UUID.randomUUID().toString());
   }
@@ -150,8 +158,13 @@ public final class RealOpenClaw implements AutoCloseable {
 
   /** Runs a turn, and returns all the messages that the model was sent for it. */
   String say(SessionRef session, String text) throws Exception {
+    return say(session, text, Map.of());
+  }
+
+  /** Does the same with more parameters of {@code chat.send}. */
+  String say(SessionRef session, String text, Map<String, ?> more) throws Exception {
     int earlier = model.requests.size();
-    call("agent.wait", Map.of("runId", send(session, text), "timeoutMs", 80_000));
+    call("agent.wait", Map.of("runId", send(session, text, more), "timeoutMs", 80_000));
     Lab.await("the turn to end", () -> !isRunning(session));
     return model.requests.stream()
         .skip(earlier)
@@ -184,11 +197,23 @@ public final class RealOpenClaw implements AutoCloseable {
   /** Starts a turn on a model that never answers, and returns that model's end of the request. */
   Socket startEndlessTurn(SessionRef session) throws Exception {
     call("sessions.patch", Map.of("key", session.id(), "model", "silent/m2"));
-    send(session, "hello");
+    send(session, "hello", Map.of());
     silentModel.setSoTimeout(90_000);
     Socket request = silentModel.accept();
     request.setSoTimeout(90_000);
     return request;
+  }
+
+  /** Starts a turn, and aborts it once the gateway has the start of the answer. */
+  void interruptATurn(SessionRef session) throws Exception {
+    String run = send(session, "SLOW", Map.of());
+    Map<String, ?> key = Map.of("sessionKey", session.id());
+    Lab.await(
+        "the answer to begin",
+        () -> !call("chat.history", key).at("/inFlightRun/text").asText().isEmpty());
+    call("chat.abort", key);
+    call("agent.wait", Map.of("runId", run, "timeoutMs", 80_000));
+    Lab.await("the turn to end", () -> !isRunning(session));
   }
 
   boolean isRunning(SessionRef session) throws Exception {
@@ -216,18 +241,12 @@ public final class RealOpenClaw implements AutoCloseable {
         .reduce(String::concat);
   }
 
-  private String send(SessionRef session, String text) throws Exception {
-    return call(
-            "chat.send",
-            Map.of(
-                "sessionKey",
-                session.id(),
-                "message",
-                text,
-                "idempotencyKey",
-                UUID.randomUUID().toString()))
-        .path("runId")
-        .asText();
+  private String send(SessionRef session, String text, Map<String, ?> more) throws Exception {
+    Map<String, Object> params = new HashMap<>(more);
+    params.put("sessionKey", session.id());
+    params.put("message", text);
+    params.put("idempotencyKey", UUID.randomUUID().toString());
+    return call("chat.send", params).path("runId").asText();
   }
 
   private boolean isReady(HttpClient http) throws InterruptedException {
