@@ -244,12 +244,23 @@ class DatabaseTranscriptTest {
   }
 
   @Test
-  void longPartsAreReadWhole() throws SQLException {
+  void longPartsAreReadWholeAndDiffsAndFilesAreNot() throws SQLException {
     String output = "é".repeat(200_000);
+    store.classic(
+        "msg_0",
+        USER + ",'summary':{'diffs':['" + output + "']}",
+        text("see"),
+        "{'type':'file','url':'" + output + "'}");
     store.classic(
         "msg_1", ASSISTANT, tool("'status':'completed','output':'" + output + "'"), text(output));
 
-    assertThat(store.shown()).endsWith("tool_result bash: " + output, "assistant: " + output);
+    assertThat(store.shown())
+        .containsExactly(
+            "user: see",
+            "context: [file]",
+            "tool_call bash: {\"a\":1}",
+            "tool_result bash: " + output,
+            "assistant: " + output);
   }
 
   @Test

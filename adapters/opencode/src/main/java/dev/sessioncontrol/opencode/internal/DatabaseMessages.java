@@ -177,10 +177,32 @@ final class DatabaseMessages implements MessageSource {
     return all;
   }
 
+  private static boolean isLong(SqlRow row) {
+    return SqlRecords.size(row) > StoredRecord.SHORT;
+  }
+
+  /**
+   * Returns a long row without its bulk, if that makes it short: a turn's diffs, a file's content,
+   * and for a transcript a tool's output. SQLite drops them far faster than they can be fetched.
+   */
+  private Optional<SqlRow> lean(SqlRecords records, List<?> key, Json.KeyFilter keys) {
+    boolean wantsTools = keys.keeps("input");
+    String query =
+        """
+        WITH lean AS MATERIALIZED (
+          SELECT json_remove(data, '$.summary.diffs', '$.url'%s) AS data FROM %s AND json_valid(data))
+        SELECT %s FROM lean
+        """
+            .formatted(wantsTools ? "" : ", '$.state'", records.source(), records.columns());
+    return database.first(query, key.toArray()).filter(row -> !isLong(row));
+  }
+
   private Optional<ObjectNode> parse(
       SqlRecords records, SqlRow row, List<?> key, Json.KeyFilter keys, int longest) {
+    SqlRow lean =
+        engine == Engine.CLASSIC && isLong(row) ? lean(records, key, keys).orElse(row) : row;
     try {
-      return records.parser(database, row, key).parse(keys, longest) instanceof ObjectNode object
+      return records.parser(database, lean, key).parse(keys, longest) instanceof ObjectNode object
           ? Optional.of(object)
           : Optional.empty();
     } catch (IOException e) {
