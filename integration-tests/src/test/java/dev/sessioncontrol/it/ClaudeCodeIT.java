@@ -4,7 +4,6 @@ import static dev.sessioncontrol.it.Lab.failure;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Availability;
@@ -16,8 +15,6 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionMutation;
-import dev.sessioncontrol.SessionPage;
-import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
@@ -31,11 +28,8 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -71,15 +65,7 @@ class ClaudeCodeIT {
     control.archive(resumed);
     addVariantsOf(claude.create("the original"));
 
-    Map<SessionRef, String> own = new HashMap<>();
-    claude.ownListing().forEach((ref, row) -> own.put(ref, describe(row)));
-    SessionPage page = control.list(SessionQuery.builder().state(SessionQuery.State.ALL).build());
-    assertThat(page.problems()).isEmpty();
-    assertThat(
-            page.sessions().stream()
-                .collect(Collectors.toMap(SessionRow::ref, ClaudeCodeIT::describe)))
-        .hasSizeGreaterThan(12)
-        .isEqualTo(own);
+    assertThat(ClaudeSdkView.assertSameRows(claude, control)).hasSizeGreaterThan(12);
   }
 
   @Test
@@ -319,25 +305,5 @@ class ClaudeCodeIT {
             "")) {
       Files.writeString(transcript.resolveSibling(UUID.randomUUID() + ".jsonl"), variant);
     }
-  }
-
-  private static String describe(JsonNode own) {
-    return List.of(
-            own.path("summary").asText(),
-            own.path("cwd").asText(),
-            own.path("createdAt").asLong(),
-            own.path("fileSize").asLong(),
-            own.path("archived").asBoolean())
-        .toString();
-  }
-
-  private static String describe(SessionRow row) {
-    return List.of(
-            row.title().orElse(""),
-            row.cwd().orElse(""),
-            row.createdAt().map(Instant::toEpochMilli).orElse(0L),
-            row.sizeBytes().orElseThrow(),
-            row.archived())
-        .toString();
   }
 }

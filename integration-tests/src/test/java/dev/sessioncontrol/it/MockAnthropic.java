@@ -3,37 +3,29 @@ package dev.sessioncontrol.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Collectors;
 
 /** A model on loopback, for the Messages API. */
 final class MockAnthropic implements AutoCloseable {
   static final String ANSWER = "mock answer";
-
-  private static final String EVENTS =
-      """
-      {"type":"message_start","message":{"id":"msg_ID","type":"message","role":"assistant","model":"mock","content":[],"usage":{"input_tokens":1,"output_tokens":1}}}
-      {"type":"content_block_start","index":0,"content_block":{"type":"text","text":""}}
-      {"type":"content_block_delta","index":0,"delta":{"type":"text_delta","text":TEXT}}
-      {"type":"content_block_stop","index":0}
-      {"type":"message_delta","delta":{"stop_reason":"end_turn"},"usage":{"output_tokens":1}}
-      {"type":"message_stop"}
-      """;
-
-  private static final String WRITE =
-      """
-      {"type":"content_block_start","index":0,"content_block":{"type":"tool_use","id":"tool_ID","name":"Write","input":{}}}
-      {"type":"content_block_delta","index":0,"delta":{"type":"input_json_delta","partial_json":TEXT}}
-      """;
 
   /** The body of every request, oldest first. */
   final List<JsonNode> requests = new CopyOnWriteArrayList<>();
@@ -44,11 +36,25 @@ final class MockAnthropic implements AutoCloseable {
   /** A file that the model writes in its next reply, in place of an answer. */
   final AtomicReference<Path> fileToWrite = new AtomicReference<>();
 
+  /** Replies that win over {@link #answer}. */
+  final Script script = new Script();
+
+  /** Makes the next reply stop short of its end, until the model is closed. */
+  final AtomicBoolean stallsNext = new AtomicBoolean();
+
+  /** Tokens that the next reply counts beside its usual input, to fill the context window. */
+  final AtomicInteger extraInput = new AtomicInteger();
+
+  /** Whether every request is answered with an error. */
+  volatile boolean refusing;
+
+  private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpServer server;
 
   MockAnthropic() throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/v1/messages", this::answer);
+    server.setExecutor(threads);
     server.start();
   }
 
@@ -59,34 +65,119 @@ final class MockAnthropic implements AutoCloseable {
   @Override
   public void close() {
     server.stop(0);
+    threads.shutdownNow();
   }
 
   private void answer(HttpExchange exchange) throws IOException {
     try (exchange) {
-      requests.add(Lab.JSON.readTree(exchange.getRequestBody()));
-      Path file = fileToWrite.getAndSet(null);
-      String events =
-          file == null
-              ? EVENTS
-              : EVENTS
-                  .replaceFirst("(.*content_block_(start|delta).*\n)+", WRITE)
-                  .replace("end_turn", "tool_use");
-      String text =
-          file == null
-              ? answer
-              : Lab.JSON.writeValueAsString(
-                  Map.of("file_path", file.toString(), "content", answer));
-      byte[] body =
-          events
-              .replace("ID", Integer.toString(requests.size()))
-              .replace("TEXT", Lab.JSON.writeValueAsString(text))
-              .lines()
-              .map(event -> "event: " + Lab.parse(event).path("type").asText() + "\ndata: " + event)
-              .collect(Collectors.joining("\n\n", "", "\n\n"))
-              .getBytes(UTF_8);
+      JsonNode request = Lab.JSON.readTree(exchange.getRequestBody());
+      requests.add(request);
+      if (refusing) {
+        exchange.sendResponseHeaders(400, 0);
+        Lab.JSON.writeValue(
+            exchange.getResponseBody(),
+            Map.of("error", Map.of("type", "invalid_request_error", "message", "refused")));
+        return;
+      }
       exchange.getResponseHeaders().set("Content-Type", "text/event-stream");
-      exchange.sendResponseHeaders(200, body.length);
-      exchange.getResponseBody().write(body);
+      exchange.sendResponseHeaders(200, 0);
+      // In one piece, so that no tool can finish before the next is called.
+      stream(replyTo(request), new BufferedOutputStream(exchange.getResponseBody()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
+  }
+
+  private Script.Reply replyTo(JsonNode request) throws IOException {
+    Path file = fileToWrite.getAndSet(null);
+    if (file != null) {
+      return Script.Reply.text("")
+          .calling(
+              "Write",
+              Lab.JSON.writeValueAsString(Map.of("file_path", file.toString(), "content", answer)));
+    }
+    // Claude Code may send context as further messages after the prompt.
+    ArrayNode unanswered = Lab.JSON.createArrayNode();
+    for (JsonNode message : request.path("messages")) {
+      if (message.path("role").asText().equals("assistant")) {
+        unanswered.removeAll();
+      } else {
+        unanswered.add(message);
+      }
+    }
+    return script.replyTo(unanswered, request.path("tools")).orElse(Script.Reply.text(answer));
+  }
+
+  private void stream(Script.Reply reply, OutputStream out)
+      throws IOException, InterruptedException {
+    int input = Script.INPUT - Script.CACHED + extraInput.getAndSet(0);
+    Object usage =
+        Map.of("input_tokens", input, "cache_read_input_tokens", Script.CACHED, "output_tokens", 1);
+    Object message =
+        Map.of(
+            "id",
+            "msg_" + UUID.randomUUID(),
+            "type",
+            "message",
+            "role",
+            "assistant",
+            "model",
+            "mock",
+            "content",
+            List.of(),
+            "usage",
+            usage);
+    event(out, Map.of("type", "message_start", "message", message));
+    int index = 0;
+    if (!reply.reasoning().isEmpty()) {
+      block(
+          out,
+          index++,
+          Map.of("type", "thinking", "thinking", ""),
+          Map.of("type", "thinking_delta", "thinking", reply.reasoning()));
+    }
+    if (!reply.text().isEmpty()) {
+      block(
+          out,
+          index++,
+          Map.of("type", "text", "text", ""),
+          Map.of("type", "text_delta", "text", reply.text()));
+    }
+    for (Script.Call call : reply.calls()) {
+      String id = "tool_" + UUID.randomUUID();
+      block(
+          out,
+          index++,
+          Map.of("type", "tool_use", "id", id, "name", call.tool(), "input", Map.of()),
+          Map.of("type", "input_json_delta", "partial_json", call.arguments()));
+    }
+    if (stallsNext.getAndSet(false)) {
+      out.flush();
+      Thread.sleep(Duration.ofMinutes(3).toMillis());
+    }
+    Object end = Map.of("stop_reason", reply.calls().isEmpty() ? "end_turn" : "tool_use");
+    event(
+        out,
+        Map.of(
+            "type",
+            "message_delta",
+            "delta",
+            end,
+            "usage",
+            Map.of("output_tokens", Script.OUTPUT)));
+    event(out, Map.of("type", "message_stop"));
+    out.flush();
+  }
+
+  private static void block(OutputStream out, int index, Object start, Object delta)
+      throws IOException {
+    event(out, Map.of("type", "content_block_start", "index", index, "content_block", start));
+    event(out, Map.of("type", "content_block_delta", "index", index, "delta", delta));
+    event(out, Map.of("type", "content_block_stop", "index", index));
+  }
+
+  private static void event(OutputStream out, Map<String, Object> event) throws IOException {
+    String data = Lab.JSON.writeValueAsString(event);
+    out.write(("event: " + event.get("type") + "\ndata: " + data + "\n\n").getBytes(UTF_8));
   }
 }

@@ -63,16 +63,27 @@ public final class RealClaude implements SafetyFixture {
 
   /** Returns what the SDK's own {@code listSessions} says of each conversation. */
   Map<SessionRef, JsonNode> ownListing() throws IOException, InterruptedException {
-    String script =
-        "const sdk = await import(process.argv[1]);"
-            + " console.log(JSON.stringify(await sdk.listSessions()))";
-    Path sdk = installed("lib/node_modules/@anthropic-ai/claude-agent-sdk/sdk.mjs");
     Map<SessionRef, JsonNode> rows = new HashMap<>();
-    lab.run(installed("bin/node"), "--input-type=module", "--eval", script, sdk.toString())
-        .succeeded()
-        .json()
-        .forEach(row -> rows.put(ref(row.path("sessionId").asText()), row));
+    sdk("listSessions").forEach(row -> rows.put(ref(row.path("sessionId").asText()), row));
     return rows;
+  }
+
+  /** Returns what a function of the SDK gives. */
+  JsonNode sdk(String function, String... arguments) throws IOException, InterruptedException {
+    String script =
+        "const [path, name, given] = process.argv.slice(1); const sdk = await import(path);"
+            + " console.log(JSON.stringify(await sdk[name](...JSON.parse(given))))";
+    Path sdk = installed("lib/node_modules/@anthropic-ai/claude-agent-sdk/sdk.mjs");
+    return lab.run(
+            installed("bin/node"),
+            "--input-type=module",
+            "--eval",
+            script,
+            sdk.toString(),
+            function,
+            Lab.JSON.writeValueAsString(arguments))
+        .succeeded()
+        .json();
   }
 
   /** Returns the ids of a transcript's records, oldest first. */
@@ -185,19 +196,22 @@ public final class RealClaude implements SafetyFixture {
 
   /** Starts a Claude Code that waits for a prompt, and returns once it has registered. */
   Process hold(SessionRef ref) throws Exception {
-    List<String> command = new ArrayList<>(List.of(program.toString(), "--resume", ref.id()));
-    String streaming = "-p --verbose --input-format stream-json --output-format stream-json";
-    command.addAll(List.of(streaming.split(" ", -1)));
-    Process process =
-        lab.process(command)
-            .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .start();
-    running.add(process);
+    Process process = stream(ProcessBuilder.Redirect.DISCARD, "--resume", ref.id());
     Path entry = registryEntry(process);
     Lab.await(
         "Claude Code to open the conversation",
         () -> Files.exists(entry) && Files.readString(entry).contains(ref.id()));
+    return process;
+  }
+
+  /** Starts a Claude Code that takes prompts and requests as JSON lines. */
+  Process stream(ProcessBuilder.Redirect output, String... arguments) throws IOException {
+    List<String> command = new ArrayList<>(List.of(program.toString()));
+    String streaming = "-p --verbose --input-format stream-json --output-format stream-json";
+    command.addAll(List.of(streaming.split(" ", -1)));
+    command.addAll(List.of(arguments));
+    Process process = lab.process(command).redirectErrorStream(true).redirectOutput(output).start();
+    running.add(process);
     return process;
   }
 
