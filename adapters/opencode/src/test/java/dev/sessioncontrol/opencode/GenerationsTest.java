@@ -161,6 +161,18 @@ class GenerationsTest {
   }
 
   @Test
+  void aDeleteNamesEachOlderDatabaseThatHasTheSession() {
+    upgrade("completed");
+    Sql.run(
+        file.resolveSibling("opencode-next.db"), "CREATE TABLE session AS SELECT 'ses_1' AS id");
+
+    assertThat(control.plan(SessionVerb.DELETE, SessionMutation.of(SESSION)).warnings())
+        .satisfiesExactly(
+            first -> assertThat(first).contains("OpenCode 1 keeps its own copy"),
+            preview -> assertThat(preview).endsWith("opencode-next.db."));
+  }
+
+  @Test
   void aRowHasTheBytesOfItsOwnMessagesAndItsWorkspacesBranch() {
     Sql.run(file, "CREATE TABLE workspace AS SELECT 'wrk_1' AS id, 'topic' AS branch");
     Sql.run(file, "UPDATE session SET workspace_id = 'wrk_1' WHERE id = 'ses_1'");

@@ -50,8 +50,8 @@ final class AdapterClient extends AbstractOpenCodeClient {
                     : "Check the token. OpenCode itself takes only Basic credentials; a token is"
                         + " for a proxy before it.")
         .orElse(
-            "Give credentials, or set OPENCODE_SERVER_PASSWORD. That is sent only to the configured"
-                + " endpoint, or with none to loopback.");
+            "Give credentials, or set OPENCODE_SERVER_PASSWORD or OPENCODE_PASSWORD. That is sent"
+                + " only to the configured endpoint, or with none to loopback.");
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.Notice;
+import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.Sqlite;
@@ -20,6 +21,10 @@ record Copies(Sqlite database, Tables tables, String id, Snapshot.Builder snapsh
           storage.resolve("session_diff").resolve(id + ".json"), "the diff of an undo");
       leftovers.ifFilled(
           storage.resolve("message").resolve(id), "its messages from before the database");
+      Path preview = folder.resolve("opencode-next.db");
+      if (!preview.equals(Folders.real(database.file()))) {
+        leftovers.ifMentions(preview, id, "a copy from a preview of version 2");
+      }
       // All sessions share these two, and the store does not say whose each file is.
       Path shell = folder.resolve("shell");
       if (Files.exists(shell) && (mentions("\"name\":\"shell\"") || mentions("\"shellID\""))) {
