@@ -35,8 +35,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads {@code opencode.db}. The file also holds credentials, so only the tables of sessions are
- * touched.
+ * Reads {@code opencode.db}. The file also holds credentials, so only what tells of sessions and
+ * of the upgrade is touched.
  *
  * @param keptTo the generation that this operation has found or been told; any other is refused
  */
