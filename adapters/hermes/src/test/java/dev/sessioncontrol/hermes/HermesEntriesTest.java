@@ -154,6 +154,14 @@ class HermesEntriesTest extends OnFakeHermes {
   }
 
   @Test
+  void aLongTextComesWholeAlsoWithANulInIt() {
+    List<String> texts = List.of("é日😀".repeat(40_000), "a\0" + "b".repeat(300_000));
+    texts.forEach(text -> say("user: " + text));
+
+    assertThat(texts().equals(texts)).isTrue();
+  }
+
+  @Test
   void aCompressionGivesTheOriginalsOnceThoughItsCopiesDiffer() {
     say(
         "user: a",

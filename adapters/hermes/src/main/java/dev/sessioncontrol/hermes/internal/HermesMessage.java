@@ -5,11 +5,18 @@ import static dev.sessioncontrol.SessionEntry.Kind.REASONING;
 import static dev.sessioncontrol.SessionEntry.Kind.USER;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.SessionEntry;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.conversation.Entries;
 import dev.sessioncontrol.support.internal.conversation.RecordKeys;
 import dev.sessioncontrol.support.internal.conversation.SqlRecords;
+import dev.sessioncontrol.support.internal.conversation.StoredRecord;
+import dev.sessioncontrol.support.internal.store.ShortStrings;
 import dev.sessioncontrol.support.internal.store.SqlRow;
+import dev.sessioncontrol.support.internal.store.Sqlite;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,15 +34,24 @@ record HermesMessage(SqlRow row, @Nullable String model, boolean isCopy) {
 
   private static final String STEER_END = "\n[/OUT-OF-BAND USER MESSAGE]";
 
+  /** Such a text is left out of the record. SQLite would escape all of it anew for each slice. */
+  private static final String IS_LONG_TEXT =
+      "CASE WHEN octet_length(content) > %s THEN NOT instr(CAST(content AS BLOB), x'00') END"
+          .formatted(StoredRecord.SHORT);
+
   private static final RecordKeys KEYS =
       RecordKeys.of("said parts reasoning calls content type text id function name", "arguments");
 
   static String columns(Schema schema) {
     return """
-    role, CAST(timestamp * 1000 AS INTEGER) AS time, %s AS tool, %s AS call_id, %s AS injected\
+    role, CAST(timestamp * 1000 AS INTEGER) AS time, %s AS tool, %s AS call_id, %s AS injected,
+        iif(%s, octet_length(content), 0) AS long_text\
     """
         .formatted(
-            schema.message("tool_name"), schema.message("tool_call_id"), schema.isInjected());
+            schema.message("tool_name"),
+            schema.message("tool_call_id"),
+            schema.isInjected(),
+            IS_LONG_TEXT);
   }
 
   /**
@@ -46,8 +62,8 @@ record HermesMessage(SqlRow row, @Nullable String model, boolean isCopy) {
   static SqlRecords records(Schema schema, boolean whole) {
     String json = "iif(json_valid(%s), json(%<s), CAST(%<s AS TEXT))";
     String value =
-        "json_object(iif(%s, 'parts', 'said'), iif(%<s, %s, CAST(content AS TEXT))"
-            .formatted(Schema.HAS_PARTS, json.formatted(Schema.PARTS));
+        "json_object(iif(%s, 'parts', 'said'), iif(%<s, %s, iif(%s, '', CAST(content AS TEXT)))"
+            .formatted(Schema.HAS_PARTS, json.formatted(Schema.PARTS), IS_LONG_TEXT);
     if (whole) {
       value +=
           ", 'reasoning', CAST(coalesce(nullif(%s, ''), %s) AS TEXT), 'calls', %s"
@@ -59,7 +75,41 @@ record HermesMessage(SqlRow row, @Nullable String model, boolean isCopy) {
     return new SqlRecords(value + ")", "messages WHERE id = ?", KEYS);
   }
 
-  List<SessionEntry> entries(JsonNode record) {
+  /** Offers the row to a page, and returns whether more are wanted. */
+  boolean offer(Sqlite database, SqlRecords records, TranscriptCollector page) {
+    long id = row.number("id");
+    StoredRecord.Parser columns = records.parser(database, row, List.of(id));
+    StoredRecord.Parser whole =
+        (keys, longest) -> {
+          JsonNode record = columns.parse(keys, longest);
+          return row.flag("long_text") && record instanceof ObjectNode object
+              ? object.put("said", startOfText(database, longest))
+              : record;
+        };
+    try {
+      StoredRecord record =
+          new StoredRecord(whole, SqlRecords.size(row) + row.number("long_text"), KEYS, page);
+      if (record.preview().isMissingNode()) {
+        page.passOver(SqlRecords.damaged(database, List.of(id)));
+        return true;
+      }
+      return record.offer(this::entries, Long.toString(id));
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(database.file(), e);
+    }
+  }
+
+  private String startOfText(Sqlite database, int longest) {
+    String sql =
+        """
+        SELECT substr(CAST(content AS TEXT), 1, ?) AS start, length(CAST(content AS TEXT)) AS length
+        FROM messages WHERE id = ?
+        """;
+    SqlRow text = database.query(sql, longest, row.number("id")).get(0);
+    return ShortStrings.marked(text.textOrEmpty("start"), text.number("length") - longest);
+  }
+
+  private List<SessionEntry> entries(JsonNode record) {
     JsonNode stored = record.path("parts");
     // A tool's result with pictures may be an object that holds the parts.
     JsonNode parts = stored.has("content") ? stored.path("content") : stored;

@@ -62,14 +62,7 @@ final class HermesTranscript implements ConversationReader {
             .filter(place -> !compressions.isOmitted(place)),
         "id, session_id, " + HermesMessage.columns(schema) + ", " + records.columns(),
         (whole ? "" : MAY_BE_SPOKEN + " AND ") + schema.isNotUndone(),
-        row ->
-            records.offer(
-                schema.database(),
-                row,
-                List.of(row.number("id")),
-                message(row)::entries,
-                Long.toString(row.number("id")),
-                page));
+        row -> message(row).offer(schema.database(), records, page));
   }
 
   private HermesMessage message(SqlRow row) {

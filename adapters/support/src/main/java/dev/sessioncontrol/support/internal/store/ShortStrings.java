@@ -55,6 +55,11 @@ public final class ShortStrings extends Reader {
     return Json.parse(size > longest ? new ShortStrings(text, longest) : text, keys);
   }
 
+  /** Returns the start of a string that a database cut, as if it had been cut here. */
+  public static String marked(String start, long lost) {
+    return lost > 0 ? start + MARK + lost + MARK : start;
+  }
+
   /** Returns a text with words in place of each mark. */
   public static String withGaps(String text) {
     return LOSS.matcher(text).replaceAll(loss -> Omissions.gap(Long.parseLong(loss.group(1))));
