@@ -130,13 +130,19 @@ class GooseEntriesTest {
   }
 
   @Test
-  void aPromptThatAnOlderReleaseShowsAgainInTheMiddleOfATurnComesOnce() {
+  void whatACompactionInTheMiddleOfATurnStoresAgainComesOnce() {
     String note = NOTE + " Continue calling tools.";
     add("user", text("gist"), HIDDEN);
     add("assistant", text(note), HIDDEN);
     add("user", text("prompt"), null);
+    add("user", text("more"), HIDDEN);
+    add("assistant", text(note), HIDDEN);
+    add("user", text("prompt"), HIDDEN);
+    add("user", text("<turn-context/>"), "{'userVisible':false,'turnContext':true}");
 
-    assertThat(shown()).containsExactly("compaction: gist", "context: " + note);
+    assertThat(shown())
+        .containsExactly(
+            "compaction: gist", "context: " + note, "compaction: more", "context: " + note);
   }
 
   @Test

@@ -64,6 +64,15 @@ record GooseMessage(long id, long created, String role, JsonNode metadata, Store
     return isHidden() && !isFromUser() && AFTER_SUMMARY.matcher(text()).lookingAt();
   }
 
+  /** Returns whether it is that note, of a compaction in the middle of a turn. */
+  boolean resumesTurn() {
+    return followsSummary() && text().contains("calling tools");
+  }
+
+  boolean isTurnContext() {
+    return metadata.path("turnContext").asBoolean();
+  }
+
   /** Returns whether it is one of goose's own commands, which no model gets to see. */
   boolean isCommand() {
     return isFromUser()

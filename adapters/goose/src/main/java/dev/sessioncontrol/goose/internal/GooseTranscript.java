@@ -96,10 +96,10 @@ final class GooseTranscript {
   }
 
   private StoredRecord.Meaning meaning(GooseMessage message, @Nullable GooseMessage older) {
-    if (message.isFromUser() && older != null && older.followsSummary() && isCopy(message, older)) {
+    if (message.isFromUser() && older != null && isCopy(message, older)) {
       return parts -> List.of();
     }
-    if (message.isFromUser() && message.isHidden() && !message.metadata().has("turnContext")) {
+    if (message.isFromUser() && message.isHidden() && !message.isTurnContext()) {
       List<GooseMessage> next = beside(message, true, 3);
       if (!next.isEmpty() && next.get(0).followsSummary()) {
         return message::asSummary;
@@ -120,13 +120,20 @@ final class GooseTranscript {
             .toList();
   }
 
-  /** A compaction that nobody asked for stores the last prompt again, after its note. */
-  private boolean isCopy(GooseMessage message, GooseMessage note) {
-    if (note.text().contains("at the user's request") || message.metadata().has("turnContext")) {
-      return false;
+  /**
+   * A compaction that nobody asked for stores the last prompt again, after its note. In the middle
+   * of a turn, it then stores the turn's context again too.
+   */
+  private boolean isCopy(GooseMessage message, GooseMessage older) {
+    if (message.isTurnContext()) {
+      return older.isHidden()
+          && beside(older, false, 1).stream().anyMatch(GooseMessage::resumesTurn);
     }
     // Older releases show the copy. In the middle of a turn, they show the prompt itself too.
-    return message.isHidden() || note.text().contains("calling tools");
+    return older.resumesTurn()
+        || (message.isHidden()
+            && older.followsSummary()
+            && !older.text().contains("at the user's request"));
   }
 
   /** Between turns, older releases hide the prompt, and show only its copy after the summary. */
