@@ -3,6 +3,8 @@ package dev.sessioncontrol.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -12,15 +14,26 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** A loopback stand-in for the Gemini API, which thinks, calls one tool if asked, and answers. */
+/** A loopback stand-in for the Gemini API, which thinks and answers, or follows its script. */
 final class MockGeminiApi implements AutoCloseable {
   static final String ANSWER = "The mock has answered.";
   static final String USE_A_TOOL = "Look around é 日本";
   static final String NEVER_ANSWERED = "Take your time";
 
-  private static final String TOOL_CALL =
-      "{\"functionCall\":{\"name\":\"list_directory\",\"args\":{\"dir_path\":\".\"}}}";
+  /** The reply to these words counts so many tokens that the next turn starts by compressing. */
+  static final String FILLS_THE_WINDOW = "Fill the window";
 
+  private static final int FULL_WINDOW = 900_000;
+  private static final String THOUGHT = "**Musing** in private";
+  private static final Script.Reply USUAL = Script.Reply.text(ANSWER).thinking(THOUGHT);
+
+  final Script script =
+      new Script()
+          .when(
+              USE_A_TOOL,
+              Script.Reply.text("")
+                  .thinking(THOUGHT)
+                  .calling("list_directory", "{\"dir_path\":\".\"}"));
   final List<String> requests = new CopyOnWriteArrayList<>();
   private final HttpServer server;
 
@@ -42,18 +55,34 @@ final class MockGeminiApi implements AutoCloseable {
   private void answer(HttpExchange exchange) throws IOException {
     String request = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
     requests.add(request);
-    JsonNode turns = Lab.parse(request).path("contents");
+    JsonNode json = Lab.parse(request);
+    JsonNode turns = json.path("contents");
     String last = turns.path(turns.size() - 1).toString();
     if (last.contains(NEVER_ANSWERED)) {
       return;
     }
-    String reply =
-        """
-        {"candidates":[{"finishReason":"STOP","content":{"role":"model","parts":\
-        [{"text":"**Musing** in private","thought":true},%s]}}],\
-        "usageMetadata":{"promptTokenCount":1,"candidatesTokenCount":1,"totalTokenCount":2}}\
-        """
-            .formatted(last.contains(USE_A_TOOL) ? TOOL_CALL : "{\"text\":\"" + ANSWER + "\"}");
+    Script.Reply scripted =
+        script.replyTo(turns.path(turns.size() - 1), json.path("tools")).orElse(USUAL);
+    ObjectNode whole = Lab.JSON.createObjectNode();
+    ObjectNode candidate = whole.putArray("candidates").addObject().put("finishReason", "STOP");
+    ArrayNode parts = candidate.putObject("content").put("role", "model").putArray("parts");
+    if (!scripted.reasoning().isEmpty()) {
+      parts.addObject().put("text", scripted.reasoning()).put("thought", true);
+    }
+    if (!scripted.text().isEmpty()) {
+      parts.addObject().put("text", scripted.text());
+    }
+    for (Script.Call call : scripted.calls()) {
+      ObjectNode function = parts.addObject().putObject("functionCall").put("name", call.tool());
+      function.set("args", Lab.parse(call.arguments()));
+    }
+    whole
+        .putObject("usageMetadata")
+        .put("promptTokenCount", last.contains(FILLS_THE_WINDOW) ? FULL_WINDOW : Script.INPUT)
+        .put("cachedContentTokenCount", Script.CACHED)
+        .put("candidatesTokenCount", Script.OUTPUT - Script.REASONING)
+        .put("thoughtsTokenCount", Script.REASONING);
+    String reply = whole.toString();
     boolean streamed = exchange.getRequestURI().getPath().endsWith(":streamGenerateContent");
     byte[] body = (streamed ? "data: " + reply + "\n\n" : reply).getBytes(UTF_8);
     exchange
