@@ -20,6 +20,9 @@ record RolloutName(String plain, String day, String thread, @Nullable String rev
     implements Comparable<RolloutName> {
   static final String COMPRESSED = ".zst";
 
+  private static final int THREAD_START = "rollout-2026-01-02T03-04-05-".length();
+  private static final int THREAD_END = THREAD_START + 36;
+
   private static final String ID = "\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
   private static final Pattern GRAMMAR =
       Pattern.compile(
@@ -39,6 +42,13 @@ record RolloutName(String plain, String day, String thread, @Nullable String rev
                 name.group(3).toLowerCase(Locale.ROOT),
                 name.group(4)))
         : Optional.empty();
+  }
+
+  /**
+   * Returns what stands where a rollout's name has its thread, which is cheaper than to parse it.
+   */
+  static String threadIn(String fileName) {
+    return fileName.length() < THREAD_END ? "" : fileName.substring(THREAD_START, THREAD_END);
   }
 
   /** Returns the id by which a fork refers to this rollout. */

@@ -64,16 +64,18 @@ final class RolloutWalk {
 
   private void visit(Path folder, int depth, Deadline deadline) {
     deadline.check("looking through " + folder);
-    read(folder, depth, pathsByThread).forEach(inner -> visit(inner, depth + 1, deadline));
+    sort(folder, StoreFiles.entries(folder), depth, pathsByThread)
+        .forEach(inner -> visit(inner, depth + 1, deadline));
   }
 
   /**
-   * Adds the rollouts in one folder, and returns the folders in it. The depth is limited so that a
-   * loop of links ends.
+   * Adds the rollouts among a folder's entries, and returns the folders. The depth is limited so
+   * that a loop of links ends.
    */
-  static List<Path> read(Path folder, int depth, Map<String, List<Path>> pathsByThread) {
+  static List<Path> sort(
+      Path folder, List<Path> entries, int depth, Map<String, List<Path>> pathsByThread) {
     List<Path> folders = new ArrayList<>();
-    for (Path entry : StoreFiles.entries(folder)) {
+    for (Path entry : entries) {
       Optional<RolloutName> name = RolloutName.parse(StoreFiles.name(entry));
       if (name.isPresent()) {
         pathsByThread.computeIfAbsent(name.get().thread(), thread -> new ArrayList<>(1)).add(entry);

@@ -122,7 +122,7 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
             + " value)";
     ArrayNode list = Json.object().arrayNode();
     ids.forEach(list::add);
-    return Set.copyOf(database.list(row -> row.requireText("value"), sql, Json.write(list)));
+    return Set.copyOf(database.list(row -> row.textOrEmpty("value"), sql, Json.write(list)));
   }
 
   List<String> spawnedBy(String id) {

@@ -54,7 +54,7 @@ final class ThreadNames {
     try (Lines lines = new Lines(StoreFiles.open(file), LONGEST_LINE)) {
       for (String line = lines.next(); line != null; line = lines.next()) {
         JsonNode rename = Json.parse(line);
-        names.put(rename.path("id").asText(), rename.path("thread_name").asText());
+        names.put(rename.path("id").asText(), rename.path("thread_name").asText(""));
       }
     } catch (NoSuchFileException e) {
       return Map.of();

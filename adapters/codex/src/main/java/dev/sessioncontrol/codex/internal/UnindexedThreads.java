@@ -59,9 +59,17 @@ final class UnindexedThreads {
   }
 
   private static Content read(Path folder, int depth, ThreadIndex index) {
+    Map<String, List<Path>> entries = new HashMap<>();
+    for (Path entry : StoreFiles.entries(folder)) {
+      String thread = RolloutName.threadIn(StoreFiles.name(entry));
+      entries.computeIfAbsent(thread, key -> new ArrayList<>(1)).add(entry);
+    }
+    List<Path> others =
+        index.missing(entries.keySet()).stream()
+            .flatMap(thread -> entries.getOrDefault(thread, List.of()).stream())
+            .toList();
     Map<String, List<Path>> rollouts = new HashMap<>();
-    List<Path> folders = RolloutWalk.read(folder, depth, rollouts);
-    rollouts.keySet().retainAll(index.missing(rollouts.keySet()));
+    List<Path> folders = RolloutWalk.sort(folder, others, depth, rollouts);
     return new Content(folders, Map.copyOf(rollouts));
   }
 }
