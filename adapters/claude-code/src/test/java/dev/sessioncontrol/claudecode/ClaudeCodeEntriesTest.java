@@ -275,6 +275,14 @@ class ClaudeCodeEntriesTest extends OnFakeClaude {
   }
 
   @Test
+  void aLostPromptDoesNotBringBackWhatWasRewoundBeforeIt() throws IOException {
+    JsonNode rewind = json("{'type':'last-prompt','leafUuid':'2','explicit':true}");
+    assertThat(shown(ONE, TWO, user("3<2", "regretted"), rewind, answer("5<4", "five")))
+        .filteredOn(entry -> !entry.contains("Passed over the record '4'"))
+        .containsExactly("user: one", "assistant: two", "assistant: five");
+  }
+
+  @Test
   void parentsThatWereNeverWrittenAreNamedAndTheRestIsRead() throws IOException {
     List<JsonNode> records = new ArrayList<>();
     for (int i = 0; i < 20; i++) {

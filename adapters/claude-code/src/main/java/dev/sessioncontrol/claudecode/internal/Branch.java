@@ -42,6 +42,7 @@ final class Branch {
   private boolean wantedIsThere = true;
   private boolean damaged;
   private long reached;
+  private long childStart;
   private Tree.Stretch stretch = new Tree.Stretch(Long.MAX_VALUE, false);
 
   /** The hash of the call whose tokens were given. Each line of a call repeats them. */
@@ -120,6 +121,7 @@ final class Branch {
       wanted = compacted ? tree.before(link, line, deadline) : link.parent();
       wantedIsThere = compacted;
       damaged = false;
+      childStart = line.start();
     }
     return wanted != null;
   }
@@ -133,7 +135,7 @@ final class Branch {
         && !tree.holds(next, line.end(), deadline)) {
       noteMissing(false);
       silent = null;
-      wanted = tree.leaf(line.end(), deadline);
+      wanted = tree.leaf(childStart, deadline);
     }
     wantedIsThere = true;
   }
