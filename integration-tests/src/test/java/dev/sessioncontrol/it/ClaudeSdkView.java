@@ -94,26 +94,25 @@ final class ClaudeSdkView {
 
   private static SessionEntry.Builder entry(
       JsonNode message, JsonNode part, Map<String, String> tools) {
-    switch (part.path("type").asText("text")) {
-      case "thinking":
-        return SessionEntry.builder(REASONING, part.path("thinking").asText());
-      case "tool_use":
+    return switch (part.path("type").asText("text")) {
+      case "thinking" -> SessionEntry.builder(REASONING, part.path("thinking").asText());
+      case "tool_use" -> {
         tools.put(part.path("id").asText(), part.path("name").asText());
-        return SessionEntry.builder(TOOL_CALL, part.path("input").toString())
+        yield SessionEntry.builder(TOOL_CALL, part.path("input").toString())
             .tool(part.path("name").asText())
             .callId(part.path("id").asText());
-      case "tool_result":
+      }
+      case "tool_result" -> {
         JsonNode content = part.path("content");
         String call = part.path("tool_use_id").asText();
         String text = String.join("\n", content.findValuesAsText("text"));
-        return SessionEntry.builder(TOOL_RESULT, content.isArray() ? text : content.asText())
+        yield SessionEntry.builder(TOOL_RESULT, content.isArray() ? text : content.asText())
             .tool(tools.get(call))
             .callId(call);
-      case "image":
-        return SessionEntry.builder(CONTEXT, "[image]");
-      default:
-        return said(message, part.isTextual() ? part.asText() : part.path("text").asText());
-    }
+      }
+      case "image" -> SessionEntry.builder(CONTEXT, "[image]");
+      default -> said(message, part.isTextual() ? part.asText() : part.path("text").asText());
+    };
   }
 
   private static SessionEntry.Builder said(JsonNode message, String text) {
