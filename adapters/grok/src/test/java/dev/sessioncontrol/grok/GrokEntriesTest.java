@@ -172,6 +172,13 @@ class GrokEntriesTest {
   }
 
   @Test
+  void aPartWithNoNumberDoesNotShiftALaterRewind() throws IOException {
+    assertThat(
+            shown(unnumbered("a"), prompt(0, "b"), prompt(1, "kept"), prompt(2, "gone"), rewind(2)))
+        .containsExactly("user: a", "user: b", "user: kept");
+  }
+
+  @Test
   void aRewindPastTheEndDoesNotUndoAnEarlierOne() throws IOException {
     assertThat(shown(prompt(0, "one"), prompt(1, "gone"), prompt(2, "gone"), rewind(1), rewind(2)))
         .containsExactly("user: one");

@@ -97,22 +97,27 @@ final class Turns {
     Map<Long, Long> rewinds = new HashMap<>();
     List<Long> starts = new ArrayList<>();
     long running = NO_PROMPT;
-    boolean numbered = false;
+    long firstNumbered = Long.MAX_VALUE;
     for (Line line = lines.lineAt(0); line != null; line = lines.lineAt(line.end())) {
       JsonNode update = read(line, deadline);
       long index = index(update);
       if (index >= 0 && starts.isEmpty()) {
         break;
       }
-      boolean mayStart = index >= 0 || (index == NO_NUMBER && !numbered);
-      numbered |= index >= 0;
+      boolean mayStart = index >= 0 || (index == NO_NUMBER && line.start() < firstNumbered);
+      if (index >= 0) {
+        firstNumbered = Math.min(firstNumbered, line.start());
+      }
       if (mayStart && index != running) {
         starts.add(line.start());
       }
       running = index;
       if (is(Updates.REWIND, update) && target(update) >= 0 && target(update) < starts.size()) {
         List<Long> dropped = starts.subList((int) target(update), starts.size());
-        rewinds.put(line.start(), dropped.get(0));
+        // A prompt that has a number is found by it, which is surer than a count.
+        if (dropped.get(0) < firstNumbered) {
+          rewinds.put(line.start(), dropped.get(0));
+        }
         dropped.clear();
       }
     }
