@@ -90,7 +90,7 @@ final class GeminiTranscript {
 
   private Outline outlineAt(long size, TranscriptCollector page, Deadline deadline)
       throws IOException {
-    Outline known = outline == null ? remembered.get().get() : outline;
+    Outline known = outline == null ? Objects.requireNonNull(remembered.get()).get() : outline;
     boolean wholeIsWanted = page.wants(TOOL_CALL);
     if (known != null && known.size() == size && (known.isWhole() || !wholeIsWanted)) {
       return keep(known);
