@@ -136,6 +136,14 @@ class EntriesTest {
   }
 
   @Test
+  void aMessageInARecordOfAnUnknownTypeIsNamed() throws IOException {
+    assertThat(shown(read("{\"type\":\"note\",\"message\":{\"role\":\"user\"}}\n")))
+        .singleElement()
+        .asString()
+        .contains("Passed over", "note");
+  }
+
+  @Test
   void theRestIsReadWhereATornLineBreaksTheBranch() throws IOException {
     assertThat(shown(read(turn("one") + "{\"id\":\"e3\",\"mess\n" + message(4, 3, "user", "two"))))
         .hasSize(4)

@@ -95,7 +95,7 @@ final class DatabaseTranscript {
       StoredRecord event = event(row, page);
       if (!event.preview().isObject()) {
         sawDamage = true;
-        page.passOver("the damaged event " + seq + " of this conversation in " + database.file());
+        page.passOver(SqlRecords.damaged(database, List.of(session.sessionId(), seq)));
         return true;
       }
       sawEvent = true;

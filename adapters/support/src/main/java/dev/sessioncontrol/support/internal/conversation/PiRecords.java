@@ -40,17 +40,22 @@ public abstract class PiRecords implements StoredRecord.Meaning {
     return Json.time((message.path("timestamp").isNumber() ? message : record).path("timestamp"));
   }
 
-  /** Other records hold settings, labels, names and the state of extensions. */
+  /** Other records hold settings, labels, names and the state of extensions, and no message. */
   @Override
   public final List<SessionEntry> of(JsonNode record) {
     Entries entries = new Entries(time(record));
     JsonNode message = record.path("message");
-    switch (record.path("type").asText()) {
+    String type = record.path("type").asText();
+    switch (type) {
       case "message" -> message(message, entries);
       case "compaction" -> entries.compaction(record.path("summary").asText(""));
       case "branch_summary" -> entries.add(CONTEXT, record.path("summary").asText(""));
       case "custom_message" -> injected(record, entries);
-      default -> {}
+      default -> {
+        if (message.has("role")) {
+          entries.unknown(type);
+        }
+      }
     }
     return entries.madeBy(model(message), tokens(message.isObject() ? message : record));
   }
