@@ -33,7 +33,8 @@ class OlderOpenClawIT {
       assertThat(openClaw.stateFolder().resolve("agents/work/sessions/sessions.json")).exists();
 
       OpenClawHistory history = new OpenClawHistory(openClaw, openClaw.create());
-      history.useATool();
+      // Of a message that has words, this gateway shows neither the reasoning nor the call.
+      history.useATool("");
       history.assertSameAsOwn(entry -> false);
       assertThat(Conversations.shown(history.stored()))
           .containsSubsequence("user: read the note", "tool_result exec: buy milk");

@@ -22,10 +22,10 @@ import java.util.stream.Stream;
 /** Compares the entries of a conversation with the gateway's own {@code chat.history}. */
 record OpenClawHistory(RealOpenClaw openClaw, SessionRef ref) {
   /** Runs a turn with reasoning and a tool, whose result is "buy milk". */
-  void useATool() throws Exception {
+  void useATool(String wordsBeforeTheCall) throws Exception {
     openClaw.model.script.when(
         "read the note",
-        Script.Reply.text("Let me look.")
+        Script.Reply.text(wordsBeforeTheCall)
             .thinking("It is in a file.")
             .calling("exec", "{\"command\":\"echo buy milk\"}"));
     openClaw.say(ref, "read the note", Map.of("thinking", "low"));

@@ -47,7 +47,7 @@ class OpenClawHistoryIT {
     SessionRef ref = openClaw.create("main", "rich");
     rich = new OpenClawHistory(openClaw, ref);
 
-    rich.useATool();
+    rich.useATool("Let me look.");
     openClaw.say(ref, "a wrong turn");
     call("sessions.rewind", "entryId", rich.idOf("a wrong turn"));
     Object image = Map.of("type", "image", "mimeType", "image/png", "content", PiMessages.PICTURE);
