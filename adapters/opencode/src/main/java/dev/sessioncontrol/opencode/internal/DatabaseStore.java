@@ -35,8 +35,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads {@code opencode.db}. The file also holds credentials, so only what tells of sessions and
- * of the upgrade is touched.
+ * Reads {@code opencode.db}. The file also holds credentials, so only what tells of sessions and of
+ * the upgrade is touched.
  *
  * @param keptTo the generation that this operation has found or been told; any other is refused
  */
@@ -100,14 +100,25 @@ record DatabaseStore(
     return anotherMayRun() ? Upgrade.RUNNING : Upgrade.STOPPED;
   }
 
+  /** One look is enough unless an upgrade is unfinished, and a delete takes many. */
+  @Override
+  public Optional<StoredSession> find(String id, Deadline deadline) {
+    try (Sqlite database = open(deadline)) {
+      if (tables().isUpgraded(database)) {
+        return where(database, "id = ?", id).stream().findFirst();
+      }
+    }
+    return SessionStore.super.find(id, deadline);
+  }
+
   @Override
   public Optional<StoredSession> findCopied(String id, Deadline deadline) {
-    return where("id = ?", id, deadline).stream().findFirst();
+    return read(deadline, (database, tables) -> where(database, "id = ?", id)).stream().findFirst();
   }
 
   @Override
   public List<StoredSession> childrenOf(String id, Deadline deadline) {
-    return where("parent_id = ? ORDER BY id", id, deadline);
+    return read(deadline, (database, tables) -> where(database, "parent_id = ? ORDER BY id", id));
   }
 
   @Override
@@ -246,11 +257,9 @@ record DatabaseStore(
     return otherProcesses().map(count -> count > 0).orElse(true);
   }
 
-  private List<StoredSession> where(String condition, String argument, Deadline deadline) {
-    try (Sqlite database = open(deadline)) {
-      return withDetails(
-          database, database.list(StoredSession::of, select(database) + condition, argument));
-    }
+  private List<StoredSession> where(Sqlite database, String condition, String argument) {
+    return withDetails(
+        database, database.list(StoredSession::of, select(database) + condition, argument));
   }
 
   private Sqlite open(Deadline deadline) {

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 record SessionDetails(long bytes, @Nullable String branch, boolean shared) {
   /** Returns those of the sessions that the database has, by id. */
   static Map<String, SessionDetails> read(Sqlite database, Tables tables, List<String> ids) {
+    if (ids.isEmpty()) {
+      return Map.of();
+    }
     // Unlike length, octet_length leaves a long value on the disk.
     String bytes =
         contentsIn(database, tables)
