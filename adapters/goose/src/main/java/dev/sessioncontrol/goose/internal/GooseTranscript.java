@@ -1,6 +1,7 @@
 package dev.sessioncontrol.goose.internal;
 
 import static dev.sessioncontrol.SessionEntry.Kind.REASONING;
+import static dev.sessioncontrol.SessionEntry.Kind.TOOL_RESULT;
 
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.TranscriptCollector;
@@ -27,6 +28,19 @@ final class GooseTranscript {
   private static final SqlRecords RECORDS =
       new SqlRecords("content_json", "messages WHERE id = ?", GooseMessage.KEYS);
 
+  /** For a transcript, SQLite takes a long result out of its message, which spares fetching it. */
+  private static final SqlRecords WITHOUT_RESULTS =
+      new SqlRecords(
+          """
+          CASE WHEN octet_length(content_json) > %s
+            AND substr(content_json, 1, 23) = '[{"type":"toolResponse"' AND json_valid(content_json)
+          THEN json_remove(content_json, '$[0]') ELSE content_json END\
+          """
+              .formatted(StoredRecord.SHORT),
+          RECORDS.source(),
+          GooseMessage.KEYS);
+
+  private final SqlRecords records;
   private final Sqlite database;
   private final String session;
   private final TranscriptCollector page;
@@ -41,6 +55,7 @@ final class GooseTranscript {
     this.database = database;
     this.session = session;
     this.page = page;
+    this.records = page.wants(TOOL_RESULT) ? RECORDS : WITHOUT_RESULTS;
     this.byTime =
         database.exists("SELECT 1 FROM sqlite_master WHERE name = 'idx_messages_session_created'");
   }
@@ -182,7 +197,7 @@ final class GooseTranscript {
     return database.scan(
         "SELECT id, role, created_timestamp, %s AS metadata, %s FROM messages WHERE session_id = ? AND %s"
             .formatted(
-                database.columnOrNull("messages", "metadata_json"), RECORDS.columns(), condition),
+                database.columnOrNull("messages", "metadata_json"), records.columns(), condition),
         arguments,
         row -> visitor.test(message(row)));
   }
@@ -195,7 +210,7 @@ final class GooseTranscript {
           row.number("created_timestamp"),
           row.textOrEmpty("role"),
           row.json("metadata"),
-          RECORDS.read(database, row, List.of(id), page));
+          records.read(database, row, List.of(id), page));
     } catch (IOException e) {
       throw StoreErrors.unreadable(database.file(), e);
     }
