@@ -61,14 +61,9 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
   /** Binds the change's door to its home. Nothing, or {@code UNSUPPORTED}, declines that door. */
   protected abstract Optional<Attempt> attempt(Change<H> change, Deadline deadline);
 
-  /** Does as {@link #transcript}. By default the harness keeps none. */
-  protected void transcriptIn(H home, SessionRow row, TranscriptCollector page, Deadline deadline) {
-    Harness.super.transcript(row, page, deadline);
-  }
-
   /** Does as {@link #openConversation}. By default the harness keeps no transcript. */
   protected ConversationReader conversationIn(H home, SessionRow row, Deadline deadline) {
-    return (page, pageDeadline) -> transcriptIn(home, row, page, pageDeadline);
+    return (page, pageDeadline) -> Harness.super.transcript(row, page, pageDeadline);
   }
 
   /** Returns the resume command, all but its variables; null if the harness has none. */

@@ -156,7 +156,7 @@ public final class JsonLines implements Closeable {
    * the keys named are kept, at any depth. A string of over 16,384 characters is cut short.
    */
   public JsonNode parse(Line line, Set<String> keys) throws IOException {
-    return parse(line, keys, ShortStrings.PREVIEW);
+    return ShortStrings.parse(bytes(line), line.length(), keys::contains, ShortStrings.PREVIEW);
   }
 
   /**
@@ -175,10 +175,6 @@ public final class JsonLines implements Closeable {
     if (foreign) {
       throw new IOException("it is not JSON lines in UTF-8");
     }
-  }
-
-  JsonNode parse(Line line, Set<String> keys, int longestString) throws IOException {
-    return ShortStrings.parse(bytes(line), line.length(), keys::contains, longestString);
   }
 
   /** Returns a line's bytes. They are read through this file, and need no closing. */

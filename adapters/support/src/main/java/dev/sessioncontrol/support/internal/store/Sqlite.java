@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.TranscriptCollector;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.Connection;
@@ -22,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 
@@ -141,24 +139,6 @@ public final class Sqlite implements AutoCloseable {
   /** Returns whether a query has any row. */
   public boolean exists(String sql, Object... arguments) {
     return first(sql, arguments).isPresent();
-  }
-
-  /**
-   * Returns a message's text, one part a line, once the page is known to have room for it. Of the
-   * message that only marks the next page, a little shows whether it has text at all.
-   *
-   * @param parts a query for the parts of the message, in a column {@code text}
-   */
-  public String messageText(TranscriptCollector page, String parts, Object message) {
-    String from = " AS value FROM (" + parts + ")";
-    if (!page.isFull()) {
-      first("SELECT sum(octet_length(text))" + from, message)
-          .ifPresent(bytes -> page.checkRoomFor(bytes.number("value")));
-    }
-    String wanted = page.isFull() ? "substr(trim(text, char(9, 10, 13, 32)), 1, 100)" : "text";
-    return query("SELECT " + wanted + from, message).stream()
-        .flatMap(part -> Stream.ofNullable(part.text("value")))
-        .collect(joining("\n"));
   }
 
   /** Hands rows to a visitor for as long as it returns true, and returns whether it always did. */

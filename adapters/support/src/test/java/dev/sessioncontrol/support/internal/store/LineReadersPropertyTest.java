@@ -3,10 +3,15 @@ package dev.sessioncontrol.support.internal.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.host.internal.files.Lines;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.conversation.Entries;
+import dev.sessioncontrol.support.internal.conversation.RecordKeys;
+import dev.sessioncontrol.support.internal.conversation.RecordLog;
+import dev.sessioncontrol.support.internal.conversation.StoredRecord;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -33,9 +38,8 @@ import net.jqwik.api.lifecycle.BeforeProperty;
 
 class LineReadersPropertyTest {
   private static final int BLOCK = 16 * 1024;
-  private static final JsonTranscript TRANSCRIPT =
-      new JsonTranscript(
-          Set.of("text"), line -> JsonTranscript.message("user", line.path("text").asText(), null));
+  private static final StoredRecord.Meaning PROMPT =
+      line -> new Entries(null).add(SessionEntry.Kind.USER, line.path("text").asText()).toList();
 
   /** The ways in which an editor may have saved the same lines. */
   record Saving(boolean mark, boolean crlf, boolean lastLineEnded) {
@@ -153,7 +157,13 @@ class LineReadersPropertyTest {
     String position = null;
     do {
       TranscriptCollector collector = new TranscriptCollector(position, limit);
-      TRANSCRIPT.read(file, collector, Deadline.after(Duration.ofMinutes(1)));
+      try (RecordLog log = RecordLog.open(file, RecordKeys.of("text", ""))) {
+        log.backwards(
+            log.end(collector.position()),
+            collector,
+            Deadline.after(Duration.ofMinutes(1)),
+            (line, record) -> record.offer(PROMPT, RecordLog.position(line)));
+      }
       collector.toPage().messages().forEach(message -> oldestFirst.add(0, message.text()));
       position = collector.toPage().nextCursor().orElse(null);
       Files.writeString(file, "\n{\"text\":\"later\"}\n{\"text\":\"ha", StandardOpenOption.APPEND);
