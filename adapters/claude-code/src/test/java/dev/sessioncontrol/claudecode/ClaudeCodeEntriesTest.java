@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -52,6 +53,51 @@ class ClaudeCodeEntriesTest extends OnFakeClaude {
     assertThat(shown(ONE, TWO, json("{'type':'last-prompt','leafUuid':null,'explicit':true}")))
         .isEmpty();
     assertThat(shown(ONE, TWO, user("3", "anew"))).containsExactly("user: anew");
+  }
+
+  @Test
+  void recordsThatNameNoParentFollowOneAnother() throws IOException {
+    ObjectNode[] records = {
+      user("1", "one"), answer("2", "two"), user("3", "three"), call("4", "m"), answer("5", "five")
+    };
+    List<String> all =
+        List.of(
+            "user: one",
+            "assistant: two",
+            "user: three",
+            "tool_call Read: {\"of\":\"4\"}",
+            "assistant: five");
+    assertThat(shown(records)).isEqualTo(all);
+
+    Stream.of(records).forEach(record -> record.remove("parentUuid"));
+    assertThat(shown(records)).isEqualTo(all);
+    assertThat(
+            shown(
+                records[0],
+                records[2],
+                user("m", "meta").put("isMeta", true).without("parentUuid")))
+        .containsExactly("user: one", "user: three", "context: meta");
+  }
+
+  @Test
+  void aSummaryWithNoBoundaryKeepsWhatCameBefore() throws IOException {
+    assertThat(shown(ONE, TWO, user("s", "in short").put("isCompactSummary", true), on("s")))
+        .containsExactly("user: one", "assistant: two", "compaction: in short", "user: on");
+  }
+
+  @Test
+  void wordsBetweenTwoRemindersStayInThePrompt() throws IOException {
+    String reminder = "\n<system-reminder>x</system-reminder>";
+    assertThat(shown(user("1", "why this?" + reminder + "\nand fix it" + reminder + reminder)))
+        .containsExactly(
+            "user: why this?" + reminder + "\nand fix it",
+            "context: " + reminder.strip() + reminder);
+  }
+
+  @Test
+  void aPasteIsUnwrappedThoughItsIdHasAHyphen() throws IOException {
+    assertThat(shown(user("1", "<pasted_content id=\"a-1\">a log</pasted_content> why?")))
+        .containsExactly("user: a log why?");
   }
 
   @Test

@@ -118,8 +118,13 @@ final class Branch {
     }
     if (onChain) {
       boolean compacted = link.role() == Role.BOUNDARY && link.parent() == null;
-      wanted = compacted ? tree.before(link, line, deadline) : link.parent();
-      wantedIsThere = compacted;
+      boolean sequel = Tree.ANY.equals(link.parent());
+      if (compacted) {
+        wanted = tree.before(link, line, deadline);
+      } else {
+        wanted = sequel ? tree.leaf(line.start(), deadline) : link.parent();
+      }
+      wantedIsThere = compacted || sequel;
       damaged = false;
       childStart = line.start();
     }

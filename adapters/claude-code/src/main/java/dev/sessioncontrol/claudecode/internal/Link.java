@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A record's place in the tree of a transcript. Pure.
  *
  * @param id empty if it has none
- * @param parent null at a root
+ * @param parent null at a root, and {@link Tree#ANY} if it follows whichever record came before
  * @param call for an answer, what the lines of one call of the model have in common
  */
 record Link(Role role, String id, @Nullable String parent, String call, JsonNode json) {
@@ -53,6 +53,11 @@ record Link(Role role, String id, @Nullable String parent, String call, JsonNode
   /** Returns the link as it counts for a conversation of which it is not a part. */
   Link asBookkeeping() {
     return new Link(Role.OTHER, id, parent, "", json);
+  }
+
+  /** Returns the link as the child of whichever record came before it. */
+  Link asSequel() {
+    return new Link(role, id, Tree.ANY, call, json);
   }
 
   private static Role role(JsonNode json) {

@@ -20,6 +20,8 @@ final class Tree {
   /** Stands for the id of whichever record comes next. */
   static final String ANY = "";
 
+  private static final int RECORDS_BEFORE_FIRST_ANSWER = 100;
+
   /**
    * The records back to an offset, which share a fate.
    *
@@ -30,6 +32,7 @@ final class Tree {
   private final JsonLines lines;
   private final RecordIds ids;
   private @Nullable Boolean ofSubagent;
+  private @Nullable Boolean flat;
 
   Tree(JsonLines lines) {
     this.lines = lines;
@@ -39,6 +42,9 @@ final class Tree {
   /** Older releases wrote a subagent's records between those of its conversation. */
   Link link(JsonNode record) throws IOException {
     Link link = Link.of(record);
+    if (link.parent() == null && !link.id().isEmpty() && !isRoot(link)) {
+      link = link.asSequel();
+    }
     return record.path("isSidechain").asBoolean() && !isOfSubagent() ? link.asBookkeeping() : link;
   }
 
@@ -175,8 +181,8 @@ final class Tree {
     while (!reached.id().isEmpty() && !reached.startsAnew() && reached.role() != Role.ANSWER) {
       ofResult |= reached.role() == Role.RESULT;
       String parent = reached.parent();
-      if (parent == null || !holds(parent, older.offset, deadline)) {
-        return parent == null && reached.role() != Role.SUMMARY;
+      if (parent == null || parent.equals(ANY) || !holds(parent, older.offset, deadline)) {
+        return parent == null;
       }
       Link link = older.next();
       while (link != null && !link.has(parent)) {
@@ -186,6 +192,31 @@ final class Tree {
       reached = requireNonNullElse(link, reached);
     }
     return ofResult && movedOn;
+  }
+
+  /** Returns whether a record with no parent starts anew, and so abandons all before it. */
+  private boolean isRoot(Link link) throws IOException {
+    return link.role() == Role.BOUNDARY
+        || (link.role() != Role.SUMMARY && link.json().has("parentUuid") && !isFlat());
+  }
+
+  /** Returns whether the writer names no parents at all: the answer to a first prompt has none. */
+  private boolean isFlat() throws IOException {
+    if (flat == null) {
+      boolean prompted = false;
+      flat = false;
+      Line line = lines.lineAt(0);
+      for (int seen = 0; line != null && seen < RECORDS_BEFORE_FIRST_ANSWER; seen++) {
+        Link link = Link.of(parse(line));
+        if (link.role() == Role.ANSWER) {
+          flat = prompted && link.parent() == null && !link.id().isEmpty();
+          break;
+        }
+        prompted |= link.role() == Role.PROMPT;
+        line = lines.lineAt(line.end());
+      }
+    }
+    return flat;
   }
 
   private boolean isOfSubagent() throws IOException {

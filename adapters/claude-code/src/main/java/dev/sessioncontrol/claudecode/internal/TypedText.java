@@ -28,7 +28,7 @@ record TypedText(String before, String typed, String after) {
   private static final Pattern COMMAND =
       Pattern.compile("\\s*<(command-(name|message|args)|bash-input|user-memory-input)>");
   private static final Pattern PASTE_TAG =
-      Pattern.compile("<pasted_content id=\"\\w+\">\n?|\n?</pasted_content( id=\"\\w+\")?>");
+      Pattern.compile("<pasted_content id=\"[\\w-]+\">\n?|\n?</pasted_content( id=\"[\\w-]+\")?>");
   private static final String REMINDER = "system-reminder>";
 
   /** Takes a text, and the pieces of it that the program around Claude Code says are its own. */
@@ -70,10 +70,24 @@ record TypedText(String before, String typed, String after) {
     return at;
   }
 
-  /** Only a reminder on lines of its own counts, since a prompt may speak of one. */
+  /** Only those at the end and on lines of their own count, since a prompt may speak of one. */
   private static int startOfReminders(String text) {
-    int found = text.indexOf("\n<" + REMINDER);
-    return found >= 0 && text.stripTrailing().endsWith("</" + REMINDER) ? found : text.length();
+    String closing = "</" + REMINDER;
+    int start = text.length();
+    while (true) {
+      int end = start;
+      while (end > 0 && Character.isWhitespace(text.charAt(end - 1))) {
+        end--;
+      }
+      int found =
+          text.startsWith(closing, end - closing.length())
+              ? text.lastIndexOf("\n<" + REMINDER, end - closing.length())
+              : -1;
+      if (found < 0) {
+        return start;
+      }
+      start = found;
+    }
   }
 
   private static String unwrapped(String text) {
