@@ -180,6 +180,12 @@ class CodexEntriesTest {
   }
 
   @Test
+  void filesThatAreNamedOnTheHeadingsLineAreContextToo() throws Exception {
+    assertThat(shown(prompt("# Files mentioned by the user: a\\n## My request:\\nfix it")))
+        .containsExactly("context: # Files mentioned by the user: a", "user: fix it");
+  }
+
+  @Test
   void everyKindOfToolHasItsCallAndResult() throws Exception {
     List<SessionEntry> entries =
         read(

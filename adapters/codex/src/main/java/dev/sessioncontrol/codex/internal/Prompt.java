@@ -8,7 +8,8 @@ import java.util.regex.Pattern;
 /** A message that Codex took as the user's, parted into what a program put first and the words. */
 record Prompt(String context, String typed) {
   /** An editor or the desktop app starts with a heading, as of the open files, or with a tag. */
-  private static final Pattern PREAMBLE = Pattern.compile("\\s*(?:# [^\n]*:\r?\n|<[a-z])");
+  private static final Pattern PREAMBLE =
+      Pattern.compile("\\s*(?:# [^\n]*:\r?\n|# Files mentioned by the user:|<[a-z])");
 
   private static final Pattern REQUEST = Pattern.compile("(?m)^## My request(?: for Codex)?:");
 
