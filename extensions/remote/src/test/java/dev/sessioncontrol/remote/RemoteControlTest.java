@@ -154,6 +154,7 @@ class RemoteControlTest {
     }
 
     assertThat(remote.entries(ref).toList().equals(local.entries(ref).toList())).isTrue();
+    assertThat(remote.entries(ref).spliterator().trySplit() == null).isTrue();
     assertFailsAlike(control -> control.entries(SessionRef.of(ref.harness(), "absent")));
   }
 

@@ -63,6 +63,12 @@ final class RemoteEntries extends Spliterators.AbstractSpliterator<SessionEntry>
     return entry != null;
   }
 
+  /** Splitting would hold a growing batch of entries in memory. */
+  @Override
+  public @Nullable Spliterator<SessionEntry> trySplit() {
+    return null;
+  }
+
   private void fetch() {
     JsonMap params = ValueWriter.ref(ref, "session").with("cursor", cursor).with("limit", PAGE);
     Page page =
