@@ -146,6 +146,17 @@ class GooseEntriesTest {
   }
 
   @Test
+  void aNewPromptAfterACompactionThatStoredNoCopyIsKept() {
+    String note = NOTE + " Continue calling tools.";
+    add("user", text("gist"), HIDDEN);
+    add("assistant", text(note), HIDDEN);
+    add("user", text("something else"), null);
+
+    assertThat(shown())
+        .containsExactly("compaction: gist", "context: " + note, "user: something else");
+  }
+
+  @Test
   void damageAndUnknownTypesAreNamedAndTheRestIsRead() {
     add("user", "[{'type':'te", null);
     add("assistant", "[{'type':'hologram'},{'type':'text','text':'ok'}]", "not JSON");

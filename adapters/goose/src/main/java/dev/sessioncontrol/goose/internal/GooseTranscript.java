@@ -145,10 +145,26 @@ final class GooseTranscript {
           && beside(older, false, 1).stream().anyMatch(GooseMessage::resumesTurn);
     }
     // Older releases show the copy. In the middle of a turn, they show the prompt itself too.
-    return older.resumesTurn()
+    return (older.resumesTurn() && (message.isHidden() || repeatsPrompt(message)))
         || (message.isHidden()
             && older.followsSummary()
             && !older.text().contains("at the user's request"));
+  }
+
+  /** Returns whether a message has the text of the prompt that the user last saw before it. */
+  private boolean repeatsPrompt(GooseMessage message) {
+    List<String> texts = new ArrayList<>();
+    walk(
+        message.created(),
+        message.id(),
+        false,
+        earlier -> {
+          if (earlier.isFromUser() && !earlier.isHidden() && !earlier.text().isEmpty()) {
+            texts.add(earlier.text());
+          }
+          return texts.isEmpty();
+        });
+    return texts.contains(message.text());
   }
 
   /** Between turns, older releases hide the prompt, and show only its copy after the summary. */
