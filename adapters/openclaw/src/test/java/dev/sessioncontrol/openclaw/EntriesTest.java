@@ -15,6 +15,7 @@ import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.fixtures.Conversations;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -125,6 +126,28 @@ class EntriesTest extends OpenClawTestBase {
   @Test
   void aRewindOfTheFirstPromptLeavesNothing() {
     assertThat(events(linked("a", null, "") + "\n{\"type\":\"leaf\",\"targetId\":null}")).isEmpty();
+  }
+
+  @Test
+  void aMessageInAnEventOfAnUnknownTypeIsNamed() {
+    String later = "{\"type\":\"hologram\",\"message\":{\"role\":\"assistant\"}}";
+
+    assertThat(shown(events(linked("a", null, "") + "\n" + later)))
+        .satisfiesExactly(
+            first -> assertThat(first).isEqualTo("user: a"),
+            unknown -> assertThat(unknown).contains("Passed over", "hologram"));
+  }
+
+  @Test
+  void manyMissingParentsLoseNoEventAndReviveNoAbandonedOne() {
+    List<String> ids = IntStream.range(0, 20).mapToObj(number -> "m" + number).toList();
+    Stream<String> start =
+        Stream.of(linked("a", null, ""), linked("left", "a", ""), linked("b", "a", ""));
+    Stream<String> orphans = ids.stream().map(id -> linked(id, "gone " + id, ""));
+
+    assertThat(events(String.join("\n", Stream.concat(start, orphans).toList())))
+        .map(SessionEntry::text)
+        .containsExactlyElementsOf(Stream.concat(Stream.of("a", "b"), ids.stream()).toList());
   }
 
   @Test

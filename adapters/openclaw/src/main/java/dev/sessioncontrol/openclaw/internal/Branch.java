@@ -50,7 +50,8 @@ final class Branch {
         return false;
       }
     }
-    boolean taken = ON_A_BRANCH.contains(type) && !event.path("appendMode").asText().equals("side");
+    boolean aside = event.path("appendMode").asText().equals("side");
+    boolean taken = ON_A_BRANCH.contains(type) && !aside;
     wanted = null;
     wantedIsThere = false;
     if (taken || leaf) {
@@ -58,7 +59,8 @@ final class Branch {
       wanted = Json.text(next);
       ended = next.isNull() || Messages.isReset(event);
     }
-    return taken;
+    // A message in an event of an unknown type is named, though it does not steer the branch.
+    return taken || (!aside && event.path("message").has("role"));
   }
 
   /** Returns whether the branch's first event, or its latest reset, has been shown. */

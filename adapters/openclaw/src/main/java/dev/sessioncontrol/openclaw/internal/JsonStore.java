@@ -7,6 +7,7 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.conversation.RecordIds;
 import dev.sessioncontrol.support.internal.conversation.RecordLog;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -37,8 +38,9 @@ final class JsonStore extends AgentStore {
   ConversationReader conversation(StoredSession session) {
     Path transcript = transcriptFile(session);
     if (StoreFiles.exists(transcript)) {
-      return RecordLog.open(transcript, Messages.KEYS)
-          .reader((log, page, deadline) -> walk(log, session, page, deadline));
+      RecordLog log = RecordLog.open(transcript, Messages.KEYS);
+      RecordIds ids = new RecordIds(log.lines(), "id");
+      return log.reader((same, page, deadline) -> walk(log, ids, session, page, deadline));
     }
     return (page, deadline) -> {
       if (page.position().isPresent()) {
@@ -66,7 +68,11 @@ final class JsonStore extends AgentStore {
   }
 
   private static void walk(
-      RecordLog log, StoredSession session, TranscriptCollector page, Deadline deadline)
+      RecordLog log,
+      RecordIds ids,
+      StoredSession session,
+      TranscriptCollector page,
+      Deadline deadline)
       throws IOException {
     Branch branch = new Branch();
     log.backwards(
@@ -74,7 +80,7 @@ final class JsonStore extends AgentStore {
         page,
         deadline,
         (line, event) ->
-            (!branch.takes(event.preview(), id -> log.holds("id", id, line.start(), deadline))
+            (!branch.takes(event.preview(), id -> ids.before(id, line.start(), deadline) != null)
                     || event.offer(Messages.MEANING, session.position(RecordLog.position(line))))
                 && !branch.hasEnded());
   }
