@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -115,6 +116,31 @@ class GenerationsTest {
         .matches("serve --hostname 127.0.0.1 --port [1-9]\\d+");
     assertThat(program.runs().get(0).environment().get("OPENCODE_PASSWORD"))
         .matches("[0-9a-f]{48}");
+  }
+
+  @Test
+  void anUpgradeBehindALauncherThatStaysTheSameIsNoticed() throws IOException {
+    AtomicReference<String> installed = new AtomicReference<>("1.19.5");
+    program.onVersion(run -> run.print(installed.get()));
+    control.resumeCommand(SESSION);
+
+    installed.set("opencode v2.2.5");
+    failure(Reason.NO_DOOR, Effect.NONE, () -> control.resumeCommand(SESSION));
+
+    installed.set("1.19.5");
+    failure(Reason.DOOR_FAILED, Effect.NONE, () -> control.delete(SESSION));
+    assertThat(program.runs().get(0).arguments()).contains("--pure");
+  }
+
+  @Test
+  void aDeleteOfASessionThatOnlyVersion1HasNamesThatCopy() {
+    upgrade("completed");
+    SessionRef unseen = SessionRef.of(HarnessId.OPENCODE, "ses_2");
+
+    assertThat(failure(Reason.NOT_FOUND, Effect.NONE, () -> control.delete(unseen)).notices())
+        .singleElement()
+        .asString()
+        .contains("OpenCode 1 keeps its own copy");
   }
 
   @Test

@@ -60,6 +60,11 @@ final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
         .flatMap(id -> home.find(id, deadline))
         .ifPresent(target -> collect(target, deadline));
 
+    if (family.isEmpty() && verb == SessionVerb.DELETE && home instanceof DatabaseStore) {
+      // Version 1 may have a session that version 2 lacks, and "not found" is not all the truth.
+      home.noteCopies(change.id(), snapshot, deadline);
+    }
+
     PinnedIds pinned = PinnedIds.before(verb, pins);
     for (StoredSession session : family.values()) {
       Role role = session.id().equals(change.id()) ? Role.TARGET : Role.TAKEN_ALONG;

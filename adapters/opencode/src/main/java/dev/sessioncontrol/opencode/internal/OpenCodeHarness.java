@@ -113,6 +113,8 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
   protected ResumeCommand.Builder resumeIn(SessionStore store, SessionRow row, Deadline deadline) {
     // The program would carry on an upgrade that is unfinished, and create an id that it lacks.
     store.checkGeneration(deadline);
+    // Version 2 would take version 1's command, upgrade the store and leave its service running.
+    opencode.forgetVersion();
     Launch launch = opencode.generationFor(store, deadline).launch();
     ResumeCommand.Builder command = program.locate().resume(row);
     // A server's folder need not be on this machine.

@@ -49,6 +49,9 @@ final class OpenCodeProgram extends HarnessProgram {
   Generation generationFor(SessionStore store, Deadline deadline) {
     // First, so that a store which cannot be used is named as the cause whatever the program is.
     Optional<Generation> stored = store.generation(deadline);
+    if (stored.isPresent() && !stored.equals(Generation.of(version(deadline)))) {
+      forgetVersion();
+    }
     Generation own = generation(deadline);
     if (stored.isEmpty() || stored.get().equals(own)) {
       return own;
@@ -56,7 +59,7 @@ final class OpenCodeProgram extends HarnessProgram {
     String advice =
         own.major() > stored.get().major()
             ? "Starting it could upgrade the store for good. To have that done, run it yourself"
-                  + " once; else configure"
+                + " once; else configure"
             : "What it does would not reach that version's sessions. Configure";
     throw SessionControlException.of(
         Reason.NO_DOOR,

@@ -34,7 +34,7 @@ record Tables2() implements Tables {
   public String otherBytes(Sqlite database) {
     return database.hasTable("blob_ref")
         ? "(SELECT total(octet_length(data)) FROM blob WHERE hash IN (SELECT hash FROM blob_ref"
-              + " WHERE session_id = s.id))"
+            + " WHERE session_id = s.id))"
         : "0";
   }
 
@@ -78,7 +78,7 @@ record Tables2() implements Tables {
   public Optional<String> olderCopy(Sqlite database, String id) {
     return database.hasTable("session") && database.exists("SELECT 1 FROM session WHERE id = ?", id)
         ? Optional.of(
-            "OpenCode 1 keeps its own copy of session %s, from before the upgrade, in %s. Version 1's `opencode session delete %s` removes that."
+            "OpenCode 1 keeps its own copy of session %s in %s. Version 1's `opencode session delete %s` removes that."
                 .formatted(id, database.file(), id))
         : Optional.empty();
   }

@@ -30,7 +30,7 @@ public class HarnessProgram implements AutoCloseable {
   private final String name;
   private final List<String> homeVariables;
   private final ChildProcesses processes = new ChildProcesses();
-  private final FileMemo<Optional<Version>> versions = new FileMemo<>();
+  private volatile FileMemo<Optional<Version>> versions = new FileMemo<>();
 
   /**
    * Describes a program without looking for it yet.
@@ -79,6 +79,11 @@ public class HarnessProgram implements AutoCloseable {
     return versions
         .get(program.path(), path -> askVersion(program, deadline))
         .orElseGet(() -> askVersion(program, deadline));
+  }
+
+  /** Has the version asked for anew. A version manager's launcher stays the same in an upgrade. */
+  public final void forgetVersion() {
+    versions = new FileMemo<>();
   }
 
   protected Optional<Version> askVersion(Program program, Deadline deadline) {
