@@ -222,7 +222,7 @@ public final class TranscriptCollector {
   private void take(SessionEntry entry) {
     long more;
     if (!messagesOnly) {
-      more = entry.text().length() + ENTRY_OVERHEAD;
+      more = (long) entry.text().length() + ENTRY_OVERHEAD;
     } else if (Omissions.notice(entry, Notice.CUT).isPresent()) {
       more = TranscriptPage.MAX_BYTES + 1;
     } else {
