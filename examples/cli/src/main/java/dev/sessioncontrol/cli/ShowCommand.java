@@ -54,12 +54,12 @@ final class ShowCommand implements Callable<Integer> {
     if (cursor != null && (all || tools)) {
       throw Cli.invalid("--cursor pages through messages alone, so it takes no --all or --tools.");
     }
-    int most = requireNonNullElse(limit, TranscriptPage.DEFAULT_LIMIT);
+    int count = requireNonNullElse(limit, TranscriptPage.DEFAULT_LIMIT);
     try (SessionControl control = target.open(cli)) {
       if (all || tools) {
-        showEntries(control, Checks.limit(most, TranscriptPage.MAX_LIMIT));
+        showEntries(control, Checks.limit(count, TranscriptPage.MAX_LIMIT));
       } else {
-        cli.output().transcript(control.transcript(target.ref(), cursor, most));
+        cli.output().transcript(control.transcript(target.ref(), cursor, count));
       }
     }
     return 0;

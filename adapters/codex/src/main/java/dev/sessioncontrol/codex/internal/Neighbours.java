@@ -9,25 +9,28 @@ import java.io.IOException;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up the records around those of one page, which may lie beyond the page. */
 final class Neighbours {
   /** A kind of record that is searched for, and a word that each line of that kind has. */
   enum Landmark {
-    TURN_CONTEXT("\"turn_context\"", record -> record.type().equals("turn_context")),
-    REPORT("token_usage", record -> record.isUsage() || record.isCount()),
-    EVENT(
-        "\"event_msg\"",
-        record -> !record.event().isEmpty() && !record.event().startsWith("thread_"));
+    TURN_CONTEXT("\"turn_context\""),
+    REPORT("token_usage"),
+    EVENT("\"event_msg\"");
 
     private final String word;
-    private final Predicate<RolloutRecord> test;
 
-    Landmark(String word, Predicate<RolloutRecord> test) {
+    Landmark(String word) {
       this.word = word;
-      this.test = test;
+    }
+
+    boolean is(RolloutRecord record) {
+      return switch (this) {
+        case TURN_CONTEXT -> record.type().equals("turn_context");
+        case REPORT -> record.isUsage() || record.isCount();
+        case EVENT -> !record.event().isEmpty() && !record.event().startsWith("thread_");
+      };
     }
   }
 
@@ -100,7 +103,7 @@ final class Neighbours {
       return last.found();
     }
     Line line = before(start);
-    while (line != null && !(has(line, landmark.word) && landmark.test.test(at(line)))) {
+    while (line != null && !(has(line, landmark.word) && landmark.is(at(line)))) {
       if (last != null && last.answers(line.start())) {
         line = last.found();
         break;

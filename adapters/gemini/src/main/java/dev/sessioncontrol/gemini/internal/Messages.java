@@ -48,7 +48,7 @@ final class Messages {
           |- \\*\\*Workspace Directories:\\*\\*\
           |User has manually exited Plan Mode\\.\
           |System: (Potential loop detected|Please continue)\\.\
-          |\\[System: You\s\
+          |\\[System: You[ ]\
           |You have [^\\n]{1,80} You have one final chance to complete the task\
           """);
 

@@ -58,7 +58,7 @@ final class MessageIds {
 
   /**
    * Visits the rows at some places, in that order, and returns whether the visitor wanted them all.
-   * Each has the column {@code place} too.
+   * Each has a column named "place" too.
    */
   boolean scan(
       Sqlite database,

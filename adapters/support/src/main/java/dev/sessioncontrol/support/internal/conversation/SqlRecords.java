@@ -8,8 +8,6 @@ import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.SequenceInputStream;
-import java.util.Enumeration;
 import java.util.List;
 
 /**
@@ -20,8 +18,7 @@ import java.util.List;
  * @param source what follows FROM in a query for one record, as in {@code "part WHERE id = ?"}
  */
 public record SqlRecords(String value, String source, RecordKeys keys) {
-  /** SQLite loads the whole value for each slice, so few slices are better than small ones. */
-  private static final int SLICE = 4 * 1024 * 1024;
+  private static final int SMALLEST_SLICE = 4 * 1024 * 1024;
 
   /** Returns the columns that a query must have for {@link #read}. */
   public String columns() {
@@ -86,24 +83,33 @@ public record SqlRecords(String value, String source, RecordKeys keys) {
         size);
   }
 
+  /** SQLite loads the whole value for each slice, so they are as few as the heap allows. */
   private InputStream slices(Sqlite database, List<?> key, long size) {
+    long length = Math.max(SMALLEST_SLICE, Math.min(size, Runtime.getRuntime().maxMemory()) / 8);
     String sql = "SELECT substr(CAST(%s AS BLOB), %s, %s) AS slice FROM %s";
-    return new SequenceInputStream(
-        new Enumeration<InputStream>() {
-          private long fetched;
+    return new InputStream() {
+      private InputStream slice = nullInputStream();
+      private long fetched;
 
-          @Override
-          public boolean hasMoreElements() {
-            return fetched < size;
-          }
+      @Override
+      public int read() throws IOException {
+        return current().read();
+      }
 
-          @Override
-          public InputStream nextElement() {
-            String query = sql.formatted(value, fetched + 1, SLICE, source);
-            fetched += SLICE;
-            return new ByteArrayInputStream(
-                database.query(query, key.toArray()).get(0).bytes("slice"));
-          }
-        });
+      @Override
+      public int read(byte[] target, int offset, int most) throws IOException {
+        return current().read(target, offset, most);
+      }
+
+      private InputStream current() throws IOException {
+        if (slice.available() == 0 && fetched < size) {
+          String query = sql.formatted(value, fetched + 1, length, source);
+          slice =
+              new ByteArrayInputStream(database.query(query, key.toArray()).get(0).bytes("slice"));
+          fetched += length;
+        }
+        return slice;
+      }
+    };
   }
 }
