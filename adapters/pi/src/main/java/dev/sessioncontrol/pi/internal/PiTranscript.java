@@ -41,14 +41,9 @@ final class PiTranscript extends PiRecords {
   private PiTranscript() {}
 
   static ConversationReader open(Path file) {
-    return RecordLog.open(file, KEYS)
-        .reader(
-            (log, page, deadline) ->
-                BRANCH.walk(
-                    log,
-                    page,
-                    deadline,
-                    (line, record) -> record.offer(MEANING, RecordLog.position(line))));
+    return BRANCH.reader(
+        RecordLog.open(file, KEYS),
+        (line, record) -> record.offer(MEANING, RecordLog.position(line)));
   }
 
   @Override

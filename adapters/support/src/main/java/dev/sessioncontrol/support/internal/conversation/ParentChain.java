@@ -2,6 +2,7 @@ package dev.sessioncontrol.support.internal.conversation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
@@ -17,11 +18,20 @@ import org.jspecify.annotations.Nullable;
  *     follows the one before it
  */
 public record ParentChain(String idKey, String parentKey) {
-  /** Visits the branch that ends with the record before the page's position. */
-  public void walk(
-      RecordLog log, TranscriptCollector page, Deadline deadline, RecordLog.Visitor visitor)
+  /** Returns a reader that owns a log, and visits the branch from each page's position on. */
+  public ConversationReader reader(RecordLog log, RecordLog.Visitor visitor) {
+    RecordIds ids = new RecordIds(log.lines(), idKey);
+    return log.reader((same, page, deadline) -> walk(log, ids, page, deadline, visitor));
+  }
+
+  private void walk(
+      RecordLog log,
+      RecordIds ids,
+      TranscriptCollector page,
+      Deadline deadline,
+      RecordLog.Visitor visitor)
       throws IOException {
-    Walk walk = new Walk(log, deadline, visitor, log.end(page.position()));
+    Walk walk = new Walk(ids, deadline, visitor, log.end(page.position()));
     if (log.backwards(walk.reached, page, deadline, walk::visit) && walk.wanted != null) {
       page.passOver(
           "the start of the conversation, as "
@@ -32,14 +42,14 @@ public record ParentChain(String idKey, String parentKey) {
   }
 
   private final class Walk {
-    private final RecordLog log;
+    private final RecordIds ids;
     private final Deadline deadline;
     private final RecordLog.Visitor visitor;
     private long reached;
     private @Nullable String wanted;
 
-    Walk(RecordLog log, Deadline deadline, RecordLog.Visitor visitor, long end) {
-      this.log = log;
+    Walk(RecordIds ids, Deadline deadline, RecordLog.Visitor visitor, long end) {
+      this.ids = ids;
       this.deadline = deadline;
       this.visitor = visitor;
       this.reached = end;
@@ -49,7 +59,7 @@ public record ParentChain(String idKey, String parentKey) {
       // A damaged line may have been the parent. The record before it then takes its place.
       if (wanted != null
           && line.end() < reached
-          && !log.holds(idKey, wanted, line.end(), deadline)) {
+          && ids.before(wanted, line.end(), deadline) == null) {
         wanted = null;
       }
       reached = line.start();

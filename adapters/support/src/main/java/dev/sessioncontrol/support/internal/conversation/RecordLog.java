@@ -87,11 +87,6 @@ public record RecordLog(Path file, JsonLines lines, RecordKeys keys) implements 
     return true;
   }
 
-  /** Returns whether a record before an offset has an id. It looks at the nearest ones first. */
-  public boolean holds(String idKey, String id, long end, Deadline deadline) throws IOException {
-    return new RecordIds(lines, idKey).before(id, end, deadline) != null;
-  }
-
   public StoredRecord read(Line line, TranscriptCollector page) throws IOException {
     return new StoredRecord(() -> lines.bytes(line), line.length(), keys, page);
   }

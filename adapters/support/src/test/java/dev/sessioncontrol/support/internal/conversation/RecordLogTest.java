@@ -193,16 +193,10 @@ class RecordLogTest {
 
   private TranscriptCollector filled(TranscriptCollector wanted) {
     try (ConversationReader reader =
-        RecordLog.open(folder.resolve("t.jsonl"), KEYS)
+        new ParentChain("id", "parent")
             .reader(
-                (log, page, deadline) ->
-                    new ParentChain("id", "parent")
-                        .walk(
-                            log,
-                            page,
-                            deadline,
-                            (line, record) ->
-                                record.offer(RecordLogTest::entries, RecordLog.position(line))))) {
+                RecordLog.open(folder.resolve("t.jsonl"), KEYS),
+                (line, record) -> record.offer(RecordLogTest::entries, RecordLog.position(line)))) {
       reader.read(wanted, Deadline.after(Duration.ofMinutes(1)));
     }
     return wanted;
