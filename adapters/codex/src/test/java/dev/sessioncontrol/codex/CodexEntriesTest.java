@@ -183,6 +183,8 @@ class CodexEntriesTest {
   void filesThatAreNamedOnTheHeadingsLineAreContextToo() throws Exception {
     assertThat(shown(prompt("# Files mentioned by the user: a\\n## My request:\\nfix it")))
         .containsExactly("context: # Files mentioned by the user: a", "user: fix it");
+    assertThat(shown(prompt("# Files mentioned by the user: a ## My request for Codex: go")))
+        .endsWith("user: go");
   }
 
   @Test

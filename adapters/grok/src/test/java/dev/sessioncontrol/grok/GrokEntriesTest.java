@@ -112,10 +112,12 @@ class GrokEntriesTest {
                 unnumbered("<system-reminder>done</system-reminder>"),
                 unnumbered("<fork-context>before</fork-context> the task"),
                 unnumbered(
-                    "The user sent a message while you were working:\n"
-                        + "<user_query>\n"
-                        + "stop\n"
-                        + "</user_query>"),
+"""
+The user sent a message while you were working:
+<user_query>
+stop
+</user_query>\
+"""),
                 update("user_message_chunk", "'content':{'type':'image','data':'AAAA'}"),
                 update("agent_message_chunk", content("3 tasks") + ",'_meta':{'hostTurn':true}"),
                 update("plan", "'entries':[{'content':'test','status':'pending'}]"),

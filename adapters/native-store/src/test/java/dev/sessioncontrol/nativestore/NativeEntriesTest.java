@@ -41,7 +41,7 @@ class NativeEntriesTest {
     Files.writeString(
         file,
         """
-        {"role":"system","content":"be brief"}
+        {"role":"system","content":["be brief"]}
         {"role":"user","content":[{"type":"text","text":"look"},{"type":"image_url"}]}
         {"role":"assistant","reasoning_content":"hmm","content":"reading","tool_calls":[\
         {"id":"1","function":{"name":"read","arguments":"a.txt"}},\

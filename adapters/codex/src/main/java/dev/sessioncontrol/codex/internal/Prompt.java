@@ -11,7 +11,7 @@ record Prompt(String context, String typed) {
   private static final Pattern PREAMBLE =
       Pattern.compile("\\s*(?:# [^\n]*:\r?\n|# Files mentioned by the user:|<[a-z])");
 
-  private static final Pattern REQUEST = Pattern.compile("(?m)^## My request(?: for Codex)?:");
+  private static final Pattern REQUEST = Pattern.compile("## My request(?: for Codex)?:");
 
   private static final Pattern INJECTED =
       Pattern.compile(

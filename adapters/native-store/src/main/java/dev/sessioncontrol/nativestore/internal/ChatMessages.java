@@ -92,7 +92,8 @@ final class ChatMessages {
   private static void part(SessionEntry.Kind kind, JsonNode part, Entries entries) {
     String type = type(part);
     switch (type) {
-      case "text", "refusal" -> entries.add(kind, part.path(type).asText(""));
+      case "text", "refusal" ->
+          entries.add(kind, (part.isTextual() ? part : part.path(type)).asText(""));
       case "image_url" -> entries.attachment("image");
       case "input_audio" -> entries.attachment("audio");
       case "file" -> entries.attachment("file");
