@@ -35,7 +35,8 @@ class ArchitectureTest {
   private static final String OPENCODE_CLIENT = ROOT + ".opencodeclient..";
   private static final List<String> API =
       List.of(ROOT, ROOT + ".spi", ROOT + ".internal", "java..", "org.jspecify..");
-  private static final Pattern TESTS = Pattern.compile(".*/dev/sessioncontrol/(it|manual)/.*");
+  private static final Pattern TESTS =
+      Pattern.compile(".*/dev/sessioncontrol/(it|manual|testkit/fixtures)/.*");
 
   static final JavaClasses LIBRARY_AND_CLI =
       new ClassFileImporter()
