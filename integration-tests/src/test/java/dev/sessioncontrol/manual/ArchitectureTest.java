@@ -36,7 +36,7 @@ class ArchitectureTest {
   private static final List<String> API =
       List.of(ROOT, ROOT + ".spi", ROOT + ".internal", "java..", "org.jspecify..");
   private static final Pattern TESTS =
-      Pattern.compile(".*/dev/sessioncontrol/(it|manual|testkit/fixtures)/.*");
+      Pattern.compile(".*(/dev/sessioncontrol/(it|manual)|-tests\\.jar!)/.*");
 
   static final JavaClasses LIBRARY_AND_CLI =
       new ClassFileImporter()
