@@ -221,4 +221,18 @@ stop
             "tool_result ls: a.txt",
             "assistant: In the first format.");
   }
+
+  @Test
+  void whatGrokTellsOfTheWorkspaceIsContextThoughItIsNotFlagged() throws IOException {
+    Files.deleteIfExists(grok.folder(ref).resolve("updates.jsonl"));
+    for (String tag : List.of("git_status", "agent_skills", "mcp_servers")) {
+      String note = "<%1$s>none</%1$s>".formatted(tag);
+      Files.writeString(
+          grok.folder(ref).resolve("chat_history.jsonl"),
+          "{\"type\":\"user\",\"content\":\"" + note + "\"}\n");
+
+      assertThat(Conversations.shown(Conversations.read(grok.adapter(), grok.environment, ref)))
+          .containsExactly("context: " + note);
+    }
+  }
 }

@@ -11,8 +11,8 @@ import java.util.regex.Pattern;
 final class Prompts {
   private static final Pattern INJECTED =
       Pattern.compile(
-          "\\s*(<system-reminder>|<monitor-event|<user_info>|---\\s*\\z|\\d+ monitor events from"
-              + " )");
+          "\\s*(<system-reminder>|<monitor-event|<(user_info|git_status|agent_skills|mcp_servers)>"
+              + "|---\\s*\\z|\\d+ monitor events from )");
 
   /** The model gets the words between these tags, and so does the log for an interjection. */
   private static final String QUERY = "<user_query>";
