@@ -16,6 +16,7 @@ import dev.sessioncontrol.testkit.fixtures.Conversations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -344,6 +345,85 @@ class ClaudeCodeEntriesTest extends OnFakeClaude {
       assertThat(shown.subList(3 * i + 1, 3 * i + 3))
           .containsExactly("user: said", "assistant: answered");
     }
+  }
+
+  @Test
+  void aParentWrittenAfterItsChildShowsOnceWhereItWasWritten() throws IOException {
+    ObjectNode hook = at("h<A", "{'type':'attachment','attachment':{'content':'checked'}}");
+    assertThat(
+            shown(
+                ONE,
+                call("a<1", "m"),
+                call("b<a", "m"),
+                hook,
+                result("A<a"),
+                result("B<b"),
+                answer("2<h", "two")))
+        .containsExactly(
+            "user: one",
+            "tool_call Read: {\"of\":\"a\"}",
+            "tool_call Read: {\"of\":\"b\"}",
+            "context: checked",
+            "tool_result Read: a",
+            "tool_result Read: b",
+            "assistant: two");
+    assertThat(
+            shown(
+                ONE,
+                TWO,
+                user("x<2", "regretted"),
+                hook,
+                user("3<2", "three"),
+                answer("A<3", "so"),
+                on("h")))
+        .containsExactly(
+            "user: one",
+            "assistant: two",
+            "context: checked",
+            "user: three",
+            "assistant: so",
+            "user: on");
+    assertThat(shown(TWO, ONE, on("2"))).containsExactly("assistant: two", "user: one", "user: on");
+  }
+
+  @Test
+  void aParentFarAfterItsChildIsNotSaidToBeLacking() throws IOException {
+    List<JsonNode> records = new ArrayList<>(List.of(ONE, answer("3<2", "three")));
+    records.addAll(Collections.nCopies(20, json("{'type':'progress'}")));
+    records.addAll(List.of(user("2<1", "far"), on("3")));
+    List<String> shown = new ArrayList<>(shown(records.toArray(JsonNode[]::new)));
+
+    assertThat(shown.remove(1)).contains("Passed over the record '2'", "has out of order");
+    assertThat(shown).containsExactly("user: one", "assistant: three", "user: on");
+  }
+
+  @Test
+  void aPromptInTheMiddleOfACallDoesNotCountItTwice() throws IOException {
+    String queued = "{'type':'attachment','attachment':{'type':'queued_command','prompt':'wait'}}";
+    for (JsonNode prompt : List.of(json(queued), at("q<a", queued))) {
+      String place = "b<" + prompt.path("uuid").asText("a");
+      assertThat(read(ONE, call("a<1", "m"), prompt, call(place, "m")))
+          .extracting(entry -> entry.tokens().isPresent())
+          .containsExactly(false, false, false, true);
+    }
+  }
+
+  @Test
+  void whatAHookObjectedIsContext() throws IOException {
+    String hook = "{'type':'attachment','attachment':{'type':'hook_%s_error',%s}}";
+    assertThat(
+            shown(
+                ONE,
+                at("2<1", hook.formatted("blocking", "'blockingError':{'blockingError':'no'}")),
+                at("3<2", hook.formatted("non_blocking", "'stderr':'lint is missing'")),
+                user("4<3", "Stop hook feedback:\nrun the tests"),
+                user("5<4", "Stop hook feedback: how do I turn it off?")))
+        .containsExactly(
+            "user: one",
+            "context: no",
+            "context: lint is missing",
+            "context: Stop hook feedback:\nrun the tests",
+            "user: Stop hook feedback: how do I turn it off?");
   }
 
   @Test

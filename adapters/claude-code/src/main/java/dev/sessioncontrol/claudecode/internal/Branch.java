@@ -1,5 +1,7 @@
 package dev.sessioncontrol.claudecode.internal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.TokenCounts;
 import dev.sessioncontrol.claudecode.internal.Link.Role;
@@ -14,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +46,8 @@ final class Branch {
   private boolean damaged;
   private long reached;
   private long childStart;
+  private long childEnd;
+  private String child = Tree.ANY;
   private Tree.Stretch stretch = new Tree.Stretch(Long.MAX_VALUE, false);
 
   /** The hash of the call whose tokens were given. Each line of a call repeats them. */
@@ -50,6 +55,11 @@ final class Branch {
 
   /** The last line of a call, while none of its lines has given an entry. Its count is final. */
   private @Nullable Place silent;
+
+  /** The record whose late ancestors were last looked for, and what was found. */
+  private String lateOf = Tree.ANY;
+
+  private Tree.Late late = new Tree.Late(Set.of(), Tree.ANY);
 
   private Branch(RecordLog log, Tree tree, TranscriptCollector page, Deadline deadline) {
     this.log = log;
@@ -72,6 +82,7 @@ final class Branch {
       wanted = tree.leaf(reached, deadline);
     }
     if (wanted != null && log.backwards(reached, page, deadline, this::visit) && !wantedIsThere) {
+      skipLateAncestors();
       noteMissing(reached > 0);
     }
   }
@@ -112,7 +123,7 @@ final class Branch {
         link.has(next)
             || (next.equals(Tree.ANY) && link.role() != Role.OTHER && !link.id().isEmpty());
     if (link.role() != Role.OTHER
-        && (onChain || isLive(link, line, next))
+        && (onChain || isLive(link, line, next) || isLiveOutOfOrder(link, line, next))
         && !offer(link, line, record)) {
       return false;
     }
@@ -126,7 +137,9 @@ final class Branch {
       }
       wantedIsThere = compacted || sequel;
       damaged = false;
+      child = link.id();
       childStart = line.start();
+      childEnd = line.end();
     }
     return wanted != null;
   }
@@ -138,17 +151,37 @@ final class Branch {
         && next != null
         && !link.has(next)
         && !tree.holds(next, line.end(), deadline)) {
-      noteMissing(false);
-      silent = null;
-      wanted = tree.leaf(childStart, deadline);
+      String older = skipLateAncestors();
+      if (older.equals(next)
+          || older.equals(Tree.ANY)
+          || !tree.holds(older, childStart, deadline)) {
+        noteMissing(false);
+        silent = null;
+        wanted = tree.leaf(childStart, deadline);
+      }
+      if (!stretch.live()) {
+        // It was judged by a chain that ended at the break.
+        stretch = new Tree.Stretch(Long.MAX_VALUE, false);
+      }
     }
     wantedIsThere = true;
   }
 
+  /** Returns the record that is wanted once those are left out that the walk has passed already. */
+  private String skipLateAncestors() throws IOException {
+    Tree.Late passed = tree.lateAncestors(child, childEnd, deadline);
+    String next = requireNonNullElse(wanted, Tree.ANY);
+    String older = passed.ids().contains(next) ? passed.next() : next;
+    wanted = older;
+    return older;
+  }
+
   /** A damaged line has been noted already, and is most likely the record in question. */
-  private void noteMissing(boolean damagedSince) {
-    if (wanted != null && !damaged && !damagedSince) {
-      page.passOver("the record " + Text.quoted(wanted) + ", which " + log.file() + " lacks");
+  private void noteMissing(boolean damagedSince) throws IOException {
+    String id = wanted;
+    if (id != null && !id.equals(Tree.ANY) && !damaged && !damagedSince) {
+      String why = tree.holds(id, log.lines().size(), deadline) ? " has out of order" : " lacks";
+      page.passOver("the record " + Text.quoted(id) + ", which " + log.file() + why);
     }
   }
 
@@ -168,6 +201,25 @@ final class Branch {
     };
   }
 
+  /**
+   * Returns whether a record is a parent that was written after its child, as a hook's may be, or
+   * goes with a call to which only such a parent leads. It is given where it was written.
+   */
+  private boolean isLiveOutOfOrder(Link link, Line line, String next) throws IOException {
+    if (!next.equals(lateOf)) {
+      late = tree.lateAncestors(next, line.start(), deadline);
+      lateOf = next;
+    }
+    if (late.ids().contains(link.id())) {
+      return !tree.holds(link.id(), line.start(), deadline);
+    }
+    return !late.ids().isEmpty()
+        && (link.role() == Role.RESULT
+            || link.role() == Role.ANSWER
+            || link.role() == Role.COMPANION)
+        && tree.stretch(line.end(), late.next(), deadline).live();
+  }
+
   private boolean goesWithLiveCall(Line line, String next) throws IOException {
     if (line.start() < stretch.start()) {
       stretch = tree.stretch(line.end(), next, deadline);
@@ -182,7 +234,8 @@ final class Branch {
             ? silent
             : new Place(link, position(line));
     silent = null;
-    if (link.startsAnew()) {
+    // A prompt in mid-turn may be written between two lines of one call.
+    if (link.startsAnew() && !Prompts.isQueued(link.json())) {
       counted = 0;
     }
     if (link.role() != Role.ANSWER || (counted != 0 && counted == link.call().hashCode())) {

@@ -28,7 +28,7 @@ final class Messages {
           usage input_tokens output_tokens cache_read_input_tokens cache_creation_input_tokens
           attachment rendered filename prompt commandMode origin kind turnOrigin hostText shown
           isMeta isSidechain isCompactSummary isVisibleInTranscriptOnly isVirtual textNotTyped
-          isApiErrorMessage
+          isApiErrorMessage blockingError
           """,
           "input");
 
@@ -176,10 +176,19 @@ final class Messages {
       entries
           .add(CONTEXT, attachment.path("text").asText(""))
           .add(CONTEXT, (content.isObject() ? content.path("content") : content).asText(""));
+      entries.add(CONTEXT, hookError(attachment));
       if (content.isArray()) {
         content.forEach(line -> entries.add(CONTEXT, line.asText("")));
       }
     }
+  }
+
+  private static String hookError(JsonNode attachment) {
+    return switch (attachment.path("type").asText()) {
+      case "hook_blocking_error" -> attachment.at("/blockingError/blockingError").asText("");
+      case "hook_non_blocking_error" -> attachment.path("stderr").asText("");
+      default -> "";
+    };
   }
 
   /** A compaction's entry is made from its summary, which follows the boundary. */

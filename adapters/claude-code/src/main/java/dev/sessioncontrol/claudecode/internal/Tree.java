@@ -10,6 +10,10 @@ import dev.sessioncontrol.support.internal.conversation.RecordIds;
 import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,12 +26,23 @@ final class Tree {
 
   private static final int RECORDS_BEFORE_FIRST_ANSWER = 100;
 
+  /** How many lines after its child a parent is still found. */
+  private static final int NEAR = 8;
+
   /**
    * The records back to an offset, which share a fate.
    *
    * @param live whether they go with a call of the model that is on the chain
    */
   record Stretch(long start, boolean live) {}
+
+  /**
+   * The ancestors of a record that were written after one of their descendants.
+   *
+   * @param next the record with which the chain goes on after the first run of them; {@link #ANY}
+   *     if they name none
+   */
+  record Late(Set<String> ids, String next) {}
 
   private final JsonLines lines;
   private final RecordIds ids;
@@ -119,6 +134,52 @@ final class Tree {
       }
     }
     return id.equals(next);
+  }
+
+  /** Returns the late ancestors near the last record with an id that lies before an offset. */
+  Late lateAncestors(String id, long end, Deadline deadline) throws IOException {
+    Line own = id.equals(ANY) ? null : ids.before(id, end, deadline);
+    if (own == null) {
+      return new Late(Set.of(), ANY);
+    }
+    Map<String, Line> near = near(own, deadline);
+    Set<String> late = new HashSet<>();
+    String next = ANY;
+    boolean firstRun = true;
+    long oldest = own.start();
+    String parent = read(own).parent();
+    for (Line line = near.remove(parent); line != null; line = near.remove(parent)) {
+      Link link = read(line);
+      parent = link.parent();
+      if (line.start() < oldest) {
+        oldest = line.start();
+        firstRun = late.isEmpty();
+      } else {
+        late.add(link.id());
+        next = firstRun ? requireNonNullElse(parent, ANY) : next;
+      }
+    }
+    return new Late(late, next);
+  }
+
+  /** Returns the lines on both sides of one, by their ids. Of two with one id, the older counts. */
+  private Map<String, Line> near(Line middle, Deadline deadline) throws IOException {
+    Map<String, Line> near = new HashMap<>();
+    Line older = middle;
+    Line newer = middle;
+    for (int i = 0; i < NEAR; i++) {
+      deadline.check(Branch.DOING);
+      older = older == null ? null : lines.lineBefore(older.start());
+      newer = newer == null ? null : lines.lineAt(newer.end());
+      if (older != null) {
+        near.put(read(older).id(), older);
+      }
+      if (newer != null) {
+        near.putIfAbsent(read(newer).id(), newer);
+      }
+    }
+    near.remove(ANY);
+    return near;
   }
 
   /**

@@ -22,9 +22,13 @@ record TypedText(String before, String typed, String after) {
               + "|(?:agent|teammate|cross-session|slack-tag)-message|slack-ping|remote-review"
               + "|coordinator-relay|fetched-web-content|untrusted-widget-state|tick"
               + "|artifact-[a-z-]+|cowritten-artifact-html|channel(?= source=))[\\s>]");
-  private static final Pattern INTERRUPTION =
+
+  /** The starts of the texts that are Claude Code's from end to end, flagged as such or not. */
+  private static final Pattern NOTICE =
       Pattern.compile(
-          "\\s*\\[(Request interrupted( by user|:)|This turn ended before it finished)");
+          "\\s*(\\[(Request interrupted( by user|:)|This turn ended before it finished)"
+              + "|(Stop|SubagentStop) hook feedback:\n)");
+
   private static final Pattern COMMAND =
       Pattern.compile("\\s*<(command-(name|message|args)|bash-input|user-memory-input)>");
   private static final Pattern PASTE_TAG =
@@ -46,7 +50,7 @@ record TypedText(String before, String typed, String after) {
                 + text.substring(at + added.length());
       }
     }
-    int start = INTERRUPTION.matcher(text).lookingAt() ? text.length() : endOfInjected(text);
+    int start = NOTICE.matcher(text).lookingAt() ? text.length() : endOfInjected(text);
     int end = Math.max(start, startOfReminders(text));
     if (start > 0) {
       before.add(text.substring(0, start).strip());
