@@ -164,6 +164,8 @@ class GooseHistoryIT {
     } finally {
       Lab.stop(turn);
     }
+    // goose sends a prompt that got no answer again, as the start of the next one.
+    goose.model.script.when("SLOW", Reply.text("ok"));
   }
 
   private static void rewindRenameAndFork(long cut) {
