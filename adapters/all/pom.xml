@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-history</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
       <artifactId>session-control-codex</artifactId>
     </dependency>
     <dependency>

@@ -40,6 +40,11 @@
     </dependency>
     <dependency>
       <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-history</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
       <artifactId>session-control-core</artifactId>
       <scope>test</scope>
     </dependency>

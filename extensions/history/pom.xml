@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>session-control-history</artifactId>
-  <description>Exports of conversations: Markdown, HTML and JSON lines.</description>
+  <description>Backups of conversations, and their exports as Markdown, HTML and JSON lines.</description>
 
   <properties>
     <module.name>dev.sessioncontrol.history</module.name>
@@ -38,6 +38,13 @@
     <dependency>
       <groupId>dev.sessioncontrol</groupId>
       <artifactId>session-control-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-testkit</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -96,6 +96,9 @@ public final class HarnessInfo {
     if (fields.closed.containsKey(verb)) {
       return availability(verb);
     }
+    if (verb == SessionVerb.RESTORE) {
+      return Availability.available();
+    }
     if (!row.archived()) {
       return closedBy(verb == SessionVerb.UNARCHIVE ? "It is not archived." : null);
     }

@@ -37,6 +37,18 @@ public final class Notice {
   /** An entry's text is too long to hold, and only its start is given. */
   public static final String CUT = "cut";
 
+  /** Something of a conversation does not come back from a backup. The message says what. */
+  public static final String NOT_RESTORED = "not_restored";
+
+  /** A restored conversation has another id than it had. */
+  public static final String NEW_ID = "new_id";
+
+  /** Something of a conversation is not in its fork. The message says what. */
+  public static final String NOT_COPIED = "not_copied";
+
+  /** A delete failed after its backup was written. The message names the backup. */
+  public static final String BACKUP_KEPT = "backup_kept";
+
   /** A notice that has no code of its own. A later release may give it one. */
   public static final String OTHER = "other";
 

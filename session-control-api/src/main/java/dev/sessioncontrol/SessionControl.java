@@ -148,6 +148,94 @@ public interface SessionControl extends AutoCloseable {
   }
 
   /**
+   * Copies a conversation into a new one of the same harness, with no call of a model. {@link
+   * SessionMutation.Builder#upTo} and {@link SessionMutation.Builder#to} cut it short, or hand it
+   * to another harness.
+   *
+   * @since 0.2.0
+   */
+  default SessionMutationOutcome fork(SessionRef ref) {
+    return mutate(SessionVerb.FORK, SessionMutation.of(ref));
+  }
+
+  /**
+   * Brings a conversation back with its children. If it is back already, nothing changes.
+   *
+   * @throws SessionControlException {@code BLOCKED} if its id is in use by anything else; {@code
+   *     BAD_ARGUMENT} for a backup that is cut, altered or of a later format
+   * @since 0.2.0
+   */
+  default SessionMutationOutcome restore(SessionBackup backup) {
+    return mutate(
+        SessionVerb.RESTORE,
+        SessionMutation.builder(backup.row().ref()).backup(backup.id()).build());
+  }
+
+  /**
+   * Copies a conversation and its children into a new backup, and returns once that has been read
+   * back from the disk. A local control needs {@code session-control-history} on its class path for
+   * this.
+   *
+   * @throws SessionControlException {@code NOT_FOUND}; {@code STALE} if it changed meanwhile;
+   *     {@code DOOR_FAILED} if the backup could not be written
+   * @since 0.2.0
+   */
+  default SessionBackup backup(SessionRef ref) {
+    throw keepsNoBackups();
+  }
+
+  /**
+   * Does as {@link #backup}, unless the conversation's newest backup is of it as it is now.
+   *
+   * @since 0.2.0
+   */
+  default Optional<SessionBackup> backupIfChanged(SessionRef ref) {
+    return Optional.of(backup(ref));
+  }
+
+  /**
+   * Returns the backups, newest first. It passes over a file that cannot be read.
+   *
+   * @since 0.2.0
+   */
+  default List<SessionBackup> backups() {
+    return backups(unreadable -> {});
+  }
+
+  /**
+   * Returns the backups, newest first, and hands a consumer a notice for each file that cannot be
+   * read.
+   *
+   * @since 0.2.0
+   */
+  default List<SessionBackup> backups(Consumer<Notice> onUnreadable) {
+    throw keepsNoBackups();
+  }
+
+  /**
+   * Returns the entries that a backup's conversation had, oldest first. Close the stream.
+   *
+   * @since 0.2.0
+   */
+  default Stream<SessionEntry> backupEntries(SessionBackup backup) {
+    throw keepsNoBackups();
+  }
+
+  /**
+   * Removes a backup for good.
+   *
+   * @throws SessionControlException {@code NOT_FOUND}
+   * @since 0.2.0
+   */
+  default void discard(SessionBackup backup) {
+    throw keepsNoBackups();
+  }
+
+  private static SessionControlException keepsNoBackups() {
+    return SessionControlException.of(Reason.NO_DOOR, "This SessionControl keeps no backups.");
+  }
+
+  /**
    * Returns what {@link #mutate} would do, changing nothing. A busy or blocked conversation is
    * described in the plan; one that is not there is an error.
    */

@@ -20,7 +20,7 @@ public final class SessionDoor {
     HTTP,
     /** A slash command in a running conversation. */
     LIVE,
-    /** The library's own store. */
+    /** The library's own store; or, for a restore, the harness's files put back where they were. */
     STORE,
     /** The harness's background service. */
     DAEMON,

@@ -30,7 +30,11 @@ public final class SessionMutation {
       WhenBusy whenBusy,
       @Nullable Duration timeout,
       @Nullable SessionPlan expecting,
-      boolean onlyIfUnused) {}
+      boolean onlyIfUnused,
+      boolean keepBackup,
+      @Nullable String backup,
+      @Nullable HarnessId to,
+      @Nullable Integer upTo) {}
 
   private final Fields fields;
 
@@ -50,7 +54,11 @@ public final class SessionMutation {
             b.whenBusy,
             b.timeout,
             b.expecting,
-            b.onlyIfUnused);
+            b.onlyIfUnused,
+            b.keepBackup,
+            b.backup,
+            b.to,
+            b.upTo);
   }
 
   /** Returns a mutation of one conversation, with nothing else set. */
@@ -82,7 +90,11 @@ public final class SessionMutation {
             .whenBusy(fields.whenBusy)
             .timeout(fields.timeout)
             .expecting(fields.expecting)
-            .onlyIfUnused(fields.onlyIfUnused);
+            .onlyIfUnused(fields.onlyIfUnused)
+            .keepBackup(fields.keepBackup)
+            .backup(fields.backup)
+            .to(fields.to)
+            .upTo(fields.upTo);
     homes().forEach(builder::home);
     return builder;
   }
@@ -158,6 +170,42 @@ public final class SessionMutation {
     return fields.onlyIfUnused;
   }
 
+  /**
+   * Returns what was given to {@link Builder#keepBackup}.
+   *
+   * @since 0.2.0
+   */
+  public boolean keepBackup() {
+    return fields.keepBackup;
+  }
+
+  /**
+   * Returns what was given to {@link Builder#backup}.
+   *
+   * @since 0.2.0
+   */
+  public Optional<String> backup() {
+    return Optional.ofNullable(fields.backup);
+  }
+
+  /**
+   * Returns what was given to {@link Builder#to}.
+   *
+   * @since 0.2.0
+   */
+  public Optional<HarnessId> to() {
+    return Optional.ofNullable(fields.to);
+  }
+
+  /**
+   * Returns what was given to {@link Builder#upTo}.
+   *
+   * @since 0.2.0
+   */
+  public Optional<Integer> upTo() {
+    return Optional.ofNullable(fields.upTo);
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof SessionMutation that && fields.equals(that.fields);
@@ -192,6 +240,10 @@ public final class SessionMutation {
     private @Nullable Duration timeout;
     private @Nullable SessionPlan expecting;
     private boolean onlyIfUnused;
+    private boolean keepBackup;
+    private @Nullable String backup;
+    private @Nullable HarnessId to;
+    private @Nullable Integer upTo;
 
     private Builder(HarnessId harness) {
       this.harness = requireNonNull(harness, "harness");
@@ -217,14 +269,14 @@ public final class SessionMutation {
       return this;
     }
 
-    /** Sets the working folder of a new conversation. */
+    /** Sets the working folder of a new conversation, or of a fork into another harness. */
     public Builder cwd(@Nullable Path cwd) {
       this.cwd = cwd;
       return this;
     }
 
     /**
-     * Sets the title for a rename or a new conversation: one line of at most {@value
+     * Sets the title for a rename, a fork or a new conversation: one line of at most {@value
      * SessionRow#MAX_TITLE_LENGTH} characters.
      */
     public Builder title(@Nullable String title) {
@@ -270,7 +322,8 @@ public final class SessionMutation {
 
     /**
      * Limits the time until the door has answered. A door that is still at work then gets up to 15
-     * seconds more to finish, and reading back may take another 5.
+     * seconds more to finish, and reading back may take another 5. The time that it takes to copy
+     * or compare a conversation, for a backup, a restore or a fork, comes on top.
      */
     public Builder timeout(@Nullable Duration timeout) {
       this.timeout = timeout == null ? null : Checks.timeout(timeout);
@@ -296,6 +349,52 @@ public final class SessionMutation {
      */
     public Builder onlyIfUnused(boolean onlyIfUnused) {
       this.onlyIfUnused = onlyIfUnused;
+      return this;
+    }
+
+    /**
+     * Makes a delete write a backup, and read it back, before the door opens. If that fails, or the
+     * conversation changes meanwhile, nothing is deleted. Any other verb refuses this.
+     *
+     * @since 0.2.0
+     */
+    public Builder keepBackup(boolean keepBackup) {
+      this.keepBackup = keepBackup;
+      return this;
+    }
+
+    /**
+     * Sets the {@linkplain SessionBackup#id() id of the backup} to restore. Unset, it is the
+     * conversation's newest.
+     *
+     * @since 0.2.0
+     */
+    public Builder backup(@Nullable String backup) {
+      this.backup = trimmed(backup);
+      return this;
+    }
+
+    /**
+     * Sets the harness that a fork is made in. Into another one go only the messages of the user
+     * and the agent, and the plan says what stays behind. The {@link #baseUrl} and {@link
+     * #credentials} are then that harness's.
+     *
+     * @since 0.2.0
+     */
+    public Builder to(@Nullable HarnessId to) {
+      this.to = to;
+      return this;
+    }
+
+    /**
+     * Sets how many messages a fork takes, from the oldest on. Those of the user and of the agent
+     * count, as in a transcript. A harness that cannot cut there refuses with {@code BAD_ARGUMENT}.
+     *
+     * @since 0.2.0
+     */
+    public Builder upTo(@Nullable Integer upTo) {
+      Checks.require(upTo == null || upTo > 0, "upTo must be 1 or more, but is " + upTo + ".");
+      this.upTo = upTo;
       return this;
     }
 

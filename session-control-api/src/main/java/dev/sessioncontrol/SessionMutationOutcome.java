@@ -19,17 +19,43 @@ public final class SessionMutationOutcome {
       @Nullable SessionRow row,
       boolean changed,
       List<SessionRef> affected,
-      List<Notice> notices) {}
+      List<Notice> notices,
+      @Nullable SessionBackup backup) {}
 
   private final Fields fields;
 
   private SessionMutationOutcome(Builder b) {
     this.fields =
-        new Fields(b.verb, b.ref, b.door, b.proof, b.ran, b.row, b.changed, b.affected, b.notices);
+        new Fields(
+            b.verb,
+            b.ref,
+            b.door,
+            b.proof,
+            b.ran,
+            b.row,
+            b.changed,
+            b.affected,
+            b.notices,
+            b.backup);
   }
 
   public static Builder builder(SessionVerb verb, SessionRef ref, SessionDoor door, Proof proof) {
     return new Builder(verb, ref, door, proof);
+  }
+
+  /**
+   * Starts an outcome with the values of this one.
+   *
+   * @since 0.2.0
+   */
+  public Builder toBuilder() {
+    return builder(verb(), ref(), door(), proof())
+        .ran(ran())
+        .row(fields.row)
+        .changed(changed())
+        .affected(affected())
+        .notices(notices())
+        .backup(fields.backup);
   }
 
   public HarnessId harness() {
@@ -103,6 +129,15 @@ public final class SessionMutationOutcome {
     return fields.notices;
   }
 
+  /**
+   * Returns the backup that a delete kept, or that a restore read.
+   *
+   * @since 0.2.0
+   */
+  public Optional<SessionBackup> backup() {
+    return Optional.ofNullable(fields.backup);
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof SessionMutationOutcome that && fields.equals(that.fields);
@@ -135,6 +170,7 @@ public final class SessionMutationOutcome {
     private boolean changed = true;
     private List<SessionRef> affected = List.of();
     private List<Notice> notices = List.of();
+    private @Nullable SessionBackup backup;
 
     private Builder(SessionVerb verb, SessionRef ref, SessionDoor door, Proof proof) {
       this.verb = requireNonNull(verb, "verb");
@@ -175,6 +211,16 @@ public final class SessionMutationOutcome {
      */
     public Builder notices(Collection<Notice> notices) {
       this.notices = List.copyOf(notices);
+      return this;
+    }
+
+    /**
+     * Sets {@link SessionMutationOutcome#backup()}.
+     *
+     * @since 0.2.0
+     */
+    public Builder backup(@Nullable SessionBackup backup) {
+      this.backup = backup;
       return this;
     }
 

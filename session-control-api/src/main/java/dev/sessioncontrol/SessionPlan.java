@@ -78,7 +78,10 @@ public final class SessionPlan {
     return fields.door;
   }
 
-  /** Returns the conversation as it is now. One that is yet to be created has no row. */
+  /**
+   * Returns the conversation as it is now; for a fork, its source; for a restore, as it is to come
+   * back. A new one has no row.
+   */
   public Optional<SessionRow> row() {
     return Optional.ofNullable(fields.row);
   }

@@ -15,7 +15,19 @@ public enum SessionVerb {
   /** Brings an archived conversation back. */
   UNARCHIVE,
   /** Sets a conversation's title. */
-  RENAME;
+  RENAME,
+  /**
+   * Copies a conversation into a new one, in the same harness or in another.
+   *
+   * @since 0.2.0
+   */
+  FORK,
+  /**
+   * Brings a conversation back from a backup. It never overwrites.
+   *
+   * @since 0.2.0
+   */
+  RESTORE;
 
   /** Returns the name in JSON and on the command line, such as {@code archive}. */
   public String wireName() {

@@ -55,6 +55,52 @@ public interface Harness extends AutoCloseable {
       SessionVerb verb, SessionDoor door, SessionMutation mutation, Batch batch, Deadline deadline);
 
   /**
+   * Does as {@link #prepare}, for a fork into this harness. The mutation names a session only if
+   * the source is this harness's own.
+   *
+   * <p>The door's receipt names the new conversation, and the look afterwards has it. Core compares
+   * its messages with the source's, and sees to it that the source is unchanged.
+   *
+   * @since 0.2.0
+   */
+  default Optional<Attempt> prepareFork(
+      ForkSource source,
+      SessionDoor door,
+      SessionMutation mutation,
+      Batch batch,
+      Deadline deadline) {
+    return Optional.empty();
+  }
+
+  /**
+   * Does as {@link #prepare}, for a restore. Both looks have each of the backup's conversations
+   * that is in the store, and say what it still {@linkplain Observation.Builder#lacks lacks}. Core
+   * compares their entries with the backup's.
+   *
+   * <p>The door adds what is missing and overwrites nothing, so that a repeat finishes a restore
+   * that was cut short.
+   *
+   * @since 0.2.0
+   */
+  default Optional<Attempt> prepareRestore(
+      BackupContents backup,
+      SessionDoor door,
+      SessionMutation mutation,
+      Batch batch,
+      Deadline deadline) {
+    return Optional.empty();
+  }
+
+  /**
+   * Names what a conversation that {@link #find} has just found is made of, for a backup. Its row
+   * and its entries are kept in any case, so by default a backup can be read and not restored. It
+   * is asked before and after the copy, and for a plan, so it should read no content.
+   *
+   * @since 0.2.0
+   */
+  default void parts(SessionRow row, PartCollector parts, Deadline deadline) {}
+
+  /**
    * Offers the messages of a conversation that {@link #find} has just found, newest first, until no
    * more are wanted. Tool calls, reasoning and context that the harness injected are left out.
    */

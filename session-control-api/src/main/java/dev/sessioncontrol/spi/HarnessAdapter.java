@@ -4,14 +4,27 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Verbs;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.Set;
 
 /**
  * The entry point of an adapter, found by {@link ServiceLoader}. It has no state and does no I/O.
  */
 public interface HarnessAdapter {
   HarnessId id();
+
+  /**
+   * Returns the verbs that this adapter knows of, with a door or not. It is asked about no other,
+   * so a verb that a later release adds never reaches it. By default they are all but {@code FORK}
+   * and {@code RESTORE}.
+   *
+   * @since 0.2.0
+   */
+  default Set<SessionVerb> knownVerbs() {
+    return Verbs.FIRST;
+  }
 
   /**
    * Returns the doors for a verb, best first. They win over the library's table, which is used for

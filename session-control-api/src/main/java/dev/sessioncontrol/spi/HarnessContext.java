@@ -40,6 +40,22 @@ public final class HarnessContext {
     return new Builder(harness);
   }
 
+  /**
+   * Starts a context with the values of this one.
+   *
+   * @since 0.2.0
+   */
+  public Builder toBuilder() {
+    return builder(harness)
+        .environment(environment())
+        .home(home)
+        .program(program)
+        .endpoint(endpoint)
+        .credentials(credentials)
+        .preferredDoor(preferredDoor)
+        .privateServers(privateServers);
+  }
+
   public HarnessId harness() {
     return harness;
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
@@ -29,6 +30,9 @@ public final class Observation {
   private final String useMark;
   private final boolean pristine;
   private final Activity activity;
+  private final SessionRef original;
+  private final List<String> lacks;
+  private final boolean abridged;
 
   private Observation(Builder builder) {
     this.role = builder.role;
@@ -40,10 +44,34 @@ public final class Observation {
     this.useMark = builder.useMark;
     this.pristine = builder.pristine;
     this.activity = builder.activity;
+    this.original = builder.original;
+    this.lacks = List.copyOf(builder.lacks);
+    this.abridged = builder.abridged;
   }
 
   public static Builder builder(Role role, SessionRow row) {
     return new Builder(role, row);
+  }
+
+  /**
+   * Starts an observation with the values of this one, in a role.
+   *
+   * @since 0.2.0
+   */
+  public Builder toBuilder(Role role) {
+    Builder builder =
+        builder(role, row)
+            .traces(traces)
+            .incarnation(incarnation)
+            .storedTitle(storedTitle)
+            .resetMark(resetMark)
+            .useMark(useMark)
+            .pristine(pristine)
+            .activity(activity)
+            .original(original)
+            .abridged(abridged);
+    lacks.forEach(builder::lacks);
+    return builder;
   }
 
   public Role role() {
@@ -91,6 +119,33 @@ public final class Observation {
     return activity;
   }
 
+  /**
+   * Returns what was given to {@link Builder#original}.
+   *
+   * @since 0.2.0
+   */
+  public SessionRef original() {
+    return original;
+  }
+
+  /**
+   * Returns what was given to {@link Builder#lacks}.
+   *
+   * @since 0.2.0
+   */
+  public List<String> lacks() {
+    return lacks;
+  }
+
+  /**
+   * Returns what was given to {@link Builder#abridged}.
+   *
+   * @since 0.2.0
+   */
+  public boolean abridged() {
+    return abridged;
+  }
+
   @Override
   public String toString() {
     return role + " " + ref() + " " + traces;
@@ -107,10 +162,14 @@ public final class Observation {
     private String useMark = "";
     private boolean pristine;
     private Activity activity = Activity.IDLE;
+    private SessionRef original;
+    private final List<String> lacks = new ArrayList<>();
+    private boolean abridged;
 
     private Builder(Role role, SessionRow row) {
       this.role = requireNonNull(role, "role");
       this.row = row;
+      this.original = row.ref();
       this.traces = List.of(Trace.flag("row", row.archived()));
       this.storedTitle = row.title().orElse("");
     }
@@ -164,6 +223,40 @@ public final class Observation {
 
     public Builder activity(Activity activity) {
       this.activity = requireNonNull(activity, "activity");
+      return this;
+    }
+
+    /**
+     * Says which of a backup's conversations this is, for a harness that restores under a new id.
+     * Unset, it is the one with the same id.
+     *
+     * @since 0.2.0
+     */
+    public Builder original(SessionRef original) {
+      this.original = requireNonNull(original, "original");
+      return this;
+    }
+
+    /**
+     * Adds something that a restore or a fork has yet to give it, as in {@code "its row"}. Before
+     * the door of a restore, this says that the conversation is the backup's own, half restored.
+     *
+     * @since 0.2.0
+     */
+    public Builder lacks(String part) {
+      lacks.add(requireNonNull(part, "part"));
+      return this;
+    }
+
+    /**
+     * Says that the harness is known to leave some of the original out of this copy, such as what
+     * came before a compaction. It must then have the rest in order, with the last message. Give
+     * the plan a notice that says what is left out.
+     *
+     * @since 0.2.0
+     */
+    public Builder abridged(boolean abridged) {
+      this.abridged = abridged;
       return this;
     }
 

@@ -6,7 +6,10 @@ import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionDoor;
+import dev.sessioncontrol.core.internal.Backups;
 import dev.sessioncontrol.core.internal.DefaultSessionControl;
+import dev.sessioncontrol.host.internal.files.UserFolders;
+import dev.sessioncontrol.internal.BackupShelf;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
@@ -17,6 +20,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +54,7 @@ public final class LocalSessionControl {
     private ClassLoader classLoader = LocalSessionControl.class.getClassLoader();
     private Duration timeout = Duration.ofSeconds(30);
     private boolean privateServers = true;
+    private @Nullable Path backupFolder;
 
     private Builder() {}
 
@@ -131,12 +136,35 @@ public final class LocalSessionControl {
       return this;
     }
 
+    /**
+     * Sets where backups are kept. The default is {@code session-control/backups} in {@code
+     * $XDG_DATA_HOME} or {@code ~/.local/share}, and on Windows in {@code %LOCALAPPDATA%}. The
+     * folder is made with the first backup, for its owner only.
+     *
+     * @since 0.2.0
+     */
+    public Builder backupFolder(Path backupFolder) {
+      this.backupFolder = backupFolder.toAbsolutePath();
+      return this;
+    }
+
     /** Returns a control, which is the caller's to close. */
     public SessionControl build() {
       Map<String, String> variables = environment == null ? System.getenv() : environment;
       Iterable<HarnessAdapter> chosen =
           adapters == null ? ServiceLoader.load(HarnessAdapter.class, classLoader) : adapters;
-      return new DefaultSessionControl(chosen, harness -> context(harness, variables), timeout);
+      return new DefaultSessionControl(
+          chosen, harness -> context(harness, variables), backups(variables), timeout);
+    }
+
+    private Backups backups(Map<String, String> variables) {
+      ClassLoader loader = classLoader;
+      Optional<Path> given = Optional.ofNullable(backupFolder);
+      return new Backups(
+          () -> ServiceLoader.load(BackupShelf.Provider.class, loader).findFirst(),
+          () ->
+              given.or(
+                  () -> new UserFolders(variables).ownData().map(own -> own.resolve("backups"))));
     }
 
     private HarnessContext context(HarnessId harness, Map<String, String> variables) {

@@ -22,6 +22,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The door of an {@link InMemoryHarness}. */
 record InMemoryAttempt(InMemoryStore store, SessionVerb verb, SessionMutation mutation)
@@ -62,19 +64,24 @@ record InMemoryAttempt(InMemoryStore store, SessionVerb verb, SessionMutation mu
 
   @Override
   public Receipt act(Snapshot before, Deadline deadline) {
-    DoorFault fault = store.fault;
+    return open(store.fault, whole -> work(before, whole), deadline);
+  }
+
+  /** Does all of a door's work, or the half of it, as the scripted fault has it. */
+  static Receipt open(
+      @Nullable DoorFault fault, Function<Boolean, Receipt> work, Deadline deadline) {
     if (fault == null) {
-      return work(before, true);
+      return work.apply(true);
     }
     return switch (fault) {
       case CLAIMS_SUCCESS -> Receipt.ok();
       case FAILS_HALFWAY -> {
-        work(before, false);
+        Receipt unused = work.apply(false);
         yield Receipt.refused(Reason.DOOR_FAILED, "The door was scripted to fail halfway.");
       }
       case HANGS, FLOODS -> hang(deadline);
       case LOSES_REPLY -> {
-        work(before, true);
+        Receipt unused = work.apply(true);
         yield hang(deadline);
       }
     };
@@ -147,6 +154,7 @@ record InMemoryAttempt(InMemoryStore store, SessionVerb verb, SessionMutation mu
       case DELETE -> transcript = null;
       case RENAME -> row.title(mutation.title().orElseThrow());
       case NEW, RESET -> revision += whole ? 1 : 0;
+      case FORK, RESTORE -> throw new IllegalStateException(verb + " is not prepared here.");
     }
     if (whole && verb == SessionVerb.DELETE) {
       store.remove(stored.row().ref());

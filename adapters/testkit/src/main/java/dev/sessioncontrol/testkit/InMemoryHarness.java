@@ -12,11 +12,13 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.internal.BuiltIn;
+import dev.sessioncontrol.internal.Verbs;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A harness that lives in memory, for testing a program that uses the library. It goes through the
@@ -30,7 +32,9 @@ import java.util.Optional;
  * }</pre>
  *
  * <p>Under a built-in id it has that harness's doors; under any other, one for every verb. Archive,
- * unarchive and delete take along the rows that name the target as their parent. Thread-safe.
+ * unarchive and delete take along the rows that name the target as their parent. It takes a fork
+ * from any other harness. Backups are real files, so give the control a folder for them.
+ * Thread-safe.
  */
 public final class InMemoryHarness implements HarnessAdapter {
   private final InMemoryStore store;
@@ -111,6 +115,11 @@ public final class InMemoryHarness implements HarnessAdapter {
   @Override
   public HarnessId id() {
     return store.harness;
+  }
+
+  @Override
+  public Set<SessionVerb> knownVerbs() {
+    return Verbs.WITH_COPIES;
   }
 
   @Override

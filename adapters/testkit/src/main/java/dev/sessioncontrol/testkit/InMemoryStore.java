@@ -14,10 +14,13 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.BackupContents;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.spi.TranscriptCollector;
@@ -163,5 +166,31 @@ final class InMemoryStore implements Harness {
       Batch batch,
       Deadline deadline) {
     return Optional.of(new InMemoryAttempt(this, verb, mutation));
+  }
+
+  @Override
+  public Optional<Attempt> prepareFork(
+      ForkSource source,
+      SessionDoor door,
+      SessionMutation mutation,
+      Batch batch,
+      Deadline deadline) {
+    return Optional.of(InMemoryCopy.ofFork(this, source, mutation));
+  }
+
+  @Override
+  public Optional<Attempt> prepareRestore(
+      BackupContents backup,
+      SessionDoor door,
+      SessionMutation mutation,
+      Batch batch,
+      Deadline deadline) {
+    return Optional.of(InMemoryCopy.ofRestore(this, backup));
+  }
+
+  @Override
+  public void parts(SessionRow row, PartCollector parts, Deadline deadline) {
+    parts.content("count", Integer.toString(messageCount(row.ref())), out -> {});
+    childrenOf(row.ref()).forEach(parts::child);
   }
 }

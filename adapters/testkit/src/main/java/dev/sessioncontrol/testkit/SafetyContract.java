@@ -32,7 +32,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -43,9 +42,6 @@ import org.junit.jupiter.api.Test;
  * @since 0.2.0
  */
 public abstract class SafetyContract extends SessionControlContract {
-  private interface Steps {
-    void run(Trial trial, SafetyFixture fixture, SpyAdapter spy) throws Exception;
-  }
 
   protected SafetyContract() {}
 
@@ -290,16 +286,7 @@ public abstract class SafetyContract extends SessionControlContract {
                 .assertCarriesItsHome(trial.control()));
   }
 
-  private void run(Steps steps) throws Exception {
-    AtomicReference<SpyAdapter> spy = new AtomicReference<>();
-    rounds()
-        .run(
-            given -> {
-              SafetyFixture fixture = (SafetyFixture) given;
-              SpyAdapter wrapped = new SpyAdapter(fixture.adapter());
-              spy.set(wrapped);
-              return fixture.open(wrapped);
-            },
-            trial -> steps.run(trial, (SafetyFixture) trial.fixture(), requireNonNull(spy.get())));
+  private void run(Rounds.SpiedSteps steps) throws Exception {
+    rounds().runSpied(steps);
   }
 }

@@ -70,6 +70,14 @@ public interface SafetyFixture extends HarnessFixture {
     return List.of();
   }
 
+  /**
+   * Removes a conversation as its user would. The {@link CopyContract} needs it if the harness has
+   * a door for restore, and none for delete.
+   */
+  default void remove(SessionRef ref) throws Exception {
+    throw new UnsupportedOperationException("The harness has no door for delete: implement this.");
+  }
+
   /** Returns a connection for a {@code LIVE} door. */
   default SessionConnection connection(SessionControl control, SessionRef ref) throws Exception {
     return control.connect(ref);

@@ -21,8 +21,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.function.Executable;
 
 /** Wraps the adapter under test, to see what it tells core and to act around its doors. */
 final class SpyAdapter implements HarnessAdapter {
@@ -36,6 +38,9 @@ final class SpyAdapter implements HarnessAdapter {
   final Set<String> lockKeys = ConcurrentHashMap.newKeySet();
   volatile AroundDoor aroundDoor = PLAINLY;
   volatile List<String> testedVersions;
+
+  /** Is run just before a conversation is next opened. */
+  final AtomicReference<@Nullable Executable> onceWhenRead = new AtomicReference<>();
 
   private final HarnessAdapter real;
   private @Nullable HarnessContext context;
@@ -56,6 +61,11 @@ final class SpyAdapter implements HarnessAdapter {
   }
 
   @Override
+  public Set<SessionVerb> knownVerbs() {
+    return real.knownVerbs();
+  }
+
+  @Override
   public List<SessionDoor> doors(SessionVerb verb) {
     return real.doors(verb);
   }
@@ -72,8 +82,13 @@ final class SpyAdapter implements HarnessAdapter {
     return proxy(
         Harness.class,
         (proxy, method, arguments) -> {
+          Executable meanwhile =
+              method.getName().equals("openConversation") ? onceWhenRead.getAndSet(null) : null;
+          if (meanwhile != null) {
+            meanwhile.execute();
+          }
           Object result = call(harness, method, arguments);
-          return method.getName().equals("prepare")
+          return method.getName().startsWith("prepare")
               ? ((Optional<?>) requireNonNull(result)).map(attempt -> watched((Attempt) attempt))
               : result;
         });

@@ -80,7 +80,7 @@ record Trial(HarnessFixture fixture, SessionControl control, Path folder, int ro
 
   static Stored stateAfter(SessionVerb verb) {
     return switch (verb) {
-      case RENAME, UNARCHIVE -> Stored.ACTIVE;
+      case RENAME, UNARCHIVE, FORK, RESTORE -> Stored.ACTIVE;
       case ARCHIVE, NEW, RESET -> Stored.ARCHIVED;
       case DELETE -> Stored.ABSENT;
     };

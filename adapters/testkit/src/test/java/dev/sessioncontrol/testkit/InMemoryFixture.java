@@ -18,6 +18,11 @@ import java.util.Set;
 public class InMemoryFixture implements SafetyFixture {
   final InMemoryHarness harness = InMemoryHarness.of(HarnessId.of("memory"));
 
+  /** Returns the control's variables. With none, it has no folder for backups. */
+  protected Map<String, String> environment() {
+    return Map.of();
+  }
+
   @Override
   public HarnessAdapter adapter() {
     return harness;
@@ -25,7 +30,7 @@ public class InMemoryFixture implements SafetyFixture {
 
   @Override
   public SessionControl open(HarnessAdapter adapter) {
-    return LocalSessionControl.builder().environment(Map.of()).adapters(adapter).build();
+    return LocalSessionControl.builder().environment(environment()).adapters(adapter).build();
   }
 
   @Override

@@ -97,7 +97,7 @@ abstract class MutationCommand implements Callable<Integer> {
       case NEW ->
           mutations.stream()
               .anyMatch(mutation -> mutation.session().or(mutation::surface).isPresent());
-      case ARCHIVE, UNARCHIVE, RENAME -> false;
+      case ARCHIVE, UNARCHIVE, RENAME, FORK, RESTORE -> false;
     };
   }
 }

@@ -164,7 +164,8 @@ record TextOutput(Terminal terminal) implements Output {
         switch (outcome.verb()) {
           case NEW -> "started";
           case RESET -> "reset";
-          case ARCHIVE, UNARCHIVE, DELETE, RENAME -> outcome.verb().wireName() + "d";
+          case FORK -> "forked into";
+          case ARCHIVE, UNARCHIVE, DELETE, RENAME, RESTORE -> outcome.verb().wireName() + "d";
         };
     terminal.print((outcome.changed() ? "" : "already ") + done + " " + outcome.ref());
     if (!outcome.ran().isEmpty()) {

@@ -5,10 +5,11 @@ import dev.sessioncontrol.BatchResult;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.LiveConnection;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionListener;
@@ -24,7 +25,6 @@ import dev.sessioncontrol.SessionWatch;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.host.internal.threads.PollingWatch;
 import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
@@ -41,6 +41,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,7 @@ public final class DefaultSessionControl implements SessionControl {
   private final Duration timeout;
   private final FanOut fanOut = new FanOut();
   private final Pipeline pipeline;
+  private final Backups backups;
   private final OpenConversations conversations;
   private final Set<SessionWatch> watches = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -58,11 +60,13 @@ public final class DefaultSessionControl implements SessionControl {
   public DefaultSessionControl(
       Iterable<HarnessAdapter> adapters,
       Function<HarnessId, HarnessContext> contexts,
+      Backups backups,
       Duration timeout) {
+    this.backups = backups;
     this.harnesses = new Harnesses(adapters, contexts);
     this.timeout = timeout;
     this.conversations = new OpenConversations(timeout);
-    this.pipeline = new Pipeline(new Router(harnesses), new StoreLocks(), timeout);
+    this.pipeline = new Pipeline(new Router(harnesses, backups), new StoreLocks(), timeout);
   }
 
   @Override
@@ -154,6 +158,39 @@ public final class DefaultSessionControl implements SessionControl {
   }
 
   @Override
+  public SessionBackup backup(SessionRef ref) {
+    return copying(ref, (reader, found) -> backups.write(reader, List.of(found)));
+  }
+
+  @Override
+  public Optional<SessionBackup> backupIfChanged(SessionRef ref) {
+    return copying(
+        ref,
+        (reader, found) ->
+            backups.isUpToDate(reader, found)
+                ? Optional.empty()
+                : Optional.of(backups.write(reader, List.of(found))));
+  }
+
+  @Override
+  public List<SessionBackup> backups(Consumer<Notice> onUnreadable) {
+    checkOpen();
+    return backups.shelf().list(onUnreadable);
+  }
+
+  @Override
+  public Stream<SessionEntry> backupEntries(SessionBackup backup) {
+    checkOpen();
+    return backups.entries(backup);
+  }
+
+  @Override
+  public void discard(SessionBackup backup) {
+    checkOpen();
+    backups.shelf().discard(backup.id());
+  }
+
+  @Override
   public List<SessionDoor> doors(HarnessId harness, SessionVerb verb) {
     return harnesses.requireDoors(harness, verb);
   }
@@ -183,15 +220,20 @@ public final class DefaultSessionControl implements SessionControl {
 
   /** Looks first: some agents create a conversation when asked for one that is not there. */
   private <T> T onStored(SessionRef ref, Reason ofAFault, BiFunction<Harness, SessionRow, T> work) {
-    SessionRow row =
-        find(ref)
-            .orElseThrow(
-                () ->
-                    SessionControlException.of(
-                        Reason.NOT_FOUND,
-                        ref.harness() + " has no conversation " + Text.quoted(ref.id()) + "."));
+    SessionRow row = find(ref).orElseThrow(() -> Failures.notFound(ref));
     return Failures.described(
         ofAFault, () -> work.apply(harnesses.require(ref.harness()).harness(), row));
+  }
+
+  private <T> T copying(SessionRef ref, BiFunction<StoreReader, SessionRef, T> work) {
+    return onStored(
+        ref,
+        Reason.STORE_UNREADABLE,
+        (harness, row) -> {
+          try (StoreReader reader = StoreReader.of(harness, timeout)) {
+            return work.apply(reader, row.ref());
+          }
+        });
   }
 
   private void checkOpen() {

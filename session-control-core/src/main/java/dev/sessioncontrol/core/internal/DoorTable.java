@@ -2,9 +2,11 @@ package dev.sessioncontrol.core.internal;
 
 import static dev.sessioncontrol.SessionVerb.ARCHIVE;
 import static dev.sessioncontrol.SessionVerb.DELETE;
+import static dev.sessioncontrol.SessionVerb.FORK;
 import static dev.sessioncontrol.SessionVerb.NEW;
 import static dev.sessioncontrol.SessionVerb.RENAME;
 import static dev.sessioncontrol.SessionVerb.RESET;
+import static dev.sessioncontrol.SessionVerb.RESTORE;
 import static dev.sessioncontrol.SessionVerb.UNARCHIVE;
 
 import dev.sessioncontrol.HarnessId;
@@ -37,9 +39,10 @@ final class DoorTable {
           new Row(HarnessId.CODEX)
               .startedByRunning("codex", NEW, RESET)
               .open(List.of(CLI, PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE)
-              .open(List.of(PROGRAM_RPC), RENAME),
+              .open(List.of(PROGRAM_RPC), RENAME, FORK, RESTORE),
           new Row(HarnessId.OPENCODE)
               .open(List.of(HTTP), NEW, ARCHIVE, UNARCHIVE, DELETE, RENAME)
+              .open(List.of(HTTP, CLI), FORK, RESTORE)
               .startedByRunning("opencode", RESET),
           new Row(HarnessId.HERMES)
               .refuse(
@@ -47,12 +50,16 @@ final class DoorTable {
                       + " `hermes` for a fresh conversation, or use reset.",
                   NEW)
               .open(List.of(LIVE_RESET), RESET)
-              .open(List.of(HTTP), ARCHIVE, UNARCHIVE)
+              .open(List.of(HTTP), ARCHIVE, UNARCHIVE, FORK, RESTORE)
               .open(List.of(CLI), DELETE, RENAME),
           new Row(HarnessId.OPENCLAW)
               .open(List.of(LIVE_NEW, GATEWAY_RPC), NEW)
               .open(List.of(LIVE_RESET, GATEWAY_RPC), RESET)
-              .open(List.of(GATEWAY_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME),
+              .open(List.of(GATEWAY_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME, FORK)
+              .refuse(
+                  "OpenClaw has no import, and this library writes no row into another program's"
+                      + " database. Its backup can be read and exported.",
+                  RESTORE),
           new Row(HarnessId.ORCHESTRATOR)
               .open(List.of(DAEMON), NEW, RESET)
               .refuse(
@@ -61,20 +68,26 @@ final class DoorTable {
                   ARCHIVE,
                   UNARCHIVE,
                   DELETE,
-                  RENAME),
+                  RENAME,
+                  FORK,
+                  RESTORE),
           new Row(HarnessId.SUPERCODE)
               .startedByRunning("supercode", NEW, RESET)
-              .open(List.of(STORE), ARCHIVE, UNARCHIVE, DELETE, RENAME),
+              .open(List.of(STORE), ARCHIVE, UNARCHIVE, DELETE, RENAME, FORK, RESTORE),
           new Row(HarnessId.CLAUDE_CODE)
               .startedByRunning("claude", NEW, RESET)
-              .open(List.of(PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME),
+              .open(List.of(PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE)
+              .open(List.of(PROGRAM_RPC, CLI), RENAME)
+              .open(List.of(CLI), FORK)
+              .open(List.of(STORE), RESTORE),
           new Row(HarnessId.GEMINI)
               .startedByRunning("gemini", NEW, RESET)
               .refuse(
                   "Gemini CLI has no archive. Keep the conversation, or delete it.",
                   ARCHIVE,
                   UNARCHIVE)
-              .open(List.of(CLI), DELETE)
+              .open(List.of(CLI), DELETE, FORK)
+              .open(List.of(STORE), RESTORE)
               .refuse("Gemini CLI writes its own titles, and has no way to set one.", RENAME),
           new Row(HarnessId.PI)
               .startedByRunning("pi", NEW, RESET)
@@ -83,10 +96,11 @@ final class DoorTable {
                   "Only pi's picker deletes, and this library does not remove another program's"
                       + " files. Run `pi --resume` and press Ctrl+D.",
                   DELETE)
-              .open(List.of(PROGRAM_RPC), RENAME),
+              .open(List.of(PROGRAM_RPC), RENAME, FORK)
+              .open(List.of(STORE), RESTORE),
           new Row(HarnessId.GOOSE)
               .startedByRunning("goose session", NEW, RESET)
-              .open(List.of(PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME),
+              .open(List.of(PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME, FORK, RESTORE),
           new Row(HarnessId.GROK)
               .startedByRunning("grok", NEW, RESET)
               .refuse(
@@ -94,7 +108,8 @@ final class DoorTable {
                   ARCHIVE,
                   UNARCHIVE)
               .open(List.of(CLI), DELETE)
-              .open(List.of(PROGRAM_RPC), RENAME));
+              .open(List.of(PROGRAM_RPC), RENAME, FORK)
+              .open(List.of(STORE), RESTORE));
 
   private DoorTable() {}
 

@@ -3,10 +3,12 @@ package dev.sessioncontrol.core.internal;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.AdapterFaults;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Notices;
+import dev.sessioncontrol.internal.Text;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
@@ -18,6 +20,11 @@ import java.util.stream.Stream;
  */
 final class Failures {
   private Failures() {}
+
+  static SessionControlException notFound(SessionRef ref) {
+    return SessionControlException.of(
+        Reason.NOT_FOUND, ref.harness() + " has no conversation " + Text.quoted(ref.id()) + ".");
+  }
 
   /** Runs a read. Whatever goes wrong in it, the answer is never "absent". */
   static <T> T reading(Supplier<T> read) {

@@ -72,13 +72,14 @@ record Guard(Goal goal, SessionDoor door, Snapshot before) {
               + goal.verb().wireName()
               + ".");
     }
-    if (!plan.row().map(SessionRow::ref).equals(before.target().map(Observation::ref))
+    if (!plan.row().map(SessionRow::ref).equals(goal.plannedRow(before).map(SessionRow::ref))
+        || !plan.harness().equals(goal.mutation().harness())
         || !plan.incarnation().equals(incarnation())) {
       throw stale("This is not the conversation that the plan was made for.");
     }
     Set<SessionRef> planned =
         plan.affected().stream().map(SessionRow::ref).filter(doneByBatch.negate()).collect(toSet());
-    List<SessionRef> actual = goal.takenAlong(before).stream().map(Observation::ref).toList();
+    List<SessionRef> actual = goal.plannedAlong(before).stream().map(SessionRow::ref).toList();
     if (changes() && !planned.equals(Set.copyOf(actual))) {
       throw stale("Others than those in the plan would go along now: " + Words.ids(actual) + ".");
     }
@@ -126,7 +127,7 @@ record Guard(Goal goal, SessionDoor door, Snapshot before) {
   }
 
   boolean changes() {
-    return goal.creates() || !before.target().map(goal::holdsAlready).orElse(false);
+    return goal.changes(before);
   }
 
   /** Returns the conversations in use that this mutation would disturb. */
@@ -167,7 +168,7 @@ record Guard(Goal goal, SessionDoor door, Snapshot before) {
   SessionPlan.Builder plan(String wouldRun) {
     SessionPlan.Builder plan =
         SessionPlan.builder(goal.mutation().harness(), goal.verb(), door)
-            .row(before.target().map(Observation::row).orElse(null))
+            .row(goal.plannedRow(before).orElse(null))
             .incarnation(incarnation())
             .changes(changes())
             .activity(
@@ -175,12 +176,9 @@ record Guard(Goal goal, SessionDoor door, Snapshot before) {
                     .map(Observation::activity)
                     .max(Comparator.naturalOrder())
                     .orElse(Activity.IDLE))
-            .useMark(UseSincePlan.mark(subjects()))
-            .reversible(!goal.discards());
+            .useMark(UseSincePlan.mark(subjects()));
     if (changes()) {
-      plan.wouldRun(wouldRun)
-          .affected(goal.takenAlong(before).stream().map(Observation::row).toList())
-          .blockers(before.blockers());
+      plan.wouldRun(wouldRun).affected(goal.plannedAlong(before)).blockers(before.blockers());
     }
     return plan;
   }

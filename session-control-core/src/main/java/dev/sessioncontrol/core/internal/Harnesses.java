@@ -112,6 +112,11 @@ final class Harnesses implements AutoCloseable {
     Opened found = opened.get(harness);
     DoorTable.Cell declared;
     try {
+      if (found != null && !found.adapter().knownVerbs().contains(verb)) {
+        return DoorTable.cell(harness, verb)
+            .filter(cell -> cell.doors().isEmpty())
+            .orElse(new DoorTable.Cell(List.of(), "Its adapter does not know this verb."));
+      }
       declared =
           new DoorTable.Cell(
               found == null ? List.of() : List.copyOf(found.adapter().doors(verb)),

@@ -79,15 +79,16 @@ record Judge(Goal goal, Snapshot before, Act act, Snapshot after) {
 
   private SessionMutationOutcome ofCreation() {
     Receipt receipt = act.receipt();
-    Observation created =
-        receipt
-            .created()
-            .filter(ref -> before.find(ref).isEmpty())
-            .flatMap(after::find)
-            .orElse(null);
+    Observation created = goal.created(before, after, receipt).orElse(null);
     if (created == null) {
       boolean nothingNew =
-          after.observations().stream().allMatch(now -> before.find(now.ref()).isPresent());
+          after.observations().stream()
+              .allMatch(
+                  now ->
+                      before
+                          .find(now.ref())
+                          .filter(was -> was.lacks().equals(now.lacks()))
+                          .isPresent());
       boolean nothingMade =
           receipt.status() == Status.NOT_SENT || (receipt.status() == Status.REFUSED && nothingNew);
       throw failure(
@@ -95,14 +96,50 @@ record Judge(Goal goal, Snapshot before, Act act, Snapshot after) {
           nothingMade ? Effect.NONE : Effect.UNKNOWN,
           receipt.message() + (nothingMade ? "" : " List the conversations before trying again."));
     }
-    Optional<String> flaw = goal.flawOfCreated(created);
+    Optional<String> flaw = goal.flawOfCreated(created, after);
     if (flaw.isPresent()) {
       throw failure(
           Reason.NOT_VERIFIED,
           Effect.PARTIAL,
-          created.ref() + " was created, but " + flaw.get() + ".");
+          created.ref()
+              + " was created, but "
+              + flaw.get()
+              + "."
+              + (receipt.status() == Status.OK ? "" : " " + receipt.message()));
     }
-    return outcome(created, goal.evidence(created)).row(created.row()).notices(notices()).build();
+    List<SessionRef> along =
+        after.observations(Role.TAKEN_ALONG).stream()
+            .map(Observation::ref)
+            .filter(
+                ref ->
+                    !ref.equals(created.ref())
+                        && before.find(ref).filter(goal::holdsAlready).isEmpty())
+            .toList();
+    return outcome(created, goal.evidence(created))
+        .row(created.row())
+        .changed(isOurs())
+        .affected(along)
+        .notices(noticesOfSuccess())
+        .build();
+  }
+
+  private boolean isOurs() {
+    return act.receipt().status() == Status.OK || act.receipt().status() == Status.LOST;
+  }
+
+  private Set<Notice> noticesOfSuccess() {
+    Set<Notice> notices = notices();
+    if (act.receipt().status() == Status.LOST) {
+      notices.add(
+          Notices.other(
+              "No proper answer came, but the change is there. " + act.receipt().message()));
+    } else if (!isOurs()) {
+      notices.add(
+          Notices.other(
+              "The door did not report success, yet the change is there: something else may have"
+                  + " made it."));
+    }
+    return notices;
   }
 
   private SessionMutationOutcome ofChange() {
@@ -130,17 +167,8 @@ record Judge(Goal goal, Snapshot before, Act act, Snapshot after) {
     Observation was = before.target().orElseThrow();
     Optional<Observation> now = after.find(was.ref());
     boolean deleted = goal.removes();
-    boolean ours = receipt.status() == Status.OK || receipt.status() == Status.LOST;
-    Set<Notice> notices = notices();
-    if (receipt.status() == Status.LOST) {
-      notices.add(
-          Notices.other("No proper answer came, but the change is there. " + receipt.message()));
-    } else if (!ours) {
-      notices.add(
-          Notices.other(
-              "The door did not report success, yet the change is there: something else may have"
-                  + " made it."));
-    }
+    boolean ours = isOurs();
+    Set<Notice> notices = noticesOfSuccess();
     if (deleted && now.isPresent()) {
       notices.add(Notices.other("Another conversation has the id " + was.ref().id() + " now."));
     }

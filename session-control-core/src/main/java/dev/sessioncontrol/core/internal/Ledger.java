@@ -63,6 +63,7 @@ final class Ledger {
             .ran(wentAlong ? cause.ran() : "")
             .changed(wentAlong && cause.changed())
             .warnings(List.of(note))
+            .backup(cause.backup().orElse(null))
             .build());
   }
 }

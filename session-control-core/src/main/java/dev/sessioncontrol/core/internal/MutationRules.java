@@ -28,6 +28,14 @@ final class MutationRules {
       SessionVerb verb, SessionMutation mutation, Harnesses.Opened opened) {
     Goal.of(verb, mutation).checkArguments();
     mutation.title().ifPresent(MutationRules::checkTitle);
+    Checks.require(
+        verb == SessionVerb.DELETE || !mutation.keepBackup(), "Only a delete takes keepBackup.");
+    Checks.require(
+        verb == SessionVerb.RESTORE || mutation.backup().isEmpty(),
+        "Only a restore takes a backup.");
+    Checks.require(
+        verb == SessionVerb.FORK || (mutation.to().isEmpty() && mutation.upTo().isEmpty()),
+        "Only a fork takes to or upTo.");
     HarnessContext context = opened.context();
     // The control's server serves the control's home, and would change a namesake there.
     boolean isElsewhere =

@@ -6,7 +6,6 @@ import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.internal.Router.Route;
 import dev.sessioncontrol.spi.Batch;
-import dev.sessioncontrol.spi.Deadline;
 import java.time.Duration;
 import java.util.function.Function;
 
@@ -24,12 +23,14 @@ record Pipeline(Router router, StoreLocks locks, Duration defaultTimeout) {
 
   private <T> T locked(
       SessionVerb verb, SessionMutation mutation, Batch batch, Function<Steps, T> work) {
-    Deadline deadline = Deadline.after(mutation.timeout().orElse(defaultTimeout));
-    deadline.check("starting");
-    Route route = router.route(verb, mutation, batch, deadline);
+    Allowance allowance = new Allowance(mutation.timeout().orElse(defaultTimeout));
+    allowance.deadline().check("starting");
+    Route route = router.route(verb, mutation, batch, allowance);
     try (route) {
       return locks.holding(
-          route.store(), deadline, () -> work.apply(new Steps(route, batch, deadline)));
+          route.store(),
+          allowance.deadline(),
+          () -> work.apply(new Steps(route, batch, allowance)));
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.sessioncontrol.core.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
@@ -10,20 +11,33 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.internal.verbs.Goal;
 import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.internal.WantedStateAware;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
-import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Steps 1 and 2 of the pipeline: checks the arguments and takes the first door that opens. */
-record Router(Harnesses harnesses) {
-  record Route(Goal goal, HarnessAdapter adapter, SessionDoor door, Attempt attempt)
+record Router(Harnesses harnesses, Backups backups) {
+  /**
+   * A job with the door that it goes through.
+   *
+   * @param trash only for a delete that keeps a backup
+   */
+  record Route(
+      Job job, SessionDoor door, Attempt attempt, @Nullable Trash trash, boolean isReversible)
       implements AutoCloseable {
+    Goal goal() {
+      return job.goal;
+    }
+
+    HarnessAdapter adapter() {
+      return job.opened.adapter();
+    }
+
     SessionMutation mutation() {
-      return goal.mutation();
+      return goal().mutation();
     }
 
     StoreKey store() {
@@ -34,28 +48,46 @@ record Router(Harnesses harnesses) {
     @Override
     public void close() {
       Failures.logging("closing an attempt", attempt::close);
+      job.close();
+      if (trash != null) {
+        trash.close();
+      }
     }
   }
 
-  Route route(SessionVerb verb, SessionMutation given, Batch batch, Deadline deadline) {
-    List<SessionDoor> doors = harnesses.requireDoors(given.harness(), verb);
+  Route route(SessionVerb verb, SessionMutation given, Batch batch, Allowance allowance) {
+    HarnessId changed = given.to().filter(to -> verb == SessionVerb.FORK).orElse(given.harness());
+    List<SessionDoor> doors = harnesses.requireDoors(changed, verb);
     Harnesses.Opened opened = harnesses.require(given.harness());
     SessionMutation mutation = MutationRules.complete(verb, given, opened);
     Goal goal = Goal.of(verb, mutation);
     checkTargetIsNamed(goal, doors);
+    Job job =
+        switch (verb) {
+          case FORK -> ForkJob.open(given, opened, harnesses.require(changed), allowance);
+          case RESTORE -> RestoreJob.open(mutation, opened, backups.shelf(), allowance);
+          default -> new Job(goal, opened);
+        };
+    try {
+      return firstThatOpens(job, doors, batch, allowance);
+    } catch (RuntimeException e) {
+      job.close();
+      throw e;
+    }
+  }
 
+  private Route firstThatOpens(Job job, List<SessionDoor> doors, Batch batch, Allowance allowance) {
+    SessionVerb verb = job.goal.verb();
+    SessionMutation mutation = job.goal.mutation();
     SessionControlException firstRefusal = null;
     for (SessionDoor door : doors) {
       if (door.needs().contains(Need.CONNECTION) && mutation.connection().isEmpty()) {
         continue;
       }
       try {
-        Optional<Attempt> attempt = opened.harness().prepare(verb, door, mutation, batch, deadline);
+        Optional<Attempt> attempt = job.prepare(door, batch, allowance.deadline());
         if (attempt.isPresent()) {
-          if (attempt.get() instanceof WantedStateAware aware) {
-            aware.useWantedState(goal::holdsAlready);
-          }
-          return new Route(goal, opened.adapter(), door, attempt.get());
+          return route(job, door, attempt.get(), allowance);
         }
       } catch (RuntimeException | LinkageError e) {
         SessionControlException refusal = Failures.describe(e, Reason.DOOR_FAILED);
@@ -70,6 +102,22 @@ record Router(Harnesses harnesses) {
         : unmetNeed(verb, mutation, doors.get(doors.size() - 1));
   }
 
+  private Route route(Job job, SessionDoor door, Attempt attempt, Allowance allowance) {
+    Goal goal = job.goal;
+    if (goal.mutation().keepBackup()) {
+      boolean canRestore = hasDoor(job, SessionVerb.RESTORE);
+      StoreReader reader = StoreReader.of(job.opened, goal.mutation(), allowance.timeout());
+      return new Route(job, door, attempt, new Trash(backups, reader, canRestore), canRestore);
+    }
+    boolean isReversible =
+        goal.isUndoneByDelete() ? hasDoor(job, SessionVerb.DELETE) : !goal.discards();
+    return new Route(job, door, attempt, null, isReversible);
+  }
+
+  private boolean hasDoor(Job job, SessionVerb verb) {
+    return !harnesses.cell(job.opened.id(), verb).doors().isEmpty();
+  }
+
   private static void checkTargetIsNamed(Goal goal, List<SessionDoor> doors) {
     SessionMutation mutation = goal.mutation();
     String action = mutation.harness() + " " + goal.verb().wireName();
@@ -77,7 +125,7 @@ record Router(Harnesses harnesses) {
       Checks.require(!mutation.surface().orElse("").isEmpty(), action + " needs a surface.");
     } else if (mutation.surface().isPresent()) {
       throw Checks.badArgument(action + " takes no surface.");
-    } else if (!goal.creates() && mutation.session().isEmpty()) {
+    } else if (goal.needsSession() && mutation.session().isEmpty()) {
       throw Checks.badArgument(action + " needs a session.");
     }
   }

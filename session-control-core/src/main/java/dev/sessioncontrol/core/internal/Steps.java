@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPlan;
@@ -30,30 +31,33 @@ final class Steps {
   private final Route route;
   private final Attempt attempt;
   private final Batch batch;
-  private final Deadline deadline;
+  private final Allowance allowance;
 
   /** What the caller is told however the mutation ends. */
   private final List<Notice> standing = new ArrayList<>();
 
-  Steps(Route route, Batch batch, Deadline deadline) {
+  Steps(Route route, Batch batch, Allowance allowance) {
     this.batch = batch;
     this.route = route;
     this.attempt = route.attempt();
-    this.deadline = deadline;
+    this.allowance = allowance;
   }
 
   SessionPlan plan() {
     Guard guard = observe();
     guard.checkFound();
+    noteLosses(guard);
     noteVersion();
     String wouldRun = Failures.described(Reason.DOOR_FAILED, attempt::ran);
-    return guard.plan(wouldRun).notices(notices(guard)).build();
+    return guard.plan(wouldRun).reversible(route.isReversible()).notices(notices(guard)).build();
   }
 
   SessionMutationOutcome mutate(Ledger ledger) {
     try {
       Guard guard = observe();
-      return ledger.settled(route, guard).orElseGet(() -> mutate(guard, ledger));
+      return route
+          .job()
+          .finish(ledger.settled(route, guard).orElseGet(() -> mutate(guard, ledger)));
     } catch (SessionControlException e) {
       throw Failures.withNotices(e, standing);
     }
@@ -80,14 +84,49 @@ final class Steps {
               ? "It is busy again."
               : "Wait for it or close it, or set whenBusy to STOP or PROCEED.");
     }
-    deadline.check("reading the store");
-    SessionMutationOutcome outcome = actAndJudge(guard);
+    allowance.deadline().check("reading the store");
+    Trash trash = route.trash();
+    SessionMutationOutcome outcome =
+        trash == null ? actAndJudge(guard) : backUpAndDelete(trash, guard);
     ledger.record(route, guard, outcome);
     return outcome;
   }
 
+  /** Copying takes a while, so the store is looked at again between that and the door. */
+  private SessionMutationOutcome backUpAndDelete(Trash trash, Guard first) {
+    noteLosses(first);
+    SessionBackup backup = allowance.apart(() -> trash.keep(first));
+    try {
+      Guard guard = observe();
+      Trash.checkUnchanged(first, guard);
+      guard.checkNotBlocked();
+      if (!guard.busy().isEmpty() && route.mutation().whenBusy() != WhenBusy.PROCEED) {
+        throw guard.inUse("That began while it was being copied.");
+      }
+      allowance.deadline().check("reading the store");
+      SessionMutationOutcome outcome = actAndJudge(guard);
+      trash.settle(backup);
+      return outcome.toBuilder().backup(backup).build();
+    } catch (SessionControlException e) {
+      standing.add(
+          0,
+          Notice.of(
+              Notice.BACKUP_KEPT,
+              "The backup " + backup.path() + " was written first, and is kept."));
+      throw e;
+    }
+  }
+
+  private void noteLosses(Guard guard) {
+    Trash trash = route.trash();
+    if (trash != null) {
+      standing.addAll(trash.notices(guard));
+    }
+  }
+
   private Guard observe() {
-    return new Guard(route.goal(), route.door(), Failures.reading(() -> attempt.before(deadline)));
+    return new Guard(
+        route.goal(), route.door(), Failures.reading(() -> attempt.before(allowance.deadline())));
   }
 
   private void check(Guard guard, Ledger ledger) {
@@ -102,7 +141,7 @@ final class Steps {
   private void stop(Guard guard) {
     boolean stopped;
     try {
-      stopped = attempt.stop(guard.before(), deadline);
+      stopped = attempt.stop(guard.before(), allowance.deadline());
     } catch (RuntimeException | LinkageError e) {
       standing.add(Notice.of(Notice.TURN_STOPPED, "A running turn may have been stopped."));
       throw Failures.describe(e, Reason.DOOR_FAILED);
@@ -156,12 +195,12 @@ final class Steps {
 
   /** This may start a program, so it never comes between the guard and the door. */
   private void noteVersion() {
-    VersionCheck.notice(route, batch, deadline).ifPresent(standing::add);
+    VersionCheck.notice(route, batch, allowance.deadline()).ifPresent(standing::add);
   }
 
   private Receipt act(Snapshot before) {
     try {
-      return attempt.act(before, deadline);
+      return attempt.act(before, allowance.deadline());
     } catch (RuntimeException | LinkageError e) {
       // Nothing says how far the adapter got.
       return Receipt.lost(Failures.describe(e, Reason.DOOR_FAILED));
@@ -171,6 +210,7 @@ final class Steps {
   /** Observes with the interrupt flag put aside, since even a cancelled call is owed the truth. */
   private Snapshot readBack(Snapshot before, Receipt receipt) {
     boolean interrupted = Thread.currentThread().isInterrupted();
+    Deadline deadline = allowance.deadline();
     boolean hurried = interrupted || deadline.remaining().compareTo(READ_BACK) < 0;
     try {
       return Interrupts.putAside(

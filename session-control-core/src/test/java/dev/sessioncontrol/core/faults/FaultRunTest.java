@@ -10,6 +10,7 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.internal.Verbs;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -71,7 +72,7 @@ class FaultRunTest {
     assertThat(tally).containsOnlyKeys("changed", "unchanged", "NONE", "PARTIAL", "UNKNOWN");
     List<Call> sent = calls.values().stream().filter(call -> call.timesSent > 0).toList();
     assertThat(sent).extracting(call -> call.work).contains(Call.Work.values());
-    assertThat(sent).extracting(call -> call.verb).contains(SessionVerb.values());
+    assertThat(sent).extracting(call -> call.verb).containsAll(Verbs.FIRST);
     assertThat(sent)
         .extracting(call -> call.answer)
         .containsAll(EnumSet.complementOf(EnumSet.of(Call.Answer.UNREACHABLE)));
@@ -80,7 +81,7 @@ class FaultRunTest {
   private void run(int thread) {
     Random random = new Random(new SplittableRandom(SEED * THREADS + thread).nextLong());
     for (int left = MUTATIONS / THREADS; left > 0; ) {
-      SessionVerb verb = Call.pick(random, SessionVerb.values(), 0);
+      SessionVerb verb = Call.pick(random, Verbs.FIRST.toArray(SessionVerb[]::new), 0);
       HarnessId harness = HARNESSES.get(random.nextInt(HARNESSES.size()));
       List<Call> batch = new ArrayList<>();
       for (int size = Math.min(left, random.nextInt(5) == 0 ? 4 : 1); size > 0; size--) {

@@ -117,7 +117,7 @@ final class Oracle {
     }
     return switch (call.verb) {
       case DELETE -> false;
-      case NEW -> was == null;
+      case NEW, FORK, RESTORE -> was == null;
       case RENAME -> now.title().equals(call.name);
       case RESET -> now.revision() > was.revision();
       case ARCHIVE, UNARCHIVE -> {

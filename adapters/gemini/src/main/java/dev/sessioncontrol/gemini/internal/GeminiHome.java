@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.internal.Sha256;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.Digests;
 import dev.sessioncontrol.support.internal.harness.Home;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
@@ -86,7 +86,7 @@ record GeminiHome(Path folder, HarnessContext context) implements Home {
                     .filter(
                         entry ->
                             entry.getValue().asText().equals(name)
-                                || Digests.sha256(entry.getKey()).equals(name))
+                                || Sha256.of(entry.getKey()).equals(name))
                     .map(Map.Entry::getKey)
                     .findFirst());
   }

@@ -128,7 +128,7 @@ final class NativeAttempt extends AbstractAttempt<NativeHome> {
         case UNARCHIVE -> moveTo(Place.ACTIVE, deadline);
         case DELETE -> delete(deadline);
         case RENAME -> rename();
-        case NEW, RESET ->
+        case NEW, RESET, FORK, RESTORE ->
             throw new IllegalArgumentException("The door table gives the native store no " + verb);
       };
     } catch (IOException e) {

@@ -34,6 +34,7 @@ record GatewayCall(String method, ObjectNode params) {
       case NEW, RESET -> "sessions.reset";
       case ARCHIVE, UNARCHIVE, RENAME -> "sessions.patch";
       case DELETE -> "sessions.delete";
+      case FORK, RESTORE -> throw new IllegalArgumentException(verb + " is not prepared here.");
     };
   }
 }

@@ -189,7 +189,8 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
       case UNARCHIVE -> routes.setArchived(change.id(), false);
       case RENAME -> routes.rename(change.id(), change.title());
       case DELETE -> routes.delete(change.id());
-      case RESET -> throw new IllegalArgumentException("The door table gives OpenCode no reset");
+      case RESET, FORK, RESTORE ->
+          throw new IllegalArgumentException(change.verb() + " is not prepared here.");
     };
   }
 

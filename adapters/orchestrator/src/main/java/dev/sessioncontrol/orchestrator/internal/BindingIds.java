@@ -2,7 +2,7 @@ package dev.sessioncontrol.orchestrator.internal;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.support.internal.Digests;
+import dev.sessioncontrol.internal.Sha256;
 import dev.sessioncontrol.support.internal.Refs;
 import java.util.HashMap;
 import java.util.Map;
@@ -34,7 +34,7 @@ final class BindingIds {
   SessionRef next(Surface surface, String startedAt) {
     String identity = String.join("\0", profile, surface.key(), startedAt);
     int ordinal = seen.merge(identity, 1, Integer::sum);
-    String id = Digests.sha256(identity + "\0" + ordinal).substring(0, DIGITS);
+    String id = Sha256.of(identity + "\0" + ordinal).substring(0, DIGITS);
     return SessionRef.of(HarnessId.ORCHESTRATOR, id, profile);
   }
 }

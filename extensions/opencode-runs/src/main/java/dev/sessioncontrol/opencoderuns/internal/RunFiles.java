@@ -8,11 +8,11 @@ import dev.sessioncontrol.host.internal.files.FileErrors;
 import dev.sessioncontrol.host.internal.files.HeldLock;
 import dev.sessioncontrol.host.internal.files.StateFiles;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Sha256;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.support.internal.Digests;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
@@ -42,7 +42,7 @@ record RunFiles(Path root) {
     String slug = branch.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9_]", "-");
     return slug.substring(0, Math.min(slug.length(), LONGEST_SLUG))
         + "-"
-        + Digests.sha256(branch).substring(0, HASH_DIGITS);
+        + Sha256.of(branch).substring(0, HASH_DIGITS);
   }
 
   Path branchFile(String branch, String extension) {

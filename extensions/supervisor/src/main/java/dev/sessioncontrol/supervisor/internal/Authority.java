@@ -3,11 +3,11 @@ package dev.sessioncontrol.supervisor.internal;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Sha256;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.supervisor.LaunchClaim;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.internal.LaunchTable.Launch;
-import dev.sessioncontrol.support.internal.Digests;
 import java.nio.file.Files;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +38,7 @@ record Authority(SupervisorFolder folder, Database database, Tmux tmux, Processe
   /** Records a launch, and returns its variables, which are the only copy of its token. */
   Map<String, String> grant(Transaction store, UUID id, String paneKey) {
     String token = Tokens.create();
-    store.launches().add(id, Digests.sha256(token), paneKey);
+    store.launches().add(id, Sha256.of(token), paneKey);
     folder.createEmpty(folder.lease(id));
     return Map.of(
         Variables.TERMINAL,
@@ -71,7 +71,7 @@ record Authority(SupervisorFolder folder, Database database, Tmux tmux, Processe
    * ended is retired.
    */
   Optional<Launch> validLaunch(String token) {
-    String hash = Digests.sha256(token);
+    String hash = Sha256.of(token);
     return database.get(store -> store.launches().withHash(hash)).filter(this::isValid);
   }
 

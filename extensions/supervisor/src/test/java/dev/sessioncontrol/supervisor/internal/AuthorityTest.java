@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.internal.Sha256;
 import dev.sessioncontrol.supervisor.HookEvent;
 import dev.sessioncontrol.supervisor.HookType;
 import dev.sessioncontrol.supervisor.HostTerminal;
@@ -12,7 +13,6 @@ import dev.sessioncontrol.supervisor.LaunchClaim;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.SupervisedSession.Status;
 import dev.sessioncontrol.supervisor.Supervisor;
-import dev.sessioncontrol.support.internal.Digests;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.InetAddress;
@@ -90,9 +90,7 @@ class AuthorityTest extends OnFakeMachine {
     assertThat(supervisor.verify(LaunchClaim.of(claim.terminal(), other.paneKey(), claim.token())))
         .isEmpty();
     assertThat(supervisor.verify(LaunchClaim.of(claim.terminal(), PANE, other.token()))).isEmpty();
-    assertThat(
-            supervisor.verify(
-                LaunchClaim.of(claim.terminal(), PANE, Digests.sha256(claim.token()))))
+    assertThat(supervisor.verify(LaunchClaim.of(claim.terminal(), PANE, Sha256.of(claim.token()))))
         .isEmpty();
     assertThat(supervisor.verify(claim)).isPresent();
   }
@@ -160,7 +158,7 @@ class AuthorityTest extends OnFakeMachine {
         .returns(HookType.USER_PROMPT_SUBMIT, HookEvent::type)
         .returns("{\"cwd\":\"sclt_redacted\"}", HookEvent::payload);
     assertThat(everythingStored())
-        .contains(Digests.sha256(claim.token()))
+        .contains(Sha256.of(claim.token()))
         .doesNotContain(claim.token(), "private");
     assertThat(claim + " " + terminal).doesNotContain(claim.token());
   }
@@ -193,7 +191,7 @@ class AuthorityTest extends OnFakeMachine {
 
     assertThat(hook(claim)).isEqualTo(403);
     assertThat(supervisor.verify(moved)).isEmpty();
-    assertThat(everythingStored()).doesNotContain(Digests.sha256(claim.token()));
+    assertThat(everythingStored()).doesNotContain(Sha256.of(claim.token()));
     restart();
     assertThat(supervisor.restoreTerminal(PANE)).isEmpty();
     assertThat(hook(moved)).isEqualTo(403);

@@ -4,6 +4,7 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Observation;
+import dev.sessioncontrol.spi.Snapshot;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -21,7 +22,7 @@ final class Create extends Goal {
   }
 
   @Override
-  public Optional<String> flawOfCreated(Observation created) {
+  public Optional<String> flawOfCreated(Observation created, Snapshot after) {
     Optional<String> wanted = mutation().cwd().map(Path::toString);
     Optional<String> folder = created.row().cwd();
     if (wanted.isPresent() && folder.isPresent() && !folder.equals(wanted)) {

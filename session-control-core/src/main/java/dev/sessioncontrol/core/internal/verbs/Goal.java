@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
@@ -33,12 +34,19 @@ public abstract class Goal {
       case ARCHIVE, UNARCHIVE -> new Move(verb, mutation);
       case DELETE -> new Delete(mutation);
       case RENAME -> new Rename(mutation);
+      case FORK -> new Fork(mutation);
+      case RESTORE -> new Restore(mutation, List.of());
       case RESET -> new Restart(verb, mutation);
       case NEW ->
           mutation.session().isEmpty() && mutation.surface().isEmpty()
               ? new Create(mutation)
               : new Restart(verb, mutation);
     };
+  }
+
+  /** Returns the goal of a restore whose backup has been opened. */
+  public static Goal ofRestore(SessionMutation mutation, List<SessionRow> rows) {
+    return new Restore(mutation, rows);
   }
 
   public final SessionVerb verb() {
@@ -51,6 +59,26 @@ public abstract class Goal {
 
   /** Refuses a mutation that lacks an argument of this verb, other than its target. */
   public void checkArguments() {}
+
+  /** Returns whether the mutation must name a session, unless the harness goes by surfaces. */
+  public boolean needsSession() {
+    return !creates();
+  }
+
+  /** Returns whether the door has anything to do. */
+  public boolean changes(Snapshot before) {
+    return creates() || !before.target().map(this::holdsAlready).orElse(false);
+  }
+
+  /** Returns the conversation that a plan is for. */
+  public Optional<SessionRow> plannedRow(Snapshot before) {
+    return before.target().map(Observation::row);
+  }
+
+  /** Returns the others that a plan names. */
+  public List<SessionRow> plannedAlong(Snapshot before) {
+    return takenAlong(before).stream().map(Observation::row).toList();
+  }
 
   /** Returns whether a conversation needs nothing done to it. */
   public boolean holdsAlready(Observation seen) {
@@ -90,8 +118,18 @@ public abstract class Goal {
     return false;
   }
 
+  /** Returns the conversation that the door has made, if it can be read back. */
+  public Optional<Observation> created(Snapshot before, Snapshot after, Receipt receipt) {
+    return receipt.created().filter(ref -> before.find(ref).isEmpty()).flatMap(after::find);
+  }
+
+  /** Returns whether only a delete, which not every harness has, would undo the verb. */
+  public boolean isUndoneByDelete() {
+    return false;
+  }
+
   /** Returns what a new conversation has other than was asked for. */
-  public Optional<String> flawOfCreated(Observation created) {
+  public Optional<String> flawOfCreated(Observation created, Snapshot after) {
     return Optional.empty();
   }
 

@@ -1,9 +1,13 @@
 package dev.sessioncontrol.host.internal.files;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.internal.Sha256;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NotDirectoryException;
@@ -11,7 +15,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.util.UUID;
 
 /**
@@ -23,6 +29,8 @@ public final class StateFiles {
   public interface Content {
     void writeTo(OutputStream out) throws IOException;
   }
+
+  private static final String DRAFT = ".session-control-draft-";
 
   private StateFiles() {}
 
@@ -63,15 +71,78 @@ public final class StateFiles {
   public static void replace(Path file, Content content) throws IOException {
     Path draft = file.resolveSibling("." + UUID.randomUUID());
     try {
-      createIfAbsent(draft);
-      // Not a channel, which an interrupt would close just when a new process must be recorded.
-      try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
-        content.writeTo(out);
-        out.getFD().sync();
-      }
+      write(draft, content);
       move(draft, file);
     } finally {
       boolean unused = draft.toFile().delete();
+    }
+  }
+
+  /**
+   * Writes a file that is not there, in one step and with a time. Nothing is ever replaced.
+   *
+   * @throws FileAlreadyExistsException if anything has that name, or gets it meanwhile
+   */
+  public static void add(Path file, Instant modifiedAt, Content content) throws IOException {
+    String prefix = draftPrefix(file);
+    Path draft = file.resolveSibling(prefix + UUID.randomUUID());
+    removeDrafts(file);
+    try {
+      write(draft, content);
+      Files.setLastModifiedTime(draft, FileTime.from(modifiedAt));
+      try {
+        Files.createLink(file, draft);
+      } catch (FileAlreadyExistsException e) {
+        throw e;
+      } catch (IOException | UnsupportedOperationException e) {
+        // This file system has no hard links. A plain move looks first, and does not replace
+        // either.
+        Files.move(draft, file);
+      }
+    } finally {
+      boolean unused = draft.toFile().delete();
+    }
+    syncFolderOf(file);
+  }
+
+  /** Removes what an {@link #add} of this file left when its process was killed. */
+  public static void removeDrafts(Path file) throws IOException {
+    Path folder = file.toAbsolutePath().getParent();
+    if (folder != null && Files.isDirectory(folder)) {
+      try (DirectoryStream<Path> drafts =
+          Files.newDirectoryStream(folder, draftPrefix(file) + "*")) {
+        for (Path draft : drafts) {
+          Files.deleteIfExists(draft);
+        }
+      }
+    }
+  }
+
+  /** Returns whether a file is a draft of {@link #add}, and so no part of a store. */
+  public static boolean isDraft(Path file) {
+    return String.valueOf(file.getFileName()).startsWith(DRAFT);
+  }
+
+  private static String draftPrefix(Path file) {
+    return DRAFT + Sha256.of(String.valueOf(file.getFileName())).substring(0, 16) + "-";
+  }
+
+  /** Makes a file's name outlast a power cut, where the system lets a folder be opened. */
+  private static void syncFolderOf(Path file) throws IOException {
+    if (Platform.current() != Platform.WINDOWS) {
+      try (FileChannel folder =
+          FileChannel.open(requireNonNull(file.toAbsolutePath().getParent()))) {
+        folder.force(true);
+      }
+    }
+  }
+
+  private static void write(Path draft, Content content) throws IOException {
+    createIfAbsent(draft);
+    // Not a channel, which an interrupt would close just when a new process must be recorded.
+    try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
+      content.writeTo(out);
+      out.getFD().sync();
     }
   }
 

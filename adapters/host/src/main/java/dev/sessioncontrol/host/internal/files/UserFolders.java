@@ -22,6 +22,14 @@ public final class UserFolders {
     return folder("XDG_DATA_HOME", ".local/share");
   }
 
+  /** Returns the folder for what this library keeps for the user. */
+  public Optional<Path> ownData() {
+    return (Platform.current() == Platform.WINDOWS
+            ? absolute("LOCALAPPDATA").or(this::data)
+            : data())
+        .map(folder -> folder.resolve("session-control"));
+  }
+
   public Optional<Path> state() {
     return folder("XDG_STATE_HOME", ".local/state");
   }

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.support.internal.harness;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
@@ -13,12 +14,15 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.BackupContents;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.WarmPool;
@@ -60,6 +64,28 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
 
   /** Binds the change's door to its home. Nothing, or {@code UNSUPPORTED}, declines that door. */
   protected abstract Optional<Attempt> attempt(Change<H> change, Deadline deadline);
+
+  /** Does the same for a fork of one of the harness's own conversations. */
+  protected Optional<Attempt> fork(Change<H> change, ForkSource source, Deadline deadline) {
+    return Optional.empty();
+  }
+
+  /** Does the same for a fork of another harness's conversation, into the mutation's folder. */
+  protected Optional<Attempt> handOver(Change<H> change, ForkSource source, Deadline deadline) {
+    throw SessionControlException.of(
+        Reason.NO_DOOR,
+        context.harness()
+            + " has no door for another harness's conversation. Export that, and give the agent the"
+            + " file.");
+  }
+
+  /** Does the same for a restore. */
+  protected Optional<Attempt> restore(Change<H> change, BackupContents backup, Deadline deadline) {
+    return Optional.empty();
+  }
+
+  /** Does as {@link #parts}. By default a backup has only the row and the entries. */
+  protected void partsIn(H home, SessionRow row, PartCollector parts, Deadline deadline) {}
 
   /** Does as {@link #openConversation}. By default the harness keeps no transcript. */
   protected ConversationReader conversationIn(H home, SessionRow row, Deadline deadline) {
@@ -136,8 +162,43 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
       SessionMutation mutation,
       Batch batch,
       Deadline deadline) {
-    H home = require(StoreAddress.of(context, mutation));
-    return attempt(new Change<>(verb, door, mutation, batch, home, program), deadline);
+    return attempt(change(verb, door, mutation, batch), deadline);
+  }
+
+  @Override
+  public final Optional<Attempt> prepareFork(
+      ForkSource source,
+      SessionDoor door,
+      SessionMutation mutation,
+      Batch batch,
+      Deadline deadline) {
+    Change<H> change = change(SessionVerb.FORK, door, mutation, batch);
+    return mutation.session().isPresent()
+        ? fork(change, source, deadline)
+        : handOver(change, source, deadline);
+  }
+
+  @Override
+  public final Optional<Attempt> prepareRestore(
+      BackupContents backup,
+      SessionDoor door,
+      SessionMutation mutation,
+      Batch batch,
+      Deadline deadline) {
+    return restore(change(SessionVerb.RESTORE, door, mutation, batch), backup, deadline);
+  }
+
+  @Override
+  public final void parts(SessionRow row, PartCollector parts, Deadline deadline) {
+    H home = homeOf(row.ref());
+    home.checkGeneration(deadline);
+    partsIn(home, row, parts, deadline);
+  }
+
+  private Change<H> change(
+      SessionVerb verb, SessionDoor door, SessionMutation mutation, Batch batch) {
+    return new Change<>(
+        verb, door, mutation, batch, require(StoreAddress.of(context, mutation)), program);
   }
 
   @Override

@@ -62,7 +62,7 @@ public final class Halfway {
       case DELETE -> now.isEmpty();
       case ARCHIVE, UNARCHIVE ->
           Traces.places(now).equals(Set.of(Trace.Place.of(verb == SessionVerb.ARCHIVE)));
-      case NEW, RESET, RENAME -> true;
+      case NEW, RESET, RENAME, FORK, RESTORE -> true;
     };
   }
 }

@@ -1,0 +1,105 @@
+package dev.sessioncontrol.core.internal;
+
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionBackup;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionEntry;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.internal.BackupShelf;
+import dev.sessioncontrol.internal.Checks;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the backups of one control, and finds their folder when it is first needed. */
+public final class Backups {
+  private final Supplier<Optional<BackupShelf.Provider>> providers;
+  private final Supplier<Optional<Path>> folder;
+  private @Nullable BackupShelf shelf;
+
+  public Backups(
+      Supplier<Optional<BackupShelf.Provider>> providers, Supplier<Optional<Path>> folder) {
+    this.providers = providers;
+    this.folder = folder;
+  }
+
+  synchronized BackupShelf shelf() {
+    if (shelf == null) {
+      BackupShelf.Provider provider =
+          providers
+              .get()
+              .orElseThrow(
+                  () ->
+                      SessionControlException.of(
+                          Reason.NO_ADAPTER,
+                          "Backups need session-control-history on the class path."));
+      shelf =
+          provider.at(
+              folder
+                  .get()
+                  .orElseThrow(
+                      () ->
+                          Checks.badArgument(
+                              "There is no folder for backups. Set HOME, or give the control"
+                                  + " one.")));
+    }
+    return shelf;
+  }
+
+  /** Copies the first conversation with its children, among which the others must be. */
+  SessionBackup write(StoreReader reader, List<SessionRef> refs) {
+    Family family = Family.of(reader, refs);
+    return Failures.reading(
+        () ->
+            shelf()
+                .write(
+                    family.members(),
+                    family.stamp(),
+                    () -> {
+                      if (!Family.of(reader, refs).stamp().equals(family.stamp())) {
+                        throw changedMeanwhile();
+                      }
+                    }));
+  }
+
+  /**
+   * Returns whether the newest backup is of the conversation as it is now. One that cannot be
+   * opened is not.
+   */
+  boolean isUpToDate(StoreReader reader, SessionRef ref) {
+    String stamp = Family.of(reader, List.of(ref)).stamp();
+    return shelf()
+        .newest(ref)
+        .filter(
+            id ->
+                Failures.orElse(
+                    false,
+                    "opening a backup",
+                    () -> {
+                      try (BackupShelf.Opened newest = shelf().open(id)) {
+                        return newest.stamp().equals(stamp);
+                      }
+                    }))
+        .isPresent();
+  }
+
+  Stream<SessionEntry> entries(SessionBackup backup) {
+    BackupShelf.Opened opened = shelf().open(backup.id());
+    try {
+      opened.verify();
+      return opened.entries(opened.backup().row().ref()).onClose(opened::close);
+    } catch (RuntimeException e) {
+      opened.close();
+      throw e;
+    }
+  }
+
+  static SessionControlException changedMeanwhile() {
+    return SessionControlException.of(
+        Reason.STALE,
+        "The conversation changed while it was being copied. Try again when it is idle.");
+  }
+}
