@@ -67,6 +67,15 @@ public final class Receipt {
     return lost(cause.reason(), cause.getMessage());
   }
 
+  /**
+   * Returns this receipt of a later step, naming the conversation that an earlier step created.
+   *
+   * @since 0.2.0
+   */
+  public Receipt creating(SessionRef ref) {
+    return new Receipt(status == Status.NOT_SENT ? Status.REFUSED : status, reason, message, ref);
+  }
+
   public Status status() {
     return status;
   }

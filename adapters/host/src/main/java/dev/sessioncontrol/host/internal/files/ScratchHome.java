@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.Folders;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -44,6 +46,16 @@ public final class ScratchHome implements AutoCloseable {
 
   public void write(String name, String text) throws IOException {
     Files.writeString(place(name), text, StandardOpenOption.CREATE_NEW);
+  }
+
+  /** Writes a file that is too long to hold, and returns its path. */
+  public Path write(String name, StateFiles.Content content) throws IOException {
+    Path file = place(name);
+    try (OutputStream out =
+        new BufferedOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW))) {
+      content.writeTo(out);
+    }
+    return file;
   }
 
   /** Makes a symbolic link, or points one elsewhere in a single step. */
