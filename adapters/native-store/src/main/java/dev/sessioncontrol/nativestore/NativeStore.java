@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,9 +60,7 @@ public final class NativeStore {
 
   /** Creates an empty conversation under a new name, recording its working folder. */
   public SessionRef create(String title, @Nullable Path cwd) {
-    // With no hyphen, since supercode takes digits after the last one for a time.
-    String name = "chat_" + UUID.randomUUID().toString().replace("-", "").substring(0, 20);
-    return write(name, requireNonNull(title, "title"), cwd, List.of());
+    return write(NativeIds.fresh(), requireNonNull(title, "title"), cwd, List.of());
   }
 
   /**

@@ -3,7 +3,9 @@ package dev.sessioncontrol.nativestore;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.internal.Verbs;
 import dev.sessioncontrol.nativestore.internal.FileOperations;
 import dev.sessioncontrol.nativestore.internal.NativeHarness;
 import dev.sessioncontrol.spi.Harness;
@@ -84,6 +86,11 @@ final class NativeFixture implements SafetyFixture {
       }
 
       @Override
+      public Set<SessionVerb> knownVerbs() {
+        return Verbs.WITH_COPIES;
+      }
+
+      @Override
       public Harness open(HarnessContext context) {
         return new NativeHarness(context, files);
       }
@@ -99,6 +106,7 @@ final class NativeFixture implements SafetyFixture {
     return LocalSessionControl.builder()
         .environment(Map.of())
         .home(HarnessId.SUPERCODE, root)
+        .backupFolder(root.resolveSibling("backups"))
         .program(HarnessId.SUPERCODE, Path.of("/bin/sh"))
         .adapters(adapter)
         .build();

@@ -40,6 +40,11 @@ final class ChatMessages {
                         record.offer(ChatMessages::entries, RecordLog.position(line))));
   }
 
+  /** Returns how many of a message's entries are the user's. */
+  static long prompts(JsonNode message) {
+    return entries(message).stream().filter(entry -> entry.kind() == USER).count();
+  }
+
   private static List<SessionEntry> entries(JsonNode message) {
     Entries entries = new Entries(null);
     JsonNode content = message.path("content");

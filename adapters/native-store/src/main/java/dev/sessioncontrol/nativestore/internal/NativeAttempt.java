@@ -129,7 +129,7 @@ final class NativeAttempt extends AbstractAttempt<NativeHome> {
         case DELETE -> delete(deadline);
         case RENAME -> rename();
         case NEW, RESET, FORK, RESTORE ->
-            throw new IllegalArgumentException("The door table gives the native store no " + verb);
+            throw new IllegalArgumentException(verb + " is not prepared here.");
       };
     } catch (IOException e) {
       SessionControlException failure = WriteErrors.cannotWrite(layout, e, Effect.UNKNOWN);
@@ -212,7 +212,7 @@ final class NativeAttempt extends AbstractAttempt<NativeHome> {
         .orElse("no journal");
   }
 
-  private static Observation.Builder describe(Family family, Meta meta) {
+  static Observation.Builder describe(Family family, Meta meta) {
     return observation(Observation.Role.TARGET, family.row(meta))
         .traces(family.members().stream().map(Family.Member::trace).toList())
         .storedTitle(meta.title());

@@ -8,10 +8,13 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.BackupContents;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
@@ -94,6 +97,23 @@ public final class NativeHarness extends AbstractHarness<NativeHome> {
   @Override
   protected Optional<Attempt> attempt(Change<NativeHome> change, Deadline deadline) {
     return Optional.of(new NativeAttempt(change, files));
+  }
+
+  @Override
+  protected Optional<Attempt> fork(
+      Change<NativeHome> change, ForkSource source, Deadline deadline) {
+    return Optional.of(new NativeFork(change, source, files));
+  }
+
+  @Override
+  protected Optional<Attempt> restore(
+      Change<NativeHome> change, BackupContents backup, Deadline deadline) {
+    return Optional.of(new NativeRestore(change, backup));
+  }
+
+  @Override
+  protected void partsIn(NativeHome home, SessionRow row, PartCollector parts, Deadline deadline) {
+    NativeRestore.nameParts(home.layout(), row.ref().id(), parts);
   }
 
   /** The door needs a home, and no program. */

@@ -9,6 +9,7 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.support.internal.Refs;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.UUID;
 
 /** The grammar of a conversation's name, which is its id and the stem of its files. */
 public final class NativeIds {
@@ -19,6 +20,13 @@ public final class NativeIds {
 
   public static SessionRef ref(String name) {
     return SessionRef.of(HarnessId.SUPERCODE, name);
+  }
+
+  /**
+   * Makes up a name. It has no hyphen, since supercode takes digits after the last one for a time.
+   */
+  public static String fresh() {
+    return "chat_" + UUID.randomUUID().toString().replace("-", "").substring(0, 20);
   }
 
   public static SessionRef check(SessionRef ref) {
