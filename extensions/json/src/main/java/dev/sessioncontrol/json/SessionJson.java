@@ -2,6 +2,7 @@ package dev.sessioncontrol.json;
 
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
@@ -50,6 +51,15 @@ public final class SessionJson {
    */
   public static String write(SessionPlan plan) {
     return JsonValues.write(ValueWriter.plan(plan));
+  }
+
+  /**
+   * Writes {@code id}, {@code path}, {@code size_bytes}, {@code created_at} and {@code row}.
+   *
+   * @since 0.2.0
+   */
+  public static String write(SessionBackup backup) {
+    return JsonValues.write(ValueWriter.backup(backup));
   }
 
   /** Writes {@code {"messages":[…],"next_cursor":…}}. */

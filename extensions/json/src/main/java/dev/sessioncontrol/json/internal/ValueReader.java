@@ -10,6 +10,7 @@ import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutationOutcome;
@@ -76,6 +77,15 @@ public final class ValueReader {
         .build();
   }
 
+  public static SessionBackup backup(JsonObject json) {
+    return SessionBackup.of(
+        json.text("id"),
+        json.text("path"),
+        json.optionalLong("size_bytes").orElse(0L),
+        json.time("created_at"),
+        row(json.object("row")));
+  }
+
   public static SessionMutationOutcome outcome(JsonObject json) {
     SessionRef ref = ref(json, "session");
     JsonObject proof = json.object("proof");
@@ -90,6 +100,7 @@ public final class ValueReader {
         .row(json.optionalObject("row").map(ValueReader::row).orElse(null))
         .changed(json.flag("changed"))
         .affected(others(json, "affected", "affected_refs", ref))
+        .backup(json.optionalObject("backup").map(ValueReader::backup).orElse(null))
         .notices(notices(json))
         .build();
   }

@@ -6,6 +6,7 @@ import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
@@ -52,6 +53,14 @@ public final class ValueWriter {
         .withEach("problems", page.problems(), ValueWriter::problem);
   }
 
+  public static JsonMap backup(SessionBackup backup) {
+    return JsonMap.of("id", backup.id())
+        .with("path", backup.path())
+        .with("size_bytes", backup.sizeBytes())
+        .with("created_at", backup.createdAt())
+        .with("row", row(backup.row()));
+  }
+
   public static JsonMap outcome(SessionMutationOutcome outcome) {
     boolean concernsArchive =
         outcome.verb() == SessionVerb.ARCHIVE || outcome.verb() == SessionVerb.UNARCHIVE;
@@ -68,6 +77,7 @@ public final class ValueWriter {
         .withEach("affected", outcome.affected(), SessionRef::id)
         .withAny(
             "affected_refs", ifAnyIsElsewhere(outcome.ref(), outcome.affected()), ValueWriter::ref)
+        .with("backup", outcome.backup().map(ValueWriter::backup))
         .with("proof", proof(outcome.proof()))
         .with("warnings", outcome.warnings())
         .withEach("notices", outcome.notices(), ValueWriter::notice);
