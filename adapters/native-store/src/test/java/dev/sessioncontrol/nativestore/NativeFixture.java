@@ -11,6 +11,7 @@ import dev.sessioncontrol.nativestore.internal.NativeHarness;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.DoorFault;
 import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
@@ -18,7 +19,6 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -139,11 +139,16 @@ final class NativeFixture implements SafetyFixture {
     return createNamed("chat" + ".next".repeat(created++), title);
   }
 
+  /** Appends as supercode does, which takes no lock. */
   @Override
-  public void addTurn(SessionRef ref, String prompt, String answer) {
-    List<NativeMessage> messages = new ArrayList<>(store.load(ref));
-    messages.addAll(List.of(NativeMessage.user(prompt), NativeMessage.assistant(answer)));
-    store.save(ref, messages);
+  public void addTurn(SessionRef ref, String prompt, String answer) throws IOException {
+    Path active = root.resolve(ref.id() + ".jsonl");
+    Files.write(
+        Files.exists(active) ? active : root.resolve("archived").resolve(active.getFileName()),
+        List.of(
+            Json.write(Json.object().put("role", "user").put("content", prompt)),
+            Json.write(Json.object().put("role", "assistant").put("content", answer))),
+        StandardOpenOption.APPEND);
   }
 
   @Override

@@ -143,7 +143,8 @@ final class BackupFile implements BackupShelf.Opened {
   public void verify() {
     List<Manifest.Packed> all = manifest.packed();
     all.forEach(packed -> entry(packed.path()));
-    if (zip.size() != all.stream().map(Manifest.Packed::path).distinct().count() + 2) {
+    if (zip.stream().filter(entry -> !entry.isDirectory()).count()
+        != all.stream().map(Manifest.Packed::path).distinct().count() + 2) {
       throw altered("it holds something that its manifest does not name");
     }
     for (Manifest.Packed packed : all) {
