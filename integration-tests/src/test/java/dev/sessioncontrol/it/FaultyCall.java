@@ -9,8 +9,10 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.testkit.HarnessFixture;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -148,8 +150,9 @@ final class FaultyCall {
   }
 
   private List<Told> signalTheTool(String signal) throws Exception {
+    String name = mutations.get(0).keepBackup() ? "trash" : verb.wireName();
     List<String> arguments =
-        new ArrayList<>(List.of(verb.wireName(), "--json", "--yes", store.harness().value()));
+        new ArrayList<>(List.of(name, "--json", "--yes", store.harness().value()));
     mutations.forEach(mutation -> arguments.add(mutation.session().orElseThrow()));
     mutations.get(0).title().ifPresent(arguments::add);
     Path output = Files.createTempFile(store.lab().home.resolveSibling("tmp"), "told", null);
@@ -241,9 +244,13 @@ final class FaultyCall {
   }
 
   private Callable<Boolean> moment(Duration span) throws Exception {
-    return waitsForChange
-        ? store.changeOf(mutations.get(0).ref().orElseThrow())
-        : Deadline.after(part(span))::expired;
+    SessionRef target = mutations.get(0).ref().orElseThrow();
+    if (!waitsForChange || verb == SessionVerb.FORK) {
+      return Deadline.after(part(span))::expired;
+    }
+    return verb == SessionVerb.RESTORE
+        ? () -> store.stored(target) != HarnessFixture.Stored.ABSENT
+        : store.changeOf(target);
   }
 
   private static void awaitEither(Callable<Boolean> moment, BooleanSupplier over) throws Exception {
