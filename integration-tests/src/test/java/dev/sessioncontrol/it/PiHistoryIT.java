@@ -115,7 +115,7 @@ class PiHistoryIT {
   }
 
   /** Makes a session and a fork of it, and returns the first. */
-  private static SessionRef makeHistory(RealPi pi) throws Exception {
+  static SessionRef makeHistory(RealPi pi) throws Exception {
     Path agent = pi.lab.home.resolve(".pi/agent");
     Files.writeString(pi.lab.project.resolve("note.txt"), "buy milk");
     Files.writeString(

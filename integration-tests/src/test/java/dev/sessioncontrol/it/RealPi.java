@@ -156,6 +156,11 @@ final class RealPi implements SafetyFixture {
         .succeeded();
   }
 
+  @Override
+  public void remove(SessionRef ref) throws IOException {
+    Files.delete(file(ref).orElseThrow());
+  }
+
   /** pi leaves no sign. */
   @Override
   public void startUsing(SessionRef ref) {}

@@ -1,13 +1,20 @@
 package dev.sessioncontrol.pi.internal;
 
+import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.BackupContents;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.backup.FileParts;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
@@ -16,7 +23,7 @@ import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** Joins pi's store and its one door. */
+/** Joins pi's store and its doors. */
 public final class PiHarness extends AbstractHarness<PiHome> {
   private final PiStore store = new PiStore();
 
@@ -43,9 +50,7 @@ public final class PiHarness extends AbstractHarness<PiHome> {
 
   @Override
   protected Optional<SessionRow> findIn(PiHome home, SessionRef ref, Deadline deadline) {
-    return store.filesOf(home, ref.id(), deadline).stream()
-        .findFirst()
-        .map(file -> store.row(file, deadline));
+    return store.fileOf(home, ref.id(), deadline).map(file -> store.row(file, deadline));
   }
 
   @Override
@@ -55,7 +60,33 @@ public final class PiHarness extends AbstractHarness<PiHome> {
 
   @Override
   protected Optional<Attempt> attempt(Change<PiHome> change, Deadline deadline) {
-    return Optional.of(new PiAttempt(change));
+    return Optional.of(new PiRename(change));
+  }
+
+  @Override
+  protected Optional<Attempt> fork(Change<PiHome> change, ForkSource source, Deadline deadline) {
+    return Optional.of(new PiFork(change, source));
+  }
+
+  @Override
+  protected Optional<Attempt> restore(
+      Change<PiHome> change, BackupContents backup, Deadline deadline) {
+    return Optional.of(new PiRestore(change, backup));
+  }
+
+  @Override
+  protected void partsIn(PiHome home, SessionRow row, PartCollector parts, Deadline deadline) {
+    FileParts.add(parts, home.store(), fileOf(home, row, deadline));
+  }
+
+  /** A restore runs no program. */
+  @Override
+  protected void probeDoors(HarnessInfo.Builder info, Deadline deadline) {
+    try {
+      super.probeDoors(info, deadline);
+    } catch (SessionControlException e) {
+      info.closed(SessionVerb.RENAME, e.getMessage()).closed(SessionVerb.FORK, e.getMessage());
+    }
   }
 
   @Override
@@ -70,8 +101,8 @@ public final class PiHarness extends AbstractHarness<PiHome> {
   }
 
   private Path fileOf(PiHome home, SessionRow row, Deadline deadline) {
-    return store.filesOf(home, row.ref().id(), deadline).stream()
-        .findFirst()
+    return store
+        .fileOf(home, row.ref().id(), deadline)
         .orElseThrow(() -> Refs.gone(row.ref()))
         .path();
   }

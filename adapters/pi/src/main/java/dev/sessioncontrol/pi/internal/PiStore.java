@@ -1,5 +1,7 @@
 package dev.sessioncontrol.pi.internal;
 
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.store.FileMemo;
@@ -37,8 +39,33 @@ final class PiStore {
                 .ifPresent(file -> request.page().offer(row(file, request.deadline()))));
   }
 
+  /** Returns the file that is listed for an id. */
+  Optional<SessionFile> fileOf(PiHome home, String id, Deadline deadline) {
+    return filesOf(home, id, deadline).stream().findFirst();
+  }
+
+  /** Does the same for a file that pi is to open, and refuses one that would come to harm. */
+  Optional<SessionFile> fileToOpen(PiHome home, String id, Deadline deadline) {
+    List<SessionFile> found = filesOf(home, id, deadline);
+    if (found.size() > 1) {
+      throw SessionControlException.of(
+          Reason.BLOCKED,
+          "Both %s and %s have the id %s. Move one of them away, or make the change in pi."
+              .formatted(found.get(0).path(), found.get(1).path(), id));
+    }
+    // pi 0.73 would append to the unfinished line, and so lose both it and what is appended.
+    if (!found.isEmpty() && !found.get(0).complete()) {
+      throw SessionControlException.of(
+          Reason.BLOCKED,
+          "The last line of "
+              + found.get(0).path()
+              + " is unfinished. Try again if pi is writing it; else end it with a line feed.");
+    }
+    return found.stream().findFirst();
+  }
+
   /** Returns the files that have an id, the one that is listed first. */
-  List<SessionFile> filesOf(PiHome home, String id, Deadline deadline) {
+  private List<SessionFile> filesOf(PiHome home, String id, Deadline deadline) {
     return StoreErrors.search(
         doubt -> {
           List<Path> paths =

@@ -5,13 +5,17 @@ import static dev.sessioncontrol.SessionEntry.Kind.USER;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.spi.ConversationReader;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.conversation.Entries;
 import dev.sessioncontrol.support.internal.conversation.ParentChain;
 import dev.sessioncontrol.support.internal.conversation.PiRecords;
 import dev.sessioncontrol.support.internal.conversation.RecordKeys;
 import dev.sessioncontrol.support.internal.conversation.RecordLog;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -44,6 +48,22 @@ final class PiTranscript extends PiRecords {
     return BRANCH.reader(
         RecordLog.open(file, KEYS),
         (line, record) -> record.offer(MEANING, RecordLog.position(line)));
+  }
+
+  /** Returns the id of a prompt of the branch, where the last is number 1. */
+  static Optional<String> idOfPromptFromEnd(Path file, int number, Deadline deadline) {
+    List<String> ids = new ArrayList<>();
+    RecordLog.Visitor untilReached =
+        (line, record) -> {
+          if (MEANING.title(record.preview()).isPresent()) {
+            ids.add(record.preview().path("id").asText());
+          }
+          return ids.size() < number;
+        };
+    try (ConversationReader branch = BRANCH.reader(RecordLog.open(file, KEYS), untilReached)) {
+      branch.read(new TranscriptCollector(null, 1), deadline);
+    }
+    return ids.stream().skip(number - 1L).findFirst().filter(id -> !id.isEmpty());
   }
 
   @Override

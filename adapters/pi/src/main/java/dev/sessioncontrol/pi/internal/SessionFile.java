@@ -5,8 +5,11 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
@@ -16,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -81,6 +85,14 @@ record SessionFile(
         .createdAt(createdAt)
         .sizeBytes(attributes.size())
         .build();
+  }
+
+  /** Reads its name afresh, for a proof. */
+  Observation.Builder observe(Deadline deadline) {
+    SessionName name = SessionName.read(path, deadline);
+    return AbstractAttempt.observation(Observation.Role.TARGET, row(name))
+        .traces(List.of(Trace.of("file", Trace.Place.ACTIVE, "in place")))
+        .storedTitle(name.given());
   }
 
   private static Optional<Instant> lastMessageTime(JsonLines lines, Deadline deadline)
