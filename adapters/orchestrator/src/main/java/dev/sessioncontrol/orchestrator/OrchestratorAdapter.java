@@ -1,12 +1,15 @@
 package dev.sessioncontrol.orchestrator;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Verbs;
 import dev.sessioncontrol.orchestrator.internal.OrchestratorHarness;
 import dev.sessioncontrol.orchestrator.internal.OrchestratorProgram;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Lists the supercode orchestrator's bindings, and ends the one on a surface: through the daemon's
@@ -23,6 +26,11 @@ public final class OrchestratorAdapter implements HarnessAdapter {
   @Override
   public List<String> testedVersions() {
     return List.of("0.1.2");
+  }
+
+  @Override
+  public Set<SessionVerb> knownVerbs() {
+    return Verbs.WITH_COPIES;
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
@@ -30,6 +31,7 @@ import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;
 import dev.sessioncontrol.json.internal.RequestJson;
 import dev.sessioncontrol.json.internal.ValueReader;
+import dev.sessioncontrol.json.internal.ValueWriter;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -103,6 +105,7 @@ class RoundTripTest {
               .ran("x")
               .row(ROW)
               .affected(List.of(other))
+              .backup(SessionBackup.of("b", "/b.zip", 1L << 40, Instant.EPOCH, ROW))
               .notices(NOTICES)
               .build();
 
@@ -125,6 +128,14 @@ class RoundTripTest {
             .build();
 
     assertThat(ValueReader.harness(sent(SessionJson.write(harness)))).isEqualTo(harness);
+    assertThat(ValueReader.harness(sent(ValueWriter.harnessForAnyClient(harness))))
+        .isEqualTo(harness);
+    assertThat(sent(SessionJson.write(harness)).objects("verbs", verb -> verb.text("verb")))
+        .contains("fork", "restore");
+    assertThat(
+            sent(ValueWriter.harnessForAnyClient(harness))
+                .objects("verbs", verb -> verb.text("verb")))
+        .containsExactly("new", "reset", "archive", "delete", "unarchive", "rename");
   }
 
   @Test
@@ -172,6 +183,10 @@ class RoundTripTest {
               .baseUrl(URI.create("http://127.0.0.1:1"))
               .credentials(credentials)
               .home(HarnessId.CLAUDE_CODE, folder)
+              .keepBackup(true)
+              .backup("b")
+              .to(HarnessId.CODEX)
+              .upTo(2)
               .whenBusy(WhenBusy.STOP)
               .timeout(Duration.ofMillis(1500))
               .expecting(plan(BESIDE))
@@ -182,6 +197,12 @@ class RoundTripTest {
       assertThat(RequestJson.mutation(params, name -> null)).isEqualTo(mutation);
       params.refuseOtherKeys();
     }
+  }
+
+  @Test
+  void aPlainMutationHasNoKeyThatTheFirstReleaseRefuses() {
+    assertThat(RequestJson.params(SessionMutation.of(REF), connection -> ""))
+        .containsOnlyKeys("harness", "session", "profile", "when_busy");
   }
 
   @Test

@@ -40,6 +40,7 @@ import java.util.function.Supplier;
  *   <li>{@code doors} and {@code controlledVerbs} ask the server, once for each harness, and {@code
  *       watch} asks it before it returns.
  *   <li>A mutation's {@code connection} must come from this control's {@code connect}.
+ *   <li>Backups are kept on the server's host.
  *   <li>Over HTTP a mutation cannot have homes or a {@code baseUrl}.
  * </ul>
  */
@@ -105,6 +106,9 @@ public final class RemoteSessionControl {
     /**
      * Limits the wait for an answer. The default is 65 seconds. A mutation with its own timeout
      * waits 25 seconds more than that instead. The server's own timeout still holds for its work.
+     *
+     * <p>A backup, a restore or a fork is waited for as long as the host goes on answering other
+     * requests within this time.
      */
     public Builder timeout(Duration timeout) {
       this.timeout = Checks.timeout(timeout);

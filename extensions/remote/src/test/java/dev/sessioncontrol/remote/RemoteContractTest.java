@@ -2,6 +2,7 @@ package dev.sessioncontrol.remote;
 
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.testkit.CopyContract;
 import dev.sessioncontrol.testkit.DoorFault;
 import dev.sessioncontrol.testkit.InMemoryFixture;
 import dev.sessioncontrol.testkit.SafetyContract;
@@ -12,10 +13,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Nested;
 
-/** The contract, through a remote control on each transport. */
+/** The contracts, through a remote control on each transport. */
 class RemoteContractTest {
   @Nested
   class OverHttp extends SafetyContract {
@@ -41,6 +43,30 @@ class RemoteContractTest {
     }
   }
 
+  @Nested
+  class CopiesOverHttp extends CopyContract {
+    @Override
+    protected SafetyFixture newFixture(Path emptyFolder) {
+      return new Fixture(Served.Transport.HTTP, emptyFolder);
+    }
+  }
+
+  @Nested
+  class CopiesOverTheSocket extends CopyContract {
+    @Override
+    protected SafetyFixture newFixture(Path emptyFolder) {
+      return new Fixture(Served.Transport.SOCKET, emptyFolder);
+    }
+  }
+
+  @Nested
+  class CopiesOverACommand extends CopyContract {
+    @Override
+    protected SafetyFixture newFixture(Path emptyFolder) {
+      return new Fixture(Served.Transport.COMMAND, emptyFolder);
+    }
+  }
+
   private static final class Fixture extends InMemoryFixture {
     private final List<Served> servers = new ArrayList<>();
     private final Served.Transport transport;
@@ -55,9 +81,14 @@ class RemoteContractTest {
     }
 
     @Override
+    protected Map<String, String> environment() {
+      return Map.of("HOME", folder.toString());
+    }
+
+    @Override
     public SessionControl open(HarnessAdapter adapter) {
       try {
-        Served served = new Served(transport, folder, adapter);
+        Served served = new Served(transport, folder, super.open(adapter));
         servers.add(served);
         return served.remote.build();
       } catch (IOException e) {

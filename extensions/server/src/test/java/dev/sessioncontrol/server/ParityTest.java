@@ -7,14 +7,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.testkit.DoorFault;
 import java.io.IOException;
 import java.net.SocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -33,41 +36,64 @@ class ParityTest {
   private static final String TIME = "20[0-9-]{8}T[0-9:.]+Z";
   private static final String UUID_TEXT = "[0-9a-f]{8}-[0-9a-f-]{27}";
 
+  private static final String BACKUP_ID = "\\d{8}T\\d{9}Z-memory-\\p{XDigit}{16}";
+
   /** A server on a world of its own, reached by one transport. */
   private static final class Side {
-    final World world = new World();
-    final SessionServer server =
-        SessionServer.builder(world.control).methods(world.notes()).build();
+    final World world;
+    final SessionServer server;
+    final Path home;
     SocketAddress address;
     String connection = "";
+    String backup = "";
+
+    Side(Path home) {
+      this.home = home;
+      this.world = new World(Map.of("HOME", home.toString()));
+      this.server = SessionServer.builder(world.control).methods(world.notes()).build();
+    }
+
+    private String filled(String params) {
+      return params.replace("CONNECTION", connection).replace("BACKUP", backup);
+    }
 
     String rpc(String method, String params) throws IOException {
-      String request = Wire.request(method, params.replace("CONNECTION", connection));
+      String request = Wire.request(method, filled(params));
       return address == null ? Wire.stdio(server, request) : Wire.exchange(address, request);
     }
 
     String http(String path, String body) throws IOException {
-      String filled = json(body).replace("CONNECTION", connection);
-      return Wire.exchange(address, Wire.http("POST " + path, Wire.LET_IN, filled));
+
+      return Wire.exchange(address, Wire.http("POST " + path, Wire.LET_IN, filled(json(body))));
     }
 
-    /** Remembers a connection's name, and hides what is fresh each time. */
+    /** Remembers the names of a connection and a backup, and hides what is fresh each time. */
     String comparable(Object answer) {
       String text = answer instanceof String plain ? plain : JsonValues.write(answer);
       Matcher name = Pattern.compile(UUID_TEXT).matcher(text);
       connection = name.find() ? name.group() : connection;
-      return text.replaceAll(UUID_TEXT, "NAME").replaceAll(TIME, "NOW");
+      Matcher id = Pattern.compile(BACKUP_ID).matcher(text);
+      backup = id.find() ? id.group() : backup;
+      return text.replace(JsonValues.write(home.toString()).replace("\"", ""), "HOME")
+          .replaceAll(BACKUP_ID, "ID")
+          .replaceAll("(size_bytes\":)\\d+", "$10")
+          .replaceAll(UUID_TEXT, "NAME")
+          .replaceAll(TIME, "NOW");
     }
   }
 
-  private final Side stdio = new Side();
-  private final Side socket = new Side();
-  private final Side http = new Side();
-  private final List<Side> sides = List.of(stdio, socket, http);
+  private Side stdio;
+  private Side socket;
+  private Side http;
+  private List<Side> sides;
   private final Set<String> called = new TreeSet<>();
 
   @BeforeEach
   void listen(@TempDir Path folder) throws IOException {
+    stdio = new Side(folder.resolve("stdio"));
+    socket = new Side(folder.resolve("socket"));
+    http = new Side(folder.resolve("http"));
+    sides = List.of(stdio, socket, http);
     socket.address = Wire.listenOnSocket(socket.server, folder.resolve("s"));
     http.address = Wire.listenOnHttp(http.server);
   }
@@ -163,6 +189,8 @@ class ParityTest {
     assertThat(call("sessions.mutate_next", "{'call':'c'}")).contains("'index':1");
     assertThat(call("cancel", "{'call':'c'}")).isEqualTo("{'cancelled':true}");
 
+    copyInEveryWay();
+
     assertThat(call("runtimes.resume", "{'harness':'hermes','runtime_id':'h'}"))
         .isEqualTo("{'connection':'NAME','handle':{'harness':'hermes','runtime_id':'h'}}");
     assertThat(call("runtimes.send", "{'connection':'CONNECTION','text':'hi'}"))
@@ -186,6 +214,59 @@ class ParityTest {
     assertThat(state())
         .contains("日本", "fresh", "[connected, hi, closed, a/b+ é, swept]")
         .doesNotContain("busy", "source", "child", "old");
+  }
+
+  private void copyInEveryWay() throws IOException {
+    for (String text : List.of("first", "second")) {
+      SessionEntry prompt = SessionEntry.builder(SessionEntry.Kind.USER, text).build();
+      sides.forEach(side -> side.world.harness.addEntry(World.ref("b"), prompt));
+    }
+    assertThat(call("sessions.fork", on("b", ",'up_to':1,'title':'cut'")))
+        .contains("'verb':'fork'", "'title':'cut'");
+    assertThat(call("sessions.backup", on("b", "")))
+        .startsWith("{'changed':true,'backup':{'id':'ID','path':'HOME");
+    assertThat(call("sessions.backup", on("b", ",'if_changed':true")))
+        .isEqualTo("{'changed':false}");
+    assertThat(call("sessions.discard", "{'backup':'BACKUP'}")).isEqualTo("{'discarded':true}");
+    assertThat(call("sessions.backups", "{}")).isEqualTo("{'backups':[],'problems':[]}");
+    assertThat(call("sessions.delete", on("b", ",'keep_backup':true")))
+        .contains("'deleted':true", "'backup':{'id':'ID'");
+    assertThat(call("sessions.entries", "{'backup':'BACKUP'}")).contains("first", "second");
+    assertThat(call("sessions.restore", on("b", ",'backup':'BACKUP'")))
+        .contains("'changed':true", "'title':'日本'");
+  }
+
+  @Test
+  void aBackupGoesByItsIdAndNeverByAPath() throws IOException {
+    for (Side side : sides) {
+      Files.createDirectories(side.home.resolve(".local/share/session-control/backups"));
+      Files.createFile(side.home.resolve(".local/share/session-control/mine.zip"));
+    }
+
+    call("sessions.discard", "{'backup':'../mine'}", 400, -32602);
+    call("sessions.entries", "{'backup':'../mine'}", 400, -32602);
+    call("sessions.restore", on("a", ",'backup':'../mine'"), 400, -32602);
+    call("sessions.backup", on("a", ",'path':'mine.zip'"), 400, -32602);
+    call("sessions.entries", on("a", ",'backup':'absent'"), 400, -32602);
+    call("sessions.discard", "{'backup':'absent'}", 404, -32004);
+
+    assertThat(sides)
+        .allSatisfy(
+            side ->
+                assertThat(side.home.resolve(".local/share/session-control/mine.zip")).exists());
+  }
+
+  @Test
+  void aCopyCanBeCancelledAndTakesItsParamsFromAUrlToo() throws IOException {
+    call("cancel", "{'call':'early'}");
+    assertThat(call("sessions.backup", on("a", ",'call':'early'"), 502, -32000))
+        .contains("CANCELLED");
+    assertThat(call("sessions.backups", "{}")).contains("'backups':[]");
+
+    String path = "/harness/v1/sessions/";
+    assertThat(http.http(path + "backup?if_changed=true", on("a", ""))).contains(" 200 ");
+    assertThat(http.http(path + "delete?keep_backup=true", on("b", ""))).contains("size_bytes");
+    assertThat(http.http(path + "fork?up_to=1", on("a", ""))).contains("nothing to fork");
   }
 
   @Test

@@ -31,10 +31,15 @@ final class World implements AutoCloseable {
   final List<String> log = new CopyOnWriteArrayList<>();
   final SessionControl control;
   volatile RuntimeException failure;
-  private final SessionControl real =
-      LocalSessionControl.builder().environment(Map.of()).adapters(harness, hermes).build();
+  private final SessionControl real;
 
   World() {
+    this(Map.of());
+  }
+
+  /** Takes the control's variables. With no {@code HOME}, it has no folder for backups. */
+  World(Map<String, String> environment) {
+    real = LocalSessionControl.builder().environment(environment).adapters(harness, hermes).build();
     for (String id : List.of("a", "b", "busy", "source", "fork")) {
       harness.add(SessionRow.builder(ref(id), Instant.EPOCH).title("é " + id).build());
     }

@@ -56,7 +56,10 @@ public final class RequestJson {
     return query.build();
   }
 
-  /** Writes a mutation, whose connection goes by the name that the server gave it. */
+  /**
+   * Writes a mutation, whose connection goes by the name that the server gave it. What 0.1.0 did
+   * not have is written only if it is set, and a server of that release then refuses the request.
+   */
   public static JsonMap params(
       SessionMutation mutation, Function<SessionConnection, String> connectionNames) {
     Map<String, Object> homes = new TreeMap<>();
@@ -68,6 +71,10 @@ public final class RequestJson {
         .with("base_url", mutation.baseUrl())
         .withAll(mutation.credentials().map(RequestJson::params).orElseGet(JsonMap::new))
         .with("homes", homes.isEmpty() ? null : homes)
+        .with("keep_backup", mutation.keepBackup() ? true : null)
+        .with("backup", mutation.backup())
+        .with("to", mutation.to())
+        .with("up_to", mutation.upTo())
         .with("when_busy", ValueWriter.word(mutation.whenBusy()))
         .with("timeout_ms", mutation.timeout().map(time -> Math.max(1, time.toMillis())))
         .with(
@@ -94,6 +101,10 @@ public final class RequestJson {
     json.optionalUrl("base_url").ifPresent(mutation::baseUrl);
     credentials(json).ifPresent(mutation::credentials);
     json.optionalObject("homes").ifPresent(homes -> readHomes(homes, mutation));
+    json.optionalFlag("keep_backup").ifPresent(mutation::keepBackup);
+    json.optionalText("backup").ifPresent(mutation::backup);
+    json.optionalText("to").map(HarnessId::of).ifPresent(mutation::to);
+    json.optionalInteger("up_to").ifPresent(mutation::upTo);
     json.optionalChoice("when_busy", WhenBusy.class).ifPresent(mutation::whenBusy);
     json.optionalLong("timeout_ms").map(Duration::ofMillis).ifPresent(mutation::timeout);
     json.optionalObject("expecting")

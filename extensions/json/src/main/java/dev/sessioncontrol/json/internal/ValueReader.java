@@ -23,12 +23,14 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.internal.Notices;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Reads what {@link ValueWriter} writes. So that a newer writer can add to it, a key that is not
@@ -147,22 +149,32 @@ public final class ValueReader {
             .version(json.optionalText("version").orElse(null))
             .store(json.optionalText("store").orElse(null))
             .notices(notices(json));
-    verbs(json, entry -> entry)
-        .forEach(
-            (verb, entry) -> {
-              info.doors(verb, doors(entry));
-              entry.optionalText("reason").ifPresent(reason -> info.closed(verb, reason));
-              entry
-                  .optionalText("reason_when_archived")
-                  .ifPresent(reason -> info.closedWhenArchived(verb, reason));
-            });
+    Map<SessionVerb, JsonObject> verbs = verbs(json, entry -> entry);
+    Stream.of(SessionVerb.values())
+        .filter(verb -> !verbs.containsKey(verb))
+        .forEach(verb -> info.closed(verb, hostLacks(verb.wireName())));
+    verbs.forEach(
+        (verb, entry) -> {
+          info.doors(verb, doors(entry));
+          entry.optionalText("reason").ifPresent(reason -> info.closed(verb, reason));
+          entry
+              .optionalText("reason_when_archived")
+              .ifPresent(reason -> info.closedWhenArchived(verb, reason));
+        });
     return info.build();
   }
 
-  /** Reads the entries of {@code verbs} whose verb is known. */
+  /** Says that a writer's release is from before a feature. */
+  public static String hostLacks(String feature) {
+    return "The host's release of session-control has no " + feature + ". Update it there.";
+  }
+
+  /** Reads the entries of {@code verbs} and {@code later_verbs} whose verb is known. */
   public static <T> Map<SessionVerb, T> verbs(JsonObject json, Function<JsonObject, T> reader) {
     Map<SessionVerb, T> entries = new EnumMap<>(SessionVerb.class);
-    for (JsonObject entry : json.objects("verbs", each -> each)) {
+    List<JsonObject> all = new ArrayList<>(json.objects("verbs", each -> each));
+    all.addAll(json.optionalObjects(ValueWriter.LATER_VERBS, each -> each));
+    for (JsonObject entry : all) {
       entry
           .knownChoice("verb", SessionVerb.class)
           .ifPresent(verb -> entries.put(verb, reader.apply(entry)));
@@ -233,7 +245,7 @@ public final class ValueReader {
         : Notices.of(json.texts("warnings"));
   }
 
-  static Notice notice(JsonObject json) {
+  public static Notice notice(JsonObject json) {
     return Notice.of(json.text("code"), json.text("message"));
   }
 

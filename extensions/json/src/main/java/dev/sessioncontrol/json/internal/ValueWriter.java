@@ -19,12 +19,18 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.internal.Verbs;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 
 /** Turns the API's values into the JSON objects that {@link ValueReader} reads. */
 public final class ValueWriter {
+  /** The key under which a server lists the verbs that 0.1.0 did not have. */
+  static final String LATER_VERBS = "later_verbs";
+
   private ValueWriter() {}
 
   public static JsonMap row(SessionRow row) {
@@ -125,12 +131,34 @@ public final class ValueWriter {
   }
 
   public static JsonMap harness(HarnessInfo harness) {
+    return installation(harness)
+        .withEach("verbs", List.of(SessionVerb.values()), verb -> verb(harness, verb));
+  }
+
+  /** Does as {@link #harness}, with the verbs as {@link #verbsForAnyClient} lists them. */
+  public static JsonMap harnessForAnyClient(HarnessInfo harness) {
+    return installation(harness).withAll(verbsForAnyClient(verb -> verb(harness, verb)));
+  }
+
+  /**
+   * Writes an entry for each verb. A 0.1.0 client rejects a reply whose {@code verbs} has one that
+   * it does not know, so those go into {@code later_verbs}.
+   */
+  public static JsonMap verbsForAnyClient(Function<SessionVerb, Object> entry) {
+    List<Object> first = new ArrayList<>();
+    List<Object> later = new ArrayList<>();
+    for (SessionVerb verb : SessionVerb.values()) {
+      (Verbs.FIRST.contains(verb) ? first : later).add(entry.apply(verb));
+    }
+    return JsonMap.of("verbs", first).with(LATER_VERBS, later);
+  }
+
+  private static JsonMap installation(HarnessInfo harness) {
     return JsonMap.of("harness", harness.id())
         .with("program", harness.program())
         .with("version", harness.version())
         .with("store", harness.store())
-        .withAny("notices", harness.notices(), ValueWriter::notice)
-        .withEach("verbs", List.of(SessionVerb.values()), verb -> verb(harness, verb));
+        .withAny("notices", harness.notices(), ValueWriter::notice);
   }
 
   public static JsonMap door(SessionDoor door) {

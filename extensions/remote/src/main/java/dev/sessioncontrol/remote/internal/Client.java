@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.host.internal.files.Frames;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
@@ -16,6 +17,7 @@ import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;
 import dev.sessioncontrol.json.internal.RequestJson;
+import dev.sessioncontrol.json.internal.ValueReader;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.time.Duration;
@@ -51,6 +53,7 @@ public final class Client {
   private final Link link;
   private final Set<Exchange> waiting = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
+  private volatile boolean hostCopies;
 
   public Client(String host, Function<ExecutorService, Link> links, Duration timeout) {
     this.host = host;
@@ -59,13 +62,13 @@ public final class Client {
   }
 
   <T> T read(String method, JsonMap params, Function<JsonObject, T> reader) {
-    return read(method, params, timeout, USUAL_ANSWER, reader);
+    return read(method, params, Patience.of(timeout), USUAL_ANSWER, reader);
   }
 
   <T> T read(
       String method,
       JsonMap params,
-      Duration patience,
+      Patience patience,
       int answerLimit,
       Function<JsonObject, T> reader) {
     Exchange exchange = start(method, params, answerLimit, false);
@@ -84,7 +87,7 @@ public final class Client {
       String method,
       JsonMap params,
       String call,
-      Duration patience,
+      Patience patience,
       Function<JsonObject, T> reader) {
     JsonMap named = new JsonMap().withAll(params).with("call", call);
     Exchange exchange = start(method, named, USUAL_ANSWER, true);
@@ -99,6 +102,19 @@ public final class Client {
       Thread.currentThread().interrupt();
     }
     return result(exchange, reader);
+  }
+
+  /**
+   * Refuses what a 0.1.0 server does not have, whose own refusal would name only a key or a method.
+   * A no is not remembered, since the host may be updated.
+   */
+  void requireCopies(String feature) {
+    if (!hostCopies
+        && !read("capabilities", new JsonMap(), answer -> answer.texts("methods"))
+            .contains(SessionVerb.RESTORE.method())) {
+      throw SessionControlException.of(Reason.NO_DOOR, ValueReader.hostLacks(feature));
+    }
+    hostCopies = true;
   }
 
   /** Tells the server something that it would in time find out, so a failure does not matter. */
@@ -159,11 +175,19 @@ public final class Client {
   }
 
   /** Ends the exchange if it takes too long. Returns false if the thread was interrupted first. */
-  private static boolean await(Exchange exchange, Duration patience) {
-    boolean undisturbed = waitFor(exchange, patience);
+  private boolean await(Exchange exchange, Patience patience) {
+    Duration time = patience.time();
+    boolean undisturbed = waitFor(exchange, time);
+    boolean goesOn = patience.isRenewed() && exchange.wasSent();
+    while (undisturbed && goesOn && !exchange.answer.isDone()) {
+      Exchange signOfLife = start("capabilities", new JsonMap(), USUAL_ANSWER, false);
+      undisturbed = waitFor(exchange, time);
+      goesOn = signOfLife.wasAnswered();
+      signOfLife.fail(interrupted());
+    }
     if (undisturbed) {
       exchange.fail(
-          new LinkFailure(Reason.TIMED_OUT, "did not answer in " + patience.toMillis() + " ms"));
+          new LinkFailure(Reason.TIMED_OUT, "did not answer in " + time.toMillis() + " ms"));
     }
     return undisturbed;
   }

@@ -49,6 +49,11 @@ public final class Exchange {
     answer.completeExceptionally(failure);
   }
 
+  /** Returns whether the server has replied, be it with an error. */
+  boolean wasAnswered() {
+    return answer.handle((result, failure) -> !(failure instanceof LinkFailure)).getNow(false);
+  }
+
   void whenEnded(Runnable action) {
     var unused = answer.whenComplete((result, failure) -> action.run());
   }

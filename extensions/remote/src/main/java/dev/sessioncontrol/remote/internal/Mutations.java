@@ -2,6 +2,7 @@ package dev.sessioncontrol.remote.internal;
 
 import dev.sessioncontrol.BatchListener;
 import dev.sessioncontrol.BatchResult;
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
@@ -9,6 +10,7 @@ import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.threads.Log;
+import dev.sessioncontrol.internal.Verbs;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.MalformedJson;
@@ -30,29 +32,32 @@ record Mutations(Client client) {
   private static final Duration TO_PLAN_AN_ITEM = Duration.ofSeconds(1);
 
   SessionMutationOutcome mutate(SessionVerb verb, SessionMutation mutation) {
+    checkHostCan(verb, List.of(mutation));
     return client.change(
         "sessions." + verb.wireName(),
         params(mutation),
         UUID.randomUUID().toString(),
-        patience(mutation),
+        patience(verb, mutation),
         answer -> outcome(answer, verb, mutation));
   }
 
   SessionPlan plan(SessionVerb verb, SessionMutation mutation) {
+    checkHostCan(verb, List.of(mutation));
     JsonMap params = params(mutation).with("verb", verb.wireName());
     return client.read(
-        "sessions.plan", params, patience(mutation), Client.USUAL_ANSWER, ValueReader::plan);
+        "sessions.plan", params, patience(verb, mutation), Client.USUAL_ANSWER, ValueReader::plan);
   }
 
   List<BatchResult<SessionPlan>> planAll(SessionVerb verb, List<SessionMutation> mutations) {
     Items<SessionPlan> items = new Items<>(mutations, (result, done) -> {});
     if (items.areOpen()) {
       try {
+        checkHostCan(verb, mutations);
         client
             .read(
                 "sessions.plan_all",
                 items.request(verb),
-                items.patienceForAll(),
+                items.patienceForAll(verb),
                 Client.LARGEST_ANSWER,
                 answer -> items.read(answer, "plan", (plan, mutation) -> ValueReader.plan(plan)))
             .forEach(items::finish);
@@ -78,8 +83,9 @@ record Mutations(Client client) {
                     "A batch listener", () -> listener.onResult(result, done, mutations.size())));
     String call = UUID.randomUUID().toString();
     JsonMap first = items.request(verb).with("stepwise", true);
-    Duration patience = items.patienceForAll();
+    Patience patience = items.patienceForAll(verb);
     try {
+      checkHostCan(verb, mutations);
       for (boolean begun = false; items.areOpen(); begun = true) {
         if (Thread.currentThread().isInterrupted()) {
           throw SessionControlException.of(
@@ -108,6 +114,24 @@ record Mutations(Client client) {
     return RequestJson.params(mutation, connection -> RemoteConnection.name(connection, client));
   }
 
+  /** One item refuses the whole batch: another might take along what was to have a backup. */
+  private void checkHostCan(SessionVerb verb, List<SessionMutation> mutations) {
+    if (copies(verb, mutations)) {
+      client.requireCopies(Verbs.FIRST.contains(verb) ? "backups" : verb.wireName());
+    }
+  }
+
+  private static boolean copies(SessionVerb verb, List<SessionMutation> mutations) {
+    return mutations.stream()
+        .anyMatch(
+            mutation ->
+                verb == SessionVerb.FORK || verb == SessionVerb.RESTORE || mutation.keepBackup());
+  }
+
+  private Patience patience(SessionVerb verb, SessionMutation mutation) {
+    return new Patience(patience(mutation), copies(verb, List.of(mutation)));
+  }
+
   Duration patience(SessionMutation mutation) {
     return mutation.timeout().map(Client.READING_BACK::plus).orElse(client.timeout);
   }
@@ -115,7 +139,8 @@ record Mutations(Client client) {
   private static SessionMutationOutcome outcome(
       JsonObject json, SessionVerb verb, SessionMutation mutation) {
     SessionMutationOutcome outcome = ValueReader.outcome(json);
-    if (outcome.verb() != verb || !outcome.harness().equals(mutation.harness())) {
+    HarnessId changed = mutation.to().orElse(mutation.harness());
+    if (outcome.verb() != verb || !outcome.harness().equals(changed)) {
       throw new MalformedJson("it is the outcome of another change");
     }
     return outcome;
@@ -147,12 +172,14 @@ record Mutations(Client client) {
     }
 
     /** Even one step may look at every item, to find one that nothing blocks. */
-    Duration patienceForAll() {
-      return mutations.stream()
-          .map(Mutations.this::patience)
-          .max(Comparator.naturalOrder())
-          .orElse(client.timeout)
-          .plus(TO_PLAN_AN_ITEM.multipliedBy(sent.size()));
+    Patience patienceForAll(SessionVerb verb) {
+      Duration time =
+          mutations.stream()
+              .map(Mutations.this::patience)
+              .max(Comparator.naturalOrder())
+              .orElse(client.timeout)
+              .plus(TO_PLAN_AN_ITEM.multipliedBy(sent.size()));
+      return new Patience(time, copies(verb, mutations));
     }
 
     boolean areOpen() {

@@ -52,7 +52,7 @@ final class RemoteConnection implements LiveConnection {
               .with("text", text)
               .with("timeout_ms", Math.max(1, timeout.toMillis())),
           UUID.randomUUID().toString(),
-          timeout.plus(Client.READING_BACK),
+          Patience.of(timeout.plus(Client.READING_BACK)),
           answer -> answer.text("text"));
     } catch (SessionControlException e) {
       throw Checks.failedSend(e);

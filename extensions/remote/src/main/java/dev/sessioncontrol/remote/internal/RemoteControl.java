@@ -7,8 +7,10 @@ import dev.sessioncontrol.BatchResult;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.LiveConnection;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
@@ -42,6 +44,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +82,7 @@ public final class RemoteControl implements SessionControl {
         .read(
             "sessions.discover",
             RequestJson.params(query),
-            client.timeout,
+            Patience.of(client.timeout),
             (int) room,
             ValueReader::page);
   }
@@ -103,7 +106,7 @@ public final class RemoteControl implements SessionControl {
         .read(
             "sessions.transcript",
             params,
-            client.timeout,
+            Patience.of(client.timeout),
             Client.LARGEST_ANSWER,
             ValueReader::transcript);
   }
@@ -164,6 +167,31 @@ public final class RemoteControl implements SessionControl {
   }
 
   @Override
+  public SessionBackup backup(SessionRef ref) {
+    return RemoteBackups.of(open()).backup(ref);
+  }
+
+  @Override
+  public Optional<SessionBackup> backupIfChanged(SessionRef ref) {
+    return RemoteBackups.of(open()).backupIfChanged(ref);
+  }
+
+  @Override
+  public List<SessionBackup> backups(Consumer<Notice> onUnreadable) {
+    return RemoteBackups.of(open()).list(onUnreadable);
+  }
+
+  @Override
+  public Stream<SessionEntry> backupEntries(SessionBackup backup) {
+    return RemoteBackups.of(open()).entries(backup);
+  }
+
+  @Override
+  public void discard(SessionBackup backup) {
+    RemoteBackups.of(open()).discard(backup);
+  }
+
+  @Override
   public SessionPlan plan(SessionVerb verb, SessionMutation mutation) {
     return new Mutations(open()).plan(verb, mutation);
   }
@@ -186,7 +214,7 @@ public final class RemoteControl implements SessionControl {
     if (cell.doors().isEmpty()) {
       throw SessionControlException.of(
           cell.refusal().map(SessionControlException::reason).orElse(Reason.NO_DOOR),
-          cell.refusal().map(Throwable::getMessage).orElse("The host has no door for this verb."));
+          cell.refusal().map(Throwable::getMessage).orElse(ValueReader.hostLacks(verb.wireName())));
     }
     return cell.doors();
   }

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.remote.internal;
 
+import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.json.internal.EntryJson;
@@ -35,20 +36,31 @@ final class RemoteEntries extends Spliterators.AbstractSpliterator<SessionEntry>
   }
 
   private final Client client;
-  private final SessionRef ref;
+  private final JsonMap source;
+  private final Patience patience;
   private final Deque<SessionEntry> ready = new ArrayDeque<>();
   private @Nullable String cursor;
 
-  private RemoteEntries(Client client, SessionRef ref) {
+  private RemoteEntries(Client client, JsonMap source, Patience patience) {
     super(Long.MAX_VALUE, Spliterator.ORDERED | Spliterator.NONNULL);
     this.client = client;
-    this.ref = ref;
+    this.source = source;
+    this.patience = patience;
     fetch();
   }
 
   /** Fetches the first page at once, so that a failure comes before any entry does. */
   static Stream<SessionEntry> stream(Client client, SessionRef ref) {
-    return StreamSupport.stream(new RemoteEntries(client, ref), false);
+    JsonMap source = ValueWriter.ref(ref, "session");
+    return StreamSupport.stream(
+        new RemoteEntries(client, source, Patience.of(client.timeout)), false);
+  }
+
+  /** Does the same for a backup, all of which the host verifies before it gives the first page. */
+  static Stream<SessionEntry> stream(Client client, SessionBackup backup) {
+    JsonMap source = JsonMap.of("backup", backup.id());
+    return StreamSupport.stream(
+        new RemoteEntries(client, source, Patience.forCopying(client.timeout)), false);
   }
 
   @Override
@@ -70,9 +82,9 @@ final class RemoteEntries extends Spliterators.AbstractSpliterator<SessionEntry>
   }
 
   private void fetch() {
-    JsonMap params = ValueWriter.ref(ref, "session").with("cursor", cursor).with("limit", PAGE);
+    JsonMap params = new JsonMap().withAll(source).with("cursor", cursor).with("limit", PAGE);
     Page page =
-        client.read("sessions.entries", params, client.timeout, Client.LARGEST_ANSWER, Page::read);
+        client.read("sessions.entries", params, patience, Client.LARGEST_ANSWER, Page::read);
     ready.addAll(page.entries());
     cursor = page.nextCursor();
   }

@@ -2,6 +2,7 @@ package dev.sessioncontrol.server.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionRef;
@@ -42,7 +43,26 @@ public final class EntryPages {
   private static final Duration IDLE = Duration.ofMinutes(2);
   private static final Pattern CURSOR = Pattern.compile("1\\.(\\d{1,18})\\.\\p{XDigit}{1,16}");
 
-  private record Place(SessionRef ref, String cursor) {}
+  /** Where entries are read from. Equal sources have the same entries. */
+  interface Source {
+    Stream<SessionEntry> open(SessionControl control);
+  }
+
+  record InStore(SessionRef ref) implements Source {
+    @Override
+    public Stream<SessionEntry> open(SessionControl control) {
+      return control.entries(ref);
+    }
+  }
+
+  record InBackup(SessionBackup backup) implements Source {
+    @Override
+    public Stream<SessionEntry> open(SessionControl control) {
+      return control.backupEntries(backup);
+    }
+  }
+
+  private record Place(Source source, String cursor) {}
 
   private record Waiting(Reading reading, Future<?> expiry) {}
 
@@ -55,13 +75,13 @@ public final class EntryPages {
     this.workers = workers;
   }
 
-  JsonMap page(SessionRef ref, @Nullable String cursor, int limit) {
+  JsonMap page(Source source, @Nullable String cursor, int limit) {
     Checks.limit(limit, MOST_ENTRIES);
     long given = cursor == null ? 0 : givenBefore(cursor);
     Reading reading =
         Optional.ofNullable(cursor)
-            .flatMap(text -> take(new Place(ref, text)))
-            .orElseGet(() -> new Reading(control.entries(ref)));
+            .flatMap(text -> take(new Place(source, text)))
+            .orElseGet(() -> new Reading(source.open(control)));
     boolean goesOn = false;
     try {
       reading.skipTo(given);
@@ -73,7 +93,7 @@ public final class EntryPages {
       return page.with("next_cursor", goesOn ? reading.cursor() : null);
     } finally {
       if (goesOn) {
-        keep(new Place(ref, reading.cursor()), reading);
+        keep(new Place(source, reading.cursor()), reading);
       } else {
         reading.stream.close();
       }

@@ -39,9 +39,9 @@ public record MethodEntry(
 
   private static Object builtInFromUrl(String key, String text) {
     return switch (key) {
-      case "limit", "timeout_ms" ->
+      case "limit", "timeout_ms", "up_to" ->
           text.matches("[0-9]{1,18}") ? (Object) Long.valueOf(text) : text;
-      case "include_child_sessions", "stepwise" ->
+      case "include_child_sessions", "stepwise", "if_changed", "keep_backup" ->
           text.matches("true|false") ? (Object) text.equals("true") : text;
       default -> text;
     };

@@ -2,11 +2,13 @@ package dev.sessioncontrol.server.internal;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.internal.Checks;
@@ -17,13 +19,13 @@ import dev.sessioncontrol.json.internal.RequestJson;
 import dev.sessioncontrol.json.internal.ValueReader;
 import dev.sessioncontrol.json.internal.ValueWriter;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** The {@code harness.v1} methods: each reads its params in full, then calls the control. */
 public record SessionMethods(
@@ -42,7 +44,7 @@ public record SessionMethods(
 
   public List<MethodEntry> entries(Caller caller) {
     Map<String, Method> methods = new LinkedHashMap<>();
-    methods.put("harnesses", params -> () -> ValueWriter.harnesses(control.harnesses()));
+    methods.put("harnesses", params -> this::harnesses);
     methods.put("doors", this::doors);
     methods.put("cancel", this::cancel);
     methods.put("sessions.discover", this::discover);
@@ -53,6 +55,9 @@ public record SessionMethods(
     for (SessionVerb verb : SessionVerb.values()) {
       methods.put("sessions." + verb.wireName(), params -> mutate(verb, params, caller));
     }
+    methods.put("sessions.backup", this::backup);
+    methods.put("sessions.backups", this::backups);
+    methods.put("sessions.discard", this::discard);
     methods.put("sessions.plan", params -> plan(params, caller));
     methods.put("sessions.plan_all", params -> planAll(params, caller));
     methods.put("sessions.mutate_all", params -> mutateAll(params, caller));
@@ -71,10 +76,14 @@ public record SessionMethods(
     return work.get();
   }
 
+  private Object harnesses() {
+    return new JsonMap()
+        .withEach("harnesses", control.harnesses(), ValueWriter::harnessForAnyClient);
+  }
+
   private Supplier<Object> doors(JsonObject params) {
     HarnessId harness = ValueReader.harnessId(params);
-    return () ->
-        Map.of("verbs", Stream.of(SessionVerb.values()).map(verb -> doors(harness, verb)).toList());
+    return () -> ValueWriter.verbsForAnyClient(verb -> doors(harness, verb));
   }
 
   private Object doors(HarnessId harness, SessionVerb verb) {
@@ -95,13 +104,17 @@ public record SessionMethods(
   }
 
   private Supplier<Object> discover(JsonObject params) {
+    SessionQuery query = query(params);
+    return () -> ValueWriter.page(control.list(query));
+  }
+
+  private static SessionQuery query(JsonObject params) {
     for (String key : List.of("search", "profile", "cwd", "under")) {
       if (params.optionalText(key).orElse("").length() > LONGEST_FILTER) {
         throw new MalformedJson(key + " is longer than " + LONGEST_FILTER + " characters");
       }
     }
-    SessionQuery query = RequestJson.query(params);
-    return () -> ValueWriter.page(control.list(query));
+    return RequestJson.query(params);
   }
 
   private Supplier<Object> find(JsonObject params) {
@@ -120,10 +133,14 @@ public record SessionMethods(
   }
 
   private Supplier<Object> entryPage(JsonObject params) {
-    SessionRef ref = ValueReader.ref(params, "session");
+    EntryPages.Source source =
+        params
+            .optionalText("backup")
+            .<EntryPages.Source>map(id -> new EntryPages.InBackup(named(id)))
+            .orElseGet(() -> new EntryPages.InStore(ValueReader.ref(params, "session")));
     String cursor = params.optionalText("cursor").orElse(null);
     int limit = params.optionalInteger("limit").orElse(EntryPages.USUAL_LIMIT);
-    return () -> entryPages.page(ref, cursor, limit);
+    return () -> entryPages.page(source, cursor, limit);
   }
 
   private Supplier<Object> resumeCommand(JsonObject params) {
@@ -134,6 +151,54 @@ public record SessionMethods(
   private Supplier<Object> mutate(SessionVerb verb, JsonObject params, Caller caller) {
     SessionMutation mutation = mutation(params, caller);
     return cancellable(params, () -> ValueWriter.outcome(control.mutate(verb, mutation)));
+  }
+
+  private Supplier<Object> backup(JsonObject params) {
+    SessionRef ref = ValueReader.ref(params, "session");
+    boolean ifChanged = params.optionalFlag("if_changed").orElse(false);
+    return cancellable(
+        params,
+        () -> {
+          Optional<SessionBackup> backup =
+              ifChanged ? control.backupIfChanged(ref) : Optional.of(control.backup(ref));
+          return JsonMap.of("changed", backup.isPresent())
+              .with("backup", backup.map(ValueWriter::backup));
+        });
+  }
+
+  /**
+   * With no filter, no backup is left out: neither that of an archived conversation nor a child's.
+   */
+  private Supplier<Object> backups(JsonObject params) {
+    SessionQuery query =
+        query(params).toBuilder()
+            .state(
+                params
+                    .optionalChoice("state", SessionQuery.State.class)
+                    .orElse(SessionQuery.State.ALL))
+            .children(params.optionalFlag("include_child_sessions").orElse(true))
+            .build();
+    return cancellable(params, () -> BackupPages.page(control, query));
+  }
+
+  private Supplier<Object> discard(JsonObject params) {
+    SessionBackup backup = named(params.text("backup"));
+    return cancellable(
+        params,
+        () -> {
+          control.discard(backup);
+          return Map.of("discarded", true);
+        });
+  }
+
+  /**
+   * Returns a backup that has only an id, which is all that a control goes by. To look it up would
+   * open every file, and miss one that is damaged.
+   */
+  private static SessionBackup named(String id) {
+    SessionRow unknown =
+        SessionRow.builder(SessionRef.of(HarnessId.of("unknown"), ""), Instant.EPOCH).build();
+    return SessionBackup.of(id, "", 0, Instant.EPOCH, unknown);
   }
 
   private Supplier<Object> plan(JsonObject params, Caller caller) {

@@ -31,6 +31,7 @@ import org.junit.jupiter.api.Test;
 class EntryPagesTest {
   private final InMemoryHarness harness = InMemoryHarness.of(HarnessId.CODEX);
   private final SessionRef ref = harness.add("title");
+  private final EntryPages.Source source = new EntryPages.InStore(ref);
   private final AtomicInteger opened = new AtomicInteger();
   private final AtomicInteger closed = new AtomicInteger();
 
@@ -68,7 +69,8 @@ class EntryPagesTest {
   @Test
   void oneReadingServesEveryPage() {
     say("a", "b", "c");
-    JsonMap last = pages.page(ref, cursor(pages.page(ref, cursor(pages.page(ref, null, 1)), 1)), 1);
+    JsonMap last =
+        pages.page(source, cursor(pages.page(source, cursor(pages.page(source, null, 1)), 1)), 1);
 
     assertThat(entries(last)).map(SessionEntry::text).containsExactly("c");
     assertThat(cursor(last)).isNull();
@@ -78,16 +80,17 @@ class EntryPagesTest {
   @Test
   void aCursorOutlivesItsReadingButNotARewrite() {
     say("a", "b", "c");
-    String cursor = cursor(pages.page(ref, null, 2));
+    String cursor = cursor(pages.page(source, null, 2));
     pages.closeAll();
-    assertThat(entries(pages.page(ref, cursor, 2))).map(SessionEntry::text).containsExactly("c");
+    assertThat(entries(pages.page(source, cursor, 2))).map(SessionEntry::text).containsExactly("c");
 
     SessionRow row = harness.row(ref).orElseThrow();
     local.delete(ref);
     harness.add(row);
     say("a", "other", "c");
     assertThat(
-            assertThrows(SessionControlException.class, () -> pages.page(ref, cursor, 2)).reason())
+            assertThrows(SessionControlException.class, () -> pages.page(source, cursor, 2))
+                .reason())
         .isEqualTo(Reason.STALE);
     assertThat(closed).hasValue(opened.get());
   }
@@ -95,15 +98,15 @@ class EntryPagesTest {
   @Test
   void abandonedReadingsDoNotPileUp() {
     IntStream.range(0, 40).forEach(n -> say("m" + n));
-    IntStream.range(1, 40).forEach(limit -> pages.page(ref, null, limit));
+    IntStream.range(1, 40).forEach(limit -> pages.page(source, null, limit));
     assertThat(opened.get() - closed.get()).isEqualTo(16);
   }
 
   @Test
   void anEntryTooLongForAnAnswerIsCutAndSaysSo() {
     say("a", "x".repeat(TranscriptPage.MAX_BYTES + 1));
-    JsonMap first = pages.page(ref, null, 10);
-    SessionEntry cut = entries(pages.page(ref, cursor(first), 10)).get(0);
+    JsonMap first = pages.page(source, null, 10);
+    SessionEntry cut = entries(pages.page(source, cursor(first), 10)).get(0);
 
     assertThat(entries(first)).hasSize(1);
     assertThat(cut.text()).endsWith(" more characters]");
@@ -112,7 +115,7 @@ class EntryPagesTest {
 
   @Test
   void aWrongCursorOrLimitIsNamed() {
-    assertThatThrownBy(() -> pages.page(ref, "nonsense", 1)).hasMessageContaining("cursor");
-    assertThatThrownBy(() -> pages.page(ref, null, 0)).hasMessageContaining("limit");
+    assertThatThrownBy(() -> pages.page(source, "nonsense", 1)).hasMessageContaining("cursor");
+    assertThatThrownBy(() -> pages.page(source, null, 0)).hasMessageContaining("limit");
   }
 }
