@@ -84,7 +84,7 @@ public final class ChildProcesses implements AutoCloseable {
    */
   public Exit run(Command command, Deadline deadline) {
     deadline.check(waitingFor(command));
-    return awaitExit(start(command, () -> false), command, deadline);
+    return awaitExit(start(command, () -> false), new byte[0], command, deadline);
   }
 
   /**
@@ -96,13 +96,7 @@ public final class ChildProcesses implements AutoCloseable {
     deadline.check(waitingFor(command));
     ChildProcess child = start(command, () -> false);
     Capture stdout = new Capture(child.stdout(), longestOutput);
-    // On a thread of its own, so that a child which reads nothing cannot outlast the deadline.
-    DaemonThreads.start(
-        "input",
-        () -> {
-          child.write(input);
-          child.closeStdin();
-        });
+    feed(child, input);
     int code = awaitEnd(child, command, deadline);
     return new Exit(
         code, stdout.wholeText(waitingFor(command), deadline), child.stderr().finalText());
@@ -130,6 +124,26 @@ public final class ChildProcesses implements AutoCloseable {
       BooleanSupplier halfway,
       BooleanSupplier mustBeSpared,
       Deadline deadline) {
+    return change(command, new byte[0], meaning, halfway, mustBeSpared, deadline);
+  }
+
+  /** Does the same for a command that reads its request from standard input. */
+  public Receipt change(
+      Command command,
+      byte[] input,
+      Function<Exit, Receipt> meaning,
+      BooleanSupplier halfway,
+      Deadline deadline) {
+    return change(command, input, meaning, halfway, () -> false, deadline);
+  }
+
+  private Receipt change(
+      Command command,
+      byte[] input,
+      Function<Exit, Receipt> meaning,
+      BooleanSupplier halfway,
+      BooleanSupplier mustBeSpared,
+      Deadline deadline) {
     ChildProcess child;
     try {
       deadline.check(waitingFor(command));
@@ -140,7 +154,7 @@ public final class ChildProcesses implements AutoCloseable {
     child.expectAnswer(() -> false, halfway);
     Exit exit;
     try {
-      exit = awaitExit(child, command, deadline);
+      exit = awaitExit(child, input, command, deadline);
     } catch (SessionControlException e) {
       return Receipt.lost(child.isAlive() ? ChildProcess.leftToFinish(e) : e);
     }
@@ -149,8 +163,25 @@ public final class ChildProcesses implements AutoCloseable {
     return exit.wasKilled() ? Receipt.lost(receipt.reason(), receipt.message()) : receipt;
   }
 
-  private static Exit awaitExit(ChildProcess child, Command command, Deadline deadline) {
-    child.closeStdin();
+  /**
+   * Writes on a thread of its own, so that a child which reads nothing cannot hold up the caller.
+   */
+  private static void feed(ChildProcess child, byte[] input) {
+    if (input.length == 0) {
+      child.closeStdin();
+      return;
+    }
+    DaemonThreads.start(
+        "input",
+        () -> {
+          child.write(input);
+          child.closeStdin();
+        });
+  }
+
+  private static Exit awaitExit(
+      ChildProcess child, byte[] input, Command command, Deadline deadline) {
+    feed(child, input);
     Capture stdout = child.captureStdout();
     int code = awaitEnd(child, command, deadline);
     return new Exit(code, stdout.finalText(), child.stderr().finalText());
