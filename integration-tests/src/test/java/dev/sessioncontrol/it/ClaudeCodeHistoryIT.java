@@ -4,7 +4,6 @@ import static dev.sessioncontrol.SessionEntry.Kind.COMPACTION;
 import static dev.sessioncontrol.SessionEntry.Kind.CONTEXT;
 import static dev.sessioncontrol.SessionEntry.Kind.TOOL_RESULT;
 import static dev.sessioncontrol.SessionEntry.Kind.USER;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,7 +12,6 @@ import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.it.Script.Reply;
 import dev.sessioncontrol.testkit.fixtures.Conversations;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -25,7 +23,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -34,9 +31,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Has the real Claude Code make a rich history, and reads it beside the Agent SDK. */
 class ClaudeCodeHistoryIT {
-  private static final String PIXEL =
-      "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
-
   private static RealClaude claude;
   private static Path project;
   private static SessionControl control;
@@ -46,37 +40,8 @@ class ClaudeCodeHistoryIT {
   static void makeHistory(@TempDir Path folder) throws Exception {
     claude = new RealClaude(folder);
     project = claude.lab.project;
-    claude.lab.environment.put("CLAUDE_CODE_AUTO_COMPACT_WINDOW", "100000");
+    ref = ClaudeHistory.make(claude);
     control = claude.open();
-    prepareProject();
-
-    ClaudeClient client = new ClaudeClient(claude);
-    ref = client.ref;
-    client.turn("PARALLEL 日本");
-    client.turn("SPAWN");
-    client.turn("/triage the button is dead");
-    client.turn("/usage");
-    client.turn(
-        List.of(
-            Map.of("type", "text", "text", "<ide_opened_file>a.txt</ide_opened_file>"),
-            Map.of(
-                "type",
-                "image",
-                "source",
-                Map.of("type", "base64", "media_type", "image/png", "data", PIXEL)),
-            Map.of("type", "text", "text", "HOOK why?")));
-    speakInMidTurn(client);
-    client.rewind(client.turn("regretted"));
-    client.turn("instead");
-    interruptATurn(client);
-    client.turn("/compact");
-    claude.model.extraInput.set(190_000);
-    client.turn("PARALLEL again");
-    client.turn("/rename named");
-    claude.model.refusing = true;
-    client.turn("refuse this");
-    claude.model.refusing = false;
-    client.quit();
   }
 
   @AfterAll
@@ -242,72 +207,6 @@ class ClaudeCodeHistoryIT {
 
       LongConversation.assertExports(other.lab, grown, count, (long) count * text.length());
     }
-  }
-
-  private static void prepareProject() throws Exception {
-    claude.lab.runLine("cd '" + project + "' && git init -q -b topic").succeeded();
-    Path commands = Files.createDirectories(project.resolve(".claude/commands"));
-    Files.writeString(commands.resolve("triage.md"), "Triage this: $ARGUMENTS");
-    Files.writeString(
-        commands.resolveSibling("settings.json"),
-        """
-        {"hooks": {"UserPromptSubmit": [{"hooks": [
-          {"type": "command", "command": "grep -q HOOK && echo from the hook; true"}]}]}}
-        """);
-    Files.writeString(project.resolve("a.txt"), "alpha");
-    Files.writeString(project.resolve("b.txt"), "beta");
-    claude
-        .model
-        .script
-        .when(
-            "PARALLEL ",
-            Reply.text("reading")
-                .thinking("three at once")
-                .calling("Read", "{\"file_path\":\"" + project.resolve("a.txt") + "\"}")
-                .calling("Read", "{\"file_path\":\"" + project.resolve("b.txt") + "\"}")
-                .calling("Bash", "{\"command\":\"seq 1 30000\"}"))
-        .when(
-            "SPAWN",
-            Reply.text("")
-                .calling(
-                    "Agent",
-                    "{\"description\":\"child\",\"prompt\":\"child"
-                        + " task\",\"run_in_background\":false}"))
-        .when("child task", Reply.text("the child's report"))
-        .when(
-            "WAIT",
-            Reply.text("")
-                .calling(
-                    "Bash", "{\"command\":\"touch waiting; until [ -e go ]; do sleep 0.1; done\"}"))
-        .when("<summary>", Reply.text("<summary>summed up</summary>"))
-        .when("summed up", Reply.text(MockAnthropic.ANSWER));
-  }
-
-  private static void speakInMidTurn(ClaudeClient client) throws Exception {
-    client.finishTurn(
-        () -> {
-          client.say("WAIT");
-          Lab.await("the tool to run", () -> Files.exists(project.resolve("waiting")));
-          client.say("meanwhile");
-          awaitStored("meanwhile");
-          Files.createFile(project.resolve("go"));
-        });
-  }
-
-  private static void interruptATurn(ClaudeClient client) throws Exception {
-    claude.model.script.when("stall", Reply.text("half an answer"));
-    claude.model.stallsNext.set(true);
-    client.finishTurn(
-        () -> {
-          client.say("stall");
-          awaitStored("half an answer");
-          client.interrupt();
-        });
-  }
-
-  private static void awaitStored(String text) throws Exception {
-    Path transcript = claude.transcript(ref);
-    Lab.await(text, () -> new String(Files.readAllBytes(transcript), UTF_8).contains(text));
   }
 
   private static List<SessionEntry> assertEqualsTheSdks(SessionRef conversation) throws Exception {

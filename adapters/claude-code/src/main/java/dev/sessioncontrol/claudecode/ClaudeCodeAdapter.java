@@ -1,15 +1,18 @@
 package dev.sessioncontrol.claudecode;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.claudecode.internal.ClaudeCodeHarness;
+import dev.sessioncontrol.internal.Verbs;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.util.List;
+import java.util.Set;
 
 /**
- * Lists Claude Code's conversations from its transcripts, and changes them through the user's own
- * copy of the Claude Agent SDK.
+ * Lists Claude Code's conversations from its transcripts, and changes them through {@code claude}
+ * or the user's own copy of the Claude Agent SDK.
  */
 public final class ClaudeCodeAdapter implements HarnessAdapter {
   public ClaudeCodeAdapter() {}
@@ -23,6 +26,11 @@ public final class ClaudeCodeAdapter implements HarnessAdapter {
   @Override
   public List<String> testedVersions() {
     return List.of("2.1.358");
+  }
+
+  @Override
+  public Set<SessionVerb> knownVerbs() {
+    return Verbs.WITH_COPIES;
   }
 
   @Override

@@ -18,6 +18,7 @@ import java.util.Set;
  */
 record AgentSdk(Path folder, String version, Set<SessionVerb> verbs, Program node) {
   static final String PACKAGE = "@anthropic-ai/claude-agent-sdk";
+  static final String SETUP = "`session-control setup claude-code`";
   static final String MODULE = "sdk.mjs";
 
   private static final List<String> TESTED_VERSIONS = List.of("0.3.358");
@@ -40,9 +41,9 @@ record AgentSdk(Path folder, String version, Set<SessionVerb> verbs, Program nod
               + folder
               + " has no "
               + function(verb)
-              + ". Update it with `npm install -g "
-              + PACKAGE
-              + "`.");
+              + ". Run "
+              + SETUP
+              + ", or update it with npm.");
     }
   }
 }

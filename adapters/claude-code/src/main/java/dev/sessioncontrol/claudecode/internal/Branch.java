@@ -12,6 +12,7 @@ import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.conversation.RecordLog;
 import dev.sessioncontrol.support.internal.conversation.StoredRecord;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,6 +32,11 @@ final class Branch {
   /** An offset, then what the walk knew there. The position of 0.1.0 is the offset alone. */
   private static final Pattern POSITION =
       Pattern.compile("(?s)(\\d+)(?::(\\d{1,18}):(-?\\d{1,10}):(.*))?");
+
+  /** Takes the next older record of the branch, and returns whether more are wanted. */
+  interface Taker {
+    boolean take(Link link, Line line, StoredRecord record) throws IOException;
+  }
 
   private record Place(Link link, String position) {}
 
@@ -71,17 +77,36 @@ final class Branch {
   static ConversationReader open(Path file) {
     RecordLog opened = RecordLog.open(file, Messages.KEYS);
     Tree tree = new Tree(opened.lines());
-    return opened.reader((log, page, deadline) -> new Branch(log, tree, page, deadline).fill());
+    return opened.reader(
+        (log, page, deadline) -> {
+          Branch branch = new Branch(log, tree, page, deadline);
+          branch.fill(branch::offer);
+        });
   }
 
-  private void fill() throws IOException {
+  /**
+   * Visits the records of the branch from its leaf, and returns whether none was lost among them.
+   */
+  static boolean walk(Path file, Taker taker, Deadline deadline) {
+    TranscriptCollector losses = TranscriptCollector.ofEntries(null, 1);
+    try (RecordLog log = RecordLog.open(file, Messages.KEYS)) {
+      new Branch(log, new Tree(log.lines()), losses, deadline).fill(taker);
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(file, e);
+    }
+    return losses.entries().isEmpty();
+  }
+
+  private void fill(Taker taker) throws IOException {
     if (page.position().isPresent()) {
       resume(page.position().get());
     } else {
       reached = log.lines().size();
       wanted = tree.leaf(reached, deadline);
     }
-    if (wanted != null && log.backwards(reached, page, deadline, this::visit) && !wantedIsThere) {
+    if (wanted != null
+        && log.backwards(reached, page, deadline, (line, record) -> visit(line, record, taker))
+        && !wantedIsThere) {
       skipLateAncestors();
       noteMissing(reached > 0);
     }
@@ -105,7 +130,7 @@ final class Branch {
     return RecordLog.position(line) + ":" + liveFrom + ":" + counted + ":" + wanted;
   }
 
-  private boolean visit(Line line, StoredRecord record) throws IOException {
+  private boolean visit(Line line, StoredRecord record, Taker taker) throws IOException {
     if (line.end() < reached) {
       damaged = true;
       silent = null;
@@ -124,7 +149,7 @@ final class Branch {
             || (next.equals(Tree.ANY) && link.role() != Role.OTHER && !link.id().isEmpty());
     if (link.role() != Role.OTHER
         && (onChain || isLive(link, line, next) || isLiveOutOfOrder(link, line, next))
-        && !offer(link, line, record)) {
+        && !taker.take(link, line, record)) {
       return false;
     }
     if (onChain) {

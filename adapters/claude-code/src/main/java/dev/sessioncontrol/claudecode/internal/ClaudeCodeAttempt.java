@@ -3,6 +3,7 @@ package dev.sessioncontrol.claudecode.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
@@ -15,6 +16,7 @@ import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.harness.Change;
+import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
@@ -26,16 +28,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Observes one conversation in the home that the SDK will change. */
+/** Observes one conversation in the home that the SDK or {@code claude} will change. */
 final class ClaudeCodeAttempt extends AbstractAttempt<ClaudeCodeHome> {
   private final String id = change.id();
-  private final AgentSdk sdk;
+  private final List<Notice> ofDoor;
   private List<Path> closedBefore = List.of();
 
-  ClaudeCodeAttempt(Change<ClaudeCodeHome> change, SdkDoor door) {
+  ClaudeCodeAttempt(Change<ClaudeCodeHome> change, Door door, List<Notice> ofDoor) {
     super(change, door);
 
-    this.sdk = door.sdk();
+    this.ofDoor = ofDoor;
   }
 
   @Override
@@ -47,7 +49,7 @@ final class ClaudeCodeAttempt extends AbstractAttempt<ClaudeCodeHome> {
         .ifPresentOrElse(
             seen -> snapshot.add(seen.activity(Registry.activity(home, id)).build()),
             projects::checkAllReadable);
-    sdk.untested().ifPresent(notice -> snapshot.notice(notice.code(), notice.message()));
+    ofDoor.forEach(notice -> snapshot.notice(notice.code(), notice.message()));
     if (verb == SessionVerb.DELETE) {
       KeptCopies.name(change, copies, snapshot);
       if (copies.isEmpty()) {
@@ -66,7 +68,7 @@ final class ClaudeCodeAttempt extends AbstractAttempt<ClaudeCodeHome> {
       String several = id + " has a transcript in " + copies.size() + " project folders";
       if (verb == SessionVerb.RENAME) {
         throw SessionControlException.of(
-            Reason.BLOCKED, several + ", and the SDK may rename a stale one. Use /rename in it.");
+            Reason.BLOCKED, several + ", and a stale one may get the title. Use /rename in it.");
       }
       if (verb == SessionVerb.DELETE) {
         snapshot.warning(several + ", and each delete removes one.");

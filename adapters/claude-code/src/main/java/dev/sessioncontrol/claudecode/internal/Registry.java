@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -33,12 +34,23 @@ final class Registry {
    * deleted then goes on, and saves nothing.
    */
   static Activity activity(ClaudeCodeHome home, String id) {
+    return activity(home, id, entry -> true);
+  }
+
+  /** Does the same for a reader, which a process that waits for a prompt does not disturb. */
+  static Activity turn(ClaudeCodeHome home, String id) {
+    return activity(home, id, entry -> !entry.path("status").asText().equals("idle"));
+  }
+
+  private static Activity activity(ClaudeCodeHome home, String id, Predicate<JsonNode> counts) {
     try {
       if (!StoreFiles.exists(home.registry())) {
         return Activity.UNKNOWN;
       }
       List<Activity> all =
-          StoreFiles.entries(home.registry()).stream().map(file -> activity(file, id)).toList();
+          StoreFiles.entries(home.registry()).stream()
+              .map(file -> activity(file, id, counts))
+              .toList();
       return Stream.of(Activity.BUSY, Activity.UNKNOWN)
           .filter(all::contains)
           .findFirst()
@@ -48,7 +60,7 @@ final class Registry {
     }
   }
 
-  private static Activity activity(Path file, String id) {
+  private static Activity activity(Path file, String id, Predicate<JsonNode> counts) {
     Matcher name = ENTRY.matcher(StoreFiles.name(file));
     if (!name.matches()) {
       return Activity.IDLE;
@@ -59,7 +71,7 @@ final class Registry {
     if (open == null) {
       return (isRunning(pid, entry) || isOutOfSight(entry)) ? Activity.UNKNOWN : Activity.IDLE;
     }
-    if (!open.equalsIgnoreCase(id)) {
+    if (!open.equalsIgnoreCase(id) || !counts.test(entry)) {
       return Activity.IDLE;
     }
     if (isOutOfSight(entry)) {

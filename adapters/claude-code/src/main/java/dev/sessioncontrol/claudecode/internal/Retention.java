@@ -18,7 +18,12 @@ import java.util.stream.Stream;
 
 /** The sweep of old transcripts that Claude Code makes in every project, soon after it starts. */
 final class Retention {
-  private record Limit(long days, Path file) {}
+  /** For how many idle days a transcript is kept, and the file that says so or could. */
+  record Limit(long days, Path file) {
+    String toKeep() {
+      return "set " + DAYS + " to a large number in " + file;
+    }
+  }
 
   private static final String DAYS = "cleanupPeriodDays";
   private static final List<String> PROJECT_SETTINGS =
@@ -29,21 +34,22 @@ final class Retention {
 
   private Retention() {}
 
+  /**
+   * Returns the limit for a conversation, which a start in its own folder or in another may sweep.
+   */
+  static Limit shortestLimit(ClaudeCodeHome home, SessionRow row) {
+    List<Path> own = ownFiles(home, row);
+    Limit here = limit(own);
+    Limit elsewhere = limit(own.subList(0, 1));
+    return here.days() < elsewhere.days() ? here : elsewhere;
+  }
+
   static Expiry onResuming(ClaudeCodeHome home, SessionRow resumed, Deadline deadline) {
-    Path users = home.folder().resolve("settings.json");
-    List<Path> own = new ArrayList<>(List.of(users));
-    // Where this JVM's locale cannot spell the folder, the count goes by the user's settings.
-    StoreErrors.orReport(
-        () ->
-            resumed.cwd().map(StoreFiles::path).stream()
-                .flatMap(cwd -> PROJECT_SETTINGS.stream().map(cwd::resolve))
-                .forEach(own::add),
-        unspellable -> {});
-    Optional<Limit> managed = last(managedFiles(), DAYS);
-    Limit limit = managed.or(() -> last(own, DAYS)).orElse(new Limit(USUAL_DAYS, users));
+    List<Path> own = ownFiles(home, resumed);
+    Limit limit = limit(own);
     // What the desktop app wrote is kept, unless it has a limit of its own or a policy covers all.
     long desktopDays =
-        managed.isPresent()
+        last(managedFiles(), DAYS).isPresent()
             ? limit.days()
             : last(own, "desktopSessionCleanupPeriodDays").map(Limit::days).orElse(Long.MAX_VALUE);
 
@@ -56,8 +62,26 @@ final class Retention {
             .map(TranscriptFile::id)
             .distinct()
             .count();
-    return Expiry.ofIdle(
-        count, limit.days(), "set " + DAYS + " to a large number in " + limit.file());
+    return Expiry.ofIdle(count, limit.days(), limit.toKeep());
+  }
+
+  /** Returns the user's settings, and then those of a conversation's project. */
+  private static List<Path> ownFiles(ClaudeCodeHome home, SessionRow row) {
+    List<Path> own = new ArrayList<>(List.of(home.folder().resolve("settings.json")));
+    // Where this JVM's locale cannot spell the folder, the user's settings have to do.
+    StoreErrors.orReport(
+        () ->
+            row.cwd().map(StoreFiles::path).stream()
+                .flatMap(cwd -> PROJECT_SETTINGS.stream().map(cwd::resolve))
+                .forEach(own::add),
+        unspellable -> {});
+    return own;
+  }
+
+  private static Limit limit(List<Path> own) {
+    return last(managedFiles(), DAYS)
+        .or(() -> last(own, DAYS))
+        .orElse(new Limit(USUAL_DAYS, own.get(0)));
   }
 
   private static Stream<TranscriptFile> transcripts(Path project, Deadline deadline) {

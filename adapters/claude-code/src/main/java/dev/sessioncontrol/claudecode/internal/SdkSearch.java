@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.files.UserFolders;
 import dev.sessioncontrol.internal.ProgramSearch;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.HarnessContext;
@@ -38,13 +39,20 @@ final class SdkSearch {
     Path folder =
         configured
             .map(Stream::of)
-            .orElseGet(this::globalCopies)
+            .orElseGet(() -> Stream.concat(ownCopy().stream(), globalCopies()))
             .filter(candidate -> Files.isRegularFile(candidate.resolve(AgentSdk.MODULE)))
             .findFirst()
             .orElseThrow(() -> missing(configured));
     JsonNode manifest = StoreFiles.readJson(folder.resolve("package.json"), LARGEST_FILE);
     String version = Text.excerpt(manifest.path("version").asText("(of no version)"));
     return new AgentSdk(folder, version, verbs(folder), Node.locate(context));
+  }
+
+  /** Returns where the CLI's setup puts it. That comes first, so that a setup mends an old copy. */
+  private Optional<Path> ownCopy() {
+    return new UserFolders(context.environment())
+        .ownData()
+        .map(data -> data.resolve("claude-code-sdk/node_modules").resolve(AgentSdk.PACKAGE));
   }
 
   private Stream<Path> globalCopies() {
@@ -90,8 +98,9 @@ final class SdkSearch {
                 folder ->
                     VARIABLE + " names " + folder + ", which holds no " + AgentSdk.MODULE + ".")
             .orElse(
-                "Claude Code has no command for this, and its Agent SDK is not installed. Run `npm"
-                    + " install -g "
+                "This needs the Claude Agent SDK, which is not installed. Run "
+                    + AgentSdk.SETUP
+                    + " or `npm install -g "
                     + AgentSdk.PACKAGE
                     + "`, or set "
                     + VARIABLE

@@ -2,8 +2,13 @@ package dev.sessioncontrol.claudecode.internal;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
+import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -47,6 +52,15 @@ record TranscriptFile(SortKey key, Path path, BasicFileAttributes attributes, bo
   /** Returns the lines at its ends, as {@link FileEnds#read} gives them. */
   List<Window> windows(FileEnds ends) {
     return ends.read(path, attributes).stream().map(Window::new).toList();
+  }
+
+  /** Reads its row afresh, for the proof of a copy. */
+  Observation.Builder observe(ClaudeCodeHome home) {
+    RowReader.Stored stored = RowReader.fresh().read(this);
+    SessionRow row = PinnedIds.orUnknown(() -> Jobs.pins(home)).mark(stored.row());
+    return AbstractAttempt.observation(Observation.Role.TARGET, row)
+        .storedTitle(stored.customTitle())
+        .traces(List.of(Trace.flag("transcript", row.archived())));
   }
 
   String id() {
