@@ -74,13 +74,14 @@ public record SqlRecords(String value, String source, RecordKeys keys) {
 
   /** Returns the parser of a row's record, for an adapter that makes one record of several. */
   public StoredRecord.Parser parser(Sqlite database, SqlRow row, List<?> key) {
-    long size = size(row);
-    return StoredRecord.Parser.of(
-        () ->
-            size <= StoredRecord.SHORT
-                ? new ByteArrayInputStream(row.bytes("record"))
-                : slices(database, key, size),
-        size);
+    return StoredRecord.Parser.of(() -> open(database, row, key), size(row));
+  }
+
+  /** Returns the bytes of a row's record. They can be read while the database is open. */
+  public InputStream open(Sqlite database, SqlRow row, List<?> key) {
+    return size(row) <= StoredRecord.SHORT
+        ? new ByteArrayInputStream(row.bytes("record"))
+        : slices(database, key, size(row));
   }
 
   /** SQLite loads the whole value for each slice, so they are as few as the heap allows. */

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.files.StateFiles;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Deadline;
@@ -31,6 +32,7 @@ import okhttp3.Protocol;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
+import okio.BufferedSink;
 import okio.BufferedSource;
 import org.jspecify.annotations.Nullable;
 
@@ -115,16 +117,10 @@ public final class Http implements AutoCloseable {
   }
 
   private static Request toRequest(Endpoint endpoint, HttpCall call, AtomicBoolean sent) {
-    JsonNode json = call.body();
-    RequestBody body =
-        json == null
-            ? null
-            : RequestBody.create(
-                Json.write(json).getBytes(UTF_8), MediaType.get("application/json"));
     Request.Builder request =
         new Request.Builder()
             .url(endpoint.url(call.path(), call.query()))
-            .method(call.method(), body)
+            .method(call.method(), bodyOf(call))
             .header("Accept", "application/json")
             // On a kept connection that the server has just closed, a request would count as lost.
             .header("Connection", "close")
@@ -132,6 +128,26 @@ public final class Http implements AutoCloseable {
     endpoint.authorization().ifPresent(value -> request.header("Authorization", value));
     call.headers().forEach(request::header);
     return request.build();
+  }
+
+  private static @Nullable RequestBody bodyOf(HttpCall call) {
+    MediaType type = MediaType.get("application/json");
+    StateFiles.Content content = call.content();
+    if (content == null) {
+      JsonNode json = call.body();
+      return json == null ? null : RequestBody.create(Json.write(json).getBytes(UTF_8), type);
+    }
+    return new RequestBody() {
+      @Override
+      public MediaType contentType() {
+        return type;
+      }
+
+      @Override
+      public void writeTo(BufferedSink sink) throws IOException {
+        content.writeTo(sink.outputStream());
+      }
+    };
   }
 
   private static HttpReply execute(Call call, HttpCall.@Nullable AnswerParser parser)

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.support.internal.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.host.internal.files.StateFiles;
 import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,13 +10,18 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One request to a route of an {@link Endpoint}. */
+/**
+ * One request to a route of an {@link Endpoint}.
+ *
+ * @param content writes JSON that is too long to hold, in place of a body
+ */
 public record HttpCall(
     String method,
     List<String> path,
     Map<String, String> query,
     Map<String, String> headers,
     @Nullable JsonNode body,
+    StateFiles.@Nullable Content content,
     @Nullable AnswerParser parser) {
 
   /** Parses a successful answer as it arrives, and so decides how much of it is held. */
@@ -24,24 +30,29 @@ public record HttpCall(
   }
 
   public static HttpCall of(String method, String... path) {
-    return new HttpCall(method, List.of(path), Map.of(), Map.of(), null, null);
+    return new HttpCall(method, List.of(path), Map.of(), Map.of(), null, null, null);
   }
 
   public HttpCall withQuery(String name, Object value) {
-    return new HttpCall(method, path, with(query, name, value.toString()), headers, body, parser);
+    return new HttpCall(
+        method, path, with(query, name, value.toString()), headers, body, content, parser);
   }
 
   public HttpCall withHeader(String name, String value) {
-    return new HttpCall(method, path, query, with(headers, name, value), body, parser);
+    return new HttpCall(method, path, query, with(headers, name, value), body, content, parser);
   }
 
   public HttpCall withBody(JsonNode json) {
-    return new HttpCall(method, path, query, headers, json, parser);
+    return new HttpCall(method, path, query, headers, json, null, parser);
+  }
+
+  public HttpCall withContent(StateFiles.Content json) {
+    return new HttpCall(method, path, query, headers, null, json, parser);
   }
 
   /** Returns the call for an answer of any length. Without a parser, a long one is refused. */
   public HttpCall withParser(AnswerParser given) {
-    return new HttpCall(method, path, query, headers, body, given);
+    return new HttpCall(method, path, query, headers, body, content, given);
   }
 
   /** Returns {@code METHOD url body}, given the URL. */
