@@ -1,11 +1,14 @@
 package dev.sessioncontrol.codex;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.codex.internal.CodexHarness;
+import dev.sessioncontrol.internal.Verbs;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Lists Codex's threads from its index and files, and changes them through the {@code codex}
@@ -22,6 +25,11 @@ public final class CodexAdapter implements HarnessAdapter {
   @Override
   public List<String> testedVersions() {
     return List.of("0.135.0", "0.140.0", "0.177.3");
+  }
+
+  @Override
+  public Set<SessionVerb> knownVerbs() {
+    return Verbs.WITH_COPIES;
   }
 
   @Override

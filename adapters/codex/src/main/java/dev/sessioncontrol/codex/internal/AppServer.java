@@ -14,6 +14,7 @@ import dev.sessioncontrol.support.internal.process.LineRpc;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
@@ -22,19 +23,38 @@ import org.jspecify.annotations.Nullable;
 /** A private {@code codex app-server} on standard input and output. */
 final class AppServer implements WarmPool.Helper {
 
+  static final String WAITING = "waiting for codex app-server";
+  private static final Duration POLL = Duration.ofMillis(20);
+
   private final CodexHome home;
   private final ChildProcess child;
   private final LineRpc rpc;
   private final Future<JsonNode> greeting;
   private final AtomicReference<@Nullable String> indexAtStart = new AtomicReference<>();
 
-  AppServer(ChildProcesses processes, Command command, CodexHome home) {
+  private AppServer(
+      ChildProcesses processes,
+      Command command,
+      CodexHome home,
+      RpcHandler handler,
+      ObjectNode params) {
     this.home = home;
     this.child = processes.start(command, () -> Backfill.isUnderWay(home));
-    this.rpc = new LineRpc(child, RpcHandler.NONE);
-    ObjectNode params = Json.object();
+    this.rpc = new LineRpc(child, handler);
     params.putObject("clientInfo").put("name", "session-control").put("version", "1");
     this.greeting = rpc.request("initialize", params);
+  }
+
+  static AppServer start(ChildProcesses processes, Command command, CodexHome home) {
+    return new AppServer(processes, command, home, RpcHandler.NONE, Json.object());
+  }
+
+  /** Starts one that also takes what is experimental, as {@code excludeTurns} is in Codex 0.140. */
+  static AppServer withAllMethods(
+      ChildProcesses processes, Command command, CodexHome home, RpcHandler handler) {
+    ObjectNode params = Json.object();
+    params.putObject("capabilities").put("experimentalApi", true);
+    return new AppServer(processes, command, home, handler, params);
   }
 
   /** Waits for the handshake, which Codex answers only once its index is built. */
@@ -66,11 +86,20 @@ final class AppServer implements WarmPool.Helper {
   /** Returns the whole reply. */
   JsonNode call(String method, JsonNode params, BooleanSupplier halfway, Deadline deadline) {
     return rpc.change(
-        () -> rpc.request(method, params),
-        halfway,
-        "waiting for codex app-server",
-        AppServer::ended,
-        deadline);
+        () -> rpc.request(method, params), halfway, WAITING, AppServer::ended, deadline);
+  }
+
+  /**
+   * Waits for what a notification brings. Unlike a reply, that does not fail if the server ends.
+   */
+  JsonNode await(Future<JsonNode> notified, Deadline deadline) {
+    while (!notified.isDone()) {
+      if (!rpc.isUsable()) {
+        throw SessionControlException.of(Reason.DOOR_FAILED, ended(child.stderr().finalText()));
+      }
+      deadline.pause(POLL, WAITING);
+    }
+    return rpc.await(notified, WAITING, AppServer::ended, deadline);
   }
 
   /** One that holds an index which has been replaced would move files and update no row. */

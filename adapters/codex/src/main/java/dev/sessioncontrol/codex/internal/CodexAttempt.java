@@ -79,7 +79,7 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
 
   /** Returns the door that calls one method of the private app-server. */
   private Door appServerDoor() {
-    Command command = home.command(release.program(), List.of("app-server"));
+    Command command = release.appServer(home);
     String method = "thread/" + (verb == SessionVerb.RENAME ? "name/set" : verb.wireName());
     ObjectNode params = Json.object().put("threadId", change.id());
     if (verb == SessionVerb.RENAME) {
@@ -90,7 +90,7 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
         (halfway, deadline) ->
             servers.change(
                 command,
-                () -> new AppServer(processes, command, home),
+                () -> AppServer.start(processes, command, home),
                 server -> server.awaitReady(deadline),
                 server -> refusals.ofReply(server.call(method, params, halfway, deadline))));
   }

@@ -11,9 +11,12 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.internal.Notices;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.BackupContents;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
@@ -22,6 +25,7 @@ import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -94,22 +98,64 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
         return Optional.empty();
       }
       release.checkHasCommand(change.verb());
-    } else if (!context.privateServers()) {
-      throw SessionControlException.of(Reason.NO_DOOR, NO_PRIVATE_SERVER);
+    } else {
+      checkMayStartServer();
     }
     return Optional.of(new CodexAttempt(change, release, servers, () -> names(change.home())));
   }
 
   @Override
+  protected void partsIn(CodexHome home, SessionRow row, PartCollector parts, Deadline deadline) {
+    new ThreadParts(home, parts, deadline).add(row, names(home));
+  }
+
+  @Override
+  protected Optional<Attempt> restore(
+      Change<CodexHome> change, BackupContents backup, Deadline deadline) {
+    checkMayStartServer();
+    return Optional.of(
+        new ThreadRestore(change, backup, codex.release(deadline), () -> names(change.home())));
+  }
+
+  @Override
+  protected Optional<Attempt> fork(Change<CodexHome> change, ForkSource source, Deadline deadline) {
+    checkMayStartServer();
+    return Optional.of(
+        new ThreadFork(change, source, codex.release(deadline), () -> names(change.home())));
+  }
+
+  @Override
+  protected Optional<Attempt> handOver(
+      Change<CodexHome> change, ForkSource source, Deadline deadline) {
+    checkMayStartServer();
+    return Optional.of(
+        new ThreadImport(
+            change,
+            source,
+            codex.release(deadline),
+            context.userHome(),
+            () -> names(change.home())));
+  }
+
+  @Override
   protected void probeDoors(HarnessInfo.Builder info, Deadline deadline) {
     info.closedWhenArchived(SessionVerb.RENAME, Refusals.RENAME_OF_ARCHIVED);
+    info.closedWhenArchived(SessionVerb.FORK, Refusals.FORK_OF_ARCHIVED);
     CodexRelease release = codex.release(deadline);
     probeProgram(info, deadline);
     if (!context.privateServers()) {
       probeVerbs(info, release::checkHasCommand);
-      info.closed(SessionVerb.RENAME, NO_PRIVATE_SERVER);
+      for (SessionVerb verb : List.of(SessionVerb.RENAME, SessionVerb.FORK, SessionVerb.RESTORE)) {
+        info.closed(verb, NO_PRIVATE_SERVER);
+      }
     }
     probeVerbs(info, release::checkHas);
+  }
+
+  private void checkMayStartServer() {
+    if (!context.privateServers()) {
+      throw SessionControlException.of(Reason.NO_DOOR, NO_PRIVATE_SERVER);
+    }
   }
 
   private ThreadNames names(CodexHome home) {

@@ -56,6 +56,10 @@ record CodexHome(Path folder, Path databaseFolder, HomeEnvironment environment)
         .checkNumbers(databaseFolder, ThreadIndex.FILE_NAME, ThreadIndex.NEWEST_READ);
   }
 
+  boolean exists() {
+    return StoreFiles.exists(folder);
+  }
+
   Path sessions() {
     return folder.resolve("sessions");
   }

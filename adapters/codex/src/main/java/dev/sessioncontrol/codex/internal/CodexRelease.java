@@ -1,8 +1,11 @@
 package dev.sessioncontrol.codex.internal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Version;
 import java.util.ArrayList;
@@ -29,6 +32,32 @@ record CodexRelease(Program program, @Nullable Version version, boolean hasDaemo
     if (isBefore(ARCHIVE_COMMANDS)) {
       throw tooOld(verb.wireName() + " command", ARCHIVE_COMMANDS);
     }
+  }
+
+  /** Codex 0.140 takes the turn to end at, and copies the whole thread all the same. */
+  void checkCutsForks() {
+    if (isBefore(RECENT)) {
+      throw tooOld("known way to fork a part of a thread", RECENT);
+    }
+  }
+
+  /** Codex 0.140 imports, and does not say which thread it has made. */
+  void checkImports() {
+    if (isBefore(RECENT)) {
+      throw tooOld("known import that can be verified", RECENT);
+    }
+  }
+
+  /** Refuses a rollout in the newer format that a later release than this one has written. */
+  void checkReads(RolloutHead rollout) {
+    Version writer = requireNonNullElse(rollout.writtenBy(), RECENT);
+    if (rollout.isPaginated() && isBefore(RECENT) && isBefore(writer)) {
+      throw tooOld("known support for this thread's format", RECENT);
+    }
+  }
+
+  Command appServer(CodexHome home) {
+    return home.command(program, List.of("app-server"));
   }
 
   /** Returns whether the verb is certain to be applied to spawned children too. */

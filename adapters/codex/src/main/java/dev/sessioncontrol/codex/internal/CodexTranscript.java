@@ -60,6 +60,17 @@ final class CodexTranscript implements ConversationReader {
     }
   }
 
+  /** Shows a search the thread's records, newest first, and returns the one at which it ends. */
+  Optional<RolloutRecord> findNewest(OpenRollout.Search search, Deadline deadline) {
+    for (int i = 0; i < history.size() || reachEarlier(deadline); i++) {
+      Optional<RolloutRecord> found = history.get(i).findNewest(search, deadline);
+      if (found.isPresent()) {
+        return found;
+      }
+    }
+    return Optional.empty();
+  }
+
   /** Adds the rollout that the oldest refers to, and returns whether there is one. */
   private boolean reachEarlier(Deadline deadline) {
     RolloutHead.Base base = oldest().head.historyBase();

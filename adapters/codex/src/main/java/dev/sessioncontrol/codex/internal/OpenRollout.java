@@ -3,6 +3,7 @@ package dev.sessioncontrol.codex.internal;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.conversation.RecordLog;
+import dev.sessioncontrol.support.internal.conversation.StoredRecord;
 import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
@@ -10,12 +11,24 @@ import dev.sessioncontrol.support.internal.store.StoreFiles;
 import dev.sessioncontrol.support.internal.store.Zstd;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The part of one rollout that belongs to a thread's history. It is opened when first read. */
 final class OpenRollout implements AutoCloseable {
+  /** Looks for a record, and is told how many messages each one holds. */
+  interface Search {
+    boolean endsAt(RolloutRecord record, int messages);
+  }
+
+  /** Takes each record that belongs to the history, and returns whether to go on. */
+  private interface Visitor {
+    boolean visit(RecordSetting setting, StoredRecord stored) throws IOException;
+  }
+
   final Rollout rollout;
   final RolloutHead head;
 
@@ -38,6 +51,37 @@ final class OpenRollout implements AutoCloseable {
 
   /** Offers the records from an offset on, and returns whether more are wanted. */
   boolean read(Optional<String> offset, TranscriptCollector page, Deadline deadline) {
+    return walk(
+        offset,
+        page,
+        deadline,
+        (setting, stored) ->
+            stored.offer(setting.meaning(page), prefix() + RecordLog.position(setting.line())));
+  }
+
+  /** Shows a search the records, newest first, and returns the one at which it ends. */
+  Optional<RolloutRecord> findNewest(Search search, Deadline deadline) {
+    TranscriptCollector messagesOnly = new TranscriptCollector(null, 1);
+    List<RolloutRecord> found = new ArrayList<>();
+    walk(
+        Optional.empty(),
+        messagesOnly,
+        deadline,
+        (setting, stored) -> {
+          long messages =
+              setting.meaning(messagesOnly).of(stored.preview()).stream()
+                  .filter(entry -> entry.kind().isMessage() && !entry.text().isBlank())
+                  .count();
+          if (search.endsAt(setting.record(), (int) messages)) {
+            found.add(setting.record());
+          }
+          return found.isEmpty();
+        });
+    return found.stream().findFirst();
+  }
+
+  private boolean walk(
+      Optional<String> offset, TranscriptCollector page, Deadline deadline, Visitor visitor) {
     try {
       if (log == null) {
         log = new RecordLog(rollout.path(), open(deadline), RolloutRecord.KEYS);
@@ -49,28 +93,21 @@ final class OpenRollout implements AutoCloseable {
       if (from > end) {
         throw TranscriptCollector.stalePosition();
       }
-      return read(log, from, page, deadline);
+      Neighbours neighbours = new Neighbours(log, end, memory, page, deadline);
+      UndoneTurns undone = new UndoneTurns();
+      return log.backwards(
+          from,
+          page,
+          deadline,
+          (line, stored) -> {
+            RolloutRecord record = neighbours.remember(line, stored);
+            return undone.covers(record)
+                || (record.ordinal() >= 0 && record.ordinal() < head.firstOwnOrdinal())
+                || visitor.visit(new RecordSetting(neighbours, line, record), stored);
+          });
     } catch (IOException e) {
       throw StoreErrors.unreadable(rollout.path(), e);
     }
-  }
-
-  private boolean read(RecordLog log, long from, TranscriptCollector page, Deadline deadline)
-      throws IOException {
-    Neighbours neighbours = new Neighbours(log, end, memory, page, deadline);
-    UndoneTurns undone = new UndoneTurns();
-    return log.backwards(
-        from,
-        page,
-        deadline,
-        (line, stored) -> {
-          RolloutRecord record = neighbours.remember(line, stored);
-          return undone.covers(record)
-              || (record.ordinal() >= 0 && record.ordinal() < head.firstOwnOrdinal())
-              || stored.offer(
-                  new RecordSetting(neighbours, line, record).meaning(page),
-                  prefix() + RecordLog.position(line));
-        });
   }
 
   /** The offset is only a shortcut: it is wrong once the file's line ends have been changed. */

@@ -65,7 +65,7 @@ final class RecordEntries {
   private static final Pattern SUMMARY_PREFACE =
       Pattern.compile("\\AAnother language model started to solve this problem[^\n]*\n");
 
-  private static final String END_OF_IMPORT = "<EXTERNAL SESSION IMPORTED>";
+  static final String END_OF_IMPORT = "<EXTERNAL SESSION IMPORTED>";
 
   private final RolloutRecord record;
   private final JsonNode body;

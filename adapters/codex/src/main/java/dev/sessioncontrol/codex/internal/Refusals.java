@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 record Refusals(SessionVerb verb, @Nullable StoredThread target, boolean wasHeld) {
   static final String RENAME_OF_ARCHIVED = "Codex renames only active threads. Unarchive it first.";
 
+  static final String FORK_OF_ARCHIVED = "Codex forks only active threads. Unarchive it first.";
   private static final String HELD =
       "Another Codex has this thread, or one that it spawned, open. Close it there and try again.";
 

@@ -31,6 +31,11 @@ record Relatives(CodexHome home, ThreadIndex index, Batch batch, Deadline deadli
                     || index.attachedTo(thread.id()).contains(fork));
   }
 
+  /** Returns the threads whose parent this one is, by any tie. */
+  List<String> children(String thread) {
+    return Stream.of(Tie.values()).flatMap(tie -> children(thread, tie).stream()).toList();
+  }
+
   private Collection<String> children(String thread, Tie tie) {
     if (index.state() != ThreadIndex.State.COMPLETE) {
       return everyone().childrenOf(thread, tie);

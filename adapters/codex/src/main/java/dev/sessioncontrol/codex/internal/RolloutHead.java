@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.host.internal.files.Lines;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import dev.sessioncontrol.support.internal.store.Zstd;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
@@ -18,11 +20,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the start of a rollout says of its thread.
  *
+ * @param isPaginated whether it has the newer format, whose turns Codex lists in a database
  * @param historyBase the rollout whose history this one refers to in place of copying it
  * @param firstOwnOrdinal where a spawned agent's own history starts, after what its parent gave it
  * @param hasNoPrompt whether the whole rollout was read, and it neither has nor refers to a prompt
  */
 record RolloutHead(
+    @Nullable String thread,
+    @Nullable Version writtenBy,
+    boolean isPaginated,
     @Nullable String cwd,
     @Nullable Instant createdAt,
     @Nullable String gitBranch,
@@ -39,7 +45,8 @@ record RolloutHead(
   /** The title that a search of the first lines gave, and whether there is surely none. */
   private record Opening(@Nullable String title, boolean isEmpty) {}
 
-  static final RolloutHead UNKNOWN = new RolloutHead(null, null, null, null, null, 0, null, false);
+  static final RolloutHead UNKNOWN =
+      new RolloutHead(null, null, false, null, null, null, null, null, 0, null, false);
 
   private static final int LONGEST_LINE = 8 * 1024 * 1024;
   private static final int LINES_BEFORE_PROMPT = 200;
@@ -60,11 +67,19 @@ record RolloutHead(
   }
 
   private static Optional<RolloutHead> read(Rollout rollout, int furtherLines) {
-    try (InputStream file = StoreFiles.open(rollout.path());
-        Lines lines =
-            new Lines(
-                rollout.isCompressed() ? Zstd.decompress(file, rollout.path()) : file,
-                LONGEST_LINE)) {
+    try (InputStream content = StoreFiles.open(rollout.path())) {
+      return read(content, rollout.path(), furtherLines);
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Reads the content of a rollout that has this name, and looks for a prompt in so many lines. */
+  static Optional<RolloutHead> read(InputStream content, Path file, int furtherLines)
+      throws IOException {
+    boolean compressed = StoreFiles.name(file).endsWith(RolloutName.COMPRESSED);
+    try (Lines lines =
+        new Lines(compressed ? Zstd.decompress(content, file) : content, LONGEST_LINE)) {
       String first = lines.next();
       while (first != null && first.isBlank()) {
         first = lines.next();
@@ -79,6 +94,9 @@ record RolloutHead(
       Opening opening = opening(lines, furtherLines);
       return Optional.of(
           new RolloutHead(
+              Json.text(meta.path("id")),
+              Version.find(meta.path("cli_version").asText()).orElse(null),
+              meta.path("history_mode").asText().equals("paginated"),
               Json.text(meta.path("cwd")),
               Json.time(meta.path("timestamp")),
               Json.text(meta.path("git").path("branch")),
@@ -87,8 +105,6 @@ record RolloutHead(
               meta.path("subagent_history_start_ordinal").asLong(),
               opening.title(),
               opening.isEmpty() && base == null));
-    } catch (IOException e) {
-      return Optional.empty();
     }
   }
 

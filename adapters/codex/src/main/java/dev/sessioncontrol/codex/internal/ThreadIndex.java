@@ -133,6 +133,17 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
         : List.of();
   }
 
+  /** Returns whether the user has pinned a thread, or put it in a section or a project. */
+  boolean isFiled(String id) {
+    String sql =
+        "SELECT 1 FROM threads WHERE id = ? AND (%s OR coalesce(%s, %s) IS NOT NULL)"
+            .formatted(
+                database.columnOrNull("threads", "is_pinned"),
+                database.columnOrNull("threads", "thread_section_id"),
+                database.columnOrNull("threads", "project_id"));
+    return database.exists(sql, id);
+  }
+
   List<String> attachedTo(String id) {
     return having("attached_thread_parent_id", "= ?", id)
         .map(entry -> entry.row().ref().id())

@@ -36,6 +36,11 @@ final class ThreadNames {
     return byThread.getOrDefault(thread, "");
   }
 
+  /** Returns whether a row's title is this name, as a row shortens it. */
+  static boolean isTitleOf(SessionRow row, String name) {
+    return !name.isBlank() && row.toBuilder().title(name).build().title().equals(row.title());
+  }
+
   /** Returns an indexed thread's row, with the name that the index lost when it was rebuilt. */
   SessionRow named(ThreadIndex.Entry entry) {
     SessionRow row = entry.row();

@@ -1,0 +1,316 @@
+package dev.sessioncontrol.codex.internal;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.spi.BackupContents;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Observation;
+import dev.sessioncontrol.spi.Receipt;
+import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.backup.PutBack;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
+import dev.sessioncontrol.support.internal.harness.Change;
+import dev.sessioncontrol.support.internal.harness.Door;
+import dev.sessioncontrol.support.internal.harness.Halfway;
+import dev.sessioncontrol.support.internal.process.RpcHandler;
+import dev.sessioncontrol.support.internal.store.PinnedIds;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * Puts a backup's rollouts back, and has Codex make the rest from them: the rows, the lists of
+ * turns, the names and the archived state.
+ *
+ * <p>Every rollout goes back as an active one, since Codex names no archived thread. Each step is
+ * taken only where the store shows it undone, so a repeat finishes a restore that was cut short.
+ */
+final class ThreadRestore extends AbstractAttempt<CodexHome> {
+  /** What a restore has to give a thread, in the order in which it does. */
+  private enum Step {
+    ROLLOUTS("some of its rollouts"),
+    ROW("its row"),
+    TURNS("its list of turns"),
+    NAME("its name"),
+    ARCHIVE("its archived state");
+
+    private final String lack;
+
+    Step(String lack) {
+      this.lack = lack;
+    }
+  }
+
+  private static final String NO_SUCH_TURN = "none";
+
+  private final Command command;
+  private final Supplier<ThreadNames> freshNames;
+  private final PutBack files;
+  private final List<KeptThread> threads;
+  private final Refusals refusals;
+
+  ThreadRestore(
+      Change<CodexHome> change,
+      BackupContents backup,
+      CodexRelease release,
+      Supplier<ThreadNames> freshNames) {
+    super(change);
+    this.command = release.appServer(home);
+    this.freshNames = freshNames;
+    this.files = new PutBack(home.folder(), backup, KeptThread::isRolloutOf, KeptThread::isNoFile);
+    this.threads = backup.rows().stream().map(row -> KeptThread.read(row, backup)).toList();
+    this.refusals = new Refusals(verb, null, false);
+    keptRollouts().forEach(rollout -> release.checkReads(rollout.head()));
+  }
+
+  @Override
+  protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
+    try (Look look = new Look(deadline)) {
+      Set<String> keptHistories =
+          keptRollouts().map(rollout -> rollout.name().historyId()).collect(toSet());
+      for (KeptThread kept : threads) {
+        if (look.find(kept.id()).map(StoredThread::entry).isEmpty()) {
+          files.checkNothingInTheWay(kept.row().ref());
+        }
+        for (KeptThread.KeptRollout rollout : kept.rollouts()) {
+          RolloutHead.Base base = rollout.head().historyBase();
+          if (base != null && !keptHistories.contains(base.historyId())) {
+            Lineage.from(base, look.walk).checkWhole(kept.id());
+          }
+        }
+      }
+      look.addTo(snapshot);
+    }
+  }
+
+  @Override
+  protected Door door() {
+    return Door.of(
+        files.ran()
+            + ", then "
+            + home.environment().narrate(command)
+            + ": thread/read, and where needed thread/fork to list the turns, thread/name/set and"
+            + " thread/archive",
+        // Codex starts first, so that one which cannot leaves the store as it was.
+        (halfway, deadline) ->
+            home.exists()
+                ? Errand.run(
+                    change, command, RpcHandler.NONE, deadline, codex -> restore(codex, deadline))
+                : restoreIntoNewHome(deadline));
+  }
+
+  private Receipt restore(Errand codex, Deadline deadline) {
+    Receipt written = putBack(deadline);
+    return written.status() == Receipt.Status.OK ? takeUp(codex, deadline) : written;
+  }
+
+  /** Codex does not start in a home that is not there, and the first rollout makes it. */
+  private Receipt restoreIntoNewHome(Deadline deadline) {
+    Receipt written = putBack(deadline);
+    return written.status() == Receipt.Status.OK
+        ? Door.ofLaterStep(
+            Errand.run(
+                change, command, RpcHandler.NONE, deadline, codex -> takeUp(codex, deadline)))
+        : written;
+  }
+
+  /** A thread that has all its rollouts gets none, since Codex may have moved or unpacked them. */
+  private Receipt putBack(Deadline deadline) {
+    Snapshot.Builder whole = Snapshot.builder(home.source());
+    try (Look look = new Look(deadline)) {
+      threads.stream()
+          .filter(kept -> look.find(kept.id()).filter(kept::hasAllRolloutsIn).isPresent())
+          .forEach(kept -> whole.add(observation(Observation.Role.TARGET, kept.row()).build()));
+    }
+    return files.write(whole.build(), UnaryOperator.identity(), deadline);
+  }
+
+  /** An archive takes children along, so each step is taken for all threads before the next. */
+  private Receipt takeUp(Errand codex, Deadline deadline) {
+    for (Step step : EnumSet.range(Step.ROW, Step.ARCHIVE)) {
+      for (KeptThread kept : lacking(step, deadline)) {
+        Receipt receipt = take(step, kept, codex, deadline);
+        if (receipt.status() != Receipt.Status.OK) {
+          return receipt;
+        }
+      }
+    }
+    return Receipt.ok();
+  }
+
+  private List<KeptThread> lacking(Step step, Deadline deadline) {
+    try (Look look = new Look(deadline)) {
+      return threads.stream().filter(kept -> look.lacks(kept, step)).toList();
+    }
+  }
+
+  private Receipt take(Step step, KeptThread kept, Errand codex, Deadline deadline) {
+    return switch (step) {
+      case ROLLOUTS -> putBack(deadline);
+      case ROW -> refusals.ofReply(codex.call("thread/read", Errand.about(kept.id())));
+      case TURNS -> listTurns(kept, codex);
+      case NAME -> refusals.ofReply(codex.name(kept.id(), kept.name().orElseThrow()));
+      case ARCHIVE -> archive(kept, codex, deadline);
+    };
+  }
+
+  /**
+   * Asks for a fork at a turn that no thread has. Codex lists the turns of the whole history to
+   * look for it, and refuses: that is no failure, and the list is read back. A resume would list
+   * only the newest rollout's, need the thread's model provider, and start its MCP servers.
+   */
+  private static Receipt listTurns(KeptThread kept, Errand codex) {
+    codex.call(
+        "thread/fork",
+        Errand.about(kept.id())
+            .put("lastTurnId", NO_SUCH_TURN)
+            .put("ephemeral", true)
+            .put("excludeTurns", true));
+    return Receipt.ok();
+  }
+
+  /** Archives a thread, and takes out again the children that went along and are to be active. */
+  private Receipt archive(KeptThread kept, Errand codex, Deadline deadline) {
+    List<String> toStayActive;
+    try (Look look = new Look(deadline)) {
+      if (!look.lacks(kept, Step.ARCHIVE)) {
+        return Receipt.ok();
+      }
+      toStayActive =
+          Refs.descendants(kept.id(), look.index::spawnedBy).stream()
+              .filter(look::isToStayActive)
+              .toList();
+    }
+    Receipt receipt = move(SessionVerb.ARCHIVE, kept.id(), codex, deadline);
+    for (String child : toStayActive) {
+      if (receipt.status() == Receipt.Status.OK
+          && StoredThread.find(child, home, deadline)
+              .filter(StoredThread::isArchived)
+              .isPresent()) {
+        receipt = move(SessionVerb.UNARCHIVE, child, codex, deadline);
+      }
+    }
+    return receipt;
+  }
+
+  /** A Codex that is ended between a rollout's move and its row's update strands the thread. */
+  private Receipt move(SessionVerb move, String thread, Errand codex, Deadline deadline) {
+    BooleanSupplier halfway = Halfway.of(move, this, before(deadline));
+    return refusals.ofReply(codex.call("thread/" + move.wireName(), Errand.about(thread), halfway));
+  }
+
+  @Override
+  protected void readBack(
+      Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
+    List<StoredThread> found;
+    try (Look look = new Look(deadline)) {
+      found = look.addTo(snapshot);
+    }
+    new Mismatches(home, WriterLocks.of(home), found, deadline)
+        .messages()
+        .forEach(snapshot::warning);
+  }
+
+  private Stream<KeptThread.KeptRollout> keptRollouts() {
+    return threads.stream().flatMap(kept -> kept.rollouts().stream());
+  }
+
+  /** The store at one moment, held against the backup. */
+  private final class Look implements AutoCloseable {
+    private final Deadline deadline;
+    private final RolloutWalk walk;
+    private final ThreadIndex index;
+    private final ThreadNames names = freshNames.get();
+    private final PinnedIds desktopPins = PinnedIds.orUnknown(home::desktopPins);
+
+    Look(Deadline deadline) {
+      this.deadline = deadline;
+      this.walk = new RolloutWalk(home, deadline);
+      this.index = ThreadIndex.open(home, deadline);
+    }
+
+    Optional<StoredThread> find(String thread) {
+      return StoredThread.read(thread, index, walk, List.of());
+    }
+
+    /** Observes those of the backup's threads that are in the store, and returns them. */
+    List<StoredThread> addTo(Snapshot.Builder snapshot) {
+      List<StoredThread> found = new ArrayList<>();
+      for (KeptThread kept : threads) {
+        StoredThread stored = find(kept.id()).orElse(null);
+        if (stored != null) {
+          snapshot.add(describe(kept, stored));
+          found.add(stored);
+        }
+      }
+      return found;
+    }
+
+    private Observation describe(KeptThread kept, StoredThread stored) {
+      Observation.Builder seen =
+          observation(Observation.Role.TARGET, stored.row(names, desktopPins))
+              .traces(stored.traces());
+      Stream.of(Step.values())
+          .filter(step -> lacks(kept, stored, step))
+          .forEach(step -> seen.lacks(step.lack));
+      if (stored.isStranded()) {
+        seen.lacks("a rollout where its row says");
+      }
+      return seen.build();
+    }
+
+    boolean lacks(KeptThread kept, Step step) {
+      return find(kept.id()).filter(stored -> lacks(kept, stored, step)).isPresent();
+    }
+
+    /** None of these is a state that the user can bring a restored thread back into. */
+    private boolean lacks(KeptThread kept, StoredThread stored, Step step) {
+      return switch (step) {
+        case ROLLOUTS -> !kept.hasAllRolloutsIn(stored);
+        case ROW -> stored.entry() == null;
+        case TURNS -> stored.liesWholly(false) && lacksTurns(stored);
+        case NAME -> stored.liesWholly(false) && lacksName(kept, stored.row(names, desktopPins));
+        case ARCHIVE ->
+            (kept.row().archived() || stored.isArchived())
+                && !stored.liesWholly(true)
+                && kept.isUntouched(stored);
+      };
+    }
+
+    private boolean lacksTurns(StoredThread stored) {
+      return stored
+          .current()
+          .filter(newest -> RolloutHead.readMeta(newest).orElse(RolloutHead.UNKNOWN).isPaginated())
+          .filter(newest -> !Lineage.of(newest, walk).hasTurnsListed(home, deadline))
+          .isPresent();
+    }
+
+    /** A reverted thread needs one even if it had none: Codex would title it by a later prompt. */
+    private boolean lacksName(KeptThread kept, SessionRow now) {
+      return kept.name().isPresent()
+          && !now.title().equals(kept.row().title())
+          && !ThreadNames.isTitleOf(now, names.of(kept.id()));
+    }
+
+    boolean isToStayActive(String thread) {
+      return find(thread).filter(stored -> !stored.isArchived()).isPresent()
+          && threads.stream()
+              .noneMatch(kept -> kept.id().equals(thread) && lacks(kept, Step.ARCHIVE));
+    }
+
+    @Override
+    public void close() {
+      index.close();
+    }
+  }
+}
