@@ -1,20 +1,19 @@
 package dev.sessioncontrol;
 
 import dev.sessioncontrol.Pruning.Skip;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /** Decides what a {@link Pruning} may take, and says why it spares the rest. */
 record PruneRules(SessionVerb verb, Instant cutoff, boolean includePinned) {
   List<BatchResult<SessionPlan>> plan(
       SessionControl control,
       List<SessionRow> found,
-      @Nullable Duration timeout,
+      Function<SessionRef, SessionMutation> mutationOf,
       Consumer<Skip> onSkip) {
     List<SessionRow> rows = new ArrayList<>();
     for (SessionRow row : found) {
@@ -27,11 +26,7 @@ record PruneRules(SessionVerb verb, Instant cutoff, boolean includePinned) {
     // A fork that is spared blocks its source, so the rest is planned again until nothing is.
     while (true) {
       List<BatchResult<SessionPlan>> plans =
-          control.planAll(
-              verb,
-              rows.stream()
-                  .map(row -> SessionMutation.builder(row.ref()).timeout(timeout).build())
-                  .toList());
+          control.planAll(verb, rows.stream().map(SessionRow::ref).map(mutationOf).toList());
       List<SessionRow> kept = new ArrayList<>();
       for (int i = 0; i < rows.size(); i++) {
         SessionRow row = rows.get(i);

@@ -44,7 +44,7 @@ public final class Pruning {
     List<Skip> spared = new ArrayList<>();
     this.control = control;
     this.verb = builder.verb;
-    this.plans = rules.plan(control, found, builder.timeout, spared::add);
+    this.plans = rules.plan(control, found, builder::mutationOf, spared::add);
     this.skipped = List.copyOf(spared);
     this.problems = List.copyOf(met);
   }
@@ -210,7 +210,9 @@ public final class Pruning {
       return changed.size();
     }
 
-    /** Returns the size of those conversations. An archive frees none of it. */
+    /**
+     * Returns the size of those conversations. An archive frees none of it, and backups take some.
+     */
     public long bytes() {
       return bytesOf(changed);
     }
@@ -229,6 +231,7 @@ public final class Pruning {
     private final Instant cutoff;
     private SessionQuery query = SessionQuery.builder().build();
     private boolean includePinned;
+    private boolean keepBackup;
     private @Nullable Duration timeout;
 
     private Builder(SessionVerb verb, Instant cutoff) {
@@ -252,6 +255,19 @@ public final class Pruning {
       return this;
     }
 
+    /**
+     * Makes each delete {@linkplain SessionMutation.Builder#keepBackup keep a backup}, which its
+     * outcome names. A conversation whose backup cannot be written stays.
+     *
+     * @throws SessionControlException {@code BAD_ARGUMENT} if the pruning archives
+     */
+    public Builder keepBackup(boolean keepBackup) {
+      Checks.require(
+          verb == SessionVerb.DELETE || !keepBackup, "Only a pruning that deletes keeps backups.");
+      this.keepBackup = keepBackup;
+      return this;
+    }
+
     /** Limits each change, in place of the control's own timeout. */
     public Builder timeout(@Nullable Duration timeout) {
       this.timeout = timeout == null ? null : Checks.timeout(timeout);
@@ -261,6 +277,10 @@ public final class Pruning {
     /** Lists and plans, and changes nothing. */
     public Pruning plan(SessionControl control) {
       return new Pruning(control, this);
+    }
+
+    private SessionMutation mutationOf(SessionRef ref) {
+      return SessionMutation.builder(ref).keepBackup(keepBackup).timeout(timeout).build();
     }
 
     private SessionQuery listing() {

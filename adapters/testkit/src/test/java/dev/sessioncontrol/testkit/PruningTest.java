@@ -57,6 +57,12 @@ class PruningTest {
   }
 
   @Test
+  void onlyAPruningThatDeletesKeepsBackups() {
+    assertThatThrownBy(() -> Pruning.builder(SessionVerb.ARCHIVE, CUTOFF).keepBackup(true))
+        .hasMessageContaining("Only a pruning that deletes");
+  }
+
+  @Test
   void aPlanCountsEachConversationOnceAndChangesNothing() {
     harness.add(row("child", 2).parent(old("parent", 1)).build());
     old("at-the-cutoff", 0);
