@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionEntry;
@@ -27,6 +28,7 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -53,37 +55,47 @@ public final class SessionExport {
 
   private static final int MOST_NOTICES = 100;
 
-  private final SessionControl control;
-  private final SessionRef ref;
+  private final Supplier<SessionRow> row;
+  private final Supplier<Stream<SessionEntry>> source;
   private final Format format;
 
-  private SessionExport(SessionControl control, SessionRef ref, Format format) {
-    this.control = requireNonNull(control, "control");
-    this.ref = requireNonNull(ref, "ref");
+  private SessionExport(
+      Supplier<SessionRow> row, Supplier<Stream<SessionEntry>> source, Format format) {
+    this.row = row;
+    this.source = source;
     this.format = requireNonNull(format, "format");
   }
 
   /** Describes an export, and reads nothing yet. */
   public static SessionExport of(SessionControl control, SessionRef ref, Format format) {
-    return new SessionExport(control, ref, format);
+    requireNonNull(control, "control");
+    requireNonNull(ref, "ref");
+    return new SessionExport(() -> find(control, ref), () -> control.entries(ref), format);
+  }
+
+  /**
+   * Describes an export of a conversation as a backup holds it, without its children. Its harness
+   * need not have it any longer.
+   */
+  public static SessionExport ofBackup(
+      SessionControl control, SessionBackup backup, Format format) {
+    requireNonNull(control, "control");
+    requireNonNull(backup, "backup");
+    return new SessionExport(backup::row, () -> control.backupEntries(backup), format);
   }
 
   /**
    * Writes the export to a stream, which is flushed and left open.
    *
    * @return the first 100 notices of what could not be read whole. The export has each in its place
-   * @throws SessionControlException as {@link SessionControl#entries} does
+   * @throws SessionControlException as {@link SessionControl#entries} or {@link
+   *     SessionControl#backupEntries} does
    */
   public List<Notice> writeTo(OutputStream out) throws IOException {
-    try (Stream<SessionEntry> entries = control.entries(ref)) {
-      SessionRow row =
-          control
-              .find(ref)
-              .orElseThrow(
-                  () -> SessionControlException.of(Reason.NOT_FOUND, ref + " is no longer there."));
+    try (Stream<SessionEntry> entries = source.get()) {
       Document document = document(new BufferedOutputStream(out, 64 * 1024));
       Set<Notice> notices = new LinkedHashSet<>();
-      document.begin(row);
+      document.begin(row.get());
       for (Iterator<SessionEntry> each = entries.iterator(); each.hasNext(); ) {
         SessionEntry entry = each.next();
         document.add(entry);
@@ -105,6 +117,13 @@ public final class SessionExport {
     List<Notice> notices = new ArrayList<>();
     ExportFile.write(file, out -> notices.addAll(writeTo(out)));
     return List.copyOf(notices);
+  }
+
+  private static SessionRow find(SessionControl control, SessionRef ref) {
+    return control
+        .find(ref)
+        .orElseThrow(
+            () -> SessionControlException.of(Reason.NOT_FOUND, ref + " is no longer there."));
   }
 
   private Document document(OutputStream out) {
