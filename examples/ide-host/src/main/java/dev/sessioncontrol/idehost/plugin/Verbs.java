@@ -38,7 +38,7 @@ final class Verbs {
     add(
         SessionVerb.UNARCHIVE,
         "Unarchive",
-        ref -> change("Restored", () -> control.unarchive(ref)));
+        ref -> change("Unarchived", () -> control.unarchive(ref)));
     add(SessionVerb.DELETE, "Delete…", this::planDelete);
     refresh();
   }
