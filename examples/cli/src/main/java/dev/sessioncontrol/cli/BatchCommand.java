@@ -39,6 +39,18 @@ abstract class BatchCommand extends MutationCommand {
     }
   }
 
+  @Command(name = "trash", description = "Remove conversations, and keep a backup of each.")
+  static final class Trash extends BatchCommand {
+    Trash(Cli cli) {
+      super(cli, SessionVerb.DELETE);
+    }
+
+    @Override
+    List<SessionMutation> mutations(Supplier<SessionMutation.Builder> base) {
+      return super.mutations(() -> base.get().keepBackup(true));
+    }
+  }
+
   @Command(name = "delete", description = "Remove conversations for good.")
   static final class Delete extends BatchCommand {
     Delete(Cli cli) {

@@ -1,7 +1,7 @@
 package dev.sessioncontrol.cli;
 
 import dev.sessioncontrol.BatchResult;
-import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
@@ -19,10 +19,14 @@ import java.util.stream.Stream;
 
 /** Asks where there is no way back, runs a batch and reports it. */
 record Changes(Cli cli, SessionControl control, SessionVerb verb) {
-  /** Runs exactly what was planned, once the user has agreed. A failed plan stays a failure. */
+  /**
+   * Runs exactly what was planned, once the user has agreed to whatever would be lost. A failed
+   * plan stays a failure.
+   */
   List<BatchResult<SessionMutationOutcome>> runAsAgreed(
       boolean yes, List<BatchResult<SessionPlan>> plans) {
-    return ifAgreed(yes, plans, () -> PlannedBatch.run(plans, this::run));
+    boolean isAgreed = yes || plansOf(plans).stream().allMatch(Changes::losesNothing);
+    return ifAgreed(isAgreed, plans, () -> PlannedBatch.run(plans, this::run));
   }
 
   /** Does the work if the user agrees to the plans. If not, each of them is a failure. */
@@ -44,29 +48,45 @@ record Changes(Cli cli, SessionControl control, SessionVerb verb) {
 
   /** Shows the plans, and returns why they may not be carried out, if they may not. */
   private Optional<SessionControlException> ask(List<BatchResult<SessionPlan>> results) {
-    Terminal terminal = cli.terminal();
-    List<SessionPlan> plans = results.stream().flatMap(result -> result.value().stream()).toList();
-    plans.forEach(plan -> PlanText.lines(plan).forEach(terminal::note));
-    if (!terminal.isInteractive()) {
-      return Optional.of(
-          Cli.invalid(
-              "There is no terminal to ask on. Add --yes to "
-                  + verb.wireName()
-                  + " without asking."));
-    }
+    List<SessionPlan> plans = plansOf(results);
+    plans.forEach(plan -> PlanText.lines(plan).forEach(cli.terminal()::note));
     long count =
         plans.stream()
             .flatMap(plan -> Stream.concat(plan.row().stream(), plan.affected().stream()))
             .map(SessionRow::ref)
             .distinct()
             .count();
-    return terminal.confirm(
-            (plans.stream().allMatch(SessionPlan::reversible) ? "" : "This cannot be undone. ")
-                + "Go ahead with "
-                + count
-                + (count == 1 ? " conversation?" : " conversations?"))
-        ? Optional.empty()
-        : Optional.of(SessionControlException.of(Reason.CANCELLED, "Not confirmed."));
+    boolean keepsBackups = results.stream().anyMatch(result -> result.mutation().keepBackup());
+    return cli.ask(
+        caution(plans, keepsBackups) + "Go ahead with " + Amounts.of(count, "conversation") + "?",
+        keepsBackups ? "trash" : verb.wireName());
+  }
+
+  private String caution(List<SessionPlan> plans, boolean keepsBackups) {
+    if (plans.stream().allMatch(Changes::losesNothing)) {
+      return "";
+    }
+    if (keepsBackups && plans.stream().anyMatch(SessionPlan::reversible)) {
+      return "Not all of this can be restored. ";
+    }
+    boolean trashCouldBeUndone =
+        verb == SessionVerb.DELETE
+            && plans.stream()
+                .map(SessionPlan::harness)
+                .distinct()
+                .allMatch(harness -> control.supports(harness, SessionVerb.RESTORE));
+    return trashCouldBeUndone
+        ? "This cannot be undone. With `trash`, or `prune --trash`, it could be. "
+        : "This cannot be undone. ";
+  }
+
+  private static boolean losesNothing(SessionPlan plan) {
+    return plan.reversible()
+        && plan.notices().stream().map(Notice::code).noneMatch(Notice.NOT_RESTORED::equals);
+  }
+
+  private static List<SessionPlan> plansOf(List<BatchResult<SessionPlan>> results) {
+    return results.stream().flatMap(result -> result.value().stream()).toList();
   }
 
   List<BatchResult<SessionMutationOutcome>> run(List<SessionMutation> mutations) {

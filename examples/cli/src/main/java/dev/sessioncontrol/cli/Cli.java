@@ -51,16 +51,22 @@ final class Cli {
           "resume",
           "archive",
           "unarchive",
+          "trash",
           "delete",
           "rename",
           "new",
           "reset",
+          "fork",
           "prune",
+          "backup",
+          "backups",
+          "restore",
+          "setup",
           "serve",
           "terminals",
           "runs");
 
-  private static final Set<String> LOCAL_ONLY = Set.of("serve", "terminals", "runs");
+  private static final Set<String> LOCAL_ONLY = Set.of("setup", "serve", "terminals", "runs");
   private static final Set<String> READ_ONLY =
       Set.of("doors", "doctor", "list", "show", "export", "resume");
 
@@ -181,11 +187,17 @@ final class Cli {
       case "resume" -> new ResumeSessionCommand(this);
       case "archive" -> new BatchCommand.Archive(this);
       case "unarchive" -> new BatchCommand.Unarchive(this);
+      case "trash" -> new BatchCommand.Trash(this);
       case "delete" -> new BatchCommand.Delete(this);
       case "rename" -> new RenameCommand(this);
       case "new" -> new StartCommand.New(this);
       case "reset" -> new StartCommand.Reset(this);
+      case "fork" -> new ForkCommand(this);
       case "prune" -> new PruneCommand(this);
+      case "backup" -> new BackupCommand(this);
+      case "backups" -> new BackupsCommand(this);
+      case "restore" -> new RestoreCommand(this);
+      case "setup" -> new SetupCommand(this);
       case "serve" -> new ServeCommand(this);
       case "terminals" -> new TerminalsCommand(this);
       case "runs" -> new RunsCommand(this);
@@ -238,6 +250,25 @@ final class Cli {
   Supervisor supervisor() {
     Supervisor.Builder builder = Supervisor.builder(environment);
     return (timeout == null ? builder : builder.timeout(timeout)).build();
+  }
+
+  /** Asks the user, and returns why the command may not go on, if it may not. */
+  Optional<SessionControlException> ask(String question, String toDo) {
+    if (!terminal.isInteractive()) {
+      return Optional.of(
+          invalid("There is no terminal to ask on. Add --yes to " + toDo + " without asking."));
+    }
+    return terminal.confirm(question)
+        ? Optional.empty()
+        : Optional.of(SessionControlException.of(Reason.CANCELLED, "Not confirmed."));
+  }
+
+  /** Goes on only if the user agrees. */
+  void confirm(String question, String toDo) {
+    Optional<SessionControlException> refusal = ask(question, toDo);
+    if (refusal.isPresent()) {
+      throw refusal.get();
+    }
   }
 
   static SessionControlException invalid(String message) {

@@ -26,6 +26,8 @@ final class ExportCommand implements Callable<Integer> {
 
   @Mixin private final Target target = new Target();
 
+  @Mixin private final BackupChoice backup = new BackupChoice();
+
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
@@ -46,7 +48,11 @@ final class ExportCommand implements Callable<Integer> {
   public Integer call() {
     SessionExport.Format chosen = format();
     try (SessionControl control = target.open(cli)) {
-      SessionExport export = SessionExport.of(control, target.ref(), chosen);
+      SessionExport export =
+          backup
+              .find(control, target.ref())
+              .map(found -> SessionExport.ofBackup(control, found, chosen))
+              .orElseGet(() -> SessionExport.of(control, target.ref(), chosen));
       List<Notice> notices =
           output == null ? export.writeTo(cli.terminal().rawOut()) : export.writeTo(output);
       notices.forEach(cli.terminal()::warn);

@@ -28,6 +28,12 @@ final class Filters {
       description = "Only conversations of exactly this folder.")
   private @Nullable Path cwd;
 
+  @Option(
+      names = "--under",
+      paramLabel = "DIR",
+      description = "Only conversations of this folder or of one below it.")
+  private @Nullable Path under;
+
   @Option(names = "--search", paramLabel = "TEXT", description = "Only titles that hold this text.")
   private @Nullable String search;
 
@@ -57,6 +63,7 @@ final class Filters {
         .harnesses(harnesses.stream().map(HarnessId::of).toList())
         .profile(profile)
         .cwd(cwd)
+        .under(under)
         .search(search)
         .state(state)
         .children(children)
@@ -65,6 +72,11 @@ final class Filters {
 
   boolean hasBaseUrl() {
     return baseUrl != null;
+  }
+
+  /** Opens a control for a command that names its harness by itself. */
+  SessionControl open(Cli cli, HarnessId harness) {
+    return cli.open(harness, baseUrl);
   }
 
   SessionControl open(Cli cli) {

@@ -1,10 +1,12 @@
 package dev.sessioncontrol.cli;
 
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Pruning;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionMutation;
@@ -125,6 +127,51 @@ record JsonOutput(Terminal terminal) implements Output {
   @Override
   public void outcome(SessionMutationOutcome outcome) {
     terminal.json(SessionJson.write(outcome));
+  }
+
+  @Override
+  public void backup(SessionBackup backup) {
+    terminal.json(JsonValues.write(JsonMap.of("backup", ValueWriter.backup(backup))));
+  }
+
+  @Override
+  public void backupPlan(SessionRow row, boolean onlyIfChanged) {
+    JsonMap json =
+        ValueWriter.ref(row.ref(), "session")
+            .with("row", ValueWriter.row(row))
+            .with("only_if_changed", onlyIfChanged);
+    terminal.json(JsonValues.write(json));
+  }
+
+  @Override
+  public void backups(List<SessionBackup> backups, List<Notice> unreadable) {
+    terminal.json(JsonValues.write(listing(backups, unreadable)));
+  }
+
+  @Override
+  public void discarded(List<SessionBackup> backups, List<Notice> unreadable, boolean isDone) {
+    terminal.json(JsonValues.write(listing(backups, unreadable).with("discarded", isDone)));
+  }
+
+  private static JsonMap listing(List<SessionBackup> backups, List<Notice> unreadable) {
+    return new JsonMap()
+        .withEach("backups", backups, ValueWriter::backup)
+        .withEach("problems", unreadable, ValueWriter::notice);
+  }
+
+  @Override
+  public void setup(SdkInstallation sdk, SetupCommand.Progress progress) {
+    JsonMap json = JsonMap.of("harness", HarnessId.CLAUDE_CODE);
+    terminal.json(
+        switch (progress) {
+          case NOT_NEEDED -> json.with("changed", false);
+          case PLANNED ->
+              json.with("folder", sdk.folder().toString()).with("would_run", sdk.command().line());
+          case DONE ->
+              json.with("folder", sdk.folder().toString())
+                  .with("ran", sdk.command().line())
+                  .with("changed", true);
+        });
   }
 
   @Override

@@ -62,7 +62,8 @@ abstract class MutationCommand implements Callable<Integer> {
     List<SessionMutation> given =
         mutations(() -> SessionMutation.builder(id).profile(profile).whenBusy(whenBusy));
     Output output = cli.output();
-    try (SessionControl control = cli.open(id, baseUrl)) {
+    // The server is that of the harness which changes, and for a hand-over that is the other one.
+    try (SessionControl control = cli.open(given.get(0).to().orElse(id), baseUrl)) {
       List<SessionMutation> mutations =
           given.stream().map(mutation -> connected(control, mutation)).toList();
       Changes changes = new Changes(cli, control, verb);

@@ -1,8 +1,10 @@
 package dev.sessioncontrol.cli;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Pruning;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionMutation;
@@ -11,6 +13,7 @@ import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.TranscriptPage;
 import java.util.Iterator;
 import java.util.List;
@@ -42,6 +45,19 @@ interface Output {
   void plan(SessionPlan plan);
 
   void outcome(SessionMutationOutcome outcome);
+
+  void backup(SessionBackup backup);
+
+  /** Reports a conversation that a dry run of {@code backup} has chosen. */
+  void backupPlan(SessionRow row, boolean onlyIfChanged);
+
+  void backups(List<SessionBackup> backups, List<Notice> unreadable);
+
+  /** Reports the backups that are gone or, if not {@code isDone}, that would be. */
+  void discarded(List<SessionBackup> backups, List<Notice> unreadable, boolean isDone);
+
+  /** Reports an installation, and how far it has come. */
+  void setup(SdkInstallation sdk, SetupCommand.Progress progress);
 
   void error(SessionMutation mutation, SessionControlException error);
 

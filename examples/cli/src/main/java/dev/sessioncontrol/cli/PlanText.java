@@ -14,15 +14,12 @@ final class PlanText {
   private PlanText() {}
 
   static List<String> lines(SessionPlan plan) {
-    String target = plan.harness() + plan.row().map(row -> " " + describe(row)).orElse("");
+    String target = plan.row().map(PlanText::name).orElse(plan.harness().value());
     List<String> lines = new ArrayList<>();
     if (plan.changes()) {
-      lines.add(
-          "would "
-              + (plan.verb() == SessionVerb.NEW ? "start" : plan.verb().wireName())
-              + " "
-              + target);
+      lines.add("would " + action(plan) + " " + target + destination(plan));
       lines.add(detail("by", plan.wouldRun()));
+      lines.add(detail("undo", plan.reversible() ? undo(plan.verb()) : "not possible"));
     } else {
       lines.add("nothing to " + plan.verb().wireName() + ": " + target);
     }
@@ -36,6 +33,33 @@ final class PlanText {
     }
     plan.warnings().forEach(warning -> lines.addAll(TextOutput.lines(detail("warning", warning))));
     return lines;
+  }
+
+  /** Returns a conversation's harness, id and title. */
+  static String name(SessionRow row) {
+    return row.ref().harness() + " " + describe(row);
+  }
+
+  private static String action(SessionPlan plan) {
+    return plan.verb() == SessionVerb.NEW ? "start" : plan.verb().wireName();
+  }
+
+  private static String destination(SessionPlan plan) {
+    boolean isHandedOver =
+        plan.verb() == SessionVerb.FORK
+            && plan.row().filter(row -> !row.ref().harness().equals(plan.harness())).isPresent();
+    return isHandedOver ? " into " + plan.harness() : "";
+  }
+
+  private static String undo(SessionVerb verb) {
+    return switch (verb) {
+      case ARCHIVE -> "by `unarchive`";
+      case UNARCHIVE -> "by `archive`";
+      case RENAME -> "by another `rename`";
+      case DELETE -> "by `restore`, from a backup that is written first";
+      case NEW, FORK, RESTORE -> "by `delete`";
+      case RESET -> "possible";
+    };
   }
 
   private static String describe(SessionRow row) {

@@ -15,14 +15,17 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "prune",
-    description = "Archive, or delete, what has been idle for longer than --older-than.",
+    description = "Archive, trash or delete what has been idle for longer than --older-than.",
     sortOptions = false)
 final class PruneCommand implements Callable<Integer> {
   private final Cli cli;
 
   @Mixin private final Filters filters = new Filters();
 
-  @Option(names = "--delete", description = "Delete, and do not archive.")
+  @Option(names = "--trash", description = "Delete, and keep a backup of each.")
+  private boolean trash;
+
+  @Option(names = "--delete", description = "Delete for good, and do not archive.")
   private boolean delete;
 
   @Option(names = "--include-pinned", description = "Do not spare pinned conversations.")
@@ -47,13 +50,17 @@ final class PruneCommand implements Callable<Integer> {
         query
             .updatedBefore()
             .orElseThrow(() -> Cli.invalid("prune needs --older-than, as in --older-than 30d."));
-    SessionVerb verb = delete ? SessionVerb.DELETE : SessionVerb.ARCHIVE;
+    if (trash && delete) {
+      throw Cli.invalid("Give --trash or --delete, not both.");
+    }
+    SessionVerb verb = trash || delete ? SessionVerb.DELETE : SessionVerb.ARCHIVE;
     Output output = cli.output();
     try (SessionControl control = filters.open(cli)) {
       Pruning pruning =
           Pruning.builder(verb, cutoff)
               .query(query)
               .includePinned(includePinned)
+              .keepBackup(trash)
               .timeout(cli.timeout().orElse(null))
               .plan(control);
       pruning.problems().forEach(output::problem);

@@ -27,6 +27,8 @@ final class ShowCommand implements Callable<Integer> {
 
   @Mixin private final Target target = new Target();
 
+  @Mixin private final BackupChoice backup = new BackupChoice();
+
   @Option(
       names = "--limit",
       paramLabel = "N",
@@ -51,12 +53,14 @@ final class ShowCommand implements Callable<Integer> {
     if (all && limit != null) {
       throw Cli.invalid("Give --limit or --all, not both.");
     }
-    if (cursor != null && (all || tools)) {
-      throw Cli.invalid("--cursor pages through messages alone, so it takes no --all or --tools.");
+    boolean readsEntries = all || tools || backup.isGiven();
+    if (cursor != null && readsEntries) {
+      throw Cli.invalid(
+          "--cursor pages through messages alone, so it takes no --all, --tools or --backup.");
     }
     int count = requireNonNullElse(limit, TranscriptPage.DEFAULT_LIMIT);
     try (SessionControl control = target.open(cli)) {
-      if (all || tools) {
+      if (readsEntries) {
         showEntries(control, Checks.limit(count, TranscriptPage.MAX_LIMIT));
       } else {
         cli.output().transcript(control.transcript(target.ref(), cursor, count));
@@ -66,7 +70,11 @@ final class ShowCommand implements Callable<Integer> {
   }
 
   private void showEntries(SessionControl control, int most) {
-    try (Stream<SessionEntry> entries = control.entries(target.ref())) {
+    try (Stream<SessionEntry> entries =
+        backup
+            .find(control, target.ref())
+            .map(control::backupEntries)
+            .orElseGet(() -> control.entries(target.ref()))) {
       Iterator<SessionEntry> shown = entries.filter(this::isShown).iterator();
       cli.output().entries(all ? shown : newest(shown, most));
     }

@@ -3,8 +3,10 @@ package dev.sessioncontrol.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Pruning;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionEntry;
@@ -165,17 +167,86 @@ record TextOutput(Terminal terminal) implements Output {
           case NEW -> "started";
           case RESET -> "reset";
           case FORK -> "forked into";
-          case ARCHIVE, UNARCHIVE, DELETE, RENAME, RESTORE -> outcome.verb().wireName() + "d";
+          case DELETE -> outcome.backup().isPresent() ? "trashed" : "deleted";
+          case ARCHIVE, UNARCHIVE, RENAME, RESTORE -> outcome.verb().wireName() + "d";
         };
     terminal.print((outcome.changed() ? "" : "already ") + done + " " + outcome.ref());
     if (!outcome.ran().isEmpty()) {
       terminal.print(detail("ran", outcome.ran()));
     }
     terminal.print(detail("proof", outcome.proof().toString()));
+    outcome.backup().ifPresent(backup -> terminal.print(detail("backup", file(backup))));
     outcome.affected().forEach(ref -> terminal.print(detail("also", ref.id())));
     outcome
         .warnings()
         .forEach(warning -> lines(detail("warning", warning)).forEach(terminal::print));
+  }
+
+  @Override
+  public void backup(SessionBackup backup) {
+    terminal.print("backed up " + PlanText.name(backup.row()));
+    terminal.print(detail("backup", file(backup)));
+  }
+
+  @Override
+  public void backupPlan(SessionRow row, boolean onlyIfChanged) {
+    terminal.print(
+        "would back up " + PlanText.name(row) + (onlyIfChanged ? ", if it has changed" : ""));
+  }
+
+  @Override
+  public void backups(List<SessionBackup> backups, List<Notice> unreadable) {
+    table(backups).forEach(terminal::print);
+    problems(unreadable);
+    terminal.note(backups.isEmpty() ? "No backups match." : Amounts.of(backups) + ".");
+  }
+
+  @Override
+  public void discarded(List<SessionBackup> backups, List<Notice> unreadable, boolean isDone) {
+    if (!isDone) {
+      table(backups).forEach(terminal::print);
+    }
+    problems(unreadable);
+    terminal.print((isDone ? "discarded " : "would discard ") + Amounts.of(backups));
+  }
+
+  static List<String> table(List<SessionBackup> backups) {
+    Table table = new Table("HARNESS", "PROFILE", "ID", "COPIED", "SIZE", "TITLE", "BACKUP");
+    for (SessionBackup backup : backups) {
+      SessionRef ref = backup.row().ref();
+      table.add(
+          ref.harness().value(),
+          ref.profile().orElse(""),
+          ref.id(),
+          TIME.format(backup.createdAt().atZone(ZoneId.systemDefault())),
+          Amounts.ofBytes(backup.sizeBytes()),
+          Table.cut(backup.row().title().orElse(""), WIDEST_TITLE),
+          backup.id());
+    }
+    return table.lines();
+  }
+
+  private void problems(List<Notice> unreadable) {
+    unreadable.forEach(notice -> lines("problem: " + notice.message()).forEach(terminal::note));
+  }
+
+  private static String file(SessionBackup backup) {
+    return backup.path() + " (" + Amounts.ofBytes(backup.sizeBytes()) + ")";
+  }
+
+  @Override
+  public void setup(SdkInstallation sdk, SetupCommand.Progress progress) {
+    List<String> lines =
+        switch (progress) {
+          case NOT_NEEDED -> List.of("already set up: claude-code can archive and delete");
+          case PLANNED -> sdk.plan();
+          case DONE ->
+              List.of(
+                  "installed " + SdkInstallation.PACKAGE + " in " + sdk.folder(),
+                  detail("ran", sdk.command().line()),
+                  detail("proof", "claude-code can now archive, unarchive and delete"));
+        };
+    lines.forEach(terminal::print);
   }
 
   @Override

@@ -211,10 +211,10 @@ class CliTest extends OnMemoryHarnesses {
   void doorsShowsTheTableAndTheReasons() throws IOException {
     run("doors");
     assertThat(out.lines().skip(1).findFirst().orElseThrow())
-        .matches("codex +- +- +CLI, RPC +CLI, RPC +CLI, RPC +RPC");
+        .matches("codex +- +- +CLI, RPC +CLI, RPC +CLI, RPC +RPC +RPC +RPC");
 
     run("doors", "pi");
-    assertThat(out).contains("picker", "(RPC)  This tool has no adapter for pi.");
+    assertThat(out).contains("picker", "(RPC)    This tool has no adapter for pi.");
 
     run("doors", "codex", "--json");
     assertThat(jsonLines().get(0).at("/harnesses/0/verbs/2").toString())

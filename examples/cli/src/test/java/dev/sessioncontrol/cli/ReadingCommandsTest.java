@@ -98,7 +98,7 @@ class ReadingCommandsTest extends OnMemoryHarnesses {
         .startsWith(
             "codex",
             "  holds    1 active, 1 archived",
-            "  open     archive, delete, unarchive, rename",
+            "  open     archive, delete, unarchive, rename, fork, restore",
             "openclaw",
             "  problem  The store was scripted to be unreadable.");
 
