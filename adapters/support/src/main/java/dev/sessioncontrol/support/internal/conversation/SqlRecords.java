@@ -81,11 +81,15 @@ public record SqlRecords(String value, String source, RecordKeys keys) {
   public InputStream open(Sqlite database, SqlRow row, List<?> key) {
     return size(row) <= StoredRecord.SHORT
         ? new ByteArrayInputStream(row.bytes("record"))
-        : slices(database, key, size(row));
+        : slices(database, value, source, key, size(row));
   }
 
-  /** SQLite loads the whole value for each slice, so they are as few as the heap allows. */
-  private InputStream slices(Sqlite database, List<?> key, long size) {
+  /**
+   * Returns the bytes of any long value. SQLite loads all of it for each slice, so they are as few
+   * as the heap allows.
+   */
+  public static InputStream slices(
+      Sqlite database, String value, String source, List<?> key, long size) {
     long length = Math.max(SMALLEST_SLICE, Math.min(size, Runtime.getRuntime().maxMemory()) / 8);
     String sql = "SELECT substr(CAST(%s AS BLOB), %s, %s) AS slice FROM %s";
     return new InputStream() {
