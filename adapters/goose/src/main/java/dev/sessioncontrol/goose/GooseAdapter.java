@@ -1,13 +1,19 @@
 package dev.sessioncontrol.goose;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.goose.internal.GooseHarness;
+import dev.sessioncontrol.internal.Verbs;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.util.List;
+import java.util.Set;
 
-/** Lists goose's sessions from its database, and changes them through {@code goose acp}. */
+/**
+ * Lists goose's sessions from its database, changes them through {@code goose acp}, and copies them
+ * through its import.
+ */
 public final class GooseAdapter implements HarnessAdapter {
   public GooseAdapter() {}
 
@@ -19,6 +25,11 @@ public final class GooseAdapter implements HarnessAdapter {
   @Override
   public List<String> testedVersions() {
     return List.of("1.52.0");
+  }
+
+  @Override
+  public Set<SessionVerb> knownVerbs() {
+    return Verbs.WITH_COPIES;
   }
 
   @Override

@@ -100,7 +100,8 @@ final class DoorTable {
               .open(List.of(STORE), RESTORE),
           new Row(HarnessId.GOOSE)
               .startedByRunning("goose session", NEW, RESET)
-              .open(List.of(PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME, FORK, RESTORE),
+              .open(List.of(PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME)
+              .open(List.of(CLI), FORK, RESTORE),
           new Row(HarnessId.GROK)
               .startedByRunning("grok", NEW, RESET)
               .refuse(

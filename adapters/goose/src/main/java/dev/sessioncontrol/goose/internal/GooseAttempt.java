@@ -35,18 +35,23 @@ final class GooseAttempt extends AbstractAttempt<GooseHome> {
   GooseAttempt(Change<GooseHome> change) {
     super(change);
     this.id = change.id();
+    ObjectNode params = Json.object().put("sessionId", id);
+    if (verb == SessionVerb.RENAME) {
+      params.put("title", change.title());
+    }
+    this.door = door(change, verb, params);
+  }
+
+  /** Returns the door that sends a verb's request, in the home of a change. */
+  static AcpDoor door(Change<GooseHome> change, SessionVerb verb, ObjectNode params) {
+    GooseHome home = change.home();
     Command command =
         home.environment().command(change.program().locate(), List.of("acp"), home.sessions());
     String method =
         verb == SessionVerb.DELETE
             ? "session/delete"
             : "_goose/unstable/session/" + verb.wireName();
-    ObjectNode params = Json.object().put("sessionId", id);
-    if (verb == SessionVerb.RENAME) {
-      params.put("title", change.title());
-    }
-    this.door =
-        new AcpDoor(change.program().processes(), home.environment(), command, method, params);
+    return new AcpDoor(change.program().processes(), home.environment(), command, method, params);
   }
 
   @Override

@@ -5,9 +5,12 @@ import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.BackupContents;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
@@ -51,6 +54,28 @@ public final class GooseHarness extends AbstractHarness<GooseHome> {
   @Override
   protected Optional<Attempt> attempt(Change<GooseHome> change, Deadline deadline) {
     return Optional.of(new GooseAttempt(change));
+  }
+
+  @Override
+  protected Optional<Attempt> fork(Change<GooseHome> change, ForkSource source, Deadline deadline) {
+    return Optional.of(GooseFork.ofOwn(change, source));
+  }
+
+  @Override
+  protected Optional<Attempt> handOver(
+      Change<GooseHome> change, ForkSource source, Deadline deadline) {
+    return Optional.of(GooseFork.ofForeign(change, source));
+  }
+
+  @Override
+  protected Optional<Attempt> restore(
+      Change<GooseHome> change, BackupContents backup, Deadline deadline) {
+    return Optional.of(new GooseRestore(change, backup));
+  }
+
+  @Override
+  protected void partsIn(GooseHome home, SessionRow row, PartCollector parts, Deadline deadline) {
+    GooseParts.add(home, row.ref(), parts, deadline);
   }
 
   @Override

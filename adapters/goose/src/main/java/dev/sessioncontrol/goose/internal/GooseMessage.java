@@ -80,6 +80,16 @@ record GooseMessage(long id, long created, String role, JsonNode metadata, Store
         && COMMAND.matcher(text()).lookingAt();
   }
 
+  /** Returns whether no model is named as its author, as with what goose replies to a command. */
+  boolean mayBeReplyToCommand() {
+    return !isFromUser() && !metadata.has("inference");
+  }
+
+  /** Returns whether a message, once stored, would be read as something that goose wrote. */
+  static boolean passesForOwn(SessionEntry message) {
+    return (message.kind() == USER ? SUBAGENT : OWN_WORDS).matcher(message.text()).lookingAt();
+  }
+
   String text() {
     return Entries.textOf(content.preview());
   }

@@ -1,11 +1,23 @@
 package dev.sessioncontrol.goose.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.internal.Sha256;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.backup.TableRows;
+import dev.sessioncontrol.support.internal.conversation.StoredRecord;
 import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
@@ -67,6 +79,73 @@ record GooseStore(Sqlite database) implements AutoCloseable {
     return messages.number("count") + " up to " + messages.number("last");
   }
 
+  /** Returns the columns of a session's row, but for those that are NULL. */
+  ObjectNode columns(SessionRef ref) {
+    ByteArrayOutputStream line = new ByteArrayOutputStream();
+    try {
+      new TableRows(database, "sessions").writeAll("id = ?", List.of(ref.id()), line);
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(database.file(), e);
+    }
+    if (Json.parse(line.toString(UTF_8)) instanceof ObjectNode columns) {
+      return columns;
+    }
+    throw Refs.gone(ref);
+  }
+
+  /**
+   * Returns what tells a session from any other that has had its id. The first message's own id
+   * tells apart two that were created in one second.
+   */
+  String identity(StoredSession session) {
+    String id = session.row().ref().id();
+    String sql =
+        "SELECT %s AS first FROM messages WHERE session_id = ? ORDER BY id"
+            .formatted(database.columnOrNull("messages", "message_id"));
+    String first = database.first(sql, id).map(row -> row.textOrEmpty("first")).orElse("");
+    return Sha256.of(String.join("\n", id, session.incarnation(), first));
+  }
+
+  /** Returns the sessions that were imported under a mark, oldest first. This reads every row. */
+  List<StoredSession> marked(String mark) {
+    String sql =
+        "SELECT id, %s AS data FROM sessions WHERE instr(%<s, ?) ORDER BY rowid"
+            .formatted(database.columnOrNull("sessions", "extension_data"));
+    return database.query(sql, mark).stream()
+        .filter(row -> ImportFile.marksIn(row.json("data")).contains(mark))
+        .flatMap(row -> find(row.textOrEmpty("id")).stream())
+        .toList();
+  }
+
+  /** Returns whether the row has not changed since the second in which its import ended. */
+  boolean isAsImported(StoredSession copy) {
+    String sql =
+        "SELECT %s AS stored FROM messages WHERE session_id = ? ORDER BY id"
+            .formatted(millisOf(database.columnOrNull("messages", "timestamp")));
+    return database
+        .first(sql, copy.row().ref().id())
+        .map(row -> row.time("stored"))
+        .or(copy.row()::createdAt)
+        .filter(ended -> !copy.row().updatedAt().isAfter(ended))
+        .isPresent();
+  }
+
+  /** goose stores no such text today. Only short messages are searched, and none that is ASCII. */
+  boolean hasTextThatImportAlters(String id) {
+    String sql =
+        """
+        SELECT content_json FROM messages WHERE session_id = ?
+          AND CASE WHEN octet_length(content_json) <= ?
+            THEN length(content_json) < octet_length(content_json) END
+        """;
+    return !database.scan(
+        sql,
+        List.of(id, StoredRecord.SHORT),
+        row ->
+            row.json("content_json").findValuesAsText("text").stream()
+                .noneMatch(ImportFile::wouldAlter));
+  }
+
   @Override
   public void close() {
     database.close();
@@ -92,7 +171,10 @@ record GooseStore(Sqlite database) implements AutoCloseable {
 
   /** Times are UTC text with no zone, or RFC 3339 in imported rows. Their text does not sort. */
   private String millis(String column) {
-    return "CAST(round(unixepoch(%s, 'auto', 'subsec') * 1000) AS INTEGER)"
-        .formatted(database.columnOrNull("sessions", column));
+    return millisOf(database.columnOrNull("sessions", column));
+  }
+
+  private static String millisOf(String time) {
+    return "CAST(round(unixepoch(%s, 'auto', 'subsec') * 1000) AS INTEGER)".formatted(time);
   }
 }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class GooseTranscript {
   private static final Pattern POSITION = Pattern.compile("(-?\\d{1,18}):(\\d{1,18})");
-  private static final SqlRecords RECORDS =
+  static final SqlRecords RECORDS =
       new SqlRecords("content_json", "messages WHERE id = ?", GooseMessage.KEYS);
 
   /** For a transcript, SQLite takes a long result out of its message, which spares fetching it. */
@@ -123,11 +123,7 @@ final class GooseTranscript {
         return parts -> List.of();
       }
     }
-    boolean injected =
-        older != null
-            && older.isCommand()
-            && !message.isFromUser()
-            && !message.metadata().has("inference");
+    boolean injected = older != null && older.isCommand() && message.mayBeReplyToCommand();
     boolean thoughtBefore = repeatsThinking(message);
     return parts ->
         message.entries(parts, injected).stream()
