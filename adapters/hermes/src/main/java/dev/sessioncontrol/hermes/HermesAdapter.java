@@ -1,15 +1,18 @@
 package dev.sessioncontrol.hermes;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.hermes.internal.HermesHarness;
+import dev.sessioncontrol.internal.Verbs;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Lists Hermes's conversations from the {@code state.db} of each profile. Deletes and renames by
- * its CLI, archives through a given dashboard, and resets over an ACP connection.
+ * its CLI, archives and imports through a given dashboard, and resets over an ACP connection.
  */
 public final class HermesAdapter implements HarnessAdapter {
   public HermesAdapter() {}
@@ -22,6 +25,11 @@ public final class HermesAdapter implements HarnessAdapter {
   @Override
   public List<String> testedVersions() {
     return List.of("0.19.0");
+  }
+
+  @Override
+  public Set<SessionVerb> knownVerbs() {
+    return Verbs.WITH_COPIES;
   }
 
   @Override

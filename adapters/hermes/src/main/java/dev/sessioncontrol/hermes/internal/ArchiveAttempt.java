@@ -18,8 +18,6 @@ import java.util.Set;
 /** Sets or clears the archived flag through a dashboard, and reads it through that dashboard. */
 final class ArchiveAttempt extends AbstractAttempt<HermesAddress> {
 
-  private record Release(Optional<String> version) {}
-
   private final Dashboard dashboard;
 
   /** The rows that the dashboard is going to flag. */
@@ -39,13 +37,7 @@ final class ArchiveAttempt extends AbstractAttempt<HermesAddress> {
 
   @Override
   public Optional<String> version(Deadline deadline) {
-    return change
-        .batch()
-        .once(
-            Release.class,
-            dashboard.endpoint().toString(),
-            () -> new Release(dashboard.version(deadline)))
-        .version();
+    return dashboard.version(change.batch(), deadline);
   }
 
   @Override

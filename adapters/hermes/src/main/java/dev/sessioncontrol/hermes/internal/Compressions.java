@@ -55,6 +55,7 @@ final class Compressions {
   private final BitSet summaries = new BitSet();
   private final BitSet settled = new BitSet();
   private final BitSet omitted = new BitSet();
+  private final BitSet undone = new BitSet();
   private final BitSet tails = new BitSet();
 
   Compressions(MessageIds ids) {
@@ -78,7 +79,22 @@ final class Compressions {
 
   /** Returns whether a row gives nothing: it is in a head, or its copy was undone. */
   boolean isOmitted(int place) {
-    return omitted.get(place);
+    return omitted.get(place) || undone.get(place);
+  }
+
+  /** Returns whether the row's copy was undone. */
+  boolean isUndone(int place) {
+    return undone.get(place);
+  }
+
+  boolean isSummary(int place) {
+    return summaries.get(place);
+  }
+
+  /** Returns where what the model was given began, when the rows before a place were all. */
+  int startOfContext(Schema schema, int end) {
+    int summary = summaryBefore(schema, end);
+    return summary < 0 ? 0 : headOf(schema, summary);
   }
 
   boolean isInTail(int place) {
@@ -165,7 +181,7 @@ final class Compressions {
         (original, copy) -> {
           tails.set(copy.place());
           if (copy.undone()) {
-            omitted.set(original);
+            undone.set(original);
           }
         });
     return true;

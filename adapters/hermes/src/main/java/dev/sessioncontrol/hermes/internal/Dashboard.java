@@ -1,9 +1,13 @@
 package dev.sessioncontrol.hermes.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Version;
+import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
@@ -13,6 +17,8 @@ import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import dev.sessioncontrol.support.internal.http.HttpFailure;
 import dev.sessioncontrol.support.internal.http.HttpReply;
+import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -22,6 +28,10 @@ import java.util.Optional;
  */
 record Dashboard(Http http, Endpoint endpoint, String profile) {
   static final String TOKEN_VARIABLE = "HERMES_DASHBOARD_SESSION_TOKEN";
+
+  private static final HttpCall IMPORT = HttpCall.of("POST", "api", "sessions", "import");
+
+  private record Release(Optional<String> version) {}
 
   /** Returns the JSON of a read, or nothing if Hermes itself says that the session is not there. */
   Optional<JsonNode> read(HttpCall call, Deadline deadline) {
@@ -47,6 +57,53 @@ record Dashboard(Http http, Endpoint endpoint, String profile) {
           .map(Version::toString);
     } catch (SessionControlException e) {
       return Optional.empty();
+    }
+  }
+
+  /** Does the same once for a batch. */
+  Optional<String> version(Batch batch, Deadline deadline) {
+    return batch
+        .once(Release.class, endpoint.toString(), () -> new Release(version(deadline)))
+        .version();
+  }
+
+  /** Refuses a dashboard whose profile is not this folder. */
+  void checkServes(Path folder, Deadline deadline) {
+    JsonNode profiles =
+        read(HttpCall.of("GET", "api", "profiles"), deadline)
+            .map(answer -> answer.path("profiles"))
+            .filter(JsonNode::isArray)
+            .orElseThrow(this::notHermes);
+    boolean serves =
+        profiles
+            .valueStream()
+            .filter(served -> served.path("name").asText().equalsIgnoreCase(profile))
+            .map(served -> Checks.path("The dashboard's home", served.path("path").asText()))
+            .anyMatch(path -> Folders.real(path).equals(Folders.real(folder)));
+    if (!serves) {
+      throw Checks.badArgument(
+          endpoint + " does not serve " + folder + ". Give the baseUrl of a dashboard that does.");
+    }
+  }
+
+  /** Returns an import in words, which leave out the conversation. */
+  String narrateImport() {
+    return "POST %s, into the profile %s".formatted(endpoint.url(IMPORT.path(), Map.of()), profile);
+  }
+
+  /** Imports one session with its messages, in one transaction. An id that is there is skipped. */
+  Receipt importSession(ObjectNode session, Deadline deadline) {
+    ObjectNode body = Json.object().put("profile", profile);
+    body.putArray("sessions").add(session);
+    try {
+      HttpReply reply = http.send(endpoint, IMPORT.withBody(body), deadline);
+      String rejection = Json.text(reply.json().at("/detail/errors/0/error"));
+      return rejection == null
+          ? receipt(reply)
+          : Receipt.refused(
+              Reason.DOOR_FAILED, "Hermes's import refused: " + endpoint.excerpt(rejection) + ".");
+    } catch (HttpFailure e) {
+      return e.toReceipt();
     }
   }
 

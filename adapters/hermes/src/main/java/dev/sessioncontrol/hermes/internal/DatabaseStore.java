@@ -95,6 +95,16 @@ final class DatabaseStore extends HermesStore implements AutoCloseable {
     return database.exists("SELECT 1 FROM messages WHERE session_id = ?", segment.id());
   }
 
+  long countMessages(Segment segment) {
+    String sql = "SELECT count(*) AS count FROM messages WHERE session_id = ?";
+    return database.query(sql, segment.id()).get(0).number("count");
+  }
+
+  /** Returns the row that has a title, which is unique. */
+  Optional<Segment> titled(String title) {
+    return where(schema.session("title") + " = nullif(?, '')", title).stream().findFirst();
+  }
+
   Schema schema() {
     return schema;
   }

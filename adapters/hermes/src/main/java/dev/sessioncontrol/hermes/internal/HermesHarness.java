@@ -10,9 +10,12 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.BackupContents;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
@@ -37,17 +40,25 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
           + " filter with no per-session selector. Give the baseUrl of a running `hermes"
           + " dashboard` or `hermes serve`.";
 
+  private static final String IMPORT_NEEDS_DASHBOARD =
+      "Only Hermes's dashboard imports a conversation, and a fork or a restore is an import. Give"
+          + " the baseUrl of a running `hermes dashboard` or `hermes serve`.";
+
   private final Http http = new Http();
 
   public HermesHarness(HarnessContext context) {
     super(new HermesProgram(context), HermesHome.VARIABLE);
   }
 
+  static boolean isId(String text) {
+    return ID.matcher(text).matches();
+  }
+
   @Override
   public SessionRef validate(SessionRef ref) {
     Refs.check(
         SessionRef.of(ref.harness(), ref.id()),
-        ID.asMatchPredicate(),
+        HermesHarness::isId,
         "letters, digits and _-.:@+=, as in 20260315_092437_c9a6ff");
     return SessionRef.of(
         ref.harness(), ref.id(), ref.profile().map(HermesHome::checkedProfile).orElse(null));
@@ -125,6 +136,37 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
   }
 
   @Override
+  protected Optional<Attempt> fork(
+      Change<HermesAddress> change, ForkSource source, Deadline deadline) {
+    return Optional.of(new ForkAttempt(withDashboard(change), http, source));
+  }
+
+  @Override
+  protected Optional<Attempt> handOver(
+      Change<HermesAddress> change, ForkSource source, Deadline deadline) {
+    return fork(change, source, deadline);
+  }
+
+  @Override
+  protected Optional<Attempt> restore(
+      Change<HermesAddress> change, BackupContents backup, Deadline deadline) {
+    return Optional.of(new RestoreAttempt(withDashboard(change), http, backup));
+  }
+
+  private static Change<HermesAddress> withDashboard(Change<HermesAddress> change) {
+    if (change.mutation().baseUrl().isEmpty()) {
+      throw SessionControlException.of(Reason.NO_DOOR, IMPORT_NEEDS_DASHBOARD);
+    }
+    return change;
+  }
+
+  @Override
+  protected void partsIn(
+      HermesAddress address, SessionRow row, PartCollector parts, Deadline deadline) {
+    HermesParts.add(address.requireLocal(), row.ref(), parts, deadline);
+  }
+
+  @Override
   protected ConversationReader conversationIn(
       HermesAddress address, SessionRow row, Deadline deadline) {
     HermesHome home = address.requireLocal();
@@ -155,7 +197,9 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
     HermesAddress address = HermesAddress.of(StoreAddress.of(context, Optional.empty()));
     if (context.endpoint().isEmpty()) {
       info.closed(SessionVerb.ARCHIVE, NEEDS_DASHBOARD)
-          .closed(SessionVerb.UNARCHIVE, NEEDS_DASHBOARD);
+          .closed(SessionVerb.UNARCHIVE, NEEDS_DASHBOARD)
+          .closed(SessionVerb.FORK, IMPORT_NEEDS_DASHBOARD)
+          .closed(SessionVerb.RESTORE, IMPORT_NEEDS_DASHBOARD);
     }
     try {
       info.program(program.locate().path().toString());

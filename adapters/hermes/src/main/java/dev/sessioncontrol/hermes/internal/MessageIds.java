@@ -76,7 +76,13 @@ final class MessageIds {
     return database.scan(sql.formatted(columns, condition), List.of(wanted), visitor);
   }
 
-  private int startOf(int segment) {
+  /** Returns the first place of the segment that a place is in. */
+  int startAround(int place) {
+    return IntStream.of(ends).filter(end -> end <= place).max().orElse(0);
+  }
+
+  /** Returns the first place of a segment, or for the one after the last, the size. */
+  int startOf(int segment) {
     return segment == 0 ? 0 : ends[segment - 1];
   }
 }

@@ -41,8 +41,14 @@ final class RenameAttempt extends AbstractAttempt<HermesHome> {
     observe(snapshot, deadline);
   }
 
-  /** Refuses a title that would not arrive in Hermes's store as it was given. */
   private static String checked(String title) {
+    checkStoredAsGiven(title);
+    ProcessText.check("title", title);
+    return title;
+  }
+
+  /** Refuses a title that Hermes would alter or reject. */
+  static void checkStoredAsGiven(String title) {
     if (title.codePointCount(0, title.length()) > LONGEST) {
       throw Checks.badArgument("title must be at most " + LONGEST + " characters long for Hermes.");
     }
@@ -51,7 +57,5 @@ final class RenameAttempt extends AbstractAttempt<HermesHome> {
           "Hermes would store another title than this one. Use single, plain spaces and no"
               + " invisible characters.");
     }
-    ProcessText.check("title", title);
-    return title;
   }
 }

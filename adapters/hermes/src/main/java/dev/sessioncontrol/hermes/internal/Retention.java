@@ -3,6 +3,7 @@ package dev.sessioncontrol.hermes.internal;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.support.internal.store.Expiry;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -39,9 +40,8 @@ record Retention(String settings) {
 
   /** Returns what goes if a conversation is resumed. The version is asked only if needed. */
   Expiry expiry(DatabaseStore store, SessionRef resumed, Supplier<Optional<Version>> version) {
-    Optional<Boolean> prunes =
-        value("auto_prune", "\\w+").map(word -> !OFF.contains(word.toLowerCase(Locale.ROOT)));
-    long days = value("retention_days", "\\d{1,9}").map(Long::parseLong).orElse(USUAL_DAYS);
+    Optional<Boolean> prunes = prunes();
+    long days = days();
     Instant cutoff = Instant.now().minus(Duration.ofDays(days));
     List<Segment> old = prunes.orElse(true) ? store.endedAndBegunBefore(cutoff) : List.of();
     if (old.isEmpty()) {
@@ -66,6 +66,31 @@ record Retention(String settings) {
         "the sessions that have ended and are over " + days + " days old, in this profile",
         "set sessions.auto_prune to false in its config.yaml",
         hitsResumed);
+  }
+
+  /**
+   * Returns the words for a conversation that would be pruned again.
+   *
+   * @param began when the oldest of its sessions that have ended began
+   */
+  Optional<String> onRestoring(SessionRow row, Instant began, Supplier<Optional<Version>> version) {
+    Instant cutoff = Instant.now().minus(Duration.ofDays(days()));
+    if (!prunes().orElse(true) || !began.isBefore(cutoff)) {
+      return Optional.empty();
+    }
+    boolean goes = isLater(version) ? row.updatedAt().isBefore(cutoff) : prunes().isPresent();
+    return Optional.of(
+            "%s has sessions that are over %d days old, which Hermes removes when a chat starts. To keep them, first set sessions.auto_prune to false in its config.yaml."
+                .formatted(row.ref().id(), days()))
+        .filter(words -> goes);
+  }
+
+  private Optional<Boolean> prunes() {
+    return value("auto_prune", "\\w+").map(word -> !OFF.contains(word.toLowerCase(Locale.ROOT)));
+  }
+
+  private long days() {
+    return value("retention_days", "\\d{1,9}").map(Long::parseLong).orElse(USUAL_DAYS);
   }
 
   /** A Hermes that cannot tell its version may well be able to chat. */

@@ -1,10 +1,12 @@
 package dev.sessioncontrol.hermes.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Json;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +50,13 @@ record Segment(
           config.hasNonNull("_branched_from") || config.hasNonNull("_reset_from"),
           Json.text(config.path("_delegate_from")),
           Json.text(config.path("cwd")));
+    }
+
+    /** Removes what marks a branch or a subagent, and returns whether there was any. */
+    static boolean unmark(ObjectNode config) {
+      int size = config.size();
+      return config.remove(List.of("_branched_from", "_reset_from", "_delegate_from")).size()
+          < size;
     }
   }
 

@@ -38,6 +38,11 @@ final class SessionFiles {
         .toList();
   }
 
+  /** Returns the same files as paths. */
+  List<Path> of(String id) {
+    return namesOf(id).map(folder::resolve).toList();
+  }
+
   private Stream<String> namesOf(String id) {
     String dump = "request_dump_" + id + "_";
     Stream<String> dumps =
