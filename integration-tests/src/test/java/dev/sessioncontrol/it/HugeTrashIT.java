@@ -1,0 +1,68 @@
+package dev.sessioncontrol.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.nativestore.NativeStore;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Trashes and restores a conversation of 1 GB with a CLI that has 64 MB. */
+class HugeTrashIT {
+  private static final String MESSAGE = "{\"role\":\"%s\",\"content\":\"%d %s\"}\n";
+
+  @Test
+  void itComesBackByteForByte(@TempDir Path folder) throws Exception {
+    Lab lab = new Lab(folder);
+    NativeStore store = NativeStore.atDefault(lab.environment);
+    store.save("huge", "A long talk", List.of());
+    Path transcript = store.folder().resolve("huge.jsonl");
+    fill(transcript);
+    byte[] hash = hash(transcript);
+    assertThat(Files.size(transcript)).isGreaterThan(1L << 30);
+
+    JsonNode trashed = inSmallHeap(lab, "trash");
+    assertThat(transcript).doesNotExist();
+    JsonNode restored = inSmallHeap(lab, "restore");
+
+    assertThat(restored.at("/backup/id").asText())
+        .isNotEmpty()
+        .isEqualTo(trashed.at("/backup/id").asText());
+    assertThat(restored.at("/row/title").asText()).isEqualTo("A long talk");
+    assertThat(hash(transcript)).isEqualTo(hash);
+  }
+
+  /** Each message has its number, so that no two could change places unseen. */
+  private static void fill(Path transcript) throws IOException {
+    String text = "Some words of a long message. ".repeat(360);
+    try (Writer out = Files.newBufferedWriter(transcript)) {
+      for (int n = 0; n < 100_000; n++) {
+        out.write(MESSAGE.formatted(n % 2 == 0 ? "user" : "assistant", n, text));
+      }
+    }
+  }
+
+  private static JsonNode inSmallHeap(Lab lab, String command) throws Exception {
+    List<String> words = new ArrayList<>(lab.cliCommand("--json", command, "supercode", "huge"));
+    words.add(1, "-Xmx64m");
+    return Build.run(lab, words).succeeded().json();
+  }
+
+  private static byte[] hash(Path file) throws Exception {
+    MessageDigest digest = MessageDigest.getInstance("SHA-256");
+    try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
+      in.transferTo(OutputStream.nullOutputStream());
+    }
+    return digest.digest();
+  }
+}
