@@ -73,6 +73,11 @@ class ClaudeCodeCopyIT {
         assertThat(claude.fingerprint(ref)).isEqualTo(stored);
       }
 
+      try (SessionControl withoutSdk = bare()) {
+        assertThat(withoutSdk.rename(ref, "renamed").row().orElseThrow().archived()).isTrue();
+        assertThat(withoutSdk.restore(backup).changed()).as("with the same entries").isFalse();
+      }
+
       age(transcript);
       SessionMutationOutcome old = control.restore(trash(control, ref));
       assertThat(Lab.messages(old.notices(), Notice.WILL_EXPIRE)).hasSize(1);
@@ -110,7 +115,9 @@ class ClaudeCodeCopyIT {
 
     assertThat(claude.model.requests).as("forking asks no model").isEmpty();
     assertThat(claude.fingerprint(source)).isEqualTo(stored);
-    assertThat(claude.ownListing()).hasSize(before.size() + 2);
+    assertThat(claude.sdk("listSessions", Map.of("includeProgrammatic", false)))
+        .as("what the picker shows")
+        .hasSize(before.size() + 1);
     assertThat(whole.row().flatMap(SessionRow::cwd)).contains(lab.project.toString());
     assertThat(Lab.messages(whole.notices(), Notice.NOT_COPIED).toString())
         .contains("compaction", "Subagents");
@@ -191,6 +198,7 @@ class ClaudeCodeCopyIT {
                   && control.transcript(client.ref, null, 5).messages().size() == 2
                   && control.plan(SessionVerb.FORK, fork).activity() == Activity.IDLE);
       assertThat(control.fork(client.ref).changed()).isTrue();
+      assertThat(control.rename(client.ref, "while open").changed()).isTrue();
 
       claude.model.stallsNext.set(true);
       client.say("second");

@@ -69,7 +69,7 @@ public final class RealClaude implements SafetyFixture {
   }
 
   /** Returns what a function of the SDK gives. */
-  JsonNode sdk(String function, String... arguments) throws IOException, InterruptedException {
+  JsonNode sdk(String function, Object... arguments) throws IOException, InterruptedException {
     String script =
         "const [path, name, given] = process.argv.slice(1); const sdk = await import(path);"
             + " console.log(JSON.stringify(await sdk[name](...JSON.parse(given))))";

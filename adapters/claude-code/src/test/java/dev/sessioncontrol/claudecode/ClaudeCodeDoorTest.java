@@ -59,7 +59,8 @@ class ClaudeCodeDoorTest extends OnFakeClaude {
     reopen();
 
     assertThat(failure(Reason.NOT_INSTALLED, () -> control.delete(ref)))
-        .hasMessageContainingAll("npm install -g", SDK_VARIABLE, "cleanupPeriodDays");
+        .hasMessageContainingAll(
+            "session-control setup claude-code", SDK_VARIABLE, "cleanupPeriodDays");
     assertThat(control.harnesses().get(0).availability(SessionVerb.DELETE))
         .isNotEqualTo(Availability.available());
     assertThat(title(ref)).isEqualTo("one");
@@ -77,6 +78,57 @@ class ClaudeCodeDoorTest extends OnFakeClaude {
     Files.move(claude.sdk, elsewhere);
     assertThat(control.archive(ref).ran())
         .isEqualTo("@anthropic-ai/claude-agent-sdk: archiveSession(\"" + ref.id() + "\")");
+  }
+
+  @Test
+  void theSdkThatWasSetUpComesBeforeAGlobalOne() throws IOException {
+    SessionRef ref = claude.create("one");
+    Path own =
+        folder.resolve(
+            ".local/share/session-control/claude-code-sdk/node_modules/@anthropic-ai/claude-agent-sdk");
+    Path module = write(own.resolve("sdk.mjs"), "");
+
+    control.archive(ref);
+
+    assertThat(claude.program().runs().get(0).lastArgument()).isEqualTo(module.toString());
+  }
+
+  @Test
+  void eachVerbIsOpenForAsLongAsItHasADoor() throws IOException {
+    assertThat(openVerbs())
+        .containsExactly("archive", "delete", "unarchive", "rename", "fork", "restore");
+
+    claude.claudeProgram.setVersion("2.0.0 (Claude Code)");
+    assertThat(openVerbs()).containsExactly("archive", "delete", "unarchive", "rename", "restore");
+
+    Files.delete(claude.sdk.resolve("sdk.mjs"));
+    assertThat(openVerbs()).containsExactly("restore");
+    SessionRef ref = claude.create("one");
+    failure(Reason.TOO_OLD, () -> control.fork(ref));
+
+    claude.claudeProgram.setVersion("2.1.200, whose help names --safe-mode");
+    assertThat(openVerbs()).containsExactly("rename", "fork", "restore");
+  }
+
+  @Test
+  void claudeRenamesWithoutTheSdkAndItsRefusalIsPassedOn() throws IOException {
+    SessionRef ref = claude.create("one");
+    Files.delete(claude.sdk.resolve("sdk.mjs"));
+    claude.environment.put("CLAUDE_CODE_RESUME_INTERRUPTED_TURN", "1");
+    reopen();
+    claude.claudeProgram.onRun(run -> run.print("{\"response\":{\"error\":\"not now\"}}"));
+
+    assertThat(failure(Reason.DOOR_FAILED, () -> control.rename(ref, "new")))
+        .hasMessageContaining("claude refused: not now")
+        .returns(Effect.NONE, SessionControlException::effect);
+    failure(Reason.BAD_ARGUMENT, () -> control.rename(ref, "joined\u200Dup"));
+    assertThat(claude.claudeProgram.runs())
+        .singleElement()
+        .satisfies(
+            run -> assertThat(run.arguments()).contains("--safe-mode", "--setting-sources="),
+            run ->
+                assertThat(run.environment())
+                    .doesNotContainKey("CLAUDE_CODE_RESUME_INTERRUPTED_TURN"));
   }
 
   @Test
@@ -257,6 +309,14 @@ class ClaudeCodeDoorTest extends OnFakeClaude {
     assertThat(control.plan(SessionVerb.DELETE, SessionMutation.of(ref)).notices())
         .isEqualTo(notices);
     return notices;
+  }
+
+  private List<String> openVerbs() {
+    HarnessInfo info = control.harnesses().get(0);
+    return Stream.of(SessionVerb.values())
+        .filter(verb -> info.availability(verb).isAvailable())
+        .map(SessionVerb::wireName)
+        .toList();
   }
 
   private Activity activity(SessionRef ref) {

@@ -1,13 +1,12 @@
 package dev.sessioncontrol.pi;
 
+import static dev.sessioncontrol.support.fixtures.Calls.failure;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
@@ -120,8 +119,6 @@ class PiCopyTest {
   }
 
   private static void assertRefused(Reason reason, String words, Executable call) {
-    assertThat(assertThrows(SessionControlException.class, call))
-        .hasMessageContaining(words)
-        .returns(reason, SessionControlException::reason);
+    assertThat(failure(reason, call)).hasMessageContaining(words);
   }
 }

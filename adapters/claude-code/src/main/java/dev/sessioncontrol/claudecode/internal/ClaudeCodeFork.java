@@ -44,11 +44,17 @@ final class ClaudeCodeFork extends Copying {
             .orElseThrow(() -> Refs.gone(source.row().ref()));
     cut = Cut.find(file.path(), source.messagesLeftOut(), deadline);
     snapshot.add(file.observe(home).activity(Registry.turn(home, change.id())).build());
-    if (isAbridged()) {
+    if (cut.isCompacted()) {
       snapshot.notice(
           Notice.NOT_COPIED,
-          "The fork starts where Claude Code would resume: at the last compaction's summary, or"
-              + " after a record that is lost. Earlier messages stay in the source alone.");
+          "The fork starts at the last compaction, as a resume does. Earlier messages stay in the"
+              + " source alone.");
+    }
+    if (cut.isDamaged()) {
+      snapshot.notice(
+          Notice.NOT_COPIED,
+          "The transcript has a record that is damaged or lost, and the fork may start after"
+              + " that.");
     }
     if (Stream.of("subagents", "tool-results")
         .map(file.folder()::resolve)
@@ -71,7 +77,8 @@ final class ClaudeCodeFork extends Copying {
 
   @Override
   boolean isAbridged() {
-    return requireNonNull(cut).isAbridged();
+    Cut found = requireNonNull(cut);
+    return found.isCompacted() || found.isDamaged();
   }
 
   /** A fork belongs to the folder that {@code claude} runs in. */

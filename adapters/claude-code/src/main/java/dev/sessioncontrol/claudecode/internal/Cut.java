@@ -15,18 +15,19 @@ import java.nio.file.Path;
  *
  * @param end the offset that it ends at
  * @param isWhole whether no record of the live branch follows
- * @param isAbridged whether Claude Code would load only its later part
+ * @param isCompacted whether it has messages before a compaction, which Claude Code does not load
+ * @param isDamaged whether a record is lost, before which Claude Code may load nothing
  */
-record Cut(Path file, long end, boolean isWhole, boolean isAbridged) {
+record Cut(Path file, long end, boolean isWhole, boolean isCompacted, boolean isDamaged) {
   /** Finds where a transcript ends without its last so many messages. */
   static Cut find(Path file, int messagesLeftOut, Deadline deadline) {
     Search search = new Search(messagesLeftOut);
-    boolean isBroken = !Branch.walk(file, search, deadline);
+    boolean isDamaged = !Branch.walk(file, search, deadline);
     if (search.toLeaveOut != 0 || !search.isFound) {
       throw Checks.badArgument(
           "Claude Code stores the messages on both sides of this cut as one. Fork up to another.");
     }
-    return new Cut(file, search.end, search.isWhole, search.isCompacted || isBroken);
+    return new Cut(file, search.end, search.isWhole, search.isCompacted, isDamaged);
   }
 
   void writeTo(OutputStream out, Deadline deadline) throws IOException {
@@ -48,6 +49,7 @@ record Cut(Path file, long end, boolean isWhole, boolean isAbridged) {
     private long end;
     private boolean isWhole = true;
     private boolean isFound;
+    private boolean isPastBoundary;
     private boolean isCompacted;
 
     Search(int messagesLeftOut) {
@@ -57,14 +59,15 @@ record Cut(Path file, long end, boolean isWhole, boolean isAbridged) {
     @Override
     public boolean take(Link link, Line line, StoredRecord record) {
       boolean isBoundary = link.role() == Link.Role.BOUNDARY;
-      if (isFound) {
-        isCompacted = isBoundary;
-        return !isCompacted;
-      }
       long messages =
           Messages.entries(link.json(), null).stream()
               .filter(entry -> entry.kind().isMessage())
               .count();
+      if (isFound) {
+        isPastBoundary |= isBoundary;
+        isCompacted = isPastBoundary && messages > 0;
+        return !isCompacted;
+      }
       // A compaction after the last message would take that with it, and a caveat is its command's.
       boolean isCaveat = link.role() == Link.Role.PROMPT && link.json().path("isMeta").asBoolean();
       if (toLeaveOut > 0 || isBoundary || (isCaveat && end == 0 && !isWhole)) {

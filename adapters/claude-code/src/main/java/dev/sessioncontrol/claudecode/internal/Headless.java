@@ -48,7 +48,6 @@ final class Headless {
       Set.of(
           "CLAUDECODE",
           "CLAUDE_CODE_CHILD_SESSION",
-          "CLAUDE_CODE_ENTRYPOINT",
           "CLAUDE_CODE_RESUME_INTERRUPTED_TURN",
           "CLAUDE_CODE_SKIP_PROMPT_HISTORY");
 
@@ -68,6 +67,8 @@ final class Headless {
     environment.putAll(change.home().environment().overrides());
     environment.keySet().removeAll(NOT_INHERITED);
     environment.put("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
+    // Under the name that --print gives itself, a fork would be hidden from Claude Code's picker.
+    environment.put("CLAUDE_CODE_ENTRYPOINT", "session-control");
     change.mutation().title().map(Headless::renaming).ifPresent(requests::add);
   }
 
