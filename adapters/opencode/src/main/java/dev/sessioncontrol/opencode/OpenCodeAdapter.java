@@ -1,11 +1,14 @@
 package dev.sessioncontrol.opencode;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Verbs;
 import dev.sessioncontrol.opencode.internal.OpenCodeHarness;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Lists and changes OpenCode's sessions through a given server. With none, it lists from OpenCode's
@@ -22,6 +25,11 @@ public final class OpenCodeAdapter implements HarnessAdapter {
   @Override
   public List<String> testedVersions() {
     return OpenCodeHarness.testedVersions();
+  }
+
+  @Override
+  public Set<SessionVerb> knownVerbs() {
+    return Verbs.WITH_COPIES;
   }
 
   @Override

@@ -8,12 +8,13 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.host.internal.files.LockTable;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
-import dev.sessioncontrol.spi.ConversationReader;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.LocalHome;
 import dev.sessioncontrol.support.internal.store.Generations;
@@ -220,7 +221,17 @@ record DatabaseStore(
   }
 
   @Override
-  public ConversationReader conversation(String id, Deadline deadline) {
+  public Export export(String id, Deadline deadline) {
+    return read(deadline, (database, tables) -> new DatabaseExport(this::open, tables, id));
+  }
+
+  @Override
+  public Optional<String> version(HarnessProgram program, Deadline deadline) {
+    return program.version(deadline).map(Version::toString);
+  }
+
+  @Override
+  public StoredConversation conversation(String id, Deadline deadline) {
     return read(deadline, (database, tables) -> tables.conversation(this::open, id));
   }
 
@@ -262,7 +273,7 @@ record DatabaseStore(
         database, database.list(StoredSession::of, select(database) + condition, argument));
   }
 
-  private Sqlite open(Deadline deadline) {
+  Sqlite open(Deadline deadline) {
     List<String> names = Generation.all().stream().map(known -> known.tables().sessions()).toList();
     Sqlite database = GENERATIONS.openAnyOf(store, deadline, names);
     try {

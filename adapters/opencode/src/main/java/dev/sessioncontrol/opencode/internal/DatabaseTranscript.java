@@ -1,11 +1,11 @@
 package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.opencode.internal.Engine.Undo;
-import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
@@ -15,7 +15,7 @@ import java.util.function.Function;
  */
 record DatabaseTranscript(
     Function<Deadline, Sqlite> opener, String session, String table, List<Engine> engines)
-    implements ConversationReader {
+    implements StoredConversation {
 
   /** Reads a session of version 1. */
   DatabaseTranscript(Function<Deadline, Sqlite> opener, String session) {
@@ -27,14 +27,14 @@ record DatabaseTranscript(
   }
 
   @Override
-  public void read(TranscriptCollector page, Deadline deadline) {
+  public void look(
+      TranscriptCollector page, Deadline deadline, BiConsumer<List<MessageSource>, Undo> reading) {
     try (Sqlite database = opener.apply(deadline)) {
-      LiveMessages.read(
+      reading.accept(
           engines.stream()
               .<MessageSource>map(engine -> new DatabaseMessages(database, session, engine))
               .toList(),
-          undo(database),
-          page);
+          undo(database));
     }
   }
 

@@ -1,9 +1,11 @@
 package dev.sessioncontrol.opencode.internal;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.TestedVersions;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.support.internal.store.Sqlite;
@@ -60,6 +62,21 @@ record Generation(int major, String testedVersion, Tables tables, Routes routes,
         ? Optional.empty()
         : of(Version.find(version))
             .flatMap(own -> TestedVersions.notice(name, List.of(own.testedVersion), version));
+  }
+
+  /** Returns the engine whose messages this generation imports and forks. */
+  Engine engine() {
+    return major == 1 ? Engine.CLASSIC : Engine.VERSION_2;
+  }
+
+  /** Returns whether it imports through its program. The other way is a route. */
+  boolean importsByCommand() {
+    return major == 1;
+  }
+
+  /** Says what its import would not bring back of a session, given that one's own record. */
+  List<String> losses(SessionRow row, JsonNode info) {
+    return importsByCommand() ? Importer1.losses(row) : Importer2.losses(row, info);
   }
 
   @Override

@@ -38,6 +38,11 @@ record LastTurn(boolean isOpen, String mark, Optional<Instant> unrecordedUse) {
     return new LastTurn(busy > idle, Long.toString(busy), Optional.empty());
   }
 
+  /** Returns whether version 1's second engine has made any turn of the session. */
+  boolean hasSecondEngine() {
+    return unrecordedUse.isPresent();
+  }
+
   private static boolean isUnfinished(JsonNode message) {
     return message.isObject() && !message.at("/time/completed").isNumber();
   }

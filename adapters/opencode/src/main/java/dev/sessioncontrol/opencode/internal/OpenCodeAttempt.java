@@ -8,7 +8,6 @@ import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
@@ -21,6 +20,7 @@ import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +31,11 @@ import java.util.function.Supplier;
 final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
   private final Generation generation;
   private final Supplier<PinnedIds> pins;
+  private final List<Notice> notices = new ArrayList<>();
 
   private final Map<String, StoredSession> family = new LinkedHashMap<>();
+
+  private boolean isAbridged;
 
   OpenCodeAttempt(
       Change<SessionStore> change, Generation generation, Door door, Supplier<PinnedIds> pins) {
@@ -41,11 +44,19 @@ final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
     this.pins = pins;
   }
 
+  /** Adds a notice to the first look, and so to the plan. */
+  void notice(String code, String message) {
+    notices.add(Notice.of(code, message));
+  }
+
+  /** Says that the session which the door creates is known to lack some of its source. */
+  void expectAbridged() {
+    isAbridged = true;
+  }
+
   @Override
   public Optional<String> version(Deadline deadline) {
-    return home instanceof ServerStore served
-        ? served.server().version(deadline).map(Version::toString)
-        : super.version(deadline);
+    return home.version(change.program(), deadline);
   }
 
   @Override
@@ -53,6 +64,7 @@ final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
     version(deadline)
         .flatMap(Generation::untested)
         .ifPresent(notice -> snapshot.notice(notice.code(), notice.message()));
+    notices.forEach(notice -> snapshot.notice(notice.code(), notice.message()));
     family.clear();
     change
         .mutation()
@@ -112,7 +124,11 @@ final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
         (ref, role) ->
             home.find(ref.id(), deadline)
                 .ifPresent(
-                    now -> snapshot.add(observe(role, now, pinned.mark(now.row())).build())));
+                    now ->
+                        snapshot.add(
+                            observe(role, now, pinned.mark(now.row()))
+                                .abridged(isAbridged)
+                                .build())));
   }
 
   /** Notes the target, and for a delete its descendants: no other change reaches them. */
@@ -140,7 +156,7 @@ final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
     home.noteCopies(session.id(), snapshot, deadline);
   }
 
-  private static Observation.Builder observe(Role role, StoredSession session, SessionRow row) {
+  static Observation.Builder observe(Role role, StoredSession session, SessionRow row) {
     return observation(role, row)
         .traces(List.of(Trace.flag("session", session.row().archived())))
         // A client may choose a session's id, and so reuse one.

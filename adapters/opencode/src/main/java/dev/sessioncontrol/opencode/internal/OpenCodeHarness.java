@@ -3,8 +3,11 @@ package dev.sessioncontrol.opencode.internal;
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Notice;
+import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
@@ -13,9 +16,12 @@ import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.opencodeclient.internal.ServerLogin;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.BackupContents;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
@@ -33,6 +39,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Joins OpenCode's store and its door, for a given server or a private one. */
@@ -125,19 +132,80 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
 
   @Override
   protected Optional<Attempt> attempt(Change<SessionStore> change, Deadline deadline) {
-    if (change.home() instanceof ServerStore served) {
-      AdapterClient server = served.server();
-      checkNew(change, change.mutation().cwd().filter(folder -> server.endpoint().isLoopback()));
-      Generation generation = server.generation(deadline);
-      Door door = server.door(request(change, generation.routes(), change.mutation().cwd()));
-      return Optional.of(new OpenCodeAttempt(change, generation, door, this::pins));
+    SessionStore store = change.home();
+    Optional<Path> folder = change.mutation().cwd();
+    Generation generation;
+    if (store instanceof ServerStore served) {
+      checkNew(change, folder.filter(given -> served.server().endpoint().isLoopback()));
+      generation = generationOf(store, deadline);
+    } else {
+      checkCanServe();
+      generation = generationOf(store, deadline);
+      // A private server's own folder would be a surprising place for a conversation.
+      folder = folder.or(() -> Optional.of(Folders.real(Path.of(""))));
+      checkNew(change, folder);
     }
-    checkCanServe();
-    DatabaseStore database = (DatabaseStore) change.home();
-    Generation generation = opencode.generationFor(database, deadline);
-    database.keepTo(generation);
-    Door door = privateDoor(change, database, generation);
+    Door door = doors(store, generation).apply(request(change, generation.routes(), folder));
     return Optional.of(new OpenCodeAttempt(change, generation, door, this::pins));
+  }
+
+  @Override
+  protected void partsIn(
+      SessionStore store, SessionRow row, PartCollector parts, Deadline deadline) {
+    BackupParts.collect(store, row, parts, deadline);
+  }
+
+  @Override
+  protected Optional<Attempt> restore(
+      Change<SessionStore> change, BackupContents backup, Deadline deadline) {
+    Generation generation = generationOf(change.home(), deadline);
+    return importer(change, generation, deadline)
+        .map(
+            importer ->
+                new SessionRestore(
+                    change.in(importer.store()), backup, generation, importer, this::pins));
+  }
+
+  @Override
+  protected Optional<Attempt> fork(
+      Change<SessionStore> change, ForkSource source, Deadline deadline) {
+    if (change.door().kind() != SessionDoor.Kind.HTTP) {
+      return Optional.empty();
+    }
+    SessionStore store = change.home();
+    Generation generation = generationOf(store, deadline);
+    Routes routes = generation.routes();
+    Function<HttpCall, Door> doors = doors(store, generation);
+    ForkCut cut = ForkCut.find(store, source, deadline);
+    Door fork = doors.apply(routes.fork(change.id(), cut.firstLeftOut()));
+    OpenCodeAttempt attempt =
+        new OpenCodeAttempt(
+            change,
+            generation,
+            new ForkDoor(fork, change.mutation().title(), routes, doors),
+            this::pins);
+    if (!store.childrenOf(change.id(), deadline).isEmpty()) {
+      attempt.notice(Notice.NOT_COPIED, "The sessions of subagents stay with the source.");
+    }
+    if (cut.isAbridged()) {
+      attempt.expectAbridged();
+      attempt.notice(Notice.NOT_COPIED, "OpenCode leaves out answers that were never finished.");
+    }
+    return Optional.of(attempt);
+  }
+
+  @Override
+  protected Optional<Attempt> handOver(
+      Change<SessionStore> change, ForkSource source, Deadline deadline) {
+    Generation generation = generationOf(change.home(), deadline);
+    return importer(change, generation, deadline)
+        .map(
+            importer ->
+                new OpenCodeAttempt(
+                    change.in(importer.store()),
+                    generation,
+                    new HandOverDoor(importer, new HandOver(source, change.mutation())),
+                    this::pins));
   }
 
   @Override
@@ -160,21 +228,58 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
     http.close();
   }
 
-  private Door privateDoor(Change<?> change, DatabaseStore database, Generation generation) {
-    // A private server's own folder would be a surprising place for a conversation.
-    Optional<Path> folder =
-        change.mutation().cwd().or(() -> Optional.of(Folders.real(Path.of(""))));
-    checkNew(change, folder);
+  /** Returns the generation that makes changes to a store, and holds a database to it. */
+  private Generation generationOf(SessionStore store, Deadline deadline) {
+    if (!(store instanceof DatabaseStore database)) {
+      return store.generation(deadline).orElseThrow();
+    }
+    Generation generation = opencode.generationFor(database, deadline);
+    database.keepTo(generation);
+    return generation;
+  }
+
+  /** Returns what gives a request its door: the given server, or else a private one. */
+  private Function<HttpCall, Door> doors(SessionStore store, Generation generation) {
+    if (store instanceof ServerStore served) {
+      return served.server()::door;
+    }
+    checkCanServe();
+    DatabaseStore database = (DatabaseStore) store;
     PrivateServer.Key key = new PrivateServer.Key(Folders.real(database.store()), generation);
-    return new PrivateDoor(
-        servers,
-        key,
+    Function<Deadline, PrivateServer> launch =
         deadline -> {
           // At the last moment, since starting on another version's store cannot be undone.
           database.generation(deadline);
           return new PrivateServer(program.processes(), http, context, program.locate(), key);
-        },
-        request(change, generation.routes(), folder));
+        };
+    return call -> new PrivateDoor(servers, key, launch, call);
+  }
+
+  /** Returns the generation's import, if that is behind the change's door. */
+  private Optional<Importer> importer(
+      Change<SessionStore> change, Generation generation, Deadline deadline) {
+    if (generation.importsByCommand() != (change.door().kind() == SessionDoor.Kind.CLI)) {
+      return Optional.empty();
+    }
+    SessionStore store = change.home();
+    if (!generation.importsByCommand()) {
+      return Optional.of(new Importer2(store, doors(store, generation)));
+    }
+    DatabaseStore database =
+        store instanceof ServerStore served
+            ? served.localServed(deadline).orElseThrow(() -> noImportThrough(served))
+            : (DatabaseStore) store;
+    generationOf(database, deadline);
+    return Optional.of(new Importer1(opencode, context, database));
+  }
+
+  private static SessionControlException noImportThrough(ServerStore served) {
+    return SessionControlException.of(
+        Reason.NO_DOOR,
+        "OpenCode 1 imports only through its program, and the database of "
+            + served.location()
+            + " is not the one found here. Do this on the server's machine, or configure its"
+            + " database as the home.");
   }
 
   /**

@@ -3,11 +3,15 @@ package dev.sessioncontrol.opencode.internal;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.process.Program;
+import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The installed {@code opencode}. Every generation has that name. */
@@ -21,6 +25,16 @@ final class OpenCodeProgram extends HarnessProgram {
         "XDG_STATE_HOME",
         "XDG_CACHE_HOME",
         "TMPDIR");
+  }
+
+  /** Returns the environment of a run of our own, which may be added to. */
+  static Map<String, String> environmentOn(Path database, HarnessContext context) {
+    Map<String, String> environment = new HashMap<>(context.environment());
+    // Pinned, so that the program changes the very file that the proof is read from.
+    environment.put("OPENCODE_DB", Folders.real(database).toString());
+    environment.put("OPENCODE_DISABLE_AUTOUPDATE", "1");
+    environment.put("OPENCODE_DISABLE_MODELS_FETCH", "1");
+    return environment;
   }
 
   /** A version manager's launcher may find the program through the very folders that we move. */

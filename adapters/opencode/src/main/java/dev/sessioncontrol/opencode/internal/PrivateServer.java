@@ -35,7 +35,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -76,14 +75,10 @@ final class PrivateServer implements WarmPool.Helper {
     new SecureRandom().nextBytes(random);
     this.credentials = Credentials.basic(ServerLogin.USUAL_USER, HexFormat.of().formatHex(random));
 
-    Map<String, String> environment = new HashMap<>(context.environment());
-    // Pinned, so that the server changes the very file that the proof is read from.
-    environment.put("OPENCODE_DB", database.toString());
+    Map<String, String> environment = OpenCodeProgram.environmentOn(database, context);
     environment.put(ServerLogin.USER_VARIABLE, ServerLogin.USUAL_USER);
     environment.put(ServerLogin.PASSWORD_VARIABLE, credentials.secret());
     environment.put(ServerLogin.PASSWORD_VARIABLE_OF_VERSION_2, credentials.secret());
-    environment.put("OPENCODE_DISABLE_AUTOUPDATE", "1");
-    environment.put("OPENCODE_DISABLE_MODELS_FETCH", "1");
     // With this set, a request for a route that the server lacks is forwarded to the vendor.
     environment.remove("OPENCODE_DISABLE_EMBEDDED_WEB_UI");
     List<String> arguments = new ArrayList<>(key.generation().launch().serve());

@@ -1,6 +1,6 @@
 package dev.sessioncontrol.opencode.internal;
 
-import dev.sessioncontrol.spi.ConversationReader;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import dev.sessioncontrol.support.internal.store.PageRequest;
@@ -22,6 +22,9 @@ interface Routes {
 
   HttpCall delete(String id);
 
+  /** Returns the fork that ends before a message, or with none is whole. */
+  HttpCall fork(String id, Optional<String> firstLeftOut);
+
   /** Returns what the user must know of an unarchive. */
   Optional<String> unarchiveWarning();
 
@@ -29,6 +32,12 @@ interface Routes {
   Optional<String> uncheckedCopy(String id);
 
   Upgrade upgrade(AdapterClient server, Deadline deadline);
+
+  /** Returns a session's own record. */
+  Optional<JsonNode> info(AdapterClient server, String id, Deadline deadline);
+
+  /** Does as {@link Export#extras}. */
+  List<String> extras(AdapterClient server, String id, Deadline deadline);
 
   Optional<StoredSession> find(AdapterClient server, String id, Deadline deadline);
 
@@ -48,5 +57,5 @@ interface Routes {
   /** Tells the server to stop that turn, and returns whether it ran one. */
   boolean abort(AdapterClient server, StoredSession session, Deadline deadline);
 
-  ConversationReader conversation(AdapterClient server, String id);
+  StoredConversation conversation(AdapterClient server, String id);
 }

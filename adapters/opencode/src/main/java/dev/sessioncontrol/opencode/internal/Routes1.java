@@ -4,12 +4,13 @@ import static dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes.SESSIONS
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
-import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.nio.file.Path;
@@ -50,6 +51,13 @@ record Routes1() implements Routes {
   }
 
   @Override
+  public HttpCall fork(String id, Optional<String> firstLeftOut) {
+    ObjectNode body = Json.object();
+    firstLeftOut.ifPresent(message -> body.put("messageID", message));
+    return HttpCall.of("POST", "session", id, "fork").withBody(body);
+  }
+
+  @Override
   public Optional<String> unarchiveWarning() {
     return Optional.of(
         "OpenCode stores an unarchive as time 0, and its /experimental/session listing keeps"
@@ -67,10 +75,20 @@ record Routes1() implements Routes {
   }
 
   @Override
+  public Optional<JsonNode> info(AdapterClient server, String id, Deadline deadline) {
+    return server.readUnlessGone(OpenCodeRoutes.session(id), deadline);
+  }
+
+  @Override
+  public List<String> extras(AdapterClient server, String id, Deadline deadline) {
+    return server.read(HttpCall.of("GET", "session", id, "todo"), deadline).isEmpty()
+        ? List.of()
+        : List.of("its to-do list");
+  }
+
+  @Override
   public Optional<StoredSession> find(AdapterClient server, String id, Deadline deadline) {
-    return server
-        .readUnlessGone(OpenCodeRoutes.session(id), deadline)
-        .map(json -> session(server, json));
+    return info(server, id, deadline).map(json -> session(server, json));
   }
 
   @Override
@@ -139,7 +157,7 @@ record Routes1() implements Routes {
   }
 
   @Override
-  public ConversationReader conversation(AdapterClient server, String id) {
+  public StoredConversation conversation(AdapterClient server, String id) {
     return new ServerTranscript(server, id);
   }
 

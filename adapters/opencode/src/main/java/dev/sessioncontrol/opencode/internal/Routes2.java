@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
-import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.http.HttpCall;
@@ -56,6 +55,13 @@ record Routes2() implements Routes {
   }
 
   @Override
+  public HttpCall fork(String id, Optional<String> firstLeftOut) {
+    ObjectNode body = Json.object();
+    firstLeftOut.ifPresent(message -> body.put("before", message));
+    return HttpCall.of("POST", "api", "session", id, "fork").withBody(body);
+  }
+
+  @Override
   public Optional<String> unarchiveWarning() {
     return Optional.empty();
   }
@@ -79,10 +85,19 @@ record Routes2() implements Routes {
   }
 
   @Override
+  public Optional<JsonNode> info(AdapterClient server, String id, Deadline deadline) {
+    return server.readUnlessGone(byId("GET", id), deadline).map(json -> json.path("data"));
+  }
+
+  /** The server is not asked for these, so they are always named. */
+  @Override
+  public List<String> extras(AdapterClient server, String id, Deadline deadline) {
+    return List.of("any queued prompts, schedules and added instructions that it has");
+  }
+
+  @Override
   public Optional<StoredSession> find(AdapterClient server, String id, Deadline deadline) {
-    return server
-        .readUnlessGone(byId("GET", id), deadline)
-        .map(json -> session(server, json.path("data")));
+    return info(server, id, deadline).map(json -> session(server, json));
   }
 
   @Override
@@ -133,7 +148,7 @@ record Routes2() implements Routes {
   }
 
   @Override
-  public ConversationReader conversation(AdapterClient server, String id) {
+  public StoredConversation conversation(AdapterClient server, String id) {
     return ServerTranscript.ofVersion2(server, id);
   }
 

@@ -4,10 +4,11 @@ import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.spi.ConversationReader;
+import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.Sqlite;
@@ -130,7 +131,17 @@ record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implemen
   }
 
   @Override
-  public ConversationReader conversation(String id, Deadline deadline) {
+  public Export export(String id, Deadline deadline) {
+    return new ServerExport(server, routes(deadline), id, lastTurn(id, deadline));
+  }
+
+  @Override
+  public Optional<String> version(HarnessProgram program, Deadline deadline) {
+    return server.version(deadline).map(Version::toString);
+  }
+
+  @Override
+  public StoredConversation conversation(String id, Deadline deadline) {
     return routes(deadline).conversation(server, id);
   }
 
@@ -138,6 +149,13 @@ record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implemen
   Optional<DatabaseStore> localWith(String id, Deadline deadline) {
     Tables tables = server.generation(deadline).tables();
     return local.filter(database -> database.isBehindServerWith(tables, Optional.of(id), deadline));
+  }
+
+  /** Returns this machine's database, if it has the server's newest session or like it has none. */
+  Optional<DatabaseStore> localServed(Deadline deadline) {
+    Generation served = server.generation(deadline);
+    Optional<String> newest = served.routes().newest(server, deadline).map(StoredSession::id);
+    return local.filter(database -> database.isBehindServerWith(served.tables(), newest, deadline));
   }
 
   private Routes routes(Deadline deadline) {
@@ -164,8 +182,7 @@ record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implemen
             return database.read(deadline, (opened, tables) -> reading.apply(database, opened));
           });
     } catch (SessionControlException e) {
-      Optional<String> newest = served.routes().newest(server, deadline).map(StoredSession::id);
-      if (local.orElseThrow().isBehindServerWith(served.tables(), newest, deadline)) {
+      if (localServed(deadline).isPresent()) {
         throw e;
       }
       return Optional.empty();

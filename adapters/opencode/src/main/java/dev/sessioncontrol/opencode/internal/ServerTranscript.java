@@ -7,7 +7,6 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.opencode.internal.Engine.Undo;
 import dev.sessioncontrol.opencodeclient.internal.AbstractOpenCodeClient;
-import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
@@ -19,13 +18,14 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /**
  * Reads a conversation through a server. Answers are parsed as they arrive, with long strings cut
  * short, and a message is fetched again by itself if a page wants all its text.
  */
-final class ServerTranscript implements ConversationReader {
+final class ServerTranscript implements StoredConversation {
   private static final int WINDOW = 20;
 
   private record Fetched(String name, HttpReply reply) {}
@@ -53,13 +53,13 @@ final class ServerTranscript implements ConversationReader {
   }
 
   @Override
-  public void read(TranscriptCollector page, Deadline deadline) {
+  public void look(
+      TranscriptCollector page, Deadline deadline, BiConsumer<List<MessageSource>, Undo> reading) {
     Routes first = new Routes(engines.get(0), page, deadline);
     JsonNode revert = first.read(MessageFields.KEYS, PREVIEW).path("revert");
-    LiveMessages.read(
+    reading.accept(
         engines.stream().<MessageSource>map(engine -> new Routes(engine, page, deadline)).toList(),
-        new Undo(Json.text(revert.path("messageID")), Json.text(revert.path("partID"))),
-        page);
+        new Undo(Json.text(revert.path("messageID")), Json.text(revert.path("partID"))));
   }
 
   /** One engine's routes. A window is named by the server's cursor. */

@@ -1,9 +1,9 @@
 package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.Activity;
-import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.Home;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
@@ -55,5 +55,10 @@ interface SessionStore extends Home {
 
   void list(PageRequest request, PinnedIds pins);
 
-  ConversationReader conversation(String id, Deadline deadline);
+  StoredConversation conversation(String id, Deadline deadline);
+
+  Export export(String id, Deadline deadline);
+
+  /** Returns the version of the OpenCode that makes changes to this store. */
+  Optional<String> version(HarnessProgram program, Deadline deadline);
 }

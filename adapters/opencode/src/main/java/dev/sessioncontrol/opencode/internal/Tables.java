@@ -1,7 +1,8 @@
 package dev.sessioncontrol.opencode.internal;
 
-import dev.sessioncontrol.spi.ConversationReader;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.util.List;
 import java.util.Optional;
@@ -21,9 +22,12 @@ interface Tables {
   /** Returns the SQL for the bytes that a session {@code s} has outside of those. */
   String otherBytes(Sqlite database);
 
+  /** Gives a whole row of the table of sessions the shape that the routes give it. */
+  ObjectNode info(SqlRow session);
+
   LastTurn lastTurn(Sqlite database, String id);
 
-  ConversationReader conversation(Function<Deadline, Sqlite> opener, String id);
+  StoredConversation conversation(Function<Deadline, Sqlite> opener, String id);
 
   /** Returns whether all the sessions of the generation before have been copied. */
   boolean isUpgraded(Sqlite database);

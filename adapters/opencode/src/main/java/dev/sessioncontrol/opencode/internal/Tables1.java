@@ -3,7 +3,6 @@ package dev.sessioncontrol.opencode.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
@@ -37,13 +36,18 @@ record Tables1() implements Tables {
   }
 
   @Override
+  public ObjectNode info(SqlRow session) {
+    return SessionInfo.of(session, SessionInfo.OF_VERSION_1);
+  }
+
+  @Override
   public LastTurn lastTurn(Sqlite database, String id) {
     String classic = "SELECT id, data FROM message WHERE session_id = ?" + NEWEST_FIRST;
     return LastTurn.ofEngines(newest(database, "message", classic, id), newestOfApi(database, id));
   }
 
   @Override
-  public ConversationReader conversation(Function<Deadline, Sqlite> opener, String id) {
+  public StoredConversation conversation(Function<Deadline, Sqlite> opener, String id) {
     return new DatabaseTranscript(opener, id);
   }
 

@@ -1,6 +1,6 @@
 package dev.sessioncontrol.opencode.internal;
 
-import dev.sessioncontrol.spi.ConversationReader;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
@@ -39,6 +39,11 @@ record Tables2() implements Tables {
   }
 
   @Override
+  public ObjectNode info(SqlRow session) {
+    return SessionInfo.of(session, SessionInfo.OF_VERSION_2);
+  }
+
+  @Override
   public LastTurn lastTurn(Sqlite database, String id) {
     Optional<SqlRow> row =
         database.first(
@@ -53,7 +58,7 @@ record Tables2() implements Tables {
   }
 
   @Override
-  public ConversationReader conversation(Function<Deadline, Sqlite> opener, String id) {
+  public StoredConversation conversation(Function<Deadline, Sqlite> opener, String id) {
     return DatabaseTranscript.ofVersion2(opener, id);
   }
 

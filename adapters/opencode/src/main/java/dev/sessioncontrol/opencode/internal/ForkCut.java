@@ -1,0 +1,112 @@
+package dev.sessioncontrol.opencode.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionEntry;
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.opencode.internal.Engine.Undo;
+import dev.sessioncontrol.opencode.internal.MessageSource.Place;
+import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.ForkSource;
+import dev.sessioncontrol.spi.TranscriptCollector;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the message before which a fork must end. OpenCode's fork knows nothing of an undo, so even
+ * a whole one may need that.
+ */
+final class ForkCut {
+  private final ForkSource source;
+  private @Nullable String firstLeftOut;
+  private boolean isAbridged;
+
+  private ForkCut(ForkSource source) {
+    this.source = source;
+  }
+
+  /** Refuses a fork that OpenCode cannot make. */
+  static ForkCut find(SessionStore store, ForkSource source, Deadline deadline) {
+    String id = source.row().ref().id();
+    source.requireWholeTurns();
+    if (store.lastTurn(id, deadline).hasSecondEngine()) {
+      throw SessionControlException.of(
+          Reason.NO_DOOR,
+          "Session %s has turns that were made behind /api, and OpenCode 1 forks no such turn. Export it, or fork it into another harness."
+              .formatted(id));
+    }
+    ForkCut cut = new ForkCut(source);
+    TranscriptCollector page = new TranscriptCollector(null, 1);
+    try (StoredConversation conversation = store.conversation(id, deadline)) {
+      conversation.look(page, deadline, (engines, undo) -> cut.walk(engines.get(0), undo, page));
+    }
+    return cut;
+  }
+
+  /** Returns the id of the first stored message that is left out, if any is. */
+  Optional<String> firstLeftOut() {
+    return Optional.ofNullable(firstLeftOut);
+  }
+
+  /** Returns whether OpenCode will leave out an earlier answer, which was never finished. */
+  boolean isAbridged() {
+    return isAbridged;
+  }
+
+  private void walk(MessageSource messages, Undo undo, TranscriptCollector page) {
+    Engine engine = messages.engine();
+    MessageCursor cursor = new MessageCursor(messages, page);
+    Optional.ofNullable(undo.message()).flatMap(messages::placeOf).ifPresent(cursor::seek);
+    if (cursor.isAtEnd()) {
+      cursor.seek(new Place(MessageSource.NEWEST, ""));
+    } else if (engine.keepsMessageOf(undo)) {
+      Checks.require(
+          source.promptsLeftOut() > 0,
+          "The session is undone from the middle of a message, where OpenCode cannot fork it. Fork"
+              + " up to an earlier turn, or redo that one.");
+    } else {
+      firstLeftOut = cursor.message().id();
+      cursor.advance();
+    }
+    for (int prompts = source.promptsLeftOut(); prompts > 0; ) {
+      if (cursor.isAtEnd()) {
+        throw SessionControlException.of(
+            Reason.STALE, "The session changed while it was being read. Try again.");
+      }
+      firstLeftOut = cursor.message().id();
+      JsonNode message = cursor.preview();
+      boolean isRepeat = engine.isRepeat(message, cursor.advance());
+      if (!isRepeat && has(engine.entries(message, undo), SessionEntry.Kind.USER::equals)) {
+        prompts--;
+      }
+    }
+    if (engine == Engine.VERSION_2) {
+      lookForUnfinished(cursor);
+    }
+  }
+
+  /** Version 2 forks no answer that is running, or that a crash has left so. */
+  private void lookForUnfinished(MessageCursor cursor) {
+    boolean isLast = true;
+    for (; !cursor.isAtEnd() && !isAbridged; cursor.advance()) {
+      JsonNode message = cursor.preview();
+      if (has(ApiEntries.of(message), SessionEntry.Kind::isMessage)) {
+        isAbridged =
+            message.path("type").asText().equals("assistant")
+                && !message.path("time").has("completed");
+        Checks.require(
+            !isAbridged || !isLast,
+            "The last answer is unfinished, and OpenCode 2 would leave it out. Wait for it, or fork"
+                + " up to an earlier turn.");
+        isLast = false;
+      }
+    }
+  }
+
+  private static boolean has(List<SessionEntry> entries, Predicate<SessionEntry.Kind> kind) {
+    return entries.stream().anyMatch(entry -> kind.test(entry.kind()) && !entry.text().isBlank());
+  }
+}
