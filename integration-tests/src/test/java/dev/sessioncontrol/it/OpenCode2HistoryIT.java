@@ -26,45 +26,14 @@ class OpenCode2HistoryIT {
   @BeforeAll
   static void makeHistory(@TempDir Path folder) throws Exception {
     openCode = new RealOpenCode2(folder);
-    OpenCodeHistory.prepare(openCode, "shell", "path", "subagent", "agent");
-    main = openCode.createEmpty(Map.of("title", "first title"));
-    Object image = Map.of("uri", OpenCodeHistory.IMAGE, "name", "dot.png");
-    turn("/prompt", Map.of("text", "look around 日本", "files", List.of(image)));
-    openCode.prompt(main, "delegate it");
-    turn("/synthetic", Map.of("text", "a plugin's note"));
-    turn("/shell", Map.of("command", "echo by hand"));
-    openCode.startEndlessTurn(main, openCode.lab.project);
-    turn("/interrupt", Map.of());
-    openCode.model.refusals.add("made_up_error");
-    openCode.prompt(main, "fail");
-
-    openCode.model.chatAnswer = "## Objective\nthe summary";
-    turn("/compact", Map.of());
-    openCode.model.chatAnswer = "ok";
-
-    promptAndUndo("undone for good");
-    openCode.prompt(main, "instead");
-    fork = ref(openCode.send("POST", main, "/fork", Map.of()).path("data"));
-    promptAndUndo("undone for now");
-    openCode.send("PATCH", main, "", Map.of("title", "renamed"));
-    openCode.send("PATCH", fork, "", Map.of("archived", true));
-    openCode.pin(main);
+    OpenCode2History history = new OpenCode2History(openCode);
+    main = history.main;
+    fork = history.fork;
   }
 
   @AfterAll
   static void stop() {
     openCode.close();
-  }
-
-  private static JsonNode turn(String route, Object body) throws Exception {
-    JsonNode answer = openCode.send("POST", main, route, body);
-    openCode.awaitIdle(main);
-    return answer;
-  }
-
-  private static void promptAndUndo(String text) throws Exception {
-    turn(
-        "/revert/stage", Map.of("messageID", turn("/prompt", Map.of("text", text)).at("/data/id")));
   }
 
   private static SessionRef ref(JsonNode session) {
