@@ -3,9 +3,11 @@ package dev.sessioncontrol.core.internal;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.BackupShelf;
+import dev.sessioncontrol.internal.Omissions;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Receipt;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** Holds what is in the store against a backup, before and after a restore. */
 final class RestoreAttempt extends ComparingAttempt {
@@ -110,8 +113,17 @@ final class RestoreAttempt extends ComparingAttempt {
   private Likeness likeness(Observation copy) {
     return reader
         .find(copy.ref())
-        .map(row -> Likeness.of(() -> backup.entries(copy.original()), () -> reader.entries(row)))
+        .map(row -> Likeness.of(() -> backup.entries(copy.original()), () -> entries(copy, row)))
         .orElse(Likeness.UNFINISHED);
+  }
+
+  /** In what is half restored, a note may stand for a part that is not back yet. */
+  private Stream<SessionEntry> entries(Observation copy, SessionRow row) {
+    return reader
+        .entries(row)
+        .filter(
+            entry ->
+                copy.lacks().isEmpty() || Omissions.notice(entry, Notice.UNREADABLE).isEmpty());
   }
 
   private static void noteDifferences(
