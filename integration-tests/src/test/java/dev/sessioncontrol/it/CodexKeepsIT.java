@@ -55,7 +55,7 @@ class CodexKeepsIT {
   @ValueSource(booleans = {true, false})
   void reviewsAndAttachedForksAreChildrenThatAPruneDoesNotTakeAlone(boolean indexed)
       throws Exception {
-    SessionRef owner = createOwner();
+    SessionRef owner = codex.createOwner();
     Map<String, String> parents = parentsByCodex(owner);
     assertThat(parents.values()).containsExactly(owner.id(), owner.id(), owner.id());
     makeAllOld();
@@ -81,7 +81,7 @@ class CodexKeepsIT {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void childrenThatStayAreNamedInThePlanAndTheOutcome(boolean indexed) throws Exception {
-    SessionRef owner = createOwner();
+    SessionRef owner = codex.createOwner();
     List<String> children = List.copyOf(parentsByCodex(owner).keySet());
     if (!indexed) {
       codex.removeIndex();
@@ -161,26 +161,6 @@ class CodexKeepsIT {
           .allMatch(result -> result.orElseThrow().changed());
     }
     assertThat(codex.ownListing(false)).containsOnlyKeys(threads.get(2));
-  }
-
-  /** Returns a thread with an approval review, a review and an attached fork. */
-  private SessionRef createOwner() throws IOException {
-    try (CodexClient client = codex.client()) {
-      String owner = client.startWithApprovalReview(codex.lab.project);
-      String firstTurn =
-          client.call("thread/turns/list", Map.of("threadId", owner)).at("/data/0/id").asText();
-      client.review(owner);
-      // From before the first turn, so that it is tied to its source by nothing else.
-      String fork =
-          client
-              .call(
-                  "thread/fork",
-                  Map.of("threadId", owner, "attachToSource", true, "beforeTurnId", firstTurn))
-              .at("/thread/id")
-              .asText();
-      client.turn(fork, "on the side");
-      return RealCodex.ref(owner);
-    }
   }
 
   /** Codex gives a review's parent only when it lists from files, as it does by default. */

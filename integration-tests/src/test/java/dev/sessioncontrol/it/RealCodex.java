@@ -6,6 +6,7 @@ import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.codex.CodexAdapter;
 import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.testkit.HarnessFixture.Stored;
 import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -103,6 +104,26 @@ public class RealCodex implements SafetyFixture {
       client.call("thread/revert", Map.of("threadId", thread, "beforeTurnId", turn));
       client.turn(thread, "third");
       return ref(thread);
+    }
+  }
+
+  /** Returns a thread with an approval review, a review and an attached fork. */
+  SessionRef createOwner() throws IOException {
+    try (CodexClient client = client()) {
+      String owner = client.startWithApprovalReview(lab.project);
+      String firstTurn =
+          client.call("thread/turns/list", Map.of("threadId", owner)).at("/data/0/id").asText();
+      client.review(owner);
+      // From before the first turn, so that it is tied to its source by nothing else.
+      String fork =
+          client
+              .call(
+                  "thread/fork",
+                  Map.of("threadId", owner, "attachToSource", true, "beforeTurnId", firstTurn))
+              .at("/thread/id")
+              .asText();
+      client.turn(fork, "on the side");
+      return ref(owner);
     }
   }
 

@@ -67,8 +67,8 @@ record KeptThread(SessionRow row, List<KeptRollout> rollouts, Optional<String> n
     RolloutHead head =
         RolloutHead.read(content, Path.of(part.name()), 0).orElse(RolloutHead.UNKNOWN);
     Checks.require(
-        row.ref().id().equalsIgnoreCase(head.thread()),
-        "The backup's %s does not start as a rollout of %s does, so Codex cannot take it up."
+        head.thread() == null || row.ref().id().equalsIgnoreCase(head.thread()),
+        "The backup has been altered: %s is no rollout of %s."
             .formatted(Text.quoted(part.name()), row.ref().id()));
     return new KeptRollout(RolloutName.parse(part.name()).orElseThrow(), part.modifiedAt(), head);
   }

@@ -62,10 +62,18 @@ final class ThreadFork extends ThreadCreation {
       params.put("lastTurnId", turns.lastBefore(source.messagesLeftOut()));
     }
     snapshot.add(describe(thread).activity(activity(turns)).build());
+    addNotices(head, snapshot, deadline);
+  }
+
+  private void addNotices(RolloutHead head, Snapshot.Builder snapshot, Deadline deadline) {
+    String id = change.id();
     try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
       if (!index.spawnedBy(id).isEmpty()) {
         snapshot.notice(Notice.NOT_COPIED, "The agents that it spawned stay with the source.");
       }
+    }
+    if (Extra.GOAL.isOf(id, home, deadline)) {
+      snapshot.notice(Notice.NOT_COPIED, "Its goal stays with the source.");
     }
     if (head.isPaginated()) {
       snapshot.notice(

@@ -7,7 +7,6 @@ import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.support.internal.backup.FileParts;
-import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,15 +25,6 @@ final class ThreadParts {
 
   /** Starts the name of a rollout's second copy, which is kept and never put back. */
   static final String SPARE = "spare/";
-
-  /** What Codex keeps of a thread in a database alone, and removes with it. */
-  private record Extra(String database, String table, String words) {}
-
-  private static final List<Extra> EXTRAS =
-      List.of(
-          new Extra("goals_1.sqlite", "thread_goals", "goal"),
-          new Extra("queue_1.sqlite", "queued_items", "queued prompts"),
-          new Extra("state_5.sqlite", "thread_attachments", "attachments"));
 
   private final CodexHome home;
   private final PartCollector parts;
@@ -67,7 +57,7 @@ final class ThreadParts {
                   () -> StoreErrors.unreadable(home.folder(), "it has no thread " + id, null));
       addRollouts(thread);
       addName(thread, row, names);
-      noteSource(thread, walk);
+      thread.current().ifPresent(newest -> noteSource(id, Lineage.of(newest, walk)));
       noteExtras(thread, index);
       new Relatives(home, index, once, deadline)
           .children(id)
@@ -104,18 +94,18 @@ final class ThreadParts {
         .ifPresent(name -> parts.content(NAME, name, out -> out.write(name.getBytes(UTF_8))));
   }
 
-  private void noteSource(StoredThread thread, RolloutWalk walk) {
-    thread.current().stream()
-        .flatMap(newest -> Lineage.of(newest, walk).rollouts().stream())
-        .map(rollout -> rollout.name().thread())
-        .filter(owner -> !owner.equals(thread.id()))
+  /** Putting the source's rollouts back with a fork's would bring the source back too. */
+  private void noteSource(String thread, Lineage lineage) {
+    Stream.concat(
+            lineage.rollouts().stream().map(rollout -> rollout.name().thread()),
+            lineage.lost().stream())
+        .filter(owner -> !owner.equals(thread))
         .findFirst()
         .ifPresent(
             source ->
                 parts.notRestored(
-                    ("%s is a fork, whose earlier history stays in %s. It can be restored only"
-                            + " while Codex has that thread.")
-                        .formatted(thread.id(), source)));
+                    "%s takes its earlier history from %s, and can be restored only while Codex has that."
+                        .formatted(thread, source)));
   }
 
   private void noteExtras(StoredThread thread, ThreadIndex index) {
@@ -123,20 +113,10 @@ final class ThreadParts {
     if (index.isFiled(thread.id())) {
       lost.add("pin, section or project");
     }
-    for (Extra extra : EXTRAS) {
-      try (Sqlite database =
-          Sqlite.open(home.databaseFolder().resolve(extra.database()), deadline)) {
-        if (database.columns(extra.table()).contains("thread_id")
-            && database.exists(
-                "SELECT 1 FROM " + extra.table() + " WHERE thread_id = ?", thread.id())) {
-          lost.add(extra.words());
-        }
-      }
-    }
+    lost.addAll(Extra.of(thread.id(), home, deadline));
     if (!lost.isEmpty()) {
       parts.notRestored(
-          "A restore does not bring back these of %s: its %s."
-              .formatted(thread.id(), String.join("; its ", lost)));
+          "%s comes back without its %s.".formatted(thread.id(), String.join(" and its ", lost)));
     }
   }
 }

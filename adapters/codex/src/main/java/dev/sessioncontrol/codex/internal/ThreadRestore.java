@@ -2,6 +2,7 @@ package dev.sessioncontrol.codex.internal;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.process.Command;
@@ -20,7 +21,9 @@ import dev.sessioncontrol.support.internal.process.RpcHandler;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -32,8 +35,8 @@ import java.util.stream.Stream;
  * Puts a backup's rollouts back, and has Codex make the rest from them: the rows, the lists of
  * turns, the names and the archived state.
  *
- * <p>Every rollout goes back as an active one, since Codex names no archived thread. Each step is
- * taken only where the store shows it undone, so a repeat finishes a restore that was cut short.
+ * <p>A thread goes back as an active one, since Codex names no archived thread. Each step is taken
+ * only where the store shows it undone, so a repeat finishes a restore that was cut short.
  */
 final class ThreadRestore extends AbstractAttempt<CodexHome> {
   /** What a restore has to give a thread, in the order in which it does. */
@@ -55,9 +58,10 @@ final class ThreadRestore extends AbstractAttempt<CodexHome> {
 
   private final Command command;
   private final Supplier<ThreadNames> freshNames;
-  private final PutBack files;
+  private final BackupContents backup;
   private final List<KeptThread> threads;
   private final Refusals refusals;
+  private PutBack files;
 
   ThreadRestore(
       Change<CodexHome> change,
@@ -67,6 +71,7 @@ final class ThreadRestore extends AbstractAttempt<CodexHome> {
     super(change);
     this.command = release.appServer(home);
     this.freshNames = freshNames;
+    this.backup = backup;
     this.files = new PutBack(home.folder(), backup, KeptThread::isRolloutOf, KeptThread::isNoFile);
     this.threads = backup.rows().stream().map(row -> KeptThread.read(row, backup)).toList();
     this.refusals = new Refusals(verb, null, false);
@@ -76,20 +81,39 @@ final class ThreadRestore extends AbstractAttempt<CodexHome> {
   @Override
   protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
     try (Look look = new Look(deadline)) {
-      Set<String> keptHistories =
-          keptRollouts().map(rollout -> rollout.name().historyId()).collect(toSet());
+      files = placed(look);
       for (KeptThread kept : threads) {
         if (look.find(kept.id()).map(StoredThread::entry).isEmpty()) {
           files.checkNothingInTheWay(kept.row().ref());
         }
-        for (KeptThread.KeptRollout rollout : kept.rollouts()) {
-          RolloutHead.Base base = rollout.head().historyBase();
-          if (base != null && !keptHistories.contains(base.historyId())) {
-            Lineage.from(base, look.walk).checkWhole(kept.id());
-          }
-        }
+        checkHasItsSource(kept, look.walk);
       }
       look.addTo(snapshot);
+    }
+  }
+
+  /** Returns where the rollouts go in this store. The backup's own names have been checked. */
+  private PutBack placed(Look look) {
+    Set<SessionRef> archived =
+        threads.stream()
+            .filter(kept -> look.find(kept.id()).filter(StoredThread::isArchived).isPresent())
+            .map(kept -> kept.row().ref())
+            .collect(toSet());
+    return new PutBack(
+        home.folder(),
+        new IntoArchive(backup, archived),
+        (row, name) -> true,
+        KeptThread::isNoFile);
+  }
+
+  /** The history that a rollout refers to must be in the backup or in the store. */
+  private void checkHasItsSource(KeptThread kept, RolloutWalk walk) {
+    for (KeptThread.KeptRollout rollout : kept.rollouts()) {
+      RolloutHead.Base base = rollout.head().historyBase();
+      if (base != null
+          && keptRollouts().noneMatch(other -> other.name().historyId().equals(base.historyId()))) {
+        Lineage.from(base, walk).checkWhole(kept.id());
+      }
     }
   }
 
@@ -135,17 +159,23 @@ final class ThreadRestore extends AbstractAttempt<CodexHome> {
     return files.write(whole.build(), UnaryOperator.identity(), deadline);
   }
 
-  /** An archive takes children along, so each step is taken for all threads before the next. */
+  /**
+   * An archive takes children along, so each step is taken for all threads before the next. A
+   * thread for which Codex refuses one gets no further, and does not hold up the others.
+   */
   private Receipt takeUp(Errand codex, Deadline deadline) {
+    Map<String, Receipt> refused = new LinkedHashMap<>();
     for (Step step : EnumSet.range(Step.ROW, Step.ARCHIVE)) {
       for (KeptThread kept : lacking(step, deadline)) {
-        Receipt receipt = take(step, kept, codex, deadline);
-        if (receipt.status() != Receipt.Status.OK) {
-          return receipt;
+        if (!refused.containsKey(kept.id())) {
+          Receipt receipt = take(step, kept, codex, deadline);
+          if (receipt.status() != Receipt.Status.OK) {
+            refused.put(kept.id(), receipt);
+          }
         }
       }
     }
-    return Receipt.ok();
+    return refused.values().stream().findFirst().orElse(Receipt.ok());
   }
 
   private List<KeptThread> lacking(Step step, Deadline deadline) {
@@ -205,7 +235,7 @@ final class ThreadRestore extends AbstractAttempt<CodexHome> {
 
   /** A Codex that is ended between a rollout's move and its row's update strands the thread. */
   private Receipt move(SessionVerb move, String thread, Errand codex, Deadline deadline) {
-    BooleanSupplier halfway = Halfway.of(move, this, before(deadline));
+    BooleanSupplier halfway = Halfway.of(move, this, snapshot(deadline));
     return refusals.ofReply(codex.call("thread/" + move.wireName(), Errand.about(thread), halfway));
   }
 
@@ -219,6 +249,14 @@ final class ThreadRestore extends AbstractAttempt<CodexHome> {
     new Mismatches(home, WriterLocks.of(home), found, deadline)
         .messages()
         .forEach(snapshot::warning);
+  }
+
+  private Snapshot snapshot(Deadline deadline) {
+    Snapshot.Builder now = Snapshot.builder(home.source());
+    try (Look look = new Look(deadline)) {
+      look.addTo(now);
+    }
+    return now.build();
   }
 
   private Stream<KeptThread.KeptRollout> keptRollouts() {
@@ -281,9 +319,7 @@ final class ThreadRestore extends AbstractAttempt<CodexHome> {
         case TURNS -> stored.liesWholly(false) && lacksTurns(stored);
         case NAME -> stored.liesWholly(false) && lacksName(kept, stored.row(names, desktopPins));
         case ARCHIVE ->
-            (kept.row().archived() || stored.isArchived())
-                && !stored.liesWholly(true)
-                && kept.isUntouched(stored);
+            kept.row().archived() && !stored.liesWholly(true) && kept.isUntouched(stored);
       };
     }
 
