@@ -26,12 +26,17 @@ import org.junit.jupiter.api.io.TempDir;
 class HostsTest extends OnMemoryHarnesses {
   private final InMemoryHarness far = InMemoryHarness.of(HarnessId.CODEX);
   private final SessionRef namesake = add(far, "first", "far title", Duration.ofDays(1));
-  private final SessionControl control =
-      LocalSessionControl.builder().environment(Map.of()).adapters(far).build();
+  private SessionControl control;
   private SessionServer server;
 
   @BeforeEach
   void serve(@TempDir Path home) throws IOException {
+    control =
+        LocalSessionControl.builder()
+            .environment(Map.of())
+            .adapters(far)
+            .backupFolder(home.resolve("far-backups"))
+            .build();
     SessionControl resumable =
         (SessionControl)
             Proxy.newProxyInstance(
@@ -74,6 +79,23 @@ class HostsTest extends OnMemoryHarnesses {
         .isZero();
     assertThat(far.row(namesake)).isEmpty();
     assertThat(codex.row(first).orElseThrow().archived()).isFalse();
+  }
+
+  @Test
+  void backupsAreThoseOfTheNamedHost() throws IOException {
+    assertThat(run("backup", "--host", "far")).isZero();
+    assertThat(run("trash", "codex", "first", "--host", "far", "--json")).isZero();
+    String backup = jsonLines().get(0).at("/backup/id").asText();
+    assertThat(far.row(namesake)).isEmpty();
+    assertThat(run("restore", "codex", "first")).isEqualTo(2);
+
+    assertThat(run("export", "codex", "first", "--backup", backup, "--host", "far")).isZero();
+    assertThat(out).contains("far title");
+    assertThat(run("restore", "codex", "first", "--host", "far")).isZero();
+    assertThat(far.row(namesake)).isPresent();
+    assertThat(run("backups", "--discard", "--yes", "--host", "far")).isZero();
+    assertThat(out).startsWith("discarded 2 backups");
+    assertThat(control.backups()).isEmpty();
   }
 
   @Test
