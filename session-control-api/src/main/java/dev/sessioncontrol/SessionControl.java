@@ -213,7 +213,8 @@ public interface SessionControl extends AutoCloseable {
   }
 
   /**
-   * Returns the entries that a backup's conversation had, oldest first. Close the stream.
+   * Returns the entries that a backup's conversation had, oldest first. Close the stream. Of the
+   * backup, only its id counts.
    *
    * @since 0.2.0
    */
@@ -222,7 +223,7 @@ public interface SessionControl extends AutoCloseable {
   }
 
   /**
-   * Removes a backup for good.
+   * Removes a backup for good. Only its id counts.
    *
    * @throws SessionControlException {@code NOT_FOUND}
    * @since 0.2.0
