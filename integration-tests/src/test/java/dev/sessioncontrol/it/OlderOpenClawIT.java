@@ -7,6 +7,7 @@ import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
@@ -18,6 +19,7 @@ import dev.sessioncontrol.testkit.fixtures.Conversations;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -50,6 +52,11 @@ class OlderOpenClawIT {
           assertThat(control.transcript(talked, newest.nextCursor().orElseThrow(), 1).messages())
               .extracting(TranscriptMessage::text)
               .containsExactly(lengthy);
+
+          try (Stream<SessionEntry> copied = control.backupEntries(control.backup(talked))) {
+            assertThat(copied).map(SessionEntry::text).contains(lengthy, "ok");
+          }
+          Lab.failure(Reason.TOO_OLD, Effect.NONE, () -> control.fork(talked));
 
           SessionRef created =
               control

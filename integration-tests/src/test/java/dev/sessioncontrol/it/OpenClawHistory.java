@@ -21,6 +21,43 @@ import java.util.stream.Stream;
 
 /** Compares the entries of a conversation with the gateway's own {@code chat.history}. */
 record OpenClawHistory(RealOpenClaw openClaw, SessionRef ref) {
+  /**
+   * Makes a conversation with tools, a rewind, an image, a note, a compaction, a silent reply, an
+   * interrupted turn and a subagent.
+   */
+  static OpenClawHistory rich(RealOpenClaw openClaw) throws Exception {
+    openClaw
+        .model
+        .script
+        .when("be quiet", Script.Reply.text("NO_REPLY"))
+        .when("count the stars", Script.Reply.text("Seven."))
+        .when("Seven.", Script.Reply.text("The helper saw seven."))
+        .when(
+            "ask a helper",
+            Script.Reply.text("I ask.")
+                .calling(
+                    "tool_call",
+                    "{\"id\":\"sessions_spawn\",\"args\":{\"task\":\"count the stars\"}}"));
+    SessionRef ref = openClaw.create("main", "rich");
+    OpenClawHistory rich = new OpenClawHistory(openClaw, ref);
+
+    rich.useATool("Let me look.");
+    openClaw.say(ref, "a wrong turn");
+    openClaw.call(
+        "sessions.rewind", Map.of("sessionKey", ref.id(), "entryId", rich.idOf("a wrong turn")));
+    Object image = Map.of("type", "image", "mimeType", "image/png", "content", PiMessages.PICTURE);
+    openClaw.say(ref, "see this", Map.of("attachments", List.of(image)));
+    openClaw.call("chat.inject", Map.of("sessionKey", ref.id(), "message", "a note"));
+    openClaw.call("sessions.compact", Map.of("key", ref.id()));
+    openClaw.say(ref, "after the compaction");
+    openClaw.say(ref, "be quiet");
+    openClaw.interruptATurn(ref);
+    openClaw.say(ref, "ask a helper");
+    Lab.await("the helper's report", () -> rich.own().toString().contains("saw seven"));
+    Lab.await("the turn to end", () -> !openClaw.isRunning(ref));
+    return rich;
+  }
+
   /** Runs a turn with reasoning and a tool, whose result is "buy milk". */
   void useATool(String wordsBeforeTheCall) throws Exception {
     openClaw.model.script.when(

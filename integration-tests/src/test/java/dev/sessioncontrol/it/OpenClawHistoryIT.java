@@ -31,35 +31,9 @@ class OpenClawHistoryIT {
   @BeforeAll
   static void makeHistory() throws Exception {
     openClaw = new RealOpenClaw(folder, RealOpenClaw.VERSION);
-    openClaw
-        .model
-        .script
-        .when("be quiet", Script.Reply.text("NO_REPLY"))
-        .when("count the stars", Script.Reply.text("Seven."))
-        .when("Seven.", Script.Reply.text("The helper saw seven."))
-        .when(
-            "ask a helper",
-            Script.Reply.text("I ask.")
-                .calling(
-                    "tool_call",
-                    "{\"id\":\"sessions_spawn\",\"args\":{\"task\":\"count the stars\"}}"));
     openClaw.start();
-    SessionRef ref = openClaw.create("main", "rich");
-    rich = new OpenClawHistory(openClaw, ref);
-
-    rich.useATool("Let me look.");
-    openClaw.say(ref, "a wrong turn");
-    call("sessions.rewind", "entryId", rich.idOf("a wrong turn"));
-    Object image = Map.of("type", "image", "mimeType", "image/png", "content", PiMessages.PICTURE);
-    openClaw.say(ref, "see this", Map.of("attachments", List.of(image)));
-    call("chat.inject", "message", "a note");
-    openClaw.call("sessions.compact", Map.of("key", ref.id()));
-    openClaw.say(ref, "after the compaction");
-    openClaw.say(ref, "be quiet");
-    openClaw.interruptATurn(ref);
-    openClaw.say(ref, "ask a helper");
-    Lab.await("the helper's report", () -> rich.own().toString().contains("saw seven"));
-    Lab.await("the turn to end", () -> !openClaw.isRunning(ref));
+    rich = OpenClawHistory.rich(openClaw);
+    SessionRef ref = rich.ref();
     child =
         history(
             openClaw.call("sessions.list", Map.of("spawnedBy", ref.id())).at("/sessions/0/key"));

@@ -164,12 +164,14 @@ public final class RealOpenClaw implements AutoCloseable {
   /** Does the same with more parameters of {@code chat.send}. */
   String say(SessionRef session, String text, Map<String, ?> more) throws Exception {
     int earlier = model.requests.size();
+    String quoted = Lab.JSON.writeValueAsString(text);
+    String inJson = quoted.substring(1, quoted.length() - 1);
     call("agent.wait", Map.of("runId", send(session, text, more), "timeoutMs", 80_000));
     Lab.await("the turn to end", () -> !isRunning(session));
     return model.requests.stream()
         .skip(earlier)
         .map(request -> request.path("messages").toString())
-        .filter(messages -> messages.contains(text))
+        .filter(messages -> messages.contains(inJson))
         .reduce(String::concat)
         .orElseThrow(() -> new AssertionError("The model was never sent " + text));
   }

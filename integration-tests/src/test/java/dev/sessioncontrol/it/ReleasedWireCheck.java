@@ -4,8 +4,17 @@ import static dev.sessioncontrol.it.JsonAssertions.assertHolds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.nativestore.NativeMessage;
 import dev.sessioncontrol.nativestore.NativeStore;
+import dev.sessioncontrol.remote.RemoteSessionControl;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -44,6 +53,7 @@ class ReleasedWireCheck {
   private Lab host;
   private Path store;
   private Process server;
+  private RemoteSessionControl.Builder remote;
 
   ReleasedWireCheck(Build client, String transport) {
     this.client = client;
@@ -60,6 +70,9 @@ class ReleasedWireCheck {
     listsByPages();
     showsDoors();
     readsATranscript();
+    if (client == Build.TODAY) {
+      isRefusedEveryCopy();
+    }
     plansAndChanges();
     deletesABatchAsPlanned();
     isRefusedWithTheReason();
@@ -119,6 +132,13 @@ class ReleasedWireCheck {
                     .stream())
             .flatMap(words -> words)
             .toList();
+    remote =
+        switch (transport) {
+          case "stdio" -> RemoteSessionControl.overCommand(command, Map.of());
+          case "socket" -> RemoteSessionControl.overSocket(socket);
+          default -> RemoteSessionControl.overHttp(URI.create(url), TOKEN);
+        };
+
     Path settings = Files.createDirectories(desk.home.resolve(".config/session-control"));
     Files.writeString(settings.resolve("token"), TOKEN + "\n");
     desk.environment.put("WRONG_TOKEN", "another-" + TOKEN);
@@ -205,6 +225,32 @@ class ReleasedWireCheck {
     assertThat(json("resume", "supercode", "a").path("shell_line").asText())
         .startsWith(transport.equals("stdio") ? "ssh -t build " : "")
         .contains("/bin/true resume " + store.resolve("a.jsonl"));
+  }
+
+  /** The release keeps no backup, so a trash must not come to be a delete there. */
+  private void isRefusedEveryCopy() throws Exception {
+    SessionRef a = SessionRef.of(HarnessId.SUPERCODE, "a");
+    SessionMutation trash = SessionMutation.builder(a).keepBackup(true).build();
+    try (SessionControl control = remote.build()) {
+      Lab.failure(Reason.NO_DOOR, Effect.NONE, () -> control.fork(a));
+      Lab.failure(
+          Reason.NO_DOOR,
+          Effect.NONE,
+          () -> control.mutate(SessionVerb.RESTORE, SessionMutation.of(a)));
+      Lab.failure(Reason.NO_DOOR, Effect.NONE, () -> control.backup(a));
+      Lab.failure(Reason.NO_DOOR, Effect.NONE, control::backups);
+      Lab.failure(Reason.NO_DOOR, Effect.NONE, () -> control.mutate(SessionVerb.DELETE, trash));
+      assertThat(control.mutateAll(SessionVerb.DELETE, List.of(SessionMutation.of(a), trash)))
+          .hasSize(2)
+          .allMatch(result -> result.error().orElseThrow().reason() == Reason.NO_DOOR);
+      assertThat(control.controlledVerbs(a.harness()))
+          .contains(SessionVerb.DELETE)
+          .doesNotContain(SessionVerb.FORK, SessionVerb.RESTORE);
+      assertThat(control.harnesses())
+          .isNotEmpty()
+          .noneMatch(harness -> harness.availability(SessionVerb.FORK).isAvailable());
+    }
+    assertThat(store.resolve("a.jsonl")).exists();
   }
 
   private void plansAndChanges() throws Exception {

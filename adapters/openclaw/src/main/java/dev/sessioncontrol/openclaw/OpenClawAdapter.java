@@ -1,11 +1,14 @@
 package dev.sessioncontrol.openclaw;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Verbs;
 import dev.sessioncontrol.openclaw.internal.OpenClawHarness;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Lists OpenClaw's conversations from the store of every agent, or through a given gateway, and
@@ -22,6 +25,11 @@ public final class OpenClawAdapter implements HarnessAdapter {
   @Override
   public List<String> testedVersions() {
     return List.of("2026.7.1", "2026.9.6");
+  }
+
+  @Override
+  public Set<SessionVerb> knownVerbs() {
+    return Verbs.WITH_COPIES;
   }
 
   @Override

@@ -18,6 +18,7 @@ final class FakeSessions {
   static final List<String> CHANGES =
       List.of(
           "sessions.create",
+          "sessions.fork",
           "sessions.patch",
           "sessions.reset",
           "sessions.delete",
@@ -55,6 +56,7 @@ final class FakeSessions {
               : transcript(key, params.path("offset").asInt());
       case "chat.message.get" -> message(key, params);
       case "sessions.create" -> create(params);
+      case "sessions.fork" -> fork(key, params.path("entryId").asText());
       case "sessions.abort" -> Json.object().put("aborted", running.remove(key));
       default -> change(method, key, params);
     };
@@ -105,7 +107,26 @@ final class FakeSessions {
             .put("label", params.path("label").textValue())
             .put("spawnedCwd", params.path("cwd").textValue())
             .put("parentSessionKey", "agent:main:main"));
+    if (params.path("fork").asBoolean()) {
+      copy(params.path("parentSessionKey").asText(), key, "");
+    }
     return Json.object().put("key", key);
+  }
+
+  private JsonNode fork(String source, String before) {
+    String key = create(Json.object()).path("key").asText();
+    copy(source, key, before);
+    return Json.object().put("sessionKey", key);
+  }
+
+  private void copy(String source, String fork, String before) {
+    state.messages(source).stream()
+        .takeWhile(message -> !message.at("/__openclaw/id").asText().equals(before))
+        .forEach(
+            message ->
+                state.addEvent(
+                    fork,
+                    Json.object().put("type", "message").<ObjectNode>set("message", message)));
   }
 
   private JsonNode list(JsonNode params) {

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.openclaw.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
@@ -8,8 +10,10 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
+import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +32,12 @@ abstract class AgentStore implements AutoCloseable {
   /** Returns the entry under exactly this key. A damaged one is a missing node. */
   abstract Optional<JsonNode> entry(String key);
 
+  /** Does as {@link SessionStore#linkedTo}, within this agent. */
+  abstract List<StoredSession> linkedTo(String key);
+
+  /** Adds the conversation's transcripts as parts that outlive this look. */
+  abstract void addTranscripts(StoredSession session, PartCollector parts);
+
   /** Returns a reader that outlives this look. */
   abstract ConversationReader conversation(StoredSession session);
 
@@ -41,6 +51,11 @@ abstract class AgentStore implements AutoCloseable {
   final Optional<StoredSession> find(SessionRef ref) {
     return entry(ref.id())
         .map(entry -> StoredSession.of(ref, entry).orElseThrow(() -> damaged(ref.id())));
+  }
+
+  /** Returns a transcript's name in a backup. A session id may hold any character. */
+  static String partName(String sessionId) {
+    return "transcripts/" + URLEncoder.encode(sessionId, UTF_8).replace("*", "%2A") + ".jsonl";
   }
 
   /** Gives an untitled conversation its first prompt for a title, if that can be read. */

@@ -9,6 +9,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
@@ -184,11 +185,11 @@ final class ChangeAttempt extends AbstractAttempt<Installation> implements Wante
               + "/sessions/"
               + Text.excerpt(session.sessionId())
               + ".jsonl.deleted.* in its state folder.");
+      if (change.mutation().keepBackup()) {
+        snapshot.notice(Notice.NOT_COPIED, store.notInABackup());
+      }
       List<String> children =
-          store.linkedTo(session, deadline).stream()
-              .filter(child -> child.row().parent().equals(Optional.of(session.ref())))
-              .map(child -> child.ref().id())
-              .toList();
+          store.childrenOf(session, deadline).stream().map(SessionRef::id).toList();
       if (!children.isEmpty()) {
         snapshot.warning(
             "The conversations that it spawned stay, and are listed only with children: "

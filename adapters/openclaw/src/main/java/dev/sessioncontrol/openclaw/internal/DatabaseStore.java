@@ -9,6 +9,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
@@ -61,7 +62,19 @@ final class DatabaseStore extends AgentStore {
     return database.exists(SELECT_OWN_TRANSCRIPT, session.sessionId(), session.ref().id());
   }
 
-  /** Does as {@link SessionStore#linkedTo}. */
+  /** A rewind moves the key to a new transcript, and a delete removes the earlier ones too. */
+  @Override
+  void addTranscripts(StoredSession session, PartCollector parts) {
+
+    String sql = "SELECT session_id FROM session_windows WHERE session_key = ? UNION SELECT ?";
+    for (SqlRow window : database.query(sql, session.ref().id(), session.sessionId())) {
+      TranscriptCopy copy = new TranscriptCopy(file, window.requireText("session_id"));
+      copy.stamp(database)
+          .ifPresent(stamp -> parts.content(partName(copy.sessionId()), stamp, copy));
+    }
+  }
+
+  @Override
   List<StoredSession> linkedTo(String key) {
     if (!database.columns("session_nodes").contains("spawned_by")) {
       return List.of();

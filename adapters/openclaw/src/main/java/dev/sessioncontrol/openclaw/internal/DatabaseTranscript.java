@@ -10,6 +10,7 @@ import dev.sessioncontrol.support.internal.store.Zstd;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +22,7 @@ final class DatabaseTranscript {
 
   private static final String ONE_EVENT = "transcript_events WHERE session_id = ? AND seq = ?";
   private static final String IDENTITIES = "transcript_event_identities";
-  private static final SqlRecords EVENTS = new SqlRecords("event_json", ONE_EVENT, Messages.KEYS);
+  static final SqlRecords EVENTS = new SqlRecords("event_json", ONE_EVENT, Messages.KEYS);
 
   private final Sqlite database;
   private final StoredSession session;
@@ -114,13 +115,13 @@ final class DatabaseTranscript {
     if (!row.has("packed")) {
       return EVENTS.read(database, row, List.of(session.sessionId(), row.number("seq")), page);
     }
-    byte[] json = unpack(row.bytes("packed"));
+    byte[] json = unpack(row.bytes("packed"), database.file());
     return new StoredRecord(() -> new ByteArrayInputStream(json), json.length, Messages.KEYS, page);
   }
 
   /** A damaged frame gives no bytes, which are no event. */
-  private byte[] unpack(byte[] frame) {
-    try (InputStream event = Zstd.decompress(new ByteArrayInputStream(frame), database.file())) {
+  static byte[] unpack(byte[] frame, Path file) {
+    try (InputStream event = Zstd.decompress(new ByteArrayInputStream(frame), file)) {
       return event.readNBytes(LONGEST_PACKED);
     } catch (IOException damaged) {
       return new byte[0];

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.openclaw.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.SessionQuery;
@@ -9,10 +11,13 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.PageRequest;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Reads conversations through a given gateway, whose files may be on another machine. */
 record GatewayStore(Gateway gateway) implements SessionStore {
@@ -52,13 +57,31 @@ record GatewayStore(Gateway gateway) implements SessionStore {
 
   @Override
   public List<StoredSession> linkedTo(StoredSession session, Deadline deadline) {
-    ObjectNode params = Json.object().put("spawnedBy", session.ref().id()).put("archived", "all");
-    return gateway
-        .read(new GatewayCall("sessions.list", params), deadline)
-        .path("sessions")
-        .valueStream()
-        .flatMap(json -> StoredSession.of(json).stream())
-        .toList();
+    return matching(Json.object().put("spawnedBy", session.ref().id()), deadline);
+  }
+
+  /** Returns the conversation of an agent that has a label, which no other can then be given. */
+  Optional<StoredSession> labelled(String agent, String label, Deadline deadline) {
+    return matching(Json.object().put("agentId", agent).put("label", label), deadline).stream()
+        .filter(session -> session.label().equals(label))
+        .findAny();
+  }
+
+  /** A note adds a message and leaves the row's time, so the messages are counted too. */
+  @Override
+  public void addParts(StoredSession session, PartCollector parts, Deadline deadline) {
+    String entry = Json.write(Json.object().put("sessionId", session.sessionId()));
+    int messages =
+        new GatewayHistory(gateway, session).read(0, 1, deadline).path("totalMessages").asInt();
+    parts.content(ENTRY, entry + messages, out -> out.write(entry.getBytes(UTF_8)));
+    parts.notRestored(notInABackup());
+  }
+
+  @Override
+  public String notInABackup() {
+    return "Through a baseUrl, the backup has only what the gateway's history shows: nothing from"
+        + " before a reset, and no other branch. For those, make it on the gateway's machine"
+        + " with no baseUrl.";
   }
 
   @Override
@@ -78,15 +101,47 @@ record GatewayStore(Gateway gateway) implements SessionStore {
   }
 
   private void listSide(PageRequest request, boolean archived) {
+    scan(
+        listParams(request.query()),
+        archived,
+        rows -> offerAll(rows, request.page()),
+        request.deadline());
+  }
+
+  private List<StoredSession> matching(ObjectNode filter, Deadline deadline) {
+    List<StoredSession> found = new ArrayList<>();
+    for (boolean archived : List.of(false, true)) {
+      scan(
+          filter,
+          archived,
+          rows -> {
+            rows.forEach(row -> StoredSession.of(row).ifPresent(found::add));
+            return false;
+          },
+          deadline);
+    }
+    return found;
+  }
+
+  /**
+   * Hands over one answer's rows after another, until they are enough. A gateway rejects any
+   * parameter that is newer than it is, so defaults are left out.
+   */
+  private void scan(
+      ObjectNode filter, boolean archived, Predicate<JsonNode> areEnough, Deadline deadline) {
     int offset = 0;
     while (true) {
-      GatewayCall call = listCall(request.query(), archived, offset);
-      JsonNode answer = gateway.read(call, request.deadline());
+      ObjectNode params = filter.deepCopy();
+      if (offset > 0) {
+        params.put("offset", offset);
+      }
+      GatewayCall call =
+          new GatewayCall("sessions.list", archived ? params.put("archived", true) : params);
+      JsonNode answer = gateway.read(call, deadline);
       if (!answer.path("sessions").isArray()) {
         throw gateway.senseless(call);
       }
-      if (offerAll(answer.path("sessions"), request.page())
-          || !answer.path("hasMore").asBoolean()) {
+      if (areEnough.test(answer.path("sessions")) || !answer.path("hasMore").asBoolean()) {
         return;
       }
       int next = answer.path("nextOffset").asInt();
@@ -117,18 +172,14 @@ record GatewayStore(Gateway gateway) implements SessionStore {
     return false;
   }
 
-  /** A gateway rejects any parameter that is newer than it is, so defaults are left out. */
-  private static GatewayCall listCall(SessionQuery query, boolean archived, int offset) {
+  private static ObjectNode listParams(SessionQuery query) {
     ObjectNode params =
         Json.object()
             .put("limit", PAGE_SIZE)
             .put("includeDerivedTitles", true)
             .put("includeGlobal", true)
             .put("includeUnknown", true);
-    if (offset > 0) {
-      params.put("offset", offset);
-    }
     query.profile().ifPresent(agent -> params.put("agentId", agent));
-    return new GatewayCall("sessions.list", archived ? params.put("archived", true) : params);
+    return params;
   }
 }

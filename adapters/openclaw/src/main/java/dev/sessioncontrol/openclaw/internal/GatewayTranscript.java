@@ -8,6 +8,7 @@ import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.internal.Omissions;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.conversation.Entries;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -52,6 +53,35 @@ record GatewayTranscript(Gateway gateway, StoredSession session) {
     }
     if (!started) {
       throw TranscriptCollector.stalePosition();
+    }
+  }
+
+  /**
+   * Returns the id of the message that begins with a prompt, counting those from the newest as 1.
+   * There is none if that prompt is a later part of its message.
+   */
+  Optional<String> idOfPromptFromEnd(int wanted, Deadline deadline) {
+    GatewayHistory history = new GatewayHistory(gateway, session);
+    int newest = Integer.MAX_VALUE;
+    int offset = 0;
+    long prompts = 0;
+    while (true) {
+      JsonNode answer = history.read(offset, ENTRIES_PER_CALL, deadline);
+      for (List<JsonNode> parts : entries(answer).tailMap(newest, true).values()) {
+        prompts +=
+            Messages.MEANING.of(GatewayEvents.of(parts)).stream()
+                .filter(entry -> entry.kind() == SessionEntry.Kind.USER)
+                .count();
+        if (prompts >= wanted) {
+          return Optional.ofNullable(
+              prompts == wanted ? Json.text(parts.get(0).at("/__openclaw/id")) : null);
+        }
+        newest = number(parts.get(0)) - 1;
+      }
+      if (!answer.path("hasMore").asBoolean()) {
+        return Optional.empty();
+      }
+      offset = Math.max(offset + 1, answer.path("nextOffset").asInt());
     }
   }
 

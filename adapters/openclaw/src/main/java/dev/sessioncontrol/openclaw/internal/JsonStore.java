@@ -5,6 +5,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.conversation.RecordIds;
@@ -15,7 +16,9 @@ import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code sessions.json}, in which releases up to 2026.7.1 map each key to its entry. */
@@ -31,6 +34,25 @@ final class JsonStore extends AgentStore {
   @Override
   Optional<JsonNode> entry(String key) {
     return Optional.ofNullable(entries().get(key));
+  }
+
+  @Override
+  List<StoredSession> linkedTo(String key) {
+    return entries().properties().stream()
+        .filter(
+            each ->
+                Stream.of("spawnedBy", "parentSessionKey")
+                    .anyMatch(field -> each.getValue().path(field).asText().equals(key)))
+        .flatMap(each -> read(each.getKey(), each.getValue()).stream())
+        .toList();
+  }
+
+  @Override
+  void addTranscripts(StoredSession session, PartCollector parts) {
+    Path transcript = transcriptFile(session);
+    if (StoreFiles.exists(transcript)) {
+      parts.file(partName(session.sessionId()), transcript);
+    }
   }
 
   /** The file is written at the first message, and a reset starts another. */

@@ -1,11 +1,17 @@
 package dev.sessioncontrol.openclaw.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.internal.Sha256;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.PartCollector;
+import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -45,13 +51,30 @@ record LocalStore(OpenClawHome home) implements SessionStore {
     for (String agent : agents().toList()) {
       StoreErrors.orReport(
           () -> {
-            try (DatabaseStore store = openDatabase(agent, deadline)) {
+            try (AgentStore store = open(agent, deadline)) {
               children.addAll(store.linkedTo(session.ref().id()));
             }
           },
           unreadable -> {});
     }
     return children;
+  }
+
+  @Override
+  public void addParts(StoredSession session, PartCollector parts, Deadline deadline) {
+    try (AgentStore store = open(SessionKeys.agentOf(session.ref()), deadline)) {
+      String entry =
+          Json.write(store.entry(session.ref().id()).orElseThrow(() -> Refs.gone(session.ref())));
+      parts.content(ENTRY, Sha256.of(entry), out -> out.write(entry.getBytes(UTF_8)));
+      store.addTranscripts(session, parts);
+    }
+    parts.notRestored(notInABackup());
+  }
+
+  @Override
+  public String notInABackup() {
+    return "The backup has the conversation's settings and transcripts. It lacks attached files,"
+        + " boards, traces of runs and any earlier transcript in cold storage.";
   }
 
   @Override

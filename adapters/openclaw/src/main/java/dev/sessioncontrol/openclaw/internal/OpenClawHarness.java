@@ -11,7 +11,9 @@ import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
@@ -81,6 +83,21 @@ public final class OpenClawHarness extends AbstractHarness<Installation> {
   }
 
   @Override
+  protected Optional<Attempt> fork(
+      Change<Installation> change, ForkSource source, Deadline deadline) {
+    return Optional.of(new ForkAttempt(change, source));
+  }
+
+  @Override
+  protected void partsIn(
+      Installation home, SessionRow row, PartCollector parts, Deadline deadline) {
+    SessionStore store = home.store();
+    StoredSession session = findAgain(home, row.ref(), deadline);
+    store.addParts(session, parts, deadline);
+    store.childrenOf(session, deadline).forEach(parts::child);
+  }
+
+  @Override
   protected ConversationReader conversationIn(
       Installation home, SessionRow row, Deadline deadline) {
     return home.store().conversation(findAgain(home, row.ref(), deadline), deadline);
@@ -115,7 +132,13 @@ public final class OpenClawHarness extends AbstractHarness<Installation> {
     home.checkSetUp();
     Hello hello = home.gateway().hello(deadline);
     info.version(hello.version());
-    probeVerbs(info, hello::checkCanDo);
+    probeVerbs(
+        info,
+        verb -> {
+          if (verb != SessionVerb.RESTORE) {
+            hello.checkCanDo(verb);
+          }
+        });
     for (SessionVerb verb : List.of(SessionVerb.NEW, SessionVerb.RESET)) {
       info.closedWhenArchived(
           verb, "OpenClaw restarts no archived conversation. Unarchive it first.");
