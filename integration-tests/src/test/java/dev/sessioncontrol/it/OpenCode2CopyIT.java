@@ -12,6 +12,7 @@ import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -26,9 +27,10 @@ class OpenCode2CopyIT extends OpenCodeCopies {
   @BeforeAll
   void makeHistory(@TempDir Path folder) throws Exception {
     second = new RealOpenCode2(folder);
-    second.lab.environment.compute(
-        "OPENCODE_CONFIG_CONTENT",
-        (name, settings) -> "{\"experimental\": {\"media_blob\": true}," + settings.substring(1));
+    Files.writeString(
+        Files.createDirectories(second.lab.home.resolve(".config/opencode"))
+            .resolve("opencode.json"),
+        "{\"experimental\": {\"media_blob\": true}}");
     openCode = second;
     OpenCode2History history = new OpenCode2History(second);
     main = history.main;

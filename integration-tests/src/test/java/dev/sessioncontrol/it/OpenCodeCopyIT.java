@@ -58,6 +58,13 @@ class OpenCodeCopyIT extends OpenCodeCopies {
       assertThat(stored.restore(backup).changed()).isTrue();
       assertThat(ownView(session).get(1)).isEqualTo(before);
     }
+
+    // The same rows are missing when the user has deleted the last message.
+    history.send(
+        "DELETE",
+        "/session/" + session.id() + "/message/" + before.at("/1/info/id").asText(),
+        null);
+    Lab.failure(Reason.BLOCKED, Effect.NONE, () -> stored.restore(backup));
   }
 
   @Test

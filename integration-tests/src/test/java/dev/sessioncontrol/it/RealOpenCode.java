@@ -222,8 +222,9 @@ public class RealOpenCode implements SafetyFixture {
         () ->
             Lab.sql(
                     database(),
-                    "SELECT 1 FROM message WHERE session_id = ? AND data ->> 'role' = 'user' AND"
-                        + " data NOT LIKE '%\"diffs\"%'",
+                    "SELECT 1 FROM (SELECT data FROM message WHERE session_id = ? AND data ->>"
+                        + " 'role' = 'user' ORDER BY time_created DESC LIMIT 1) WHERE data NOT LIKE"
+                        + " '%\"diffs\"%'",
                     ref.id())
                 .isEmpty());
   }

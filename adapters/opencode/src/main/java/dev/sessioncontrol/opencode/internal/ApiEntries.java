@@ -16,7 +16,7 @@ import java.util.List;
  * 1 makes behind {@code /api}.
  */
 final class ApiEntries {
-  private static final String SUBAGENT = "You are a subagent spawned by another session.\n";
+  static final String SUBAGENT = "You are a subagent spawned by another session.\n";
 
   private ApiEntries() {}
 

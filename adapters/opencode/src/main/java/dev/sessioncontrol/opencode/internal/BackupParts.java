@@ -59,7 +59,7 @@ final class BackupParts {
       parts.notRestored(
           "A backup of session %s is without %s.".formatted(id, String.join(", and ", extras)));
     }
-    generation.losses(row, info).forEach(parts::notRestored);
+    generation.losses(row, info, export.apiMessages(deadline)).forEach(parts::notRestored);
     store.childrenOf(id, deadline).forEach(child -> parts.child(child.row().ref()));
   }
 

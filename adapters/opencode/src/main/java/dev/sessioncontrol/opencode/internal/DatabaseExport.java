@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.backup.TableRows;
 import dev.sessioncontrol.support.internal.conversation.SqlRecords;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
@@ -13,11 +14,11 @@ import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -48,10 +49,6 @@ record DatabaseExport(Function<Deadline, Sqlite> opener, Tables tables, String i
 
   private static final Pattern BLOB = Pattern.compile("(?!data:).*([0-9a-f]{64})");
 
-  private interface RowVisitor {
-    void accept(SqlRow row) throws IOException;
-  }
-
   @Override
   public JsonNode info(Deadline deadline) {
     try (Sqlite database = opener.apply(deadline)) {
@@ -72,6 +69,16 @@ record DatabaseExport(Function<Deadline, Sqlite> opener, Tables tables, String i
           .map(table -> query.formatted(database.columnOrNull(table, "time_updated"), table))
           .flatMap(sums -> database.list(row -> row.requireText("stamp"), sums, id).stream())
           .collect(joining(", "));
+    }
+  }
+
+  @Override
+  public OptionalLong apiMessages(Deadline deadline) {
+    String count = "SELECT count(*) AS messages FROM session_message WHERE session_id = ?";
+    try (Sqlite database = opener.apply(deadline)) {
+      return database.hasTable("session_message")
+          ? OptionalLong.of(database.query(count, id).get(0).number("messages"))
+          : OptionalLong.empty();
     }
   }
 
@@ -173,7 +180,7 @@ record DatabaseExport(Function<Deadline, Sqlite> opener, Tables tables, String i
   }
 
   private static void writeArray(
-      Sqlite database, String query, String key, RowVisitor element, OutputStream out)
+      Sqlite database, String query, String key, TableRows.RowWriter element, OutputStream out)
       throws IOException {
     AtomicBoolean hasElement = new AtomicBoolean();
     out.write('[');
@@ -185,27 +192,13 @@ record DatabaseExport(Function<Deadline, Sqlite> opener, Tables tables, String i
           if (hasElement.getAndSet(true)) {
             out.write(',');
           }
-          element.accept(row);
+          element.write(row);
         });
     out.write(']');
   }
 
-  private static void scan(Sqlite database, String query, String key, RowVisitor visitor)
+  private static void scan(Sqlite database, String query, String key, TableRows.RowWriter writer)
       throws IOException {
-    try {
-      database.scan(
-          query,
-          List.of(key),
-          row -> {
-            try {
-              visitor.accept(row);
-              return true;
-            } catch (IOException e) {
-              throw new UncheckedIOException(e);
-            }
-          });
-    } catch (UncheckedIOException e) {
-      throw e.getCause();
-    }
+    TableRows.forEach(visitor -> database.scan(query, List.of(key), visitor), writer);
   }
 }

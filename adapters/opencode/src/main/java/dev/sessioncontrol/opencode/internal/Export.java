@@ -5,6 +5,7 @@ import dev.sessioncontrol.spi.Deadline;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** One session in a store, in the shapes that OpenCode's routes give it and its import takes. */
 interface Export {
@@ -13,6 +14,9 @@ interface Export {
 
   /** Returns text that changes when its messages do. */
   String stamp(Deadline deadline);
+
+  /** Returns how many messages it has behind {@code /api}, if that is cheap to tell. */
+  OptionalLong apiMessages(Deadline deadline);
 
   /** Names what else the store has of it, which a delete removes and no import takes. */
   List<String> extras(Deadline deadline);

@@ -11,6 +11,7 @@ import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * All that differs between OpenCode 1 and OpenCode 2. They have the same command and database file,
@@ -75,8 +76,8 @@ record Generation(int major, String testedVersion, Tables tables, Routes routes,
   }
 
   /** Says what its import would not bring back of a session, given that one's own record. */
-  List<String> losses(SessionRow row, JsonNode info) {
-    return importsByCommand() ? Importer1.losses(row) : Importer2.losses(row, info);
+  List<String> losses(SessionRow row, JsonNode info, OptionalLong apiMessages) {
+    return importsByCommand() ? Importer1.losses(row) : Importer2.losses(row, info, apiMessages);
   }
 
   @Override

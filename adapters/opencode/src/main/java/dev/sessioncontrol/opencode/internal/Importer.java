@@ -1,6 +1,7 @@
 package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 
@@ -22,6 +23,9 @@ interface Importer {
   void check(KeptSession kept, Snapshot.Builder snapshot, Deadline deadline);
 
   Receipt restore(KeptSession kept, Deadline deadline);
+
+  /** Refuses a conversation that would not read back as it was said. */
+  void check(ForkSource source);
 
   /** Imports another harness's conversation. */
   Receipt create(HandOver conversation, Deadline deadline);

@@ -16,6 +16,7 @@ import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PartCollector.Content;
 import dev.sessioncontrol.spi.Receipt;
@@ -74,14 +75,27 @@ record Importer1(OpenCodeProgram program, HarnessContext context, DatabaseStore 
     return command(List.of("import", "--pure", "FILE"), Path.of(""), Map.of()).line();
   }
 
-  /** That is so if its rows are the first of the backup's, and it has no others. */
+  /**
+   * That is so if its rows are the first of the backup's, it has no others, and none was removed.
+   */
   @Override
   public boolean isUnfinished(KeptSession kept, StoredSession stored, Deadline deadline) {
     boolean isInPlace =
         stored.folder().equals(existing(kept.folder()).map(Path::toString).orElse(kept.folder()));
     return isInPlace
         && stored.row().createdAt().equals(kept.row().createdAt())
-        && store.read(deadline, (database, tables) -> hasOnlyTheFirstRows(database, kept));
+        && store.read(
+            deadline,
+            (database, tables) ->
+                !hasLostRows(database, kept) && hasOnlyTheFirstRows(database, kept));
+  }
+
+  /** The import logs nothing, and a delete of the session clears its log. */
+  private static boolean hasLostRows(Sqlite database, KeptSession kept) {
+    return database.hasTable("event")
+        && database.exists(
+            "SELECT 1 FROM event WHERE aggregate_id = ? AND type LIKE 'message.%removed%'",
+            kept.id());
   }
 
   private static boolean hasOnlyTheFirstRows(Sqlite database, KeptSession kept) {
@@ -138,6 +152,10 @@ record Importer1(OpenCodeProgram program, HarnessContext context, DatabaseStore 
     // A repeat finishes it, so it may be ended at any point.
     return run(kept.info(), messages, folderOf(kept), () -> false, deadline);
   }
+
+  /** The first engine stores any text as it is given. */
+  @Override
+  public void check(ForkSource source) {}
 
   @Override
   public Receipt create(HandOver conversation, Deadline deadline) {

@@ -2,18 +2,24 @@ package dev.sessioncontrol.opencode.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Version 2's route for imports. It adds a session in one transaction, and refuses an id in use.
@@ -21,16 +27,26 @@ import java.util.function.Function;
  * @param doors gives the door that sends a request to the store's server
  */
 record Importer2(SessionStore store, Function<HttpCall, Door> doors) implements Importer {
+  /** They go into one statement, with 7 of the 250,000 values that its SQLite takes for each. */
+  private static final int MOST_MESSAGES = 250_000 / 7;
+
   private static final HttpCall IMPORT =
       HttpCall.of("POST", "api", "experimental", "session", "import");
 
   /** Says what the import would not bring back of a session, given its own record. */
-  static List<String> losses(SessionRow row, JsonNode info) {
-    return info.has("revert")
-        ? List.of(
-            "Session %s comes back without the messages that are undone, so they cannot be redone."
-                .formatted(row.ref().id()))
-        : List.of();
+  static List<String> losses(SessionRow row, JsonNode info, OptionalLong messages) {
+    List<String> losses = new ArrayList<>();
+    if (info.has("revert")) {
+      losses.add(
+          "Session %s comes back without the messages that are undone, so they cannot be redone."
+              .formatted(row.ref().id()));
+    }
+    if (messages.orElse(0) > MOST_MESSAGES) {
+      losses.add(
+          "Session %s has more than the %s messages that OpenCode 2 can import. Its backup can be read and exported."
+              .formatted(row.ref().id(), MOST_MESSAGES));
+    }
+    return losses;
   }
 
   @Override
@@ -64,6 +80,23 @@ record Importer2(SessionStore store, Function<HttpCall, Door> doors) implements 
       info.remove("parentID");
     }
     return send(info, kept.folder(), visitor -> live(kept, firstUndone, visitor), deadline);
+  }
+
+  @Override
+  public void check(ForkSource source) {
+    Checks.require(
+        source.messagesKept() < MOST_MESSAGES,
+        "OpenCode 2 imports fewer than %s messages at once. Fork up to an earlier one."
+            .formatted(MOST_MESSAGES));
+    try (Stream<SessionEntry> messages = source.messages()) {
+      Checks.require(
+          messages.noneMatch(
+              said ->
+                  said.kind() == SessionEntry.Kind.USER
+                      && said.text().startsWith(ApiEntries.SUBAGENT)),
+          "A prompt begins with the words that OpenCode 2 puts before a subagent's task, and would"
+              + " be taken for one. Fork up to an earlier message.");
+    }
   }
 
   @Override

@@ -176,7 +176,7 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
     Generation generation = generationOf(store, deadline);
     Routes routes = generation.routes();
     Function<HttpCall, Door> doors = doors(store, generation);
-    ForkCut cut = ForkCut.find(store, source, deadline);
+    ForkBoundary cut = ForkBoundary.find(store, source, deadline);
     Door fork = doors.apply(routes.fork(change.id(), cut.firstLeftOut()));
     OpenCodeAttempt attempt =
         new OpenCodeAttempt(
@@ -198,14 +198,15 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
   protected Optional<Attempt> handOver(
       Change<SessionStore> change, ForkSource source, Deadline deadline) {
     Generation generation = generationOf(change.home(), deadline);
-    return importer(change, generation, deadline)
-        .map(
-            importer ->
-                new OpenCodeAttempt(
-                    change.in(importer.store()),
-                    generation,
-                    new HandOverDoor(importer, new HandOver(source, change.mutation())),
-                    this::pins));
+    Optional<Importer> found = importer(change, generation, deadline);
+    found.ifPresent(importer -> importer.check(source));
+    return found.map(
+        importer ->
+            new OpenCodeAttempt(
+                change.in(importer.store()),
+                generation,
+                new HandOverDoor(importer, new HandOver(source, change.mutation())),
+                this::pins));
   }
 
   @Override

@@ -3,19 +3,23 @@ package dev.sessioncontrol.opencode.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** Reads all of a session through a given server. */
 record ServerExport(AdapterClient server, Routes routes, String id, LastTurn lastTurn)
     implements Export {
   private static final int WINDOW = 20;
+  private static final int PIECE = 64 * 1024;
 
   @Override
   public JsonNode info(Deadline deadline) {
@@ -28,6 +32,11 @@ record ServerExport(AdapterClient server, Routes routes, String id, LastTurn las
   @Override
   public String stamp(Deadline deadline) {
     return lastTurn.mark() + " " + lastTurn.isOpen();
+  }
+
+  @Override
+  public OptionalLong apiMessages(Deadline deadline) {
+    return OptionalLong.empty();
   }
 
   @Override
@@ -45,20 +54,40 @@ record ServerExport(AdapterClient server, Routes routes, String id, LastTurn las
   }
 
   /** The first engine gives all its messages in one answer, which is passed on as it arrives. */
-  private void copyClassic(OutputStream out, Deadline deadline) {
-    server.read(
-        HttpCall.of("GET", "session", id, "message")
-            .withParser(
-                answer -> {
-                  int first = answer.read();
-                  if (first != '[') {
-                    return MissingNode.getInstance();
-                  }
-                  out.write(first);
-                  answer.transferTo(out);
-                  return Json.object();
-                }),
-        deadline);
+  private void copyClassic(OutputStream out, Deadline deadline) throws IOException {
+    HttpCall messages = HttpCall.of("GET", "session", id, "message");
+    AtomicReference<@Nullable IOException> unwritten = new AtomicReference<>();
+    if (!server
+        .read(messages.withParser(answer -> pass(answer, out, unwritten)), deadline)
+        .isArray()) {
+      throw server.notOpenCode();
+    }
+    IOException failure = unwritten.get();
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  /**
+   * Copies an answer, and returns an empty array if it began as one. A failure to write is set
+   * aside, since the client would take it for a broken link.
+   */
+  private static JsonNode pass(
+      InputStream answer, OutputStream out, AtomicReference<@Nullable IOException> unwritten)
+      throws IOException {
+    byte[] piece = answer.readNBytes(PIECE);
+    if (piece.length == 0 || piece[0] != '[') {
+      return Json.object();
+    }
+    for (; piece.length > 0; piece = answer.readNBytes(PIECE)) {
+      try {
+        out.write(piece);
+      } catch (IOException e) {
+        unwritten.set(e);
+        break;
+      }
+    }
+    return Json.object().arrayNode();
   }
 
   private void forEachOfApi(JsonArrays.Visitor visitor, Deadline deadline) throws IOException {

@@ -19,17 +19,17 @@ import org.jspecify.annotations.Nullable;
  * Finds the message before which a fork must end. OpenCode's fork knows nothing of an undo, so even
  * a whole one may need that.
  */
-final class ForkCut {
+final class ForkBoundary {
   private final ForkSource source;
   private @Nullable String firstLeftOut;
   private boolean isAbridged;
 
-  private ForkCut(ForkSource source) {
+  private ForkBoundary(ForkSource source) {
     this.source = source;
   }
 
   /** Refuses a fork that OpenCode cannot make. */
-  static ForkCut find(SessionStore store, ForkSource source, Deadline deadline) {
+  static ForkBoundary find(SessionStore store, ForkSource source, Deadline deadline) {
     String id = source.row().ref().id();
     source.requireWholeTurns();
     if (store.lastTurn(id, deadline).hasSecondEngine()) {
@@ -38,7 +38,7 @@ final class ForkCut {
           "Session %s has turns that were made behind /api, and OpenCode 1 forks no such turn. Export it, or fork it into another harness."
               .formatted(id));
     }
-    ForkCut cut = new ForkCut(source);
+    ForkBoundary cut = new ForkBoundary(source);
     TranscriptCollector page = new TranscriptCollector(null, 1);
     try (StoredConversation conversation = store.conversation(id, deadline)) {
       conversation.look(page, deadline, (engines, undo) -> cut.walk(engines.get(0), undo, page));
