@@ -60,15 +60,16 @@ class OpenCode2CopyIT extends OpenCodeCopies {
   @Test
   void anAnswerThatACrashLeftUnfinishedIsRestoredAndNotForked() throws Exception {
     SessionRef session = second.create("crashed");
-    Lab.sql(
-        second.database(),
-        "UPDATE session_message SET data = json_remove(data, '$.time.completed') WHERE session_id ="
-            + " ?",
-        session.id());
-
-    Lab.failure(Reason.BAD_ARGUMENT, Effect.NONE, () -> stored.fork(session));
     second.addTurn(session, "again", "done");
+    String crash =
+        "UPDATE session_message SET data = json_remove(data, '$.time.completed')"
+            + " WHERE session_id = ? AND data ->> '$.content[0].text' = ?";
+
+    Lab.sql(second.database(), crash, session.id(), "ok");
     assertThat(messages(stored.fork(session).ref())).containsExactly("hello", "again", "done");
+    Lab.sql(second.database(), crash, session.id(), "done");
+    Lab.failure(Reason.BAD_ARGUMENT, Effect.NONE, () -> stored.fork(session));
+
     stored.restore(trash(stored, session));
     assertThat(messages(session)).containsExactly("hello", "ok", "again", "done");
   }
