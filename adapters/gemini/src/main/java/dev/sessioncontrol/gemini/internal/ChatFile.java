@@ -30,6 +30,10 @@ record ChatFile(Path path, Path project, @Nullable String parent) {
         .toList();
   }
 
+  static List<ChatFile> subagents(Path project, String parent) {
+    return in(project.resolve("chats").resolve(parent), project, parent);
+  }
+
   /** A link that leads nowhere is no folder, while an entry that cannot be seen is an error. */
   static boolean isFolder(Path entry) {
     return StoreFiles.exists(entry) && Files.isDirectory(entry);

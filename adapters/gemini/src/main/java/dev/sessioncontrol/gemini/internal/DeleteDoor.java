@@ -178,7 +178,7 @@ final class DeleteDoor implements Door {
         new Command(
             gemini,
             List.of("--delete-session", alias),
-            home.environment(context.environment()),
+            QuietHome.environment(home.scratch(), context.environment()),
             home.workingFolder());
     return processes.change(command, DeleteDoor::receipt, halfway, deadline);
   }

@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -131,11 +130,7 @@ final class GeminiAttempt extends AbstractAttempt<GeminiHome> {
     Path project = chat.file().project();
     Set<Path> own = partsOf(chat.ref());
     own.add(chat.file().path());
-    own.add(project.resolve("logs/session-" + chat.id() + ".jsonl"));
-    own.add(project.resolve("tool-outputs/session-" + chat.id()));
-    if (!Set.of("chats", "logs", "tool-outputs").contains(chat.id().toLowerCase(Locale.ROOT))) {
-      own.add(project.resolve(chat.id()));
-    }
+    ChatParts.besides(chat.id()).forEach(place -> own.add(project.resolve(place)));
     if (chat.file().parent() == null) {
       own.add(project.resolve("chats").resolve(chat.id()));
     }

@@ -6,10 +6,14 @@ import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.BackupContents;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
@@ -20,7 +24,7 @@ import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Joins Gemini CLI's store and its one door. */
+/** Joins Gemini CLI's store and its doors. */
 public final class GeminiHarness extends AbstractHarness<GeminiHome> {
   static final String NAME = "Gemini CLI";
 
@@ -67,6 +71,29 @@ public final class GeminiHarness extends AbstractHarness<GeminiHome> {
   }
 
   @Override
+  protected Optional<Attempt> fork(
+      Change<GeminiHome> change, ForkSource source, Deadline deadline) {
+    return Optional.of(new GeminiFork(change, source, memory));
+  }
+
+  @Override
+  protected Optional<Attempt> handOver(
+      Change<GeminiHome> change, ForkSource source, Deadline deadline) {
+    return fork(change, source, deadline);
+  }
+
+  @Override
+  protected Optional<Attempt> restore(
+      Change<GeminiHome> change, BackupContents backup, Deadline deadline) {
+    return Optional.of(new GeminiRestore(change, backup, memory));
+  }
+
+  @Override
+  protected void partsIn(GeminiHome home, SessionRow row, PartCollector parts, Deadline deadline) {
+    new ChatParts(home, new GeminiStore(home, memory, deadline), parts).collect(row.ref());
+  }
+
+  @Override
   protected ConversationReader conversationIn(GeminiHome home, SessionRow row, Deadline deadline) {
     GeminiStore store = new GeminiStore(home, memory, deadline);
     return store.open(store.current(row.ref().id()).orElseThrow(() -> Refs.gone(row.ref())));
@@ -94,10 +121,20 @@ public final class GeminiHarness extends AbstractHarness<GeminiHome> {
     return command.notices(Expiry.notices(NAME, () -> expiry(home, row, deadline)));
   }
 
+  /** A restore runs no program, and only a delete needs a named pipe. */
   @Override
   protected void probeDoors(HarnessInfo.Builder info, Deadline deadline) {
-    probeProgram(info, deadline);
-    GateFile.maker(context);
+    try {
+      probeProgram(info, deadline);
+    } catch (SessionControlException e) {
+      info.closed(SessionVerb.DELETE, e.getMessage()).closed(SessionVerb.FORK, e.getMessage());
+      return;
+    }
+    try {
+      GateFile.maker(context);
+    } catch (SessionControlException e) {
+      info.closed(SessionVerb.DELETE, e.getMessage());
+    }
   }
 
   private Expiry expiry(GeminiHome home, SessionRow resumed, Deadline deadline) {

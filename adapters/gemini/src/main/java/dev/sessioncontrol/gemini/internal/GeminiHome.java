@@ -6,18 +6,24 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Sha256;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.harness.Home;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A {@code .gemini} folder, whose {@code tmp} has one folder for each project. */
 record GeminiHome(Path folder, HarnessContext context) implements Home {
   /** Names the folder above {@code .gemini}. */
   static final String VARIABLE = "GEMINI_CLI_HOME";
+
+  /** The file in a project's folder that has the path of its working folder. */
+  static final String MARKER = ".project_root";
 
   private static final String NAME = ".gemini";
   private static final int LARGEST_REGISTRY = 16 * 1024 * 1024;
@@ -59,7 +65,7 @@ record GeminiHome(Path folder, HarnessContext context) implements Home {
   }
 
   /** Returns the folder that holds every project's. */
-  private Path store() {
+  Path store() {
     return folder.resolve("tmp");
   }
 
@@ -73,12 +79,37 @@ record GeminiHome(Path folder, HarnessContext context) implements Home {
         .toList();
   }
 
+  /** Returns the path below the store that leads to a project, whose folder may be a link. */
+  Path entryOf(Path project) {
+    Path usual = store().resolve(StoreFiles.name(project));
+    return Stream.concat(Stream.of(usual), StoreFiles.entries(store()).stream().sorted())
+        .filter(entry -> Folders.real(entry).equals(project))
+        .findFirst()
+        .orElseThrow(() -> StoreErrors.unreadable(project, "it has left the store", null));
+  }
+
+  /** Returns the project that Gemini CLI would open in a working folder, if it has one yet. */
+  Optional<Path> projectOf(String workingFolder) {
+    Stream<Path> registered =
+        Stream.ofNullable(Json.text(registry().path(workingFolder)))
+            .filter(GeminiHarness::isId)
+            .map(store()::resolve)
+            .filter(ChatFile::isFolder)
+            .filter(entry -> marked(entry).orElse(workingFolder).equals(workingFolder));
+    return registered
+        .findFirst()
+        .map(Folders::real)
+        .or(
+            () ->
+                projects().stream()
+                    .filter(project -> marked(project).equals(Optional.of(workingFolder)))
+                    .findFirst());
+  }
+
   /** Returns the working folder that a project belongs to. */
   Optional<String> workingFolder(Path project) {
     String name = StoreFiles.name(project);
-    return StoreFiles.readText(project.resolve(".project_root"), LONGEST_PATH)
-        .map(String::strip)
-        .filter(root -> !root.isEmpty())
+    return marked(project)
         .or(
             () ->
                 registry().properties().stream()
@@ -91,7 +122,14 @@ record GeminiHome(Path folder, HarnessContext context) implements Home {
                     .findFirst());
   }
 
-  private JsonNode registry() {
+  private static Optional<String> marked(Path project) {
+    return StoreFiles.readText(project.resolve(MARKER), LONGEST_PATH)
+        .map(String::strip)
+        .filter(root -> !root.isEmpty());
+  }
+
+  /** Returns the name of each working folder's project, by the folder's path. */
+  JsonNode registry() {
     return StoreFiles.readJson(folder.resolve("projects.json"), LARGEST_REGISTRY).path("projects");
   }
 

@@ -5,9 +5,12 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
@@ -114,6 +117,35 @@ final class GeminiStore {
   List<Chat> chats(
       Collection<Path> projects, boolean subagents, Consumer<SessionControlException> report) {
     return read(projects, subagents, this::remembered, report);
+  }
+
+  /** Returns the files that Gemini CLI lists in some projects, newest first. */
+  List<Chat> listed(Collection<Path> projects) {
+    return chats(projects, false, unread -> {}).stream()
+        .filter(chat -> !chat.isSubagent() && title(chat).isPresent())
+        .sorted(Chat.NEWEST_FIRST)
+        .toList();
+  }
+
+  /** Returns the subagents of a conversation that are rows. */
+  List<Chat> subagents(Path project, String parent) {
+    List<Chat> found = new ArrayList<>();
+    for (ChatFile file : ChatFile.subagents(project, parent)) {
+      StoreErrors.orReport(
+          () ->
+              remembered(file)
+                  .filter(chat -> !chat.id().equals(parent) && title(chat).isPresent())
+                  .ifPresent(found::add),
+          unread -> {});
+    }
+    return found;
+  }
+
+  /** Starts the observation of a conversation by its one file. */
+  Observation.Builder observe(Observation.Role role, Chat chat) {
+    return AbstractAttempt.observation(role, row(chat))
+        .traces(List.of(Trace.of(chat.file().name(), Trace.Place.ACTIVE, "present")))
+        .storedTitle(Title.summary(chat.file().path()).orElse(""));
   }
 
   SessionRow row(Chat chat) {

@@ -7,11 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
-import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.conversation.RecordLog;
 import dev.sessioncontrol.support.internal.conversation.StoredRecord;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
-import dev.sessioncontrol.support.internal.store.ShortStrings;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
 import java.lang.ref.SoftReference;
@@ -116,7 +114,7 @@ final class GeminiTranscript {
     long size = places.stream().mapToLong(Line::length).sum();
     StoredRecord record =
         new StoredRecord(
-            (keys, longest) -> patched(places, keys, longest), size, Messages.KEYS, page);
+            (keys, longest) -> records.patched(places, keys, longest), size, Messages.KEYS, page);
     Set<String> answeredLater =
         page.wants(TOOL_RESULT) && record.preview().has("toolCalls")
             ? answeredAfter(known, age)
@@ -138,16 +136,5 @@ final class GeminiTranscript {
       calls.addAll(Messages.answeredIn(message));
     }
     return calls;
-  }
-
-  private JsonNode patched(List<Line> places, Json.KeyFilter keys, int longestString)
-      throws IOException {
-    JsonNode message = null;
-    for (Line place : places) {
-      JsonNode read =
-          ShortStrings.parse(log.lines().bytes(place), place.length(), keys, longestString);
-      message = message == null ? read : Messages.patched(message, read);
-    }
-    return Objects.requireNonNull(message);
   }
 }

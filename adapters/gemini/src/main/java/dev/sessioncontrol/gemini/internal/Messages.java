@@ -131,6 +131,11 @@ final class Messages {
     return message.path("type").asText().equals("gemini");
   }
 
+  /** Returns whether these are words that Gemini CLI itself says in the model's name. */
+  static boolean isStockAnswer(String text) {
+    return text.equals(ACKNOWLEDGEMENT) || PLACEHOLDERS.contains(text);
+  }
+
   /** Takes a message of which only the type and the model have been read. */
   static boolean isAcknowledgement(JsonLines lines, Line place, JsonNode message)
       throws IOException {

@@ -2,10 +2,14 @@ package dev.sessioncontrol.gemini.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
+import dev.sessioncontrol.support.internal.store.ShortStrings;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +70,16 @@ record Records(JsonLines lines, boolean legacy) {
     return legacy || lines.parse(record, Set.of()).isObject()
         ? JsonArray.find(lines, record, "messages")
         : Optional.empty();
+  }
+
+  /** Reads a message from its last version and the patches since. */
+  JsonNode patched(List<Line> places, Json.KeyFilter keys, int longestString) throws IOException {
+    JsonNode message = null;
+    for (Line place : places) {
+      JsonNode read = ShortStrings.parse(lines.bytes(place), place.length(), keys, longestString);
+      message = message == null ? read : Messages.patched(message, read);
+    }
+    return Objects.requireNonNull(message);
   }
 
   private boolean isUpdate(Line line) throws IOException {

@@ -1,10 +1,12 @@
 package dev.sessioncontrol.gemini.internal;
 
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.support.internal.store.Expiry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -61,11 +63,7 @@ record Retention(String maxAge, long maxCount, Path settings) {
    */
   Expiry onResuming(GeminiStore store, SessionRef resumed) {
     Path project = store.projectInUse(resumed);
-    List<Chat> said =
-        store.chats(List.of(project), false, unread -> {}).stream()
-            .filter(chat -> !chat.isSubagent() && store.title(chat).isPresent())
-            .sorted(Chat.NEWEST_FIRST)
-            .toList();
+    List<Chat> said = store.listed(List.of(project));
     Predicate<Chat> isResumed = chat -> chat.file().name().contains(ChatFile.shortId(resumed.id()));
     Instant oldest = period(maxAge).map(Instant.now()::minus).orElse(Instant.MIN);
     Set<ChatFile> picked = new HashSet<>(ChatFile.roots(project));
@@ -83,8 +81,44 @@ record Retention(String maxAge, long maxCount, Path settings) {
             .map(Chat::id)
             .distinct()
             .count();
-    return new Expiry(
-        count, which(), "set general.sessionRetention.enabled to false in " + settings);
+    return new Expiry(count, which(), toKeep());
+  }
+
+  /**
+   * Says when a restored conversation goes again. Its age is by the times inside its file, so a
+   * restore does not renew it.
+   *
+   * @param neighbours what is listed in its project
+   */
+  String onRestoring(SessionRow restored, List<Chat> neighbours) {
+    Optional<Instant> due = period(maxAge).map(restored.updatedAt()::plus);
+    long newer =
+        neighbours.stream()
+            .filter(
+                chat ->
+                    chat.updated().isAfter(restored.updatedAt())
+                        && !chat.ref().equals(restored.ref()))
+            .count();
+    String when;
+    if (due.filter(Instant.now()::isAfter).isPresent()) {
+      when = "when it next starts in its folder, as it has been idle for over " + maxAge;
+    } else if (newer >= maxCount) {
+      when = "when it next starts in its folder, as it is beyond the newest " + maxCount;
+    } else if (due.isPresent()) {
+      when =
+          "once it has been idle for "
+              + maxAge
+              + ", at "
+              + due.get().truncatedTo(ChronoUnit.SECONDS);
+    } else {
+      when = "once it is beyond the newest " + maxCount + " of its project";
+    }
+    return "Gemini CLI will remove it again %s. To keep it, first resume it and send a turn, or %s."
+        .formatted(when, toKeep());
+  }
+
+  private String toKeep() {
+    return "set general.sessionRetention.enabled to false in " + settings;
   }
 
   private String which() {

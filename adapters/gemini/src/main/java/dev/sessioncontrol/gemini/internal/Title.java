@@ -31,6 +31,16 @@ final class Title {
         file, lines -> new Title(new Records(file, lines), deadline).find());
   }
 
+  /** Returns the summary, exactly as it is stored. */
+  static Optional<String> summary(Path file) {
+    return JsonLines.readIfPresent(file, lines -> summary(new Records(file, lines)));
+  }
+
+  private static Optional<String> summary(Records records) throws IOException {
+    return Optional.ofNullable(
+        Json.text(records.latest("summary", records.header(Set.of("summary")))));
+  }
+
   private Optional<String> find() throws IOException {
     for (Line line = records.at(0); line != null; line = records.at(line.end())) {
       Optional<JsonArray> list = records.listIn(line);
@@ -46,8 +56,7 @@ final class Title {
     if (prompt == null && !answered) {
       return Optional.empty();
     }
-    String summary = Json.text(records.latest("summary", records.header(Set.of("summary"))));
-    String title = summary != null ? summary : prompt != null ? prompt : "";
+    String title = summary(records).orElse(prompt != null ? prompt : "");
     return Optional.of(Text.oneLine(title, SessionRow.MAX_TITLE_LENGTH));
   }
 
