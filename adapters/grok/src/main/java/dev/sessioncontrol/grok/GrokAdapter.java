@@ -1,15 +1,18 @@
 package dev.sessioncontrol.grok;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.grok.internal.GrokHarness;
+import dev.sessioncontrol.internal.Verbs;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Lists Grok's sessions from their folders, deletes them through {@code grok sessions}, and renames
- * them through {@code grok agent}.
+ * and forks them through {@code grok agent}.
  */
 public final class GrokAdapter implements HarnessAdapter {
   public GrokAdapter() {}
@@ -22,6 +25,11 @@ public final class GrokAdapter implements HarnessAdapter {
   @Override
   public List<String> testedVersions() {
     return List.of("1.0.41");
+  }
+
+  @Override
+  public Set<SessionVerb> knownVerbs() {
+    return Verbs.WITH_COPIES;
   }
 
   @Override

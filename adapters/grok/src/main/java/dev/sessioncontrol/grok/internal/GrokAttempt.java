@@ -20,7 +20,6 @@ import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -38,28 +37,12 @@ final class GrokAttempt extends AbstractAttempt<GrokHome> {
 
   @Override
   protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
-    List<SummaryFile> found = GrokStore.summariesOf(home, id, deadline);
-    if (found.isEmpty()) {
+    SummaryFile summary = GrokStore.toChange(home, id, verb, deadline).orElse(null);
+    if (summary == null) {
       if (verb == SessionVerb.DELETE) {
         checkNothingIsLeft(deadline);
       }
       return;
-    }
-    if (found.size() > 1) {
-      throw SessionControlException.of(
-          Reason.BLOCKED,
-          "Both %s and %s have this id, and Grok might pick either. Move one of them away."
-              .formatted(found.get(0).folder(), found.get(1).folder()));
-    }
-    SummaryFile summary = found.get(0);
-    if (summary.hidden()) {
-      throw SessionControlException.of(
-          Reason.NO_DOOR,
-          "Grok cannot "
-              + verb.wireName()
-              + " a session that it hides, such as a subagent's. Its files are in "
-              + summary.folder()
-              + ".");
     }
     target = summary;
     if (verb == SessionVerb.DELETE) {
@@ -69,7 +52,7 @@ final class GrokAttempt extends AbstractAttempt<GrokHome> {
     }
     Observation.Builder seen =
         observe(summary, PinnedIds.before(verb, () -> DashboardPins.read(home, deadline)));
-    snapshot.add(seen.activity(activity()).useMark(logSize(summary)).build());
+    snapshot.add(seen.activity(activity(home, id)).useMark(logSize(summary)).build());
   }
 
   @Override
@@ -103,7 +86,7 @@ final class GrokAttempt extends AbstractAttempt<GrokHome> {
    * entry behind. Never answers idle, since not every client of Grok's registers, and an entry does
    * not name its machine.
    */
-  private Activity activity() {
+  static Activity activity(GrokHome home, String id) {
     Path register = home.folder().resolve("active_sessions.json");
     for (JsonNode entry : Json.parse(StoreFiles.readSettings(register))) {
       if (entry.path("session_id").asText().equals(id)
@@ -123,7 +106,7 @@ final class GrokAttempt extends AbstractAttempt<GrokHome> {
             .orElse(0L));
   }
 
-  private static Observation.Builder observe(SummaryFile summary, PinnedIds pins) {
+  static Observation.Builder observe(SummaryFile summary, PinnedIds pins) {
     Stream<String> files =
         Stream.of(SummaryFile.FILE, GrokTranscript.FILE, ChatHistory.FILE)
             .filter(name -> StoreFiles.exists(summary.folder().resolve(name)));

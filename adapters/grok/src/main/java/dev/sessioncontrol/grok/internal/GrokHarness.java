@@ -1,18 +1,21 @@
 package dev.sessioncontrol.grok.internal;
 
+import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
-import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Attempt;
+import dev.sessioncontrol.spi.BackupContents;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.HarnessContext;
-import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
@@ -25,12 +28,11 @@ import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Joins Grok's store and its two doors. */
+/** Joins Grok's store and its doors. */
 public final class GrokHarness extends AbstractHarness<GrokHome> {
   static final String NAME = "Grok";
-
-  private static final int LONGEST_TITLE = 100;
 
   private final GrokStore store = new GrokStore();
 
@@ -76,10 +78,35 @@ public final class GrokHarness extends AbstractHarness<GrokHome> {
   }
 
   @Override
+  protected Optional<Attempt> fork(Change<GrokHome> change, ForkSource source, Deadline deadline) {
+    return Optional.of(new GrokFork(change, source, program.usable(deadline)));
+  }
+
+  @Override
+  protected Optional<Attempt> restore(
+      Change<GrokHome> change, BackupContents backup, Deadline deadline) {
+    return Optional.of(new GrokRestore(change, backup));
+  }
+
+  @Override
+  protected void partsIn(GrokHome home, SessionRow row, PartCollector parts, Deadline deadline) {
+    SessionParts.collect(home, folderOf(home, row, deadline), parts);
+  }
+
+  /** A restore runs no program. */
+  @Override
+  protected void probeDoors(HarnessInfo.Builder info, Deadline deadline) {
+    try {
+      super.probeDoors(info, deadline);
+    } catch (SessionControlException e) {
+      Stream.of(SessionVerb.DELETE, SessionVerb.RENAME, SessionVerb.FORK)
+          .forEach(verb -> info.closed(verb, e.getMessage()));
+    }
+  }
+
+  @Override
   protected ConversationReader conversationIn(GrokHome home, SessionRow row, Deadline deadline) {
-    SummaryFile summary =
-        GrokStore.find(home, row.ref().id(), deadline).orElseThrow(() -> Refs.gone(row.ref()));
-    return GrokTranscript.open(summary.folder());
+    return GrokTranscript.open(folderOf(home, row, deadline));
   }
 
   @Override
@@ -88,6 +115,12 @@ public final class GrokHarness extends AbstractHarness<GrokHome> {
         .locate()
         .resume(row, "--resume", row.ref().id())
         .notices(Expiry.notices(NAME, () -> Retention.onResuming(home, row.ref().id(), deadline)));
+  }
+
+  private static Path folderOf(GrokHome home, SessionRow row, Deadline deadline) {
+    return GrokStore.find(home, row.ref().id(), deadline)
+        .orElseThrow(() -> Refs.gone(row.ref()))
+        .folder();
   }
 
   /** The command exits with 0 whether or not it found the session. */
@@ -103,17 +136,11 @@ public final class GrokHarness extends AbstractHarness<GrokHome> {
   }
 
   private Door renameDoor(Change<GrokHome> change, Program grok) {
-    String title = change.title();
-    if (title.codePointCount(0, title.length()) > LONGEST_TITLE) {
-      throw Checks.badArgument("Grok takes a title of at most " + LONGEST_TITLE + " characters.");
-    }
-    // A leader is shared with the user's other clients, and would outlive this call.
-    Command command = change.home().command(grok, "agent", "--no-leader", "stdio");
     return new AcpDoor(
         program.processes(),
         change.home().environment(),
-        command,
-        "_x.ai/session/rename",
-        Json.object().put("sessionId", change.id()).put("title", title));
+        change.home().agent(grok),
+        Renaming.METHOD,
+        Renaming.request(change.id(), change.title()));
   }
 }

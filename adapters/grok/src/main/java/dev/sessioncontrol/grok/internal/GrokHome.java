@@ -20,6 +20,11 @@ record GrokHome(Path folder, HomeEnvironment environment) implements LocalHome {
     return folder.resolve("config.toml");
   }
 
+  /** Starts an agent of our own. A leader is shared with the user's clients, and would live on. */
+  Command agent(Program program) {
+    return command(program, "agent", "--no-leader", "stdio");
+  }
+
   /** Returns a command that runs in the home, so that no project's own settings apply to it. */
   Command command(Program program, String... arguments) {
     return environment.command(program, List.of(arguments), folder);

@@ -1,5 +1,8 @@
 package dev.sessioncontrol.grok.internal;
 
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.store.FileMemo;
@@ -50,6 +53,36 @@ final class GrokStore {
     return placesOf(home, id, deadline)
         .flatMap(place -> SummaryFile.read(place).stream())
         .sorted(SummaryFile.NEWEST_FIRST)
+        .toList();
+  }
+
+  /** Returns the session that a door of Grok's would act on, and refuses if that is not sure. */
+  static Optional<SummaryFile> toChange(
+      GrokHome home, String id, SessionVerb verb, Deadline deadline) {
+    List<SummaryFile> found = summariesOf(home, id, deadline);
+    if (found.size() > 1) {
+      throw SessionControlException.of(
+          Reason.BLOCKED,
+          "Both %s and %s have this id, and Grok might pick either. Move one of them away."
+              .formatted(found.get(0).folder(), found.get(1).folder()));
+    }
+    if (!found.isEmpty() && found.get(0).hidden()) {
+      throw SessionControlException.of(
+          Reason.NO_DOOR,
+          "Grok cannot "
+              + verb.wireName()
+              + " a session that it hides, such as a subagent's. Its files are in "
+              + found.get(0).folder()
+              + ".");
+    }
+    return found.stream().findFirst();
+  }
+
+  /** A subagent's session lies beside the others. Only a folder in its parent's links the two. */
+  static List<String> subagentsOf(Path session) {
+    return StoreFiles.folderNames(session.resolve("subagents"))
+        .filter(Refs::isUuid)
+        .sorted()
         .toList();
   }
 

@@ -125,7 +125,7 @@ final class GrokTranscript {
         turnEnd = null;
       }
       String position = line.end() + (turnEnd == null ? "" : "+" + turnEnd.end());
-      if (type.equals("compaction_checkpoint")) {
+      if (type.equals(Updates.COMPACTION)) {
         return offerCompaction(json, position);
       }
       Optional<RecordKeys> keys = Updates.furtherKeys(json);

@@ -2,9 +2,7 @@ package dev.sessioncontrol.grok.internal;
 
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Snapshot;
-import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.store.Leftovers;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -30,13 +28,11 @@ final class KeptCopies {
     }
   }
 
-  /** A subagent's session lies beside the others. Only a folder in its parent's links the two. */
   private static Set<Path> subagents(GrokHome home, Path session, Deadline deadline) {
     Set<Path> found = new LinkedHashSet<>();
     Deque<Path> parents = new ArrayDeque<>(List.of(session));
     while (!parents.isEmpty()) {
-      StoreFiles.folderNames(parents.remove().resolve("subagents"))
-          .filter(Refs::isUuid)
+      GrokStore.subagentsOf(parents.remove()).stream()
           .flatMap(child -> GrokStore.foldersOf(home, child, deadline).stream())
           .filter(found::add)
           .forEach(parents::add);

@@ -10,7 +10,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 
 /** The sweep of idle sessions that Grok makes when it loads one, if it is set to. */
 final class Retention {
@@ -18,7 +21,35 @@ final class Retention {
 
   private Retention() {}
 
+  /** How long a session may be idle, and the file that says so. */
+  private record Limit(long days, Path file) {
+    String toKeep() {
+      return "set storage.cleanup_ttl_days to 0 in " + file;
+    }
+  }
+
   static Expiry onResuming(GrokHome home, String resumed, Deadline deadline) {
+    return limit(home)
+        .map(
+            limit ->
+                Expiry.ofIdle(
+                    countIdle(home, resumed, limit.days(), deadline), limit.days(), limit.toKeep()))
+        .orElse(Expiry.NONE);
+  }
+
+  /** Says when a session goes again whose files are written now. */
+  static Optional<String> onRestoring(GrokHome home) {
+    return limit(home)
+        .map(
+            limit ->
+                "Grok will remove it again if it stays idle for %s days, until %s. To keep it, %s."
+                    .formatted(
+                        limit.days(),
+                        LocalDate.now(ZoneOffset.UTC).plusDays(limit.days()),
+                        limit.toKeep()));
+  }
+
+  private static Optional<Limit> limit(GrokHome home) {
     List<Path> highestRankFirst =
         List.of(
             MACHINE.resolve("requirements.toml"),
@@ -30,15 +61,10 @@ final class Retention {
       List<String> set = Toml.values(file, "storage", "cleanup_ttl_days");
       if (!set.isEmpty()) {
         long days = set.get(0).matches("\\d{1,9}") ? Long.parseLong(set.get(0)) : 0;
-        return days == 0
-            ? Expiry.NONE
-            : Expiry.ofIdle(
-                countIdle(home, resumed, days, deadline),
-                days,
-                "set storage.cleanup_ttl_days to 0 in " + file);
+        return days == 0 ? Optional.empty() : Optional.of(new Limit(days, file));
       }
     }
-    return Expiry.NONE;
+    return Optional.empty();
   }
 
   private static long countIdle(GrokHome home, String resumed, long days, Deadline deadline) {

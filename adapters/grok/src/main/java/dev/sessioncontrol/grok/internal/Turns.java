@@ -126,7 +126,7 @@ final class Turns {
   }
 
   /** A command that Grok answers itself is no prompt. */
-  private static long index(JsonNode update) {
+  static long index(JsonNode update) {
     return is(Updates.PROMPT, update) && !update.at("/_meta/hostTurn").asBoolean()
         ? update.at("/_meta/promptIndex").asLong(NO_NUMBER)
         : NO_PROMPT;

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class Updates {
   static final String PROMPT = "user_message_chunk";
   static final String REWIND = "rewind_marker";
+  static final String COMPACTION = "compaction_checkpoint";
   static final String TURN_END = "turn_completed";
 
   private static final String NAMED =
