@@ -89,6 +89,11 @@ final class FakeDashboard implements AutoCloseable {
     if (path[2].equals("status")) {
       return Optional.of(Json.object().put("version", version));
     }
+    if (path[2].equals("profiles")) {
+      ObjectNode profile =
+          Json.object().put("name", "default").put("path", database.home().toString());
+      return Optional.of(with("profiles", List.of(profile)));
+    }
     if (path.length == 3) {
       return Optional.of(with("sessions", listing(skipped)));
     }

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.hermes.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Reason;
@@ -17,6 +19,8 @@ import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import dev.sessioncontrol.support.internal.http.HttpFailure;
 import dev.sessioncontrol.support.internal.http.HttpReply;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -93,10 +97,9 @@ record Dashboard(Http http, Endpoint endpoint, String profile) {
 
   /** Imports one session with its messages, in one transaction. An id that is there is skipped. */
   Receipt importSession(ObjectNode session, Deadline deadline) {
-    ObjectNode body = Json.object().put("profile", profile);
-    body.putArray("sessions").add(session);
     try {
-      HttpReply reply = http.send(endpoint, IMPORT.withBody(body), deadline);
+      HttpReply reply =
+          http.send(endpoint, IMPORT.withContent(out -> writeImport(session, out)), deadline);
       String rejection = Json.text(reply.json().at("/detail/errors/0/error"));
       return rejection == null
           ? receipt(reply)
@@ -105,6 +108,21 @@ record Dashboard(Http http, Endpoint endpoint, String profile) {
     } catch (HttpFailure e) {
       return e.toReceipt();
     }
+  }
+
+  /** Writes a message at a time, since the text of a whole session would take much memory. */
+  private void writeImport(ObjectNode session, OutputStream out) throws IOException {
+    ObjectNode body = Json.object().put("profile", profile);
+    body.putArray("sessions").addObject().<ObjectNode>setAll(session).remove("messages");
+    String start = Json.write(body);
+    out.write(start.substring(0, start.length() - "}]}".length()).getBytes(UTF_8));
+    out.write(",\"messages\":[".getBytes(UTF_8));
+    String separator = "";
+    for (JsonNode message : session.path("messages")) {
+      out.write((separator + Json.write(message)).getBytes(UTF_8));
+      separator = ",";
+    }
+    out.write("]}]}".getBytes(UTF_8));
   }
 
   /** Returns the door that sets or clears a conversation's archived flag. */
