@@ -3,28 +3,23 @@ package dev.sessioncontrol.codex.internal;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.codex.internal.RestoreLook.Step;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.BackupContents;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
-import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.backup.PutBack;
 import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.harness.Halfway;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
-import dev.sessioncontrol.support.internal.store.PinnedIds;
-import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -39,21 +34,6 @@ import java.util.stream.Stream;
  * only where the store shows it undone, so a repeat finishes a restore that was cut short.
  */
 final class ThreadRestore extends AbstractAttempt<CodexHome> {
-  /** What a restore has to give a thread, in the order in which it does. */
-  private enum Step {
-    ROLLOUTS("some of its rollouts"),
-    ROW("its row"),
-    TURNS("its list of turns"),
-    NAME("its name"),
-    ARCHIVE("its archived state");
-
-    private final String lack;
-
-    Step(String lack) {
-      this.lack = lack;
-    }
-  }
-
   private static final String NO_SUCH_TURN = "none";
 
   private final Command command;
@@ -80,20 +60,20 @@ final class ThreadRestore extends AbstractAttempt<CodexHome> {
 
   @Override
   protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
-    try (Look look = new Look(deadline)) {
+    try (RestoreLook look = look(deadline)) {
       files = placed(look);
       for (KeptThread kept : threads) {
         if (look.find(kept.id()).map(StoredThread::entry).isEmpty()) {
           files.checkNothingInTheWay(kept.row().ref());
         }
-        checkHasItsSource(kept, look.walk);
+        checkHasItsSource(kept, look);
       }
       look.addTo(snapshot);
     }
   }
 
   /** Returns where the rollouts go in this store. The backup's own names have been checked. */
-  private PutBack placed(Look look) {
+  private PutBack placed(RestoreLook look) {
     Set<SessionRef> archived =
         threads.stream()
             .filter(kept -> look.find(kept.id()).filter(StoredThread::isArchived).isPresent())
@@ -107,12 +87,12 @@ final class ThreadRestore extends AbstractAttempt<CodexHome> {
   }
 
   /** The history that a rollout refers to must be in the backup or in the store. */
-  private void checkHasItsSource(KeptThread kept, RolloutWalk walk) {
+  private void checkHasItsSource(KeptThread kept, RestoreLook look) {
     for (KeptThread.KeptRollout rollout : kept.rollouts()) {
       RolloutHead.Base base = rollout.head().historyBase();
       if (base != null
           && keptRollouts().noneMatch(other -> other.name().historyId().equals(base.historyId()))) {
-        Lineage.from(base, walk).checkWhole(kept.id());
+        look.lineageFrom(base).checkWhole(kept.id());
       }
     }
   }
@@ -151,7 +131,7 @@ final class ThreadRestore extends AbstractAttempt<CodexHome> {
   /** A thread that has all its rollouts gets none, since Codex may have moved or unpacked them. */
   private Receipt putBack(Deadline deadline) {
     Snapshot.Builder whole = Snapshot.builder(home.source());
-    try (Look look = new Look(deadline)) {
+    try (RestoreLook look = look(deadline)) {
       threads.stream()
           .filter(kept -> look.find(kept.id()).filter(kept::hasAllRolloutsIn).isPresent())
           .forEach(kept -> whole.add(observation(Observation.Role.TARGET, kept.row()).build()));
@@ -165,7 +145,7 @@ final class ThreadRestore extends AbstractAttempt<CodexHome> {
    */
   private Receipt takeUp(Errand codex, Deadline deadline) {
     Map<String, Receipt> refused = new LinkedHashMap<>();
-    for (Step step : EnumSet.range(Step.ROW, Step.ARCHIVE)) {
+    for (Step step : Step.values()) {
       for (KeptThread kept : lacking(step, deadline)) {
         if (!refused.containsKey(kept.id())) {
           Receipt receipt = take(step, kept, codex, deadline);
@@ -179,14 +159,13 @@ final class ThreadRestore extends AbstractAttempt<CodexHome> {
   }
 
   private List<KeptThread> lacking(Step step, Deadline deadline) {
-    try (Look look = new Look(deadline)) {
+    try (RestoreLook look = look(deadline)) {
       return threads.stream().filter(kept -> look.lacks(kept, step)).toList();
     }
   }
 
   private Receipt take(Step step, KeptThread kept, Errand codex, Deadline deadline) {
     return switch (step) {
-      case ROLLOUTS -> putBack(deadline);
       case ROW -> refusals.ofReply(codex.call("thread/read", Errand.about(kept.id())));
       case TURNS -> listTurns(kept, codex);
       case NAME -> refusals.ofReply(codex.name(kept.id(), kept.name().orElseThrow()));
@@ -212,14 +191,11 @@ final class ThreadRestore extends AbstractAttempt<CodexHome> {
   /** Archives a thread, and takes out again the children that went along and are to be active. */
   private Receipt archive(KeptThread kept, Errand codex, Deadline deadline) {
     List<String> toStayActive;
-    try (Look look = new Look(deadline)) {
+    try (RestoreLook look = look(deadline)) {
       if (!look.lacks(kept, Step.ARCHIVE)) {
         return Receipt.ok();
       }
-      toStayActive =
-          Refs.descendants(kept.id(), look.index::spawnedBy).stream()
-              .filter(look::isToStayActive)
-              .toList();
+      toStayActive = look.toStayActiveBelow(kept.id());
     }
     Receipt receipt = move(SessionVerb.ARCHIVE, kept.id(), codex, deadline);
     for (String child : toStayActive) {
@@ -243,7 +219,7 @@ final class ThreadRestore extends AbstractAttempt<CodexHome> {
   protected void readBack(
       Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
     List<StoredThread> found;
-    try (Look look = new Look(deadline)) {
+    try (RestoreLook look = look(deadline)) {
       found = look.addTo(snapshot);
     }
     new Mismatches(home, WriterLocks.of(home), found, deadline)
@@ -251,9 +227,13 @@ final class ThreadRestore extends AbstractAttempt<CodexHome> {
         .forEach(snapshot::warning);
   }
 
+  private RestoreLook look(Deadline deadline) {
+    return new RestoreLook(home, threads, freshNames.get(), deadline);
+  }
+
   private Snapshot snapshot(Deadline deadline) {
     Snapshot.Builder now = Snapshot.builder(home.source());
-    try (Look look = new Look(deadline)) {
+    try (RestoreLook look = look(deadline)) {
       look.addTo(now);
     }
     return now.build();
@@ -261,92 +241,5 @@ final class ThreadRestore extends AbstractAttempt<CodexHome> {
 
   private Stream<KeptThread.KeptRollout> keptRollouts() {
     return threads.stream().flatMap(kept -> kept.rollouts().stream());
-  }
-
-  /** The store at one moment, held against the backup. */
-  private final class Look implements AutoCloseable {
-    private final Deadline deadline;
-    private final RolloutWalk walk;
-    private final ThreadIndex index;
-    private final ThreadNames names = freshNames.get();
-    private final PinnedIds desktopPins = PinnedIds.orUnknown(home::desktopPins);
-
-    Look(Deadline deadline) {
-      this.deadline = deadline;
-      this.walk = new RolloutWalk(home, deadline);
-      this.index = ThreadIndex.open(home, deadline);
-    }
-
-    Optional<StoredThread> find(String thread) {
-      return StoredThread.read(thread, index, walk, List.of());
-    }
-
-    /** Observes those of the backup's threads that are in the store, and returns them. */
-    List<StoredThread> addTo(Snapshot.Builder snapshot) {
-      List<StoredThread> found = new ArrayList<>();
-      for (KeptThread kept : threads) {
-        StoredThread stored = find(kept.id()).orElse(null);
-        if (stored != null) {
-          snapshot.add(describe(kept, stored));
-          found.add(stored);
-        }
-      }
-      return found;
-    }
-
-    private Observation describe(KeptThread kept, StoredThread stored) {
-      Observation.Builder seen =
-          observation(Observation.Role.TARGET, stored.row(names, desktopPins))
-              .traces(stored.traces());
-      Stream.of(Step.values())
-          .filter(step -> lacks(kept, stored, step))
-          .forEach(step -> seen.lacks(step.lack));
-      if (stored.isStranded()) {
-        seen.lacks("a rollout where its row says");
-      }
-      return seen.build();
-    }
-
-    boolean lacks(KeptThread kept, Step step) {
-      return find(kept.id()).filter(stored -> lacks(kept, stored, step)).isPresent();
-    }
-
-    /** None of these is a state that the user can bring a restored thread back into. */
-    private boolean lacks(KeptThread kept, StoredThread stored, Step step) {
-      return switch (step) {
-        case ROLLOUTS -> !kept.hasAllRolloutsIn(stored);
-        case ROW -> stored.entry() == null;
-        case TURNS -> stored.liesWholly(false) && lacksTurns(stored);
-        case NAME -> stored.liesWholly(false) && lacksName(kept, stored.row(names, desktopPins));
-        case ARCHIVE ->
-            kept.row().archived() && !stored.liesWholly(true) && kept.isUntouched(stored);
-      };
-    }
-
-    private boolean lacksTurns(StoredThread stored) {
-      return stored
-          .current()
-          .filter(newest -> RolloutHead.readMeta(newest).orElse(RolloutHead.UNKNOWN).isPaginated())
-          .filter(newest -> !Lineage.of(newest, walk).hasTurnsListed(home, deadline))
-          .isPresent();
-    }
-
-    /** A reverted thread needs one even if it had none: Codex would title it by a later prompt. */
-    private boolean lacksName(KeptThread kept, SessionRow now) {
-      return kept.name().isPresent()
-          && !now.title().equals(kept.row().title())
-          && !ThreadNames.isTitleOf(now, names.of(kept.id()));
-    }
-
-    boolean isToStayActive(String thread) {
-      return find(thread).filter(stored -> !stored.isArchived()).isPresent()
-          && threads.stream()
-              .noneMatch(kept -> kept.id().equals(thread) && lacks(kept, Step.ARCHIVE));
-    }
-
-    @Override
-    public void close() {
-      index.close();
-    }
   }
 }
