@@ -149,7 +149,9 @@ class GooseCopyIT {
   @Test
   void aForkCallsNoModelAndHasWhatTheModelHadAtItsCut() throws Exception {
     SessionRef main = converse();
-    goose.addTurn(main, "/compact", "a later gist");
+    goose.lab.environment.put("GOOSE_AUTO_COMPACT_THRESHOLD", "0.000001");
+    goose.addTurn(main, "too much", "a later gist");
+    goose.lab.environment.remove("GOOSE_AUTO_COMPACT_THRESHOLD");
     goose.model.requests.clear();
 
     SessionRef whole = control.fork(main).ref();

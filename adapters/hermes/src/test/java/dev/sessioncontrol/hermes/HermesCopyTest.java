@@ -81,10 +81,7 @@ class HermesCopyTest extends OnFakeHermes {
     database.say("A", "user", "a mistake", 121);
     database.sql("UPDATE messages SET active = 0 WHERE timestamp = 121");
     SessionBackup backup = trash("A");
-    hermes.dashboard.interceptor =
-        method ->
-            Optional.of(new FakeDashboard.Reply(200, "{\"ok\":true}"))
-                .filter(reply -> method.equals("POST"));
+    hermes.dashboard.interceptor = HermesCopyTest::acceptImport;
 
     failure(Reason.NOT_VERIFIED, Effect.UNKNOWN, () -> control.restore(backup));
 
@@ -95,6 +92,26 @@ class HermesCopyTest extends OnFakeHermes {
         .containsExactly(
             "[prompt of A, ok] {\"_branched_from\":\"gone\"}", "[[CONTEXT SUMMARY]: gist] {}");
     assertThat(imports().get(1).path("parent_session_id")).isEqualTo(imports().get(0).path("id"));
+  }
+
+  @Test
+  void aForkBetweenTwoCompressionsHasLiveWhatTheFirstOneLeft() {
+    database.add("A", 100);
+    database.sql("ALTER TABLE messages ADD COLUMN compacted INTEGER NOT NULL DEFAULT 0");
+    turns("second", "fine", "prompt of A", "[CONTEXT SUMMARY]: one", "second", "fine");
+    turns("third", "good", "fourth", "done");
+    database.sql("UPDATE messages SET active = 0, compacted = 1");
+    turns("prompt of A", "[CONTEXT SUMMARY]: two", "fourth", "done");
+    hermes.dashboard.interceptor = HermesCopyTest::acceptImport;
+    SessionMutation fork = SessionMutation.builder(ref("A")).upTo(6).build();
+
+    failure(Reason.NOT_VERIFIED, Effect.UNKNOWN, () -> control.mutate(SessionVerb.FORK, fork));
+
+    assertThat(imports())
+        .map(session -> String.join(", ", session.findValuesAsText("content")))
+        .containsExactly(
+            "prompt of A, ok, second, fine",
+            "prompt of A, [CONTEXT SUMMARY]: one, second, fine, third, good");
   }
 
   @Test
@@ -138,6 +155,17 @@ class HermesCopyTest extends OnFakeHermes {
                   Reason.BAD_ARGUMENT, Effect.NONE, () -> both.mutate(SessionVerb.FORK, handOver)))
           .contains("words of its own");
     }
+  }
+
+  private void turns(String... texts) {
+    for (int i = 0; i < texts.length; i++) {
+      database.say("A", i % 2 == 0 ? "user" : "assistant", texts[i], 110);
+    }
+  }
+
+  private static Optional<FakeDashboard.Reply> acceptImport(String method) {
+    return Optional.of(new FakeDashboard.Reply(200, "{\"ok\":true}"))
+        .filter(reply -> method.equals("POST"));
   }
 
   private static SessionMutation trashing(String id) {
