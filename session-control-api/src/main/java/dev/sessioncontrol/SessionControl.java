@@ -213,8 +213,7 @@ public interface SessionControl extends AutoCloseable {
   }
 
   /**
-   * Returns the entries that a backup's conversation had, oldest first. Close the stream. Of the
-   * backup, only its id counts.
+   * Returns the entries that a backup's conversation had, oldest first. Close the stream.
    *
    * @since 0.2.0
    */
@@ -223,7 +222,7 @@ public interface SessionControl extends AutoCloseable {
   }
 
   /**
-   * Removes a backup for good. Only its id counts.
+   * Removes a backup for good.
    *
    * @throws SessionControlException {@code NOT_FOUND}
    * @since 0.2.0

@@ -123,7 +123,7 @@ class RemoteCopyTest {
   }
 
   @Test
-  void aDamagedBackupIsNamedAndCanBeDiscarded() throws IOException {
+  void aDamagedBackupIsNamedAndNeverCalledAbsent() throws IOException {
     try (SessionControl remote = served.remote.build()) {
       SessionBackup cut = remote.backup(ref);
       local.archive(ref);
@@ -135,8 +135,9 @@ class RemoteCopyTest {
       assertThat(problems).singleElement().asString().contains(cut.id());
       assertThat(ending(() -> remote.backupEntries(cut)))
           .isEqualTo(ending(() -> local.backupEntries(cut)));
-      remote.discard(cut);
-      assertThat(Path.of(cut.path())).doesNotExist();
+      assertThat(ending(() -> remote.discard(cut)))
+          .startsWith("BAD_ARGUMENT NONE")
+          .contains(cut.path());
     }
   }
 

@@ -9,6 +9,7 @@ import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.server.internal.Acceptor;
+import dev.sessioncontrol.server.internal.BackupPages;
 import dev.sessioncontrol.server.internal.Batches;
 import dev.sessioncontrol.server.internal.Caller;
 import dev.sessioncontrol.server.internal.Calls;
@@ -76,7 +77,8 @@ public final class SessionServer implements AutoCloseable {
             connections,
             calls,
             new Batches(builder.control, calls, workers),
-            entryPages);
+            entryPages,
+            new BackupPages(builder.control));
     List<MethodEntry> added = builder.methods.stream().map(SessionServer::entry).toList();
     this.forOwner = new JsonRpc(new MethodTable(sessions.entries(Caller.OWNER), added, resources));
     this.overHttp = new MethodTable(sessions.entries(Caller.OVER_HTTP), added, resources);

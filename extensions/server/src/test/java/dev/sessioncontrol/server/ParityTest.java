@@ -243,8 +243,8 @@ class ParityTest {
       Files.createFile(side.home.resolve(".local/share/session-control/mine.zip"));
     }
 
-    call("sessions.discard", "{'backup':'../mine'}", 400, -32602);
-    call("sessions.entries", "{'backup':'../mine'}", 400, -32602);
+    call("sessions.discard", "{'backup':'../mine'}", 404, -32004);
+    call("sessions.entries", "{'backup':'../mine'}", 404, -32004);
     call("sessions.restore", on("a", ",'backup':'../mine'"), 400, -32602);
     call("sessions.backup", on("a", ",'path':'mine.zip'"), 400, -32602);
     call("sessions.entries", on("a", ",'backup':'absent'"), 400, -32602);

@@ -8,7 +8,6 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.internal.Checks;
@@ -19,7 +18,6 @@ import dev.sessioncontrol.json.internal.RequestJson;
 import dev.sessioncontrol.json.internal.ValueReader;
 import dev.sessioncontrol.json.internal.ValueWriter;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +31,8 @@ public record SessionMethods(
     Connections connections,
     Calls calls,
     Batches batches,
-    EntryPages entryPages) {
+    EntryPages entryPages,
+    BackupPages backupPages) {
   private static final Duration SEND_TIMEOUT = Duration.ofSeconds(30);
 
   /** Every harness is listed at once, and each makes its own copies of a filter. */
@@ -133,14 +132,19 @@ public record SessionMethods(
   }
 
   private Supplier<Object> entryPage(JsonObject params) {
-    EntryPages.Source source =
-        params
-            .optionalText("backup")
-            .<EntryPages.Source>map(id -> new EntryPages.InBackup(named(id)))
-            .orElseGet(() -> new EntryPages.InStore(ValueReader.ref(params, "session")));
+    Supplier<EntryPages.Source> source = sourceOfEntries(params);
     String cursor = params.optionalText("cursor").orElse(null);
     int limit = params.optionalInteger("limit").orElse(EntryPages.USUAL_LIMIT);
-    return () -> entryPages.page(source, cursor, limit);
+    return () -> entryPages.page(source.get(), cursor, limit);
+  }
+
+  private Supplier<EntryPages.Source> sourceOfEntries(JsonObject params) {
+    Optional<String> backup = params.optionalText("backup");
+    if (backup.isPresent()) {
+      return () -> new EntryPages.InBackup(backupPages.named(backup.get()));
+    }
+    SessionRef ref = ValueReader.ref(params, "session");
+    return () -> new EntryPages.InStore(ref);
   }
 
   private Supplier<Object> resumeCommand(JsonObject params) {
@@ -178,27 +182,17 @@ public record SessionMethods(
                     .orElse(SessionQuery.State.ALL))
             .children(params.optionalFlag("include_child_sessions").orElse(true))
             .build();
-    return cancellable(params, () -> BackupPages.page(control, query));
+    return cancellable(params, () -> backupPages.page(query));
   }
 
   private Supplier<Object> discard(JsonObject params) {
-    SessionBackup backup = named(params.text("backup"));
+    String id = params.text("backup");
     return cancellable(
         params,
         () -> {
-          control.discard(backup);
+          control.discard(backupPages.named(id));
           return Map.of("discarded", true);
         });
-  }
-
-  /**
-   * Returns a backup that has only an id, which is all that a control goes by. To look it up would
-   * open every file, and miss one that is damaged.
-   */
-  private static SessionBackup named(String id) {
-    SessionRow unknown =
-        SessionRow.builder(SessionRef.of(HarnessId.of("unknown"), ""), Instant.EPOCH).build();
-    return SessionBackup.of(id, "", 0, Instant.EPOCH, unknown);
   }
 
   private Supplier<Object> plan(JsonObject params, Caller caller) {

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class BackupPagesTest {
   private final List<SessionBackup> backups = new ArrayList<>();
+  private int listings;
   private final SessionControl control =
       (SessionControl)
           Proxy.newProxyInstance(
@@ -34,6 +35,7 @@ class BackupPagesTest {
                 @SuppressWarnings("unchecked")
                 Consumer<Notice> onUnreadable = (Consumer<Notice>) arguments[0];
                 onUnreadable.accept(Notice.of(Notice.UNREADABLE, "One is cut."));
+                listings++;
                 return backups;
               });
 
@@ -46,7 +48,7 @@ class BackupPagesTest {
   }
 
   private JsonObject page(SessionQuery.Builder query) {
-    return JsonObject.of(BackupPages.page(control, query.build()), "a page");
+    return JsonObject.of(new BackupPages(control).page(query.build()), "a page");
   }
 
   private static List<String> ids(JsonObject page) {
@@ -87,6 +89,19 @@ class BackupPagesTest {
     assertThat(ids(page(SessionQuery.builder().state(SessionQuery.State.ARCHIVED))))
         .containsExactly("archived");
     assertThat(ids(page(SessionQuery.builder().updatedBefore(Instant.EPOCH)))).isEmpty();
+  }
+
+  @Test
+  void oneListingFindsManyAndANewBackupIsFoundToo() {
+    BackupPages pages = new BackupPages(control);
+    IntStream.range(0, 50).forEach(n -> add("b" + n, n, row(HarnessId.PI)));
+
+    assertThat(backups)
+        .allSatisfy(backup -> assertThat(pages.named(backup.id())).isEqualTo(backup));
+    assertThat(listings).isEqualTo(1);
+
+    add("later", 50, row(HarnessId.CODEX));
+    assertThat(pages.named("later").row().ref().harness()).isEqualTo(HarnessId.CODEX);
   }
 
   @Test
