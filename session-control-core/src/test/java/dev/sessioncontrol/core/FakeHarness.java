@@ -337,6 +337,8 @@ final class FakeHarness implements HarnessAdapter, Harness {
         case DELETE -> store.remove(stored.id);
         case RENAME -> stored.title = mutation.title().orElseThrow();
         case NEW, RESET -> stored.revision++;
+        case FORK, RESTORE ->
+            throw new AssertionError("An adapter is asked only about the verbs that it knows.");
       }
     }
 

@@ -33,7 +33,7 @@ final class BackupCommand implements Callable<Integer> {
       description = "Exact ids, as list shows them. These are copied even if unchanged.")
   private List<String> ids = List.of();
 
-  @Mixin private final Filters filters = new Filters();
+  @Mixin private final Filters filters = new Filters(SessionQuery.State.ALL);
 
   @Option(names = "--dry-run", description = "Show what is chosen, and copy nothing.")
   private boolean dryRun;
@@ -52,7 +52,10 @@ final class BackupCommand implements Callable<Integer> {
     Checks.require(
         !ids.isEmpty(), "Name a conversation too, or use --harness " + of + " for all of them.");
     Checks.require(
-        query.toBuilder().profile(null).build().equals(SessionQuery.builder().build()),
+        query.toBuilder()
+            .profile(null)
+            .build()
+            .equals(SessionQuery.builder().state(SessionQuery.State.ALL).build()),
         "Give ids or filters, not both.");
     try (SessionControl control = filters.open(cli, of)) {
       BackupRun run = new BackupRun(control, cli.output(), dryRun);

@@ -40,8 +40,8 @@ final class Filters {
   @Option(
       names = "--state",
       paramLabel = "STATE",
-      description = "active (the default), archived or all.")
-  private SessionQuery.State state = SessionQuery.State.ACTIVE;
+      description = "active, archived or all. The default is active, and for backup all.")
+  private SessionQuery.State state;
 
   @Option(names = "--children", description = "Also conversations that another one spawned.")
   private boolean children;
@@ -57,6 +57,10 @@ final class Filters {
       paramLabel = "URL",
       description = "Read through this server. Needs one --harness.")
   private @Nullable URI baseUrl;
+
+  Filters(SessionQuery.State byDefault) {
+    this.state = byDefault;
+  }
 
   SessionQuery.Builder query() {
     return SessionQuery.builder()

@@ -25,7 +25,7 @@ final class ListCommand implements Callable<Integer> {
 
   private final Cli cli;
 
-  @Mixin private final Filters filters = new Filters();
+  @Mixin private final Filters filters = new Filters(SessionQuery.State.ACTIVE);
 
   @Option(names = "--limit", paramLabel = "N", description = "The most rows. Default: 50.")
   private @Nullable Integer limit;

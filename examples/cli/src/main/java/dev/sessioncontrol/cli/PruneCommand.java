@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
 final class PruneCommand implements Callable<Integer> {
   private final Cli cli;
 
-  @Mixin private final Filters filters = new Filters();
+  @Mixin private final Filters filters = new Filters(SessionQuery.State.ACTIVE);
 
   @Option(names = "--trash", description = "Delete, and keep a backup of each.")
   private boolean trash;

@@ -62,6 +62,16 @@ class BackupTest extends WithBackups {
   }
 
   @Test
+  void archivedConversationsAreCopiedUnlessTheStateSaysOtherwise() throws IOException {
+    assertThat(run("archive", "codex", "first")).isZero();
+
+    assertThat(run("backup", "--state", "active")).isZero();
+    assertThat(backedUp()).containsExactly("second");
+    assertThat(run("backup")).isZero();
+    assertThat(backedUp()).containsExactlyInAnyOrder("first", "second");
+  }
+
+  @Test
   void aFailureDoesNotStopTheRestAndIsTheExitCode() throws IOException {
     openClaw.setReadable(false);
     assertThat(run("backup")).isOne();

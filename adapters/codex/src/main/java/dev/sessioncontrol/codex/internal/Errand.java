@@ -22,8 +22,6 @@ final class Errand {
     Receipt take(Errand errand);
   }
 
-  private static final BooleanSupplier NEVER_HALFWAY = () -> false;
-
   private final AppServer server;
   private final Deadline deadline;
 
@@ -55,7 +53,7 @@ final class Errand {
 
   /** Sends a request that may be cut short at any point, and returns the whole reply. */
   JsonNode call(String method, JsonNode params) {
-    return call(method, params, NEVER_HALFWAY);
+    return call(method, params, () -> false);
   }
 
   JsonNode call(String method, JsonNode params, BooleanSupplier halfway) {

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.goose.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.spi.TranscriptCollector;
@@ -90,7 +91,7 @@ record MessageExport(Sqlite database, String session) {
             summary.set(before);
           }
         });
-    return summary.get();
+    return requireNonNull(summary.get());
   }
 
   /** Shows the model the messages from a place on, but for goose's commands and their replies. */
