@@ -56,6 +56,7 @@
     <skipTests>false</skipTests>
     <skipUnitTests>${skipTests}</skipUnitTests>
     <surefire.version>3.6.1</surefire.version>
+    <unit.groups>!stress</unit.groups>
   </properties>
 
   <dependencyManagement>
@@ -191,6 +192,7 @@
           <version>${surefire.version}</version>
           <configuration>
             <skipTests>${skipUnitTests}</skipTests>
+            <groups>${unit.groups}</groups>
             <!-- Tests pass their own environment. Should one forget, it still misses the real home. -->
             <environmentVariables>
               <HOME>${project.build.directory}/home</HOME>
@@ -258,6 +260,13 @@
       </activation>
       <properties>
         <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
+    </profile>
+    <!-- -Pstress runs the unit tests that race processes, fill a heap or read huge inputs, in place of the others. -->
+    <profile>
+      <id>stress</id>
+      <properties>
+        <unit.groups>stress</unit.groups>
       </properties>
     </profile>
     <!-- -Prelease adds a jar of sources and a jar of Javadoc to each module. -->

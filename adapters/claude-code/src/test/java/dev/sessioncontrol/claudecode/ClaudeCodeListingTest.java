@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -100,6 +101,7 @@ class ClaudeCodeListingTest extends OnFakeClaude {
   }
 
   @Test
+  @Tag("stress")
   void aHugeFirstLineWithNoTitleIsARowOrAProblem() throws IOException {
     SessionRef prompted = claude.store(prompt("look").put("picture", "x".repeat(40 << 20)));
     SessionRef unprompted = claude.store(LONG_ANSWER);

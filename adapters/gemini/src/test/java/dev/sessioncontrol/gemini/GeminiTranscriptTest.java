@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class GeminiTranscriptTest extends OnFakeGemini {
@@ -117,6 +118,7 @@ class GeminiTranscriptTest extends OnFakeGemini {
   }
 
   @Test
+  @Tag("stress")
   void aPageOverTheLimitIsRefusedByName() throws IOException {
     home.create(ID, "question");
     append(home.file(ID), message("1", "gemini", "x".repeat(TranscriptPage.MAX_BYTES + 1)));

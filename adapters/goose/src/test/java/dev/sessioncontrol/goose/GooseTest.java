@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -180,6 +181,7 @@ class GooseTest {
   }
 
   @Test
+  @Tag("stress")
   void aPageThatIsTooLargeIsRefusedAndARewriteEndsACursor() {
     goose.message(first.id(), "assistant", 2, text("x".repeat(21 << 20)), null);
     goose.message(first.id(), "user", 3, text("last"), null);

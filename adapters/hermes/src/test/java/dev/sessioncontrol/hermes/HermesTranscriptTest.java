@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class HermesTranscriptTest extends OnFakeHermes {
@@ -43,6 +44,7 @@ class HermesTranscriptTest extends OnFakeHermes {
   }
 
   @Test
+  @Tag("stress")
   void pagesPassOverLongRunsOfToolCalls() {
     database.sql(
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 450) INSERT INTO"
@@ -101,6 +103,7 @@ class HermesTranscriptTest extends OnFakeHermes {
   }
 
   @Test
+  @Tag("stress")
   void aPageThatIsTooLargeIsRefusedAndTheOneBeforeItIsNot() {
     database.sql(
         "UPDATE messages SET content = hex(zeroblob(11000000)) WHERE content = 'prompt of A'");

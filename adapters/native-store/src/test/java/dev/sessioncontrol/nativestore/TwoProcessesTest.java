@@ -37,10 +37,12 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real processes on one store at once, which are really killed. */
+@Tag("stress")
 class TwoProcessesTest {
   private static final SessionRef SHARED = SessionRef.of(HarnessId.SUPERCODE, "shared");
   private static final int MANY = 40;

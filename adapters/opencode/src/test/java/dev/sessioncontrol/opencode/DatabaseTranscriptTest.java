@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,6 +74,7 @@ class DatabaseTranscriptTest {
   }
 
   @Test
+  @Tag("stress")
   void aPageOver20MibIsRefusedAndASmallerOneIsNot() throws SQLException {
     store.classic("msg_1", USER, text("x".repeat(21 << 20)));
     store.classic("msg_2", ASSISTANT, text("ok"));

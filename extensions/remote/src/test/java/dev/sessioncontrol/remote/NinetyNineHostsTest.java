@@ -21,10 +21,12 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The catalog on real links to 99 hosts, of which more than half are in some way broken. */
+@Tag("stress")
 class NinetyNineHostsTest {
   @TempDir Path folder;
   private final List<AutoCloseable> servers = new ArrayList<>();

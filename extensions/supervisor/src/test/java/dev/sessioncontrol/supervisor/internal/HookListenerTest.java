@@ -22,6 +22,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What the listener does with bytes that are wrong, too many, or never sent. */
@@ -80,6 +81,7 @@ class HookListenerTest extends OnFakeMachine {
   }
 
   @Test
+  @Tag("stress")
   void manyLargeReportsAreAllTakenIn128Mb() throws Exception {
     String tinyValues = "{\"cwd\":\"/a\",\"tool_input\":[" + "{},".repeat(2_700_000) + "{}]}";
     String longText = "{\"text\":\"" + "x".repeat(8_000_000) + "\"}";
