@@ -47,6 +47,9 @@ public interface BackupShelf {
 
     List<String> notRestored();
 
+    /** Returns whether a conversation has a part with this name and exactly this content. */
+    boolean holds(SessionRef ref, Source part);
+
     /** Reads all of it, and throws {@code BAD_ARGUMENT} unless it is as it was written. */
     void verify();
 
@@ -73,9 +76,9 @@ public interface BackupShelf {
 
   void discard(String id);
 
-  /** Notes on the disk whether the delete for which a backup was made has yet to finish. */
+  /** Notes on the disk whether a delete or a restore that has this backup is yet to finish. */
   void setPending(String id, boolean pending);
 
-  /** Returns the id of a conversation's newest backup whose delete has yet to finish. */
+  /** Returns the id of a conversation's newest backup that is pending. */
   Optional<String> pending(SessionRef ref);
 }

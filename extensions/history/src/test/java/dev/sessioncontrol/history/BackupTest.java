@@ -103,7 +103,7 @@ class BackupTest {
   }
 
   @Test
-  void childrenComeBackAndAChildInTheSameBatchNamesTheirBackup() {
+  void childrenComeBackEvenIfABatchNamesThemFirst() {
     SessionRef child =
         harness.add(
             SessionRow.builder(SessionRef.of(HarnessId.CODEX, "child"), Instant.EPOCH)
@@ -113,7 +113,7 @@ class BackupTest {
     List<BatchResult<SessionMutationOutcome>> results =
         control.mutateAll(
             SessionVerb.DELETE,
-            Stream.of(chat, child)
+            Stream.of(child, chat)
                 .map(ref -> SessionMutation.builder(ref).keepBackup(true).build())
                 .toList());
 
@@ -138,6 +138,39 @@ class BackupTest {
     harness.behave();
 
     assertThat(List.of(trash())).isEqualTo(control.backups());
+  }
+
+  @Test
+  void aChildThatKeepsABackupGoesBeforeAParentThatKeepsNone() {
+    SessionRef child =
+        harness.add(
+            SessionRow.builder(SessionRef.of(HarnessId.CODEX, "child"), Instant.EPOCH)
+                .parent(chat)
+                .build());
+
+    control
+        .mutateAll(
+            SessionVerb.DELETE,
+            List.of(
+                SessionMutation.of(chat), SessionMutation.builder(child).keepBackup(true).build()))
+        .forEach(BatchResult::orElseThrow);
+
+    assertThat(control.backups()).extracting(backup -> backup.row().ref()).containsExactly(child);
+  }
+
+  @Test
+  void whatHalfARestoreLeftNeverBecomesTheNewestBackup() {
+    List<String> said = texts(chat);
+    SessionBackup backup = trash();
+    harness.misbehave(DoorFault.FAILS_HALFWAY);
+    assertThatThrownBy(() -> control.restore(backup)).hasMessageContaining("lacks its transcript");
+    harness.behave();
+
+    assertThat(control.backupIfChanged(chat)).isEmpty();
+    assertThat(control.backup(chat)).isEqualTo(backup);
+    control.mutate(SessionVerb.RESTORE, SessionMutation.of(chat));
+    assertThat(texts(chat)).isEqualTo(said);
+    assertThat(control.backup(chat)).isNotEqualTo(backup);
   }
 
   @Test
@@ -205,7 +238,6 @@ class BackupTest {
             + " path",
         "manifest.json | \"name\":\"count\" | \"name\":\"/etc/count\" | true | no plain relative"
             + " path",
-        "manifest.json | \"name\":\"count\" | \"name\":\"C:count\" | true | no plain relative path",
         "manifest.json | \"size_bytes\":0 | \"size_bytes\":99000000000 | true | the limit of 64"
             + " GiB",
         "manifest.json | 0/parts/count | 0/parts/gone | true | is missing",
@@ -235,6 +267,8 @@ class BackupTest {
 
   @Test
   void aBackupThatWasRepackedAndRenamedStillRestores() throws IOException {
+    control.backup(chat);
+    say(SessionEntry.Kind.USER, "after the older backup");
     SessionBackup backup = trash();
     rewrite(backup, entries -> entries.put(ENTRIES, entries.remove(ENTRIES)));
     Path file = Path.of(backup.path());

@@ -49,6 +49,20 @@ public final class Backups {
     return shelf;
   }
 
+  /** Returns a new backup; or, for what a change left when it was cut short, that change's. */
+  SessionBackup backUp(StoreReader reader, SessionRef ref) {
+    return Remains.backupOf(Family.of(reader, List.of(ref)).rows(), shelf(), reader)
+        .orElseGet(() -> write(reader, List.of(ref)));
+  }
+
+  Optional<SessionBackup> backUpIfChanged(StoreReader reader, SessionRef ref) {
+    Family family = Family.of(reader, List.of(ref));
+    return isUpToDate(ref, family.stamp())
+            || Remains.backupOf(family.rows(), shelf(), reader).isPresent()
+        ? Optional.empty()
+        : Optional.of(write(reader, List.of(ref)));
+  }
+
   /** Copies the first conversation with its children, among which the others must be. */
   SessionBackup write(StoreReader reader, List<SessionRef> refs) {
     Family family = Family.of(reader, refs);
@@ -69,8 +83,7 @@ public final class Backups {
    * Returns whether the newest backup is of the conversation as it is now. One that cannot be
    * opened is not.
    */
-  boolean isUpToDate(StoreReader reader, SessionRef ref) {
-    String stamp = Family.of(reader, List.of(ref)).stamp();
+  private boolean isUpToDate(SessionRef ref, String stamp) {
     return shelf()
         .newest(ref)
         .filter(

@@ -12,9 +12,13 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.spi.Batch;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Plans a batch as a whole: what it will itself remove blocks nothing. */
 final class BatchPlanner {
@@ -33,6 +37,41 @@ final class BatchPlanner {
     }
     Set<SessionRef> cleared = cleared(results);
     return results.stream().map(result -> withoutBlockers(result, cleared)).toList();
+  }
+
+  /**
+   * Returns the indices of a batch in the groups that run one after another. A delete that keeps a
+   * backup goes before those of its children, which must be in that backup, and before any that
+   * keeps none.
+   */
+  static List<List<Integer>> waves(
+      Pipeline pipeline, SessionVerb verb, List<SessionMutation> mutations) {
+    List<SessionMutation> keeping = mutations.stream().filter(SessionMutation::keepBackup).toList();
+    Map<SessionRef, Integer> ancestors = new HashMap<>();
+    Map<SessionMutation, SessionRef> targets = new HashMap<>();
+    if (keeping.size() > 1) {
+      for (BatchResult<SessionPlan> result : plan(pipeline, verb, keeping)) {
+        result
+            .value()
+            .flatMap(SessionPlan::row)
+            .ifPresent(row -> targets.put(result.mutation(), row.ref()));
+        result
+            .value()
+            .ifPresent(
+                plan ->
+                    plan.affected().forEach(row -> ancestors.merge(row.ref(), 1, Integer::sum)));
+      }
+    }
+    Map<Integer, List<Integer>> waves = new TreeMap<>();
+    for (int index = 0; index < mutations.size(); index++) {
+      SessionMutation mutation = mutations.get(index);
+      int wave =
+          mutation.keepBackup()
+              ? Optional.ofNullable(targets.get(mutation)).map(ancestors::get).orElse(0)
+              : Integer.MAX_VALUE;
+      waves.computeIfAbsent(wave, first -> new ArrayList<>()).add(index);
+    }
+    return List.copyOf(waves.values());
   }
 
   private static Set<SessionRef> cleared(List<BatchResult<SessionPlan>> results) {

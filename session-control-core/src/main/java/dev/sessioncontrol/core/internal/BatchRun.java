@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
-import java.util.stream.IntStream;
 
 /** One run of {@code mutateAll}. */
 final class BatchRun {
@@ -48,9 +47,15 @@ final class BatchRun {
     this.batch = Batch.ofMutations(mutations.size());
   }
 
-  /** An item that the guard finds blocked has sent nothing, so it can wait for its blockers. */
   List<BatchResult<SessionMutationOutcome>> run() {
-    List<Integer> ready = IntStream.range(0, mutations.size()).boxed().toList();
+    BatchPlanner.waves(pipeline, verb, mutations).forEach(this::runWave);
+    blocked.forEach(this::fail);
+    return List.copyOf(results.values());
+  }
+
+  /** An item that the guard finds blocked has sent nothing, so it can wait for its blockers. */
+  private void runWave(List<Integer> wave) {
+    List<Integer> ready = wave;
     while (!ready.isEmpty()) {
       ready.forEach(this::runItem);
       ready =
@@ -59,8 +64,6 @@ final class BatchRun {
               .map(Map.Entry::getKey)
               .toList();
     }
-    blocked.forEach(this::fail);
-    return List.copyOf(results.values());
   }
 
   private void runItem(int index) {

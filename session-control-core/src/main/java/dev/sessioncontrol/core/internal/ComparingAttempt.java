@@ -56,8 +56,12 @@ abstract class ComparingAttempt implements Attempt {
         });
   }
 
+  /** Is called just before the door opens. */
+  void beforeDoor() {}
+
   @Override
   public final Receipt act(Snapshot before, Deadline deadline) {
+    beforeDoor();
     return own.act(requireNonNull(ownBefore), deadline);
   }
 

@@ -159,17 +159,12 @@ public final class DefaultSessionControl implements SessionControl {
 
   @Override
   public SessionBackup backup(SessionRef ref) {
-    return copying(ref, (reader, found) -> backups.write(reader, List.of(found)));
+    return copying(ref, backups::backUp);
   }
 
   @Override
   public Optional<SessionBackup> backupIfChanged(SessionRef ref) {
-    return copying(
-        ref,
-        (reader, found) ->
-            backups.isUpToDate(reader, found)
-                ? Optional.empty()
-                : Optional.of(backups.write(reader, List.of(found))));
+    return copying(ref, backups::backUpIfChanged);
   }
 
   @Override

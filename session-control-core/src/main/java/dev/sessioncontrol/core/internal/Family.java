@@ -44,6 +44,10 @@ record Family(List<BackupShelf.Member> members, String stamp) {
         Sha256.of(found.values().stream().map(Parts::stamp).sorted().collect(joining("\n"))));
   }
 
+  List<SessionRow> rows() {
+    return members.stream().map(BackupShelf.Member::row).toList();
+  }
+
   List<String> notRestored() {
     return members.stream().flatMap(member -> member.notRestored().stream()).distinct().toList();
   }

@@ -45,7 +45,9 @@ final class Ledger {
   Optional<SessionMutationOutcome> settled(Route route, Guard guard) {
     SessionRef ref = route.mutation().ref().orElse(null);
     SessionMutationOutcome cause = ref == null ? null : causes.get(Key.of(route, ref));
-    if (ref == null || cause == null) {
+    if (ref == null
+        || cause == null
+        || (route.mutation().keepBackup() && cause.backup().isEmpty())) {
       return Optional.empty();
     }
     boolean isThere = guard.before().target().isPresent();

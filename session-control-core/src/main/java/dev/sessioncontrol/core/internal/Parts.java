@@ -65,6 +65,10 @@ final class Parts implements PartCollector {
     notRestored.add(message);
   }
 
+  List<BackupShelf.Source> sources() {
+    return sources;
+  }
+
   Set<SessionRef> children() {
     return children;
   }

@@ -23,12 +23,19 @@ import java.util.stream.Stream;
 
 /** Holds what is in the store against a backup, before and after a restore. */
 final class RestoreAttempt extends ComparingAttempt {
+  private final BackupShelf shelf;
   private final BackupShelf.Opened backup;
   private final StoreReader reader;
   private final Set<SessionRef> backAlready = new HashSet<>();
 
-  RestoreAttempt(Attempt own, BackupShelf.Opened backup, StoreReader reader, Allowance allowance) {
+  RestoreAttempt(
+      Attempt own,
+      BackupShelf shelf,
+      BackupShelf.Opened backup,
+      StoreReader reader,
+      Allowance allowance) {
     super(own, allowance);
+    this.shelf = shelf;
     this.backup = backup;
     this.reader = reader;
   }
@@ -70,6 +77,12 @@ final class RestoreAttempt extends ComparingAttempt {
     if (backAlready.size() < backup.rows().size()) {
       backup.notRestored().forEach(loss -> compared.notice(Notice.NOT_RESTORED, loss));
     }
+  }
+
+  /** A backup that lies where nothing can be written is still restored. */
+  @Override
+  void beforeDoor() {
+    Failures.logging("marking a backup", () -> shelf.setPending(backup.backup().id(), true));
   }
 
   @Override

@@ -91,10 +91,10 @@ final class RestoreJob extends Job {
     return opened
         .harness()
         .prepareRestore(backup, door, goal.mutation(), batch, deadline)
-        .map(own -> new RestoreAttempt(own, backup, reader, allowance));
+        .map(own -> new RestoreAttempt(own, shelf, backup, reader, allowance));
   }
 
-  /** A delete that was cut short is over once its conversation is whole again. */
+  /** A delete or a restore that was cut short is over once its conversation is whole again. */
   @Override
   SessionMutationOutcome finish(SessionMutationOutcome outcome) {
     Failures.logging("settling a backup", () -> shelf.setPending(backup.backup().id(), false));

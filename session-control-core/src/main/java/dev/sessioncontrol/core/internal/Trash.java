@@ -3,16 +3,10 @@ package dev.sessioncontrol.core.internal;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sessioncontrol.Notice;
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionBackup;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.internal.BackupShelf;
-import dev.sessioncontrol.internal.Omissions;
 import dev.sessioncontrol.spi.Observation;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -40,13 +34,9 @@ record Trash(Backups backups, StoreReader reader, boolean canRestore) implements
 
   /** Returns a backup of all that the door is going to remove. */
   SessionBackup keep(Guard guard) {
-    List<SessionRef> refs = refs(guard);
     SessionBackup backup =
-        backups
-            .shelf()
-            .pending(refs.get(0))
-            .flatMap(id -> ofUnfinishedDelete(id, guard))
-            .orElseGet(() -> backups.write(reader, refs));
+        Remains.backupOf(guard.subjects().map(Observation::row).toList(), backups.shelf(), reader)
+            .orElseGet(() -> backups.write(reader, refs(guard)));
     backups.shelf().setPending(backup.id(), true);
     return backup;
   }
@@ -60,51 +50,6 @@ record Trash(Backups backups, StoreReader reader, boolean canRestore) implements
   static void checkUnchanged(Guard first, Guard second) {
     if (!marks(first).equals(marks(second))) {
       throw Backups.changedMeanwhile();
-    }
-  }
-
-  /**
-   * Returns the backup of a delete that was cut short, if all that is left is in it. A new one
-   * would hold only those remains, and be the one that a restore takes.
-   */
-  private Optional<SessionBackup> ofUnfinishedDelete(String id, Guard guard) {
-    try (BackupShelf.Opened earlier = backups.shelf().open(id)) {
-      earlier.verify();
-      return guard.subjects().allMatch(seen -> isIn(earlier, seen.row()))
-          ? Optional.of(earlier.backup())
-          : Optional.empty();
-    } catch (SessionControlException e) {
-      if (e.reason() != Reason.BAD_ARGUMENT) {
-        throw e;
-      }
-      return Optional.empty();
-    }
-  }
-
-  private boolean isIn(BackupShelf.Opened earlier, SessionRow left) {
-    SessionRow was =
-        earlier.rows().stream().filter(row -> row.ref().equals(left.ref())).findAny().orElse(null);
-    if (was == null || left.updatedAt().isAfter(earlier.backup().createdAt())) {
-      return false;
-    }
-    try {
-      SessionRow row = reader.require(left.ref());
-      Likeness likeness =
-          Likeness.of(
-              () -> earlier.entries(was.ref()),
-              () ->
-                  reader
-                      .entries(row)
-                      .filter(entry -> Omissions.notice(entry, Notice.UNREADABLE).isEmpty()));
-      // With all its entries it is no remnant, and may have been renamed or archived since.
-      return likeness == Likeness.SAME
-          ? row.title().equals(was.title()) && row.archived() == was.archived()
-          : likeness != Likeness.OTHER;
-    } catch (SessionControlException e) {
-      if (e.reason() != Reason.NOT_FOUND) {
-        throw e;
-      }
-      return true;
     }
   }
 

@@ -28,7 +28,13 @@ final class NativeRestore extends FileRestore<NativeHome> {
   private @Nullable StoreLock lock;
 
   NativeRestore(Change<NativeHome> change, BackupContents backup) {
-    super(change, backup, new PutBack(change.home().layout().root(), backup, NativeRestore::isOwn));
+    super(
+        change,
+        backup,
+        new PutBack(
+            change.home().layout().root(),
+            backup,
+            (row, part) -> isOwn(change.home().layout(), row, part)));
   }
 
   /** Names the meta first: as when it is created, no text is ever stored without being listed. */
@@ -40,10 +46,14 @@ final class NativeRestore extends FileRestore<NativeHome> {
     }
   }
 
-  private static boolean isOwn(SessionRow row, String part) {
+  private static boolean isOwn(Layout layout, SessionRow row, String part) {
     String name = row.ref().id();
     String file = part.replaceFirst("^archived/", "").split("/", -1)[0];
     return file.startsWith(name + ".")
+        && new Ownership(layout)
+            .ownerOf(file)
+            .filter(owner -> owner.length() > name.length() && layout.hasMeta(owner))
+            .isEmpty()
         && (file.equals(name + Layout.TRANSCRIPT)
             || Ownership.ownerBySuffix(file).orElse(name).equals(name));
   }

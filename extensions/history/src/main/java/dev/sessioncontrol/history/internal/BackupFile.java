@@ -25,6 +25,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -137,6 +138,24 @@ final class BackupFile implements BackupShelf.Opened {
         .flatMap(each -> each.notRestored().stream())
         .distinct()
         .toList();
+  }
+
+  @Override
+  public boolean holds(SessionRef ref, BackupShelf.Source part) {
+    Manifest.Packed packed = conversation(ref).parts().get(part.name());
+    if (packed == null) {
+      return false;
+    }
+    MessageDigest digest = Sha256.start();
+    try (OutputStream out = new DigestOutputStream(OutputStream.nullOutputStream(), digest)) {
+      part.content().writeTo(out);
+    } catch (IOException e) {
+      throw Checks.failure(
+          Reason.STORE_UNREADABLE,
+          "Cannot read " + part.name() + ": " + FileErrors.why(e) + ".",
+          e);
+    }
+    return Sha256.finish(digest).equals(packed.sha256());
   }
 
   @Override

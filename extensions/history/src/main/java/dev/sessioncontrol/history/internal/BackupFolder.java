@@ -20,11 +20,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -52,7 +56,7 @@ public final class BackupFolder implements BackupShelf {
       DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssSSS'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
 
   /** A draft that has not grown for so long was left by a process that was killed. */
-  private static final Duration ABANDONED = Duration.ofDays(1);
+  private static final Duration ABANDONED = Duration.ofHours(1);
 
   private final Path folder;
 
@@ -95,7 +99,7 @@ public final class BackupFolder implements BackupShelf {
   @Override
   public List<SessionBackup> list(Consumer<Notice> onUnreadable) {
     List<SessionBackup> backups = new ArrayList<>();
-    for (String id : ids()) {
+    for (String id : ids(ZIP)) {
       BackupFile.checkNotInterrupted();
       try (Opened opened = open(id)) {
         backups.add(opened.backup());
@@ -109,18 +113,9 @@ public final class BackupFolder implements BackupShelf {
     return List.copyOf(backups);
   }
 
-  /** A file that the user has renamed is looked into only if there is no other. */
   @Override
   public Optional<String> newest(SessionRef ref) {
-    return newestNamed(ref)
-        .or(
-            () ->
-                ids().stream()
-                    .filter(id -> !OWN_NAME.matcher(id).matches())
-                    .flatMap(id -> ifReadable(id).stream())
-                    .filter(backup -> backup.row().ref().equals(ref))
-                    .max(Comparator.comparing(SessionBackup::createdAt))
-                    .map(SessionBackup::id));
+    return newestAmong(ids(ZIP), ref);
   }
 
   @Override
@@ -131,6 +126,7 @@ public final class BackupFolder implements BackupShelf {
   @Override
   public void discard(String id) {
     Path file = existing(id);
+    removeAbandonedDrafts();
     setPending(id, false);
     try {
       Files.deleteIfExists(file);
@@ -155,27 +151,51 @@ public final class BackupFolder implements BackupShelf {
 
   @Override
   public Optional<String> pending(SessionRef ref) {
-    return newestNamed(ref).filter(id -> Files.exists(file(id, PENDING)));
+    return newestAmong(
+        ids(PENDING).stream().filter(id -> Files.exists(folder.resolve(id + ZIP))).toList(), ref);
   }
 
   /**
    * The names give the order, so it must hold within a millisecond and when the clock is set back.
    */
   private String nameAfterTheOthers(SessionRef ref, Instant now) {
-    Instant time = now;
-    Optional<String> last = newestNamed(ref);
-    if (last.isPresent() && last.get().compareTo(TIME.format(now) + suffix(ref)) >= 0) {
-      time =
-          TIME.parse(last.get().substring(0, last.get().indexOf('-')), Instant::from).plusMillis(1);
-    }
-    return TIME.format(time) + suffix(ref);
+    String suffix = suffix(ref);
+    Instant time =
+        ids(ZIP).stream()
+            .flatMap(id -> timeInName(id, suffix).stream())
+            .map(last -> last.plusMillis(1))
+            .filter(now::isBefore)
+            .max(Comparator.naturalOrder())
+            .orElse(now);
+    return TIME.format(time) + suffix;
   }
 
-  private Optional<String> newestNamed(SessionRef ref) {
+  /** Only a file that the user has renamed has to be opened. */
+  private Optional<String> newestAmong(List<String> ids, SessionRef ref) {
+    NavigableMap<Instant, String> byTime = new TreeMap<>();
     String suffix = suffix(ref);
-    return ids().stream()
-        .filter(id -> id.endsWith(suffix) && OWN_NAME.matcher(id).matches())
-        .findFirst();
+    for (String id : ids) {
+      Optional<Instant> time =
+          OWN_NAME.matcher(id).matches()
+              ? timeInName(id, suffix)
+              : ifReadable(id)
+                  .filter(backup -> backup.row().ref().equals(ref))
+                  .map(SessionBackup::createdAt);
+      time.ifPresent(made -> byTime.put(made, id));
+    }
+    return Optional.ofNullable(byTime.lastEntry()).map(Map.Entry::getValue);
+  }
+
+  private static Optional<Instant> timeInName(String id, String suffix) {
+    try {
+      return Optional.of(id)
+          .filter(name -> name.endsWith(suffix))
+          .map(
+              name ->
+                  TIME.parse(name.substring(0, name.length() - suffix.length()), Instant::from));
+    } catch (DateTimeParseException e) {
+      return Optional.empty();
+    }
   }
 
   private static String suffix(SessionRef ref) {
@@ -193,12 +213,12 @@ public final class BackupFolder implements BackupShelf {
     }
   }
 
-  /** Returns the ids, newest first. */
-  private List<String> ids() {
+  /** Returns the names that have an ending, without it, newest first. */
+  private List<String> ids(String ending) {
     return files().stream()
         .map(file -> String.valueOf(file.getFileName()))
-        .filter(name -> name.endsWith(ZIP) && !name.startsWith("."))
-        .map(name -> name.substring(0, name.length() - ZIP.length()))
+        .filter(name -> name.endsWith(ending) && !name.startsWith("."))
+        .map(name -> name.substring(0, name.length() - ending.length()))
         .sorted(Comparator.reverseOrder())
         .toList();
   }

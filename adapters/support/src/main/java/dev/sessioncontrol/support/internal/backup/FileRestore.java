@@ -97,7 +97,7 @@ public abstract class FileRestore<H extends Home> extends AbstractAttempt<H> {
     for (SessionRow kept : backup.rows()) {
       look(kept, deadline)
           .ifPresentOrElse(
-              seen -> snapshot.add(files.noteMissing(kept.ref(), seen).build()),
+              seen -> files.addWithMissing(kept.ref(), seen, snapshot),
               () -> ifAbsent.accept(kept.ref()));
     }
   }

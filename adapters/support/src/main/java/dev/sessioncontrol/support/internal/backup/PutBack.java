@@ -1,5 +1,6 @@
 package dev.sessioncontrol.support.internal.backup;
 
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
@@ -91,20 +92,26 @@ public final class PutBack {
   }
 
   /**
-   * Adds to the observation of a conversation that is in the store which files it lacks. If one
-   * that it has is not the backup's, it is no half-restored copy and gets none: whether it is the
-   * same conversation is then for its entries to tell.
+   * Adds a conversation that is in the store to a look, with the files that it lacks. If one that
+   * it has is not the backup's, it is no half-restored copy and gets none: whether it is the same
+   * conversation is then for its entries to tell.
    */
-  public Observation.Builder noteMissing(SessionRef ref, Observation.Builder seen) {
+  public void addWithMissing(SessionRef ref, Observation.Builder seen, Snapshot.Builder snapshot) {
     List<Place> absent = placesOf(ref).filter(place -> !StoreFiles.exists(place.file())).toList();
     // With none of its files in place, it has been moved: putting them back would make it two.
-    if (!absent.isEmpty() && absent.size() < placesOf(ref).count() && !hasOther(ref)) {
-      seen.lacks(
-          absent.size() == 1
-              ? "the file " + absent.get(0).part().name()
-              : absent.size() + " files");
+    if (!absent.isEmpty() && absent.size() < placesOf(ref).count()) {
+      String missing =
+          absent.size() == 1 ? "the file " + absent.get(0).part().name() : absent.size() + " files";
+      if (hasOther(ref)) {
+        snapshot.notice(
+            Notice.NOT_RESTORED,
+            "%s lacks %s of the backup. It has changed since, so nothing is added to it."
+                .formatted(ref.id(), missing));
+      } else {
+        seen.lacks(missing);
+      }
     }
-    return seen;
+    snapshot.add(seen.build());
   }
 
   /**
