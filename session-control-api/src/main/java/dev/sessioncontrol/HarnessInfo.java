@@ -97,7 +97,7 @@ public final class HarnessInfo {
       return availability(verb);
     }
     if (verb == SessionVerb.RESTORE) {
-      return Availability.available();
+      return closedBy("It is in the store. A restore is for one that is gone.");
     }
     if (!row.archived()) {
       return closedBy(verb == SessionVerb.UNARCHIVE ? "It is not archived." : null);
