@@ -152,11 +152,16 @@ class ValuesTest {
             Stream.of(SessionVerb.values())
                 .filter(verb -> info.availability(verb, active).isAvailable()))
         .containsExactly(
-            SessionVerb.NEW, SessionVerb.RESET, SessionVerb.ARCHIVE, SessionVerb.RENAME);
+            SessionVerb.NEW,
+            SessionVerb.RESET,
+            SessionVerb.ARCHIVE,
+            SessionVerb.RENAME,
+            SessionVerb.FORK);
     assertThat(
             Stream.of(SessionVerb.values())
                 .filter(verb -> info.availability(verb, ROW).isAvailable()))
-        .containsExactly(SessionVerb.NEW, SessionVerb.RESET, SessionVerb.UNARCHIVE);
+        .containsExactly(
+            SessionVerb.NEW, SessionVerb.RESET, SessionVerb.UNARCHIVE, SessionVerb.FORK);
     assertThat(
             HarnessInfo.builder(HarnessId.PI)
                 .build()

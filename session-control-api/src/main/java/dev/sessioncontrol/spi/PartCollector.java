@@ -40,4 +40,10 @@ public interface PartCollector {
    * keeps a backup, and of the restore, repeat that.
    */
   void notRestored(String message);
+
+  /**
+   * Says, in whole sentences, why a restore would be refused as things stand. The plan of a delete
+   * that keeps a backup repeats that, and is not reversible.
+   */
+  void notRestorable(String why);
 }

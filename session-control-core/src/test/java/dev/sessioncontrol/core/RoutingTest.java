@@ -44,17 +44,17 @@ class RoutingTest {
       delimiter = '|',
       textBlock =
           """
-          codex        | -              | -                | CLI, RPC | CLI, RPC | CLI, RPC | RPC
-          opencode     | HTTP           | -                | HTTP     | HTTP     | HTTP     | HTTP
-          hermes       | -              | LIVE /reset      | HTTP     | HTTP     | CLI      | CLI
-          openclaw     | LIVE /new, RPC | LIVE /reset, RPC | RPC      | RPC      | RPC      | RPC
-          orchestrator | DAEMON         | DAEMON           | -        | -        | -        | -
-          supercode    | -              | -                | STORE    | STORE    | STORE    | STORE
-          claude-code  | -              | -                | RPC      | RPC      | RPC      | RPC
-          gemini       | -              | -                | -        | -        | CLI      | -
-          pi           | -              | -                | -        | -        | -        | RPC
-          goose        | -              | -                | RPC      | RPC      | RPC      | RPC
-          grok         | -              | -                | -        | -        | CLI      | RPC
+          codex        | -              | -                | CLI, RPC | CLI, RPC | CLI, RPC | RPC      | RPC       | RPC
+          opencode     | HTTP           | -                | HTTP     | HTTP     | HTTP     | HTTP     | HTTP, CLI | HTTP, CLI
+          hermes       | -              | LIVE /reset      | HTTP     | HTTP     | CLI      | CLI      | HTTP      | HTTP
+          openclaw     | LIVE /new, RPC | LIVE /reset, RPC | RPC      | RPC      | RPC      | RPC      | RPC       | -
+          orchestrator | DAEMON         | DAEMON           | -        | -        | -        | -        | -         | -
+          supercode    | -              | -                | STORE    | STORE    | STORE    | STORE    | STORE     | STORE
+          claude-code  | -              | -                | RPC      | RPC      | RPC      | RPC, CLI | CLI       | STORE
+          gemini       | -              | -                | -        | -        | CLI      | -        | CLI       | STORE
+          pi           | -              | -                | -        | -        | -        | RPC      | RPC       | STORE
+          goose        | -              | -                | RPC      | RPC      | RPC      | RPC      | CLI       | CLI
+          grok         | -              | -                | -        | -        | CLI      | RPC      | RPC       | STORE
           """)
   void theDoorTable(
       String name,
@@ -63,7 +63,9 @@ class RoutingTest {
       String archive,
       String unarchive,
       String delete,
-      String rename) {
+      String rename,
+      String fork,
+      String restore) {
     HarnessId harness = HarnessId.of(name);
     Map<SessionVerb, String> expected =
         new TreeMap<>(
@@ -79,25 +81,31 @@ class RoutingTest {
                 SessionVerb.DELETE,
                 delete,
                 SessionVerb.RENAME,
-                rename));
+                rename,
+                SessionVerb.FORK,
+                fork,
+                SessionVerb.RESTORE,
+                restore));
     List<SessionVerb> controlled =
         expected.keySet().stream().filter(verb -> !expected.get(verb).equals("-")).toList();
 
-    assertThat(control.controlledVerbs(harness)).isEqualTo(controlled);
-    assertThat(control.controlledMethods(harness))
-        .isEqualTo(
-            controlled.stream()
-                .map(verb -> "harness.v1.sessions." + verb.name().toLowerCase(Locale.ROOT))
-                .toList());
-    expected.forEach(
-        (verb, doors) -> {
-          if (control.supports(harness, verb)) {
-            assertThat(control.doors(harness, verb)).hasToString("[" + doors + "]");
-          } else {
-            assertThat(failure(Reason.NO_DOOR, Effect.NONE, () -> control.door(harness, verb)))
-                .hasMessageMatching(name + " has no door for " + verb.wireName() + "\\. .{20,}");
-          }
-        });
+    try (SessionControl bare = FakeHarness.builder().build()) {
+      assertThat(bare.controlledVerbs(harness)).isEqualTo(controlled);
+      assertThat(bare.controlledMethods(harness))
+          .isEqualTo(
+              controlled.stream()
+                  .map(verb -> "harness.v1.sessions." + verb.name().toLowerCase(Locale.ROOT))
+                  .toList());
+      expected.forEach(
+          (verb, doors) -> {
+            if (controlled.contains(verb)) {
+              assertThat(bare.doors(harness, verb)).hasToString("[" + doors + "]");
+            } else {
+              assertThat(failure(Reason.NO_DOOR, Effect.NONE, () -> bare.door(harness, verb)))
+                  .hasMessageMatching(name + " has no door for " + verb.wireName() + "\\. .{20,}");
+            }
+          });
+    }
   }
 
   @Test

@@ -87,6 +87,18 @@ class ClaudeCodeCopyTest extends OnFakeClaude {
   }
 
   @Test
+  void aTranscriptThatHasMovedIsNotPutBackBesideItself() throws IOException {
+    SessionRef ref = claude.create("one");
+    SessionBackup backup = control.backup(ref);
+    Path elsewhere = Files.createDirectory(claude.project.resolveSibling("-z"));
+    Files.move(claude.transcript(ref), elsewhere.resolve(ref.id() + ".jsonl"));
+
+    failure(Reason.BLOCKED, () -> control.restore(backup));
+
+    assertThat(claude.transcript(ref)).doesNotExist();
+  }
+
+  @Test
   void aCutLeavesOutALaterCompactionAndGivesClaudeOnlyWhatComesBefore() throws IOException {
     String kept = lines(next(prompt("one")), next(message("assistant", "1")));
     ObjectNode boundary =

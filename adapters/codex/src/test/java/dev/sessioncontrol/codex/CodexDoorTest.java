@@ -10,6 +10,7 @@ import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
@@ -165,6 +166,11 @@ class CodexDoorTest {
           .allMatch(result -> result.orElseThrow().door().kind() == SessionDoor.Kind.CLI);
       assertThatThrownBy(() -> control.rename(thread, "x"))
           .hasMessageContaining("private servers are turned off");
+      SessionPlan trash =
+          control.plan(
+              SessionVerb.DELETE, SessionMutation.builder(thread).keepBackup(true).build());
+      assertThat(trash.reversible()).isFalse();
+      assertThat(trash.notices().toString()).contains("private servers are turned off");
     }
   }
 

@@ -117,6 +117,21 @@ class GeminiDeleteTest extends OnFakeGemini {
   }
 
   @Test
+  void aSubagentThatSaidNothingIsAPartOfItsParent() throws IOException {
+    home.create(ID, "target");
+    Path silent = home.project.resolve("chats/" + ID + "/child.jsonl");
+    append(silent, header("child").put("kind", "subagent"));
+
+    SessionMutationOutcome trashed =
+        control.mutate(SessionVerb.DELETE, SessionMutation.builder(REF).keepBackup(true).build());
+
+    assertThat(trashed.affected()).isEmpty();
+    assertThat(silent).doesNotExist();
+    control.restore(trashed.backup().orElseThrow());
+    assertThat(silent).exists();
+  }
+
+  @Test
   void anIdThatTwoProjectsUseNeedsAFolder() throws IOException {
     home.create(ID, "mine");
     Path theirs = home.project.resolveSibling("other/chats/session-1-abcdef01.jsonl");

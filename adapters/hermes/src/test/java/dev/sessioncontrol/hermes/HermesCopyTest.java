@@ -34,7 +34,9 @@ class HermesCopyTest extends OnFakeHermes {
   void theDeleteOfWhatTheImportWillNotTakeSaysSoFirst() {
     database.add("large", 100).say("large", "assistant", "\"".repeat(2_700_000), 110);
 
-    assertThat(messages(control.plan(SessionVerb.DELETE, trashing("large")), Notice.NOT_RESTORED))
+    SessionPlan plan = control.plan(SessionVerb.DELETE, trashing("large"));
+    assertThat(plan.reversible()).isFalse();
+    assertThat(messages(plan, Notice.NOT_RESTORED))
         .anyMatch(words -> words.startsWith("large is too large to be restored"));
     SessionBackup backup = trash("large");
     assertThat(failure(Reason.NO_DOOR, Effect.NONE, () -> control.restore(backup)))

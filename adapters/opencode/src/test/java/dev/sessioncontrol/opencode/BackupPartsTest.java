@@ -82,36 +82,46 @@ class BackupPartsTest {
 
   @Test
   void tooManyMessagesForAnImportAreNamedBeforeADelete() throws Exception {
-    try (StoredMessages store = new StoredMessages(home, "session_v2");
-        Harness harness =
-            new OpenCodeAdapter()
-                .open(HarnessContext.builder(HarnessId.OPENCODE).home(home).build())) {
+    try (StoredMessages store = new StoredMessages(home, "session_v2")) {
       store.sql(
           "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 36000) INSERT"
               + " INTO session_message SELECT 'msg_' || i, 'ses_1', 'idle', i, 1, '{}' FROM n");
-      Deadline deadline = Deadline.after(Duration.ofMinutes(1));
-      List<String> losses = new ArrayList<>();
 
-      harness.parts(
-          harness.find(SESSION, deadline).orElseThrow(),
-          new PartCollector() {
-            @Override
-            public void file(String name, Path file) {}
+      assertThat(losses().obstacles).singleElement().asString().contains("35714 messages");
+    }
+  }
 
-            @Override
-            public void content(String name, String stamp, Content content) {}
+  @Test
+  void aPromptInTheQueueIsNamed() throws Exception {
+    try (StoredMessages store = new StoredMessages(home, "session")) {
+      store.sql("CREATE TABLE session_input (id, session_id, promoted_seq, time_created)");
+      store.sql("INSERT INTO session_input VALUES ('msg_1', 'ses_1', 1, 1)");
+      assertThat(losses().parts).noneMatch(loss -> loss.contains("queue"));
 
-            @Override
-            public void child(SessionRef child) {}
+      store.sql("INSERT INTO session_input VALUES ('msg_2', 'ses_1', NULL, 2)");
+      assertThat(losses().parts).anyMatch(loss -> loss.contains("queue"));
+    }
+  }
 
-            @Override
-            public void notRestored(String message) {
-              losses.add(message);
-            }
-          },
-          deadline);
+  @Test
+  void aTurnBehindApiPreventsARestoreOnlyAsTheLast() throws Exception {
+    try (StoredMessages store = new StoredMessages(home, "session")) {
+      store.api("user", "'text':'one'");
+      assertThat(losses().obstacles).singleElement().asString().contains("behind /api");
 
-      assertThat(losses).singleElement().asString().contains("35714 messages");
+      store.time++;
+      store.classic("msg_a", "'role':'user'", text("two"));
+      assertThat(losses().obstacles).isEmpty();
+      assertThat(losses().parts).anyMatch(loss -> loss.contains("behind /api"));
+    }
+  }
+
+  @Test
+  void aSessionWithNoFolderCannotBeRestored() throws Exception {
+    try (StoredMessages store = new StoredMessages(home, "session")) {
+      store.sql("UPDATE session SET directory = ''");
+
+      assertThat(losses().obstacles).singleElement().asString().contains("names no folder");
     }
   }
 
@@ -123,6 +133,40 @@ class BackupPartsTest {
 
       Calls.failure(Reason.STORE_UNREADABLE, () -> control.backup(SESSION));
       assertThat(control.backups()).isEmpty();
+    }
+  }
+
+  private Losses losses() {
+    Losses losses = new Losses();
+    Deadline deadline = Deadline.after(Duration.ofMinutes(1));
+    try (Harness harness =
+        new OpenCodeAdapter().open(HarnessContext.builder(HarnessId.OPENCODE).home(home).build())) {
+      harness.parts(harness.find(SESSION, deadline).orElseThrow(), losses, deadline);
+    }
+    return losses;
+  }
+
+  private static final class Losses implements PartCollector {
+    final List<String> parts = new ArrayList<>();
+    final List<String> obstacles = new ArrayList<>();
+
+    @Override
+    public void file(String name, Path file) {}
+
+    @Override
+    public void content(String name, String stamp, Content content) {}
+
+    @Override
+    public void child(SessionRef child) {}
+
+    @Override
+    public void notRestored(String message) {
+      parts.add(message);
+    }
+
+    @Override
+    public void notRestorable(String why) {
+      obstacles.add(why);
     }
   }
 }

@@ -17,8 +17,9 @@ import java.util.Optional;
  * A conversation and all its children, each after its parent, as a backup is to hold them.
  *
  * @param stamp changes when any of them does
+ * @param obstacles why a restore of it would be refused
  */
-record Family(List<BackupShelf.Member> members, String stamp) {
+record Family(List<BackupShelf.Member> members, String stamp, List<String> obstacles) {
   /** Starts from a conversation, followed by any that must be there whatever the adapter says. */
   static Family of(StoreReader reader, List<SessionRef> required) {
     Map<SessionRef, Parts> found = new LinkedHashMap<>();
@@ -41,7 +42,8 @@ record Family(List<BackupShelf.Member> members, String stamp) {
     }
     return new Family(
         found.values().stream().map(parts -> parts.toMember(reader)).toList(),
-        Sha256.of(found.values().stream().map(Parts::stamp).sorted().collect(joining("\n"))));
+        Sha256.of(found.values().stream().map(Parts::stamp).sorted().collect(joining("\n"))),
+        found.values().stream().flatMap(parts -> parts.obstacles().stream()).distinct().toList());
   }
 
   List<SessionRow> rows() {

@@ -27,6 +27,7 @@ final class Parts implements PartCollector {
   private final List<BackupShelf.Source> sources = new ArrayList<>();
   private final Set<SessionRef> children = new LinkedHashSet<>();
   private final Set<String> notRestored = new LinkedHashSet<>();
+  private final Set<String> obstacles = new LinkedHashSet<>();
   private final Map<String, String> stamps = new TreeMap<>();
 
   Parts(SessionRow row) {
@@ -63,6 +64,15 @@ final class Parts implements PartCollector {
   @Override
   public void notRestored(String message) {
     notRestored.add(message);
+  }
+
+  @Override
+  public void notRestorable(String why) {
+    obstacles.add(why);
+  }
+
+  Set<String> obstacles() {
+    return obstacles;
   }
 
   List<BackupShelf.Source> sources() {

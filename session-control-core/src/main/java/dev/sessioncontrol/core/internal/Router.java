@@ -107,7 +107,7 @@ record Router(Harnesses harnesses, Backups backups) {
     if (goal.mutation().keepBackup()) {
       boolean canRestore = hasDoor(job, SessionVerb.RESTORE);
       StoreReader reader = StoreReader.of(job.opened, goal.mutation(), allowance.timeout());
-      return new Route(job, door, attempt, new Trash(backups, reader, canRestore), canRestore);
+      return new Route(job, door, attempt, new Trash(backups, reader, canRestore), false);
     }
     boolean isReversible =
         goal.isUndoneByDelete() ? hasDoor(job, SessionVerb.DELETE) : !goal.discards();

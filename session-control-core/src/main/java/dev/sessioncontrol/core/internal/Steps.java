@@ -46,10 +46,12 @@ final class Steps {
   SessionPlan plan() {
     Guard guard = observe();
     guard.checkFound();
-    noteLosses(guard);
+    Trash trash = route.trash();
+    boolean isReversible =
+        trash == null ? route.isReversible() : noteLosses(trash, guard).isReversible();
     noteVersion();
     String wouldRun = Failures.described(Reason.DOOR_FAILED, attempt::ran);
-    return guard.plan(wouldRun).reversible(route.isReversible()).notices(notices(guard)).build();
+    return guard.plan(wouldRun).reversible(isReversible).notices(notices(guard)).build();
   }
 
   SessionMutationOutcome mutate(Ledger ledger) {
@@ -94,7 +96,7 @@ final class Steps {
 
   /** Copying takes a while, so the store is looked at again between that and the door. */
   private SessionMutationOutcome backUpAndDelete(Trash trash, Guard first) {
-    noteLosses(first);
+    noteLosses(trash, first);
     SessionBackup backup = allowance.apart(() -> trash.keep(first));
     try {
       Guard guard = observe();
@@ -117,11 +119,10 @@ final class Steps {
     }
   }
 
-  private void noteLosses(Guard guard) {
-    Trash trash = route.trash();
-    if (trash != null) {
-      standing.addAll(trash.notices(guard));
-    }
+  private Trash.Outlook noteLosses(Trash trash, Guard guard) {
+    Trash.Outlook outlook = trash.outlook(guard);
+    standing.addAll(outlook.notices());
+    return outlook;
   }
 
   private Guard observe() {

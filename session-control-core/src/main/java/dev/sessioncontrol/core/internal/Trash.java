@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.SessionBackup;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.internal.BackupShelf;
 import dev.sessioncontrol.spi.Observation;
 import java.util.List;
 import java.util.Set;
@@ -15,21 +17,35 @@ import java.util.stream.Stream;
  * opens.
  */
 record Trash(Backups backups, StoreReader reader, boolean canRestore) implements AutoCloseable {
-  /** Returns what a restore would not bring back. */
-  List<Notice> notices(Guard guard) {
-    backups.shelf();
-    Stream<String> losses =
-        canRestore
-            ? Failures.orElse(
-                List.<String>of(),
-                "naming a backup's parts",
-                () -> Family.of(reader, refs(guard)).notRestored())
-                .stream()
-            : Stream.of(
-                "The backup can be read and exported, but "
-                    + guard.goal().mutation().harness()
-                    + " has no door to restore it through.");
-    return losses.map(loss -> Notice.of(Notice.NOT_RESTORED, loss)).toList();
+  /** Whether a restore could undo the delete, and what it would not bring back. */
+  record Outlook(boolean isReversible, List<String> losses) {
+    List<Notice> notices() {
+      return losses.stream().map(loss -> Notice.of(Notice.NOT_RESTORED, loss)).toList();
+    }
+  }
+
+  Outlook outlook(Guard guard) {
+    BackupShelf shelf = backups.shelf();
+    if (!canRestore) {
+      return new Outlook(
+          false,
+          List.of(
+              "The backup can be read and exported, but "
+                  + guard.goal().mutation().harness()
+                  + " has no door to restore it through."));
+    }
+    try {
+      Family family = Family.of(reader, refs(guard));
+      return new Outlook(
+          family.obstacles().isEmpty(),
+          Stream.concat(family.obstacles().stream(), family.notRestored().stream()).toList());
+    } catch (SessionControlException e) {
+      // What an unfinished delete has left may be unreadable, and has its backup already.
+      if (shelf.pending(refs(guard).get(0)).isEmpty()) {
+        throw e;
+      }
+      return new Outlook(true, List.of());
+    }
   }
 
   /** Returns a backup of all that the door is going to remove. */

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.claudecode.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
@@ -57,7 +59,13 @@ final class ClaudeCodeRestore extends FileRestore<ClaudeCodeHome> {
 
   @Override
   protected Optional<Observation.Builder> look(SessionRow kept, Deadline deadline) {
-    return Projects.of(home).newestTranscript(kept.ref().id()).map(file -> file.observe(home));
+    return Projects.of(home)
+        .newestTranscript(kept.ref().id())
+        .map(
+            file -> {
+              files.checkHasNotMoved(kept.ref(), requireNonNull(file.path().getParent()));
+              return file.observe(home);
+            });
   }
 
   @Override

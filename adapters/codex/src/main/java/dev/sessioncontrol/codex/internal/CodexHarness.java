@@ -107,6 +107,9 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
   @Override
   protected void partsIn(CodexHome home, SessionRow row, PartCollector parts, Deadline deadline) {
     new ThreadParts(home, parts, deadline).add(row, names(home));
+    if (!context.privateServers()) {
+      parts.notRestorable(NO_PRIVATE_SERVER);
+    }
   }
 
   @Override

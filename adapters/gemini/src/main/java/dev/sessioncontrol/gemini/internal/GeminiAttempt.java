@@ -73,6 +73,10 @@ final class GeminiAttempt extends AbstractAttempt<GeminiHome> {
     // A file that cannot be read names no conversation to watch.
     for (Chat other : store.chats(projects, true, unread -> {})) {
       if (id.equals(other.file().parent()) && !other.id().equals(id)) {
+        if (store.title(other).isEmpty()) {
+          // With nothing said in it, it is no conversation, and goes as a part of its parent.
+          continue;
+        }
         noteParts(other);
         // A subagent runs only inside its parent, for which the signs of use are reported.
         observe(Role.TAKEN_ALONG, store.row(other))

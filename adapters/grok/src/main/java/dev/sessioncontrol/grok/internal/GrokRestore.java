@@ -1,24 +1,17 @@
 package dev.sessioncontrol.grok.internal;
 
 import dev.sessioncontrol.Notice;
-import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.BackupContents;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Snapshot;
-import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.backup.FileRestore;
 import dev.sessioncontrol.support.internal.backup.PutBack;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.nio.file.Path;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -34,7 +27,7 @@ final class GrokRestore extends FileRestore<GrokHome> {
   protected Optional<Observation.Builder> look(SessionRow kept, Deadline deadline) {
     Optional<SummaryFile> found =
         GrokStore.summariesOf(home, kept.ref().id(), deadline).stream().findFirst();
-    found.ifPresent(this::checkHasNotMoved);
+    found.ifPresent(summary -> files.checkHasNotMoved(kept.ref(), summary.folder()));
     return found.map(summary -> GrokAttempt.observe(summary, pins(deadline)));
   }
 
@@ -66,17 +59,6 @@ final class GrokRestore extends FileRestore<GrokHome> {
   }
 
   /** What is left where it was would pass for half a restore, and finishing that makes it two. */
-  private void checkHasNotMoved(SummaryFile summary) {
-    SessionRef ref = summary.row().ref();
-    List<Path> places = files.files(ref);
-    Path folder = Folders.real(summary.folder());
-    if (places.stream().anyMatch(StoreFiles::exists)
-        && places.stream().noneMatch(file -> Folders.real(file).startsWith(folder))) {
-      throw Refs.blockedBy(
-          ref, Reason.BLOCKED, "The id is in use in another project, by " + summary.folder() + ".");
-    }
-  }
-
   private PinnedIds pins(Deadline deadline) {
     return PinnedIds.orUnknown(() -> DashboardPins.read(home, deadline));
   }

@@ -129,7 +129,7 @@ final class HermesParts {
     try {
       rows(store).feed(new Chain(session -> {}));
     } catch (Chain.TooLarge e) {
-      parts.notRestored(
+      parts.notRestorable(
           conversation.id()
               + " is too large to be restored: its backup can only be read and exported. "
               + e.getMessage());

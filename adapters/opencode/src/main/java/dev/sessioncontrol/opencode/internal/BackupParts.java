@@ -44,22 +44,35 @@ final class BackupParts {
         name(generation, MESSAGES),
         stamp,
         out -> export.writeMessages(generation.engine(), out, Deadline.after(allowed)));
-    if (store.lastTurn(id, deadline).hasSecondEngine()) {
+    LastTurn last = store.lastTurn(id, deadline);
+    if (last.hasSecondEngine()) {
       parts.content(
           name(generation, API_MESSAGES),
           stamp,
           out -> export.writeMessages(Engine.API, out, Deadline.after(allowed)));
-      parts.notRestored(
-          ("Session %s has turns that were made behind /api, which OpenCode 1 does not import."
-                  + " They can be read in the backup. If one is the last, a restore is refused.")
-              .formatted(id));
+      String turns =
+          "Session %s has turns that were made behind /api, which OpenCode 1 does not import. They can be read in the backup."
+              .formatted(id);
+      if (last.isOfSecondEngine()) {
+        parts.notRestorable(turns + " One is the last, so a restore is refused.");
+      } else {
+        parts.notRestored(turns);
+      }
     }
     List<String> extras = export.extras(deadline);
     if (!extras.isEmpty()) {
       parts.notRestored(
           "A backup of session %s is without %s.".formatted(id, String.join(", and ", extras)));
     }
-    generation.losses(row, info, export.apiMessages(deadline)).forEach(parts::notRestored);
+    generation.noteLosses(row, info, export.apiMessages(deadline), parts);
+    if (row.cwd().isEmpty()) {
+      parts.notRestorable(KeptSession.hasNoFolder(row));
+    }
+    if (generation.importsByCommand()
+        && store instanceof ServerStore served
+        && served.localServed(deadline).isEmpty()) {
+      parts.notRestorable(Importer1.cannotReach(served));
+    }
     store.childrenOf(id, deadline).forEach(child -> parts.child(child.row().ref()));
   }
 

@@ -16,7 +16,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -40,12 +39,16 @@ record DatabaseExport(Function<Deadline, Sqlite> opener, Tables tables, String i
           "part WHERE id = ?",
           MessageFields.KEYS);
 
-  private static final List<Map.Entry<String, String>> EXTRAS =
+  /** The rows of a table, those that meet a condition, which no export holds. */
+  private record Extra(String table, String condition, String words) {}
+
+  private static final List<Extra> EXTRAS =
       List.of(
-          Map.entry("todo", "its to-do list"),
-          Map.entry("session_inbox", "the prompts that wait in its queue"),
-          Map.entry("schedule", "its schedules"),
-          Map.entry("instruction_entry", "the instructions that were added to it"));
+          new Extra("todo", "TRUE", "its to-do list"),
+          new Extra("session_input", "promoted_seq IS NULL", "the prompts that wait in its queue"),
+          new Extra("session_inbox", "TRUE", "the prompts that wait in its queue"),
+          new Extra("schedule", "TRUE", "its schedules"),
+          new Extra("instruction_entry", "TRUE", "the instructions that were added to it"));
 
   private static final Pattern BLOB = Pattern.compile("(?!data:).*([0-9a-f]{64})");
 
@@ -84,12 +87,13 @@ record DatabaseExport(Function<Deadline, Sqlite> opener, Tables tables, String i
 
   @Override
   public List<String> extras(Deadline deadline) {
-    String any = "SELECT 1 FROM %s WHERE session_id = ?";
+    String any = "SELECT 1 FROM %s WHERE session_id = ? AND %s";
     try (Sqlite database = opener.apply(deadline)) {
       return EXTRAS.stream()
-          .filter(table -> database.columns(table.getKey()).contains("session_id"))
-          .filter(table -> database.exists(any.formatted(table.getKey()), id))
-          .map(Map.Entry::getValue)
+          .filter(extra -> database.columns(extra.table()).contains("session_id"))
+          .filter(extra -> database.exists(any.formatted(extra.table(), extra.condition()), id))
+          .map(Extra::words)
+          .distinct()
           .toList();
     }
   }

@@ -8,6 +8,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.TestedVersions;
 import dev.sessioncontrol.internal.Version;
+import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.util.List;
 import java.util.Optional;
@@ -76,8 +77,12 @@ record Generation(int major, String testedVersion, Tables tables, Routes routes,
   }
 
   /** Says what its import would not bring back of a session, given that one's own record. */
-  List<String> losses(SessionRow row, JsonNode info, OptionalLong apiMessages) {
-    return importsByCommand() ? Importer1.losses(row) : Importer2.losses(row, info, apiMessages);
+  void noteLosses(SessionRow row, JsonNode info, OptionalLong apiMessages, PartCollector parts) {
+    if (importsByCommand()) {
+      Importer1.noteLosses(row, parts);
+    } else {
+      Importer2.noteLosses(row, info, apiMessages, parts);
+    }
   }
 
   @Override

@@ -18,6 +18,7 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.spi.PartCollector.Content;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
@@ -28,7 +29,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -53,21 +53,27 @@ record Importer1(OpenCodeProgram program, HarnessContext context, DatabaseStore 
   private static final Set<String> IDS = Set.of("info", "parts", "id", "messageID");
 
   /** Says what may keep a session from coming back. */
-  static List<String> losses(SessionRow row) {
-    List<String> losses = new ArrayList<>();
+  static void noteLosses(SessionRow row, PartCollector parts) {
     row.cwd()
         .filter(folder -> existing(folder).isEmpty())
         .map(Text::quoted)
         .map(
             "OpenCode 1 imports a session only once its folder is there, and %s was not."
                 ::formatted)
-        .ifPresent(losses::add);
+        .ifPresent(parts::notRestored);
     if (row.sizeBytes().orElse(0) > LONGEST_SURE) {
-      losses.add(
+      parts.notRestored(
           "Session %s has over 1 GiB, which may be more than OpenCode's import can hold."
               .formatted(row.ref().id()));
     }
-    return losses;
+  }
+
+  /** Says why nothing can be imported into the store of a server elsewhere. */
+  static String cannotReach(ServerStore served) {
+    return "OpenCode 1 imports only through its program, and the database of "
+        + served.location()
+        + " is not the one found here. Do this on the server's machine, or configure its"
+        + " database as the home.";
   }
 
   @Override

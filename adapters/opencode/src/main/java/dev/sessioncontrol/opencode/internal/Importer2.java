@@ -7,13 +7,13 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.ForkSource;
+import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -34,19 +34,18 @@ record Importer2(SessionStore store, Function<HttpCall, Door> doors) implements 
       HttpCall.of("POST", "api", "experimental", "session", "import");
 
   /** Says what the import would not bring back of a session, given its own record. */
-  static List<String> losses(SessionRow row, JsonNode info, OptionalLong messages) {
-    List<String> losses = new ArrayList<>();
+  static void noteLosses(
+      SessionRow row, JsonNode info, OptionalLong messages, PartCollector parts) {
     if (info.has("revert")) {
-      losses.add(
+      parts.notRestored(
           "Session %s comes back without the messages that are undone, so they cannot be redone."
               .formatted(row.ref().id()));
     }
     if (messages.orElse(0) > MOST_MESSAGES) {
-      losses.add(
+      parts.notRestorable(
           "Session %s has more than the %s messages that OpenCode 2 can import. Its backup can be read and exported."
               .formatted(row.ref().id(), MOST_MESSAGES));
     }
-    return losses;
   }
 
   @Override

@@ -44,13 +44,20 @@ record KeptSession(
         parts.apply(BackupParts.INFO).map(part -> parse(row, part)).orElseGet(Json::object);
     boolean isOwn =
         info.path("id").asText().equals(row.ref().id())
-            && info.path("parentID").asText().equals(row.parent().map(SessionRef::id).orElse(""))
-            && row.cwd().isPresent();
+            && info.path("parentID").asText().equals(row.parent().map(SessionRef::id).orElse(""));
     if (!isOwn) {
       throw altered(row, "its record is not that session's");
     }
+    if (row.cwd().isEmpty()) {
+      throw SessionControlException.of(Reason.NO_DOOR, hasNoFolder(row));
+    }
     return new KeptSession(
         row, (ObjectNode) info, messages, parts.apply(BackupParts.API_MESSAGES).isPresent());
+  }
+
+  static String hasNoFolder(SessionRow row) {
+    return "Session %s names no folder, and OpenCode imports only into one. Its backup can be read and exported."
+        .formatted(row.ref().id());
   }
 
   String id() {

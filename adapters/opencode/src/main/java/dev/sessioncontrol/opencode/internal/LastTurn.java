@@ -12,8 +12,10 @@ import java.util.Optional;
  * @param isOpen whether it is as a running turn leaves it. So does one whose process died
  * @param mark text that every turn changes
  * @param unrecordedUse the time of a turn that the session's own time does not show
+ * @param isOfSecondEngine whether version 1's second engine made it
  */
-record LastTurn(boolean isOpen, String mark, Optional<Instant> unrecordedUse) {
+record LastTurn(
+    boolean isOpen, String mark, Optional<Instant> unrecordedUse, boolean isOfSecondEngine) {
   /** The second engine also stores notes as messages, such as that the model was switched. */
   static final List<String> TURN_TYPES = List.of("user", "assistant", "shell");
 
@@ -30,12 +32,13 @@ record LastTurn(boolean isOpen, String mark, Optional<Instant> unrecordedUse) {
     return new LastTurn(
         isUnfinished(classic) || isUnfinished(api) || betweenSteps,
         classic.path("id").asText() + " " + api.path("id").asText(),
-        Optional.ofNullable(Json.time(api.at("/time/created"))));
+        Optional.ofNullable(Json.time(api.at("/time/created"))),
+        api.at("/time/created").asLong() > classic.at("/time/created").asLong());
   }
 
   /** Reads version 2's times of when a session last became busy and idle; 0 for never. */
   static LastTurn ofTimes(long busy, long idle) {
-    return new LastTurn(busy > idle, Long.toString(busy), Optional.empty());
+    return new LastTurn(busy > idle, Long.toString(busy), Optional.empty(), false);
   }
 
   /** Returns whether version 1's second engine has made any turn of the session. */

@@ -268,19 +268,13 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
     }
     DatabaseStore database =
         store instanceof ServerStore served
-            ? served.localServed(deadline).orElseThrow(() -> noImportThrough(served))
+            ? served
+                .localServed(deadline)
+                .orElseThrow(
+                    () -> SessionControlException.of(Reason.NO_DOOR, Importer1.cannotReach(served)))
             : (DatabaseStore) store;
     generationOf(database, deadline);
     return Optional.of(new Importer1(opencode, context, database));
-  }
-
-  private static SessionControlException noImportThrough(ServerStore served) {
-    return SessionControlException.of(
-        Reason.NO_DOOR,
-        "OpenCode 1 imports only through its program, and the database of "
-            + served.location()
-            + " is not the one found here. Do this on the server's machine, or configure its"
-            + " database as the home.");
   }
 
   /**

@@ -231,7 +231,7 @@ public final class ValueWriter {
             .withEach("door_details", doors, ValueWriter::door)
             .with("available", availability.isAvailable())
             .with("reason", availability.reason());
-    if (availability.isAvailable() && verb != SessionVerb.ARCHIVE) {
+    if (availability.isAvailable() && verb != SessionVerb.ARCHIVE && verb != SessionVerb.RESTORE) {
       SessionRow archived =
           SessionRow.builder(SessionRef.of(harness.id(), ""), Instant.EPOCH).archived(true).build();
       json.with("reason_when_archived", harness.availability(verb, archived).reason());

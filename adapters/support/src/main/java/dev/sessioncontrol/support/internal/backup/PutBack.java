@@ -8,12 +8,14 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.host.internal.files.FileErrors;
 import dev.sessioncontrol.host.internal.files.StateFiles;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.BackupContents;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -143,6 +145,20 @@ public final class PutBack {
   public String ran() {
     return "put back "
         + (places.size() == 1 ? places.get(0).file() : places.size() + " files in " + root);
+  }
+
+  /**
+   * Refuses if a conversation lies in another folder than its backup's, where some of its files
+   * still are. Putting back the rest would make it two.
+   */
+  public void checkHasNotMoved(SessionRef ref, Path foundIn) {
+    List<Path> own = files(ref);
+    Path folder = Folders.real(foundIn);
+    if (own.stream().anyMatch(StoreFiles::exists)
+        && own.stream().noneMatch(file -> Folders.real(file).startsWith(folder))) {
+      throw Refs.blockedBy(
+          ref, Reason.BLOCKED, "The id is in use in another project, by " + foundIn + ".");
+    }
   }
 
   /**
