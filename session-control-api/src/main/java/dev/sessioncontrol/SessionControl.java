@@ -87,6 +87,34 @@ public interface SessionControl extends AutoCloseable {
   }
 
   /**
+   * Returns the newest conversations that hold a phrase in their title or in what the user and the
+   * agent said, and on request in a tool's call or result. It looks at the text of {@link
+   * #entries}, needs no index, and stops when the page is full.
+   *
+   * <p>The timeout holds for each step of the reading, not for the whole. A conversation or a
+   * harness that cannot be read is an entry in {@link SearchPage#problems()}.
+   *
+   * @since 0.2.0
+   */
+  default SearchPage search(SearchQuery query) {
+    throw SessionControlException.of(Reason.NO_DOOR, "This SessionControl has no search.");
+  }
+
+  /**
+   * Adds up the size, tokens and cost of every conversation that passes a query's filters, whatever
+   * its limit and cursor. A conversation includes those that it spawned, unless the query asks for
+   * children.
+   *
+   * <p>Each call of a model counts once, also one that was undone later. What a fork has copied
+   * counts for its source while that exists. The timeout holds as for {@link #search}.
+   *
+   * @since 0.2.0
+   */
+  default UsageReport usage(SessionQuery query, UsageReport.By by) {
+    throw SessionControlException.of(Reason.NO_DOOR, "This SessionControl counts no usage.");
+  }
+
+  /**
    * Returns what to run in a terminal to carry a conversation on, in the folder that it had.
    *
    * @throws SessionControlException {@code NOT_FOUND}, or an unsupported reason if the harness

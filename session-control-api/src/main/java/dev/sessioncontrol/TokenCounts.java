@@ -47,6 +47,11 @@ public final class TokenCounts {
     return fields.cacheWrite;
   }
 
+  /** Returns the sum of the counts that are known. */
+  public long total() {
+    return input().orElse(0) + output().orElse(0) + cacheRead().orElse(0) + cacheWrite().orElse(0);
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof TokenCounts that && fields.equals(that.fields);

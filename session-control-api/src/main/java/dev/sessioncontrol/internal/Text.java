@@ -1,7 +1,6 @@
 package dev.sessioncontrol.internal;
 
 import java.text.Normalizer;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +11,35 @@ public final class Text {
 
   private Text() {}
 
-  /** Returns text as a search compares it: in lower case, with its accents composed. */
+  /** Returns text as a search compares it: with its accents composed, and in one case. */
   public static String fold(String text) {
-    return Normalizer.normalize(text, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+    return foldCase(compose(text));
+  }
+
+  public static String compose(String text) {
+    return Normalizer.normalize(text, Normalizer.Form.NFC);
+  }
+
+  /**
+   * Returns text in one case. Each character keeps its index, and does not depend on its
+   * neighbours.
+   */
+  public static String foldCase(String text) {
+    char[] units = text.toCharArray();
+    for (int i = 0; i < units.length; i++) {
+      char unit = units[i];
+      if (unit >= 0x80) {
+        i += Character.toChars(foldCase(Character.codePointAt(units, i)), units, i) - 1;
+      } else if (unit >= 'A' && unit <= 'Z') {
+        units[i] = (char) (unit | 0x20);
+      }
+    }
+    return new String(units);
+  }
+
+  /** Goes by way of the capital, which the two Greek sigmas share, and the Turkish i's. */
+  public static int foldCase(int character) {
+    return Character.toLowerCase(Character.toUpperCase(character));
   }
 
   /** Returns the text cut to a length, with no colour codes and a space for other control codes. */

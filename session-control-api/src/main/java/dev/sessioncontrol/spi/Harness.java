@@ -9,11 +9,14 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +46,23 @@ public interface Harness extends AutoCloseable {
    * {@link SortKey}. Cursors are not the adapter's concern. {@link PageCollector} does all of this.
    */
   SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline);
+
+  /**
+   * Does as {@link #list}, but hands on each row in order with its content, and returns the
+   * problems. A search and a count of usage go through this, so that they need not look each
+   * conversation up again. By default the content is {@link #openConversation}.
+   *
+   * @since 0.2.0
+   */
+  default List<SessionProblem> listContents(
+      SessionQuery query,
+      @Nullable SortKey after,
+      BiConsumer<SessionRow, StoredContent> each,
+      Deadline deadline) {
+    SessionPage page = list(query, after, deadline);
+    page.sessions().forEach(row -> each.accept(row, later -> openConversation(row, later)));
+    return page.problems();
+  }
 
   /**
    * Binds a door to the store that it will change, sending nothing. The mutation has been validated

@@ -4,11 +4,14 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -27,6 +30,7 @@ public final class PageCollector {
   private final @Nullable SortKey after;
   private final Predicate<SessionRow> filter;
   private final TreeMap<SortKey, SessionRow> rows = new TreeMap<>();
+  private final Map<SessionRef, StoredContent> contents = new HashMap<>();
   private final List<SessionProblem> problems = new ArrayList<>();
   private int unnamedProblems;
 
@@ -48,9 +52,31 @@ public final class PageCollector {
     }
     rows.put(key, row);
     if (rows.size() > query.limit()) {
-      rows.pollLastEntry();
+      contents.remove(rows.pollLastEntry().getKey().ref());
     }
     return true;
+  }
+
+  /**
+   * Does the same, and keeps the row's content with it.
+   *
+   * @since 0.2.0
+   */
+  public boolean offer(SessionRow row, StoredContent content) {
+    boolean kept = offer(row);
+    if (kept) {
+      contents.put(row.ref(), content);
+    }
+    return kept;
+  }
+
+  /**
+   * Returns the content that a row of the page was offered with.
+   *
+   * @since 0.2.0
+   */
+  public Optional<StoredContent> contentOf(SessionRef ref) {
+    return Optional.ofNullable(contents.get(ref));
   }
 
   /** Returns whether a row with this key could still get on the page, and so is worth reading. */

@@ -11,6 +11,7 @@ import dev.sessioncontrol.internal.Omissions;
 import dev.sessioncontrol.internal.Text;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -39,6 +40,7 @@ public final class TranscriptCollector {
   private static final Pattern WITHIN = Pattern.compile("(?s)\uFDD1(\\d{1,9}):(.*)");
 
   private final boolean messagesOnly;
+  private final Set<SessionEntry.Kind> kinds;
   private final @Nullable String position;
   private final int limit;
   private final List<SessionEntry> entries = new ArrayList<>();
@@ -52,12 +54,14 @@ public final class TranscriptCollector {
 
   /** Starts a page of a transcript, of at most this many messages. */
   public TranscriptCollector(@Nullable String position, int limit) {
-    this(true, position, limit);
+    this(true, EnumSet.of(SessionEntry.Kind.USER, SessionEntry.Kind.ASSISTANT), position, limit);
   }
 
-  private TranscriptCollector(boolean messagesOnly, @Nullable String position, int limit) {
+  private TranscriptCollector(
+      boolean messagesOnly, Set<SessionEntry.Kind> kinds, @Nullable String position, int limit) {
     Matcher within = WITHIN.matcher(position == null ? "" : position);
     this.messagesOnly = messagesOnly;
+    this.kinds = kinds;
     this.givenEarlier = within.matches() ? Integer.parseInt(within.group(1)) : 0;
     this.position = within.matches() ? within.group(2) : position;
     this.limit = limit;
@@ -70,7 +74,17 @@ public final class TranscriptCollector {
    * @since 0.2.0
    */
   public static TranscriptCollector ofEntries(@Nullable String position, int limit) {
-    return new TranscriptCollector(false, position, limit);
+    return ofEntries(position, limit, EnumSet.allOf(SessionEntry.Kind.class));
+  }
+
+  /**
+   * Does the same for entries of some kinds, and those that stand in for something unreadable.
+   *
+   * @since 0.2.0
+   */
+  public static TranscriptCollector ofEntries(
+      @Nullable String position, int limit, Set<SessionEntry.Kind> kinds) {
+    return new TranscriptCollector(false, EnumSet.copyOf(kinds), position, limit);
   }
 
   /** Returns the error for a position that no longer leads into the transcript. */
@@ -100,7 +114,7 @@ public final class TranscriptCollector {
    * @since 0.2.0
    */
   public boolean wants(SessionEntry.Kind kind) {
-    return !messagesOnly || kind.isMessage();
+    return kinds.contains(kind);
   }
 
   /**
@@ -144,9 +158,10 @@ public final class TranscriptCollector {
   public boolean offer(List<SessionEntry> record, String position) {
     List<SessionEntry> kept = new ArrayList<>();
     for (SessionEntry entry : record) {
-      if (wants(entry.kind()) && !isEmpty(entry)) {
+      boolean standsIn = Omissions.notice(entry, Notice.UNREADABLE).isPresent();
+      if ((wants(entry.kind()) && !isEmpty(entry)) || (standsIn && !messagesOnly)) {
         kept.add(entry);
-      } else if (Omissions.notice(entry, Notice.UNREADABLE).isPresent()) {
+      } else if (standsIn) {
         notices.add(entry.notice().orElseThrow());
       }
     }

@@ -55,6 +55,7 @@ public final class LocalSessionControl {
     private Duration timeout = Duration.ofSeconds(30);
     private boolean privateServers = true;
     private @Nullable Path backupFolder;
+    private @Nullable Path cacheFolder;
 
     private Builder() {}
 
@@ -148,13 +149,25 @@ public final class LocalSessionControl {
       return this;
     }
 
+    /**
+     * Keeps a cache in this folder, with which a repeated search passes over most conversations. By
+     * default there is none. It holds no text and changes no result. Several processes may share
+     * it, and it may be removed at any time.
+     *
+     * @since 0.2.0
+     */
+    public Builder cacheFolder(Path cacheFolder) {
+      this.cacheFolder = cacheFolder.toAbsolutePath();
+      return this;
+    }
+
     /** Returns a control, which is the caller's to close. */
     public SessionControl build() {
       Map<String, String> variables = environment == null ? System.getenv() : environment;
       Iterable<HarnessAdapter> chosen =
           adapters == null ? ServiceLoader.load(HarnessAdapter.class, classLoader) : adapters;
       return new DefaultSessionControl(
-          chosen, harness -> context(harness, variables), backups(variables), timeout);
+          chosen, harness -> context(harness, variables), backups(variables), cacheFolder, timeout);
     }
 
     private Backups backups(Map<String, String> variables) {

@@ -17,6 +17,7 @@ import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.TokenCounts;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.testkit.HarnessFixture.Stored;
 import java.nio.file.Path;
@@ -92,6 +93,7 @@ public abstract class CopyContract {
           List<String> entries = shown(control.entries(target));
           List<String> untouched = trial.fingerprints(neighbour);
 
+          TokenCounts spent = SearchCases.tokens(trial);
           SessionBackup backup = trash(trial, fixture, target);
           if (!control.supports(spy.id(), SessionVerb.RESTORE)) {
             Trial.assertFails(Reason.NO_DOOR, () -> control.restore(backup));
@@ -112,6 +114,7 @@ public abstract class CopyContract {
           SessionRef back = outcome.ref();
           SessionRow now = control.find(back).orElseThrow();
           assertTrue(outcome.changed());
+          assertEquals(spent, SearchCases.tokens(trial), "the usage after a restore");
           assertEquals(entries, shown(control.entries(back)));
           assertEquals(
               List.of(was.title(), was.cwd(), archives),
@@ -178,6 +181,7 @@ public abstract class CopyContract {
               Set.of(Reason.NOT_FOUND));
           assertEquals(rows, trial.page().sessions(), "after a plan and two refusals");
 
+          TokenCounts spent = SearchCases.tokens(trial);
           SessionRef whole = control.fork(source).ref();
           SessionRef shorter = control.mutate(SessionVerb.FORK, fork.upTo(cut).build()).ref();
 
@@ -185,6 +189,7 @@ public abstract class CopyContract {
           assertEquals(messages, messages(control, whole));
           assertEquals(messages.subList(0, cut), messages(control, shorter));
           assertEquals(messages, messages(control, source));
+          assertEquals(spent, SearchCases.tokens(trial), "the usage after two forks");
           if (control.supports(spy.id(), SessionVerb.RENAME)) {
             String title = Trial.newTitle(source);
             SessionMutationOutcome named =

@@ -37,7 +37,12 @@ record InMemoryCopy(
             .title(mutation.title().or(source.row()::title).orElse(null))
             .cwd(mutation.cwd().map(Path::toString).or(source.row()::cwd).orElse(null))
             .build();
-    return new InMemoryCopy(store, SessionVerb.FORK, List.of(fork), ref -> source.messages());
+    // The tokens stay with the source, which spent them.
+    return new InMemoryCopy(
+        store,
+        SessionVerb.FORK,
+        List.of(fork),
+        ref -> source.messages().map(message -> message.toBuilder().tokens(null).build()));
   }
 
   static InMemoryCopy ofRestore(InMemoryStore store, BackupContents backup) {

@@ -286,6 +286,11 @@ public abstract class SafetyContract extends SessionControlContract {
                 .assertCarriesItsHome(trial.control()));
   }
 
+  @Test
+  final void aSearchFindsWhatTheEntriesHold() throws Exception {
+    run(SearchCases::assertFindsWhatTheEntriesHold);
+  }
+
   private void run(Rounds.SpiedSteps steps) throws Exception {
     rounds().runSpied(steps);
   }

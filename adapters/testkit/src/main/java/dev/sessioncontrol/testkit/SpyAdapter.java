@@ -44,6 +44,7 @@ final class SpyAdapter implements HarnessAdapter {
 
   private final HarnessAdapter real;
   private @Nullable HarnessContext context;
+  private @Nullable Harness opened;
 
   SpyAdapter(HarnessAdapter real) {
     this.real = real;
@@ -53,6 +54,11 @@ final class SpyAdapter implements HarnessAdapter {
   /** Returns the settings that the fixture gave the control. */
   HarnessContext context() {
     return requireNonNull(context, "the fixture's control must use the adapter that it is given");
+  }
+
+  /** Returns the harness that the control uses. */
+  Harness harness() {
+    return requireNonNull(opened);
   }
 
   @Override
@@ -79,6 +85,7 @@ final class SpyAdapter implements HarnessAdapter {
   public Harness open(HarnessContext given) {
     context = given;
     Harness harness = real.open(given);
+    opened = harness;
     return proxy(
         Harness.class,
         (proxy, method, arguments) -> {

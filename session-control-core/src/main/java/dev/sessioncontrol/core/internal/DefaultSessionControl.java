@@ -8,6 +8,8 @@ import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SearchPage;
+import dev.sessioncontrol.SearchQuery;
 import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionDoor;
@@ -23,6 +25,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.SessionWatch;
 import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.UsageReport;
 import dev.sessioncontrol.host.internal.threads.PollingWatch;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Batch;
@@ -32,6 +35,7 @@ import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,6 +58,8 @@ public final class DefaultSessionControl implements SessionControl {
   private final Pipeline pipeline;
   private final Backups backups;
   private final OpenConversations conversations;
+  private final Searches searches;
+  private final UsageCounter usage;
   private final Set<SessionWatch> watches = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -61,11 +67,15 @@ public final class DefaultSessionControl implements SessionControl {
       Iterable<HarnessAdapter> adapters,
       Function<HarnessId, HarnessContext> contexts,
       Backups backups,
+      @Nullable Path cacheFolder,
       Duration timeout) {
     this.backups = backups;
     this.harnesses = new Harnesses(adapters, contexts);
     this.timeout = timeout;
     this.conversations = new OpenConversations(timeout);
+    Sweeps sweeps = new Sweeps(harnesses, fanOut, timeout);
+    this.searches = new Searches(sweeps, cacheFolder);
+    this.usage = new UsageCounter(sweeps);
     this.pipeline = new Pipeline(new Router(harnesses, backups), new StoreLocks(), timeout);
   }
 
@@ -107,6 +117,18 @@ public final class DefaultSessionControl implements SessionControl {
   }
 
   @Override
+  public SearchPage search(SearchQuery query) {
+    checkOpen();
+    return searches.search(query);
+  }
+
+  @Override
+  public UsageReport usage(SessionQuery query, UsageReport.By by) {
+    checkOpen();
+    return usage.count(query, by);
+  }
+
+  @Override
   public ResumeCommand resumeCommand(SessionRef ref) {
     return onStored(
         ref,
@@ -135,7 +157,13 @@ public final class DefaultSessionControl implements SessionControl {
   @Override
   public SessionMutationOutcome mutate(SessionVerb verb, SessionMutation mutation) {
     checkOpen();
-    return pipeline.mutate(verb, mutation, Batch.ofMutations(1), new Ledger());
+    SessionMutationOutcome outcome = null;
+    try {
+      outcome = pipeline.mutate(verb, mutation, Batch.ofMutations(1), new Ledger());
+      return outcome;
+    } finally {
+      searches.forget(verb, mutation, Optional.ofNullable(outcome));
+    }
   }
 
   @Override
@@ -154,7 +182,10 @@ public final class DefaultSessionControl implements SessionControl {
   public List<BatchResult<SessionMutationOutcome>> mutateAll(
       SessionVerb verb, List<SessionMutation> mutations, BatchListener listener) {
     checkOpen();
-    return new BatchRun(pipeline, verb, List.copyOf(mutations), listener, closed::get).run();
+    List<BatchResult<SessionMutationOutcome>> results =
+        new BatchRun(pipeline, verb, List.copyOf(mutations), listener, closed::get).run();
+    results.forEach(result -> searches.forget(verb, result.mutation(), result.value()));
+    return results;
   }
 
   @Override

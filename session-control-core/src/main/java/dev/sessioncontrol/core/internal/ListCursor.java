@@ -3,6 +3,7 @@ package dev.sessioncontrol.core.internal;
 import static java.util.stream.Collectors.joining;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SearchQuery;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
@@ -34,10 +35,18 @@ record ListCursor(Map<HarnessId, SortKey> lastKeys, Set<HarnessId> unfinished) {
   private static final int VERSION = 2;
 
   String encode(SessionQuery query) {
+    return encode(hashOfFilters(query));
+  }
+
+  String encode(SearchQuery query) {
+    return encode(hashOf(query));
+  }
+
+  private String encode(int hashOfQuery) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (DataOutputStream out = new DataOutputStream(bytes)) {
       out.writeByte(VERSION);
-      out.writeInt(hashOfFilters(query));
+      out.writeInt(hashOfQuery);
       out.writeShort(lastKeys.size());
       for (SortKey key : lastKeys.values()) {
         out.writeUTF(key.ref().harness().value());
@@ -58,6 +67,17 @@ record ListCursor(Map<HarnessId, SortKey> lastKeys, Set<HarnessId> unfinished) {
   }
 
   static ListCursor decode(SessionQuery query) {
+    return decode(query, hashOfFilters(query), "cursor comes from a listing with other filters.");
+  }
+
+  static ListCursor decode(SearchQuery query) {
+    return decode(
+        query.filters(),
+        hashOf(query),
+        "cursor comes from a search with another text or other filters.");
+  }
+
+  private static ListCursor decode(SessionQuery query, int hashOfQuery, String ifOther) {
     String cursor = query.cursor().orElse(null);
     if (cursor == null) {
       return new ListCursor(Map.of(), Set.of());
@@ -88,9 +108,7 @@ record ListCursor(Map<HarnessId, SortKey> lastKeys, Set<HarnessId> unfinished) {
         | SessionControlException e) {
       throw malformed();
     }
-    Checks.require(
-        hash == hashOfFilters(query),
-        "cursor comes from a listing with other filters. Repeat them, or start with no cursor.");
+    Checks.require(hash == hashOfQuery, ifOther + " Repeat them, or start with no cursor.");
     return new ListCursor(lastKeys, unfinished);
   }
 
@@ -112,6 +130,12 @@ record ListCursor(Map<HarnessId, SortKey> lastKeys, Set<HarnessId> unfinished) {
             .map(filter -> filter + "\0")
             .collect(joining());
     return (int) CursorText.checksum(filters);
+  }
+
+  private static int hashOf(SearchQuery query) {
+    return (int)
+        CursorText.checksum(
+            hashOfFilters(query.filters()) + " " + query.tools() + " " + query.text());
   }
 
   private static SessionControlException malformed() {

@@ -42,6 +42,8 @@ final class TranscriptListing {
     }
   }
 
+  private record Found(SessionRow row, TranscriptFile file) {}
+
   private final PageRequest request;
   private final PageCollector page;
   private final RowReader.Memory memory;
@@ -62,7 +64,11 @@ final class TranscriptListing {
       to = from + Math.min(rest.size() - from, Math.max(request.query().limit(), from / 4));
       List<KeySnapshot.Entry<Path>> wanted =
           rest.subList(from, to).stream().filter(entry -> page.wants(entry.key())).toList();
-      gather(wanted, FILES_WORTH_A_THREAD, this::rows, row -> page.offer(pins.mark(row)));
+      gather(
+          wanted,
+          FILES_WORTH_A_THREAD,
+          this::rows,
+          found -> page.offer(pins.mark(found.row()), new TranscriptContent(found.file())));
     }
   }
 
@@ -109,8 +115,8 @@ final class TranscriptListing {
         file.id(), file, (one, other) -> one.key().compareTo(other.key()) <= 0 ? one : other);
   }
 
-  private Share<SessionRow> rows(List<KeySnapshot.Entry<Path>> entries) {
-    Share<SessionRow> share = new Share<>();
+  private Share<Found> rows(List<KeySnapshot.Entry<Path>> entries) {
+    Share<Found> share = new Share<>();
     RowReader reader = new RowReader(memory);
     for (KeySnapshot.Entry<Path> entry : entries) {
       request.deadline().check(DOING);
@@ -118,9 +124,13 @@ final class TranscriptListing {
           entry.where(),
           () ->
               current(entry)
-                  .map(reader::read)
-                  .filter(RowReader.Stored::listed)
-                  .ifPresent(stored -> share.read().add(stored.row())));
+                  .ifPresent(
+                      file -> {
+                        RowReader.Stored stored = reader.read(file);
+                        if (stored.listed()) {
+                          share.read().add(new Found(stored.row(), file));
+                        }
+                      }));
     }
     return share;
   }

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.support.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -16,11 +18,14 @@ import java.io.Reader;
 import java.io.StringReader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.DateTimeParseException;
 import java.time.format.ResolverStyle;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +49,12 @@ public final class Json {
           .appendOffset("+HH", "Z")
           .toFormatter(Locale.ROOT)
           .withResolverStyle(ResolverStyle.STRICT);
+
+  /**
+   * The form that JavaScript writes. A formatter takes longer over it than the parser over its
+   * whole record.
+   */
+  private static final String USUAL_TIME = "0000-00-00T00:00:00.000Z";
 
   /** Chooses the keys of an object that are read. */
   public interface KeyFilter {
@@ -76,6 +87,18 @@ public final class Json {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Does the same for UTF-8. What is invalid in a string becomes the replacement character. */
+  public static JsonNode parse(byte[] text, KeyFilter wanted) {
+    if (text.length > 1 && text[0] == '{' && text[1] == '"') {
+      try (JsonParser parser = FACTORY.createParser(text)) {
+        return readOne(parser, wanted);
+      } catch (IOException e) {
+        // The parser of bytes is faster, but it is stricter too.
+      }
+    }
+    return parse(new String(text, UTF_8), wanted);
   }
 
   /** Does the same for text that is too long to hold. */
@@ -112,6 +135,12 @@ public final class Json {
     return node.canConvertToLong() && node.longValue() >= 0 ? node.longValue() : null;
   }
 
+  /** Returns an amount that is not negative, or {@code null} for any other node. */
+  public static @Nullable BigDecimal amount(JsonNode node) {
+    double rough = node.doubleValue();
+    return node.isNumber() && rough >= 0 && rough < 1e15 ? BigDecimal.valueOf(rough) : null;
+  }
+
   /** Returns the text of a node, unless it is blank or not text. */
   public static @Nullable String text(JsonNode node) {
     return node.isTextual() && !node.textValue().isBlank() ? node.textValue() : null;
@@ -125,10 +154,39 @@ public final class Json {
       return node.isNumber() ? Instant.ofEpochMilli(node.longValue()) : null;
     }
     try {
-      return OffsetDateTime.parse(node.textValue().replace(' ', 'T'), TIME).toInstant();
-    } catch (DateTimeParseException e) {
+      String text = node.textValue();
+      return isUsualTime(text)
+          ? usualTime(text)
+          : OffsetDateTime.parse(text.replace(' ', 'T'), TIME).toInstant();
+    } catch (DateTimeException e) {
       return null;
     }
+  }
+
+  private static boolean isUsualTime(String text) {
+    boolean fits = text.length() == USUAL_TIME.length();
+    for (int i = 0; fits && i < text.length(); i++) {
+      char next = text.charAt(i);
+      fits =
+          USUAL_TIME.charAt(i) == '0' ? next >= '0' && next <= '9' : next == USUAL_TIME.charAt(i);
+    }
+    return fits;
+  }
+
+  private static Instant usualTime(String text) {
+    return LocalDateTime.of(
+            digits(text, 0, 4),
+            digits(text, 5, 7),
+            digits(text, 8, 10),
+            digits(text, 11, 13),
+            digits(text, 14, 16),
+            digits(text, 17, 19),
+            digits(text, 20, 23) * 1_000_000)
+        .toInstant(ZoneOffset.UTC);
+  }
+
+  private static int digits(String text, int from, int to) {
+    return Integer.parseInt(text, from, to, 10);
   }
 
   /** Returns the value that a parser is at. The parser limits nesting, and so this recursion. */

@@ -69,9 +69,21 @@ public final class StateFiles {
    * Does the same for content that is too long to hold. If that fails, the file stays as it was.
    */
   public static void replace(Path file, Content content) throws IOException {
+    replace(file, content, /* sync= */ true);
+  }
+
+  /**
+   * Does the same without waiting for the disk, for a file that may as well be damaged by a power
+   * cut.
+   */
+  public static void replaceUnsynced(Path file, Content content) throws IOException {
+    replace(file, content, /* sync= */ false);
+  }
+
+  private static void replace(Path file, Content content, boolean sync) throws IOException {
     Path draft = file.resolveSibling("." + UUID.randomUUID());
     try {
-      write(draft, content);
+      write(draft, content, sync);
       move(draft, file);
     } finally {
       boolean unused = draft.toFile().delete();
@@ -88,7 +100,7 @@ public final class StateFiles {
     Path draft = file.resolveSibling(prefix + UUID.randomUUID());
     removeDrafts(file);
     try {
-      write(draft, content);
+      write(draft, content, /* sync= */ true);
       Files.setLastModifiedTime(draft, FileTime.from(modifiedAt));
       try {
         Files.createLink(file, draft);
@@ -137,12 +149,14 @@ public final class StateFiles {
     }
   }
 
-  private static void write(Path draft, Content content) throws IOException {
+  private static void write(Path draft, Content content, boolean sync) throws IOException {
     createIfAbsent(draft);
     // Not a channel, which an interrupt would close just when a new process must be recorded.
     try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
       content.writeTo(out);
-      out.getFD().sync();
+      if (sync) {
+        out.getFD().sync();
+      }
     }
   }
 

@@ -24,10 +24,12 @@ public final class UserFolders {
 
   /** Returns the folder for what this library keeps for the user. */
   public Optional<Path> ownData() {
-    return (Platform.current() == Platform.WINDOWS
-            ? absolute("LOCALAPPDATA").or(this::data)
-            : data())
-        .map(folder -> folder.resolve("session-control"));
+    return own(data());
+  }
+
+  /** Returns the folder for what this library can make again. */
+  public Optional<Path> ownCache() {
+    return own(folder("XDG_CACHE_HOME", ".cache"));
   }
 
   public Optional<Path> state() {
@@ -42,6 +44,13 @@ public final class UserFolders {
         .variable(variable)
         .map(value -> Checks.path(variable, value))
         .filter(Path::isAbsolute);
+  }
+
+  private Optional<Path> own(Optional<Path> standard) {
+    return (Platform.current() == Platform.WINDOWS
+            ? absolute("LOCALAPPDATA").or(() -> standard)
+            : standard)
+        .map(folder -> folder.resolve("session-control"));
   }
 
   private Optional<Path> folder(String variable, String belowHome) {

@@ -96,8 +96,13 @@ public record RecordLog(Path file, JsonLines lines, RecordKeys keys) implements 
     if (lines.isBlankOrUnfinished(line)) {
       return false;
     }
-    page.passOver("a line that is not a JSON record, at byte " + line.start() + " of " + file);
+    page.passOver(damaged(line, file));
     return true;
+  }
+
+  /** Returns the words for a line that is no record, which complete "Passed over". */
+  public static String damaged(Line line, Path file) {
+    return "a line that is not a JSON record, at byte " + line.start() + " of " + file;
   }
 
   @Override

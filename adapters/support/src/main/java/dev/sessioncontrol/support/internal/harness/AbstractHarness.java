@@ -7,6 +7,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
@@ -24,14 +25,18 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.spi.StoredContent;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -92,6 +97,11 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
     return (page, pageDeadline) -> Harness.super.transcript(row, page, pageDeadline);
   }
 
+  /** Returns the content of a row that {@link #listIn} offered without one. It must do no I/O. */
+  protected StoredContent contentIn(H home, SessionRow row) {
+    return deadline -> openConversation(row, deadline);
+  }
+
   /** Returns the resume command, all but its variables; null if the harness has none. */
   protected ResumeCommand.@Nullable Builder resumeIn(H home, SessionRow row, Deadline deadline) {
     return null;
@@ -149,10 +159,37 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
 
   @Override
   public final SessionPage list(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
+    return fill(query, after, deadline).toPage();
+  }
+
+  @Override
+  public final List<SessionProblem> listContents(
+      SessionQuery query,
+      @Nullable SortKey after,
+      BiConsumer<SessionRow, StoredContent> each,
+      Deadline deadline) {
+    PageCollector filled = fill(query, after, deadline);
+    SessionPage page = filled.toPage();
+    Map<Optional<String>, H> homes = new HashMap<>();
+    for (SessionRow row : page.sessions()) {
+      SessionRef ref = row.ref();
+      each.accept(
+          row,
+          filled
+              .contentOf(ref)
+              .orElseGet(
+                  () ->
+                      contentIn(
+                          homes.computeIfAbsent(ref.profile(), profile -> homeOf(ref)), row)));
+    }
+    return page.problems();
+  }
+
+  private PageCollector fill(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
     PageCollector page = new PageCollector(context.harness(), query, after);
     locate(StoreAddress.of(context, Optional.empty()))
         .ifPresent(home -> listIn(home, new PageRequest(query, after, page, deadline)));
-    return page.toPage();
+    return page;
   }
 
   @Override

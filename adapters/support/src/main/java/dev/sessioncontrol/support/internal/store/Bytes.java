@@ -73,6 +73,12 @@ public final class Bytes {
         && Arrays.equals(bytes, from, from + wanted.length, wanted, 0, wanted.length);
   }
 
+  /** Returns whether any of a word's eight bytes is this one. */
+  public static boolean holds(long word, byte wanted) {
+    long difference = word ^ (EACH_BYTE * (wanted & 0xFF));
+    return ((difference - EACH_BYTE) & ~difference & ~LOW_BITS) != 0;
+  }
+
   /** Long lines are the rule, and this passes over them with one branch for 32 bytes. */
   private static boolean anyOfFourWordsMatches(byte[] bytes, int at, long pattern) {
     long borrows =

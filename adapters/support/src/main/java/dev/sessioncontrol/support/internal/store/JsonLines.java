@@ -2,6 +2,7 @@ package dev.sessioncontrol.support.internal.store;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.host.internal.files.StateFiles;
@@ -13,6 +14,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.channels.ReadableByteChannel;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -119,6 +121,42 @@ public final class JsonLines implements Closeable {
       }
     }
     return end <= 0 ? null : new Line(0, end);
+  }
+
+  /** Returns the line that holds the byte at an offset. */
+  public Line lineAround(long offset) throws IOException {
+    return requireNonNull(lineBefore(requireNonNull(lineAt(offset)).end()));
+  }
+
+  /**
+   * Returns all the bytes, for one pass in large steps. They are read through this file, and need
+   * no closing.
+   */
+  public ReadableByteChannel fromStart() {
+    return new ReadableByteChannel() {
+      private long next;
+
+      @Override
+      public int read(ByteBuffer into) throws IOException {
+        if (next >= size) {
+          return -1;
+        }
+        int limit = into.limit();
+        int count =
+            file.read(into.limit((int) Math.min(limit, into.position() + size - next)), next);
+        into.limit(limit);
+        next += Math.max(0, count);
+        return count;
+      }
+
+      @Override
+      public boolean isOpen() {
+        return file.isOpen();
+      }
+
+      @Override
+      public void close() {}
+    };
   }
 
   /** Returns whether a line ends at this offset, or did before a line feed was added to it. */

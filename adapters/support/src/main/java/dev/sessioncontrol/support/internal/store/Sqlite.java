@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.Scan;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.Connection;
@@ -21,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 
@@ -80,6 +82,14 @@ public final class Sqlite implements AutoCloseable {
         database.close();
       }
     }
+  }
+
+  /**
+   * Returns the look that a scan keeps of a database, which the scan closes. The supplier opens it
+   * with the scan's deadline.
+   */
+  public static Sqlite keptBy(Scan scan, Path file, Supplier<Sqlite> opener) {
+    return scan.kept(Sqlite.class, file, opener);
   }
 
   public Path file() {

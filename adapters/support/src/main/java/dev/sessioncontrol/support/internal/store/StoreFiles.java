@@ -29,7 +29,9 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Looks at files, and tells "absent" from "cannot be read" as {@code Files.exists} does not. */
@@ -67,6 +69,21 @@ public final class StoreFiles {
       throw StoreErrors.unreadable(folder, requireNonNull(e.getCause()));
     }
     return entries;
+  }
+
+  /** Returns the regular files in a folder and below it, sorted. No link is followed. */
+  public static Map<Path, BasicFileAttributes> filesBelow(Path folder) {
+    Map<Path, BasicFileAttributes> files = new TreeMap<>();
+    stat(folder, LinkOption.NOFOLLOW_LINKS)
+        .ifPresent(
+            found -> {
+              if (found.isDirectory()) {
+                entries(folder).forEach(entry -> files.putAll(filesBelow(entry)));
+              } else if (found.isRegularFile()) {
+                files.put(folder, found);
+              }
+            });
+    return files;
   }
 
   /** Returns the sorted names in a folder, but for plain files'. A broken link is left to fail. */

@@ -1,0 +1,141 @@
+package dev.sessioncontrol.support.internal.content;
+
+import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Scan;
+import dev.sessioncontrol.support.internal.conversation.StoredRecord;
+import dev.sessioncontrol.support.internal.store.Sqlite;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells from stored bytes, without parsing them, that they cannot hold a phrase: no line has all of
+ * its longest words. It never misses one, whatever its case and however JSON escapes it. {@link
+ * StoredText} makes it. Not thread-safe.
+ */
+public final class Sieve {
+  private static final int MOST_WORDS = 4;
+
+  /**
+   * Finds the longest word, as its first, and the seams. Null if the phrase has no word, so that
+   * anything may hold it.
+   */
+  private final @Nullable Needle first;
+
+  private final List<Needle> others;
+  private final String longestWord;
+  private final boolean hasSeams;
+  private final Scan scan;
+
+  Sieve(List<String> words, List<String> seams, Scan scan) {
+    this.first =
+        words.isEmpty()
+            ? null
+            : new Needle(
+                Stream.concat(Stream.of(words.get(0)), seams.stream().map(Text::fold)).toList());
+    this.others =
+        words.stream().limit(MOST_WORDS).skip(1).map(word -> new Needle(List.of(word))).toList();
+    this.longestWord = words.isEmpty() ? "" : words.get(0);
+    this.hasSeams = !seams.isEmpty();
+    this.scan = scan;
+  }
+
+  /**
+   * Looks through a file that is known to be a regular one. A failure is {@code STORE_UNREADABLE}.
+   */
+  public boolean mayBeIn(Path file) {
+    try (FileChannel channel = StoreFiles.openChannel(file)) {
+      return mayBeInBlocksOf(channel::read);
+    } catch (IOException e) {
+      throw StoreErrors.unreadable(file, e);
+    }
+  }
+
+  /** Looks through a stream, and leaves it open. */
+  public boolean mayBeIn(InputStream bytes) throws IOException {
+    return mayBeInBlocksOf(Channels.newChannel(bytes)::read);
+  }
+
+  /**
+   * Looks through a value in some rows of a database. SQL leaves out those that are plain ASCII and
+   * lack the longest word. A very long value is not fetched, and may hold the phrase.
+   *
+   * @param value an expression for the text, such as the name of a column
+   * @param rows what follows FROM, with a WHERE that has no bare OR, as in {@code "part WHERE
+   *     session_id = ?"}
+   */
+  public boolean mayBeIn(Sqlite database, String value, String rows, Object... arguments) {
+    if (first == null) {
+      return true;
+    }
+    String sql =
+        ("SELECT CASE WHEN octet_length(%1$s) <= %2$s THEN CAST(%1$s AS BLOB) END AS bytes FROM"
+             + " %3$s AND (CAST(%1$s AS TEXT) LIKE ? OR instr(%1$s, '\\u') OR length(CAST(%1$s AS"
+             + " TEXT)) <> octet_length(%1$s))")
+            .formatted(value, StoredRecord.SHORT * 4, rows);
+    List<Object> all = new ArrayList<>(List.of(arguments));
+    all.add(hasSeams ? "%" : "%" + longestWord + "%");
+    return !database.scan(sql, all, row -> row.has("bytes") && !mayBeIn(row.bytes("bytes")));
+  }
+
+  private boolean mayBeIn(byte[] value) {
+    ByteBuffer rest = ByteBuffer.wrap(value);
+    try {
+      return mayBeInBlocksOf(
+          into -> {
+            int count = Math.min(rest.remaining(), into.remaining());
+            into.put(value, rest.position(), count);
+            rest.position(rest.position() + count);
+            return count == 0 ? -1 : count;
+          });
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private boolean mayBeInBlocksOf(Blocks.Source source) throws IOException {
+    if (first == null) {
+      return true;
+    }
+    Blocks blocks = Blocks.of(source, scan);
+    while (blocks.next()) {
+      if (mayBeIn(blocks, first)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean mayBeIn(Blocks block, Needle needle) {
+    ByteBuffer bytes = block.bytes;
+    int judgedUpTo = 0;
+    for (int at = needle.find(bytes, 0, block.end());
+        at >= 0;
+        at = needle.find(bytes, at + 1, block.end())) {
+      if (others.isEmpty() || needle.wordAt(bytes, at, block.end()) > 0) {
+        return true;
+      }
+      if (at >= judgedUpTo) {
+        int start = block.lineStart(at);
+        int end = block.lineEnd(at);
+        if (start < 0
+            || end < 0
+            || others.stream().allMatch(other -> other.find(bytes, start, end) >= 0)) {
+          return true;
+        }
+        judgedUpTo = end;
+      }
+    }
+    return false;
+  }
+}
