@@ -36,6 +36,9 @@ final class MockModel implements AutoCloseable {
               "{\\"prompt\\": \\"child task\\", \\"description\\": \\"child\\", \\"background\\": false}"}}]}
           """);
 
+  private static final Map<String, Object> SMALL_USAGE =
+      Map.of("prompt_tokens", 5, "completion_tokens", 1, "total_tokens", 6);
+
   /** The body of every request for a completion, oldest first. */
   final List<JsonNode> requests = new CopyOnWriteArrayList<>();
 
@@ -57,6 +60,9 @@ final class MockModel implements AutoCloseable {
   /** What the model says over the Responses API. */
   volatile String responsesAnswer = "ok";
 
+  private final Ledger ledger = new Ledger();
+  private volatile boolean keepsLedger;
+
   MockModel() throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.setExecutor(threads);
@@ -68,6 +74,15 @@ final class MockModel implements AutoCloseable {
   /** Returns the origin. Every route but the two above answers 404. */
   String url() {
     return "http://127.0.0.1:" + server.getAddress().getPort();
+  }
+
+  /**
+   * From now on every answer has an id and counts of its own, which the ledger records. A request
+   * that is refused, or a stream that is cut off, gets none.
+   */
+  Ledger keepLedger() {
+    keepsLedger = true;
+    return ledger;
   }
 
   @Override
@@ -98,13 +113,18 @@ final class MockModel implements AutoCloseable {
     }
   }
 
+  private Optional<Ledger.Usage> counted(JsonNode request) {
+    return keepsLedger ? Optional.of(ledger.handOut(request)) : Optional.empty();
+  }
+
   private void responses(JsonNode request, HttpExchange exchange)
       throws IOException, InterruptedException {
     OutputStream stream = startStream(exchange);
     if (ResponsesOutput.newest(request).at("/content/0/text").asText().equals("SLOW")) {
-      streamUntilCut(stream);
+      streamUntilCut("c1", stream);
     }
-    for (Object event : ResponsesOutput.events(request, script, responsesAnswer)) {
+    for (Object event :
+        ResponsesOutput.events(request, script, responsesAnswer, counted(request))) {
       event(stream, event);
     }
   }
@@ -112,33 +132,35 @@ final class MockModel implements AutoCloseable {
   private void chat(JsonNode request, HttpExchange exchange)
       throws IOException, InterruptedException {
     Map<String, String> message = Map.of("role", "assistant", "content", chatAnswer);
+    String id = keepsLedger ? "chat_" + UUID.randomUUID() : "c1";
     if (!request.path("stream").asBoolean()) {
       exchange.getResponseHeaders().set("Content-Type", "application/json");
       exchange.sendResponseHeaders(200, 0);
-      Lab.JSON.writeValue(
-          exchange.getResponseBody(),
+      Map<String, Object> whole =
           completion(
-              "chat.completion", Map.of("index", 0, "message", message, "finish_reason", "stop")));
+              id,
+              "chat.completion",
+              Map.of("index", 0, "message", message, "finish_reason", "stop"));
+      whole.put("usage", usualUsage(request));
+      Lab.JSON.writeValue(exchange.getResponseBody(), whole);
       return;
     }
     OutputStream stream = startStream(exchange);
     JsonNode newest = newestMessage(request.path("messages"));
     Optional<Script.Reply> scripted = script.replyTo(newest, request.path("tools"));
     if (scripted.isPresent()) {
-      chatAsScripted(scripted.get(), stream);
+      chatAsScripted(scripted.get(), counted(request).orElse(Script.USAGE), stream);
       return;
     }
-    Object delta = asksGrokForAChild(request) ? SPAWN_SUBAGENT : message;
-    event(stream, completion("chat.completion.chunk", Map.of("index", 0, "delta", delta)));
+    event(stream, usualChunk(id, asksGrokForAChild(request) ? SPAWN_SUBAGENT : message));
     if (newest.toString().contains("SLOW")) {
-      streamUntilCut(stream);
+      streamUntilCut(id, stream);
     }
-    event(
-        stream,
-        completion(
-            "chat.completion.chunk",
-            Map.of("index", 0, "delta", Map.of(), "finish_reason", "stop")));
-    stream.write("data: [DONE]\n\n".getBytes(UTF_8));
+    finishChat(id, "stop", usualUsage(request), stream);
+  }
+
+  private Map<String, Object> usualUsage(JsonNode request) {
+    return counted(request).map(Ledger.Usage::forChat).orElse(SMALL_USAGE);
   }
 
   /** Passes over the notes that OpenClaw sends after the newest message. */
@@ -149,7 +171,8 @@ final class MockModel implements AutoCloseable {
     return messages.path(notes ? last - 1 : last);
   }
 
-  private static void chatAsScripted(Script.Reply reply, OutputStream stream) throws IOException {
+  private static void chatAsScripted(Script.Reply reply, Ledger.Usage usage, OutputStream stream)
+      throws IOException {
     List<Object> deltas = new ArrayList<>();
     if (!reply.reasoning().isEmpty()) {
       deltas.add(Map.of("role", "assistant", "reasoning_content", reply.reasoning()));
@@ -166,32 +189,19 @@ final class MockModel implements AutoCloseable {
     }
     String id = "chat_" + UUID.randomUUID();
     for (Object delta : deltas) {
-      Map<String, Object> chunk =
-          new HashMap<>(completion("chat.completion.chunk", Map.of("index", 0, "delta", delta)));
-      chunk.put("id", id);
-      chunk.remove("usage");
-      event(stream, chunk);
+      event(stream, chunk(id, delta));
     }
-    String reason = reply.calls().isEmpty() ? "stop" : "tool_calls";
+    finishChat(id, reply.calls().isEmpty() ? "stop" : "tool_calls", usage.forChat(), stream);
+  }
+
+  private static void finishChat(
+      String id, String reason, Map<String, Object> usage, OutputStream stream) throws IOException {
     Map<String, Object> last =
-        new HashMap<>(
-            completion(
-                "chat.completion.chunk",
-                Map.of("index", 0, "delta", Map.of(), "finish_reason", reason)));
-    last.put("id", id);
-    last.put(
-        "usage",
-        Map.of(
-            "prompt_tokens",
-            Script.INPUT,
-            "completion_tokens",
-            Script.OUTPUT,
-            "total_tokens",
-            Script.INPUT + Script.OUTPUT,
-            "prompt_tokens_details",
-            Map.of("cached_tokens", Script.CACHED),
-            "completion_tokens_details",
-            Map.of("reasoning_tokens", Script.REASONING)));
+        completion(
+            id,
+            "chat.completion.chunk",
+            Map.of("index", 0, "delta", Map.of(), "finish_reason", reason));
+    last.put("usage", usage);
     event(stream, last);
     stream.write("data: [DONE]\n\n".getBytes(UTF_8));
   }
@@ -203,15 +213,13 @@ final class MockModel implements AutoCloseable {
         && request.path("tools").findValuesAsText("name").contains("spawn_subagent");
   }
 
-  private void streamUntilCut(OutputStream stream) throws IOException, InterruptedException {
+  private void streamUntilCut(String id, OutputStream stream)
+      throws IOException, InterruptedException {
     slowStreamsStarted.incrementAndGet();
     try {
       for (int tenths = 0; tenths < 1800; tenths++) {
         Thread.sleep(100);
-        event(
-            stream,
-            completion(
-                "chat.completion.chunk", Map.of("index", 0, "delta", Map.of("content", "."))));
+        event(stream, usualChunk(id, Map.of("content", ".")));
       }
     } catch (IOException e) {
       slowStreamsCut.incrementAndGet();
@@ -219,20 +227,23 @@ final class MockModel implements AutoCloseable {
     }
   }
 
-  private static Map<String, Object> completion(String object, Map<String, Object> choice) {
-    return Map.of(
-        "id",
-        "c1",
-        "object",
-        object,
-        "created",
-        1,
-        "model",
-        "mock",
-        "choices",
-        List.of(choice),
-        "usage",
-        Map.of("prompt_tokens", 5, "completion_tokens", 1, "total_tokens", 6));
+  private Map<String, Object> usualChunk(String id, Object delta) {
+    Map<String, Object> chunk = chunk(id, delta);
+    if (!keepsLedger) {
+      chunk.put("usage", SMALL_USAGE);
+    }
+    return chunk;
+  }
+
+  private static Map<String, Object> chunk(String id, Object delta) {
+    return completion(id, "chat.completion.chunk", Map.of("index", 0, "delta", delta));
+  }
+
+  private static Map<String, Object> completion(
+      String id, String object, Map<String, Object> choice) {
+    return new HashMap<>(
+        Map.of(
+            "id", id, "object", object, "created", 1, "model", "mock", "choices", List.of(choice)));
   }
 
   private static OutputStream startStream(HttpExchange exchange) throws IOException {

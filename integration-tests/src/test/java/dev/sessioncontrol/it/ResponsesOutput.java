@@ -10,27 +10,15 @@ import java.util.UUID;
 
 /** Makes the events with which the mock model answers over the Responses API. */
 final class ResponsesOutput {
-  private static final Map<String, Object> USAGE =
-      Map.of(
-          "input_tokens",
-          Script.INPUT,
-          "input_tokens_details",
-          Map.of("cached_tokens", Script.CACHED),
-          "output_tokens",
-          Script.OUTPUT,
-          "output_tokens_details",
-          Map.of("reasoning_tokens", Script.REASONING),
-          "total_tokens",
-          Script.INPUT + Script.OUTPUT);
-
   private ResponsesOutput() {}
 
   static JsonNode newest(JsonNode request) {
     return request.path("input").path(request.path("input").size() - 1);
   }
 
-  /** Only a scripted reply reports its usage. */
-  static List<Object> events(JsonNode request, Script script, String usualAnswer) {
+  /** Without counts from a ledger, only a scripted reply reports its usage. */
+  static List<Object> events(
+      JsonNode request, Script script, String usualAnswer, Optional<Ledger.Usage> counted) {
     JsonNode tools = request.path("tools");
     Optional<Script.Reply> scripted = script.replyTo(newest(request), tools);
     List<Object> events = new ArrayList<>();
@@ -39,7 +27,9 @@ final class ResponsesOutput {
       events.add(Map.of("type", "response.output_item.done", "item", item));
     }
     Map<String, Object> response = new HashMap<>(Map.of("id", "resp_" + UUID.randomUUID()));
-    scripted.ifPresent(reply -> response.put("usage", USAGE));
+    counted
+        .or(() -> scripted.map(reply -> Script.USAGE))
+        .ifPresent(usage -> response.put("usage", usage.forResponses()));
     events.add(Map.of("type", "response.completed", "response", response));
     return events;
   }

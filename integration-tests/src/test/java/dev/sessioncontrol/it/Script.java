@@ -13,7 +13,10 @@ import java.util.stream.Stream;
  * turn from the requests that a harness makes on the side, such as for a title.
  */
 final class Script {
-  /** The usage that goes with every scripted reply. The input includes what was cached. */
+  /**
+   * The usage that goes with a scripted reply, unless a ledger is kept. The input includes what was
+   * cached.
+   */
   static final int INPUT = 110;
 
   static final int CACHED = 10;
@@ -22,6 +25,8 @@ final class Script {
   static final int OUTPUT = 25;
 
   static final int REASONING = 5;
+
+  static final Ledger.Usage USAGE = new Ledger.Usage(INPUT, CACHED, OUTPUT, REASONING);
 
   /** A call of a tool, with its arguments as JSON. */
   record Call(String tool, String arguments) {}
