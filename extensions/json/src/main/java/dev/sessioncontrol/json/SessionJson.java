@@ -2,6 +2,7 @@ package dev.sessioncontrol.json;
 
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SearchPage;
 import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
@@ -10,8 +11,11 @@ import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.UsageReport;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonValues;
+import dev.sessioncontrol.json.internal.SearchJson;
+import dev.sessioncontrol.json.internal.UsageJson;
 import dev.sessioncontrol.json.internal.ValueWriter;
 import java.util.List;
 
@@ -60,6 +64,26 @@ public final class SessionJson {
    */
   public static String write(SessionBackup backup) {
     return JsonValues.write(ValueWriter.backup(backup));
+  }
+
+  /**
+   * Writes {@code {"hits":[…],"next_cursor":…,"problems":[…]}}. A match's {@code start} and {@code
+   * end} count UTF-16 code units of its {@code snippet}, as Java and JavaScript do.
+   *
+   * @since 0.2.0
+   */
+  public static String write(SearchPage page) {
+    return JsonValues.write(SearchJson.write(page));
+  }
+
+  /**
+   * Writes {@code {"groups":[…],"total":…,"problems":[…]}}. A figure that is not known is left out,
+   * and is never zero.
+   *
+   * @since 0.2.0
+   */
+  public static String write(UsageReport report) {
+    return JsonValues.write(UsageJson.write(report));
   }
 
   /** Writes {@code {"messages":[…],"next_cursor":…}}. */

@@ -32,14 +32,14 @@ public final class EntryJson {
         .build();
   }
 
-  private static JsonMap write(TokenCounts tokens) {
+  static JsonMap write(TokenCounts tokens) {
     return JsonMap.of("input_tokens", tokens.input())
         .with("output_tokens", tokens.output())
         .with("cache_read_tokens", tokens.cacheRead())
         .with("cache_write_tokens", tokens.cacheWrite());
   }
 
-  private static TokenCounts readTokens(JsonObject json) {
+  static TokenCounts readTokens(JsonObject json) {
     return TokenCounts.of(
         json.optionalLong("input_tokens").orElse(null),
         json.optionalLong("output_tokens").orElse(null),

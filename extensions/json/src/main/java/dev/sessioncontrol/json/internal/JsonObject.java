@@ -1,6 +1,7 @@
 package dev.sessioncontrol.json.internal;
 
 import dev.sessioncontrol.internal.Text;
+import java.math.BigDecimal;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Instant;
@@ -63,6 +64,10 @@ public final class JsonObject {
 
   public Optional<Long> optionalLong(String key) {
     return typed(key, Long.class, "an integer");
+  }
+
+  public Optional<BigDecimal> optionalDecimal(String key) {
+    return typed(key, Number.class, "a number").map(number -> new BigDecimal(number.toString()));
   }
 
   public int integer(String key) {

@@ -218,7 +218,7 @@ public final class ValueReader {
     return HarnessId.of(json.text("harness"));
   }
 
-  private static SessionProblem problem(JsonObject json) {
+  static SessionProblem problem(JsonObject json) {
     HarnessId harness = harnessId(json);
     String message = json.text("message");
     return json.value("reason").isPresent()

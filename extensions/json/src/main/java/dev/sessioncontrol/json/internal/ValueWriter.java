@@ -212,7 +212,7 @@ public final class ValueWriter {
         .with("time", message.time());
   }
 
-  private static JsonMap problem(SessionProblem problem) {
+  static JsonMap problem(SessionProblem problem) {
     return JsonMap.of("harness", problem.harness())
         .with("message", problem.message())
         .with("reason", problem.failure().map(Reason::name));
