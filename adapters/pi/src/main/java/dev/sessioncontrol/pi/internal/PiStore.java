@@ -36,7 +36,9 @@ final class PiStore {
                 path -> read.apply(path).map(SessionFile::key)),
         path ->
             read.apply(path)
-                .ifPresent(file -> request.page().offer(row(file, request.deadline()))));
+                .ifPresent(
+                    file ->
+                        request.page().offer(row(file, request.deadline()), new PiContent(file))));
   }
 
   /** Returns the file that is listed for an id. */

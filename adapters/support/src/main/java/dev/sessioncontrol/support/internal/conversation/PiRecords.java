@@ -10,10 +10,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.TokenCounts;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.spi.ModelCall;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -29,6 +31,13 @@ public abstract class PiRecords implements StoredRecord.Meaning {
       type id parentId timestamp message role content text thinking name summary model stopReason
       errorMessage toolCallId toolName command output usage input cacheRead cacheWrite
       """;
+
+  /** What each record that {@link #call} gives a call for holds. */
+  public static final String USAGE_MARKER = "\"usage\"";
+
+  /** The keys that {@link #call} needs, a subclass's {@link #model} included. */
+  public static final String USAGE_KEYS =
+      "id timestamp message model provider usage input output cacheRead cacheWrite cost total";
 
   /** Returns the keys that are read here, with those of a subclass. */
   protected static RecordKeys keys(String named, String whole) {
@@ -57,7 +66,31 @@ public abstract class PiRecords implements StoredRecord.Meaning {
         }
       }
     }
-    return entries.madeBy(model(message), tokens(message.isObject() ? message : record));
+    return entries.madeBy(model(message), tokens(holderOfUsage(record)));
+  }
+
+  /**
+   * Returns what a record says was used: by an answer, a tool, a summary or work in the background.
+   * A fork keeps a record's id and time. The id alone is too short to be unique in a whole store.
+   */
+  public final Optional<ModelCall> call(JsonNode record) {
+    JsonNode holder = holderOfUsage(record);
+    TokenCounts tokens = tokens(holder);
+    BigDecimal stored = Json.amount(holder.path("usage").path("cost").path("total"));
+    // Zero is what a model without prices gets.
+    BigDecimal cost = stored == null || stored.signum() == 0 ? null : stored;
+    if (tokens == null && cost == null) {
+      return Optional.empty();
+    }
+    Instant time = time(record);
+    return Optional.of(
+        ModelCall.builder()
+            .id(time == null ? null : record.path("id").asText("") + " " + time.toEpochMilli())
+            .time(time)
+            .model(model(holder))
+            .tokens(tokens)
+            .cost(cost)
+            .build());
   }
 
   /** Returns the words of a record that can name its conversation: those that were typed. */
@@ -189,6 +222,10 @@ public abstract class PiRecords implements StoredRecord.Meaning {
         part(part, entries);
       }
     }
+  }
+
+  private static JsonNode holderOfUsage(JsonNode record) {
+    return record.path("message").isObject() ? record.path("message") : record;
   }
 
   private static @Nullable TokenCounts tokens(JsonNode holder) {
