@@ -56,7 +56,7 @@ public final class Lab {
   public final Path project;
   final Map<String, String> environment = new HashMap<>();
 
-  Lab(Path folder) throws IOException {
+  public Lab(Path folder) throws IOException {
     home = Files.createDirectories(folder.resolve("home")).toRealPath();
     project = Files.createDirectories(home.resolve("project"));
     environment.put("HOME", home.toString());

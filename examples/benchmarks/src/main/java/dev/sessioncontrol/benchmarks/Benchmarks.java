@@ -27,6 +27,7 @@ public final class Benchmarks {
     all.put("cli", CliBenchmark::run);
     all.put("growth", GrowthBenchmark::run);
     all.put("export", ExportBenchmark::run);
+    all.put("search", SearchBenchmark::run);
     List<String> chosen = names.length == 0 ? List.copyOf(all.keySet()) : List.of(names);
     if (!all.keySet().containsAll(chosen)) {
       System.err.println(
