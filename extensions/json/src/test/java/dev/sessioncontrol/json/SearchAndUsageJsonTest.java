@@ -19,6 +19,7 @@ import dev.sessioncontrol.UsageReport;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;
+import dev.sessioncontrol.json.internal.RequestJson;
 import dev.sessioncontrol.json.internal.SearchJson;
 import dev.sessioncontrol.json.internal.UsageJson;
 import java.math.BigDecimal;
@@ -91,9 +92,9 @@ class SearchAndUsageJsonTest {
             .tools(true)
             .filters(SessionQuery.builder().search("retry").limit(3).cursor("c").build())
             .build();
+    JsonObject sent = parsed(JsonValues.write(SearchJson.params(query)));
 
-    assertThat(SearchJson.query(parsed(JsonValues.write(SearchJson.params(query)))))
-        .isEqualTo(query);
+    assertThat(SearchJson.query(sent, RequestJson.query(sent))).isEqualTo(query);
   }
 
   @Test

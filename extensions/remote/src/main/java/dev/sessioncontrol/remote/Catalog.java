@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SearchQuery;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
@@ -102,9 +103,7 @@ public final class Catalog implements AutoCloseable {
    */
   public CatalogPage list(CatalogQuery query, Consumer<HostPage> onLate) {
     requireNonNull(onLate, "onLate");
-    if (closed.get()) {
-      throw new IllegalStateException("This Catalog is closed.");
-    }
+    checkOpen();
     Deadline deadline = Deadline.after(timeout);
     List<String> selected =
         hostIds().stream()
@@ -133,6 +132,34 @@ public final class Catalog implements AutoCloseable {
         selected.subList(asked, selected.size()));
   }
 
+  /**
+   * Searches all the hosts at once, and waits for each.
+   *
+   * @since 0.2.0
+   */
+  public List<HostHits> search(SearchQuery query) {
+    return search(query, entry -> {});
+  }
+
+  /**
+   * Searches all the hosts at once, each on its own machine, and returns an entry for each in the
+   * order of {@link #hostIds}. The query's limit holds for each host. One that fails, or is past
+   * the first {@value #MAX_HOSTS}, has the failure in its entry.
+   *
+   * <p>A search takes as long as there is to read, so a host is waited for while it gives a sign of
+   * life within the catalog's timeout. An interrupt cancels the search on every host.
+   *
+   * @param onAnswer gets each entry as soon as it is there, on the calling thread
+   * @throws SessionControlException {@code BAD_ARGUMENT} if the query has a cursor
+   * @since 0.2.0
+   */
+  public List<HostHits> search(SearchQuery query, Consumer<HostHits> onAnswer) {
+    requireNonNull(onAnswer, "onAnswer");
+    checkOpen();
+    CatalogQuery.requireNoCursor(query.filters());
+    return new HostSearches(query, timeout, threads).run(hosts, onAnswer);
+  }
+
   /** Ends the calls under way, and closes every host's control but the local one. */
   @Override
   public void close() {
@@ -145,6 +172,12 @@ public final class Catalog implements AutoCloseable {
               .toList();
       DaemonThreads.stop(threads);
       closing.forEach(thread -> Interrupts.waitOut(thread::join));
+    }
+  }
+
+  private void checkOpen() {
+    if (closed.get()) {
+      throw new IllegalStateException("This Catalog is closed.");
     }
   }
 

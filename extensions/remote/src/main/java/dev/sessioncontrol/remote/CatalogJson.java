@@ -5,7 +5,9 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.json.SessionJson;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonValues;
+import dev.sessioncontrol.json.internal.SearchJson;
 import dev.sessioncontrol.json.internal.ValueWriter;
+import java.util.List;
 import java.util.Optional;
 
 /** Writes a catalog's answer as one line of JSON, with rows as {@link SessionJson} writes them. */
@@ -16,18 +18,35 @@ public final class CatalogJson {
   public static String write(CatalogPage page) {
     return JsonValues.write(
         new JsonMap()
-            .withEach("hosts", page.hosts(), CatalogJson::host)
+            .withEach("hosts", page.hosts(), CatalogJson::rows)
             .with("not_asked", page.notAsked().isEmpty() ? null : page.notAsked()));
   }
 
-  private static JsonMap host(HostPage host) {
+  /**
+   * Writes {@code {"hosts":[…]}} for a search, with {@code hits} in the place of {@code sessions}.
+   *
+   * @since 0.2.0
+   */
+  public static String writeHits(List<HostHits> hosts) {
+    return JsonValues.write(new JsonMap().withEach("hosts", hosts, CatalogJson::hits));
+  }
+
+  private static JsonMap rows(HostPage host) {
+    return entry(host.host(), ValueWriter.page(host.page()), host.failure(), host.failureMessage());
+  }
+
+  private static JsonMap hits(HostHits host) {
+    return entry(host.host(), SearchJson.write(host.page()), host.failure(), host.failureMessage());
+  }
+
+  private static JsonMap entry(
+      String host, JsonMap page, Optional<Reason> failure, Optional<String> message) {
     Optional<SessionControlException> error =
-        host.failure()
-            .map(reason -> SessionControlException.of(reason, host.failureMessage().orElseThrow()));
-    return JsonMap.of("host", host.host())
-        .with("kind", host.host().equals(Catalog.LOCAL) ? "local" : "remote")
-        .with("connected", !host.failure().equals(Optional.of(Reason.UNREACHABLE)))
-        .withAll(ValueWriter.page(host.page()))
+        failure.map(reason -> SessionControlException.of(reason, message.orElseThrow()));
+    return JsonMap.of("host", host)
+        .with("kind", host.equals(Catalog.LOCAL) ? "local" : "remote")
+        .with("connected", !failure.equals(Optional.of(Reason.UNREACHABLE)))
+        .withAll(page)
         .with("error", error.map(ValueWriter::error));
   }
 }

@@ -52,6 +52,10 @@ public final class CatalogQuery {
     return perHost().toBuilder().cursor(cursor(id).map(HostCursors::own).orElse(null)).build();
   }
 
+  static void requireNoCursor(SessionQuery query) {
+    require(query.cursor().isEmpty(), "Each host has its own cursor, so cursor must be unset.");
+  }
+
   Optional<String> cursor(String id) {
     return Optional.ofNullable(cursors().get(id));
   }
@@ -92,7 +96,7 @@ public final class CatalogQuery {
       require(
           query.state() == SessionQuery.State.ACTIVE,
           "The catalog lists active conversations. Ask one host for its archived ones.");
-      require(query.cursor().isEmpty(), "Each host has its own cursor, so cursor must be unset.");
+      requireNoCursor(query);
       this.perHost = query;
       return this;
     }

@@ -8,6 +8,7 @@ import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Text;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -45,26 +46,27 @@ final class HostPages {
                     .map(HostPages::bounded)
                     .toList())
             .nextCursor(page.nextCursor().orElse(null))
-            .problems(
-                page.problems().stream().limit(MOST_PROBLEMS).map(HostPages::bounded).toList())
+            .problems(bounded(page.problems()))
             .build());
   }
 
   /** The text is fixed: a cause may quote whatever the host sent. */
+  static String sentenceFor(Reason reason) {
+    return switch (reason) {
+      case UNREACHABLE -> "The host could not be reached.";
+      case UNAUTHORIZED -> "The host's token is missing or was refused.";
+      case TIMED_OUT -> "The host did not answer in time.";
+      case CANCELLED -> "The call was cancelled.";
+      case BAD_ARGUMENT -> "The host refused the query or its cursor.";
+      default ->
+          reason.kind() == Reason.Kind.UNSUPPORTED
+              ? "The host cannot answer this query."
+              : "The host failed, or its answer was not a sound page.";
+    };
+  }
+
   static HostPage failed(String id, CatalogQuery asked, Reason reason) {
-    String message =
-        switch (reason) {
-          case UNREACHABLE -> "The host could not be reached.";
-          case UNAUTHORIZED -> "The host's token is missing or was refused.";
-          case TIMED_OUT -> "The host did not answer in time.";
-          case CANCELLED -> "The call was cancelled.";
-          case BAD_ARGUMENT -> "The host refused the query or its cursor.";
-          default ->
-              reason.kind() == Reason.Kind.UNSUPPORTED
-                  ? "The host cannot answer this query."
-                  : "The host failed, or its answer was not a sound page.";
-        };
-    HostPage failed = HostPage.failed(id, reason, message);
+    HostPage failed = HostPage.failed(id, reason, sentenceFor(reason));
     return asked
         .cursor(id)
         .flatMap(HostCursors::afterFailure)
@@ -73,13 +75,15 @@ final class HostPages {
   }
 
   private static boolean isSound(SessionRow row) {
-    return !row.archived()
-        && Stream.of(Optional.of(row.ref()), row.parent(), row.worker())
-            .flatMap(Optional::stream)
-            .allMatch(
-                ref ->
-                    ref.id().length() <= LONGEST_ID
-                        && ref.profile().orElse("").length() <= LONGEST_ID);
+    return !row.archived() && hasSoundIds(row);
+  }
+
+  static boolean hasSoundIds(SessionRow row) {
+    return Stream.of(Optional.of(row.ref()), row.parent(), row.worker())
+        .flatMap(Optional::stream)
+        .allMatch(
+            ref ->
+                ref.id().length() <= LONGEST_ID && ref.profile().orElse("").length() <= LONGEST_ID);
   }
 
   /** A host that matched the search on more than the title would give away what a prompt says. */
@@ -89,12 +93,16 @@ final class HostPages {
   }
 
   /** A shortened folder or surface would name another, so one that is too long is left out. */
-  private static SessionRow bounded(SessionRow row) {
+  static SessionRow bounded(SessionRow row) {
     return row.toBuilder()
         .cwd(row.cwd().filter(cwd -> cwd.length() <= LONGEST_FOLDER).orElse(null))
         .model(row.model().filter(model -> model.length() <= LONGEST_TEXT).orElse(null))
         .surface(row.surface().filter(surface -> surface.length() <= LONGEST_TEXT).orElse(null))
         .build();
+  }
+
+  static List<SessionProblem> bounded(List<SessionProblem> problems) {
+    return problems.stream().limit(MOST_PROBLEMS).map(HostPages::bounded).toList();
   }
 
   private static SessionProblem bounded(SessionProblem problem) {

@@ -107,8 +107,8 @@ public final class RemoteSessionControl {
      * Limits the wait for an answer. The default is 65 seconds. A mutation with its own timeout
      * waits 25 seconds more than that instead. The server's own timeout still holds for its work.
      *
-     * <p>A backup, a restore or a fork is waited for as long as the host goes on answering other
-     * requests within this time.
+     * <p>A search, a count of usage, a backup, a restore or a fork is waited for as long as the
+     * host goes on answering other requests within this time.
      */
     public Builder timeout(Duration timeout) {
       this.timeout = Checks.timeout(timeout);

@@ -25,6 +25,7 @@ import dev.sessioncontrol.server.internal.SessionMethods;
 import dev.sessioncontrol.server.internal.SocketFile;
 import dev.sessioncontrol.server.internal.SocketTransport;
 import dev.sessioncontrol.server.internal.StreamTransport;
+import dev.sessioncontrol.server.internal.UsagePages;
 import dev.sessioncontrol.server.internal.Workers;
 import java.io.IOException;
 import java.io.InputStream;
@@ -78,7 +79,8 @@ public final class SessionServer implements AutoCloseable {
             calls,
             new Batches(builder.control, calls, workers),
             entryPages,
-            new BackupPages(builder.control));
+            new BackupPages(builder.control),
+            new UsagePages(builder.control, workers));
     List<MethodEntry> added = builder.methods.stream().map(SessionServer::entry).toList();
     this.forOwner = new JsonRpc(new MethodTable(sessions.entries(Caller.OWNER), added, resources));
     this.overHttp = new MethodTable(sessions.entries(Caller.OVER_HTTP), added, resources);
@@ -165,7 +167,8 @@ public final class SessionServer implements AutoCloseable {
         method.httpVerb(),
         method.httpPath(),
         method::fromUrl,
-        params -> JsonValues.copy(method.call(params)));
+        params -> JsonValues.copy(method.call(params)),
+        /* endsWithItsCaller= */ false);
   }
 
   /** Builds a server, which listens nowhere until it is told to. */

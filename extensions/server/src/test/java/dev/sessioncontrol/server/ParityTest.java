@@ -160,6 +160,11 @@ class ParityTest {
     assertThat(call("sessions.discover", "{'search':'É B','limit':1}"))
         .contains("'id':'b'", "next_cursor")
         .doesNotContain("busy");
+    assertThat(call("sessions.search", "{'text':'É B','tools':true,'limit':1}"))
+        .contains("'id':'b'", "[{'kind':'title','snippet':'é b','start':0,'end':3}]", "next_cursor")
+        .doesNotContain("busy");
+    assertThat(call("sessions.usage", "{'harnesses':['memory'],'by':'harness','limit':1}"))
+        .startsWith("{'groups':[{'key':'memory','conversations':5");
     assertThat(call("sessions.find", on("a", ""))).contains("'found':true", "'title':'é a'");
     assertThat(call("sessions.find", on("nobody", ""))).isEqualTo("{'found':false}");
     assertThat(call("sessions.transcript", on("a", ",'cursor':'c','limit':3")))

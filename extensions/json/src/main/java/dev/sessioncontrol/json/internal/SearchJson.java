@@ -4,6 +4,7 @@ import dev.sessioncontrol.SearchHit;
 import dev.sessioncontrol.SearchMatch;
 import dev.sessioncontrol.SearchPage;
 import dev.sessioncontrol.SearchQuery;
+import dev.sessioncontrol.SessionQuery;
 import java.util.Optional;
 
 /** Writes and reads a search and its pages. */
@@ -16,10 +17,11 @@ public final class SearchJson {
         .withAll(RequestJson.params(query.filters()));
   }
 
-  public static SearchQuery query(JsonObject json) {
+  /** Reads a search whose filters have been read. */
+  public static SearchQuery query(JsonObject json, SessionQuery filters) {
     return SearchQuery.builder(json.text("text"))
         .tools(json.optionalFlag("tools").orElse(false))
-        .filters(RequestJson.query(json))
+        .filters(filters)
         .build();
   }
 
@@ -30,7 +32,7 @@ public final class SearchJson {
         .withEach("problems", page.problems(), ValueWriter::problem);
   }
 
-  public static JsonMap write(SearchHit hit) {
+  private static JsonMap write(SearchHit hit) {
     return JsonMap.of("row", ValueWriter.row(hit.row()))
         .withEach("matches", hit.matches(), SearchJson::write);
   }

@@ -15,7 +15,7 @@ public final class UsageJson {
         .withEach("problems", report.problems(), ValueWriter::problem);
   }
 
-  public static JsonMap write(UsageGroup group) {
+  private static JsonMap write(UsageGroup group) {
     return JsonMap.of("key", group.key())
         .with("row", group.row().map(ValueWriter::row))
         .with("conversations", group.conversations())

@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
@@ -35,6 +36,8 @@ public final class Client {
   /** Room for any answer but a page, a transcript or a batch. A plan lists all that go along. */
   static final int USUAL_ANSWER = 16 * 1024 * 1024;
 
+  static final long BYTES_A_ROW = 16 * 1024;
+
   /** Room for a transcript of the largest size, were every byte of it escaped. */
   static final int LARGEST_ANSWER = 6 * TranscriptPage.MAX_BYTES + 1024 * 1024;
 
@@ -44,6 +47,7 @@ public final class Client {
    */
   static final Duration READING_BACK = Duration.ofSeconds(25);
 
+  private static final long BYTES_BESIDE_ITEMS = 1024 * 1024;
   private static final int ENVELOPE = 128;
   private static final Duration FAREWELL = Duration.ofSeconds(2);
 
@@ -61,6 +65,11 @@ public final class Client {
     this.timeout = timeout;
   }
 
+  /** Bounds a page by what was asked for, since a catalog reads 99 of them at once. */
+  static int roomFor(int items, long bytesOfEach) {
+    return (int) Math.min(LARGEST_ANSWER, BYTES_BESIDE_ITEMS + items * bytesOfEach);
+  }
+
   <T> T read(String method, JsonMap params, Function<JsonObject, T> reader) {
     return read(method, params, Patience.of(timeout), USUAL_ANSWER, reader);
   }
@@ -74,6 +83,29 @@ public final class Client {
     Exchange exchange = start(method, params, answerLimit, false);
     if (!await(exchange, patience)) {
       exchange.fail(interrupted());
+      Thread.currentThread().interrupt();
+    }
+    return result(exchange, reader);
+  }
+
+  /**
+   * Makes a call that changes nothing and may take long. An interrupt is passed on to the server,
+   * whose answer is not waited for.
+   */
+  <T> T readCancellably(
+      String method,
+      JsonMap params,
+      Patience patience,
+      int answerLimit,
+      Function<JsonObject, T> reader) {
+    JsonMap call = JsonMap.of("call", UUID.randomUUID());
+    Exchange exchange =
+        start(method, new JsonMap().withAll(params).withAll(call), answerLimit, false);
+    if (!await(exchange, patience)) {
+      exchange.fail(interrupted());
+      if (exchange.wasSent()) {
+        mention("cancel", call);
+      }
       Thread.currentThread().interrupt();
     }
     return result(exchange, reader);

@@ -10,6 +10,8 @@ import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SearchPage;
+import dev.sessioncontrol.SearchQuery;
 import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
@@ -27,6 +29,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.SessionWatch;
 import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.UsageReport;
 import dev.sessioncontrol.host.internal.threads.PollingWatch;
 import dev.sessioncontrol.internal.OldestFirst;
 import dev.sessioncontrol.internal.Omissions;
@@ -36,7 +39,9 @@ import dev.sessioncontrol.json.internal.RequestJson;
 import dev.sessioncontrol.json.internal.ValueReader;
 import dev.sessioncontrol.json.internal.ValueWriter;
 import dev.sessioncontrol.spi.Deadline;
+import java.time.Duration;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,11 +56,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands each call of the API to a server. */
 public final class RemoteControl implements SessionControl {
-  /** Bounds a page by what was asked for, since a catalog reads 99 of them at once. */
-  private static final long BYTES_A_ROW = 16 * 1024;
-
-  private static final long BYTES_BESIDE_ROWS = 1024 * 1024;
-
   /** A verb's doors, or the reason why it has none. */
   private record Cell(List<SessionDoor> doors, Optional<SessionControlException> refusal) {
     static Cell read(JsonObject verb) {
@@ -77,13 +77,12 @@ public final class RemoteControl implements SessionControl {
 
   @Override
   public SessionPage list(SessionQuery query) {
-    long room = Math.min(Client.LARGEST_ANSWER, BYTES_BESIDE_ROWS + BYTES_A_ROW * query.limit());
     return open()
         .read(
             "sessions.discover",
             RequestJson.params(query),
             Patience.of(client.timeout),
-            (int) room,
+            Client.roomFor(query.limit(), Client.BYTES_A_ROW),
             ValueReader::page);
   }
 
@@ -124,6 +123,22 @@ public final class RemoteControl implements SessionControl {
           Omissions.passedOver("all but the messages, since the host's release gives no more");
       return Stream.concat(Stream.of(lack), OldestFirst.ofTranscript(this, ref));
     }
+  }
+
+  @Override
+  public SearchPage search(SearchQuery query) {
+    return search(query, client.timeout);
+  }
+
+  /** Searches, and gives a silent host no more than this time for a sign of life. */
+  public SearchPage search(SearchQuery query, Duration timeout) {
+    return new RemoteSweeps(open(), Collections.min(List.of(timeout, client.timeout)))
+        .search(query);
+  }
+
+  @Override
+  public UsageReport usage(SessionQuery query, UsageReport.By by) {
+    return new RemoteSweeps(open(), client.timeout).usage(query, requireNonNull(by, "by"));
   }
 
   @Override

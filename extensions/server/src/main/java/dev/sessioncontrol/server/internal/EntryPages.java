@@ -13,15 +13,11 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.json.internal.EntryJson;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.spi.TranscriptCollector;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Future;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -40,7 +36,6 @@ public final class EntryPages {
   private static final int MOST_ENTRIES = 5000;
   private static final int PAGE_CHARACTERS = 1024 * 1024;
   private static final int MOST_OPEN = 16;
-  private static final Duration IDLE = Duration.ofMinutes(2);
   private static final Pattern CURSOR = Pattern.compile("1\\.(\\d{1,18})\\.\\p{XDigit}{1,16}");
 
   /** Where entries are read from. Equal sources have the same entries. */
@@ -64,15 +59,12 @@ public final class EntryPages {
 
   private record Place(Source source, String cursor) {}
 
-  private record Waiting(Reading reading, Future<?> expiry) {}
-
   private final SessionControl control;
-  private final Workers workers;
-  private final Map<Place, Waiting> waiting = new LinkedHashMap<>();
+  private final Shelf<Place, Reading> waiting;
 
   public EntryPages(SessionControl control, Workers workers) {
     this.control = control;
-    this.workers = workers;
+    this.waiting = new Shelf<>(workers, MOST_OPEN, reading -> reading.stream.close());
   }
 
   JsonMap page(Source source, @Nullable String cursor, int limit) {
@@ -80,7 +72,7 @@ public final class EntryPages {
     long given = cursor == null ? 0 : givenBefore(cursor);
     Reading reading =
         Optional.ofNullable(cursor)
-            .flatMap(text -> take(new Place(source, text)))
+            .flatMap(text -> waiting.take(new Place(source, text)))
             .orElseGet(() -> new Reading(source.open(control)));
     boolean goesOn = false;
     try {
@@ -93,15 +85,15 @@ public final class EntryPages {
       return page.with("next_cursor", goesOn ? reading.cursor() : null);
     } finally {
       if (goesOn) {
-        keep(new Place(source, reading.cursor()), reading);
+        waiting.keep(new Place(source, reading.cursor()), reading);
       } else {
         reading.stream.close();
       }
     }
   }
 
-  public synchronized void closeAll() {
-    List.copyOf(waiting.keySet()).forEach(this::close);
+  public void closeAll() {
+    waiting.dropAll();
   }
 
   private static long givenBefore(String cursor) {
@@ -110,24 +102,6 @@ public final class EntryPages {
       throw Checks.badArgument("cursor is not one that entries returned. Start with no cursor.");
     }
     return Long.parseLong(parts.group(1));
-  }
-
-  private synchronized void keep(Place place, Reading reading) {
-    close(place);
-    if (waiting.size() == MOST_OPEN) {
-      close(waiting.keySet().iterator().next());
-    }
-    waiting.put(place, new Waiting(reading, workers.after(IDLE, () -> close(place))));
-  }
-
-  private synchronized Optional<Reading> take(Place place) {
-    Optional<Waiting> found = Optional.ofNullable(waiting.remove(place));
-    found.ifPresent(was -> was.expiry().cancel(false));
-    return found.map(Waiting::reading);
-  }
-
-  private void close(Place place) {
-    take(place).ifPresent(reading -> reading.stream.close());
   }
 
   private static final class Reading {

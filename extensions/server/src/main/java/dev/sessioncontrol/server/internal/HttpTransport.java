@@ -76,7 +76,7 @@ public record HttpTransport(MethodTable table, HttpGate gate) implements Accepto
       } finally {
         peer.requestEnded();
       }
-      fill(peer, response, 200, call.run(body, peer.share()));
+      fill(peer, response, 200, call.run(table, body, peer.share(), peer::hasEndedItsSide));
     } catch (Failure | Error e) {
       Failure failure = Failure.of(e);
       fill(peer, response, failure.status(), failure.forHttp());

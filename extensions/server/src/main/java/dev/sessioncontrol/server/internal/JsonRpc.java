@@ -17,9 +17,9 @@ public record JsonRpc(MethodTable table) {
   private static final Set<String> MEMBERS = Set.of("jsonrpc", "id", "method", "params");
 
   /** Returns the reply's frame. A notification has none. */
-  Optional<byte[]> answer(byte[] frame, Memory.Share share) {
+  Optional<byte[]> answer(byte[] frame, Memory.Share share, Presence sender) {
     try {
-      return answerAll(RequestText.json(frame, share));
+      return answerAll(RequestText.json(frame, share), sender);
     } catch (Failure | Error e) {
       Failure failure = Failure.of(e);
       Object id = failure.isOfUnreadableText() ? null : JsonOutline.requestId(frame);
@@ -27,17 +27,25 @@ public record JsonRpc(MethodTable table) {
     }
   }
 
-  private Optional<byte[]> answerAll(@Nullable Object message) {
+  private Optional<byte[]> answerAll(@Nullable Object message, Presence sender) {
     if (!(message instanceof List<?> requests)) {
-      return answerOne(message).map(JsonValues::frame);
+      return answerOne(message, sender).map(JsonValues::frame);
     }
     if (requests.isEmpty() || requests.size() > LARGEST_ARRAY) {
       return Optional.of(
           refusal(Failure.invalid(400, "An array must hold 1 to " + LARGEST_ARRAY + " requests.")));
     }
     List<Object> replies = new ArrayList<>();
-    requests.forEach(request -> answerOne(request).ifPresent(replies::add));
+    requests.forEach(request -> answerOne(request, sender).ifPresent(replies::add));
     return replies.isEmpty() ? Optional.empty() : Optional.of(JsonValues.frame(replies));
+  }
+
+  /**
+   * Returns what may be written ahead of a reply, to find out whether anybody is left to read it.
+   * The end of the input does not tell: a pipe ends its input and then waits for the answers.
+   */
+  static byte[] probe() {
+    return new byte[] {' '};
   }
 
   /** Returns the reply to a request whose id was never read. */
@@ -45,7 +53,7 @@ public record JsonRpc(MethodTable table) {
     return JsonValues.frame(reply(null, "error", failure.forRpc()));
   }
 
-  private Optional<Object> answerOne(@Nullable Object message) {
+  private Optional<Object> answerOne(@Nullable Object message, Presence sender) {
     Map<?, ?> request = message instanceof Map<?, ?> members ? members : new HashMap<>();
     Object id = request.get("id");
     if (id instanceof String text && text.length() > JsonOutline.LONGEST_ID) {
@@ -68,7 +76,7 @@ public record JsonRpc(MethodTable table) {
     try {
       MethodEntry entry = table.named(method);
       reply =
-          reply(id, "result", MethodTable.call(entry, MethodTable.params(request.get("params"))));
+          reply(id, "result", table.call(entry, MethodTable.params(request.get("params")), sender));
     } catch (Failure failure) {
       reply = reply(id, "error", failure.forRpc());
     }

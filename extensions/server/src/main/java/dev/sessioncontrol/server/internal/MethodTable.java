@@ -18,10 +18,16 @@ public final class MethodTable {
 
   private final Map<String, MethodEntry> byName = new TreeMap<>();
   private final Map<String, MethodEntry> byRoute = new TreeMap<>();
+  private final Workers workers;
 
   public MethodTable(
       List<MethodEntry> builtIn, List<MethodEntry> added, ServerResources resources) {
-    add(MethodEntry.builtIn("capabilities", params -> capabilities(params, resources)));
+    this.workers = resources.workers();
+    add(
+        MethodEntry.builtIn(
+            "capabilities",
+            params -> capabilities(params, resources),
+            /* endsWithItsCaller= */ false));
     builtIn.forEach(this::add);
     added.forEach(this::add);
   }
@@ -50,13 +56,18 @@ public final class MethodTable {
     return params;
   }
 
-  static @Nullable Object call(MethodEntry entry, Map<String, @Nullable Object> params)
+  @Nullable Object call(MethodEntry entry, Map<String, @Nullable Object> params, Presence sender)
       throws Failure {
+    CallerWatch watch = new CallerWatch(workers, sender);
     try {
+      if (entry.endsWithItsCaller()) {
+        watch.start();
+      }
       return entry.work().apply(params);
     } catch (RuntimeException e) {
       throw Failure.of(e);
     } finally {
+      watch.end();
       // An interrupt was meant for the call. Left set, it would close the channel before the reply.
       Thread.interrupted();
     }

@@ -17,6 +17,10 @@ import org.jspecify.annotations.Nullable;
 final class Peer {
   private static final Duration LINGER = Duration.ofSeconds(2);
 
+  private interface Transfer {
+    int run() throws IOException;
+  }
+
   private final SocketChannel channel;
   private final ServerResources resources;
   private final Lobby<Peer> lobby;
@@ -84,6 +88,16 @@ final class Peer {
     }
   }
 
+  /** Returns whether the peer will send no more. What it has sent since its request is dropped. */
+  boolean hasEndedItsSide() {
+    return failsAtOnce(() -> channel.read(ByteBuffer.allocate(16 * 1024)));
+  }
+
+  /** Sends bytes if there is room for them, and returns whether the connection is broken. */
+  boolean refuses(byte[] bytes) {
+    return failsAtOnce(() -> channel.write(ByteBuffer.wrap(bytes)));
+  }
+
   void replyBegins() {
     closeAfter(resources.transferTimeout());
   }
@@ -105,6 +119,19 @@ final class Peer {
   void close() {
     alarm.cancel(false);
     resources.workers().release(channel);
+  }
+
+  private boolean failsAtOnce(Transfer transfer) {
+    try {
+      channel.configureBlocking(false);
+      try {
+        return transfer.run() < 0;
+      } finally {
+        channel.configureBlocking(true);
+      }
+    } catch (IOException e) {
+      return true;
+    }
   }
 
   private Future<?> startClock() {

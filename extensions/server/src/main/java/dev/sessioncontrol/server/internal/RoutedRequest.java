@@ -39,7 +39,8 @@ record RoutedRequest(MethodEntry entry, List<Map.Entry<String, String>> urlParam
     return new RoutedRequest(entry, params);
   }
 
-  @Nullable Object run(byte[] body, Memory.Share share) throws Failure {
+  @Nullable Object run(MethodTable table, byte[] body, Memory.Share share, Presence sender)
+      throws Failure {
     Map<String, @Nullable Object> params =
         MethodTable.params(body.length == 0 ? null : RequestText.json(body, share));
     for (Map.Entry<String, String> param : urlParams) {
@@ -49,7 +50,7 @@ record RoutedRequest(MethodEntry entry, List<Map.Entry<String, String>> urlParam
         throw Failure.badParams(Text.quoted(param.getKey()) + " is given twice");
       }
     }
-    return MethodTable.call(entry, params);
+    return table.call(entry, params, sender);
   }
 
   private static Failure wrongVerb(String path, List<MethodEntry> fitting) {

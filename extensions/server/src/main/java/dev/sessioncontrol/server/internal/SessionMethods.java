@@ -2,6 +2,7 @@ package dev.sessioncontrol.server.internal;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SearchQuery;
 import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
@@ -10,11 +11,13 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.UsageReport;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.MalformedJson;
 import dev.sessioncontrol.json.internal.RequestJson;
+import dev.sessioncontrol.json.internal.SearchJson;
 import dev.sessioncontrol.json.internal.ValueReader;
 import dev.sessioncontrol.json.internal.ValueWriter;
 import java.time.Duration;
@@ -22,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -32,11 +36,18 @@ public record SessionMethods(
     Calls calls,
     Batches batches,
     EntryPages entryPages,
-    BackupPages backupPages) {
+    BackupPages backupPages,
+    UsagePages usagePages) {
   private static final Duration SEND_TIMEOUT = Duration.ofSeconds(30);
 
   /** Every harness is listed at once, and each makes its own copies of a filter. */
   private static final int LONGEST_FILTER = 65_536;
+
+  private static final int MOST_HITS = 5000;
+
+  /** These read every conversation, which is wasted once nobody waits for the answer. */
+  private static final Set<String> ENDING_WITH_THEIR_CALLER =
+      Set.of("sessions.search", "sessions.usage");
 
   /** Reads params, and returns the work, which runs only if no unknown key is left. */
   private interface Method extends Function<JsonObject, Supplier<Object>> {}
@@ -47,6 +58,8 @@ public record SessionMethods(
     methods.put("doors", this::doors);
     methods.put("cancel", this::cancel);
     methods.put("sessions.discover", this::discover);
+    methods.put("sessions.search", this::search);
+    methods.put("sessions.usage", this::usage);
     methods.put("sessions.find", this::find);
     methods.put("sessions.transcript", this::transcript);
     methods.put("sessions.entries", this::entryPage);
@@ -65,7 +78,12 @@ public record SessionMethods(
     methods.put("runtimes.send", this::send);
     methods.put("runtimes.close", this::close);
     return methods.entrySet().stream()
-        .map(each -> MethodEntry.builtIn(each.getKey(), params -> run(each.getValue(), params)))
+        .map(
+            each ->
+                MethodEntry.builtIn(
+                    each.getKey(),
+                    params -> run(each.getValue(), params),
+                    ENDING_WITH_THEIR_CALLER.contains(each.getKey())))
         .toList();
   }
 
@@ -105,6 +123,21 @@ public record SessionMethods(
   private Supplier<Object> discover(JsonObject params) {
     SessionQuery query = query(params);
     return () -> ValueWriter.page(control.list(query));
+  }
+
+  private Supplier<Object> search(JsonObject params) {
+    SessionQuery filters = query(params);
+    SearchQuery query =
+        SearchJson.query(
+            params, filters.toBuilder().limit(Math.min(filters.limit(), MOST_HITS)).build());
+    return cancellable(params, () -> SearchJson.write(control.search(query)));
+  }
+
+  private Supplier<Object> usage(JsonObject params) {
+    SessionQuery query = query(params);
+    UsageReport.By by =
+        params.optionalChoice("by", UsageReport.By.class).orElse(UsageReport.By.PROJECT);
+    return cancellable(params, () -> usagePages.page(query, by));
   }
 
   private static SessionQuery query(JsonObject params) {

@@ -23,7 +23,8 @@ public record SocketTransport(JsonRpc rpc, SocketFile file) implements Acceptor.
                     peer.makeRoomFor(bytes);
                   });
       peer.requestEnded();
-      Optional<byte[]> reply = request.flatMap(frame -> rpc.answer(frame, peer.share()));
+      Presence sender = () -> peer.hasEndedItsSide() && peer.refuses(JsonRpc.probe());
+      Optional<byte[]> reply = request.flatMap(frame -> rpc.answer(frame, peer.share(), sender));
       if (reply.isPresent()) {
         write(peer, reply.get());
       }

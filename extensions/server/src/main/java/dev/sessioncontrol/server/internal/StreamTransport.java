@@ -18,6 +18,7 @@ public final class StreamTransport {
   private final OutputStream out;
   private final Semaphore room;
   private volatile @Nullable IOException brokenOutput;
+  private volatile boolean inputEnded;
 
   public StreamTransport(JsonRpc rpc, ServerResources resources, OutputStream out) {
     this.rpc = rpc;
@@ -30,10 +31,7 @@ public final class StreamTransport {
   public void serve(InputStream in) throws IOException {
     Frames frames = new Frames(in);
     try {
-      boolean more = true;
-      while (more && brokenOutput == null) {
-        more = takeOne(frames);
-      }
+      takeAll(frames);
       room.acquire(resources.maxConnections());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -42,6 +40,17 @@ public final class StreamTransport {
     IOException broken = brokenOutput;
     if (broken != null) {
       throw broken;
+    }
+  }
+
+  private void takeAll(Frames frames) throws IOException, InterruptedException {
+    try {
+      boolean more = true;
+      while (more && brokenOutput == null) {
+        more = takeOne(frames);
+      }
+    } finally {
+      inputEnded = true;
     }
   }
 
@@ -82,11 +91,18 @@ public final class StreamTransport {
 
   private void answer(byte[] frame, Memory.Share share) {
     try {
-      rpc.answer(frame, share).ifPresent(this::write);
+      rpc.answer(frame, share, this::isSenderGone).ifPresent(this::write);
     } finally {
       share.giveBack();
       room.release();
     }
+  }
+
+  private boolean isSenderGone() {
+    if (inputEnded && brokenOutput == null) {
+      write(JsonRpc.probe());
+    }
+    return brokenOutput != null;
   }
 
   private synchronized void write(byte[] reply) {
