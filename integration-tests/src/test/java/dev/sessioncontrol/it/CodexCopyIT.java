@@ -363,7 +363,7 @@ class CodexCopyIT {
     return folder.resolve(rollout.getFileName());
   }
 
-  private static SessionBackup trash(SessionControl control, SessionRef thread) {
+  static SessionBackup trash(SessionControl control, SessionRef thread) {
     return control
         .mutate(DELETE, SessionMutation.builder(thread).keepBackup(true).build())
         .backup()

@@ -12,6 +12,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.TokenCounts;
+import dev.sessioncontrol.testkit.PlainSearch;
 import dev.sessioncontrol.testkit.fixtures.Conversations;
 import java.io.IOException;
 import java.io.Writer;
@@ -106,6 +107,17 @@ class CodexHistoryIT {
     assertThat(shown).filteredOn(entry -> entry.matches("(?s).*turn.aborted.*")).hasSize(1);
     assertThat(Conversations.shown(entries(history, history.fork)))
         .containsSubsequence("user: fix it", "user: undone", "user: in the fork");
+  }
+
+  @ParameterizedTest
+  @MethodSource("versions")
+  void aSearchFindsWhatTheEntriesHold(String version) {
+    try (SessionControl control = histories.get(version).codex.open()) {
+      PlainSearch plain = PlainSearch.of(control, HarnessId.CODEX);
+      List.of("fix it", "quince", "undone", "child task", "step one")
+          .forEach(phrase -> plain.assertFinds(control, phrase));
+      plain.assertFindsPieces(control, 1, 15);
+    }
   }
 
   @ParameterizedTest

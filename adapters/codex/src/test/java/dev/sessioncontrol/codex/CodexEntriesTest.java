@@ -1,5 +1,16 @@
 package dev.sessioncontrol.codex;
 
+import static dev.sessioncontrol.codex.Records.answer;
+import static dev.sessioncontrol.codex.Records.count;
+import static dev.sessioncontrol.codex.Records.event;
+import static dev.sessioncontrol.codex.Records.item;
+import static dev.sessioncontrol.codex.Records.line;
+import static dev.sessioncontrol.codex.Records.message;
+import static dev.sessioncontrol.codex.Records.model;
+import static dev.sessioncontrol.codex.Records.prompt;
+import static dev.sessioncontrol.codex.Records.response;
+import static dev.sessioncontrol.codex.Records.rollBack;
+import static dev.sessioncontrol.codex.Records.usage;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -38,61 +49,12 @@ class CodexEntriesTest {
     thread = codex.create("one");
   }
 
-  private static String line(String type, String fields) {
-    return "{'type':'%s','payload':{%s}}".formatted(type, fields);
-  }
-
-  private static String event(String type, String fields) {
-    return line("event_msg", "'type':'%s',%s".formatted(type, fields));
-  }
-
-  private static String item(String type, String fields) {
-    return event("item_completed", "'item':{'type':'%s',%s}".formatted(type, fields));
-  }
-
-  private static String response(String type, String fields) {
-    return line("response_item", "'type':'%s',%s".formatted(type, fields));
-  }
-
-  private static String message(String role, String text) {
-    return response(
-        "message",
-        "'role':'%s','content':[{'type':'input_text','text':'%s'}]".formatted(role, text));
-  }
-
-  private static String prompt(String text) {
-    return event("user_message", "'message':'" + text + "'");
-  }
-
-  private static String answer(String text) {
-    return event("agent_message", "'message':'" + text + "'");
-  }
-
-  private static String model(String name) {
-    return line("turn_context", "'model':'" + name + "'");
-  }
-
-  private static String usage(int output) {
-    return "{'input_tokens':100,'cached_input_tokens':30,'output_tokens':" + output + "}";
-  }
-
-  private static String count(int output, int total) {
-    return event(
-        "token_count",
-        "'info':{'last_token_usage':%s,'total_token_usage':%s}"
-            .formatted(usage(output), usage(total)));
-  }
-
-  private static String rollBack(int turns) {
-    return event("thread_rolled_back", "'num_turns':" + turns);
-  }
-
   private List<SessionEntry> read() {
     return Conversations.read(codex.adapter(), codex.environment, thread);
   }
 
   private List<SessionEntry> read(String... lines) throws IOException {
-    Files.writeString(codex.rollout(thread), String.join("\n", lines).replace('\'', '"') + "\n");
+    Files.writeString(codex.rollout(thread), Records.rollout(lines));
     return read();
   }
 

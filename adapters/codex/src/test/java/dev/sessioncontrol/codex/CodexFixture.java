@@ -2,6 +2,7 @@ package dev.sessioncontrol.codex;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.luben.zstd.ZstdOutputStream;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionDoor;
@@ -14,6 +15,7 @@ import dev.sessioncontrol.testkit.HarnessFixture.Stored;
 import dev.sessioncontrol.testkit.fixtures.FakeProgram;
 import dev.sessioncontrol.testkit.fixtures.FakeProgramFixture;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -192,6 +194,15 @@ final class CodexFixture implements FakeProgramFixture {
   @Override
   public FakeProgram program() {
     return program;
+  }
+
+  static Path compress(Path plain) throws IOException {
+    Path packed = Path.of(plain + ".zst");
+    try (OutputStream out = new ZstdOutputStream(Files.newOutputStream(packed))) {
+      Files.copy(plain, out);
+    }
+    Files.delete(plain);
+    return packed;
   }
 
   static List<Path> rollouts(Path home, String id) throws IOException {

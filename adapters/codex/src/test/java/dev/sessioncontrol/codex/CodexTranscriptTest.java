@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.github.luben.zstd.ZstdOutputStream;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.ResumeCommand;
@@ -14,7 +13,6 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -145,13 +143,7 @@ class CodexTranscriptTest {
   }
 
   private Path compress() throws IOException {
-    Path plain = codex.rollout(thread);
-    Path compressed = Path.of(plain + ".zst");
-    try (OutputStream out = new ZstdOutputStream(Files.newOutputStream(compressed))) {
-      Files.copy(plain, out);
-    }
-    Files.delete(plain);
-    return compressed;
+    return CodexFixture.compress(codex.rollout(thread));
   }
 
   @Test

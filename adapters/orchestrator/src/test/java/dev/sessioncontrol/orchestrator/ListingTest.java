@@ -10,11 +10,16 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SearchMatch;
+import dev.sessioncontrol.SearchPage;
+import dev.sessioncontrol.SearchQuery;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.TokenCounts;
+import dev.sessioncontrol.UsageReport;
 import dev.sessioncontrol.support.fixtures.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -62,6 +67,25 @@ class ListingTest {
     assertThat(control.find(SessionRef.of(HarnessId.ORCHESTRATOR, first.ref().id())))
         .contains(first.toBuilder().archived(true).build());
     assertThat(control.list(SessionQuery.builder().build()).sessions()).isEmpty();
+  }
+
+  @Test
+  void aBindingIsFoundByItsSurfaceAndHasNoTokensOfItsOwn() throws Exception {
+    open(Layout.BINDINGS_TABLE);
+    home.add(new Saved("coder", SURFACE, NOON, "thread-1", null));
+    SessionQuery filters = SessionQuery.builder().harnesses(HarnessId.ORCHESTRATOR).build();
+
+    SearchPage hit = control.search(SearchQuery.builder(SURFACE).filters(filters).build());
+    SearchPage miss = control.search(SearchQuery.builder("absent").filters(filters).build());
+    UsageReport usage = control.usage(filters, UsageReport.By.HARNESS);
+
+    assertThat(hit.hits().stream().flatMap(each -> each.matches().stream()))
+        .extracting(SearchMatch::kind)
+        .containsExactly(SearchMatch.Kind.TITLE);
+    assertThat(miss.hits()).isEmpty();
+    assertThat(usage.total().conversations()).isEqualTo(1);
+    assertThat(usage.total().tokens()).isEqualTo(TokenCounts.of(null, null, null, null));
+    assertThat(List.of(hit.problems(), miss.problems(), usage.problems())).allMatch(List::isEmpty);
   }
 
   @Test

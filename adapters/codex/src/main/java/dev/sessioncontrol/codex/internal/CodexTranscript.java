@@ -15,23 +15,22 @@ import org.jspecify.annotations.Nullable;
  * goes on in the rollout that it refers to. A position is a rollout's id and an offset.
  */
 final class CodexTranscript implements ConversationReader {
-  private final CodexHome home;
+  private final LazyWalk walk;
 
   /** The rollouts that have been reached so far, newest first. */
   private final List<OpenRollout> history = new ArrayList<>();
 
-  private @Nullable RolloutWalk walk;
-
   CodexTranscript(CodexHome home, String thread, Deadline deadline) {
-    this.home = home;
-    Rollout newest =
-        StoredThread.find(thread, home, deadline)
-            .flatMap(StoredThread::current)
-            .orElseThrow(
-                () ->
-                    StoreErrors.unreadable(
-                        home.folder(), "it has no rollout of thread " + thread, null));
-    history.add(new OpenRollout(newest, null));
+    this(
+        StoredThread.requireRollout(thread, home, deadline).current().orElseThrow(),
+        null,
+        new LazyWalk(home));
+  }
+
+  /** Starts in a rollout where a later one left it, or else at its end. */
+  CodexTranscript(Rollout newest, RolloutHead.@Nullable Base cut, LazyWalk walk) {
+    this.walk = walk;
+    history.add(new OpenRollout(newest, cut));
   }
 
   @Override
@@ -81,10 +80,7 @@ final class CodexTranscript implements ConversationReader {
       throw StoreErrors.unreadable(
           oldest().rollout.path(), "its history leads round in a circle", null);
     }
-    if (walk == null) {
-      walk = new RolloutWalk(home, deadline);
-    }
-    Optional<Rollout> earlier = walk.history(base.historyId());
+    Optional<Rollout> earlier = walk.get(deadline).history(base.historyId());
     earlier.ifPresent(rollout -> history.add(new OpenRollout(rollout, base)));
     return earlier.isPresent();
   }

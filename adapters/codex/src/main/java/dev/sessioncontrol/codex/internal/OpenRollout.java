@@ -7,10 +7,7 @@ import dev.sessioncontrol.support.internal.conversation.StoredRecord;
 import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
-import dev.sessioncontrol.support.internal.store.Zstd;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -84,7 +81,7 @@ final class OpenRollout implements AutoCloseable {
       Optional<String> offset, TranscriptCollector page, Deadline deadline, Visitor visitor) {
     try {
       if (log == null) {
-        log = new RecordLog(rollout.path(), open(deadline), RolloutRecord.KEYS);
+        log = new RecordLog(rollout.path(), rollout.lines(deadline), RolloutRecord.KEYS);
       }
       if (end < 0) {
         end = findEnd(log.lines(), deadline);
@@ -129,16 +126,6 @@ final class OpenRollout implements AutoCloseable {
       }
     }
     return found;
-  }
-
-  private JsonLines open(Deadline deadline) throws IOException {
-    if (!rollout.isCompressed()) {
-      return JsonLines.open(rollout.path());
-    }
-    try (InputStream file = StoreFiles.open(rollout.path());
-        InputStream content = Zstd.decompress(file, rollout.path())) {
-      return JsonLines.spool(content, deadline);
-    }
   }
 
   @Override

@@ -8,7 +8,6 @@ import dev.sessioncontrol.codex.internal.RecordEntries.Standing;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.conversation.StoredRecord;
-import dev.sessioncontrol.support.internal.conversation.Tokens;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +32,7 @@ record RecordSetting(Neighbours around, Line line, RolloutRecord record) {
     }
     RolloutRecord call = record.type().equals("compacted") ? callBefore() : callAfter();
     String model = model(call);
-    TokenCounts tokens = tokens(call);
+    TokenCounts tokens = call.tokens();
     return json -> RecordEntries.of(new RolloutRecord(json), standing).madeBy(model, tokens);
   }
 
@@ -128,21 +127,11 @@ record RecordSetting(Neighbours around, Line line, RolloutRecord record) {
     return other.startsTurn() || other.isPrompt() || RecordEntries.isMadeByModel(other);
   }
 
-  /**
-   * Returns whether a line is the first word of a call's tokens. A count repeats a usage record,
-   * and is also written again with the same total whenever a limit or the history changes.
-   */
   private boolean reportsCall(Line candidate) throws IOException {
     RolloutRecord other = around.at(candidate);
-    if (!other.isCount() || tokens(other) == null) {
-      return other.isUsage();
-    }
-    RolloutRecord previous = around.at(around.nearest(Landmark.REPORT, candidate));
-    return !previous.isUsage() && !total(previous).equals(total(other));
-  }
-
-  private static JsonNode total(RolloutRecord count) {
-    return count.body().path("info").path("total_token_usage");
+    return other.countsTokens()
+        ? !other.repeats(around.at(around.nearest(Landmark.REPORT, candidate)))
+        : other.isUsage();
   }
 
   private @Nullable String model(RolloutRecord call) throws IOException {
@@ -150,18 +139,5 @@ record RecordSetting(Neighbours around, Line line, RolloutRecord record) {
     return named != null
         ? named
         : Json.text(around.at(around.nearest(Landmark.TURN_CONTEXT, line)).body().path("model"));
-  }
-
-  private static @Nullable TokenCounts tokens(RolloutRecord call) {
-    JsonNode body = call.body();
-    JsonNode usage =
-        call.isUsage() ? body.path("usage") : body.path("info").path("last_token_usage");
-    return Tokens.of(
-            usage.path("input_tokens"),
-            usage.path("output_tokens"),
-            usage.path("cached_input_tokens"),
-            usage.path("cache_write_input_tokens"))
-        .lessCachedInput()
-        .counts();
   }
 }

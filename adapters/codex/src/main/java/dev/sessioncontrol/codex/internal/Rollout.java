@@ -1,7 +1,12 @@
 package dev.sessioncontrol.codex.internal;
 
+import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Trace;
+import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import dev.sessioncontrol.support.internal.store.Zstd;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -22,6 +27,26 @@ record Rollout(RolloutName name, Path path, boolean archived, long size, Instant
 
   Path folder() {
     return Objects.requireNonNull(path.getParent());
+  }
+
+  /** What is done with the bytes of a rollout. */
+  interface Reading<T> {
+    T of(InputStream content) throws IOException;
+  }
+
+  /** Reads the content from its start, unpacking it if it is compressed. */
+  <T> T read(Reading<T> reading) throws IOException {
+    try (InputStream file = StoreFiles.open(path);
+        InputStream content = isCompressed() ? Zstd.decompress(file, path) : file) {
+      return reading.of(content);
+    }
+  }
+
+  /** Opens the content for reading at any offset. */
+  JsonLines lines(Deadline deadline) throws IOException {
+    return isCompressed()
+        ? read(content -> JsonLines.spool(content, deadline))
+        : JsonLines.open(path);
   }
 
   Trace trace() {

@@ -2,9 +2,12 @@ package dev.sessioncontrol.codex.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.sessioncontrol.TokenCounts;
 import dev.sessioncontrol.support.internal.conversation.Entries;
 import dev.sessioncontrol.support.internal.conversation.RecordKeys;
+import dev.sessioncontrol.support.internal.conversation.Tokens;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One line of a rollout. Most things are stored twice: as an event, which is what Codex showed, and
@@ -90,9 +93,39 @@ record RolloutRecord(JsonNode json) {
     return event().equals("token_count") && body().path("info").has("total_token_usage");
   }
 
+  /** Returns whether this is a count with a call's tokens. An estimate of the context has none. */
+  boolean countsTokens() {
+    return isCount() && tokens() != null;
+  }
+
+  /**
+   * Returns whether this count only says again what the usage record or count before it said. One
+   * is also written with the same total whenever a limit or the history changes.
+   */
+  boolean repeats(RolloutRecord previous) {
+    return previous.isUsage() || previous.total().equals(total());
+  }
+
+  /** Returns the tokens of the call that a usage record or a count reports. */
+  @Nullable TokenCounts tokens() {
+    JsonNode usage =
+        isUsage() ? body().path("usage") : body().path("info").path("last_token_usage");
+    return Tokens.of(
+            usage.path("input_tokens"),
+            usage.path("output_tokens"),
+            usage.path("cached_input_tokens"),
+            usage.path("cache_write_input_tokens"))
+        .lessCachedInput()
+        .counts();
+  }
+
   /** Returns the line's number in its thread's history, which is negative in an older rollout. */
   long ordinal() {
     return json.path("ordinal").asLong(-1);
+  }
+
+  private JsonNode total() {
+    return body().path("info").path("total_token_usage");
   }
 
   private boolean isEvent(String name, String otherName) {

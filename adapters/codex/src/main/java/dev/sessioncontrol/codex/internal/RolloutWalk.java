@@ -1,5 +1,7 @@
 package dev.sessioncontrol.codex.internal;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The names of all rollouts in a home, from one walk. It says where to look, not what is there. */
 final class RolloutWalk {
@@ -21,6 +24,7 @@ final class RolloutWalk {
 
   private final CodexHome home;
   private final Map<String, List<Path>> pathsByThread;
+  private @Nullable Map<String, String> threadsByRevision;
 
   RolloutWalk(CodexHome home, Deadline deadline) {
     this(home, new HashMap<>());
@@ -52,14 +56,25 @@ final class RolloutWalk {
 
   /** Returns the rollout that a fork or a revert refers to by this id. */
   Optional<Rollout> history(String historyId) {
-    return pathsByThread.entrySet().stream()
-        .filter(
-            thread ->
-                thread.getValue().stream()
-                    .anyMatch(path -> StoreFiles.name(path).contains(historyId)))
-        .flatMap(thread -> rollouts(thread.getKey(), List.of()).stream())
+    return rollouts(threadOf(historyId), List.of()).stream()
         .filter(rollout -> rollout.name().historyId().equals(historyId))
         .reduce((compressed, plain) -> plain);
+  }
+
+  /** A thread's first rollout goes by the thread's own id. */
+  private synchronized String threadOf(String historyId) {
+    if (pathsByThread.containsKey(historyId)) {
+      return historyId;
+    }
+    if (threadsByRevision == null) {
+      threadsByRevision =
+          pathsByThread.values().stream()
+              .flatMap(List::stream)
+              .flatMap(path -> RolloutName.parse(StoreFiles.name(path)).stream())
+              .filter(name -> name.revision() != null)
+              .collect(toMap(RolloutName::historyId, RolloutName::thread, (one, other) -> one));
+    }
+    return threadsByRevision.getOrDefault(historyId, historyId);
   }
 
   private void visit(Path folder, int depth, Deadline deadline) {

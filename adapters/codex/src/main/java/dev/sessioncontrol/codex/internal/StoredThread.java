@@ -7,6 +7,7 @@ import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
+import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -56,6 +57,14 @@ record StoredThread(String id, ThreadIndex.@Nullable Entry entry, List<Rollout> 
           .map(entry -> glance(entry, home))
           .or(() -> read(id, index, new RolloutWalk(home, deadline), List.of()));
     }
+  }
+
+  /** Does the same for a thread that must have a rollout. */
+  static StoredThread requireRollout(String id, CodexHome home, Deadline deadline) {
+    return find(id, home, deadline)
+        .filter(thread -> !thread.rollouts().isEmpty())
+        .orElseThrow(
+            () -> StoreErrors.unreadable(home.folder(), "it has no rollout of thread " + id, null));
   }
 
   /** Joins a row with the one rollout that it names, as {@link Rollout#glance} finds that. */

@@ -19,6 +19,7 @@ final class ThreadListing {
   private final PageCollector page;
   private final ThreadNames names;
   private final PinnedIds desktopPins;
+  private final LazyWalk wholeHome;
   private final List<StoredThread> shown = new ArrayList<>();
 
   ThreadListing(CodexHome home, PageRequest request, ThreadNames names) {
@@ -26,6 +27,7 @@ final class ThreadListing {
     this.request = request;
     this.page = request.page();
     this.names = names;
+    this.wholeHome = new LazyWalk(home);
     this.desktopPins = PinnedIds.orUnknown(home::desktopPins, request::report);
   }
 
@@ -129,7 +131,7 @@ final class ThreadListing {
   }
 
   private void offer(StoredThread thread, SessionRow row) {
-    if (page.offer(row)) {
+    if (page.offer(row, new ThreadContent(home, thread, wholeHome))) {
       shown.add(thread);
     }
   }

@@ -30,6 +30,11 @@ record Family(Layout layout, String name, List<Member> members) {
     Set<String> candidates = new TreeSet<>(seen);
     candidates.add(name + Layout.TRANSCRIPT);
     Ownership.SUFFIXES.forEach(suffix -> candidates.add(name + suffix));
+    return among(layout, name, candidates);
+  }
+
+  /** Reads those of some files that are there and belong to the conversation. */
+  static Family among(Layout layout, String name, Collection<String> candidates) {
     Ownership ownership = new Ownership(layout);
     List<Member> members =
         present(layout, candidates)

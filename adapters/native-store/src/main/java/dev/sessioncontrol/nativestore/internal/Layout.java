@@ -8,6 +8,8 @@ public record Layout(Path root) {
   static final String TRANSCRIPT = ".jsonl";
   static final String META = ".meta.json";
   static final String JOURNAL = ".journal.jsonl";
+  static final String USAGE_LOG = ".usage.jsonl";
+  static final String FORK_NOTE = ".fork.json";
 
   /** supercode's cache for listing, which holds the start of each conversation's first prompt. */
   static final String LISTING_CACHE = ".session-index.json";

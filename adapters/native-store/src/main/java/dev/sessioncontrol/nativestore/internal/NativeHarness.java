@@ -65,13 +65,14 @@ public final class NativeHarness extends AbstractHarness<NativeHome> {
   @Override
   protected void listIn(NativeHome home, PageRequest request) {
     Layout layout = home.layout();
+    NativeContent.SharedNames names = new NativeContent.SharedNames(layout);
     keys.fill(
         request,
         layout,
         () -> keys(layout, request),
         name -> {
           request.deadline().check("listing the native store");
-          offer(listed(layout, name), request.page());
+          offer(new NativeContent(listed(layout, name), names), request.page());
         });
   }
 
@@ -122,11 +123,12 @@ public final class NativeHarness extends AbstractHarness<NativeHome> {
     NativeHome.require(context);
   }
 
-  private static void offer(Family family, PageCollector page) {
+  private static void offer(NativeContent content, PageCollector page) {
+    Family family = content.listed();
     Meta.read(family)
         .ifPresent(
             meta -> {
-              page.offer(family.row(meta));
+              page.offer(family.row(meta), content);
               Optional.ofNullable(meta.damage()).ifPresent(page::problem);
             });
   }
