@@ -46,18 +46,8 @@ class GeminiCopyIT {
     gemini = new RealGemini(folder);
     gemini.lab.environment.put("GEMINI_CLI_NO_RELAUNCH", "true");
     control = gemini.lab.control().build();
-    gemini
-        .model
-        .script
-        .when(
-            "Delegate",
-            Script.Reply.text("Asking.")
-                .calling(
-                    "invoke_agent", "{\"agent_name\":\"generalist\",\"prompt\":\"child task\"}"))
-        .when(
-            "child task",
-            Script.Reply.text("").calling("complete_task", "{\"result\":{\"response\":\"done\"}}"))
-        .when("state_snapshot", Script.Reply.text(SUMMARY));
+    gemini.model.delegateOn("Delegate");
+    gemini.model.script.when("state_snapshot", Script.Reply.text(SUMMARY));
     try (AcpEditor editor =
         new AcpEditor(gemini.lab, gemini.program().toString(), "--acp", "--yolo")) {
       String id = editor.start();

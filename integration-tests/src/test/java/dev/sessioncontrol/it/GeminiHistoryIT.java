@@ -14,6 +14,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.TokenCounts;
 import dev.sessioncontrol.gemini.GeminiAdapter;
+import dev.sessioncontrol.testkit.PlainSearch;
 import dev.sessioncontrol.testkit.fixtures.Conversations;
 import java.io.IOException;
 import java.io.Writer;
@@ -59,18 +60,8 @@ class GeminiHistoryIT {
     control = gemini.lab.control().build();
     gemini.lab.environment.put("GEMINI_CLI_NO_RELAUNCH", "true");
     Files.writeString(gemini.lab.project.resolve("a.txt"), "walrus");
-    gemini
-        .model
-        .script
-        .when(
-            "Delegate",
-            Script.Reply.text("Asking.")
-                .calling(
-                    "invoke_agent", "{\"agent_name\":\"generalist\",\"prompt\":\"child task\"}"))
-        .when(
-            "child task",
-            Script.Reply.text("").calling("complete_task", "{\"result\":{\"response\":\"done\"}}"))
-        .when("state_snapshot", Script.Reply.text(SUMMARY));
+    gemini.model.delegateOn("Delegate");
+    gemini.model.script.when("state_snapshot", Script.Reply.text(SUMMARY));
     Path early = folder.resolve("early.jsonl");
     try (AcpEditor editor =
         new AcpEditor(gemini.lab, gemini.program().toString(), "--acp", "--yolo")) {
@@ -160,6 +151,11 @@ class GeminiHistoryIT {
         .map(entry -> entry.model().orElseThrow() + entry.tokens().orElseThrow())
         .hasSize(8)
         .isEqualTo(List.copyOf(calls.values()));
+  }
+
+  @Test
+  void aSearchFindsWhatTheEntriesHold() {
+    PlainSearch.of(control, HarnessId.GEMINI).assertFindsPieces(control, 1, 60);
   }
 
   @Test

@@ -35,12 +35,33 @@ final class MockGeminiApi implements AutoCloseable {
                   .thinking(THOUGHT)
                   .calling("list_directory", "{\"dir_path\":\".\"}"));
   final List<String> requests = new CopyOnWriteArrayList<>();
+  private final Ledger ledger = new Ledger();
   private final HttpServer server;
+  private volatile boolean keepsLedger;
 
   MockGeminiApi() throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/", this::answer);
     server.start();
+  }
+
+  /** From now on every answer has counts of its own, which the ledger records. */
+  Ledger keepLedger() {
+    keepsLedger = true;
+    return ledger;
+  }
+
+  /** Answers some words by giving "child task" to a subagent, which finishes at once. */
+  void delegateOn(String words) {
+    script
+        .when(
+            words,
+            Script.Reply.text("Asking.")
+                .calling(
+                    "invoke_agent", "{\"agent_name\":\"generalist\",\"prompt\":\"child task\"}"))
+        .when(
+            "child task",
+            Script.Reply.text("").calling("complete_task", "{\"result\":{\"response\":\"done\"}}"));
   }
 
   String url() {
@@ -76,12 +97,13 @@ final class MockGeminiApi implements AutoCloseable {
       ObjectNode function = parts.addObject().putObject("functionCall").put("name", call.tool());
       function.set("args", Lab.parse(call.arguments()));
     }
+    Ledger.Usage usage = keepsLedger ? ledger.handOut(json) : Script.USAGE;
     whole
         .putObject("usageMetadata")
-        .put("promptTokenCount", last.contains(FILLS_THE_WINDOW) ? FULL_WINDOW : Script.INPUT)
-        .put("cachedContentTokenCount", Script.CACHED)
-        .put("candidatesTokenCount", Script.OUTPUT - Script.REASONING)
-        .put("thoughtsTokenCount", Script.REASONING);
+        .put("promptTokenCount", last.contains(FILLS_THE_WINDOW) ? FULL_WINDOW : usage.input())
+        .put("cachedContentTokenCount", usage.cached())
+        .put("candidatesTokenCount", usage.output() - usage.reasoning())
+        .put("thoughtsTokenCount", usage.reasoning());
     String reply = whole.toString();
     boolean streamed = exchange.getRequestURI().getPath().endsWith(":streamGenerateContent");
     byte[] body = (streamed ? "data: " + reply + "\n\n" : reply).getBytes(UTF_8);

@@ -176,7 +176,7 @@ final class GeminiStore {
 
   private void offer(List<ChatFile> files, PageCollector page) {
     List<Chat> copies = files.stream().flatMap(file -> remembered(file).stream()).toList();
-    current(copies).ifPresent(chat -> page.offer(row(chat)));
+    current(copies).ifPresent(chat -> page.offer(row(chat), new ChatContent(chat, copies)));
     if (copies.stream().map(Chat::projectHash).distinct().count() > 1) {
       page.problem(
           "Several projects have a conversation "

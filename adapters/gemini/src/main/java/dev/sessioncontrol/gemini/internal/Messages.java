@@ -284,7 +284,7 @@ final class Messages {
     return Entries.textOrJson(isOneText ? response.iterator().next() : response);
   }
 
-  private static @Nullable TokenCounts tokens(JsonNode usage) {
+  static @Nullable TokenCounts tokens(JsonNode usage) {
     JsonNode none = MissingNode.getInstance();
     return Tokens.of(usage.path("input"), usage.path("output"), usage.path("cached"), none)
         .lessCachedInput()
@@ -312,10 +312,15 @@ final class Messages {
 
   private static String text(JsonNode content) {
     List<String> texts =
-        parts(content).stream()
-            .filter(part -> !part.path("thought").asBoolean())
-            .map(part -> part.isTextual() ? part.textValue() : part.path("text").asText(""))
-            .toList();
+        parts(content).stream().map(Messages::textOfPart).filter(text -> !text.isEmpty()).toList();
     return texts.size() == 1 ? texts.get(0) : String.join("", texts);
+  }
+
+  /** Returns what a part adds to the text of its message, which a thought is no part of. */
+  static String textOfPart(JsonNode part) {
+    if (part.path("thought").asBoolean()) {
+      return "";
+    }
+    return part.isTextual() ? part.textValue() : part.path("text").asText("");
   }
 }
