@@ -16,6 +16,7 @@ import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.TokenCounts;
+import dev.sessioncontrol.testkit.PlainSearch;
 import dev.sessioncontrol.testkit.fixtures.Conversations;
 import java.io.IOException;
 import java.io.Writer;
@@ -184,6 +185,11 @@ class GrokHistoryIT {
     assertThat(entries)
         .filteredOn(entry -> entry.kind() == ASSISTANT || entry.kind() == TOOL_CALL)
         .allMatch(entry -> entry.model().equals(Optional.of("mock")));
+  }
+
+  @Test
+  void aSearchFindsWhatTheEntriesHold() {
+    PlainSearch.of(control, HarnessId.GROK).assertFindsPieces(control, 1, 60);
   }
 
   @Test

@@ -36,8 +36,12 @@ final class GrokStore {
                 folder -> remembered(folder, deadline).map(SummaryFile::key)),
         folder ->
             remembered(folder, deadline)
-                .filter(summary -> !summary.hidden() || summary.row().parent().isPresent())
-                .ifPresent(summary -> request.page().offer(pins.mark(summary.row()))));
+                .filter(SummaryFile::isListed)
+                .ifPresent(
+                    summary ->
+                        request
+                            .page()
+                            .offer(pins.mark(summary.row()), new SessionContent(home, summary))));
   }
 
   /** Returns the session that a listing shows for an id, even if another project is unreadable. */

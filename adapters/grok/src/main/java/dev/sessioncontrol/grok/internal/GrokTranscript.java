@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,22 +45,29 @@ final class GrokTranscript {
     this.turns = new Turns(log.lines());
   }
 
-  /** Opens a session. One that has no log is read from what the model was last sent. */
+  /** Returns the file of a session's entries: its log, or else what the model was last sent. */
+  static Optional<Path> sourceIn(Path folder) {
+    return Stream.of(FILE, ChatHistory.FILE)
+        .map(folder::resolve)
+        .filter(GrokTranscript::hasContent)
+        .findFirst();
+  }
+
   static ConversationReader open(Path folder) {
-    if (hasContent(folder.resolve(FILE))) {
-      RecordLog log = RecordLog.open(folder.resolve(FILE), Updates.KEYS);
-      GrokTranscript transcript = new GrokTranscript(log);
-      return log.reader((same, page, deadline) -> transcript.read(page, deadline));
+    Path source = sourceIn(folder).orElse(null);
+    if (source == null) {
+      return (page, deadline) -> {
+        if (page.position().isPresent()) {
+          throw TranscriptCollector.stalePosition();
+        }
+      };
     }
-    if (hasContent(folder.resolve(ChatHistory.FILE))) {
-      return RecordLog.open(folder.resolve(ChatHistory.FILE), ChatHistory.KEYS)
-          .reader(GrokTranscript::readChatHistory);
+    if (source.endsWith(ChatHistory.FILE)) {
+      return RecordLog.open(source, ChatHistory.KEYS).reader(GrokTranscript::readChatHistory);
     }
-    return (page, deadline) -> {
-      if (page.position().isPresent()) {
-        throw TranscriptCollector.stalePosition();
-      }
-    };
+    RecordLog log = RecordLog.open(source, Updates.KEYS);
+    GrokTranscript transcript = new GrokTranscript(log);
+    return log.reader((same, page, deadline) -> transcript.read(page, deadline));
   }
 
   private static boolean hasContent(Path file) {

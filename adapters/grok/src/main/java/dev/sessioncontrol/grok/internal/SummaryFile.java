@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param givenTitle the title that a user set, or empty. Grok goes on replacing its own
  * @param hidden whether Grok leaves it out of its own listings
  */
-record SummaryFile(Path folder, SessionRow row, String givenTitle, boolean hidden) {
+record SummaryFile(
+    Path folder, SessionRow row, String givenTitle, boolean isSubagent, boolean hidden) {
   static final String FILE = "summary.json";
   static final Comparator<SummaryFile> NEWEST_FIRST =
       Comparator.comparing(SummaryFile::key).thenComparing(SummaryFile::folder);
@@ -33,6 +34,11 @@ record SummaryFile(Path folder, SessionRow row, String givenTitle, boolean hidde
   static Optional<SummaryFile> read(Path folder) {
     return StoreFiles.readText(folder.resolve(FILE), LARGEST)
         .map(text -> of(folder, Json.parse(text)));
+  }
+
+  /** A hidden session has a row only as a child. */
+  boolean isListed() {
+    return !hidden || row.parent().isPresent();
   }
 
   SortKey key() {
@@ -67,6 +73,7 @@ record SummaryFile(Path folder, SessionRow row, String givenTitle, boolean hidde
         folder,
         row,
         title != null && json.path("title_is_manual").asBoolean() ? title : "",
+        subagent,
         json.path("hidden").asBoolean(subagent));
   }
 

@@ -107,7 +107,11 @@ final class Updates {
 
   /** Returns the tokens of all the calls of the turn that a record ends. */
   static @Nullable TokenCounts tokens(JsonNode turnEnd) {
-    JsonNode usage = update(turnEnd).path("usage");
+    return counts(update(turnEnd).path("usage"));
+  }
+
+  /** Reads Grok's sums, whose input includes the cached tokens. */
+  static @Nullable TokenCounts counts(JsonNode usage) {
     return Tokens.of(
             usage.path("inputTokens"),
             usage.path("outputTokens"),
@@ -185,13 +189,13 @@ final class Updates {
   }
 
   private static String shownOutput(JsonNode update) {
-    List<String> texts =
-        update
-            .path("content")
-            .valueStream()
-            .map(part -> part.at("/content/text").asText(""))
-            .toList();
+    List<String> texts = update.path("content").valueStream().map(Updates::textOfPart).toList();
     return texts.size() == 1 ? texts.get(0) : String.join("", texts);
+  }
+
+  /** Returns what a part of a call's content adds to the text of its result. */
+  static String textOfPart(JsonNode part) {
+    return part.at("/content/text").asText("");
   }
 
   /** Each tool has a form of its own, in which one of a few keys holds what the model got. */
