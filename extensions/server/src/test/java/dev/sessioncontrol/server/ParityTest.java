@@ -8,6 +8,7 @@ import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionEntry;
+import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.net.SocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -239,6 +241,36 @@ class ParityTest {
     assertThat(call("sessions.entries", "{'backup':'BACKUP'}")).contains("first", "second");
     assertThat(call("sessions.restore", on("b", ",'backup':'BACKUP'")))
         .contains("'changed':true", "'title':'日本'");
+  }
+
+  @Test
+  void aSearchCoversToolsOnRequestAndUsageIsByProjectByDefault() throws IOException {
+    SessionEntry result = SessionEntry.builder(SessionEntry.Kind.TOOL_RESULT, "flaky").build();
+    for (Side side : sides) {
+      side.world.harness.add(SessionRow.builder(World.ref("c"), Instant.EPOCH).cwd("/p").build());
+      side.world.harness.addEntry(World.ref("c"), result);
+    }
+
+    assertThat(call("sessions.search", "{'text':'flaky'}")).isEqualTo("{'hits':[],'problems':[]}");
+    assertThat(
+            everywhere(
+                "harness.v1.sessions.search",
+                "{'text':'flaky','tools':true}",
+                "/harness/v1/sessions/search?text=flaky&tools=true",
+                "",
+                200,
+                0))
+        .contains("'kind':'tool_result'");
+    assertThat(call("sessions.usage", "{}")).contains("{'key':'/p','conversations':1");
+  }
+
+  @Test
+  void aBadPhraseOrGroupingIsRefusedByName() throws IOException {
+    assertThat(call("sessions.search", "{}", 400, -32602)).contains("text is missing");
+    assertThat(call("sessions.search", "{'text':' '}", 400, -32602)).contains("text is empty");
+    assertThat(call("sessions.search", "{'text':'" + "x".repeat(1001) + "'}", 400, -32602))
+        .contains("text must have at most 1000");
+    assertThat(call("sessions.usage", "{'by':'week'}", 400, -32602)).contains("by must be one of");
   }
 
   @Test

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
@@ -102,7 +103,8 @@ public final class StreamTransport {
     if (inputEnded && brokenOutput == null) {
       write(JsonRpc.probe());
     }
-    return brokenOutput != null;
+    // System.out throws nothing, and has to be asked.
+    return brokenOutput != null || (out instanceof PrintStream printed && printed.checkError());
   }
 
   private synchronized void write(byte[] reply) {
