@@ -88,6 +88,17 @@ public final class Sieve {
     return !database.scan(sql, all, row -> row.has("bytes") && !mayBeIn(row.bytes("bytes")));
   }
 
+  /** Does the same for values of JSON. One that is damaged is left to the reader to report. */
+  public boolean mayBeInJson(Sqlite database, String value, String rows, Object... arguments) {
+    return mayBeIn(database, value, rows, arguments) || hasDamage(database, value, rows, arguments);
+  }
+
+  /** Returns whether a value is not JSON in any of some rows. */
+  public static boolean hasDamage(Sqlite database, String value, String rows, Object... arguments) {
+    return database.exists(
+        "SELECT 1 FROM %s AND json_valid(%s) IS NOT 1".formatted(rows, value), arguments);
+  }
+
   private boolean mayBeIn(byte[] value) {
     ByteBuffer rest = ByteBuffer.wrap(value);
     try {
