@@ -17,6 +17,7 @@ import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.it.Script.Reply;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.live.AcpAgent;
+import dev.sessioncontrol.testkit.PlainSearch;
 import dev.sessioncontrol.testkit.fixtures.Conversations;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -97,6 +98,13 @@ class GooseHistoryIT {
       List<SessionEntry> own = entriesOf(export(ref).path("conversation"));
       assertThat(Conversations.shown(entries(ref))).isEqualTo(Conversations.shown(own));
       assertThat(entries(ref)).isEqualTo(own);
+    }
+  }
+
+  @Test
+  void aSearchFindsWhatTheEntriesHold() {
+    try (SessionControl control = goose.open()) {
+      PlainSearch.of(control, HarnessId.GOOSE).assertFindsPieces(control, 1, 60);
     }
   }
 

@@ -11,6 +11,7 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PartCollector;
+import dev.sessioncontrol.spi.StoredContent;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
@@ -81,6 +82,11 @@ public final class GooseHarness extends AbstractHarness<GooseHome> {
   @Override
   protected ConversationReader conversationIn(GooseHome home, SessionRow row, Deadline deadline) {
     return GooseTranscript.open(home.store(), row.ref().id());
+  }
+
+  @Override
+  protected StoredContent contentIn(GooseHome home, SessionRow row) {
+    return new GooseContent(home, row.ref().id());
   }
 
   @Override

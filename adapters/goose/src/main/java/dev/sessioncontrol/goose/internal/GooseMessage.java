@@ -152,11 +152,15 @@ record GooseMessage(long id, long created, String role, JsonNode metadata, Store
             .counts());
   }
 
+  /** Returns a time that goose has stored in seconds or in milliseconds. */
+  static Instant time(long stored) {
+    return Math.abs((double) stored) > LARGEST_SECONDS
+        ? Instant.ofEpochMilli(stored)
+        : Instant.ofEpochSecond(stored);
+  }
+
   private Entries start() {
-    return new Entries(
-        Math.abs((double) created) > LARGEST_SECONDS
-            ? Instant.ofEpochMilli(created)
-            : Instant.ofEpochSecond(created));
+    return new Entries(time(created));
   }
 
   private void addText(String text, boolean injected, Entries entries) {

@@ -18,6 +18,7 @@ import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -62,10 +63,28 @@ record GooseStore(Sqlite database) implements AutoCloseable {
   }
 
   List<StoredSession> subagentsOf(String id) {
-    String parent = database.columnOrNull("sessions", "parent_session_id");
-    return database.list(StoredSession::of, select() + " WHERE " + parent + " = ?", id).stream()
+    return startedBy(id).stream()
         .filter(child -> child.row().parent().isPresent() && !child.row().ref().id().equals(id))
         .toList();
+  }
+
+  /** Returns the ids of a session and of the unlisted ones below it, whose usage is its own. */
+  List<String> withUnlistedDescendants(String id) {
+    List<String> ids = new ArrayList<>(List.of(id));
+    for (int next = 0; next < ids.size(); next++) {
+      startedBy(ids.get(next)).stream()
+          .filter(child -> !child.listed())
+          .map(child -> child.row().ref().id())
+          .filter(child -> !child.equals(id))
+          .forEach(ids::add);
+    }
+    return ids;
+  }
+
+  private List<StoredSession> startedBy(String id) {
+    return database.columns("sessions").contains("parent_session_id")
+        ? database.list(StoredSession::of, select() + " WHERE parent_session_id = ?", id)
+        : List.of();
   }
 
   boolean hasMessages(String id) {
