@@ -14,10 +14,14 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Rows and entries equal what the routes of real OpenCode 2 give, on a new and an old store. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class OpenCode2HistoryIT {
   private static RealOpenCode2 openCode;
   private static SessionRef main;
@@ -106,6 +110,13 @@ class OpenCode2HistoryIT {
     assertThat(shown(compared(openCode, fork))).isEqualTo(shown(compared(openCode, main)));
     assertThat(shown(compared(openCode, ref(listing(openCode, "?parentID=" + main.id()).get(0)))))
         .containsSubsequence("user: child task", "assistant: ok");
+  }
+
+  /** Comes first, since a later test adds 100 MB. */
+  @Test
+  @Order(1)
+  void aSearchFindsWhatTheEntriesHold() throws Exception {
+    OpenCodeAnswers.assertSearches(openCode);
   }
 
   @Test

@@ -14,6 +14,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.TokenCounts;
 import dev.sessioncontrol.opencode.OpenCodeAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.testkit.PlainSearch;
 import dev.sessioncontrol.testkit.fixtures.Conversations;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -50,6 +51,16 @@ final class OpenCodeAnswers {
   static void assertSame(List<SessionEntry> actual, List<SessionEntry> expected) {
     assertThat(Conversations.shown(actual)).isEqualTo(Conversations.shown(expected));
     assertThat(actual).usingRecursiveComparison().isEqualTo(expected);
+  }
+
+  /** Searches for pieces of what is stored, in the database and, for a few, through the server. */
+  static void assertSearches(RealOpenCode openCode) throws Exception {
+    try (SessionControl stored = openCode.open();
+        SessionControl served = openCode.through(openCode.server()).build()) {
+      PlainSearch plain = PlainSearch.of(stored, HarnessId.OPENCODE);
+      plain.assertFindsPieces(stored, 1, 60);
+      plain.assertFindsPieces(served, 2, 3);
+    }
   }
 
   /** Checks that the rows are those of a listing by either version's routes. */

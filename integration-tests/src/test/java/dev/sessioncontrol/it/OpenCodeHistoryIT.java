@@ -19,10 +19,14 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Rows and entries equal what the routes of real OpenCode 1 give, for a history that it made. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class OpenCodeHistoryIT {
   private static RealOpenCode openCode;
   private static OpenCodeHistory history;
@@ -132,6 +136,13 @@ class OpenCodeHistoryIT {
       prompts.add(own(ref).get(0).text());
     }
     assertThat(prompts).containsExactlyInAnyOrder("child task", "review it");
+  }
+
+  /** Comes first, since a later test adds 100 MB. */
+  @Test
+  @Order(1)
+  void aSearchFindsWhatTheEntriesHold() throws Exception {
+    OpenCodeAnswers.assertSearches(openCode);
   }
 
   @Test

@@ -36,8 +36,8 @@ public abstract class AbstractOpenCodeClient {
   private final Http http;
   private final String subject;
   private final Reason ofFailedRead;
-  private boolean versionWasAsked;
-  private Optional<Version> version = Optional.empty();
+  private volatile boolean versionWasAsked;
+  private volatile Optional<Version> version = Optional.empty();
 
   /**
    * Contacts nothing yet.

@@ -61,6 +61,11 @@ final class ClassicEntries {
     return !earlier.isAtEnd() && texts(earlier.preview()).equals(texts(message));
   }
 
+  /** Returns whether a part has the tokens and the cost of one call of a model. */
+  static boolean endsAStep(JsonNode part) {
+    return type(part).equals("step-finish");
+  }
+
   /** All that was typed makes one entry, even where a file's text was put between its parts. */
   private static List<SessionEntry> prompt(List<JsonNode> parts, Entries entries) {
     String typed =
@@ -98,7 +103,7 @@ final class ClassicEntries {
     JsonNode uncounted = info;
     for (JsonNode part : parts) {
       add(part, ASSISTANT, step);
-      if (type(part).equals("step-finish")) {
+      if (endsAStep(part)) {
         all.addAll(step.madeBy(model, MessageFields.tokens(part)));
         step = new Entries(time(info));
         uncounted = Json.object();

@@ -25,21 +25,10 @@ final class DatabaseMessages implements MessageSource {
   private static final Pattern NAME = Pattern.compile("(?s)(-?\\d{1,18}):(.+)");
   private static final int MOST_IN_A_WINDOW = 64;
 
-  /**
-   * The tables of an engine.
-   *
-   * @param order the column that orders messages. Their ids do not: those wrap every 795 days
-   * @param partKey the column that names and orders the parts of a message
-   */
-  private record Tables(String messages, String order, String parts, String partKey) {
-    static final Tables CLASSIC = new Tables("message", "time_created", "part", "id");
-    static final Tables API = new Tables("session_message", "seq", "session_part", "ordinal");
-  }
-
   private final Sqlite database;
   private final String session;
   private final Engine engine;
-  private final Tables tables;
+  private final MessageTables tables;
   private final SqlRecords messages;
   private final SqlRecords parts;
   private final String partsQuery;
@@ -48,7 +37,7 @@ final class DatabaseMessages implements MessageSource {
     this.database = database;
     this.session = session;
     this.engine = engine;
-    tables = engine == Engine.CLASSIC ? Tables.CLASSIC : Tables.API;
+    tables = MessageTables.of(engine);
     messages = new SqlRecords("data", tables.messages() + " WHERE id = ?", MessageFields.KEYS);
     String ofMessage = tables.parts() + " WHERE message_id = ?";
     parts =
@@ -66,7 +55,7 @@ final class DatabaseMessages implements MessageSource {
   @Override
   public Optional<Place> placeOf(String id) {
     String query = "SELECT id, %s AS number FROM %s WHERE id = ? AND session_id = ?";
-    return exists()
+    return tables.areIn(database)
         ? database
             .first(query.formatted(tables.order(), tables.messages()), id, session)
             .map(row -> new Place(name(row), ""))
@@ -80,7 +69,7 @@ final class DatabaseMessages implements MessageSource {
       throw TranscriptCollector.stalePosition();
     }
     List<Message> found = new ArrayList<>();
-    if (exists()) {
+    if (tables.areIn(database)) {
       database.scan(
           windowQuery(),
           name.equals(NEWEST)
@@ -97,11 +86,6 @@ final class DatabaseMessages implements MessageSource {
     return isFull(allButLast)
         ? new Window(allButLast, found.get(allButLast.size()).place().window())
         : new Window(found, null);
-  }
-
-  /** An older version 1 has no second engine, or only a table of copies, with no order. */
-  private boolean exists() {
-    return engine != Engine.API || database.columns(tables.messages()).contains(tables.order());
   }
 
   private String windowQuery() {

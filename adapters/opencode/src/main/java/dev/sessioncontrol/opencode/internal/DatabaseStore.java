@@ -14,6 +14,7 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.spi.StoredContent;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.LocalHome;
@@ -231,8 +232,13 @@ record DatabaseStore(
   }
 
   @Override
+  public StoredContent content(String id) {
+    return new DatabaseContent(this, id);
+  }
+
+  @Override
   public StoredConversation conversation(String id, Deadline deadline) {
-    return read(deadline, (database, tables) -> tables.conversation(this::open, id));
+    return read(deadline, (database, tables) -> new DatabaseTranscript(this::open, tables, id));
   }
 
   /**

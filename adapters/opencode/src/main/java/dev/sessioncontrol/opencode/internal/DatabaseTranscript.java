@@ -8,30 +8,15 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
-/**
- * Reads a conversation from the database, which it opens for each page.
- *
- * @param table the one that has the session
- */
-record DatabaseTranscript(
-    Function<Deadline, Sqlite> opener, String session, String table, List<Engine> engines)
+/** Reads a conversation from the database, which it opens for each page. */
+record DatabaseTranscript(Function<Deadline, Sqlite> opener, Tables tables, String session)
     implements StoredConversation {
-
-  /** Reads a session of version 1. */
-  DatabaseTranscript(Function<Deadline, Sqlite> opener, String session) {
-    this(opener, session, "session", List.of(Engine.CLASSIC, Engine.API));
-  }
-
-  static DatabaseTranscript ofVersion2(Function<Deadline, Sqlite> opener, String session) {
-    return new DatabaseTranscript(opener, session, "session_v2", List.of(Engine.VERSION_2));
-  }
-
   @Override
   public void look(
       TranscriptCollector page, Deadline deadline, BiConsumer<List<MessageSource>, Undo> reading) {
     try (Sqlite database = opener.apply(deadline)) {
       reading.accept(
-          engines.stream()
+          tables.engines().stream()
               .<MessageSource>map(engine -> new DatabaseMessages(database, session, engine))
               .toList(),
           undo(database));
@@ -40,6 +25,7 @@ record DatabaseTranscript(
 
   /** The column also has the diff of the undone files, which is left in the database. */
   private Undo undo(Sqlite database) {
+    String table = tables.sessions();
     String query =
         "SELECT %s ->> 'messageID' AS message, %<s ->> 'partID' AS part FROM %s"
             + " WHERE id = ? AND json_valid(%1$s)";

@@ -18,7 +18,7 @@ final class MessageFields {
           info parts id type role time created text system synthetic ignored prompt summary finish
           overflow model modelID tokens output reasoning cache read write error data message name
           tool callID state status metadata attachments content files skills mime filename command
-          location directory cursor next revert messageID partID completed
+          location directory cursor next revert messageID partID completed cost
           """,
           "input structured");
 

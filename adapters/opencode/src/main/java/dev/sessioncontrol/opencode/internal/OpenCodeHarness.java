@@ -22,6 +22,7 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PartCollector;
+import dev.sessioncontrol.spi.StoredContent;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
@@ -114,6 +115,11 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
   protected ConversationReader conversationIn(
       SessionStore store, SessionRow row, Deadline deadline) {
     return store.conversation(row.ref().id(), deadline);
+  }
+
+  @Override
+  protected StoredContent contentIn(SessionStore store, SessionRow row) {
+    return store.content(row.ref().id());
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.spi.StoredContent;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
@@ -138,6 +139,11 @@ record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implemen
   @Override
   public Optional<String> version(HarnessProgram program, Deadline deadline) {
     return server.version(deadline).map(Version::toString);
+  }
+
+  @Override
+  public StoredContent content(String id) {
+    return new ServerContent(this, id);
   }
 
   @Override

@@ -25,11 +25,6 @@ record SessionDetails(long bytes, @Nullable String branch, boolean shared) {
     if (ids.isEmpty()) {
       return Map.of();
     }
-    // Unlike length, octet_length leaves a long value on the disk.
-    String bytes =
-        contentsIn(database, tables)
-            .map(" + (SELECT total(octet_length(data)) FROM %s WHERE session_id = s.id)"::formatted)
-            .collect(joining("", tables.otherBytes(database), ""));
     String branch =
         database.columns(tables.sessions()).contains("workspace_id")
                 && database.columns("workspace").contains("branch")
@@ -42,7 +37,7 @@ record SessionDetails(long bytes, @Nullable String branch, boolean shared) {
         .query(
             "SELECT id, %s AS bytes, %s AS branch, %s AS share FROM %s s WHERE id IN (SELECT value FROM json_each(?))"
                 .formatted(
-                    bytes,
+                    bytes(database, tables),
                     branch,
                     database.columnOrNull(tables.sessions(), "share_url"),
                     tables.sessions()),
@@ -54,6 +49,16 @@ record SessionDetails(long bytes, @Nullable String branch, boolean shared) {
                     new SessionDetails(
                         row.number("bytes"), row.text("branch"), row.text("share") != null)));
     return found;
+  }
+
+  /**
+   * Returns the SQL for the size of a session {@code s}. Unlike length, octet_length leaves a long
+   * value on the disk.
+   */
+  static String bytes(Sqlite database, Tables tables) {
+    return contentsIn(database, tables)
+        .map(" + (SELECT total(octet_length(data)) FROM %s WHERE session_id = s.id)"::formatted)
+        .collect(joining("", tables.otherBytes(database), ""));
   }
 
   /** Returns the tables of what was said. An older OpenCode lacks some. */

@@ -3,6 +3,7 @@ package dev.sessioncontrol.opencode.internal;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Snapshot;
+import dev.sessioncontrol.spi.StoredContent;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.Home;
 import dev.sessioncontrol.support.internal.store.PageRequest;
@@ -56,6 +57,9 @@ interface SessionStore extends Home {
   void list(PageRequest request, PinnedIds pins);
 
   StoredConversation conversation(String id, Deadline deadline);
+
+  /** Returns the content of a session that was just listed, with no I/O. */
+  StoredContent content(String id);
 
   Export export(String id, Deadline deadline);
 

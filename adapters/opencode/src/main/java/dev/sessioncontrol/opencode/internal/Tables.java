@@ -1,12 +1,10 @@
 package dev.sessioncontrol.opencode.internal;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** How one {@link Generation} keeps sessions in the database. */
 interface Tables {
@@ -19,6 +17,9 @@ interface Tables {
   /** Returns the tables that hold what was said, as JSON in {@code data}, by {@code session_id}. */
   List<String> contents();
 
+  /** Returns the engines whose messages a session may have, the first one first. */
+  List<Engine> engines();
+
   /** Returns the SQL for the bytes that a session {@code s} has outside of those. */
   String otherBytes(Sqlite database);
 
@@ -26,8 +27,6 @@ interface Tables {
   ObjectNode info(SqlRow session);
 
   LastTurn lastTurn(Sqlite database, String id);
-
-  StoredConversation conversation(Function<Deadline, Sqlite> opener, String id);
 
   /** Returns whether all the sessions of the generation before have been copied. */
   boolean isUpgraded(Sqlite database);

@@ -3,12 +3,10 @@ package dev.sessioncontrol.opencode.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** OpenCode 1's tables. */
 record Tables1() implements Tables {
@@ -23,6 +21,11 @@ record Tables1() implements Tables {
   @Override
   public String isArchived(Sqlite database) {
     return "coalesce(" + database.columnOrNull("session", "time_archived") + ", 0) <> 0";
+  }
+
+  @Override
+  public List<Engine> engines() {
+    return List.of(Engine.CLASSIC, Engine.API);
   }
 
   @Override
@@ -44,11 +47,6 @@ record Tables1() implements Tables {
   public LastTurn lastTurn(Sqlite database, String id) {
     String classic = "SELECT id, data FROM message WHERE session_id = ?" + NEWEST_FIRST;
     return LastTurn.ofEngines(newest(database, "message", classic, id), newestOfApi(database, id));
-  }
-
-  @Override
-  public StoredConversation conversation(Function<Deadline, Sqlite> opener, String id) {
-    return new DatabaseTranscript(opener, id);
   }
 
   @Override

@@ -1,12 +1,10 @@
 package dev.sessioncontrol.opencode.internal;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** OpenCode 2's tables. A store that it has upgraded also has version 1's {@code session}. */
 record Tables2() implements Tables {
@@ -22,6 +20,11 @@ record Tables2() implements Tables {
   @Override
   public String isArchived(Sqlite database) {
     return "time_archived IS NOT NULL";
+  }
+
+  @Override
+  public List<Engine> engines() {
+    return List.of(Engine.VERSION_2);
   }
 
   @Override
@@ -55,11 +58,6 @@ record Tables2() implements Tables {
     return LastTurn.ofTimes(
         row.map(times -> times.number("busy")).orElse(0L),
         row.map(times -> times.number("idle")).orElse(0L));
-  }
-
-  @Override
-  public StoredConversation conversation(Function<Deadline, Sqlite> opener, String id) {
-    return DatabaseTranscript.ofVersion2(opener, id);
   }
 
   @Override
