@@ -93,6 +93,8 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.sessioncontrol.cli.Main</mainClass>
                   <manifestEntries>
+                    <!-- The search cache is keyed on it, and the filter below drops the modules' own. -->
+                    <Implementation-Version>${project.version}</Implementation-Version>
                     <Multi-Release>true</Multi-Release>
                     <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                   </manifestEntries>

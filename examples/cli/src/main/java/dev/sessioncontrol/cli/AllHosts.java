@@ -1,6 +1,10 @@
 package dev.sessioncontrol.cli;
 
+import static java.util.function.Predicate.not;
+
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SearchPage;
+import dev.sessioncontrol.SearchQuery;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
@@ -8,20 +12,20 @@ import dev.sessioncontrol.remote.Catalog;
 import dev.sessioncontrol.remote.CatalogJson;
 import dev.sessioncontrol.remote.CatalogPage;
 import dev.sessioncontrol.remote.CatalogQuery;
+import dev.sessioncontrol.remote.HostHits;
 import dev.sessioncontrol.remote.HostPage;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Lists through the catalog. A host that fails is no failure, unless every host does. */
+/** Lists and searches through the catalog. A host that fails is no failure, unless all do. */
 record AllHosts(Cli cli) {
   int list(SessionQuery perHost) {
-    if (perHost.cwd().filter(folder -> !folder.isAbsolute()).isPresent()) {
-      throw Cli.invalid("--cwd must be absolute with --all-hosts, to mean the same on each.");
-    }
+    checkFolders(perHost);
     CatalogQuery query = CatalogQuery.builder().perHost(perHost).build();
-    Catalog.Builder builder = Catalog.builder().hosts(cli.hosts().file());
-    cli.timeout().ifPresent(builder::timeout);
     try (SessionControl local = cli.open();
-        Catalog catalog = builder.local(local).build()) {
+        Catalog catalog = open(local)) {
       CatalogPage page = catalog.list(query);
       if (cli.json()) {
         cli.terminal().json(CatalogJson.write(page));
@@ -29,10 +33,63 @@ record AllHosts(Cli cli) {
         page.hosts().forEach(host -> print(host, perHost));
         page.notAsked().forEach(host -> note(host, "not asked, since 100 hosts come before it."));
       }
-      List<Reason> failures =
-          page.hosts().stream().flatMap(host -> host.failure().stream()).toList();
-      return failures.size() < page.hosts().size() ? 0 : Cli.exitCode(failures.get(0).kind());
+      return exitCode(page.hosts().stream().map(HostPage::failure).toList());
     }
+  }
+
+  /** Text is printed as each host answers, since one may take far longer than the others. */
+  int search(SearchQuery query) {
+    checkFolders(query.filters());
+    try (SessionControl local = cli.open();
+        Catalog catalog = open(local)) {
+      List<HostHits> hosts;
+      if (cli.json()) {
+        hosts = catalog.search(query);
+        cli.terminal().json(CatalogJson.writeHits(hosts));
+      } else {
+        SearchText text = cli.text().searchText();
+        hosts = catalog.search(query, host -> print(host, text));
+        SearchText.notSearched(query).ifPresent(cli.terminal()::note);
+      }
+      return exitCode(hosts.stream().map(HostHits::failure).toList());
+    }
+  }
+
+  private static void checkFolders(SessionQuery query) {
+    if (Stream.concat(query.cwd().stream(), query.under().stream())
+        .anyMatch(not(Path::isAbsolute))) {
+      throw Cli.invalid(
+          "--cwd must be absolute with --all-hosts, to mean the same on each. So must --under.");
+    }
+  }
+
+  private Catalog open(SessionControl local) {
+    Catalog.Builder builder = Catalog.builder().hosts(cli.hosts().file());
+    cli.timeout().ifPresent(builder::timeout);
+    return builder.local(local).build();
+  }
+
+  private static int exitCode(List<Optional<Reason>> failures) {
+    return failures.stream().allMatch(Optional::isPresent)
+        ? Cli.exitCode(failures.get(0).orElseThrow().kind())
+        : 0;
+  }
+
+  private void print(HostHits host, SearchText text) {
+    String name = host.host();
+    SearchPage page = host.page();
+    if (!page.hits().isEmpty()) {
+      cli.terminal().print("[" + name + "]");
+      text.print(page.hits());
+    } else if (host.failure().isEmpty()) {
+      note(name, SearchText.nothingFound(page));
+    }
+    host.failureMessage()
+        .ifPresent(why -> note(name, why + " `search --host " + name + "` says more."));
+    page.problems().forEach(problem -> note(name, "problem: " + problem));
+    page.nextCursor()
+        .ifPresent(
+            next -> note(name, "There may be more. Use --host " + name + " --cursor " + next));
   }
 
   private void print(HostPage host, SessionQuery query) {

@@ -7,9 +7,11 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.host.internal.files.UserFolders;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.supervisor.Supervisor;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +35,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "session-control",
     description =
-        "Lists and changes the conversations of AI coding agents, and proves each change.",
+        "Lists, searches and changes the conversations of AI coding agents, and proves each"
+            + " change.",
     synopsisSubcommandLabel = "COMMAND",
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {"0:Success", "1:Failed", "2:Invalid request, or not found", "3:Not supported"})
@@ -46,6 +49,8 @@ final class Cli {
           "doors",
           "doctor",
           "list",
+          "search",
+          "usage",
           "show",
           "export",
           "resume",
@@ -68,13 +73,14 @@ final class Cli {
 
   private static final Set<String> LOCAL_ONLY = Set.of("setup", "serve", "terminals", "runs");
   private static final Set<String> READ_ONLY =
-      Set.of("doors", "doctor", "list", "show", "export", "resume");
+      Set.of("doors", "doctor", "list", "search", "usage", "show", "export", "resume");
 
   private final Terminal terminal;
   private final Hosts hosts;
   private final Map<String, String> environment;
   private final @Nullable String serverToken;
   private final Supplier<LocalSessionControl.Builder> builders;
+  private boolean usesCache = true;
 
   @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print JSON, in UTF-8.")
   private boolean json;
@@ -182,6 +188,8 @@ final class Cli {
       case "doors" -> new DoorsCommand(this);
       case "doctor" -> new DoctorCommand(this);
       case "list" -> new ListCommand(this);
+      case "search" -> SearchCommand.of(this);
+      case "usage" -> new UsageCommand(this);
       case "show" -> new ShowCommand(this);
       case "export" -> new ExportCommand(this);
       case "resume" -> new ResumeSessionCommand(this);
@@ -230,7 +238,16 @@ final class Cli {
   }
 
   Output output() {
-    return json ? new JsonOutput(terminal) : new TextOutput(terminal);
+    return json ? new JsonOutput(terminal) : text();
+  }
+
+  TextOutput text() {
+    return new TextOutput(terminal, environment);
+  }
+
+  /** Has the controls that are opened from now on neither read nor write the search cache. */
+  void leaveCacheAlone() {
+    usesCache = false;
   }
 
   SessionControl open() {
@@ -285,6 +302,7 @@ final class Cli {
 
   private LocalSessionControl.Builder builder() {
     LocalSessionControl.Builder builder = builders.get().environment(environment);
+    cacheFolder().ifPresent(builder::cacheFolder);
     // A token comes from the environment, since anyone on the machine can read an argument.
     environment.forEach(
         (name, value) -> {
@@ -296,6 +314,16 @@ final class Cli {
           }
         });
     return timeout == null ? builder : builder.timeout(timeout);
+  }
+
+  /** Every command has it, so that a delete drops its entry. Only a search creates it. */
+  private Optional<Path> cacheFolder() {
+    try {
+      return usesCache ? new UserFolders(environment).ownCache() : Optional.empty();
+    } catch (SessionControlException e) {
+      // The variable names no path, and no command needs a cache.
+      return Optional.empty();
+    }
   }
 
   private int misused(ParameterException error, String[] args) {

@@ -6,6 +6,8 @@ import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Pruning;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SearchPage;
+import dev.sessioncontrol.SearchQuery;
 import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionEntry;
@@ -17,6 +19,7 @@ import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.UsageReport;
 import dev.sessioncontrol.host.internal.files.FileErrors;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.json.SessionJson;
@@ -39,6 +42,16 @@ record JsonOutput(Terminal terminal) implements Output {
   @Override
   public void page(SessionPage page, SessionQuery query) {
     terminal.json(SessionJson.write(page));
+  }
+
+  @Override
+  public void hits(SearchPage page, SearchQuery query) {
+    terminal.json(SessionJson.write(page));
+  }
+
+  @Override
+  public void usage(UsageReport report, SessionQuery query, UsageReport.By by) {
+    terminal.json(SessionJson.write(report));
   }
 
   @Override

@@ -4,6 +4,8 @@ import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Pruning;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SearchPage;
+import dev.sessioncontrol.SearchQuery;
 import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionEntry;
@@ -15,12 +17,17 @@ import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.UsageReport;
 import java.util.Iterator;
 import java.util.List;
 
 /** Prints results, for a person or for a program. */
 interface Output {
   void page(SessionPage page, SessionQuery query);
+
+  void hits(SearchPage page, SearchQuery query);
+
+  void usage(UsageReport report, SessionQuery query, UsageReport.By by);
 
   void harnesses(List<HarnessInfo> harnesses);
 

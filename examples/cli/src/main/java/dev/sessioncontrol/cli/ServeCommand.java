@@ -48,7 +48,7 @@ final class ServeCommand implements Callable<Integer> {
       serve();
       return 0;
     } catch (SessionControlException e) {
-      (stdio ? new TextOutput(cli.terminal()) : cli.output()).error(e);
+      (stdio ? cli.text() : cli.output()).error(e);
       return Cli.exitCode(e.kind());
     }
   }

@@ -20,9 +20,16 @@ final class Table {
 
   private final List<String> header;
   private final List<List<String>> rows = new ArrayList<>();
+  private final Set<String> figures;
 
   Table(String... header) {
-    this.header = List.of(header);
+    this(List.of(header), Set.of());
+  }
+
+  /** Aligns the columns that are named in {@code figures} to the right. */
+  Table(List<String> header, Set<String> figures) {
+    this.header = header;
+    this.figures = figures;
   }
 
   void add(String... cells) {
@@ -42,11 +49,28 @@ final class Table {
 
   /** Returns the text, cut with an ellipsis if it is wider than so many columns. */
   static String cut(String text, int columns) {
-    String kept = text;
-    while (width(kept) > (kept.length() == text.length() ? columns : columns - 1)) {
-      kept = kept.substring(0, kept.offsetByCodePoints(kept.length(), -1));
+    if (width(text) <= columns) {
+      return text;
     }
-    return kept.length() == text.length() ? text : kept + "…";
+    StringBuilder kept = new StringBuilder();
+    int room = columns - 1;
+    for (int character : Terminal.printable(text).codePoints().toArray()) {
+      room -= width(character);
+      if (room < 0) {
+        break;
+      }
+      kept.appendCodePoint(character);
+    }
+    return columns < 1 ? "" : kept + "…";
+  }
+
+  /** Does the same at the text's start. */
+  static String cutStart(String text, int columns) {
+    return reversed(cut(reversed(text), columns));
+  }
+
+  private static String reversed(String text) {
+    return new StringBuilder(text).reverse().toString();
   }
 
   private String line(List<String> cells, int[] widths) {
@@ -54,18 +78,18 @@ final class Table {
     for (int column = 0; column < widths.length; column++) {
       if (widths[column] > 0) {
         String cell = cells.get(column);
-        line.append(cell)
-            .append(
-                " "
-                    .repeat(
-                        Math.max(widths[column], header.get(column).length()) - width(cell) + 2));
+        String padding =
+            " ".repeat(Math.max(widths[column], header.get(column).length()) - width(cell));
+        line.append(figures.contains(header.get(column)) ? padding + cell : cell + padding)
+            .append("  ");
       }
     }
     return line.toString().stripTrailing();
   }
 
-  private static int width(String text) {
-    return text.codePoints().map(Table::width).sum();
+  /** Returns how many columns the text takes once it is printed. */
+  static int width(String text) {
+    return Terminal.printable(text).codePoints().map(Table::width).sum();
   }
 
   private static int width(int codePoint) {

@@ -32,6 +32,9 @@ final class Terminal {
   private static final Pattern UNPRINTABLE =
       Pattern.compile("[\\p{Cc}\\u2028\\u2029\\u202A-\\u202E\\u2066-\\u2069]");
 
+  private static final String BOLD_RED = "\u001b[1;31m";
+  private static final String PLAIN = "\u001b[0m";
+
   private final InputStream rawIn;
   private final StandardOutput rawOut;
   private final BufferedReader in;
@@ -99,6 +102,15 @@ final class Terminal {
 
   void print(String line) {
     result(printable(line), charset);
+  }
+
+  /** Prints a line whose middle stands out. Its only control codes are those added here. */
+  void printHighlighted(String before, String middle, String after) {
+    result(printable(before) + BOLD_RED + printable(middle) + PLAIN + printable(after), charset);
+  }
+
+  boolean canPrint(String text) {
+    return charset.newEncoder().canEncode(text);
   }
 
   void note(String line) {

@@ -6,6 +6,8 @@ import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Pruning;
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.SearchPage;
+import dev.sessioncontrol.SearchQuery;
 import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
@@ -20,6 +22,8 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.UsageReport;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayDeque;
@@ -27,11 +31,12 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Prints results on standard output, and errors and remarks on standard error. */
-record TextOutput(Terminal terminal) implements Output {
-  private static final int WIDEST_TITLE = 48;
+record TextOutput(Terminal terminal, Map<String, String> environment) implements Output {
+  static final int WIDEST_TITLE = 48;
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
 
@@ -44,7 +49,7 @@ record TextOutput(Terminal terminal) implements Output {
           row.ref().harness().value(),
           row.ref().profile().orElse(""),
           row.ref().id(),
-          TIME.format(row.updatedAt().atZone(ZoneId.systemDefault())),
+          time(row.updatedAt()),
           query.state() == SessionQuery.State.ACTIVE ? "" : row.archived() ? "archived" : "active",
           row.parent().map(SessionRef::id).orElse(""),
           Table.cut(row.title().orElse(""), WIDEST_TITLE),
@@ -57,6 +62,36 @@ record TextOutput(Terminal terminal) implements Output {
     page.problems().forEach(this::problem);
     page.nextCursor()
         .ifPresent(cursor -> terminal.note("There are more. Use --all, or --cursor " + cursor));
+  }
+
+  @Override
+  public void hits(SearchPage page, SearchQuery query) {
+    searchText().print(page.hits());
+    page.problems().forEach(this::problem);
+    if (page.hits().isEmpty()) {
+      terminal.note(SearchText.nothingFound(page));
+    }
+    page.nextCursor()
+        .ifPresentOrElse(
+            cursor -> terminal.note("There may be more. Use --all, or --cursor " + cursor),
+            () -> SearchText.notSearched(query).ifPresent(terminal::note));
+  }
+
+  SearchText searchText() {
+    return new SearchText(terminal, Display.of(terminal, environment));
+  }
+
+  @Override
+  public void usage(UsageReport report, SessionQuery query, UsageReport.By by) {
+    if (!report.groups().isEmpty()) {
+      new UsageText(terminal, Display.of(terminal, environment), report, by).print();
+    } else if (report.problems().isEmpty()) {
+      terminal.note("No conversations match.");
+    }
+    report.problems().forEach(this::problem);
+    if (query.state() == SessionQuery.State.ACTIVE) {
+      terminal.note("Not counted: archived conversations (--state all).");
+    }
   }
 
   @Override
@@ -115,10 +150,7 @@ record TextOutput(Terminal terminal) implements Output {
       terminal.print(
           entry.kind().wireName().replace('_', ' ')
               + entry.tool().map(tool -> "  " + tool).orElse("")
-              + entry
-                  .time()
-                  .map(time -> "  " + TIME.format(time.atZone(ZoneId.systemDefault())))
-                  .orElse(""));
+              + entry.time().map(time -> "  " + time(time)).orElse(""));
       entry
           .text()
           .lines()
@@ -218,7 +250,7 @@ record TextOutput(Terminal terminal) implements Output {
           ref.harness().value(),
           ref.profile().orElse(""),
           ref.id(),
-          TIME.format(backup.createdAt().atZone(ZoneId.systemDefault())),
+          time(backup.createdAt()),
           Amounts.ofBytes(backup.sizeBytes()),
           Table.cut(backup.row().title().orElse(""), WIDEST_TITLE),
           backup.id());
@@ -269,6 +301,15 @@ record TextOutput(Terminal terminal) implements Output {
    */
   static List<String> lines(String message) {
     return List.of(message.replace("\n", "\n    ").split("\n", -1));
+  }
+
+  static String time(Instant time) {
+    return TIME.format(time.atZone(ZoneId.systemDefault()));
+  }
+
+  /** Returns the words by which a command names a conversation. */
+  static String arguments(SessionRef ref) {
+    return ref.harness() + " " + ref.id() + ref.profile().map(" --profile "::concat).orElse("");
   }
 
   static String detail(String label, String text) {

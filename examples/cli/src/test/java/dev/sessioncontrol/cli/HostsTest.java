@@ -138,6 +138,39 @@ class HostsTest extends OnMemoryHarnesses {
   }
 
   @Test
+  void aSearchAndUsageAreThoseOfTheNamedHost() throws IOException {
+    assertThat(run("search", "TITLE", "--host", "far")).isZero();
+    assertThat(out).contains("far title").doesNotContain("日本語");
+    assertThat(run("usage", "--by", "conversation", "--host", "far")).isZero();
+    assertThat(out).contains("far title", "total of 1");
+    assertThat(run("usage", "--host", "far", "--json")).isZero();
+    assertThat(jsonLines().get(0).at("/total/conversations").asInt()).isOne();
+    assertThat(run("search", "title", "--host", "far", "--no-cache")).isEqualTo(2);
+  }
+
+  @Test
+  void allHostsShowsEachHostsHitsOrItsFailure() throws IOException {
+    assertThat(run("search", "title", "--all-hosts", "--limit", "1")).isZero();
+    assertThat(out)
+        .containsSubsequence("[local]", "日本語 title")
+        .containsSubsequence("[far]", "far title");
+    assertThat(err).contains("dead: The host could not be reached.", "Use --host local --cursor ");
+    assertThat(run("search", "far t", "--all-hosts")).isZero();
+    assertThat(err).contains("local: Nothing was found.").doesNotContain("dead: Nothing");
+
+    assertThat(run("search", "title", "--all-hosts", "--limit", "1", "--json")).isZero();
+    JsonNode hosts = jsonLines().get(0).get("hosts");
+    assertThat(hosts.at("/1/error/reason").asText()).isEqualTo("UNREACHABLE");
+    assertThat(hosts.at("/2/hits/0/row/title").asText()).isEqualTo("far title");
+    String cursor = hosts.at("/0/next_cursor").asText();
+    assertThat(run("search", "title", "--host", "local", "--cursor", cursor)).isZero();
+    assertThat(out).contains("second").doesNotContain("first");
+
+    assertThat(run("search", "title", "--all-hosts", "--all")).isEqualTo(2);
+    assertThat(run("search", "title", "--all-hosts", "--under", "here")).isEqualTo(2);
+  }
+
+  @Test
   void aConversationIsResumedOnItsOwnHost() {
     assertThat(run("resume", "codex", "first", "--host", "ssh", "--print")).isZero();
     assertThat(out.strip()).isEqualTo("ssh -t far 'cd '\\''/a b'\\'' && /bin/agent'");

@@ -1,0 +1,75 @@
+package dev.sessioncontrol.cli;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.sessioncontrol.host.internal.process.Program;
+import dev.sessioncontrol.internal.Environment;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What standard output can show.
+ *
+ * @param columns how wide a line may be
+ */
+record Display(int columns, boolean hasColor) {
+  private static final Display PIPE = new Display(Integer.MAX_VALUE, false);
+  private static final int USUAL_COLUMNS = 80;
+  private static final int FEWEST_COLUMNS = 40;
+
+  /** A width alone, or after the height. A terminal that does not know its size says 0. */
+  private static final Pattern SIZE = Pattern.compile("(?:\\d+ )?([1-9]\\d{0,4})");
+
+  static Display of(Terminal terminal, Map<String, String> variables) {
+    if (!terminal.isInteractive()) {
+      return PIPE;
+    }
+    Environment environment = new Environment(variables);
+    int columns =
+        environment
+            .variable("COLUMNS")
+            .flatMap(Display::columnsIn)
+            .or(() -> Program.named(variables, "stty").flatMap(Display::askForColumns))
+            .orElse(USUAL_COLUMNS);
+    // The old Windows console sets no TERM, and would show the codes themselves.
+    boolean takesCodes =
+        environment.variable("TERM").filter(name -> !name.equals("dumb")).isPresent()
+            || environment.variable("WT_SESSION").isPresent();
+    return new Display(
+        Math.max(FEWEST_COLUMNS, columns),
+        takesCodes && environment.variable("NO_COLOR").isEmpty());
+  }
+
+  /** Java cannot ask a terminal for its size, and shells do not export {@code COLUMNS}. */
+  private static Optional<Integer> askForColumns(Program stty) {
+    ProcessBuilder builder =
+        new ProcessBuilder(stty.path().toString(), "size")
+            .redirectInput(ProcessBuilder.Redirect.INHERIT)
+            .redirectError(ProcessBuilder.Redirect.DISCARD);
+    builder.environment().clear();
+    try {
+      Process process = builder.start();
+      try {
+        return process.waitFor(2, TimeUnit.SECONDS)
+            ? columnsIn(new String(process.getInputStream().readAllBytes(), US_ASCII))
+            : Optional.empty();
+      } finally {
+        process.destroyForcibly();
+      }
+    } catch (IOException e) {
+      return Optional.empty();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return Optional.empty();
+    }
+  }
+
+  private static Optional<Integer> columnsIn(String text) {
+    Matcher size = SIZE.matcher(text.strip());
+    return size.matches() ? Optional.of(Integer.parseInt(size.group(1))) : Optional.empty();
+  }
+}
