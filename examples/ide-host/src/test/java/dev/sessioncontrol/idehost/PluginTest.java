@@ -38,6 +38,11 @@ class PluginTest {
         .containsExactly(
             "codex", "supercode", "opencode", "supercode", "opencode", "codex", "supercode");
 
+    screen.type("search", "every ORDER");
+    screen.awaitText("found", "Found in 1 conversation.");
+    assertThat(screen.rows()).singleElement().asString().contains("It scans  | [every order]");
+    screen.type("search", "");
+
     // This one is in SQLite, and its program is not on the PATH.
     screen.select("Index the orders table");
     screen.awaitText("preview", "You", "takes four seconds", "Agent", "It scans every order");

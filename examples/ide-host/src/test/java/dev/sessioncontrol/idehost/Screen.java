@@ -69,6 +69,18 @@ public record Screen(JComponent root) {
         });
   }
 
+  /** Puts a text in place of what a field holds, one character at a time. */
+  public void type(String name, String text) throws Exception {
+    onEventThread(
+        () -> {
+          JTextComponent field = named(name);
+          field.selectAll();
+          field.replaceSelection("");
+          text.codePoints().mapToObj(Character::toString).forEach(field::replaceSelection);
+          return null;
+        });
+  }
+
   public boolean isEnabled(String label) throws Exception {
     return onEventThread(() -> button(label).isEnabled());
   }
@@ -78,17 +90,18 @@ public record Screen(JComponent root) {
   }
 
   public String text(String name) throws Exception {
-    return onEventThread(
-        () ->
-            all(root, JTextComponent.class)
-                .filter(each -> name.equals(each.getName()))
-                .findFirst()
-                .orElseThrow()
-                .getText());
+    return onEventThread(() -> named(name).getText());
   }
 
   public void awaitText(String name, String... parts) throws Exception {
     eventually(() -> assertThat(text(name)).containsSubsequence(parts));
+  }
+
+  private JTextComponent named(String name) {
+    return all(root, JTextComponent.class)
+        .filter(each -> name.equals(each.getName()))
+        .findFirst()
+        .orElseThrow();
   }
 
   private JList<?> list() {
@@ -113,8 +126,10 @@ public record Screen(JComponent root) {
     return rows;
   }
 
+  /** A label with a background of its own is in brackets. */
   private static String shown(JLabel label) {
-    return label.getClientProperty("html") == null ? label.getText() : "rendered as HTML";
+    String text = label.isOpaque() ? "[" + label.getText() + "]" : label.getText();
+    return label.getClientProperty("html") == null ? text : "rendered as HTML";
   }
 
   private static <T> Stream<T> all(Component from, Class<T> type) {

@@ -1,5 +1,9 @@
 package dev.sessioncontrol.idehost.plugin;
 
+import static java.util.stream.Collectors.toMap;
+
+import dev.sessioncontrol.SearchHit;
+import dev.sessioncontrol.SearchMatch;
 import dev.sessioncontrol.SessionListener;
 import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionRef;
@@ -12,8 +16,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import javax.swing.JList;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps a list in step with a watch. The selection follows its conversation, not its position. */
+/**
+ * Keeps a list in step with a watch, or shows the hits of a search in its place. The selection
+ * follows its conversation, not its position.
+ */
 final class LiveRows implements SessionListener {
   private static final Comparator<SessionRow> NEWEST_FIRST =
       Comparator.comparing(SessionRow::updatedAt).reversed().thenComparing(row -> row.ref().id());
@@ -21,22 +29,41 @@ final class LiveRows implements SessionListener {
   private final JList<SessionRow> list;
   private final Consumer<Optional<SessionRow>> onSelection;
   private final Consumer<List<SessionProblem>> onProblems;
+  private final Runnable onHitMissed;
   private final Map<SessionRef, SessionRow> rows = new HashMap<>();
+  private @Nullable Map<SessionRef, SearchHit> hits;
   private boolean updating;
 
   LiveRows(
       JList<SessionRow> list,
       Consumer<Optional<SessionRow>> onSelection,
-      Consumer<List<SessionProblem>> onProblems) {
+      Consumer<List<SessionProblem>> onProblems,
+      Runnable onHitMissed) {
     this.list = list;
     this.onSelection = onSelection;
     this.onProblems = onProblems;
+    this.onHitMissed = onHitMissed;
     list.addListSelectionListener(
         event -> {
           if (!updating && !event.getValueIsAdjusting()) {
             onSelection.accept(selected());
           }
         });
+  }
+
+  void showHits(List<SearchHit> found) {
+    hits = found.stream().collect(toMap(hit -> hit.row().ref(), hit -> hit, (one, same) -> one));
+    show();
+  }
+
+  void showLive() {
+    hits = null;
+    show();
+  }
+
+  /** Returns the latest match in a row, while hits are shown. */
+  Optional<SearchMatch> matchIn(SessionRow row) {
+    return hitOf(row).flatMap(hit -> hit.matches().stream().reduce((earlier, later) -> later));
   }
 
   @Override
@@ -46,7 +73,13 @@ final class LiveRows implements SessionListener {
 
   @Override
   public void onAdded(SessionRow row) {
-    update(() -> rows.put(row.ref(), row));
+    update(
+        () -> {
+          rows.put(row.ref(), row);
+          if (hits != null) {
+            hits.computeIfPresent(row.ref(), (ref, hit) -> SearchHit.of(row, hit.matches()));
+          }
+        });
   }
 
   @Override
@@ -54,9 +87,14 @@ final class LiveRows implements SessionListener {
     onAdded(row);
   }
 
+  /** The row may only have dropped off the watch's page, so it takes a search to lose a hit. */
   @Override
   public void onRemoved(SessionRow row) {
-    update(() -> rows.remove(row.ref()));
+    update(
+        () -> {
+          rows.remove(row.ref());
+          hitOf(row).ifPresent(hit -> onHitMissed.run());
+        });
   }
 
   @Override
@@ -68,17 +106,30 @@ final class LiveRows implements SessionListener {
   private void update(Runnable change) {
     EventQueue.invokeLater(
         () -> {
-          Optional<SessionRow> was = selected();
           change.run();
-          Optional<SessionRow> now = was.map(row -> rows.get(row.ref()));
-          updating = true;
-          list.setListData(rows.values().stream().sorted(NEWEST_FIRST).toArray(SessionRow[]::new));
-          now.ifPresent(row -> list.setSelectedValue(row, false));
-          updating = false;
-          if (!now.equals(was)) {
-            onSelection.accept(now);
-          }
+          show();
         });
+  }
+
+  private void show() {
+    List<SessionRow> shown =
+        (hits == null ? rows.values().stream() : hits.values().stream().map(SearchHit::row))
+            .sorted(NEWEST_FIRST)
+            .toList();
+    Optional<SessionRow> was = selected();
+    Optional<SessionRow> now =
+        was.flatMap(old -> shown.stream().filter(row -> row.ref().equals(old.ref())).findAny());
+    updating = true;
+    list.setListData(shown.toArray(SessionRow[]::new));
+    now.ifPresent(row -> list.setSelectedValue(row, false));
+    updating = false;
+    if (!now.equals(was)) {
+      onSelection.accept(now);
+    }
+  }
+
+  private Optional<SearchHit> hitOf(SessionRow row) {
+    return Optional.ofNullable(hits).map(all -> all.get(row.ref()));
   }
 
   private Optional<SessionRow> selected() {

@@ -3,9 +3,11 @@ package dev.sessioncontrol.idehost.plugin;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionRow;
 import java.awt.Color;
 import java.awt.Font;
+import java.util.List;
 import javax.swing.BorderFactory;
 import javax.swing.JComponent;
 import javax.swing.JLabel;
@@ -18,6 +20,7 @@ import javax.swing.UIManager;
 final class Looks {
   static final Color DANGER = new Color(0xC75450);
   static final Color WARNING = new Color(0xE0A458);
+  static final Color MARK = new Color(0xF2C55C);
   static final Color USER = new Color(0x6CA6F0);
   static final Color AGENT = new Color(0x7DBE84);
 
@@ -56,6 +59,12 @@ final class Looks {
 
   static String title(SessionRow row) {
     return row.title().orElse(row.ref().id());
+  }
+
+  /** Names the first problem, and counts the others. */
+  static String problems(List<SessionProblem> all) {
+    String more = all.size() > 1 ? " (and " + (all.size() - 1) + " more)" : "";
+    return all.isEmpty() ? "" : all.get(0) + more;
   }
 
   static Color muted() {

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.idehost.plugin;
 
+import dev.sessioncontrol.SearchMatch;
 import dev.sessioncontrol.SessionRow;
 import java.awt.BorderLayout;
 import java.awt.Color;
@@ -8,21 +9,26 @@ import java.awt.GridLayout;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import javax.swing.BorderFactory;
 import javax.swing.JLabel;
 import javax.swing.JList;
 import javax.swing.JPanel;
 import javax.swing.ListCellRenderer;
 
-/** Draws a conversation in two lines: its title and age, then its harness and folder. */
+/** Draws a conversation: its title and age, its harness and folder, and what a search found. */
 final class RowRenderer implements ListCellRenderer<SessionRow> {
-  private final JPanel cell = new JPanel(new GridLayout(2, 1, 0, 2));
+  private final JPanel cell = new JPanel(new GridLayout(0, 1, 0, 2));
   private final JLabel title = Looks.label("");
   private final JLabel age = Looks.label("");
   private final JLabel harness = Looks.bold(Looks.label(""));
   private final JLabel folder = Looks.label("");
+  private final SnippetLine snippet = new SnippetLine();
+  private final Function<SessionRow, Optional<SearchMatch>> matches;
 
-  RowRenderer() {
+  RowRenderer(Function<SessionRow, Optional<SearchMatch>> matches) {
+    this.matches = matches;
     cell.setBorder(BorderFactory.createEmptyBorder(6, 12, 6, 12));
     cell.add(line(title, age, BorderLayout.EAST));
     cell.add(line(folder, harness, BorderLayout.WEST));
@@ -50,6 +56,14 @@ final class RowRenderer implements ListCellRenderer<SessionRow> {
     harness.setForeground(selected ? strong : Looks.colorOf(row.ref().harness()));
     age.setForeground(faint);
     folder.setForeground(faint);
+    cell.remove(snippet.view());
+    matches
+        .apply(row)
+        .ifPresent(
+            match -> {
+              snippet.show(match, strong);
+              cell.add(snippet.view());
+            });
     return cell;
   }
 

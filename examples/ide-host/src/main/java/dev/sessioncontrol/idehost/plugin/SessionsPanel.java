@@ -4,6 +4,7 @@ import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import java.awt.BorderLayout;
+import java.awt.Dimension;
 import java.awt.event.MouseAdapter;
 import java.awt.event.MouseEvent;
 import java.util.Optional;
@@ -18,7 +19,10 @@ import javax.swing.JSplitPane;
 import javax.swing.JToolBar;
 import javax.swing.ListSelectionModel;
 
-/** Lays out the list, the preview and the verbs, and joins them. Lives on the event thread. */
+/**
+ * Lays out the search, the list, the preview and the verbs, and joins them. Lives on the event
+ * thread.
+ */
 final class SessionsPanel {
   private static final SessionQuery NEWEST =
       SessionQuery.builder().state(SessionQuery.State.ALL).limit(200).build();
@@ -30,24 +34,32 @@ final class SessionsPanel {
   private final JList<SessionRow> list = new JList<>();
   private final Preview preview;
   private final Verbs verbs;
+  private final LiveRows rows;
+  private final SearchField search;
 
   SessionsPanel(SessionControl control, Background background) {
     this.control = control;
     this.background = background;
     this.preview = new Preview(control, background);
-    this.verbs = new Verbs(control, background, planBar, status);
+    this.verbs = new Verbs(control, background, planBar, status, this::searchAgain);
+    this.rows = new LiveRows(list, this::select, status::showProblems, this::searchAgain);
+    this.search = new SearchField(control, background, rows::showHits, rows::showLive);
   }
 
   /** Returns the view at once. Rows and menus fill in as the library answers. */
   JComponent open() {
-    LiveRows rows = new LiveRows(list, this::select, status::showProblems);
     background.run(() -> control.watch(NEWEST, rows), watch -> {}, status::showFailure);
     background.run(control::harnesses, verbs::setHarnesses, status::showFailure);
 
     JPanel south = new JPanel(new BorderLayout());
     south.add(planBar.view(), BorderLayout.NORTH);
     south.add(status.view(), BorderLayout.SOUTH);
-    JSplitPane split = new JSplitPane(JSplitPane.HORIZONTAL_SPLIT, listView(), preview.view());
+    JPanel west = new JPanel(new BorderLayout());
+    west.add(search.view(), BorderLayout.NORTH);
+    west.add(listView(), BorderLayout.CENTER);
+    // A wrapped text would otherwise keep the divider from moving left.
+    west.setMinimumSize(new Dimension());
+    JSplitPane split = new JSplitPane(JSplitPane.HORIZONTAL_SPLIT, west, preview.view());
     split.setDividerLocation(380);
     JPanel panel = new JPanel(new BorderLayout());
     panel.add(toolBar(), BorderLayout.NORTH);
@@ -59,6 +71,11 @@ final class SessionsPanel {
   private void select(Optional<SessionRow> row) {
     preview.show(row);
     verbs.setRow(row);
+  }
+
+  /** A hit may be older than the rows that are watched, so no event tells of a change to it. */
+  private void searchAgain() {
+    search.refresh();
   }
 
   private JComponent toolBar() {
@@ -75,7 +92,7 @@ final class SessionsPanel {
     JPopupMenu menu = new JPopupMenu();
     verbs.actions().forEach(menu::add);
     list.setName("sessions");
-    list.setCellRenderer(new RowRenderer());
+    list.setCellRenderer(new RowRenderer(rows::matchIn));
     list.setSelectionMode(ListSelectionModel.SINGLE_SELECTION);
     // Rows then take the list's width, and a long title ends in an ellipsis.
     list.setFixedCellWidth(100);

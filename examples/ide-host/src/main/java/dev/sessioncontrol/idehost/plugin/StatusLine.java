@@ -57,8 +57,7 @@ final class StatusLine {
   }
 
   void showProblems(List<SessionProblem> all) {
-    String more = all.size() > 1 ? " (and " + (all.size() - 1) + " more)" : "";
-    problems.setText(all.isEmpty() ? "" : all.get(0) + more);
+    problems.setText(Looks.problems(all));
     problems.setVisible(!all.isEmpty());
   }
 

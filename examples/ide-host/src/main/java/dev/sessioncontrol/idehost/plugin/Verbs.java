@@ -25,15 +25,22 @@ final class Verbs {
   private final Background background;
   private final PlanBar planBar;
   private final StatusLine status;
+  private final Runnable onChanged;
   private final Map<SessionVerb, Action> actions = new LinkedHashMap<>();
   private List<HarnessInfo> harnesses = List.of();
   private Optional<SessionRow> row = Optional.empty();
 
-  Verbs(SessionControl control, Background background, PlanBar planBar, StatusLine status) {
+  Verbs(
+      SessionControl control,
+      Background background,
+      PlanBar planBar,
+      StatusLine status,
+      Runnable onChanged) {
     this.control = control;
     this.background = background;
     this.planBar = planBar;
     this.status = status;
+    this.onChanged = onChanged;
     add(SessionVerb.ARCHIVE, "Archive", ref -> change("Archived", () -> control.archive(ref)));
     add(
         SessionVerb.UNARCHIVE,
@@ -77,7 +84,13 @@ final class Verbs {
   private void change(String done, Supplier<SessionMutationOutcome> call) {
     planBar.dismiss();
     status.showWorking();
-    background.run(call, outcome -> status.showOutcome(done, outcome), status::showFailure);
+    background.run(
+        call,
+        outcome -> {
+          status.showOutcome(done, outcome);
+          onChanged.run();
+        },
+        status::showFailure);
   }
 
   private void refresh() {

@@ -2,9 +2,13 @@ package dev.sessioncontrol.idehost.plugin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SearchPage;
+import dev.sessioncontrol.SearchQuery;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionListener;
 import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.host.internal.threads.PollingWatch;
 import dev.sessioncontrol.idehost.Screen;
@@ -15,20 +19,32 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SessionsPanelTest {
+  /** The panel's watch is cut to this many rows, so that a few push one out. */
+  private static final int WATCHED = 3;
+
   @TempDir Path home;
   private final Set<String> calledOnEventThread = ConcurrentHashMap.newKeySet();
   private final Background background = new Background();
+  private final List<String> searchedFor = new CopyOnWriteArrayList<>();
+  private final CountDownLatch slowSearchInterrupted = new CountDownLatch(1);
+  private final CompletableFuture<SearchPage> slowAnswer = new CompletableFuture<>();
   private NativeStore store;
   private SessionControl control;
   private Screen screen;
@@ -45,6 +61,7 @@ class SessionsPanelTest {
 
   @AfterEach
   void close() {
+    slowAnswer.cancel(false);
     background.close();
     control.close();
     assertThat(calledOnEventThread).isEmpty();
@@ -98,6 +115,88 @@ class SessionsPanelTest {
     screen.awaitText("problems", "opencode.db");
   }
 
+  @Test
+  void aSearchWaitsForAPauseMarksThePhraseAndGivesWayToTheLiveList() throws Exception {
+    screen.select("First");
+    screen.type("search", "SAID");
+    screen.awaitText("found", "Found in 1 conversation.");
+    assertThat(searchedFor).containsExactly("SAID");
+    assertThat(screen.rows()).singleElement().asString().endsWith("<html><b> | [said] | </b>");
+    assertThat(screen.text("preview")).as("it is still selected").startsWith("First");
+
+    store.save("newer", "Newer", List.of());
+    screen.type("search", "nowhere");
+    screen.awaitText("found", "Nothing was found.");
+    assertThat(screen.rows()).isEmpty();
+    assertThat(screen.isEnabled("Delete…")).isFalse();
+
+    screen.type("search", " ");
+    Screen.eventually(
+        () -> assertThat(screen.rows()).hasSize(3).noneMatch(row -> row.contains("[")));
+    assertThat(screen.text("found")).isEmpty();
+  }
+
+  @Test
+  void aSearchIsCancelledByTheNextAndItsLateAnswerIsDropped() throws Exception {
+    screen.type("search", "slow");
+    Screen.eventually(() -> assertThat(searchedFor).contains("slow"));
+    screen.type("search", "said");
+    assertThat(slowSearchInterrupted.await(30, TimeUnit.SECONDS)).isTrue();
+    screen.awaitText("found", "Found in 1 conversation.");
+
+    slowAnswer.complete(SearchPage.of(List.of(), null, List.of()));
+    // Once the threads have ended, whatever they had to say is on the event queue.
+    background.close();
+    assertThat(screen.rows()).hasSize(1);
+    assertThat(screen.text("found")).startsWith("Found");
+  }
+
+  @Test
+  void aHitThatIsDeletedElsewhereGoes() throws Exception {
+    screen.select("First");
+    screen.type("search", "said");
+    screen.awaitText("found", "Found in 1 conversation.");
+    control.delete(SessionRef.of(HarnessId.SUPERCODE, "first"));
+    screen.awaitText("found", "Nothing was found.");
+  }
+
+  @Test
+  void aHitTooOldToBeWatchedShowsWhatWasDoneToIt() throws Exception {
+    Files.setLastModifiedTime(store.folder().resolve("first.jsonl"), FileTime.fromMillis(0));
+    for (int i = 1; i < WATCHED; i++) {
+      store.save("newer" + i, "Newer", List.of());
+    }
+    Screen.eventually(
+        () -> assertThat(screen.rows()).hasSize(WATCHED).noneMatch(row -> row.startsWith("First")));
+    screen.type("search", "said");
+    screen.select("First");
+    screen.click("Delete…");
+    screen.click("Delete");
+    screen.awaitText("found", "Nothing was found.");
+  }
+
+  @Test
+  void aSearchSaysWhatItCouldNotReadAndWhyItWasRefused() throws Exception {
+    Path data = Files.createDirectories(home.resolve(".local/share/opencode"));
+    Files.writeString(data.resolve("opencode.db"), "not a database ".repeat(100));
+    screen.type("search", "said");
+    screen.awaitText("found", "Found in 1 conversation.", "may be missing", "opencode.db");
+
+    screen.type("search", "x".repeat(SearchQuery.MAX_TEXT_LENGTH + 1));
+    screen.awaitText("found", "The search failed.", "at most 1000 characters");
+    assertThat(screen.rows()).isEmpty();
+  }
+
+  /** Stands for a search that notices its interrupt, and answers all the same. */
+  private SearchPage answerLate() throws ExecutionException {
+    try {
+      return slowAnswer.get();
+    } catch (InterruptedException e) {
+      slowSearchInterrupted.countDown();
+      return slowAnswer.join();
+    }
+  }
+
   /** Returns the listener with a pace at which no test waits for the next second. */
   private static Object quick(Object listener) {
     return Proxy.newProxyInstance(
@@ -119,7 +218,15 @@ class SessionsPanelTest {
                 calledOnEventThread.add(method.getName());
               }
               if (method.getName().equals("watch")) {
+                arguments[0] = ((SessionQuery) arguments[0]).toBuilder().limit(WATCHED).build();
                 arguments[1] = quick(arguments[1]);
+              }
+              if (method.getName().equals("search")) {
+                String text = ((SearchQuery) arguments[0]).text();
+                searchedFor.add(text);
+                if (text.equals("slow")) {
+                  return answerLate();
+                }
               }
               try {
                 return method.invoke(control, arguments);
