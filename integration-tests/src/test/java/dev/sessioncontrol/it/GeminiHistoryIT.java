@@ -155,7 +155,7 @@ class GeminiHistoryIT {
 
   @Test
   void aSearchFindsWhatTheEntriesHold() {
-    PlainSearch.of(control, HarnessId.GEMINI).assertFindsPieces(control, 1, 60);
+    PlainSearch.of(control, HarnessId.GEMINI).assertFindsPieces(control, 1, 30);
   }
 
   @Test

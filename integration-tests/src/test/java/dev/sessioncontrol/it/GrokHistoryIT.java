@@ -189,7 +189,7 @@ class GrokHistoryIT {
 
   @Test
   void aSearchFindsWhatTheEntriesHold() {
-    PlainSearch.of(control, HarnessId.GROK).assertFindsPieces(control, 1, 60);
+    PlainSearch.of(control, HarnessId.GROK).assertFindsPieces(control, 1, 30);
   }
 
   @Test
