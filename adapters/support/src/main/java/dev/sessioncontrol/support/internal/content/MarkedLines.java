@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -22,7 +21,7 @@ import java.util.function.Consumer;
  */
 public final class MarkedLines {
   private final Needle markers;
-  private final Set<String> keys;
+  private final Json.KeyFilter keys;
 
   /**
    * Takes what to read.
@@ -32,8 +31,13 @@ public final class MarkedLines {
    * @param keys those that are kept of a record, at any depth, with spaces between them
    */
   public MarkedLines(List<String> markers, String keys) {
+    this(markers, RecordKeys.of(keys, "").named()::contains);
+  }
+
+  /** Takes a filter in place of the keys, for records that have keys of their own choosing. */
+  public MarkedLines(List<String> markers, Json.KeyFilter keys) {
     this.markers = new Needle(markers.stream().map(Text::fold).toList());
-    this.keys = RecordKeys.of(keys, "").named();
+    this.keys = keys;
   }
 
   /**
@@ -84,6 +88,6 @@ public final class MarkedLines {
   private JsonNode parse(ByteBuffer bytes, int start, int end) {
     byte[] line = new byte[end - start];
     bytes.get(start, line);
-    return Json.parse(line, keys::contains);
+    return Json.parse(line, keys);
   }
 }

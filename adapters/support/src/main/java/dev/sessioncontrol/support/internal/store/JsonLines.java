@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.host.internal.files.StateFiles;
 import dev.sessioncontrol.spi.Deadline;
+import dev.sessioncontrol.support.internal.Json;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -194,7 +195,12 @@ public final class JsonLines implements Closeable {
    * the keys named are kept, at any depth. A string of over 16,384 characters is cut short.
    */
   public JsonNode parse(Line line, Set<String> keys) throws IOException {
-    return ShortStrings.parse(bytes(line), line.length(), keys::contains, ShortStrings.PREVIEW);
+    return parse(line, keys::contains);
+  }
+
+  /** Does the same with a filter for the keys. */
+  public JsonNode parse(Line line, Json.KeyFilter keys) throws IOException {
+    return ShortStrings.parse(bytes(line), line.length(), keys, ShortStrings.PREVIEW);
   }
 
   /**
