@@ -17,6 +17,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.TokenCounts;
+import dev.sessioncontrol.testkit.PlainSearch;
 import dev.sessioncontrol.testkit.fixtures.Conversations;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -69,6 +70,7 @@ class PiHistoryIT {
           .map(row -> row.title().orElseThrow())
           .containsExactlyInAnyOrder("rich", AFTER_A_FILE);
 
+      PlainSearch.of(control, HarnessId.PI).assertFindsPieces(control, 15, 80);
       List<SessionEntry> entries = Conversations.read(pi.adapter(), pi.lab.environment, ref);
       assertThat(pi.fingerprint(ref)).contains("a wrong turn", "\"branch_summary\"");
       assertThat(Conversations.shown(entries))

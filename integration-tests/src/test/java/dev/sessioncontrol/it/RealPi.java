@@ -38,7 +38,8 @@ final class RealPi implements SafetyFixture {
         agent.resolve("models.json"),
         """
         {"providers": {"mock": {"baseUrl": "%s/v1", "api": "openai-completions",
-          "apiKey": "made-up", "models": [{"id": "mock"}]},
+          "apiKey": "made-up", "models": [{"id": "mock",
+          "cost": {"input": 1, "output": 4, "cacheRead": 0.5, "cacheWrite": 0}}]},
          "broken": {"baseUrl": "%<s/none", "api": "openai-completions",
           "apiKey": "made-up", "models": [{"id": "none"}]}}}
         """
