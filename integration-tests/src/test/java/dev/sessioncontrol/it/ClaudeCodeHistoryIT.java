@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.testkit.PlainSearch;
 import dev.sessioncontrol.testkit.fixtures.Conversations;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -82,6 +84,11 @@ class ClaudeCodeHistoryIT {
     assertThat(Conversations.shown(entries).toString())
         .contains("reasoning: three at once", "tool_result Bash: <persisted-output>");
     assertThat(entries).allMatch(entry -> entry.notice().isEmpty());
+  }
+
+  @Test
+  void aSearchFindsWhatTheEntriesHold() {
+    PlainSearch.of(control, HarnessId.CLAUDE_CODE).assertFindsPieces(control, 15, 80);
   }
 
   @Test

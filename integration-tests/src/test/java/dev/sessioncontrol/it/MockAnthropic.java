@@ -48,6 +48,9 @@ final class MockAnthropic implements AutoCloseable {
   /** Whether every request is answered with an error. */
   volatile boolean refusing;
 
+  private final Ledger ledger = new Ledger();
+  private volatile boolean keepsLedger;
+
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpServer server;
 
@@ -60,6 +63,12 @@ final class MockAnthropic implements AutoCloseable {
 
   String url() {
     return "http://127.0.0.1:" + server.getAddress().getPort();
+  }
+
+  /** From now on every answer has counts of its own, which the ledger records. */
+  Ledger keepLedger() {
+    keepsLedger = true;
+    return ledger;
   }
 
   @Override
@@ -81,8 +90,9 @@ final class MockAnthropic implements AutoCloseable {
       }
       exchange.getResponseHeaders().set("Content-Type", "text/event-stream");
       exchange.sendResponseHeaders(200, 0);
+      Ledger.Usage usage = keepsLedger ? ledger.handOutWithWrites(request) : Script.USAGE;
       // In one piece, so that no tool can finish before the next is called.
-      stream(replyTo(request), new BufferedOutputStream(exchange.getResponseBody()));
+      stream(replyTo(request), usage, new BufferedOutputStream(exchange.getResponseBody()));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
@@ -108,11 +118,19 @@ final class MockAnthropic implements AutoCloseable {
     return script.replyTo(unanswered, request.path("tools")).orElse(Script.Reply.text(answer));
   }
 
-  private void stream(Script.Reply reply, OutputStream out)
+  private void stream(Script.Reply reply, Ledger.Usage counts, OutputStream out)
       throws IOException, InterruptedException {
-    int input = Script.INPUT - Script.CACHED + extraInput.getAndSet(0);
+    long input = counts.uncached() + extraInput.getAndSet(0);
     Object usage =
-        Map.of("input_tokens", input, "cache_read_input_tokens", Script.CACHED, "output_tokens", 1);
+        Map.of(
+            "input_tokens",
+            input,
+            "cache_read_input_tokens",
+            counts.cached(),
+            "cache_creation_input_tokens",
+            counts.written(),
+            "output_tokens",
+            1);
     Object message =
         Map.of(
             "id",
@@ -164,7 +182,7 @@ final class MockAnthropic implements AutoCloseable {
             "delta",
             end,
             "usage",
-            Map.of("output_tokens", Script.OUTPUT)));
+            Map.of("output_tokens", counts.output())));
     event(out, Map.of("type", "message_stop"));
     out.flush();
   }

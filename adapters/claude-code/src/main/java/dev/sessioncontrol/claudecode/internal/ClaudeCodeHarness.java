@@ -38,6 +38,7 @@ public final class ClaudeCodeHarness extends AbstractHarness<ClaudeCodeHome> {
   private final WarmPool<Command, LineRpc> helpers = newPool();
   private final RowReader.Memory listed = new RowReader.Memory();
   private final KeySnapshot<Path> keys = new KeySnapshot<>();
+  private final TranscriptUsage usage = new TranscriptUsage();
   private final SdkSearch sdkSearch = new SdkSearch(context);
 
   public ClaudeCodeHarness(HarnessContext context) {
@@ -66,7 +67,7 @@ public final class ClaudeCodeHarness extends AbstractHarness<ClaudeCodeHome> {
 
   @Override
   protected void listIn(ClaudeCodeHome home, PageRequest request) {
-    new TranscriptListing(request, listed).fill(home, keys);
+    new TranscriptListing(request, listed, usage).fill(home, keys);
   }
 
   @Override

@@ -60,7 +60,7 @@ record Link(Role role, String id, @Nullable String parent, String call, JsonNode
     return new Link(role, id, Tree.ANY, call, json);
   }
 
-  private static Role role(JsonNode json) {
+  static Role role(JsonNode json) {
     return switch (json.path("type").asText()) {
       case "user" -> userRole(json);
       case "assistant" -> json.path("isVirtual").asBoolean() ? Role.COMPANION : Role.ANSWER;

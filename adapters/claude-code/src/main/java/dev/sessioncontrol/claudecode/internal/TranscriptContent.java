@@ -6,11 +6,7 @@ import dev.sessioncontrol.spi.Scan;
 import dev.sessioncontrol.spi.UsageCollector;
 import dev.sessioncontrol.support.internal.content.FileContent;
 import dev.sessioncontrol.support.internal.content.StoredText;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** A conversation's transcript and its folder, for a search or a count of usage. */
@@ -23,10 +19,12 @@ final class TranscriptContent extends FileContent {
       new StoredText(List.of("pasted_content", "\"hostText\""), "");
 
   private final TranscriptFile transcript;
+  private final TranscriptUsage counter;
 
-  TranscriptContent(TranscriptFile transcript) {
+  TranscriptContent(TranscriptFile transcript, TranscriptUsage counter) {
     super(transcript.path(), transcript.attributes(), TEXT);
     this.transcript = transcript;
+    this.counter = counter;
   }
 
   @Override
@@ -34,28 +32,13 @@ final class TranscriptContent extends FileContent {
     return Branch.open(file);
   }
 
-  /** Subagents have no rows, so their calls count here. */
   @Override
   public void usage(UsageCollector usage, Scan scan) {
-    usage.bytes(transcript.attributes().size());
-    Map<Path, BasicFileAttributes> beside = filesOfFolder();
-    beside.values().forEach(attributes -> usage.bytes(attributes.size()));
-    StoredCalls.read(file, usage, scan);
-    Path subagents = transcript.folder().resolve("subagents");
-    for (Path other : beside.keySet()) {
-      if (other.startsWith(subagents) && StoreFiles.name(other).endsWith(TranscriptFile.SUFFIX)) {
-        StoredCalls.read(other, usage, scan);
-      }
-    }
+    counter.count(transcript, usage, scan);
   }
 
   @Override
   public Optional<String> usageStamp(Scan scan) {
-    return stamp(scan)
-        .map(own -> transcript.hasFolder() ? own + " " + stampOf(filesOfFolder()) : own);
-  }
-
-  private Map<Path, BasicFileAttributes> filesOfFolder() {
-    return transcript.hasFolder() ? StoreFiles.filesBelow(transcript.folder()) : Map.of();
+    return stamp(scan).flatMap(own -> counter.stampOfOthers(transcript).map(own::concat));
   }
 }

@@ -47,12 +47,14 @@ final class TranscriptListing {
   private final PageRequest request;
   private final PageCollector page;
   private final RowReader.Memory memory;
+  private final TranscriptUsage usage;
   private final Map<String, TranscriptFile> newestById = new HashMap<>();
 
-  TranscriptListing(PageRequest request, RowReader.Memory memory) {
+  TranscriptListing(PageRequest request, RowReader.Memory memory, TranscriptUsage usage) {
     this.request = request;
     this.page = request.page();
     this.memory = memory;
+    this.usage = usage;
   }
 
   void fill(ClaudeCodeHome home, KeySnapshot<Path> keys) {
@@ -68,7 +70,7 @@ final class TranscriptListing {
           wanted,
           FILES_WORTH_A_THREAD,
           this::rows,
-          found -> page.offer(pins.mark(found.row()), new TranscriptContent(found.file())));
+          found -> page.offer(pins.mark(found.row()), new TranscriptContent(found.file(), usage)));
     }
   }
 
@@ -99,6 +101,7 @@ final class TranscriptListing {
           project,
           () ->
               StoreFiles.entries(project).forEach(path -> byName.put(StoreFiles.name(path), path)));
+      usage.hidden.noteSubagentsAmong(byName);
       byName.forEach(
           (name, path) ->
               share.orNameProblem(
@@ -129,6 +132,8 @@ final class TranscriptListing {
                         RowReader.Stored stored = reader.read(file);
                         if (stored.listed()) {
                           share.read().add(new Found(stored.row(), file));
+                        } else {
+                          usage.hidden.note(file.path());
                         }
                       }));
     }
