@@ -5,6 +5,7 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Scan;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -22,24 +23,26 @@ public record StoredText(List<String> seams, String ownWords) {
   /** That of a harness with no exception. */
   public static final StoredText PLAIN = new StoredText(List.of(), "");
 
+  /** A tool's arguments are written as JSON again, in which 1e-05 becomes 0.00001. */
+  private static final Pattern OF_A_NUMBER = Pattern.compile("\\d*e?\\d*");
+
   public Sieve sieve(SearchQuery query, Scan scan) {
     return scan.kept(
-        Sieve.class,
-        List.of(this, query.text()),
-        () -> new Sieve(wordsOf(query.text()), seams, scan));
+        Sieve.class, List.of(this, query), () -> new Sieve(wordsOf(query), seams, scan));
   }
 
   /**
    * Returns the words of one stretch of a phrase, longest first. JSON's punctuation ends a stretch,
    * as a store may break its lines there.
    */
-  List<String> wordsOf(String phrase) {
+  private List<String> wordsOf(SearchQuery query) {
     String own = Text.fold(ownWords);
     List<String> best = List.of();
-    for (String stretch : Text.fold(phrase).split("[\n\r,:{}\\[\\]\"]", -1)) {
+    for (String stretch : Text.fold(query.text()).split("[\n\r,:{}\\[\\]\"]", -1)) {
       List<String> words =
           words(stretch)
               .filter(word -> !own.contains(word))
+              .filter(word -> !(query.tools() && OF_A_NUMBER.matcher(word).matches()))
               .distinct()
               .sorted(Comparator.comparingLong(Text::utf8Length).reversed())
               .toList();

@@ -9,6 +9,7 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.ModelCall;
 import dev.sessioncontrol.spi.Scan;
 import dev.sessioncontrol.spi.UsageCollector;
+import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -95,6 +96,15 @@ class SieveTest {
     assertThat(passes(sieve("flaky test"), "flaky flaky\ntest flaky")).isTrue();
     assertThat(passes(sieve("\"first\":1,\"second\""), "{\n\"first\": 1,\n\"second\": 2}"))
         .isTrue();
+  }
+
+  @Test
+  void aNumberInAToolsArgumentsMayBeStoredAnotherWay() throws IOException {
+    String stored = "{\"rate\":1e-05}";
+    SearchQuery query = SearchQuery.builder("0.00001").tools(true).build();
+
+    assertThat(Json.write(Json.parse(stored))).contains(query.text());
+    assertThat(passes(StoredText.PLAIN.sieve(query, scan), stored)).isTrue();
   }
 
   @Test
