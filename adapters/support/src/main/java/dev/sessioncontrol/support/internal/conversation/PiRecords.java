@@ -74,6 +74,11 @@ public abstract class PiRecords implements StoredRecord.Meaning {
    * A fork keeps a record's id and time. The id alone is too short to be unique in a whole store.
    */
   public final Optional<ModelCall> call(JsonNode record) {
+    return call(record, null);
+  }
+
+  /** Does the same, and takes a record that is older than its transcript for a copy. */
+  public final Optional<ModelCall> call(JsonNode record, @Nullable Instant transcriptBegan) {
     JsonNode holder = holderOfUsage(record);
     TokenCounts tokens = tokens(holder);
     BigDecimal stored = Json.amount(holder.path("usage").path("cost").path("total"));
@@ -86,6 +91,7 @@ public abstract class PiRecords implements StoredRecord.Meaning {
     return Optional.of(
         ModelCall.builder()
             .id(time == null ? null : record.path("id").asText("") + " " + time.toEpochMilli())
+            .copied(time != null && transcriptBegan != null && time.isBefore(transcriptBegan))
             .time(time)
             .model(model(holder))
             .tokens(tokens)
