@@ -4,11 +4,13 @@ import static dev.sessioncontrol.it.RealHermes.ref;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.hermes.HermesAdapter;
+import dev.sessioncontrol.testkit.PlainSearch;
 import dev.sessioncontrol.testkit.fixtures.Conversations;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -101,6 +103,15 @@ class HermesHistoryIT {
   void theEntriesOfAForkAndOfASubagentAreThoseOfTheirExports() {
     for (String id : List.of(made.path("fork").asText(), subagent)) {
       assertSame(id, entriesAfter(0, exported.get(id)));
+    }
+  }
+
+  @Test
+  void aSearchFindsWhatTheEntriesHold() {
+    try (SessionControl control = hermes.lab.control().adapters(new HermesAdapter()).build()) {
+      PlainSearch plain = PlainSearch.of(control, HarnessId.HERMES);
+      plain.assertFinds(control, "take this back");
+      plain.assertFindsPieces(control, 15, 60);
     }
   }
 

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -120,6 +121,9 @@ final class FakeDashboard implements AutoCloseable {
 
   /** Gives one entry a page, as a server with a cap of its own might. */
   private List<ObjectNode> listing(int skipped) {
+    if (Files.notExists(database.file())) {
+      return List.of();
+    }
     return database.sql(
         """
         WITH RECURSIVE chain(root, parent, id, reason, depth) AS (

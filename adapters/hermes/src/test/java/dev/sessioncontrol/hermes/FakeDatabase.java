@@ -71,6 +71,12 @@ record FakeDatabase(Path home) {
     sql("UPDATE sessions SET message_count = message_count + 1 WHERE id = ?", id);
   }
 
+  void addColumns(String table, String... columns) {
+    for (String column : columns) {
+      sql("ALTER TABLE " + table + " ADD COLUMN " + column);
+    }
+  }
+
   /** Leaves a turn open. With no WAL, nothing can show that no Hermes is running it. */
   void startTurn(String id) {
     sql("PRAGMA journal_mode = DELETE");

@@ -21,12 +21,12 @@ class HermesEntriesTest extends OnFakeHermes {
   @BeforeEach
   void addEmptyConversation() {
     database.add("A", 100, "model", "m").sql("DELETE FROM messages");
-    addColumns("messages", "compacted", "tool_call_id");
+    database.addColumns("messages", "compacted", "tool_call_id");
   }
 
   @Test
   void anAnswerHasItsReasoningItsCallsAndItsModel() {
-    addColumns("messages", "reasoning", "reasoning_content");
+    database.addColumns("messages", "reasoning", "reasoning_content");
     say(
         "assistant: look",
         "tool: out\n\n[OUT-OF-BAND USER MESSAGE — x]\nstop\n[/OUT-OF-BAND USER MESSAGE]");
@@ -119,8 +119,8 @@ class HermesEntriesTest extends OnFakeHermes {
 
   @Test
   void theColumnsOfLaterReleasesHideAConversationAndMarkANotice() {
-    addColumns("sessions", "hidden", "git_branch");
-    addColumns("messages", "display_kind");
+    database.addColumns("sessions", "hidden", "git_branch");
+    database.addColumns("messages", "display_kind");
     say("user: a helper finished", "user: typed");
     database.sql("UPDATE messages SET display_kind = 'hidden' WHERE content <> 'typed'");
     database.add("listed", 200).sql("UPDATE sessions SET hidden = id = 'A', git_branch = 'fix'");
@@ -231,12 +231,6 @@ class HermesEntriesTest extends OnFakeHermes {
     return "user: [CONTEXT COMPACTION — REFERENCE ONLY] Earlier turns were compacted.\n"
         + text
         + "\n\n--- END OF CONTEXT SUMMARY — go on ---";
-  }
-
-  private void addColumns(String table, String... columns) {
-    for (String column : columns) {
-      database.sql("ALTER TABLE " + table + " ADD COLUMN " + column);
-    }
   }
 
   /** Adds messages as in {@code "user: hello"}. A result's first line is the id of its call. */

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.hermes.internal;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.sessioncontrol.support.internal.Json;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -26,6 +28,12 @@ record Conversation(List<Segment> segments) {
 
   List<String> ids() {
     return segments.stream().map(Segment::id).toList();
+  }
+
+  String idsAsJson() {
+    ArrayNode array = Json.object().arrayNode();
+    ids().forEach(array::add);
+    return Json.write(array);
   }
 
   /** Returns the last branch that was recorded. Only Hermes's TUI and desktop app record one. */

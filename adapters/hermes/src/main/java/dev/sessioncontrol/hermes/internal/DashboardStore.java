@@ -86,6 +86,10 @@ final class DashboardStore extends HermesStore {
         : Activity.IDLE;
   }
 
+  boolean isEmpty() {
+    return page(0, 1).isEmpty();
+  }
+
   private Set<String> withAncestors(String id) {
     Set<String> ids = new LinkedHashSet<>(List.of(id));
     ids.addAll(
@@ -155,17 +159,7 @@ final class DashboardStore extends HermesStore {
       List<Entry> entries = new ArrayList<>();
       JsonNode rows;
       do {
-        HttpCall call =
-            HttpCall.of("GET", "api", "sessions")
-                .withQuery("archived", "include")
-                .withQuery("limit", PAGE)
-                .withQuery("offset", entries.size());
-        rows =
-            dashboard
-                .read(call, deadline)
-                .map(page -> page.path("sessions"))
-                .filter(JsonNode::isArray)
-                .orElseThrow(dashboard::notHermes);
+        rows = page(entries.size(), PAGE);
         for (JsonNode row : rows) {
           String id = requireText(row, "id");
           entries.add(
@@ -178,6 +172,19 @@ final class DashboardStore extends HermesStore {
       listing = entries;
     }
     return listing;
+  }
+
+  private JsonNode page(int offset, int limit) {
+    HttpCall call =
+        HttpCall.of("GET", "api", "sessions")
+            .withQuery("archived", "include")
+            .withQuery("limit", limit)
+            .withQuery("offset", offset);
+    return dashboard
+        .read(call, deadline)
+        .map(page -> page.path("sessions"))
+        .filter(JsonNode::isArray)
+        .orElseThrow(dashboard::notHermes);
   }
 
   private String requireText(JsonNode row, String field) {

@@ -132,6 +132,7 @@ final class DatabaseStore extends HermesStore implements AutoCloseable {
   }
 
   void list(PageCollector page) {
+    SessionFiles files = new SessionFiles(home);
 
     database.scan(
         schema.selectSegments()
@@ -142,7 +143,7 @@ final class DatabaseStore extends HermesStore implements AutoCloseable {
           if (page.wants(SortKey.of(segment.lastActive(), ref(segment.id())))) {
             Conversation conversation = containing(segment);
             if (conversation.id().equals(segment.id()) && !conversation.first().hidden()) {
-              page.offer(row(conversation));
+              page.offer(row(conversation), new HermesContent(home, conversation, files));
             }
           }
           return !page.isFullAfter(segment.lastActive());

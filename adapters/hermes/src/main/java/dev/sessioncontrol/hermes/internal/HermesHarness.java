@@ -24,6 +24,7 @@ import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.store.Expiry;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -100,6 +101,29 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
       request
           .page()
           .problem("Only this machine's conversations are listed, not those behind baseUrl.");
+    } else if (isOnlyBehindDashboard(address, request.deadline())) {
+      request
+          .page()
+          .problem(
+              "Conversations are read from Hermes's home, not through baseUrl, and there is no home"
+                  + " here. Configure the one that the dashboard serves, or set HERMES_HOME.");
+    }
+  }
+
+  /** A dashboard on loopback may serve a home that is not here, as from a container. */
+  private boolean isOnlyBehindDashboard(HermesAddress address, Deadline deadline) {
+    if (address.given().baseUrl().isEmpty()
+        || address.local().filter(home -> StoreFiles.exists(home.folder())).isPresent()) {
+      return false;
+    }
+    try {
+      Dashboard dashboard = address.dashboard(http, address.profile());
+      return !new DashboardStore(dashboard, null, deadline).isEmpty();
+    } catch (SessionControlException e) {
+      if (e.reason() == Reason.CANCELLED) {
+        throw e;
+      }
+      return e.reason() != Reason.UNREACHABLE;
     }
   }
 

@@ -30,7 +30,10 @@ import org.jspecify.annotations.Nullable;
  */
 record HermesMessage(SqlRow row, @Nullable String model, boolean isCopy) {
   /** What the user says in the middle of a turn is put at the end of a tool's result. */
-  static final String STEER = "[OUT-OF-BAND USER MESSAGE";
+  private static final String STEER = "[OUT-OF-BAND USER MESSAGE";
+
+  /** The condition for the rows that can hold what the user or the model said. */
+  static final String MAY_BE_SPOKEN = "(role <> 'tool' OR instr(content, '%s'))".formatted(STEER);
 
   private static final String STEER_END = "\n[/OUT-OF-BAND USER MESSAGE]";
 
@@ -83,7 +86,7 @@ record HermesMessage(SqlRow row, @Nullable String model, boolean isCopy) {
         (keys, longest) -> {
           JsonNode record = columns.parse(keys, longest);
           return row.flag("long_text") && record instanceof ObjectNode object
-              ? object.put("said", startOfText(database, longest))
+              ? object.put("said", longText(database, longest, page))
               : record;
         };
     try {
@@ -99,12 +102,20 @@ record HermesMessage(SqlRow row, @Nullable String model, boolean isCopy) {
     }
   }
 
-  private String startOfText(Sqlite database, int longest) {
+  /** Of a result, a page that wants none gets only the end, where the user's words are. */
+  private String longText(Sqlite database, int longest, TranscriptCollector page) {
+    return row.textOrEmpty("role").equals("tool") && !page.wants(SessionEntry.Kind.TOOL_RESULT)
+        ? startOf(
+            "substr(CAST(content AS TEXT), -%s)".formatted(StoredRecord.SHORT),
+            database,
+            StoredRecord.SHORT)
+        : startOf("CAST(content AS TEXT)", database, longest);
+  }
+
+  private String startOf(String value, Sqlite database, int longest) {
     String sql =
-        """
-        SELECT substr(CAST(content AS TEXT), 1, ?) AS start, length(CAST(content AS TEXT)) AS length
-        FROM messages WHERE id = ?
-        """;
+        "SELECT substr(%s, 1, ?) AS start, length(%<s) AS length FROM messages WHERE id = ?"
+            .formatted(value);
     SqlRow text = database.query(sql, longest, row.number("id")).get(0);
     return ShortStrings.marked(text.textOrEmpty("start"), text.number("length") - longest);
   }

@@ -1,13 +1,9 @@
 package dev.sessioncontrol.hermes.internal;
 
-import static java.util.stream.Collectors.joining;
-
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Sha256;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PartCollector;
-import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.backup.TableRows;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
@@ -17,7 +13,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Names the parts of a conversation for a backup, and says what the import will not take. */
 final class HermesParts {
@@ -30,7 +25,6 @@ final class HermesParts {
   private static final int SURELY_FITS = 512 * 1024;
 
   private static final int SURELY_FEW = 2000;
-  private static final String OF_SESSIONS = " IN (SELECT value FROM json_each(?))";
 
   /** Writes a part from a look of its own, since core reads the parts later. */
   private interface Writer {
@@ -42,8 +36,6 @@ final class HermesParts {
   private final Schema schema;
   private final Conversation conversation;
   private final PartCollector parts;
-
-  /** The ids of the segments, as a JSON array. */
   private final String ids;
 
   private HermesParts(
@@ -53,9 +45,7 @@ final class HermesParts {
     this.schema = store.schema();
     this.conversation = conversation;
     this.parts = parts;
-    ArrayNode array = Json.object().arrayNode();
-    conversation.ids().forEach(array::add);
-    this.ids = Json.write(array);
+    this.ids = conversation.idsAsJson();
   }
 
   static void add(HermesHome home, SessionRef ref, PartCollector parts, Deadline deadline) {
@@ -89,7 +79,7 @@ final class HermesParts {
         stamp,
         (later, out) ->
             new TableRows(later.schema().database(), USAGE)
-                .writeAll("session_id" + OF_SESSIONS, List.of(ids), out));
+                .writeAll("session_id" + Schema.IN_IDS, List.of(ids), out));
     parts.notRestored(
         "Hermes's import, which needs a running dashboard, drops the usage by model, a pin and the"
             + " link to a chat platform.");
@@ -103,24 +93,13 @@ final class HermesParts {
   }
 
   private SqlRow totals() {
-    String bytes =
-        Stream.of(
-                "content",
-                "api_content",
-                "tool_calls",
-                "reasoning",
-                "reasoning_content",
-                "reasoning_details",
-                "codex_reasoning_items",
-                "codex_message_items")
-            .map(column -> "total(octet_length(" + schema.message(column) + "))")
-            .collect(joining(" + "));
     String sql =
         """
         SELECT count(*) AS count, max(id) AS last, %s AS bytes, total(%s) AS live,
           total(NOT coalesce(%s, 0)) AS undone FROM messages WHERE session_id %s
         """
-            .formatted(bytes, schema.isLive(), schema.isNotUndone(), OF_SESSIONS);
+            .formatted(
+                schema.bytesOfMessages(), schema.isLive(), schema.isNotUndone(), Schema.IN_IDS);
     return schema.database().query(sql, ids).get(0);
   }
 

@@ -5,7 +5,6 @@ import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.conversation.SqlRecords;
-import dev.sessioncontrol.support.internal.conversation.StoredRecord;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
@@ -18,11 +17,6 @@ import java.util.stream.IntStream;
 final class HermesTranscript implements ConversationReader {
   /** How many rows one query asks for. */
   private static final int BATCH = 250;
-
-  /** The rows that can hold a message. No long result of a tool is loaded to find that out. */
-  private static final String MAY_BE_SPOKEN =
-      "CASE WHEN role <> 'tool' THEN 1 WHEN octet_length(content) <= %s THEN instr(content, '%s') END"
-          .formatted(StoredRecord.SHORT, HermesMessage.STEER);
 
   private final HermesHome home;
   private final MessageIds ids;
@@ -61,7 +55,7 @@ final class HermesTranscript implements ConversationReader {
         IntStream.iterate(end - 1, place -> place >= start, place -> place - 1)
             .filter(place -> !compressions.isOmitted(place)),
         "id, session_id, " + HermesMessage.columns(schema) + ", " + records.columns(),
-        (whole ? "" : MAY_BE_SPOKEN + " AND ") + schema.isNotUndone(),
+        (whole ? "" : HermesMessage.MAY_BE_SPOKEN + " AND ") + schema.isNotUndone(),
         row -> message(row).offer(schema.database(), records, page));
   }
 

@@ -1,11 +1,13 @@
 package dev.sessioncontrol.hermes.internal;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The SQL for one database. Hermes adds columns without a new version, so they are looked up. */
 record Schema(Sqlite database) {
@@ -23,6 +25,9 @@ record Schema(Sqlite database) {
           "archived",
           "pinned",
           "hidden");
+
+  /** Follows a column of ids, and takes {@link Conversation#idsAsJson}. */
+  static final String IN_IDS = " IN (SELECT value FROM json_each(?))";
 
   /** Hermes stores a message with pictures as a marker and a JSON array of parts. */
   static final String HAS_PARTS =
@@ -80,6 +85,21 @@ record Schema(Sqlite database) {
       'auto_continue', 'model_switch', 'personality_switch', 'internal_notification'), 0)\
     """
         .formatted(message("observed"), message("display_kind"));
+  }
+
+  /** Returns an aggregate for the size of the long columns of messages. */
+  String bytesOfMessages() {
+    return Stream.of(
+            "content",
+            "api_content",
+            "tool_calls",
+            "reasoning",
+            "reasoning_content",
+            "reasoning_details",
+            "codex_reasoning_items",
+            "codex_message_items")
+        .map(column -> "total(octet_length(" + message(column) + "))")
+        .collect(joining(" + "));
   }
 
   /** Returns the name of a column of sessions, or NULL if there is none. */

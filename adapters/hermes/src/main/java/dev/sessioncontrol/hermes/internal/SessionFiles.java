@@ -12,8 +12,12 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The files that Hermes keeps beside its database, in {@code sessions}. */
+/**
+ * The files that Hermes keeps beside its database, in {@code sessions}. The folder is listed once,
+ * when it is first needed. Thread-safe.
+ */
 final class SessionFiles {
   /** As ids, these would name the gateway's index or a file of another session. */
   private static final Pattern OTHER_FILE = Pattern.compile("sessions|session_.*|request_dump_.*");
@@ -21,14 +25,10 @@ final class SessionFiles {
   private static final String DUMP_TIME = "_\\d{8}_\\d{6}_\\d{6}";
 
   private final Path folder;
-  private final NavigableSet<String> names;
+  private @Nullable NavigableSet<String> names;
 
   SessionFiles(HermesHome home) {
     this.folder = home.folder().resolve("sessions");
-    this.names =
-        StoreFiles.entries(folder).stream()
-            .map(StoreFiles::name)
-            .collect(toCollection(TreeSet::new));
   }
 
   /** Returns those of a row's files that a delete must remove and that are there now. */
@@ -46,7 +46,7 @@ final class SessionFiles {
   private Stream<String> namesOf(String id) {
     String dump = "request_dump_" + id + "_";
     Stream<String> dumps =
-        names.subSet(dump, dump + Character.MAX_VALUE).stream()
+        names().subSet(dump, dump + Character.MAX_VALUE).stream()
             .filter(name -> name.endsWith(".json"));
     return Stream.concat(Stream.of(id + ".json", id + ".jsonl"), dumps).filter(this::exists);
   }
@@ -62,7 +62,7 @@ final class SessionFiles {
     Pattern own =
         Pattern.compile(quoted + "\\.jsonl?|request_dump_" + quoted + DUMP_TIME + "\\.json");
     return namesOf(id)
-        .filter(names::contains)
+        .filter(names()::contains)
         .filter(own.asMatchPredicate())
         .map(folder::resolve)
         .toList();
@@ -71,6 +71,16 @@ final class SessionFiles {
   /** Returns the copy of a transcript that Hermes can be set to write, and never deletes. */
   Optional<Path> snapshotOf(String id) {
     return Optional.of("session_" + id + ".json").filter(this::exists).map(folder::resolve);
+  }
+
+  private synchronized NavigableSet<String> names() {
+    if (names == null) {
+      names =
+          StoreFiles.entries(folder).stream()
+              .map(StoreFiles::name)
+              .collect(toCollection(TreeSet::new));
+    }
+    return names;
   }
 
   /** An id that was read from the store may be anything, and then names no file here. */
