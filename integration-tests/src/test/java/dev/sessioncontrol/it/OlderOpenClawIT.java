@@ -15,6 +15,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.testkit.PlainSearch;
 import dev.sessioncontrol.testkit.fixtures.Conversations;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,6 +30,7 @@ class OlderOpenClawIT {
   void itIsReadAndCanStartAConversationButIsTooOldToChangeOne(@TempDir Path folder)
       throws Exception {
     try (RealOpenClaw openClaw = new RealOpenClaw(folder, RealOpenClaw.OLDER_VERSION)) {
+      Ledger ledger = openClaw.model.keepLedger();
       openClaw.start();
       SessionRef archived = openClaw.create("work", "archived");
       openClaw.call("sessions.patch", Map.of("key", archived.id(), "archived", true));
@@ -47,6 +49,12 @@ class OlderOpenClawIT {
 
       for (boolean throughGateway : List.of(false, true)) {
         try (SessionControl control = openClaw.control(throughGateway)) {
+          assertThat(OpenClawUsageIT.spent(control))
+              .containsEntry(
+                  history.ref(),
+                  ledger.total(request -> request.toString().contains("read the note")));
+          PlainSearch.of(control, HarnessId.OPENCLAW).assertFindsPieces(control, 15, 5);
+
           TranscriptPage newest = control.transcript(talked, null, 1);
           assertThat(newest.messages()).extracting(TranscriptMessage::text).containsExactly("ok");
           assertThat(control.transcript(talked, newest.nextCursor().orElseThrow(), 1).messages())

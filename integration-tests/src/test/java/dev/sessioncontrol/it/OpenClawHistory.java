@@ -26,18 +26,7 @@ record OpenClawHistory(RealOpenClaw openClaw, SessionRef ref) {
    * interrupted turn and a subagent.
    */
   static OpenClawHistory rich(RealOpenClaw openClaw) throws Exception {
-    openClaw
-        .model
-        .script
-        .when("be quiet", Script.Reply.text("NO_REPLY"))
-        .when("count the stars", Script.Reply.text("Seven."))
-        .when("Seven.", Script.Reply.text("The helper saw seven."))
-        .when(
-            "ask a helper",
-            Script.Reply.text("I ask.")
-                .calling(
-                    "tool_call",
-                    "{\"id\":\"sessions_spawn\",\"args\":{\"task\":\"count the stars\"}}"));
+    openClaw.model.script.when("be quiet", Script.Reply.text("NO_REPLY"));
     SessionRef ref = openClaw.create("main", "rich");
     OpenClawHistory rich = new OpenClawHistory(openClaw, ref);
 
@@ -52,10 +41,26 @@ record OpenClawHistory(RealOpenClaw openClaw, SessionRef ref) {
     openClaw.say(ref, "after the compaction");
     openClaw.say(ref, "be quiet");
     openClaw.interruptATurn(ref);
-    openClaw.say(ref, "ask a helper");
-    Lab.await("the helper's report", () -> rich.own().toString().contains("saw seven"));
-    Lab.await("the turn to end", () -> !openClaw.isRunning(ref));
+    rich.askAHelper();
     return rich;
+  }
+
+  /** Runs a turn that spawns a subagent, and waits for the answer to its report. */
+  void askAHelper() throws Exception {
+    openClaw
+        .model
+        .script
+        .when("count the stars", Script.Reply.text("Seven."))
+        .when("Seven.", Script.Reply.text("The helper saw seven."))
+        .when(
+            "ask a helper",
+            Script.Reply.text("I ask.")
+                .calling(
+                    "tool_call",
+                    "{\"id\":\"sessions_spawn\",\"args\":{\"task\":\"count the stars\"}}"));
+    openClaw.say(ref, "ask a helper");
+    Lab.await("the helper's report", () -> own().toString().contains("saw seven"));
+    Lab.await("the turn to end", () -> !openClaw.isRunning(ref));
   }
 
   /** Runs a turn with reasoning and a tool, whose result is "buy milk". */

@@ -10,6 +10,7 @@ import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.testkit.PlainSearch;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -77,6 +78,17 @@ class OpenClawHistoryIT {
   }
 
   @Test
+  void aSearchFindsWhatTheEntriesHold() {
+    for (boolean throughGateway : List.of(false, true)) {
+      try (SessionControl control = openClaw.control(throughGateway)) {
+        PlainSearch plain = PlainSearch.of(control, HarnessId.OPENCLAW);
+        plain.assertFinds(control, "a wrong turn");
+        plain.assertFindsPieces(control, 15, throughGateway ? 5 : 60);
+      }
+    }
+  }
+
+  @Test
   void rowsAreThoseOfTheGatewaysList() throws Exception {
     SessionQuery query =
         SessionQuery.builder().harnesses(HarnessId.OPENCLAW).children(true).build();
@@ -102,18 +114,21 @@ class OpenClawHistoryIT {
   void entriesAreTheSameBeforeAndAfterTheIndexIsRebuilt() throws Exception {
     List<SessionEntry> indexed = rich.stored();
     String mine = " WHERE session_id = '" + sessionId(rich.ref()) + "'";
-    assertThat(Lab.sql(database(), "SELECT event_json FROM transcript_events" + mine))
+    assertThat(Lab.sql(openClaw.database(), "SELECT event_json FROM transcript_events" + mine))
         .anyMatch(event -> event.contains("a wrong turn"));
 
-    Lab.sql(database(), "UPDATE session_transcript_index_state SET needs_rebuild = 1" + mine);
-    Lab.sql(database(), "DELETE FROM session_transcript_active_events" + mine);
+    Lab.sql(
+        openClaw.database(), "UPDATE session_transcript_index_state SET needs_rebuild = 1" + mine);
+    Lab.sql(openClaw.database(), "DELETE FROM session_transcript_active_events" + mine);
     assertThat(rich.stored()).isEqualTo(indexed);
 
     Lab.await(
         "the gateway to rebuild the index",
         () -> openClaw.answers("chat.history", Map.of("sessionKey", rich.ref().id())));
     assertThat(
-            Lab.sql(database(), "SELECT needs_rebuild FROM session_transcript_index_state" + mine))
+            Lab.sql(
+                openClaw.database(),
+                "SELECT needs_rebuild FROM session_transcript_index_state" + mine))
         .containsExactly("0");
     assertThat(rich.stored()).isEqualTo(indexed);
   }
@@ -123,9 +138,9 @@ class OpenClawHistoryIT {
   void aLongConversationIsExportedInLittleMemory(@TempDir Path elsewhere) throws Exception {
     int count = 100_000;
     Lab lab = new Lab(elsewhere);
-    Path copy = lab.home.resolve(openClaw.lab.home.relativize(database()));
+    Path copy = lab.home.resolve(openClaw.lab.home.relativize(openClaw.database()));
     Files.createDirectories(copy.getParent());
-    Lab.sql(database(), "VACUUM INTO ?", copy.toString());
+    Lab.sql(openClaw.database(), "VACUUM INTO ?", copy.toString());
     Lab.sql(
         copy,
         """
@@ -172,9 +187,5 @@ class OpenClawHistoryIT {
 
   private static String sessionId(SessionRef ref) throws Exception {
     return openClaw.describe(ref).path("sessionId").asText();
-  }
-
-  private static Path database() {
-    return openClaw.stateFolder().resolve("agents/main/agent/openclaw-agent.sqlite");
   }
 }

@@ -120,6 +120,10 @@ public final class RealOpenClaw implements AutoCloseable {
     return lab.home.resolve(".openclaw");
   }
 
+  Path database() {
+    return stateFolder().resolve("agents/main/agent/openclaw-agent.sqlite");
+  }
+
   /** Returns a control that reads through the gateway, or else in the state folder. */
   public SessionControl control(boolean throughGateway) {
     if (!throughGateway) {

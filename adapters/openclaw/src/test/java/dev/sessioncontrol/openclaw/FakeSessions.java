@@ -161,6 +161,9 @@ final class FakeSessions {
             .put("hasMore", start > 0);
     page.putObject("sessionInfo").put("hasActiveRun", running.contains(key));
     for (int i = start; i < end; i++) {
+      if (all.get(i).path("content").asText().equals("NO_REPLY")) {
+        continue;
+      }
       all.get(i).withObject("/__openclaw").put("seq", i + 1);
       if (all.get(i).has("aside")) {
         ObjectNode aside = page.withArray("/messages").addObject().put("role", "assistant");

@@ -1,6 +1,9 @@
 package dev.sessioncontrol.openclaw;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.luben.zstd.Zstd;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.support.fixtures.Sql;
@@ -83,6 +86,25 @@ final class StateFolder {
             + " SELECT session_id, max(seq) + 1, ? FROM transcript_events WHERE session_id = ?",
         json,
         entry(key).orElseThrow().path("sessionId").asText());
+  }
+
+  /** Compresses the newest event of the main agent, and notes its role beside it. */
+  void packNewestEvent() {
+    if (sql(
+            "main",
+            "SELECT 1 FROM pragma_table_info('transcript_events') WHERE name = 'event_zstd'")
+        .isEmpty()) {
+      sql("main", "ALTER TABLE transcript_events ADD COLUMN event_zstd BLOB");
+      sql("main", "ALTER TABLE transcript_events ADD COLUMN navigation_json TEXT");
+    }
+    String newest = " WHERE rowid = (SELECT max(rowid) FROM transcript_events)";
+    String json = sql("main", "SELECT event_json FROM transcript_events" + newest).get(0);
+    sql(
+        "main",
+        "UPDATE transcript_events SET event_json = NULL, event_zstd = ?, navigation_json ="
+            + " json_set('{}', '$.navigation.message.role', event_json ->> '$.message.role')"
+            + newest,
+        (Object) Zstd.compress(json.getBytes(UTF_8)));
   }
 
   /**

@@ -2,11 +2,9 @@ package dev.sessioncontrol.openclaw;
 
 import static dev.sessioncontrol.openclaw.FakeOpenClaw.failure;
 import static dev.sessioncontrol.openclaw.StateFolder.message;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.github.luben.zstd.ZstdOutputStream;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
@@ -14,9 +12,6 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.support.internal.Json;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -115,17 +110,13 @@ class TranscriptTest extends OpenClawTestBase {
   }
 
   @Test
-  void aCompressedEventIsReadAndADamagedOneIsNamed() throws IOException {
-    ByteArrayOutputStream packed = new ByteArrayOutputStream();
-    try (OutputStream event = new ZstdOutputStream(packed)) {
-      event.write(Json.write(message("user", "packed 日本")).getBytes(UTF_8));
-    }
-    state.sql("main", "ALTER TABLE transcript_events ADD COLUMN event_zstd BLOB");
-    state.sql("main", "UPDATE transcript_events SET event_zstd = ?", (Object) packed.toByteArray());
+  void aCompressedEventIsReadAndADamagedOneIsNamed() {
+    add(message("user", "packed 日本"));
+    state.packNewestEvent();
     SessionControl control = openClaw.control();
     assertThat(texts(control.transcript(TARGET))).containsExactly("packed 日本");
 
-    state.sql("main", "UPDATE transcript_events SET event_zstd = zeroblob(40)");
+    state.sql("main", "UPDATE transcript_events SET event_json = NULL, event_zstd = zeroblob(40)");
     failure(Reason.STORE_UNREADABLE, Effect.NONE, () -> control.transcript(TARGET));
   }
 

@@ -7,11 +7,11 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Text;
-import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.spi.StoredContent;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.net.URLEncoder;
 import java.nio.file.Path;
@@ -38,8 +38,8 @@ abstract class AgentStore implements AutoCloseable {
   /** Adds the conversation's transcripts as parts that outlive this look. */
   abstract void addTranscripts(StoredSession session, PartCollector parts);
 
-  /** Returns a reader that outlives this look. */
-  abstract ConversationReader conversation(StoredSession session);
+  /** Returns the content, which outlives this look. It reads nothing yet. */
+  abstract StoredContent content(StoredSession session);
 
   abstract Optional<String> firstPrompt(StoredSession session, Deadline deadline);
 
@@ -74,7 +74,7 @@ abstract class AgentStore implements AutoCloseable {
     if (session == null) {
       page.problem(damaged(key).getMessage());
     } else if (page.wants(SortKey.of(session.row()))) {
-      page.offer(titled(session, deadline).row());
+      page.offer(titled(session, deadline).row(), content(session));
     }
   }
 

@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.SessionQuery;
-import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.PartCollector;
+import dev.sessioncontrol.spi.StoredContent;
 import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
@@ -45,7 +45,11 @@ final class DatabaseStore extends AgentStore {
 
   DatabaseStore(String agent, Path file, Deadline deadline) {
     super(agent, file);
-    this.database = Sqlite.open(file, deadline, DatabaseStore::holdsConversations);
+    this.database = open(file, deadline);
+  }
+
+  static Sqlite open(Path file, Deadline deadline) {
+    return Sqlite.open(file, deadline, DatabaseStore::holdsConversations);
   }
 
   /** Returns whether there is no database, or only one from before it held the conversations. */
@@ -87,12 +91,8 @@ final class DatabaseStore extends AgentStore {
   }
 
   @Override
-  ConversationReader conversation(StoredSession session) {
-    return (page, deadline) -> {
-      try (Sqlite now = Sqlite.open(file, deadline, DatabaseStore::holdsConversations)) {
-        new DatabaseTranscript(now, session).read(page);
-      }
-    };
+  StoredContent content(StoredSession session) {
+    return new DatabaseContent(file, session);
   }
 
   @Override

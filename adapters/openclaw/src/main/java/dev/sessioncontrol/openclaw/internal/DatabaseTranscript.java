@@ -84,10 +84,7 @@ final class DatabaseTranscript {
         """;
     return "SELECT seq, %s AS packed, %s FROM transcript_events e WHERE session_id = ? %s AND %s"
         .formatted(
-            database.columnOrNull("transcript_events", "event_zstd"),
-            EVENTS.columns(),
-            indexed < 0 ? "" : live.formatted(indexed),
-            rest);
+            packed(database), EVENTS.columns(), indexed < 0 ? "" : live.formatted(indexed), rest);
   }
 
   private boolean offer(SqlRow row, TranscriptCollector page) {
@@ -155,11 +152,19 @@ final class DatabaseTranscript {
         : -1;
   }
 
-  private void checkNotCold() {
+  /** Returns the column of an event that is compressed, or NULL if there is none. */
+  static String packed(Sqlite database) {
+    return database.columnOrNull("transcript_events", "event_zstd");
+  }
+
+  static boolean isCold(Sqlite database, String sessionId) {
     String table = "session_transcript_cold_archives";
-    if (database.hasTable(table)
-        && database.exists(
-            "SELECT 1 FROM " + table + " WHERE session_id = ?", session.sessionId())) {
+    return database.hasTable(table)
+        && database.exists("SELECT 1 FROM " + table + " WHERE session_id = ?", sessionId);
+  }
+
+  private void checkNotCold() {
+    if (isCold(database, session.sessionId())) {
       throw StoreErrors.unreadable(
           database.file(),
           "the transcript is in OpenClaw's cold storage. Open the conversation once, or give the"

@@ -18,6 +18,7 @@ final class GatewayEvents {
   static JsonNode of(List<JsonNode> shown) {
     JsonNode last = shown.get(shown.size() - 1);
     ObjectNode event = Json.object().set("timestamp", last.get("timestamp"));
+    event.set("id", last.at("/__openclaw").get("id"));
     String marker = last.at("/__openclaw/kind").asText();
     if (marker.equals("compaction") || marker.equals("reset")) {
       return event.put("type", marker);

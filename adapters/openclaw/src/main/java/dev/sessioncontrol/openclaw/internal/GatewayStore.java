@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
@@ -86,7 +85,7 @@ record GatewayStore(Gateway gateway) implements SessionStore {
 
   @Override
   public ConversationReader conversation(StoredSession session, Deadline deadline) {
-    return new GatewayTranscript(gateway, session)::read;
+    return new GatewayContent(gateway, session).open(deadline);
   }
 
   /** Older gateways list only one side of the archive at a time. */
@@ -155,17 +154,17 @@ record GatewayStore(Gateway gateway) implements SessionStore {
   /** Returns true once no later row can get on the page. Pinned rows come first, however old. */
   private boolean offerAll(JsonNode rows, PageCollector page) {
     for (JsonNode json : rows) {
-      SessionRow row = StoredSession.of(json).map(StoredSession::row).orElse(null);
-      if (row == null) {
+      StoredSession session = StoredSession.of(json).orElse(null);
+      if (session == null) {
         page.problem(
             "The gateway at "
                 + gateway
                 + " lists "
                 + Text.quoted(json.path("key").asText())
                 + " without a proper key or session id. Run `openclaw doctor` there.");
-      } else if (!page.offer(row)
-          && !row.pinned().orElse(false)
-          && page.isFullAfter(row.updatedAt())) {
+      } else if (!page.offer(session.row(), new GatewayContent(gateway, session))
+          && !session.row().pinned().orElse(false)
+          && page.isFullAfter(session.row().updatedAt())) {
         return true;
       }
     }

@@ -16,12 +16,21 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 
 /** Pages backwards through the history that a gateway shows, whose entries it numbers from 1. */
 record GatewayTranscript(Gateway gateway, StoredSession session) {
   private static final int ENTRIES_PER_CALL = 50;
   private static final int MOST_CHARACTERS = 2_000_000;
-  private static final String ADVICE = "Read the transcript on its machine, with no baseUrl.";
+  static final String ADVICE = "Read the transcript on its machine, with no baseUrl.";
+
+  /**
+   * How a walk through the history ended.
+   *
+   * @param unseen how many entries it was not shown. The gateway counts those that it hides too
+   */
+  record Walk(Optional<List<JsonNode>> stoppedAt, int unseen) {}
 
   void read(TranscriptCollector page, Deadline deadline) {
     GatewayHistory history = new GatewayHistory(gateway, session);
@@ -61,28 +70,40 @@ record GatewayTranscript(Gateway gateway, StoredSession session) {
    * There is none if that prompt is a later part of its message.
    */
   Optional<String> idOfPromptFromEnd(int wanted, Deadline deadline) {
+    AtomicLong prompts = new AtomicLong();
+    return walkBack(parts -> prompts.addAndGet(promptsIn(parts)) >= wanted, deadline)
+        .stoppedAt()
+        .filter(parts -> prompts.get() == wanted)
+        .map(parts -> Json.text(parts.get(0).at("/__openclaw/id")));
+  }
+
+  /** Shows a test the messages of each entry, newest first, until it passes. */
+  Walk walkBack(Predicate<List<JsonNode>> stops, Deadline deadline) {
     GatewayHistory history = new GatewayHistory(gateway, session);
+    JsonNode answer = history.read(0, ENTRIES_PER_CALL, deadline);
+    int unseen = answer.path("totalMessages").asInt();
     int newest = Integer.MAX_VALUE;
     int offset = 0;
-    long prompts = 0;
     while (true) {
-      JsonNode answer = history.read(offset, ENTRIES_PER_CALL, deadline);
       for (List<JsonNode> parts : entries(answer).tailMap(newest, true).values()) {
-        prompts +=
-            Messages.MEANING.of(GatewayEvents.of(parts)).stream()
-                .filter(entry -> entry.kind() == SessionEntry.Kind.USER)
-                .count();
-        if (prompts >= wanted) {
-          return Optional.ofNullable(
-              prompts == wanted ? Json.text(parts.get(0).at("/__openclaw/id")) : null);
+        unseen--;
+        if (stops.test(parts)) {
+          return new Walk(Optional.of(parts), unseen);
         }
         newest = number(parts.get(0)) - 1;
       }
       if (!answer.path("hasMore").asBoolean()) {
-        return Optional.empty();
+        return new Walk(Optional.empty(), unseen);
       }
       offset = Math.max(offset + 1, answer.path("nextOffset").asInt());
+      answer = history.read(offset, ENTRIES_PER_CALL, deadline);
     }
+  }
+
+  private static long promptsIn(List<JsonNode> parts) {
+    return Messages.MEANING.of(GatewayEvents.of(parts)).stream()
+        .filter(entry -> entry.kind() == SessionEntry.Kind.USER)
+        .count();
   }
 
   /** Returns the entries newest first. The gateway may show one as several messages. */

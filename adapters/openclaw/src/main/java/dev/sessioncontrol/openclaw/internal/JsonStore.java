@@ -1,23 +1,28 @@
 package dev.sessioncontrol.openclaw.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.SessionQuery;
-import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.PartCollector;
-import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.spi.StoredContent;
 import dev.sessioncontrol.support.internal.Json;
-import dev.sessioncontrol.support.internal.conversation.RecordIds;
 import dev.sessioncontrol.support.internal.conversation.RecordLog;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +30,14 @@ import org.jspecify.annotations.Nullable;
 final class JsonStore extends AgentStore {
   private static final int LONGEST_FILE = 128 * 1024 * 1024;
 
+  /**
+   * A fork's name has a time before the session id, and that of a chat's topic has more after it.
+   */
+  private static final Pattern TRANSCRIPT =
+      Pattern.compile("(?:\\d{4}-[^_]*Z_)?(.+?)(?:-topic-.*)?\\.jsonl(?:\\.reset\\..*)?");
+
   private @Nullable JsonNode entries;
+  private @Nullable Map<String, List<Path>> transcriptsById;
 
   JsonStore(String agent, Path file) {
     super(agent, file);
@@ -55,20 +67,9 @@ final class JsonStore extends AgentStore {
     }
   }
 
-  /** The file is written at the first message, and a reset starts another. */
   @Override
-  ConversationReader conversation(StoredSession session) {
-    Path transcript = transcriptFile(session);
-    if (StoreFiles.exists(transcript)) {
-      RecordLog log = RecordLog.open(transcript, Messages.KEYS);
-      RecordIds ids = new RecordIds(log.lines(), "id");
-      return log.reader((same, page, deadline) -> walk(log, ids, session, page, deadline));
-    }
-    return (page, deadline) -> {
-      if (page.position().isPresent()) {
-        throw TranscriptCollector.stalePosition();
-      }
-    };
+  StoredContent content(StoredSession session) {
+    return new JsonContent(this, session);
   }
 
   @Override
@@ -89,26 +90,38 @@ final class JsonStore extends AgentStore {
         .forEach(entry -> offer(entry.getKey(), entry.getValue(), page, deadline));
   }
 
-  private static void walk(
-      RecordLog log,
-      RecordIds ids,
-      StoredSession session,
-      TranscriptCollector page,
-      Deadline deadline)
-      throws IOException {
-    Branch branch = new Branch();
-    log.backwards(
-        log.end(session.start(page, "\\d+")),
-        page,
-        deadline,
-        (line, event) ->
-            (!branch.takes(event.preview(), id -> ids.before(id, line.start(), deadline) != null)
-                    || event.offer(Messages.MEANING, session.position(RecordLog.position(line))))
-                && !branch.hasEnded());
+  /**
+   * Returns the transcripts that the key has had before, as far as its entry names them. A reset
+   * renames a transcript, so the folder is listed, once for all conversations.
+   */
+  List<Path> earlierTranscripts(StoredSession session) {
+    return entries()
+        .path(session.ref().id())
+        .path("usageFamilySessionIds")
+        .valueStream()
+        .map(JsonNode::asText)
+        .filter(id -> !id.equals(session.sessionId()))
+        .distinct()
+        .flatMap(id -> transcriptsById().getOrDefault(id, List.of()).stream())
+        .toList();
+  }
+
+  private synchronized Map<String, List<Path>> transcriptsById() {
+    if (transcriptsById == null) {
+      Map<String, List<Path>> found = new HashMap<>();
+      for (Path other : StoreFiles.entries(requireNonNull(file.getParent()))) {
+        Matcher name = TRANSCRIPT.matcher(StoreFiles.name(other));
+        if (name.matches()) {
+          found.computeIfAbsent(name.group(1), id -> new ArrayList<>()).add(other);
+        }
+      }
+      transcriptsById = found;
+    }
+    return transcriptsById;
   }
 
   /** An entry has the path from before any move of the folder, so only the name counts. */
-  private Path transcriptFile(StoredSession session) {
+  Path transcriptFile(StoredSession session) {
     String path =
         entry(session.ref().id())
             .map(entry -> Json.text(entry.path("sessionFile")))

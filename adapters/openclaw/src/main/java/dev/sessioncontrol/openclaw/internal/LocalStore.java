@@ -80,7 +80,7 @@ record LocalStore(OpenClawHome home) implements SessionStore {
   @Override
   public ConversationReader conversation(StoredSession session, Deadline deadline) {
     try (AgentStore store = open(SessionKeys.agentOf(session.ref()), deadline)) {
-      return store.conversation(session);
+      return store.content(session).open(deadline);
     }
   }
 

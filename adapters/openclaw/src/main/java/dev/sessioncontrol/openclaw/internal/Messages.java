@@ -8,9 +8,11 @@ import static dev.sessioncontrol.SessionEntry.Kind.USER;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.content.StoredText;
 import dev.sessioncontrol.support.internal.conversation.Entries;
 import dev.sessioncontrol.support.internal.conversation.PiRecords;
 import dev.sessioncontrol.support.internal.conversation.RecordKeys;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -28,6 +30,10 @@ final class Messages extends PiRecords {
           """,
           "input");
   static final Messages MEANING = new Messages();
+
+  /** A text is joined where a directive is taken out, or an {@link Envelope}'s inner context. */
+  static final StoredText TEXT =
+      new StoredText(List.of("[[reply_to", "[[audio_as_voice", "<<<BEGIN_OPENCLAW"), "");
 
   /** How many events are looked at for a title, since some conversations hold only wake-ups. */
   static final int SEARCHED_FOR_A_TITLE = 100;

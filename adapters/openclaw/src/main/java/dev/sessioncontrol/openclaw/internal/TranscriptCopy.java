@@ -18,13 +18,21 @@ record TranscriptCopy(Path file, String sessionId) implements PartCollector.Cont
 
   /** Returns text that changes with the events, unless there are none. */
   Optional<String> stamp(Sqlite database) {
+    return totals(database)
+        .filter(row -> row.number("events") > 0)
+        .map(row -> row.number("events") + " " + row.number("last") + " " + row.number("size"));
+  }
+
+  /** Returns the bytes of the events as they are stored, which may be compressed. */
+  long size(Sqlite database) {
+    return totals(database).map(row -> row.number("size")).orElse(0L);
+  }
+
+  private Optional<SqlRow> totals(Sqlite database) {
     String sql =
         "SELECT count(*) AS events, max(seq) AS last, sum(coalesce(octet_length(event_json),"
             + " octet_length(%s))) AS size FROM transcript_events WHERE session_id = ?";
-    return database
-        .first(sql.formatted(packed(database)), sessionId)
-        .filter(row -> row.number("events") > 0)
-        .map(row -> row.number("events") + " " + row.number("last") + " " + row.number("size"));
+    return database.first(sql.formatted(DatabaseTranscript.packed(database)), sessionId);
   }
 
   @Override
@@ -32,7 +40,7 @@ record TranscriptCopy(Path file, String sessionId) implements PartCollector.Cont
     try (Sqlite database = Sqlite.open(file, TableRows.untilInterrupted())) {
       String sql =
           "SELECT seq, %s AS packed, %s FROM transcript_events WHERE session_id = ? ORDER BY seq"
-              .formatted(packed(database), DatabaseTranscript.EVENTS.columns());
+              .formatted(DatabaseTranscript.packed(database), DatabaseTranscript.EVENTS.columns());
       TableRows.forEach(
           visitor -> database.scan(sql, List.of(sessionId), visitor),
           row -> write(database, row, out));
@@ -48,9 +56,5 @@ record TranscriptCopy(Path file, String sessionId) implements PartCollector.Cont
           .transferTo(out);
     }
     out.write('\n');
-  }
-
-  private static String packed(Sqlite database) {
-    return database.columnOrNull("transcript_events", "event_zstd");
   }
 }
