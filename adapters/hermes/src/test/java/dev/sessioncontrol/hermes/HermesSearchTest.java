@@ -64,6 +64,18 @@ class HermesSearchTest extends OnFakeHermes {
   }
 
   @Test
+  void damagedPartsAndCallsAreProblems() {
+    database
+        .add("calls", 100)
+        .sql("UPDATE messages SET tool_calls = '[{' WHERE role = 'assistant'");
+    database.add("parts", 200).say("parts", "user", "\0json:[{", 210);
+
+    assertThat(control.search(SearchQuery.builder("absent").tools(true).build()).problems())
+        .hasSize(2)
+        .allMatch(problem -> problem.message().contains("a damaged column"));
+  }
+
+  @Test
   void aChainIsOneHitAndEachProfileIsSearchedInItsOwnDatabase() {
     database.addChainAndBranch().say("A", "user", "a stork", 110);
     hermes.profile("work").add("C", 900).add("W", 800).say("W", "user", "a stork", 810);

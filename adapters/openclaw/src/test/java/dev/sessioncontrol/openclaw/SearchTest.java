@@ -59,8 +59,11 @@ class SearchTest extends OpenClawTestBase {
   }
 
   @Test
-  void whatCannotBeUnpackedOrIsInColdStorageIsAProblem() {
-    state.addEvent(KEY, message("user", "hello"));
+  void whatIsDamagedOrInColdStorageIsAProblem() {
+    state.addEvent(KEY, "{torn");
+    assertThat(search("absent", false).problems()).singleElement().asString().contains("not JSON");
+
+    state.sql("main", "UPDATE transcript_events SET event_json = '{}' WHERE seq = 2");
     state.packNewestEvent();
     state.sql("main", "UPDATE transcript_events SET event_zstd = zeroblob(40) WHERE seq = 2");
     assertThat(search("absent", false).problems()).singleElement().asString().contains("not JSON");

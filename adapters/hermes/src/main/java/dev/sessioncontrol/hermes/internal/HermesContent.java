@@ -42,10 +42,12 @@ record HermesContent(HermesHome home, Conversation conversation, SessionFiles fi
     Sieve sieve = TEXT.sieve(query, scan);
     String rows = "messages WHERE session_id" + Schema.IN_IDS;
     String ids = conversation.idsAsJson();
-    return query.tools()
-        ? sieve.mayBeIn(database, "content", rows, ids)
-            || sieve.mayBeIn(database, schema.message("tool_calls"), rows, ids)
-        : sieve.mayBeIn(database, "content", rows + " AND " + HermesMessage.MAY_BE_SPOKEN, ids);
+    String said = query.tools() ? rows : rows + " AND " + HermesMessage.MAY_BE_SPOKEN;
+    String calls = schema.message("tool_calls");
+    return sieve.mayBeIn(database, "content", said, ids)
+        || Sieve.hasDamage(database, Schema.PARTS, said + " AND " + Schema.HAS_PARTS, ids)
+        || (query.tools()
+            && sieve.mayBeInJson(database, calls, rows + " AND " + calls + " <> ''", ids));
   }
 
   /** Subagents are listed, and Hermes keeps their tokens out of their parent's rows. */

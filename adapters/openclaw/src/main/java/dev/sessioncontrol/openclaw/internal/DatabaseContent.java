@@ -51,7 +51,7 @@ record DatabaseContent(Path file, StoredSession session) implements StoredConten
     };
   }
 
-  /** What is in cold storage or cannot be unpacked is left to the reader, which reports it. */
+  /** What is in cold storage or is damaged is left to the reader, which reports it. */
   @Override
   public boolean mayHold(SearchQuery query, Scan scan) {
     Sqlite database = database(scan);
@@ -64,7 +64,7 @@ record DatabaseContent(Path file, StoredSession session) implements StoredConten
                 EVENTS,
                 query.tools() ? "" : "AND " + isNoPackedResult(database));
     return DatabaseTranscript.isCold(database, id)
-        || sieve.mayBeIn(database, "event_json", EVENTS, id)
+        || sieve.mayBeInJson(database, "event_json", EVENTS + " AND event_json IS NOT NULL", id)
         || !database.scan(packed, List.of(id), row -> !mayHold(row.bytes("packed"), sieve));
   }
 
