@@ -2,6 +2,7 @@ package dev.sessioncontrol.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionQuery;
@@ -14,7 +15,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The usage of the real goose is what the mock model handed out. */
+/** The usage of the real goose is what the mock model handed out, but for titles. */
 class GooseUsageIT {
   private static final String IN_THE_FORK = "only in the fork";
 
@@ -26,6 +27,8 @@ class GooseUsageIT {
       Ledger ledger = goose.model.keepLedger();
       goose.model.script.when(
           "ASK", Reply.text("").calling("delegate", "{\"instructions\":\"child task\"}"));
+      goose.lab.run(goose.program, "run", "--text", "a session with no name").succeeded();
+      assertThat(ledger.lines()).anyMatch(line -> asksForATitle(line.request()));
       SessionRef source = goose.create("first");
       goose.addTurn(source, "ASK a helper", "ok");
       goose.addTurn(source, "/compact", "the gist");
@@ -45,11 +48,15 @@ class GooseUsageIT {
     }
   }
 
+  private static boolean asksForATitle(JsonNode request) {
+    return request.at("/messages/0/content").asText().startsWith("Generate a short title");
+  }
+
   private static void assertCounts(SessionControl control, Ledger ledger, SessionRef fork) {
     UsageReport report = control.usage(SessionQuery.builder().build(), UsageReport.By.CONVERSATION);
 
     assertThat(report.problems()).isEmpty();
-    assertThat(report.total().tokens()).isEqualTo(ledger.total());
+    assertThat(report.total().tokens()).isEqualTo(ledger.total(request -> !asksForATitle(request)));
     assertThat(report.groups())
         .filteredOn(group -> group.key().orElseThrow().equals(fork.id()))
         .map(UsageGroup::tokens)

@@ -47,8 +47,10 @@ final class OpenCodeUsage {
     }
   }
 
+  /** Knows the words of either version. */
   static boolean asksForATitle(JsonNode request) {
-    return request.at("/messages/0").toString().contains("title generator");
+    String system = request.at("/messages/0").toString();
+    return system.contains("title generator") || system.contains("You name conversations");
   }
 
   static boolean isOfASubagent(JsonNode request) {
