@@ -31,7 +31,7 @@ class ClaudeCodeUsageIT {
   private Ledger ledger;
 
   /** The conversation that made each request, unless its answer is stored in none. */
-  private final Map<JsonNode, SessionRef> askers = new IdentityHashMap<>();
+  private final IdentityHashMap<JsonNode, SessionRef> askers = new IdentityHashMap<>();
 
   private final Map<SessionRef, Double> costs = new HashMap<>();
 
