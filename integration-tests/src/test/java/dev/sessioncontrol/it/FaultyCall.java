@@ -200,7 +200,10 @@ final class FaultyCall {
   }
 
   private List<Told> printed(Path output) throws IOException {
-    String text = Files.readString(output);
+    // A signal that comes while the JVM starts makes that print an error of its own.
+    String text =
+        Files.readString(output)
+            .replaceFirst("(?s)\\AError occurred during initialization of .*", "");
     Map<String, Told> byId = new HashMap<>();
     for (JsonNode line :
         text.substring(0, text.lastIndexOf('\n') + 1).lines().map(Lab::parse).toList()) {

@@ -33,20 +33,19 @@ public final class Sieve {
   private final @Nullable Needle first;
 
   private final List<Needle> others;
-  private final String longestWord;
-  private final boolean hasSeams;
+
+  /** The longest word and the seams, as patterns for LIKE. */
+  private final List<String> patterns;
+
   private final Scan scan;
 
   Sieve(List<String> words, List<String> seams, Scan scan) {
-    this.first =
-        words.isEmpty()
-            ? null
-            : new Needle(
-                Stream.concat(Stream.of(words.get(0)), seams.stream().map(Text::fold)).toList());
+    List<String> sought =
+        Stream.concat(words.stream().limit(1), seams.stream().map(Text::fold)).toList();
+    this.first = words.isEmpty() ? null : new Needle(sought);
     this.others =
         words.stream().limit(MOST_WORDS).skip(1).map(word -> new Needle(List.of(word))).toList();
-    this.longestWord = words.isEmpty() ? "" : words.get(0);
-    this.hasSeams = !seams.isEmpty();
+    this.patterns = sought.stream().map(word -> "%" + word + "%").toList();
     this.scan = scan;
   }
 
@@ -78,13 +77,15 @@ public final class Sieve {
     if (first == null) {
       return true;
     }
+    String likes = "CAST(%1$s AS TEXT) LIKE ? OR ".repeat(patterns.size());
     String sql =
         ("SELECT CASE WHEN octet_length(%1$s) <= %2$s THEN CAST(%1$s AS BLOB) END AS bytes FROM"
-             + " %3$s AND (CAST(%1$s AS TEXT) LIKE ? OR instr(%1$s, '\\u') OR length(CAST(%1$s AS"
-             + " TEXT)) <> octet_length(%1$s))")
+             + " %3$s AND ("
+                + likes
+                + "instr(%1$s, '\\u') OR length(CAST(%1$s AS TEXT)) <> octet_length(%1$s))")
             .formatted(value, StoredRecord.SHORT * 4, rows);
     List<Object> all = new ArrayList<>(List.of(arguments));
-    all.add(hasSeams ? "%" : "%" + longestWord + "%");
+    all.addAll(patterns);
     return !database.scan(sql, all, row -> row.has("bytes") && !mayBeIn(row.bytes("bytes")));
   }
 
