@@ -55,8 +55,10 @@ public final class SessionRow {
   }
 
   public Builder toBuilder() {
-    return builder(ref(), updatedAt())
-        .title(fields.title)
+    Builder builder = builder(ref(), updatedAt());
+    // It is on one line already, and a listing copies every row.
+    builder.title = fields.title;
+    return builder
         .cwd(fields.cwd)
         .createdAt(fields.createdAt)
         .archived(fields.archived)

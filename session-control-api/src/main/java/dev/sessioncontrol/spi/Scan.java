@@ -43,7 +43,10 @@ public final class Scan implements AutoCloseable {
     return type.cast(value);
   }
 
-  /** Closes all that was kept, and then throws if any of that failed. */
+  /**
+   * Closes and forgets all that can be closed, and then throws if any of that failed. The scan can
+   * still be used.
+   */
   @Override
   public void close() {
     Exception failure = null;
@@ -56,7 +59,7 @@ public final class Scan implements AutoCloseable {
         failure = e;
       }
     }
-    kept.clear();
+    kept.values().removeIf(AutoCloseable.class::isInstance);
     if (failure != null) {
       throw Checks.failure(Reason.STORE_UNREADABLE, AdapterFaults.describe(failure), failure);
     }

@@ -16,13 +16,18 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.spi.ConversationReader;
+import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.spi.Scan;
+import dev.sessioncontrol.spi.StoredContent;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -157,6 +162,35 @@ class SearchTest {
     assertThat(page.problems())
         .extracting(SessionProblem::failure)
         .containsExactly(Optional.of(Reason.STORE_UNREADABLE));
+  }
+
+  @Test
+  void whatAScanHoldsIsLetGoBeforeEntriesAreRead() {
+    add(codex, 1, "needle");
+    List<String> steps = new CopyOnWriteArrayList<>();
+    HarnessAdapter holding =
+        new OtherContents(
+            codex,
+            (row, content) ->
+                new StoredContent() {
+                  @Override
+                  public boolean mayHold(SearchQuery query, Scan scan) {
+                    scan.kept(AutoCloseable.class, "database", () -> () -> steps.add("closed"));
+                    return true;
+                  }
+
+                  @Override
+                  public ConversationReader open(Deadline deadline) {
+                    steps.add("read");
+                    return content.open(deadline);
+                  }
+                });
+
+    try (SessionControl own =
+        LocalSessionControl.builder().environment(Map.of()).adapters(holding).build()) {
+      assertThat(own.search(SearchQuery.of("needle")).hits()).hasSize(1);
+    }
+    assertThat(steps).containsExactly("closed", "read");
   }
 
   @Test

@@ -82,21 +82,28 @@ final class ConversationSearch {
       return;
     }
     if (listed.content().mayHold(phrase.query(), scan)) {
+      // Reading may take long, and no database is to be held meanwhile.
+      scan.close();
       EntryWalk.newestFirst(listed.content(), phrase.kinds(), sweeps::deadline, visitor);
     }
     if (stamp.isPresent() && known.isEmpty() && cacheIsWritable && isMiss.getAsBoolean()) {
-      remember(listed, stamp.get());
+      scan.close();
+      remember(requireNonNull(cache), listed, stamp.get());
     }
   }
 
-  private void remember(Listed listed, String stamp) {
+  private void remember(SearchCache into, Listed listed, String stamp) {
+    long drops = into.drops();
     Optional<CacheEntry> entry =
         Failures.orElse(
             Optional.empty(),
             "reading for the search cache",
             () -> Optional.of(CacheEntry.of(listed, stamp, phrase, sweeps::deadline)));
-    if (entry.isPresent() && !requireNonNull(cache).put(listed.row().ref(), entry.get())) {
+    if (entry.isPresent() && !into.put(listed.row().ref(), entry.get())) {
       cacheIsWritable = false;
+    }
+    if (into.drops() != drops && listed.isGone(sweeps.timeout())) {
+      into.drop(listed.row().ref());
     }
   }
 }

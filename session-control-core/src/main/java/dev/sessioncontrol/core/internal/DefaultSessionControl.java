@@ -182,10 +182,13 @@ public final class DefaultSessionControl implements SessionControl {
   public List<BatchResult<SessionMutationOutcome>> mutateAll(
       SessionVerb verb, List<SessionMutation> mutations, BatchListener listener) {
     checkOpen();
-    List<BatchResult<SessionMutationOutcome>> results =
-        new BatchRun(pipeline, verb, List.copyOf(mutations), listener, closed::get).run();
-    results.forEach(result -> searches.forget(verb, result.mutation(), result.value()));
-    return results;
+    return new BatchRun(
+            pipeline,
+            verb,
+            List.copyOf(mutations),
+            searches.forgetting(verb, listener),
+            closed::get)
+        .run();
   }
 
   @Override

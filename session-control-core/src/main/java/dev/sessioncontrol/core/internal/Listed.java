@@ -43,7 +43,7 @@ record Listed(Harness harness, SessionRow row, StoredContent content) {
         "The conversation " + Text.quoted(row.ref().id()) + " " + what + ". " + why);
   }
 
-  private boolean isGone(Duration timeout) {
+  boolean isGone(Duration timeout) {
     return Failures.orElse(
         false,
         "looking for a conversation",

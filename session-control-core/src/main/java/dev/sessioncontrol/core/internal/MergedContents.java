@@ -37,6 +37,10 @@ final class MergedContents {
       this.lastKey = lastKey;
     }
 
+    boolean needsListing() {
+      return hasMore && listed.isEmpty();
+    }
+
     SortKey nextKey() {
       return SortKey.of(listed.getFirst().row());
     }
@@ -71,13 +75,15 @@ final class MergedContents {
   }
 
   /**
-   * Returns the next conversation, or {@code null} after the last. A harness that fails has no
-   * more.
+   * Returns the next conversation; or {@code null} after the last, and when more must be
+   * {@linkplain #listMore listed} first.
    */
   @Nullable Listed next() {
-    refill();
     Rest newest = null;
     for (Rest rest : rests.values()) {
+      if (rest.needsListing()) {
+        return null;
+      }
       if (!rest.listed.isEmpty()
           && (newest == null || rest.nextKey().compareTo(newest.nextKey()) < 0)) {
         newest = rest;
@@ -86,15 +92,15 @@ final class MergedContents {
     return newest == null ? null : newest.listed.removeFirst();
   }
 
-  private void refill() {
-    List<Harnesses.Opened> asked = new ArrayList<>();
-    for (Rest rest : rests.values()) {
-      if (rest.hasMore && rest.listed.isEmpty()) {
-        asked.add(rest.opened);
-      }
-    }
+  /**
+   * Lists the harnesses that have run out, and returns whether there was any. One that fails has no
+   * more.
+   */
+  boolean listMore() {
+    List<Harnesses.Opened> asked =
+        rests.values().stream().filter(Rest::needsListing).map(rest -> rest.opened).toList();
     if (asked.isEmpty()) {
-      return;
+      return false;
     }
     SessionQuery some = query.toBuilder().limit(step).cursor(null).build();
     Deadline deadline = sweeps.deadline();
@@ -120,6 +126,7 @@ final class MergedContents {
       steps.get(i).problems().forEach(problems::add);
     }
     step = Math.min(LARGEST_STEP, step * 8);
+    return true;
   }
 
   private static Step list(Rest rest, SessionQuery query, Deadline deadline) {

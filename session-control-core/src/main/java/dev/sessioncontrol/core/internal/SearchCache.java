@@ -41,6 +41,7 @@ final class SearchCache {
   private final Map<SessionRef, CacheEntry> held = new ConcurrentHashMap<>();
   private final AtomicLong room =
       new AtomicLong(Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16));
+  private final AtomicLong drops = new AtomicLong();
   private final Map<HarnessId, Deadline> tidyUntil = new ConcurrentHashMap<>();
 
   SearchCache(Path folder) {
@@ -83,8 +84,17 @@ final class SearchCache {
 
   /** Forgets a conversation. Its entry holds no text, but could confirm a guess at some. */
   void drop(SessionRef ref) {
+    drops.incrementAndGet();
     release(ref);
     delete(fileOf(ref));
+  }
+
+  /**
+   * Returns how often {@link #drop} was called, which tells a search that what it has just read may
+   * be gone.
+   */
+  long drops() {
+    return drops.get();
   }
 
   /**
@@ -104,8 +114,11 @@ final class SearchCache {
       return;
     }
     Path own = folder.resolve(harness.value());
-    Set<String> names =
-        new HashSet<>(Arrays.asList(requireNonNullElse(own.toFile().list(), new String[0])));
+    String[] files = requireNonNullElse(own.toFile().list(), new String[0]);
+    if (files.length == seen.stream().filter(held::containsKey).count()) {
+      return;
+    }
+    Set<String> names = new HashSet<>(Arrays.asList(files));
     seen.forEach(ref -> names.remove(nameOf(ref)));
     names.removeIf(name -> !OWN_NAME.matcher(name).matches());
     if (!names.isEmpty()) {

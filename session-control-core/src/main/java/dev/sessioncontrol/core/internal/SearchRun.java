@@ -50,7 +50,6 @@ final class SearchRun {
   private final TreeSet<Integer> hits = new TreeSet<>();
 
   private volatile int lastWanted = Integer.MAX_VALUE;
-  private boolean reachedTheEnd;
 
   SearchRun(Sweeps sweeps, SearchQuery query, @Nullable SearchCache cache, int firstStep) {
     this.sweeps = sweeps;
@@ -62,13 +61,15 @@ final class SearchRun {
   }
 
   SearchPage run() {
-    sweeps.run(this::next, Consumer::accept);
+    while (!hasMore() && contents.listMore()) {
+      sweeps.run(this::next, Consumer::accept);
+    }
     List<SearchHit> found = new ArrayList<>();
     Map<HarnessId, SortKey> lastKeys = new TreeMap<>(cursor.lastKeys());
-    boolean hasMore = !reachedTheEnd;
+
     for (Turn turn : turns) {
       if (turn.number > lastWanted) {
-        hasMore = true;
+
         break;
       }
       if (!turn.matches.isEmpty()) {
@@ -79,7 +80,7 @@ final class SearchRun {
     }
     return SearchPage.of(
         found,
-        hasMore ? new ListCursor(lastKeys, Set.of()).encode(query) : null,
+        hasMore() ? new ListCursor(lastKeys, Set.of()).encode(query) : null,
         problems.toList());
   }
 
@@ -88,14 +89,15 @@ final class SearchRun {
     return turns.stream().map(turn -> turn.row.ref()).toList();
   }
 
+  /** Returns whether a conversation is known that lies beyond a full page. */
+  private boolean hasMore() {
+    return turns.size() - 1 > lastWanted;
+  }
+
   /** A full page still asks for the next conversation, to learn whether there is one. */
   private Optional<Consumer<Scan>> next() {
-    if (reachedTheEnd || turns.size() - 1 > lastWanted) {
-      return Optional.empty();
-    }
-    Listed listed = contents.next();
+    Listed listed = hasMore() ? null : contents.next();
     if (listed == null) {
-      reachedTheEnd = true;
       return Optional.empty();
     }
     Turn turn = new Turn(turns.size(), listed.row());

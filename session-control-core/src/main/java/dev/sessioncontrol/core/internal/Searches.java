@@ -1,5 +1,8 @@
 package dev.sessioncontrol.core.internal;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sessioncontrol.BatchListener;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SearchPage;
 import dev.sessioncontrol.SearchQuery;
@@ -71,6 +74,17 @@ final class Searches {
                           SessionRef.of(mutation.harness(), id, mutation.profile().orElse(null)));
                       return true;
                     }));
+  }
+
+  /**
+   * Returns a listener that does so after each item, since a batch may be killed before its end.
+   */
+  BatchListener forgetting(SessionVerb verb, BatchListener listener) {
+    requireNonNull(listener, "listener");
+    return (result, done, total) -> {
+      forget(verb, result.mutation(), result.value());
+      listener.onResult(result, done, total);
+    };
   }
 
   private Optional<List<SessionRef>> everything(HarnessId harness) {

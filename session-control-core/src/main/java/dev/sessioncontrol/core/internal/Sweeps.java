@@ -53,13 +53,18 @@ record Sweeps(Harnesses harnesses, FanOut fanOut, Duration timeout) {
             .build();
     MergedContents contents =
         new MergedContents(this, query, Map.of(), MergedContents.LARGEST_STEP, problems);
-    return Stream.iterate(contents.next(), Objects::nonNull, last -> contents.next()).toList();
+    List<Listed> all = new ArrayList<>();
+    while (contents.listMore()) {
+      Stream.generate(contents::next).takeWhile(Objects::nonNull).forEach(all::add);
+    }
+    return all;
   }
 
   /**
    * Works on items until there is no next one, and returns when all that were begun are done.
    *
-   * @param next is called by one thread at a time
+   * @param next is called by one thread at a time, and must not wait, as that thread may hold a
+   *     database
    */
   <T> void run(Supplier<Optional<T>> next, BiConsumer<T, Scan> work) {
     Object turn = new Object();

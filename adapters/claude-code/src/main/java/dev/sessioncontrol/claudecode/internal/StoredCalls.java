@@ -21,7 +21,12 @@ final class StoredCalls {
   private static final String COST_STATE = "cost-state";
   private static final MarkedLines LINES =
       new MarkedLines(
-          List.of("output_tokens\"", '"' + COST_STATE + '"', "compact_boundary\""),
+          // An answer is marked at both ends, so that one which was cut short is noticed.
+          List.of(
+              "\"role\":\"assistant\"",
+              "output_tokens\"",
+              '"' + COST_STATE + '"',
+              "compact_boundary\""),
           RecordKeys.of(
               """
               type subtype uuid timestamp isVirtual sessionId requestSessionId forkedFrom startTime

@@ -15,8 +15,7 @@ final class TranscriptContent extends FileContent {
    * A prompt is joined where {@link TypedText} takes out the tags of a paste, or the text of the
    * program around Claude Code.
    */
-  private static final StoredText TEXT =
-      new StoredText(List.of("pasted_content", "\"hostText\""), "");
+  private static final StoredText TEXT = new StoredText(List.of("pasted_content", "\"hostText\""));
 
   private final TranscriptFile transcript;
   private final TranscriptUsage counter;

@@ -63,7 +63,7 @@ final class RolloutCalls {
 
   void read() {
     try (JsonLines lines = rollout.lines(scan.deadline())) {
-      lines.checkHoldsRecords();
+
       LINES.read(lines, rollout.path(), usage, scan, json -> take(new RolloutRecord(json)));
     } catch (IOException e) {
       throw StoreErrors.unreadable(rollout.path(), e);

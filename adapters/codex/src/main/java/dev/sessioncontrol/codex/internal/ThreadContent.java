@@ -99,9 +99,7 @@ record ThreadContent(CodexHome home, StoredThread listed, LazyWalk walk) impleme
 
   private static boolean mayBeIn(Rollout rollout, Sieve sieve) {
     try {
-      return rollout.isCompressed()
-          ? rollout.read(sieve::mayBeIn)
-          : !Files.isRegularFile(rollout.path()) || sieve.mayBeIn(rollout.path());
+      return rollout.isCompressed() ? rollout.read(sieve::mayBeIn) : sieve.mayBeIn(rollout.path());
     } catch (IOException e) {
       throw StoreErrors.unreadable(rollout.path(), e);
     }

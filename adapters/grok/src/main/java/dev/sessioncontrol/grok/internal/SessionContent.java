@@ -12,7 +12,6 @@ import dev.sessioncontrol.support.internal.content.Sieve;
 import dev.sessioncontrol.support.internal.content.StoredText;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
@@ -24,8 +23,7 @@ import java.util.TreeMap;
 /** A session's folder, for a search or a count of usage. */
 final class SessionContent implements StoredContent {
   /** A prompt is joined where {@link Prompts} takes out what a subagent inherited. */
-  private static final StoredText TEXT =
-      new StoredText(List.of("fork-context", "resume-context"), "");
+  private static final StoredText TEXT = new StoredText(List.of("fork-context", "resume-context"));
 
   private static final JoinedParts PARTS_OF_RESULTS =
       new JoinedParts(Set.of("content"), "content text", Updates::textOfPart);
@@ -49,8 +47,7 @@ final class SessionContent implements StoredContent {
     return GrokTranscript.sourceIn(summary.folder())
         .filter(
             file ->
-                !Files.isRegularFile(file)
-                    || sieve.mayBeIn(file)
+                sieve.mayBeIn(file)
                     || (query.tools() && PARTS_OF_RESULTS.mayHold(file, sieve, scan)))
         .isPresent();
   }

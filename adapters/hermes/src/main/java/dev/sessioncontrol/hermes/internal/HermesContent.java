@@ -26,7 +26,7 @@ record HermesContent(HermesHome home, Conversation conversation, SessionFiles fi
    * Summary} stands in the middle of it.
    */
   private static final StoredText TEXT =
-      new StoredText(List.of("<memory-context>", "[PRIOR CONTEXT"), "");
+      new StoredText(List.of("<memory-context>", "[PRIOR CONTEXT"));
 
   @Override
   public ConversationReader open(Deadline deadline) {

@@ -8,7 +8,6 @@ import dev.sessioncontrol.spi.StoredContent;
 import dev.sessioncontrol.spi.UsageCollector;
 import dev.sessioncontrol.support.internal.content.FileContent;
 import dev.sessioncontrol.support.internal.content.StoredText;
-import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -45,18 +44,10 @@ record NativeContent(Family listed, SharedNames names) implements StoredContent 
     return listed.readMember(Layout.TRANSCRIPT, ChatMessages::open).orElse((page, within) -> {});
   }
 
-  /** A file in another encoding fails here, as it would in the reader. */
   @Override
   public boolean mayHold(SearchQuery query, Scan scan) {
     return listed
-        .readMember(
-            Layout.TRANSCRIPT,
-            file -> {
-              try (JsonLines lines = JsonLines.open(file)) {
-                lines.checkHoldsRecords();
-              }
-              return StoredText.PLAIN.sieve(query, scan).mayBeIn(file);
-            })
+        .readMember(Layout.TRANSCRIPT, StoredText.PLAIN.sieve(query, scan)::mayBeIn)
         .orElse(false);
   }
 

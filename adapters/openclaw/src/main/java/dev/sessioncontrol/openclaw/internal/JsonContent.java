@@ -41,12 +41,9 @@ record JsonContent(JsonStore store, StoredSession session) implements StoredCont
     };
   }
 
-  /** Anything but a regular file is left to the reader, since a named pipe would block. */
   @Override
   public boolean mayHold(SearchQuery query, Scan scan) {
-    Path transcript = store.transcriptFile(session);
-    return StoreFiles.stat(transcript).filter(BasicFileAttributes::isRegularFile).isEmpty()
-        || Messages.TEXT.sieve(query, scan).mayBeIn(transcript);
+    return Messages.TEXT.sieve(query, scan).mayBeIn(store.transcriptFile(session));
   }
 
   @Override

@@ -33,7 +33,7 @@ final class Messages extends PiRecords {
 
   /** A text is joined where a directive is taken out, or an {@link Envelope}'s inner context. */
   static final StoredText TEXT =
-      new StoredText(List.of("[[reply_to", "[[audio_as_voice", "<<<BEGIN_OPENCLAW"), "");
+      new StoredText(List.of("[[reply_to", "[[audio_as_voice", "<<<BEGIN_OPENCLAW"));
 
   /** How many events are looked at for a title, since some conversations hold only wake-ups. */
   static final int SEARCHED_FOR_A_TITLE = 100;

@@ -1,11 +1,14 @@
 package dev.sessioncontrol.support.internal.content;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Scan;
 import dev.sessioncontrol.support.internal.store.Bytes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.regex.Pattern;
 
 /**
  * Reads bytes into one buffer, a block at a time. A block ends with a line, unless that is very
@@ -20,9 +23,16 @@ final class Blocks {
   /** Small enough to stay in the processor's cache between the reading and the searching. */
   private static final int SIZE = 128 * 1024;
 
-  /** Outside the heap, which saves a copy of every byte. */
+  private static final Pattern JSON_START = Pattern.compile("\\uFEFF?\\s*([{\\[][^\\x00]*)?");
+
+  private static final int PAGE = 4096;
+
+  /**
+   * Outside the heap, which saves a copy of every byte. It starts on a page, as some processors
+   * copy at half the speed to just behind one.
+   */
   final ByteBuffer bytes =
-      ByteBuffer.allocateDirect(SIZE + Needle.SLACK).order(ByteOrder.LITTLE_ENDIAN);
+      ByteBuffer.allocateDirect(SIZE + 2 * PAGE).alignedSlice(PAGE).order(ByteOrder.LITTLE_ENDIAN);
 
   private final Deadline deadline;
   private Source source = into -> -1;
@@ -78,6 +88,13 @@ final class Blocks {
   /** Returns where the block starts in the source. */
   long offset() {
     return offset;
+  }
+
+  /** Returns whether the block is blank, or starts with an object or a list in UTF-8. */
+  boolean startsLikeJson() {
+    byte[] start = new byte[Math.min(end, 16)];
+    bytes.get(0, start);
+    return JSON_START.matcher(new String(start, UTF_8)).matches();
   }
 
   /** Returns the start of the line that holds a byte, or -1 if that is not in this block. */

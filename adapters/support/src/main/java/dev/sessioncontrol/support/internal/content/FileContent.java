@@ -41,13 +41,9 @@ public abstract class FileContent implements StoredContent {
     return Sha256.of(all.toString());
   }
 
-  /**
-   * Leaves anything but a regular file to the reader, since opening a named pipe would block for
-   * ever.
-   */
   @Override
   public boolean mayHold(SearchQuery query, Scan scan) {
-    return !attributes.isRegularFile() || text.sieve(query, scan).mayBeIn(file);
+    return text.sieve(query, scan).mayBeIn(file, attributes);
   }
 
   /** The attributes of a link say nothing of the file that it leads to. */

@@ -61,6 +61,7 @@ public final class MarkedLines {
       throws IOException {
     Blocks block = Blocks.of(lines.fromStart()::read, scan);
     long done = 0;
+    boolean hasRecord = false;
     while (block.next()) {
       while (done < block.offset() + block.end()) {
         int at = markers.find(block.bytes, (int) Math.max(0, done - block.offset()), block.end());
@@ -76,12 +77,16 @@ public final class MarkedLines {
                 : lines.lineAround(block.offset() + at);
         JsonNode record = inBlock ? parse(block.bytes, start, end) : lines.parse(line, keys);
         if (record.isObject()) {
+          hasRecord = true;
           visitor.accept(record);
         } else if (!lines.isBlankOrUnfinished(line)) {
           usage.problem("Passed over " + RecordLog.damaged(line, file) + ".");
         }
         done = line.end();
       }
+    }
+    if (!hasRecord) {
+      lines.checkHoldsRecords();
     }
   }
 

@@ -17,9 +17,6 @@ final class Needle {
   /** No spelling of a word is longer than this. */
   static final int LONGEST = 1024;
 
-  /** A buffer must be this much longer than the bytes that are searched. */
-  static final int SLACK = Integer.BYTES;
-
   private static final int MOST_CHARACTERS = 32;
   private static final int TABLE_BITS = 14;
 
@@ -48,7 +45,10 @@ final class Needle {
     }
   }
 
-  /** Returns where a word starts, or -1. The buffer must be little-endian. */
+  /**
+   * Returns where a word starts, or -1. The buffer must be little-endian, and go on for three more
+   * bytes.
+   */
   int find(ByteBuffer bytes, int from, int to) {
     int last = to - gramLength;
     for (int at = skip(bytes, from + stride - 1, last);
@@ -57,7 +57,7 @@ final class Needle {
       int offsets = offsetsAt(bytes, at) & 0xFF;
       while (offsets != 0) {
         int offset = Integer.SIZE - 1 - Integer.numberOfLeadingZeros(offsets);
-        if (wordAt(bytes, at - offset, to) >= 0) {
+        if (mayStartAt(bytes, at - offset, last) && wordAt(bytes, at - offset, to) >= 0) {
           return at - offset;
         }
         offsets ^= 1 << offset;
@@ -94,6 +94,16 @@ final class Needle {
       at += step;
     }
     return at;
+  }
+
+  /**
+   * One gram is often in the table by chance, but hardly ever the first and the last of a stride
+   * too.
+   */
+  private boolean mayStartAt(ByteBuffer bytes, int start, int last) {
+    int far = stride - 1;
+    return start + far <= last
+        && (offsetsAt(bytes, start) & (offsetsAt(bytes, start + far) >> far) & 1) != 0;
   }
 
   private int offsetsAt(ByteBuffer bytes, int at) {

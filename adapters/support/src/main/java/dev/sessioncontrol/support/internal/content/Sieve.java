@@ -13,8 +13,10 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,11 +52,22 @@ public final class Sieve {
   }
 
   /**
-   * Looks through a file that is known to be a regular one. A failure is {@code STORE_UNREADABLE}.
+   * Looks through a file of JSON. What does not start like one is left to the reader, which says
+   * what is wrong with it. So is anything but a regular file, since opening a named pipe would
+   * block for ever. A failure is {@code STORE_UNREADABLE}.
    */
   public boolean mayBeIn(Path file) {
+    return StoreFiles.stat(file).map(attributes -> mayBeIn(file, attributes)).orElse(true);
+  }
+
+  /** Does the same for a file that has just been looked at. */
+  public boolean mayBeIn(Path file, BasicFileAttributes attributes) {
+    if (!attributes.isRegularFile()) {
+      return true;
+    }
     try (FileChannel channel = StoreFiles.openChannel(file)) {
-      return mayBeInBlocksOf(channel::read);
+      return mayBeInBlocksOf(
+          channel::read, block -> block.offset() == 0 && !block.startsLikeJson());
     } catch (IOException e) {
       throw StoreErrors.unreadable(file, e);
     }
@@ -80,7 +93,7 @@ public final class Sieve {
     String likes = "CAST(%1$s AS TEXT) LIKE ? OR ".repeat(patterns.size());
     String sql =
         ("SELECT CASE WHEN octet_length(%1$s) <= %2$s THEN CAST(%1$s AS BLOB) END AS bytes FROM"
-             + " %3$s AND ("
+                + " %3$s AND ("
                 + likes
                 + "instr(%1$s, '\\u') OR length(CAST(%1$s AS TEXT)) <> octet_length(%1$s))")
             .formatted(value, StoredRecord.SHORT * 4, rows);
@@ -116,12 +129,17 @@ public final class Sieve {
   }
 
   private boolean mayBeInBlocksOf(Blocks.Source source) throws IOException {
+    return mayBeInBlocksOf(source, block -> false);
+  }
+
+  private boolean mayBeInBlocksOf(Blocks.Source source, Predicate<Blocks> isForeign)
+      throws IOException {
     if (first == null) {
       return true;
     }
     Blocks blocks = Blocks.of(source, scan);
     while (blocks.next()) {
-      if (mayBeIn(blocks, first)) {
+      if (isForeign.test(blocks) || mayBeIn(blocks, first)) {
         return true;
       }
     }

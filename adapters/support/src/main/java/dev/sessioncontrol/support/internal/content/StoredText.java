@@ -12,16 +12,14 @@ import java.util.stream.Stream;
  * How the text of a harness's entries relates to the bytes of its store, which is what a {@link
  * Sieve} rests on. The rule is that words which an entry has on one line are on one line of a file,
  * or in one value of a database, as JSON or as plain UTF-8. A reader may add or drop spaces and
- * punctuation between words. These are the exceptions.
+ * punctuation between words. Seams are the exception.
  *
  * @param seams text at which the reader may join the halves of a word. Whatever holds one is always
  *     read
- * @param ownWords all words that the reader itself puts into an entry that is searched. They are
- *     not looked for
  */
-public record StoredText(List<String> seams, String ownWords) {
+public record StoredText(List<String> seams) {
   /** That of a harness with no exception. */
-  public static final StoredText PLAIN = new StoredText(List.of(), "");
+  public static final StoredText PLAIN = new StoredText(List.of());
 
   /** A tool's arguments are written as JSON again, in which 1e-05 becomes 0.00001. */
   private static final Pattern OF_A_NUMBER = Pattern.compile("\\d*e?\\d*");
@@ -36,12 +34,11 @@ public record StoredText(List<String> seams, String ownWords) {
    * as a store may break its lines there.
    */
   private List<String> wordsOf(SearchQuery query) {
-    String own = Text.fold(ownWords);
+
     List<String> best = List.of();
     for (String stretch : Text.fold(query.text()).split("[\n\r,:{}\\[\\]\"]", -1)) {
       List<String> words =
           words(stretch)
-              .filter(word -> !own.contains(word))
               .filter(word -> !(query.tools() && OF_A_NUMBER.matcher(word).matches()))
               .distinct()
               .sorted(Comparator.comparingLong(Text::utf8Length).reversed())

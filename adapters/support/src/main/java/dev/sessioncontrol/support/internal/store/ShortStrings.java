@@ -19,6 +19,8 @@ import java.util.regex.Pattern;
 public final class ShortStrings extends Reader {
   public static final int PREVIEW = Omissions.KEPT;
 
+  private static final int LARGEST_AT_ONCE = 256 * 1024;
+
   // A noncharacter, which is not for use in text.
   private static final char MARK = '\uFDD0';
   private static final Pattern LOSS = Pattern.compile(MARK + "(\\d{1,12})" + MARK);
@@ -44,8 +46,8 @@ public final class ShortStrings extends Reader {
    */
   public static JsonNode parse(InputStream content, long size, Json.KeyFilter keys, int longest)
       throws IOException {
-    if (size <= Math.min(longest, PREVIEW)) {
-      return Json.parse(new String(content.readNBytes((int) size), UTF_8), keys);
+    if (size <= Math.min(longest, LARGEST_AT_ONCE)) {
+      return Json.parse(content.readNBytes((int) size), keys);
     }
     PushbackReader text = new PushbackReader(new InputStreamReader(content, UTF_8));
     int first = text.read();

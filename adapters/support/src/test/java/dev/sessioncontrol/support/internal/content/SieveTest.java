@@ -2,6 +2,7 @@ package dev.sessioncontrol.support.internal.content;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sessioncontrol.SearchQuery;
 import dev.sessioncontrol.internal.Text;
@@ -13,6 +14,7 @@ import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -108,13 +110,33 @@ class SieveTest {
   }
 
   @Test
-  void aSeamAndTheReadersOwnWordsAreAllowedFor() throws IOException {
-    StoredText text = new StoredText(List.of("<Joint>"), "Exit code");
+  void whatHoldsASeamIsRead() throws IOException {
+    StoredText text = new StoredText(List.of("<Joint>"));
 
     assertThat(passes(text.sieve(SearchQuery.of("one whole"), scan), "wholesome\nwh<Joint>ole"))
         .isTrue();
-    assertThat(passes(text.sieve(SearchQuery.of("exit code 42"), scan), "42")).isTrue();
-    assertThat(passes(text.sieve(SearchQuery.of("exit code 42"), scan), "43")).isFalse();
+    assertThat(passes(text.sieve(SearchQuery.of("one whole"), scan), "wholesome")).isFalse();
+  }
+
+  @Test
+  void aFileThatIsNoJsonIsLeftToTheReader(@TempDir Path folder) throws IOException {
+    String json = "{\"text\":\"hay\"}\n";
+    Path file = folder.resolve("log");
+
+    for (byte[] foreign :
+        List.of(
+            json.getBytes(StandardCharsets.UTF_16LE),
+            json.getBytes(StandardCharsets.UTF_16),
+            new byte[100],
+            "hay".getBytes(UTF_8))) {
+      assertThat(sieve("needle").mayBeIn(Files.write(file, foreign))).isTrue();
+      assertThatThrownBy(
+              () -> new MarkedLines(List.of("marked"), "n").read(file, null, scan, record -> {}))
+          .hasMessageContaining("not JSON lines");
+    }
+    assertThat(sieve("needle").mayBeIn(folder)).isTrue();
+    assertThat(sieve("needle").mayBeIn(Files.writeString(file, "\uFEFF\r\n" + json))).isFalse();
+    assertThat(sieve("needle").mayBeIn(Files.writeString(file, ""))).isFalse();
   }
 
   @ParameterizedTest
