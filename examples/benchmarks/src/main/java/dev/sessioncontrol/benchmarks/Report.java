@@ -1,6 +1,7 @@
 package dev.sessioncontrol.benchmarks;
 
 import java.io.PrintStream;
+import java.math.BigDecimal;
 import java.util.Locale;
 
 /** Prints each comparison as soon as it is made, with its target and whether that was met. */
@@ -31,7 +32,7 @@ final class Report {
         peer,
         theirs,
         number(ours / theirs) + "x",
-        "at most " + number(target) + "x",
+        "at most " + BigDecimal.valueOf(target).stripTrailingZeros().toPlainString() + "x",
         ours / theirs <= target);
   }
 

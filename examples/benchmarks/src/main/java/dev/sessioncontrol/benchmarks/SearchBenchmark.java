@@ -68,7 +68,7 @@ final class SearchBenchmark {
         SessionControl typing = control(lab.home).build()) {
       double[] millis =
           Timing.medians(
-              30,
+              60,
               31,
               round -> assertThat(ripgrep(lab, Corpus.RARE)).isEqualTo(COUNT / Corpus.ONE_IN),
               round -> findRare(plain, COUNT),
@@ -93,7 +93,7 @@ final class SearchBenchmark {
     try (SessionControl kept = control(lab.home).build()) {
       double[] millis =
           Timing.medians(
-              10,
+              30,
               15,
               round ->
                   assertThat(

@@ -18,7 +18,7 @@ final class Needle {
   static final int LONGEST = 1024;
 
   private static final int MOST_CHARACTERS = 32;
-  private static final int TABLE_BITS = 14;
+  private static final int TABLE_BITS = 16;
 
   /**
    * Set in every byte, it makes the two cases of an ASCII letter or a hexadecimal digit the same.
