@@ -1,4 +1,6 @@
-/** Goes quickly through the stored bytes of many conversations, for a search or a count of usage. */
+/**
+ * Goes quickly through the stored bytes of many conversations, for a search or a count of usage.
+ */
 @NullMarked
 package dev.sessioncontrol.support.internal.content;
 
