@@ -12,6 +12,7 @@ import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.remote.internal.RemoteControl;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionService;
@@ -31,7 +32,7 @@ record HostSearches(SearchQuery query, Duration timeout, Executor threads) {
   /** Returns an entry for each host, in their order. However it ends, no search goes on. */
   List<HostHits> run(Map<String, SessionControl> hosts, Consumer<HostHits> onAnswer) {
     CompletionService<HostHits> answers = new ExecutorCompletionService<>(threads);
-    Map<Future<HostHits>, String> asked = new HashMap<>();
+    IdentityHashMap<Future<HostHits>, String> asked = new IdentityHashMap<>();
     Map<String, HostHits> entries = new HashMap<>();
     try {
       hosts.forEach(
