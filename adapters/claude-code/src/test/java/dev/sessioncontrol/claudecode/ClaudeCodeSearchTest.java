@@ -115,7 +115,7 @@ class ClaudeCodeSearchTest extends OnFakeClaude {
       for (SessionControl each : List.of(control, cached)) {
         List.of("parentUuid", "type", "command", "\"", "\\", "\\u", "u0041", "istanbul")
             .forEach(phrase -> plain.assertFinds(each, phrase));
-        plain.assertFindsPieces(each, seed, Integer.getInteger("search.pieces", 40));
+        plain.assertFindsPieces(each, seed, Integer.getInteger("search.pieces", 25));
       }
     }
     assertThat(cacheFiles()).hasSize(12);

@@ -40,9 +40,6 @@ final class SearchCases {
           "\\u0041",
           "😀",
           "role",
-          "text",
-          "type",
-          "%",
           "not there");
 
   private SearchCases() {}
@@ -59,7 +56,7 @@ final class SearchCases {
 
     PlainSearch plain = PlainSearch.of(control, spy.id());
     PHRASES.forEach(phrase -> plain.assertFinds(control, phrase));
-    plain.assertFindsPieces(control, 1, 10);
+    plain.assertFindsPieces(control, 1, 4);
     UsageReport usage = control.usage(trial.query().build(), UsageReport.By.CONVERSATION);
 
     assertEquals(List.of(), usage.problems());

@@ -1,13 +1,14 @@
 package dev.sessioncontrol.cli;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
+import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Environment;
-import java.io.IOException;
+import dev.sessioncontrol.spi.Deadline;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -46,24 +47,11 @@ record Display(int columns, boolean hasColor) {
 
   /** Java cannot ask a terminal for its size, and shells do not export {@code COLUMNS}. */
   private static Optional<Integer> askForColumns(Program stty) {
-    ProcessBuilder builder =
-        new ProcessBuilder(stty.path().toString(), "size")
-            .redirectInput(ProcessBuilder.Redirect.INHERIT)
-            .redirectError(ProcessBuilder.Redirect.DISCARD);
-    builder.environment().clear();
     try {
-      Process process = builder.start();
-      try {
-        return process.waitFor(2, TimeUnit.SECONDS)
-            ? columnsIn(new String(process.getInputStream().readAllBytes(), US_ASCII))
-            : Optional.empty();
-      } finally {
-        process.destroyForcibly();
-      }
-    } catch (IOException e) {
-      return Optional.empty();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      return new Command(stty, List.of("size"), Map.of(), null)
+          .askTerminal(Deadline.after(Duration.ofSeconds(2)))
+          .flatMap(Display::columnsIn);
+    } catch (SessionControlException e) {
       return Optional.empty();
     }
   }

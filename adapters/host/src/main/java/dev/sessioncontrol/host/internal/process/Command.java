@@ -1,16 +1,22 @@
 package dev.sessioncontrol.host.internal.process;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.spi.Deadline;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +74,28 @@ public record Command(
    */
   public int runInForeground() {
     return start(List.of(), ProcessBuilder::inheritIO).onExit().join().exitValue();
+  }
+
+  /**
+   * Gives the command this process's input, so that it can ask the terminal something, and returns
+   * the short answer that it prints. There is none if it does not end in time.
+   */
+  public Optional<String> askTerminal(Deadline deadline) {
+    Process process =
+        start(
+            List.of(),
+            builder ->
+                builder
+                    .redirectInput(ProcessBuilder.Redirect.INHERIT)
+                    .redirectError(ProcessBuilder.Redirect.DISCARD));
+    try {
+      InputStream answer = deadline.await(process.onExit(), "asking the terminal").getInputStream();
+      return Optional.of(new String(answer.readNBytes(answer.available()), UTF_8));
+    } catch (ExecutionException | IOException | SessionControlException e) {
+      return Optional.empty();
+    } finally {
+      process.destroyForcibly();
+    }
   }
 
   /** Starts the program through the words of a wrapper, which may be none. */
