@@ -216,17 +216,12 @@ public class RealOpenCode implements SafetyFixture {
     model.chatAnswer = answer;
     server().prompt(ref, lab.project, "message", prompt);
     model.chatAnswer = "ok";
-    // The server goes on writing its summary of the turn for a moment.
-    Lab.await(
-        "the session to settle",
-        () ->
-            Lab.sql(
-                    database(),
-                    "SELECT 1 FROM (SELECT data FROM message WHERE session_id = ? AND data ->>"
-                        + " 'role' = 'user' ORDER BY time_created DESC LIMIT 1) WHERE data NOT LIKE"
-                        + " '%\"diffs\"%'",
-                    ref.id())
-                .isEmpty());
+    // The server sums a turn up at its start, and again just after it has answered.
+    String summaries =
+        "SELECT 1 FROM event WHERE aggregate_id = ?1 AND data LIKE '%\"diffs\"%' AND data ->>"
+            + " '$.info.role' = 'user' AND seq > (SELECT max(seq) FROM event WHERE aggregate_id ="
+            + " ?1 AND data ->> '$.part.type' = 'step-finish')";
+    Lab.await("the session to settle", () -> !Lab.sql(database(), summaries, ref.id()).isEmpty());
   }
 
   /** Writes what the terminal interface writes, which is too slow to start for each pin. */
