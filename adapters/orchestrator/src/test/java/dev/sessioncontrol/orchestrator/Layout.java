@@ -20,7 +20,8 @@ enum Layout {
           database,
           "CREATE TABLE IF NOT EXISTS gateway_routing (scope TEXT, session_key TEXT, entry_json"
               + " TEXT, PRIMARY KEY (scope, session_key))");
-      Sql.run(database, "DELETE FROM gateway_routing");
+      List<Sql.Statement> rewrite =
+          new ArrayList<>(List.of(Sql.Statement.of("DELETE FROM gateway_routing")));
       for (Saved saved : bindings) {
         ObjectNode entry = Json.object();
         ObjectNode binding =
@@ -36,13 +37,14 @@ enum Layout {
         IntStream.range(0, names.size())
             .filter(i -> !saved.parts().get(i).isEmpty())
             .forEach(i -> key.put(names.get(i), saved.parts().get(i)));
-        Sql.run(
-            database,
-            "INSERT OR REPLACE INTO gateway_routing VALUES (?, ?, ?)",
-            scope(folder),
-            saved.surface(),
-            Json.write(entry));
+        rewrite.add(
+            Sql.Statement.of(
+                "INSERT OR REPLACE INTO gateway_routing VALUES (?, ?, ?)",
+                scope(folder),
+                saved.surface(),
+                Json.write(entry)));
       }
+      Sql.together(database, rewrite);
     }
   },
 
@@ -55,7 +57,8 @@ enum Layout {
           "CREATE TABLE IF NOT EXISTS bindings (platform, chat_type, chat_id, thread_id,"
               + " participant_id, worker_harness, worker_session_id, started_at, last_activity_at,"
               + " ended_at, end_reason)");
-      Sql.run(database, "DELETE FROM bindings");
+      List<Sql.Statement> rewrite =
+          new ArrayList<>(List.of(Sql.Statement.of("DELETE FROM bindings")));
       for (Saved saved : bindings) {
         List<String> values = new ArrayList<>(saved.parts());
         values.addAll(
@@ -66,15 +69,19 @@ enum Layout {
                 saved.lastActivityAt(),
                 saved.endedAt(),
                 saved.endReason()));
-        Sql.run(
-            database,
-            "INSERT INTO bindings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            values.toArray());
+        rewrite.add(
+            Sql.Statement.of(
+                "INSERT INTO bindings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values.toArray()));
       }
+      Sql.together(database, rewrite);
     }
   };
 
-  /** Replaces the bindings in a profile's folder with these, which are given oldest first. */
+  /**
+   * Replaces the bindings in a profile's folder with these, which are given oldest first. It does
+   * so at one stroke, since a request whose caller has given up is carried out beside the next
+   * one's reading.
+   */
   abstract void write(Path folder, List<Saved> bindings) throws Exception;
 
   static String scope(Path folder) throws IOException {
