@@ -22,7 +22,7 @@ import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
-import dev.sessioncontrol.support.internal.process.LineRpc;
+import dev.sessioncontrol.support.internal.process.ChildRpc;
 import dev.sessioncontrol.support.internal.store.Expiry;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
@@ -35,7 +35,7 @@ import java.util.Optional;
 public final class ClaudeCodeHarness extends AbstractHarness<ClaudeCodeHome> {
   static final String NAME = "Claude Code";
 
-  private final WarmPool<Command, LineRpc> helpers = newPool();
+  private final WarmPool<Command, ChildRpc> helpers = newPool();
   private final RowReader.Memory listed = new RowReader.Memory();
   private final KeySnapshot<Path> keys = new KeySnapshot<>();
   private final TranscriptUsage usage = new TranscriptUsage();

@@ -16,7 +16,7 @@ import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
-import dev.sessioncontrol.support.internal.process.LineRpc;
+import dev.sessioncontrol.support.internal.process.ChildRpc;
 import dev.sessioncontrol.support.internal.process.Node;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
 import java.util.List;
@@ -24,7 +24,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 
 /** Calls one function of the Agent SDK, in a Node process that is kept for the next call. */
-record SdkDoor(WarmPool<Command, LineRpc> helpers, AgentSdk sdk, Change<ClaudeCodeHome> change)
+record SdkDoor(WarmPool<Command, ChildRpc> helpers, AgentSdk sdk, Change<ClaudeCodeHome> change)
     implements Door {
   // It has no double quote, which would not survive a command line on Windows.
   private static final String SCRIPT =
@@ -63,12 +63,12 @@ record SdkDoor(WarmPool<Command, LineRpc> helpers, AgentSdk sdk, Change<ClaudeCo
     return helpers.change(
         command,
         () ->
-            new LineRpc(change.program().processes().start(command, () -> false), RpcHandler.NONE),
+            new ChildRpc(change.program().processes().start(command, () -> false), RpcHandler.NONE),
         node -> awaitReady(node, deadline),
         node -> call(node, halfway, deadline));
   }
 
-  private static void awaitReady(LineRpc node, Deadline deadline) {
+  private static void awaitReady(ChildRpc node, Deadline deadline) {
     try {
       String doing = "loading the Claude Agent SDK";
       node.await(node.request("ready", Json.object()), doing, ended(doing), deadline);
@@ -92,7 +92,7 @@ record SdkDoor(WarmPool<Command, LineRpc> helpers, AgentSdk sdk, Change<ClaudeCo
     return stderr -> ("Node ended while " + doing + ". " + Node.error(stderr)).strip();
   }
 
-  private Receipt call(LineRpc node, BooleanSupplier halfway, Deadline deadline) {
+  private Receipt call(ChildRpc node, BooleanSupplier halfway, Deadline deadline) {
     String doing = "waiting for the Claude Agent SDK";
     JsonNode reply =
         node.change(

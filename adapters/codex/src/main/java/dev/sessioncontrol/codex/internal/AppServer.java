@@ -10,7 +10,7 @@ import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.WarmPool;
-import dev.sessioncontrol.support.internal.process.LineRpc;
+import dev.sessioncontrol.support.internal.process.ChildRpc;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -28,7 +28,7 @@ final class AppServer implements WarmPool.Helper {
 
   private final CodexHome home;
   private final ChildProcess child;
-  private final LineRpc rpc;
+  private final ChildRpc rpc;
   private final Future<JsonNode> greeting;
   private final AtomicReference<@Nullable String> indexAtStart = new AtomicReference<>();
 
@@ -40,7 +40,7 @@ final class AppServer implements WarmPool.Helper {
       ObjectNode params) {
     this.home = home;
     this.child = processes.start(command, () -> Backfill.isUnderWay(home));
-    this.rpc = new LineRpc(child, handler);
+    this.rpc = new ChildRpc(child, handler);
     params.putObject("clientInfo").put("name", "session-control").put("version", "1");
     this.greeting = rpc.request("initialize", params);
   }

@@ -18,7 +18,8 @@ import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.harness.Halfway;
-import dev.sessioncontrol.support.internal.live.AcpDoor;
+import dev.sessioncontrol.support.internal.live.AcpAgent;
+import dev.sessioncontrol.support.internal.process.RpcDoor;
 import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -30,7 +31,7 @@ import java.util.Optional;
 /** Sends one request to a {@code goose acp} of our own, and observes the database around it. */
 final class GooseAttempt extends AbstractAttempt<GooseHome> {
   private final String id;
-  private final AcpDoor door;
+  private final RpcDoor door;
 
   GooseAttempt(Change<GooseHome> change) {
     super(change);
@@ -43,7 +44,7 @@ final class GooseAttempt extends AbstractAttempt<GooseHome> {
   }
 
   /** Returns the door that sends a verb's request, in the home of a change. */
-  static AcpDoor door(Change<GooseHome> change, SessionVerb verb, ObjectNode params) {
+  static RpcDoor door(Change<GooseHome> change, SessionVerb verb, ObjectNode params) {
     GooseHome home = change.home();
     Command command =
         home.environment().command(change.program().locate(), List.of("acp"), home.sessions());
@@ -51,7 +52,7 @@ final class GooseAttempt extends AbstractAttempt<GooseHome> {
         verb == SessionVerb.DELETE
             ? "session/delete"
             : "_goose/unstable/session/" + verb.wireName();
-    return new AcpDoor(change.program().processes(), home.environment(), command, method, params);
+    return RpcDoor.of(change, command, AcpAgent.DIALECT, new RpcDoor.Request(method, params));
   }
 
   @Override

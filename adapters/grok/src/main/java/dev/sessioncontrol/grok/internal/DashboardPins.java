@@ -30,4 +30,9 @@ final class DashboardPins {
     }
     return PinnedIds.of(ids);
   }
+
+  /** Does the same where pins that cannot be read stop nothing. */
+  static PinnedIds orUnknown(GrokHome home, Deadline deadline) {
+    return PinnedIds.orUnknown(() -> read(home, deadline));
+  }
 }

@@ -17,12 +17,14 @@ import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.folders.FolderStore;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
-import dev.sessioncontrol.support.internal.live.AcpDoor;
+import dev.sessioncontrol.support.internal.live.AcpAgent;
+import dev.sessioncontrol.support.internal.process.RpcDoor;
 import dev.sessioncontrol.support.internal.store.Expiry;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
@@ -34,7 +36,7 @@ import java.util.stream.Stream;
 public final class GrokHarness extends AbstractHarness<GrokHome> {
   static final String NAME = "Grok";
 
-  private final GrokStore store = new GrokStore();
+  private final FolderStore<SummaryFile> store = GrokStore.open();
 
   public GrokHarness(HarnessContext context) {
     super(new GrokProgram(context), GrokHome.VARIABLE);
@@ -54,15 +56,20 @@ public final class GrokHarness extends AbstractHarness<GrokHome> {
 
   @Override
   protected Optional<SessionRow> findIn(GrokHome home, SessionRef ref, Deadline deadline) {
-    return GrokStore.find(home, ref.id(), deadline)
-        .map(
-            found ->
-                PinnedIds.orUnknown(() -> DashboardPins.read(home, deadline)).mark(found.row()));
+    return store
+        .find(home.store(), ref.id(), deadline)
+        .map(found -> DashboardPins.orUnknown(home, deadline).mark(found.row()));
   }
 
   @Override
   protected void listIn(GrokHome home, PageRequest request) {
-    store.list(home, request);
+    PinnedIds pins =
+        PinnedIds.orUnknown(() -> DashboardPins.read(home, request.deadline()), request::report);
+    store.list(
+        home.store(),
+        request,
+        summary ->
+            request.page().offer(pins.mark(summary.row()), new SessionContent(home, summary)));
   }
 
   @Override
@@ -74,18 +81,18 @@ public final class GrokHarness extends AbstractHarness<GrokHome> {
     }
     Program grok = program.usable(deadline);
     Door door = isCommand ? deleteDoor(change, grok) : renameDoor(change, grok);
-    return Optional.of(new GrokAttempt(change, door));
+    return Optional.of(new GrokAttempt(change, store, door));
   }
 
   @Override
   protected Optional<Attempt> fork(Change<GrokHome> change, ForkSource source, Deadline deadline) {
-    return Optional.of(new GrokFork(change, source, program.usable(deadline)));
+    return Optional.of(new GrokFork(change, store, source, program.usable(deadline)));
   }
 
   @Override
   protected Optional<Attempt> restore(
       Change<GrokHome> change, BackupContents backup, Deadline deadline) {
-    return Optional.of(new GrokRestore(change, backup));
+    return Optional.of(new GrokRestore(change, store, backup));
   }
 
   @Override
@@ -117,10 +124,8 @@ public final class GrokHarness extends AbstractHarness<GrokHome> {
         .notices(Expiry.notices(NAME, () -> Retention.onResuming(home, row.ref().id(), deadline)));
   }
 
-  private static Path folderOf(GrokHome home, SessionRow row, Deadline deadline) {
-    return GrokStore.find(home, row.ref().id(), deadline)
-        .orElseThrow(() -> Refs.gone(row.ref()))
-        .folder();
+  private Path folderOf(GrokHome home, SessionRow row, Deadline deadline) {
+    return store.require(home.store(), row.ref(), deadline).folder();
   }
 
   /** The command exits with 0 whether or not it found the session. */
@@ -136,11 +141,10 @@ public final class GrokHarness extends AbstractHarness<GrokHome> {
   }
 
   private Door renameDoor(Change<GrokHome> change, Program grok) {
-    return new AcpDoor(
-        program.processes(),
-        change.home().environment(),
+    return RpcDoor.of(
+        change,
         change.home().agent(grok),
-        Renaming.METHOD,
+        AcpAgent.DIALECT,
         Renaming.request(change.id(), change.title()));
   }
 }

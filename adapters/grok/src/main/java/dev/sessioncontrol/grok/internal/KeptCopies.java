@@ -33,7 +33,7 @@ final class KeptCopies {
     Deque<Path> parents = new ArrayDeque<>(List.of(session));
     while (!parents.isEmpty()) {
       GrokStore.subagentsOf(parents.remove()).stream()
-          .flatMap(child -> GrokStore.foldersOf(home, child, deadline).stream())
+          .flatMap(child -> SummaryFile.LAYOUT.foldersOf(home.store(), child, deadline).stream())
           .filter(found::add)
           .forEach(parents::add);
     }

@@ -29,6 +29,7 @@ final class SessionContent implements StoredContent {
       new JoinedParts(Set.of("content"), "content text", Updates::textOfPart);
 
   private final GrokHome home;
+
   private final SummaryFile summary;
 
   SessionContent(GrokHome home, SummaryFile summary) {
@@ -85,7 +86,9 @@ final class SessionContent implements StoredContent {
     for (String id : GrokStore.subagentsOf(summary.folder())) {
       Path beside = summary.folder().resolveSibling(id);
       for (Path folder :
-          StoreFiles.exists(beside) ? List.of(beside) : GrokStore.foldersOf(home, id, deadline)) {
+          StoreFiles.exists(beside)
+              ? List.of(beside)
+              : SummaryFile.LAYOUT.foldersOf(home.store(), id, deadline)) {
         // The listing has named a summary that cannot be read.
         StoreErrors.orReport(
             () -> {

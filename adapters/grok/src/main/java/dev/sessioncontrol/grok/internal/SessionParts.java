@@ -6,9 +6,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.backup.FileParts;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.regex.Pattern;
 
 /** The files that make up a session. In a backup each is named by its path below the store. */
@@ -18,21 +16,15 @@ final class SessionParts {
 
   private SessionParts() {}
 
-  /** Names the summary last, since Grok takes a folder for a session once it has that. */
   static void collect(GrokHome home, Path folder, PartCollector parts) {
     FileParts.add(parts, home.store(), folder.resolveSibling(LONG_PATH));
-    StoreFiles.entries(folder).stream()
-        .sorted(
-            Comparator.comparing((Path entry) -> entry.endsWith(SummaryFile.FILE))
-                .thenComparing(Comparator.naturalOrder()))
-        .forEach(entry -> FileParts.add(parts, home.store(), entry));
+    SummaryFile.LAYOUT.addParts(home.store(), folder, name -> true, parts);
     GrokStore.subagentsOf(folder).forEach(id -> parts.child(SessionRef.of(HarnessId.GROK, id)));
   }
 
   /** Returns whether {@link #collect} could have given this name to a part of the session. */
   static boolean isOwn(SessionRow row, String name) {
-    String id = row.ref().id();
-    return Refs.isUuid(id)
-        && name.matches("(?s)[^/]+/(" + Pattern.quote(LONG_PATH) + "|" + id + "/.+)");
+    return SummaryFile.LAYOUT.isPartOf(row, name)
+        || (Refs.isUuid(row.ref().id()) && name.matches("[^/]+/" + Pattern.quote(LONG_PATH)));
   }
 }

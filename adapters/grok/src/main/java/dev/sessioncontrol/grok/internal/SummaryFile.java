@@ -4,14 +4,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.folders.FolderLayout;
+import dev.sessioncontrol.support.internal.folders.Summary;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +25,16 @@ import org.jspecify.annotations.Nullable;
  * @param hidden whether Grok leaves it out of its own listings
  */
 record SummaryFile(
-    Path folder, SessionRow row, String givenTitle, boolean isSubagent, boolean hidden) {
+    Path folder, SessionRow row, String givenTitle, boolean isSubagent, boolean hidden)
+    implements Summary {
   static final String FILE = "summary.json";
-  static final Comparator<SummaryFile> NEWEST_FIRST =
-      Comparator.comparing(SummaryFile::key).thenComparing(SummaryFile::folder);
+  static final FolderLayout LAYOUT =
+      new FolderLayout(
+          GrokHarness.NAME,
+          true,
+          Refs::isUuid,
+          FILE,
+          List.of(GrokTranscript.FILE, ChatHistory.FILE));
 
   private static final int LARGEST = 8 * 1024 * 1024;
 
@@ -37,12 +45,9 @@ record SummaryFile(
   }
 
   /** A hidden session has a row only as a child. */
-  boolean isListed() {
+  @Override
+  public boolean isListed() {
     return !hidden || row.parent().isPresent();
-  }
-
-  SortKey key() {
-    return SortKey.of(row);
   }
 
   private static SummaryFile of(Path folder, JsonNode json) {

@@ -32,6 +32,8 @@ import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.http.HttpCall;
+import dev.sessioncontrol.support.internal.http.PrivateDoor;
+import dev.sessioncontrol.support.internal.http.PrivateServer;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
@@ -49,7 +51,7 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
   private static final Pattern ID = Pattern.compile("ses[A-Za-z0-9_-]{1,97}");
 
   private final Http http = new Http();
-  private final WarmPool<PrivateServer.Key, PrivateServer> servers = newPool();
+  private final WarmPool<ServerLaunch.Key, PrivateServer> servers = newPool();
   private final KeySnapshot<String> keys = new KeySnapshot<>();
 
   private final OpenCodeProgram opencode;
@@ -252,14 +254,17 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
     }
     checkCanServe();
     DatabaseStore database = (DatabaseStore) store;
-    PrivateServer.Key key = new PrivateServer.Key(Folders.real(database.store()), generation);
+    ServerLaunch.Key key = new ServerLaunch.Key(Folders.real(database.store()), generation);
     Function<Deadline, PrivateServer> launch =
         deadline -> {
           // At the last moment, since starting on another version's store cannot be undone.
           database.generation(deadline);
-          return new PrivateServer(program.processes(), http, context, program.locate(), key);
+          return new PrivateServer(
+              program.processes(), new ServerLaunch(context, program.locate(), key));
         };
-    return call -> new PrivateDoor(servers, key, launch, call);
+    return call ->
+        new PrivateDoor<>(
+            servers, key, launch, call, ready -> new AdapterClient(http, ready).door(call));
   }
 
   /** Returns the generation's import, if that is behind the change's door. */

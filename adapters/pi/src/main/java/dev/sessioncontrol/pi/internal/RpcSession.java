@@ -15,7 +15,7 @@ import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
-import dev.sessioncontrol.support.internal.process.LineRpc;
+import dev.sessioncontrol.support.internal.process.ChildRpc;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ final class RpcSession {
     private Receipt run(Function<RpcSession, Receipt> steps, Deadline deadline) {
       ChildProcesses processes = change.program().processes();
       long size = StoreFiles.stat(file).map(BasicFileAttributes::size).orElse(0L);
-      try (LineRpc rpc = new LineRpc(processes.start(command(), () -> false), RpcHandler.NONE)) {
+      try (ChildRpc rpc = new ChildRpc(processes.start(command(), () -> false), RpcHandler.NONE)) {
         RpcSession session = new RpcSession(rpc, () -> isBeingRewritten(size), deadline);
         // Given a file that has gone meanwhile, pi starts a new session under its name.
         return session.id().equals(change.id())
@@ -73,11 +73,11 @@ final class RpcSession {
   private static final List<String> OPTIONS =
       List.of("--mode", "rpc", "--offline", "--no-extensions", "--no-skills", "--no-context-files");
 
-  private final LineRpc rpc;
+  private final ChildRpc rpc;
   private final BooleanSupplier halfway;
   private final Deadline deadline;
 
-  private RpcSession(LineRpc rpc, BooleanSupplier halfway, Deadline deadline) {
+  private RpcSession(ChildRpc rpc, BooleanSupplier halfway, Deadline deadline) {
     this.rpc = rpc;
     this.halfway = halfway;
     this.deadline = deadline;

@@ -111,7 +111,7 @@ class SentChangeTest {
             Shell.script(
                 folder, "read request; " + HALF + "; echo '{\"id\":1,\"result\":{}}'; read end"),
             () -> false);
-    try (LineRpc rpc = new LineRpc(child, RpcHandler.NONE)) {
+    try (ChildRpc rpc = new ChildRpc(child, RpcHandler.NONE)) {
       Receipt receipt =
           interruptedAfter(
               "begun",
@@ -138,7 +138,7 @@ class SentChangeTest {
     ChildProcess child;
     try (ChildProcesses impatient = new ChildProcesses(Duration.ZERO)) {
       child = impatient.start(Shell.script(folder, quitsAtTheEndOfItsInput), () -> false);
-      try (LineRpc rpc = new LineRpc(child, RpcHandler.NONE)) {
+      try (ChildRpc rpc = new ChildRpc(child, RpcHandler.NONE)) {
         Supplier<Receipt> change =
             () ->
                 Receipt.lost(

@@ -1,18 +1,16 @@
 package dev.sessioncontrol.support.internal.process;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.host.internal.files.Lines;
 import dev.sessioncontrol.host.internal.process.ChildProcess;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.WarmPool;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -28,14 +26,15 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Speaks JSON-RPC to a child, one message a line. Thread-safe. */
-public final class LineRpc implements WarmPool.Helper {
+/** Speaks JSON-RPC to a child. Thread-safe. */
+public final class ChildRpc implements WarmPool.Helper {
   private static final Duration CLEAN_EXIT = Duration.ofSeconds(1);
   private static final int LONGEST_MESSAGE = 32 * 1024 * 1024;
   public static final int METHOD_NOT_FOUND = -32601;
 
   private final ChildProcess child;
   private final RpcHandler handler;
+  private final Framing framing;
   private final AtomicLong lastId = new AtomicLong();
   private final Map<Long, CompletableFuture<JsonNode>> waiting = new ConcurrentHashMap<>();
   // A child that stops reading must block this thread and not a caller's.
@@ -45,7 +44,12 @@ public final class LineRpc implements WarmPool.Helper {
   private volatile @Nullable Future<JsonNode> answerToChange;
   private volatile boolean closing;
 
-  public LineRpc(ChildProcess child, RpcHandler handler) {
+  public ChildRpc(ChildProcess child, RpcHandler handler) {
+    this(child, handler, Framing.LINES);
+  }
+
+  ChildRpc(ChildProcess child, RpcHandler handler, Framing framing) {
+    this.framing = framing;
     this.child = child;
     this.handler = handler;
     DaemonThreads.start("rpc-read", this::readAll);
@@ -171,10 +175,10 @@ public final class LineRpc implements WarmPool.Helper {
   }
 
   private void send(JsonNode message) {
-    byte[] line = (Json.write(message) + "\n").getBytes(UTF_8);
+    byte[] frame = framing.frame(Json.write(message));
     enqueue(
         () -> {
-          if (!child.write(line)) {
+          if (!child.write(frame)) {
             open = false;
             failWaiting();
           }
@@ -190,12 +194,8 @@ public final class LineRpc implements WarmPool.Helper {
   }
 
   private void readAll() {
-    try (Lines lines = new Lines(child.stdout(), LONGEST_MESSAGE)) {
-      for (String line = lines.next(); line != null; line = lines.next()) {
-        if (line.startsWith("{")) {
-          dispatch(Json.parse(line));
-        }
-      }
+    try (InputStream output = child.stdout()) {
+      framing.read(output, LONGEST_MESSAGE, message -> dispatch(Json.parse(message)));
     } catch (IOException e) {
       // Those who wait learn of it below.
     } finally {

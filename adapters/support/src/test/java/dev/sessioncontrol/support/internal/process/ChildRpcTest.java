@@ -17,17 +17,17 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 @DisabledOnOs(OS.WINDOWS)
-class LineRpcTest {
+class ChildRpcTest {
   @AutoClose private final ChildProcesses children = new ChildProcesses();
   @TempDir Path folder;
 
-  private LineRpc speakingTo(String script) {
-    return new LineRpc(children.start(Shell.script(folder, script), () -> false), RpcHandler.NONE);
+  private ChildRpc speakingTo(String script) {
+    return new ChildRpc(children.start(Shell.script(folder, script), () -> false), RpcHandler.NONE);
   }
 
   @Test
   void repliesAreMatchedByIdAmidNoise() throws Exception {
-    try (LineRpc rpc =
+    try (ChildRpc rpc =
         speakingTo(
             """
             read one; read two
@@ -44,7 +44,7 @@ class LineRpcTest {
 
   @Test
   void aChildThatEndsFailsThoseWhoWaitAndThoseWhoComeLater() {
-    try (LineRpc rpc = speakingTo("read request")) {
+    try (ChildRpc rpc = speakingTo("read request")) {
       assertThatThrownBy(rpc.request("one", Json.object())::get)
           .isInstanceOf(ExecutionException.class);
       assertThatThrownBy(rpc.request("two", Json.object())::get)
@@ -55,7 +55,7 @@ class LineRpcTest {
 
   @Test
   void aChildThatNeverReadsBlocksNoCallerAndIsEnded() {
-    try (LineRpc rpc = speakingTo("exec sleep 600")) {
+    try (ChildRpc rpc = speakingTo("exec sleep 600")) {
       assertThat(rpc.request("large", Json.object().put("text", "x".repeat(1_000_000))))
           .isNotDone();
     }
