@@ -29,6 +29,12 @@
     <module>adapters/goose</module>
     <module>adapters/pi</module>
     <module>adapters/grok</module>
+    <module>adapters/copilot</module>
+    <module>adapters/cline</module>
+    <module>adapters/qwen</module>
+    <module>adapters/kimi</module>
+    <module>adapters/vibe</module>
+    <module>adapters/acp</module>
     <module>adapters/all</module>
     <module>extensions/json</module>
     <module>extensions/history</module>

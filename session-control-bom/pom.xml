@@ -99,6 +99,36 @@
       </dependency>
       <dependency>
         <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-copilot</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-cline</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-qwen</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-kimi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-vibe</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
+        <artifactId>session-control-acp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sessioncontrol</groupId>
         <artifactId>session-control-all</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -71,6 +71,30 @@
       <artifactId>session-control-grok</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-copilot</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-cline</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-qwen</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-kimi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-vibe</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sessioncontrol</groupId>
+      <artifactId>session-control-acp</artifactId>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <scope>test</scope>

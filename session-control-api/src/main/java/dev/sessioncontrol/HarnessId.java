@@ -22,6 +22,48 @@ public final class HarnessId implements Comparable<HarnessId> {
   /** The native store, which has supercode's layout. */
   public static final HarnessId SUPERCODE = of("supercode");
 
+  /**
+   * GitHub Copilot CLI.
+   *
+   * @since 0.2.0
+   */
+  public static final HarnessId COPILOT = of("copilot");
+
+  /**
+   * Cline.
+   *
+   * @since 0.2.0
+   */
+  public static final HarnessId CLINE = of("cline");
+
+  /**
+   * Kilo.
+   *
+   * @since 0.2.0
+   */
+  public static final HarnessId KILO = of("kilo");
+
+  /**
+   * Qwen Code.
+   *
+   * @since 0.2.0
+   */
+  public static final HarnessId QWEN = of("qwen");
+
+  /**
+   * Kimi Code.
+   *
+   * @since 0.2.0
+   */
+  public static final HarnessId KIMI = of("kimi");
+
+  /**
+   * Mistral Vibe.
+   *
+   * @since 0.2.0
+   */
+  public static final HarnessId VIBE = of("vibe");
+
   private final String value;
 
   private HarnessId(String value) {

@@ -8,8 +8,13 @@ import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.BuiltIn;
+import dev.sessioncontrol.internal.Verbs;
+import dev.sessioncontrol.spi.Harness;
+import dev.sessioncontrol.spi.HarnessAdapter;
+import dev.sessioncontrol.spi.HarnessContext;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -41,5 +46,34 @@ class OwnDoorsTest {
   @Test
   void everyBuiltInHarnessHasADoorInTheTable() {
     assertThat(BuiltIn.HARNESSES).allMatch(id -> !control.controlledVerbs(id).isEmpty());
+  }
+
+  @Test
+  void anOlderAdapterKeepsAnIdThatHasSinceBecomeBuiltInAndGetsNoDoorOfTheTable() {
+    FakeHarness theirs = new FakeHarness(HarnessId.CLINE);
+    theirs.declared = Map.of(SessionVerb.DELETE, List.of(OWN));
+    SessionRef target = theirs.add("target");
+    HarnessAdapter ours =
+        new HarnessAdapter() {
+          @Override
+          public HarnessId id() {
+            return HarnessId.CLINE;
+          }
+
+          @Override
+          public Set<SessionVerb> knownVerbs() {
+            return Verbs.WITH_COPIES;
+          }
+
+          @Override
+          public Harness open(HarnessContext context) {
+            throw new AssertionError("It has given way.");
+          }
+        };
+
+    try (SessionControl both = FakeHarness.builder().adapters(ours, theirs).build()) {
+      assertThat(both.controlledVerbs(HarnessId.CLINE)).containsExactly(SessionVerb.DELETE);
+      assertThat(both.delete(target).door()).isEqualTo(OWN);
+    }
   }
 }

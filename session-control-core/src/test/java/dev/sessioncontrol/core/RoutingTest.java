@@ -55,6 +55,12 @@ class RoutingTest {
           pi           | -              | -                | -        | -        | -        | RPC      | RPC       | STORE
           goose        | -              | -                | RPC      | RPC      | RPC      | RPC      | CLI       | CLI
           grok         | -              | -                | -        | -        | CLI      | RPC      | RPC       | STORE
+          copilot      | -              | -                | -        | -        | RPC      | RPC      | RPC       | STORE
+          cline        | -              | -                | -        | -        | CLI      | CLI      | -         | STORE
+          kilo         | HTTP           | -                | HTTP     | HTTP     | HTTP     | HTTP     | HTTP, CLI | HTTP, CLI
+          qwen         | -              | -                | HTTP     | HTTP     | RPC      | RPC      | CLI       | STORE
+          kimi         | -              | -                | HTTP     | HTTP     | RPC      | HTTP     | CLI       | STORE
+          vibe         | -              | -                | RPC      | RPC      | RPC      | RPC      | RPC       | STORE
           """)
   void theDoorTable(
       String name,

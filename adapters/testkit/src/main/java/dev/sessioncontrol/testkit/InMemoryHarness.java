@@ -31,10 +31,10 @@ import java.util.Set;
  * SessionControl control = LocalSessionControl.builder().adapters(harness).build();
  * }</pre>
  *
- * <p>Under a built-in id it has that harness's doors; under any other, one for every verb. Archive,
- * unarchive and delete take along the rows that name the target as their parent. It takes a fork
- * from any other harness. Backups are real files, so give the control a folder for them.
- * Thread-safe.
+ * <p>Under an id that was built into 0.1.0 it has that harness's doors; under any other, one for
+ * every verb. Archive, unarchive and delete take along the rows that name the target as their
+ * parent. It takes a fork from any other harness. Backups are real files, so give the control a
+ * folder for them. Thread-safe.
  */
 public final class InMemoryHarness implements HarnessAdapter {
   private final InMemoryStore store;
@@ -124,7 +124,7 @@ public final class InMemoryHarness implements HarnessAdapter {
 
   @Override
   public List<SessionDoor> doors(SessionVerb verb) {
-    return BuiltIn.HARNESSES.contains(id())
+    return BuiltIn.FIRST.contains(id())
         ? List.of()
         : List.of(SessionDoor.of(SessionDoor.Kind.STORE));
   }

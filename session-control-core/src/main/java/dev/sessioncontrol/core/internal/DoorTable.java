@@ -29,6 +29,7 @@ final class DoorTable {
   private static final SessionDoor PROGRAM_RPC = SessionDoor.of(Kind.RPC, Need.PROGRAM);
   private static final SessionDoor GATEWAY_RPC = SessionDoor.of(Kind.RPC, Need.ENDPOINT);
   private static final SessionDoor HTTP = SessionDoor.of(Kind.HTTP, Need.ENDPOINT);
+  private static final SessionDoor OWN_SERVER = SessionDoor.of(Kind.HTTP, Need.PROGRAM);
   private static final SessionDoor DAEMON = SessionDoor.of(Kind.DAEMON, Need.SURFACE);
   private static final SessionDoor STORE = SessionDoor.of(Kind.STORE);
   private static final SessionDoor LIVE_NEW = SessionDoor.live("/new");
@@ -110,6 +111,44 @@ final class DoorTable {
                   UNARCHIVE)
               .open(List.of(CLI), DELETE)
               .open(List.of(PROGRAM_RPC), RENAME, FORK)
+              .open(List.of(STORE), RESTORE),
+          new Row(HarnessId.COPILOT)
+              .startedByRunning("copilot", NEW, RESET)
+              .refuse(
+                  "Copilot CLI has no archive. Rename the conversation to mark it, or delete it.",
+                  ARCHIVE,
+                  UNARCHIVE)
+              .open(List.of(PROGRAM_RPC), DELETE, RENAME, FORK)
+              .open(List.of(STORE), RESTORE),
+          new Row(HarnessId.CLINE)
+              .startedByRunning("cline", NEW, RESET)
+              .refuse(
+                  "Cline has no archive. Rename the conversation to mark it, or delete it.",
+                  ARCHIVE,
+                  UNARCHIVE)
+              .open(List.of(CLI), DELETE, RENAME)
+              .refuse(
+                  "Cline has no fork. Export the conversation, and give a new one the file.", FORK)
+              .open(List.of(STORE), RESTORE),
+          new Row(HarnessId.KILO)
+              .open(List.of(HTTP), NEW, ARCHIVE, UNARCHIVE, DELETE, RENAME)
+              .open(List.of(HTTP, CLI), FORK, RESTORE)
+              .startedByRunning("kilo", RESET),
+          new Row(HarnessId.QWEN)
+              .startedByRunning("qwen", NEW, RESET)
+              .open(List.of(OWN_SERVER), ARCHIVE, UNARCHIVE)
+              .open(List.of(PROGRAM_RPC), DELETE, RENAME)
+              .open(List.of(CLI), FORK)
+              .open(List.of(STORE), RESTORE),
+          new Row(HarnessId.KIMI)
+              .startedByRunning("kimi", NEW, RESET)
+              .open(List.of(OWN_SERVER), ARCHIVE, UNARCHIVE, RENAME)
+              .open(List.of(PROGRAM_RPC), DELETE)
+              .open(List.of(CLI), FORK)
+              .open(List.of(STORE), RESTORE),
+          new Row(HarnessId.VIBE)
+              .startedByRunning("vibe", NEW, RESET)
+              .open(List.of(PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME, FORK)
               .open(List.of(STORE), RESTORE));
 
   private DoorTable() {}

@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** The adapters of one control, opened, and the doors that each has. */
 final class Harnesses implements AutoCloseable {
@@ -40,7 +41,7 @@ final class Harnesses implements AutoCloseable {
   private final Map<HarnessId, Opened> opened = new TreeMap<>();
 
   Harnesses(Iterable<HarnessAdapter> adapters, Function<HarnessId, HarnessContext> contexts) {
-    for (HarnessAdapter adapter : loaded(adapters)) {
+    for (HarnessAdapter adapter : withoutLatecomers(loaded(adapters))) {
       Opened twin = opened.get(adapter.id());
       if (twin != null) {
         close();
@@ -53,6 +54,27 @@ final class Harnesses implements AutoCloseable {
       }
       HarnessContext context = contexts.apply(adapter.id());
       opened.put(adapter.id(), new Opened(adapter, context, open(adapter, context)));
+    }
+  }
+
+  /** Leaves out our adapter for an id that somebody's own had first. */
+  private static List<HarnessAdapter> withoutLatecomers(List<HarnessAdapter> adapters) {
+    Set<HarnessId> taken =
+        adapters.stream()
+            .filter(Harnesses::hadItsIdFirst)
+            .map(HarnessAdapter::id)
+            .collect(Collectors.toSet());
+    return adapters.stream()
+        .filter(adapter -> !taken.contains(adapter.id()) || hadItsIdFirst(adapter))
+        .toList();
+  }
+
+  /** An adapter that fails here is reported when it is asked for its doors. */
+  private static boolean hadItsIdFirst(HarnessAdapter adapter) {
+    try {
+      return BuiltIn.hadItsIdFirst(adapter);
+    } catch (RuntimeException | LinkageError e) {
+      return false;
     }
   }
 
@@ -110,10 +132,13 @@ final class Harnesses implements AutoCloseable {
   DoorTable.Cell cell(HarnessId harness, SessionVerb verb) {
     requireNonNull(verb, "verb");
     Opened found = opened.get(harness);
+    Optional<DoorTable.Cell> inTable =
+        DoorTable.cell(harness, verb)
+            .filter(cell -> found == null || !hadItsIdFirst(found.adapter()));
     DoorTable.Cell declared;
     try {
       if (found != null && !found.adapter().knownVerbs().contains(verb)) {
-        return DoorTable.cell(harness, verb)
+        return inTable
             .filter(cell -> cell.doors().isEmpty())
             .orElse(new DoorTable.Cell(List.of(), "Its adapter does not know this verb."));
       }
@@ -124,7 +149,7 @@ final class Harnesses implements AutoCloseable {
     } catch (RuntimeException | LinkageError e) {
       declared = new DoorTable.Cell(List.of(), AdapterFaults.describe(e));
     }
-    return declared.doors().isEmpty() ? DoorTable.cell(harness, verb).orElse(declared) : declared;
+    return declared.doors().isEmpty() ? inTable.orElse(declared) : declared;
   }
 
   /** Returns the doors in the order to try them: at least one. */

@@ -1,0 +1,5 @@
+/** The adapter for Cline. */
+@NullMarked
+package dev.sessioncontrol.cline;
+
+import org.jspecify.annotations.NullMarked;

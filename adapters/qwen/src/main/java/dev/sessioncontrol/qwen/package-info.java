@@ -1,0 +1,5 @@
+/** The adapter for Qwen Code. */
+@NullMarked
+package dev.sessioncontrol.qwen;
+
+import org.jspecify.annotations.NullMarked;
