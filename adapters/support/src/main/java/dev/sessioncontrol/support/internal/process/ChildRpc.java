@@ -136,6 +136,10 @@ public final class ChildRpc implements WarmPool.Helper {
     send(message().put("method", method));
   }
 
+  public void notify(String method, JsonNode params) {
+    send(message().put("method", method).set("params", params));
+  }
+
   @Override
   public boolean isUsable() {
     return open && child.isAlive();

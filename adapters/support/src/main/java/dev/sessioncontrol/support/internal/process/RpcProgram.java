@@ -79,6 +79,10 @@ public final class RpcProgram implements WarmPool.Helper {
     rpc.notify(method);
   }
 
+  public void notify(String method, JsonNode params) {
+    rpc.notify(method, params);
+  }
+
   /** Sends a request that changes something, and tells a refusal from a reply that was lost. */
   public Receipt change(
       String method, JsonNode params, BooleanSupplier halfway, Deadline deadline) {
