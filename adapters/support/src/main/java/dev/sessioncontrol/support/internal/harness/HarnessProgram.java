@@ -98,8 +98,19 @@ public class HarnessProgram implements AutoCloseable {
   /** Does the same with other variables pointed at the scratch folder. */
   protected final String ask(
       Program program, String flag, List<String> variables, Deadline deadline) {
+    return ask(program, flag, variables, Map.of(), deadline);
+  }
+
+  /** Does the same with further variables, such as one that turns a check for updates off. */
+  protected final String ask(
+      Program program,
+      String flag,
+      List<String> variables,
+      Map<String, String> settings,
+      Deadline deadline) {
     try (ScratchHome home = ScratchHome.create()) {
       Map<String, String> environment = new HashMap<>(context.environment());
+      environment.putAll(settings);
       variables.forEach(variable -> environment.put(variable, home.folder().toString()));
       ChildProcesses.Exit exit =
           processes.run(new Command(program, List.of(flag), environment, home.folder()), deadline);
