@@ -10,10 +10,9 @@ import dev.sessioncontrol.internal.EntryWalk;
 import dev.sessioncontrol.spi.Scan;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -45,12 +44,10 @@ final class ConversationSearch {
   /** Searches a conversation, and gives up as soon as the answer is not wanted. */
   Finding in(Listed listed, Scan scan, BooleanSupplier isWanted) {
     Deque<SearchMatch> matches = new ArrayDeque<>();
-    Set<String> omissions = new LinkedHashSet<>();
+    AtomicReference<@Nullable String> firstOmission = new AtomicReference<>();
     Predicate<SessionEntry> visitor =
         entry -> {
-          if (omissions.isEmpty()) {
-            entry.notice().ifPresent(notice -> omissions.add(notice.message()));
-          }
+          entry.notice().ifPresent(notice -> firstOmission.compareAndSet(null, notice.message()));
           if (entry.kind() != SessionEntry.Kind.CONTEXT) {
             phrase.in(entry).ifPresent(matches::addFirst);
           }
@@ -65,7 +62,7 @@ final class ConversationSearch {
     }
     return new Finding(
         List.copyOf(matches),
-        matches.isEmpty() ? failure.or(() -> omissions.stream().findFirst()) : failure);
+        matches.isEmpty() ? failure.or(() -> Optional.ofNullable(firstOmission.get())) : failure);
   }
 
   /** A hit is not added to the cache, as that would read all of what a search can leave early. */

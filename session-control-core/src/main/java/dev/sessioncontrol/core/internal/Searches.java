@@ -62,18 +62,7 @@ final class Searches {
       cache.drop(outcome.get().ref());
       outcome.get().affected().forEach(cache::drop);
     }
-    mutation
-        .session()
-        .ifPresent(
-            id ->
-                Failures.orElse(
-                    false,
-                    "dropping from the search cache",
-                    () -> {
-                      cache.drop(
-                          SessionRef.of(mutation.harness(), id, mutation.profile().orElse(null)));
-                      return true;
-                    }));
+    Failures.logging("dropping from the search cache", () -> mutation.ref().ifPresent(cache::drop));
   }
 
   /**
