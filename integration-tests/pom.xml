@@ -95,6 +95,8 @@
             </executions>
             <configuration>
               <jvm>${project.basedir}/loopback-only/bin/java</jvm>
+              <!-- Each has a network namespace of its own, and often waits for a harness. -->
+              <forkCount>3</forkCount>
               <failIfNoTests>true</failIfNoTests>
               <excludedGroups>${excluded.groups}</excludedGroups>
               <environmentVariables>
@@ -131,7 +133,6 @@
               <execution>
                 <id>default</id>
                 <configuration>
-                  <forkCount>2</forkCount>
                   <includes>
                     <include>**/Released*Check.java</include>
                   </includes>

@@ -121,7 +121,12 @@ public final class Lab {
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     return Stream.concat(
             Stream.of(
-                java.toString(), "-Duser.home=" + home, "-jar", System.getProperty("cli.jar")),
+                java.toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Duser.home=" + home,
+                "-jar",
+                System.getProperty("cli.jar")),
             Stream.of(arguments))
         .toList();
   }
