@@ -31,6 +31,10 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-toml</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.sessioncontrol</groupId>
       <artifactId>session-control-history</artifactId>
       <scope>test</scope>
