@@ -48,8 +48,11 @@ class ArchitectureTest {
       LIBRARY_AND_CLI.that(DescribedPredicate.not(resideInAPackage(ROOT + ".cli..")));
 
   static List<String> adapterPackages() {
-    return ServiceLoader.load(HarnessAdapter.class).stream()
-        .map(provider -> provider.type().getPackageName() + "..")
+    // The ACP adapter is no service: a caller makes one for each agent.
+    return Stream.concat(
+            ServiceLoader.load(HarnessAdapter.class).stream()
+                .map(provider -> provider.type().getPackageName() + ".."),
+            Stream.of(ROOT + ".acp.."))
         .toList();
   }
 

@@ -16,8 +16,10 @@ import dev.sessioncontrol.spi.HarnessContext;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,6 +51,7 @@ public final class LocalSessionControl {
   /** Holds the settings of a control. Building one reads no store and starts nothing. */
   public static final class Builder {
     private final Map<HarnessId, HarnessContext.Builder> settings = new HashMap<>();
+    private final List<HarnessAdapter> added = new ArrayList<>();
     private @Nullable Map<String, String> environment;
     private @Nullable List<HarnessAdapter> adapters;
     private ClassLoader classLoader = LocalSessionControl.class.getClassLoader();
@@ -125,6 +128,17 @@ public final class LocalSessionControl {
       return this;
     }
 
+    /**
+     * Adds an adapter to those that are discovered, or to those of {@link #adapters}. Two with one
+     * id are {@code BAD_ARGUMENT} when the control is built.
+     *
+     * @since 0.2.0
+     */
+    public Builder addAdapter(HarnessAdapter adapter) {
+      added.add(requireNonNull(adapter, "adapter"));
+      return this;
+    }
+
     /** Limits each page, look-up and mutation. The default is 30 seconds. */
     public Builder timeout(Duration timeout) {
       this.timeout = Checks.timeout(timeout);
@@ -167,7 +181,27 @@ public final class LocalSessionControl {
       Iterable<HarnessAdapter> chosen =
           adapters == null ? ServiceLoader.load(HarnessAdapter.class, classLoader) : adapters;
       return new DefaultSessionControl(
-          chosen, harness -> context(harness, variables), backups(variables), cacheFolder, timeout);
+          () -> afterAdded(chosen.iterator()),
+          harness -> context(harness, variables),
+          backups(variables),
+          cacheFolder,
+          timeout);
+    }
+
+    /** Not a stream, which could not go on after a provider that fails to load. */
+    private Iterator<HarnessAdapter> afterAdded(Iterator<HarnessAdapter> chosen) {
+      Iterator<HarnessAdapter> first = added.iterator();
+      return new Iterator<>() {
+        @Override
+        public boolean hasNext() {
+          return first.hasNext() || chosen.hasNext();
+        }
+
+        @Override
+        public HarnessAdapter next() {
+          return first.hasNext() ? first.next() : chosen.next();
+        }
+      };
     }
 
     private Backups backups(Map<String, String> variables) {

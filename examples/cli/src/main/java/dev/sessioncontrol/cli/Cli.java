@@ -81,6 +81,8 @@ final class Cli {
   private final @Nullable String serverToken;
   private final Supplier<LocalSessionControl.Builder> builders;
   private boolean usesCache = true;
+  private boolean isDoctor;
+  private @Nullable AgentsFile agents;
 
   @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print JSON, in UTF-8.")
   private boolean json;
@@ -159,6 +161,7 @@ final class Cli {
     if (hosts.other().isPresent() && LOCAL_ONLY.contains(name)) {
       return report(invalid(name + " works on this host only, so it takes no --host."));
     }
+    isDoctor = name.equals("doctor");
     if (!READ_ONLY.contains(name)) {
       terminal.rescueResults();
     }
@@ -303,6 +306,7 @@ final class Cli {
   private LocalSessionControl.Builder builder() {
     LocalSessionControl.Builder builder = builders.get().environment(environment);
     cacheFolder().ifPresent(builder::cacheFolder);
+    agents().adapters().forEach(builder::addAdapter);
     // A token comes from the environment, since anyone on the machine can read an argument.
     environment.forEach(
         (name, value) -> {
@@ -314,6 +318,20 @@ final class Cli {
           }
         });
     return timeout == null ? builder : builder.timeout(timeout);
+  }
+
+  /** Reads the file once, and warns of the agents that cannot be used. */
+  private AgentsFile agents() {
+    if (agents == null) {
+      agents = AgentsFile.ofUser(environment);
+      List<String> leftOut = agents.leftOut();
+      if (isDoctor) {
+        leftOut.forEach(why -> terminal.note("warning: " + why));
+      } else if (!leftOut.isEmpty()) {
+        terminal.note("warning: Some of the editors' agents are left out. `doctor` says why.");
+      }
+    }
+    return agents;
   }
 
   /** Every command has it, so that a delete drops its entry. Only a search creates it. */

@@ -57,11 +57,8 @@ final class Hosts {
 
   /** A relative HOME does not count: the hosts' commands would come from the working folder. */
   private Path configFolder() {
-    UserFolders folders = new UserFolders(environment);
-    Optional<Path> home = folders.absolute("HOME").or(() -> folders.absolute("USERPROFILE"));
-    return folders
-        .absolute("XDG_CONFIG_HOME")
-        .or(() -> home.map(folder -> folder.resolve(".config")))
+    return new UserFolders(environment)
+        .absoluteConfig()
         .orElseThrow(() -> Cli.invalid("HOME is not set. Name the hosts file with --hosts-file."));
   }
 }

@@ -18,6 +18,24 @@ public final class UserFolders {
     return folder("XDG_CONFIG_HOME", ".config");
   }
 
+  /** Returns the user's home, unless it is relative and so would lie in the working folder. */
+  public Optional<Path> absoluteHome() {
+    return absolute("HOME").or(() -> absolute("USERPROFILE"));
+  }
+
+  /** Does as {@link #config}, for files that name commands: it never leads into a project. */
+  public Optional<Path> absoluteConfig() {
+    return absolute("XDG_CONFIG_HOME")
+        .or(() -> absoluteHome().map(home -> home.resolve(".config")));
+  }
+
+  /** Returns a path from a setting, with the absolute home in place of a leading {@code ~/}. */
+  public String withHome(String path) {
+    return path.startsWith("~/")
+        ? absoluteHome().map(home -> home + path.substring(1)).orElse(path)
+        : path;
+  }
+
   public Optional<Path> data() {
     return folder("XDG_DATA_HOME", ".local/share");
   }
