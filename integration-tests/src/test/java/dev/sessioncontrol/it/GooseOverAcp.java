@@ -11,9 +11,12 @@ import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import org.sqlite.SQLiteConfig;
 
 /** The real goose behind the generic adapter. Its own commands and database tell what it holds. */
 final class GooseOverAcp implements SafetyFixture {
@@ -21,13 +24,20 @@ final class GooseOverAcp implements SafetyFixture {
 
   final RealGoose goose;
 
-  GooseOverAcp(Path folder) throws IOException {
+  /** Keeps the files beside the empty database from coming and going, until it is filled. */
+  private final Connection reader;
+
+  GooseOverAcp(Path folder) throws IOException, SQLException {
     goose = new RealGoose(folder);
     // goose writes a log at each start, which the suite would take for a store that we created.
     goose.lab.environment.put("XDG_STATE_HOME", folder.resolveSibling("logs").toString());
     // It also makes its empty database as it starts, which no client can keep it from.
     try (SessionControl first = open()) {
       assertThat(first.list(SessionQuery.builder().build()).problems()).isEmpty();
+    }
+    reader = new SQLiteConfig().createConnection("jdbc:sqlite:" + goose.database);
+    try (Statement query = reader.createStatement()) {
+      query.execute("SELECT count(*) FROM sessions");
     }
   }
 
@@ -43,6 +53,7 @@ final class GooseOverAcp implements SafetyFixture {
 
   @Override
   public SessionRef create(String title) throws Exception {
+    reader.close();
     return SessionRef.of(ID, goose.create(title).id());
   }
 
@@ -92,7 +103,12 @@ final class GooseOverAcp implements SafetyFixture {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     goose.close();
+    try {
+      reader.close();
+    } catch (SQLException e) {
+      throw new IOException(e);
+    }
   }
 }
