@@ -123,7 +123,8 @@ final class ClineAttempt extends AbstractAttempt<ClineHome> {
         leftovers.ifMentions(file, session.id(), "parts of what was said");
       }
     }
-    leftovers.ifMentions(home.hookLog(), session.id(), "its events, with prompts and tool calls");
+    leftovers.ifFilled(home.typedPrompts(), "the latest prompts that were typed in any session");
+    leftovers.ifMentions(home.hookLog(), session.id(), "the events of its hooks");
     if (!session.hasRow()) {
       session.strayFiles().forEach(file -> leftovers.ifFilled(file, "a subagent's messages"));
     }

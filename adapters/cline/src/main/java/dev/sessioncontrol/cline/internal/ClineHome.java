@@ -74,6 +74,10 @@ record ClineHome(Path data, Path store, Path databases, HomeEnvironment environm
     return data.resolve("logs/hooks.jsonl");
   }
 
+  Path typedPrompts() {
+    return data.resolve("cache/user_input_history.jsonl");
+  }
+
   Sqlite open(Deadline deadline) {
     return GENERATIONS.open(database(), deadline, "sessions");
   }
