@@ -169,6 +169,8 @@ class ClineTest extends ClineFixtureTest {
     control.restore(backup);
 
     assertThat(stray).content().contains("done");
+    assertThat(control.delete(odd).notices())
+        .anyMatch(notice -> notice.message().contains(stray.toString()));
   }
 
   @Test

@@ -125,8 +125,14 @@ final class ClineAttempt extends AbstractAttempt<ClineHome> {
     }
     leftovers.ifFilled(home.typedPrompts(), "the latest prompts that were typed in any session");
     leftovers.ifMentions(home.hookLog(), session.id(), "the events of its hooks");
-    if (!session.hasRow()) {
-      session.strayFiles().forEach(file -> leftovers.ifFilled(file, "a subagent's messages"));
-    }
+    // Outside the folder Cline removes only what a row names, and a restore brings back no rows.
+    List<Path> named =
+        subagents.stream()
+            .flatMap(row -> Session.storedPath(row.path("messages_path")).stream())
+            .map(Folders::real)
+            .toList();
+    session.strayFiles().stream()
+        .filter(file -> !named.contains(Folders.real(file)))
+        .forEach(file -> leftovers.ifFilled(file, "a subagent's messages"));
   }
 }
