@@ -1,0 +1,13 @@
+package dev.sessioncontrol.kimi;
+
+import dev.sessioncontrol.testkit.SafetyContract;
+import dev.sessioncontrol.testkit.SafetyFixture;
+import java.io.IOException;
+import java.nio.file.Path;
+
+class KimiContractTest extends SafetyContract {
+  @Override
+  protected SafetyFixture newFixture(Path emptyFolder) throws IOException {
+    return new FakeKimi(emptyFolder);
+  }
+}
