@@ -89,6 +89,7 @@ class KimiHistoryIT {
     web.post(session + ":undo", Map.of("count", 2));
     web.awaitRecord(
         ref, "full_compaction.complete", () -> web.post(session + ":compact", Map.of()));
+    web.say(ref, "after the compaction");
     web.begin(ref, "SLOW");
     Lab.await("the model to be asked", () -> kimi.model.slowStreamsStarted.get() > 0);
     web.awaitRecord(ref, "prompt.aborted", () -> web.post(session + ":abort", Map.of()));

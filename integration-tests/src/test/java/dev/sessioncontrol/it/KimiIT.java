@@ -57,6 +57,34 @@ class KimiIT {
     }
   }
 
+  @Test
+  void aTurnInATerminalShowsAndNoMcpServerOutlivesADoor(@TempDir Path folder) throws Exception {
+    try (RealKimi kimi = new RealKimi(folder);
+        SessionControl control = kimi.open()) {
+      SessionRef running = kimi.create("running");
+      SessionRef other = kimi.create("other");
+      Path pids = folder.resolve("pids");
+      Map<String, Object> server =
+          Map.of(
+              "command",
+              "/bin/sh",
+              "args",
+              List.of("-c", "echo $$ >> " + pids + "; exec sleep 300"));
+      Path settings = kimi.home.resolve("mcp.json");
+      Lab.JSON.writeValue(settings.toFile(), Map.of("mcpServers", Map.of("silent", server)));
+
+      control.rename(other, "renamed");
+      control.delete(other);
+
+      assertThat(Files.readAllLines(pids))
+          .isNotEmpty()
+          .allMatch(pid -> RunningProcess.of(Long.parseLong(pid)).isEmpty());
+      Files.delete(settings);
+      kimi.startUsing(running);
+      Lab.failure(Reason.IN_USE, Effect.NONE, () -> control.delete(running));
+    }
+  }
+
   private static void deleteTwiceAndRestore(RealKimi kimi, SessionControl control, SessionRef ref)
       throws Exception {
     SessionBackup backup =

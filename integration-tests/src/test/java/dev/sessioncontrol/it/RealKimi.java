@@ -108,7 +108,9 @@ final class RealKimi implements SafetyFixture {
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
             .start();
-    Lab.await("the turn to begin", () -> Files.readString(log(ref)).contains("SLOW"));
+    Lab.await(
+        "the turn to begin",
+        () -> model.slowStreamsStarted.get() > 0 && Files.readString(log(ref)).contains("SLOW"));
   }
 
   @Override
