@@ -10,6 +10,8 @@ import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -36,6 +38,7 @@ final class RealKimi implements SafetyFixture {
   final MockModel model = new MockModel();
   final Path home;
   private Process holder;
+  private ServerSocket silentModel;
 
   RealKimi(Path folder) throws IOException {
     lab = new Lab(folder);
@@ -100,17 +103,20 @@ final class RealKimi implements SafetyFixture {
         stateFile(ref), state.put("updatedAt", time).put("lastPrompt", prompt).toString());
   }
 
-  /** Resumes it in the project's folder, with a turn that does not end. */
+  /** Resumes it in the project's folder, on a model that never answers. */
   @Override
   public void startUsing(SessionRef ref) throws Exception {
+    silentModel = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+    ProcessBuilder resume =
+        lab.process(List.of(program.toString(), "--session", ref.id(), "-p", "take your time"));
+    resume
+        .environment()
+        .put("KIMI_MODEL_BASE_URL", "http://127.0.0.1:" + silentModel.getLocalPort());
     holder =
-        lab.process(List.of(program.toString(), "--session", ref.id(), "-p", "SLOW"))
-            .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .start();
+        resume.redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
     Lab.await(
         "the turn to begin",
-        () -> model.slowStreamsStarted.get() > 0 && Files.readString(log(ref)).contains("SLOW"));
+        () -> Files.readString(log(ref)).matches("(?s).*take your time.*llm\\.request.*"));
   }
 
   @Override
@@ -167,9 +173,10 @@ final class RealKimi implements SafetyFixture {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     if (holder != null) {
       Lab.stop(holder);
+      silentModel.close();
     }
     model.close();
   }

@@ -2,15 +2,12 @@ package dev.sessioncontrol.kimi.internal;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.HarnessInfo;
-import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.process.Program;
-import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.BackupContents;
 import dev.sessioncontrol.spi.ConversationReader;
@@ -26,7 +23,6 @@ import dev.sessioncontrol.support.internal.folders.FolderStore;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
-import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.http.HttpCall;
@@ -43,17 +39,11 @@ public final class KimiHarness extends AbstractHarness<KimiHome> {
   static final String NAME = "Kimi Code";
   static final Generations GENERATIONS = new Generations(NAME);
 
-  /** Its predecessor, Kimi CLI, has the same command, lower versions and another store. */
-  private static final Version OLDEST = new Version(2, 1, 0);
-
   private final FolderStore<StateFile> store = new FolderStore<>(StateFile.LAYOUT, StateFile::read);
   private final WarmPool<Path, PrivateServer> servers = newPool();
 
   public KimiHarness(HarnessContext context) {
-    super(
-        HarnessProgram.ofPackage(
-            context, "kimi", "@moonshot-ai/kimi-code"::equals, KimiHome.VARIABLE),
-        KimiHome.VARIABLE);
+    super(new KimiProgram(context), KimiHome.VARIABLE);
   }
 
   @Override
@@ -82,7 +72,7 @@ public final class KimiHarness extends AbstractHarness<KimiHome> {
 
   @Override
   protected Optional<Attempt> attempt(Change<KimiHome> change, Deadline deadline) {
-    KimiServer server = new KimiServer(servers, change, usable(deadline));
+    KimiServer server = new KimiServer(servers, change, program.usable(deadline));
     Door door =
         switch (change.verb()) {
           case DELETE -> deleteDoor(change, server.kimi());
@@ -104,7 +94,7 @@ public final class KimiHarness extends AbstractHarness<KimiHome> {
   @Override
   protected Optional<Attempt> fork(Change<KimiHome> change, ForkSource source, Deadline deadline) {
     return Optional.of(
-        new KimiFork(new KimiServer(servers, change, usable(deadline)), store, source));
+        new KimiFork(new KimiServer(servers, change, program.usable(deadline)), store, source));
   }
 
   /**
@@ -132,7 +122,7 @@ public final class KimiHarness extends AbstractHarness<KimiHome> {
         info,
         verb -> {
           if (verb != SessionVerb.RESTORE) {
-            usable(deadline);
+            program.usable(deadline);
           }
         });
   }
@@ -149,17 +139,6 @@ public final class KimiHarness extends AbstractHarness<KimiHome> {
 
   private Path folderOf(KimiHome home, SessionRow row, Deadline deadline) {
     return store.require(home.store(), row.ref(), deadline).folder();
-  }
-
-  private Program usable(Deadline deadline) {
-    Program kimi = program.locate();
-    if (program.version(deadline).filter(version -> version.isBefore(OLDEST)).isPresent()) {
-      throw SessionControlException.of(
-          Reason.TOO_OLD,
-          "%s is Kimi CLI, or a Kimi Code before %s, whose doors are not tested. Install a later one, or name it in SESSION_CONTROL_KIMI_BIN."
-              .formatted(kimi.path(), OLDEST));
-    }
-    return kimi;
   }
 
   /** A server could delete too, but might first copy the session's text into its search index. */

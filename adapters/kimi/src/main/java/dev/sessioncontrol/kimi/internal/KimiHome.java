@@ -14,7 +14,7 @@ record KimiHome(Path folder, HomeEnvironment environment) implements LocalHome {
   static final String VARIABLE = "KIMI_CODE_HOME";
 
   /** Keeps a door from the network, from scheduled prompts, and from indexing every session. */
-  private static final Map<String, String> QUIET =
+  static final Map<String, String> QUIET =
       Map.of(
           "KIMI_DISABLE_TELEMETRY", "1",
           "KIMI_CODE_NO_AUTO_UPDATE", "1",
