@@ -79,8 +79,9 @@ class VibeEntriesTest {
             "s",
             message("1", "user", "/review", "<skill_content name=\"review\">how"),
             message("2", "user", "Runtime notification:\n{}", "the child's answer"),
-            json("{'type':'message','role':'user','content':[{'type':'image'}]}"),
-            json("{'type':'reasoning','text':'','summary':['hm']}"),
+            json(
+                "{'type':'message','role':'user','content':[{'type':'image'},{'type':'text','text':null}]}"),
+            json("{'type':'reasoning','text':null,'summary':['hm']}"),
             message("3", "assistant", "cut sh").set("outcome", json("{'type':'discarded'}")),
             json(effect, json("{'status':'completed','output':{'structured_content':{'b':2}}}")),
             json(effect, json("{'status':'skipped','display':{'message':'denied'}}")),

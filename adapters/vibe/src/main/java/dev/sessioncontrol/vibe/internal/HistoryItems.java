@@ -37,7 +37,7 @@ final class HistoryItems {
     switch (type) {
       case "message" -> addMessage(item, entries);
       case "reasoning" -> {
-        entries.add(SessionEntry.Kind.REASONING, item.path("text").asText());
+        entries.add(SessionEntry.Kind.REASONING, item.path("text").asText(""));
         item.path("summary")
             .forEach(part -> entries.add(SessionEntry.Kind.REASONING, part.asText()));
       }
@@ -61,7 +61,7 @@ final class HistoryItems {
     SessionEntry.Kind kind = kindOf(message);
     for (JsonNode part : message.path("content")) {
       String type = part.path("type").asText();
-      String text = part.path("text").asText();
+      String text = part.path("text").asText("");
       switch (type) {
         case "text" -> {
           // All that follows a notification is its own.
@@ -73,7 +73,7 @@ final class HistoryItems {
         case "image", "audio", "resource", "resource_link" ->
             entries
                 .attachment(type)
-                .add(SessionEntry.Kind.CONTEXT, part.at("/resource/text").asText());
+                .add(SessionEntry.Kind.CONTEXT, part.at("/resource/text").asText(""));
         default -> entries.unknown(type);
       }
     }
