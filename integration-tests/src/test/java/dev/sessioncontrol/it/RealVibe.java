@@ -54,10 +54,19 @@ final class RealVibe implements SafetyFixture {
     return editor;
   }
 
-  /** Has the editor close a session, and waits until Vibe has let go of it. */
+  /**
+   * Has the editor close a session. Now and then Vibe keeps the lease after that, and then the
+   * editor is ended, which frees it. So ask for {@link #editor} anew afterwards.
+   */
   SessionRef leave(String id) throws Exception {
     editor().call("session/close", Map.of("sessionId", id));
-    Lab.await("the lease to end", () -> !Files.exists(saveDir.resolve("active/" + id + ".lock")));
+    Path lease = saveDir.resolve("active/" + id + ".lock");
+    Instant limit = Instant.now().plusSeconds(15);
+    Lab.await("the lease to end", () -> !Files.exists(lease) || Instant.now().isAfter(limit));
+    if (Files.exists(lease)) {
+      editor.close();
+      editor = null;
+    }
     return SessionRef.of(HarnessId.VIBE, id);
   }
 

@@ -38,7 +38,6 @@ class VibeHistoryIT {
         SessionControl control = vibe.open()) {
       Ledger ledger = vibe.model.keepLedger();
       SessionRef ref = converse(vibe, control);
-      AcpEditor editor = vibe.editor();
 
       List<SessionEntry> entries = entries(control, ref);
       assertThat(entries.stream().map(SessionEntry::kind))
@@ -51,7 +50,7 @@ class VibeHistoryIT {
           .anyMatch(entry -> entry.text().contains("printed-42"));
 
       SessionRow row = control.find(ref).orElseThrow();
-      assertThat(editor.call("session/list", Map.of()).path("sessions"))
+      assertThat(vibe.editor().call("session/list", Map.of()).path("sessions"))
           .singleElement()
           .returns(ref.id(), listed -> listed.path("sessionId").asText())
           .returns(row.title().orElseThrow(), listed -> listed.path("title").asText())
@@ -62,7 +61,7 @@ class VibeHistoryIT {
           .isEqualTo(ledger.total(VibeHistoryIT::isInVibesSum));
       PlainSearch.of(control, HarnessId.VIBE).assertFindsPieces(control, 1, 40);
       assertThat(entries.stream().map(VibeHistoryIT::shown))
-          .containsExactlyElementsOf(replayed(editor.replay(ref.id())));
+          .containsExactlyElementsOf(replayed(vibe.editor().replay(ref.id())));
       vibe.leave(ref.id());
 
       Lab.failure(Reason.NO_DOOR, Effect.NONE, () -> control.fork(ref));
@@ -87,29 +86,28 @@ class VibeHistoryIT {
                 .thinking("hm, 日本")
                 .calling("bash", "{\"command\":\"echo printed-$((6*7))\"}"))
         .when("delegate", Script.Reply.text("").calling("run_typescript", SPAWN));
-    AcpEditor editor = vibe.editor();
-    String id = editor.start();
-    editor.prompt(id, "hello \"é\"\n日本 😀");
-    editor.prompt(id, "use a tool");
-    editor.prompt(id, "regretted");
+    String id = vibe.editor().start();
+    vibe.editor().prompt(id, "hello \"é\"\n日本 😀");
+    vibe.editor().prompt(id, "use a tool");
+    vibe.editor().prompt(id, "regretted");
     vibe.leave(id);
     String regretted =
-        editor.replay(id).stream()
+        vibe.editor().replay(id).stream()
             .filter(update -> update.at("/content/text").asText().equals("regretted"))
             .findAny()
             .orElseThrow()
             .path("messageId")
             .asText();
-    editor.call("_rewind/to", Map.of("sessionId", id, "messageId", regretted));
-    editor.prompt(id, "long " + "enough to fill a chunk ".repeat(4000));
+    vibe.editor().call("_rewind/to", Map.of("sessionId", id, "messageId", regretted));
+    vibe.editor().prompt(id, "long " + "enough to fill a chunk ".repeat(4000));
     vibe.model.chatAnswer = "<summary>so far</summary>";
-    editor.prompt(id, "/compact");
+    vibe.editor().prompt(id, "/compact");
     vibe.model.chatAnswer = "ok";
-    editor.prompt(id, "delegate");
+    vibe.editor().prompt(id, "delegate");
     Lab.await(
         "the model to hear of the child's end",
         () -> {
-          editor.prompt(id, "any news?");
+          vibe.editor().prompt(id, "any news?");
           return vibe.model.requests.toString().contains("Subagent kid completed");
         });
     SessionRef ref = vibe.leave(id);

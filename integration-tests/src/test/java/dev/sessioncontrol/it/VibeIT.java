@@ -23,13 +23,12 @@ class VibeIT {
   @Test
   void changesHarmNoOtherSessionAndCopiesResume(@TempDir Path folder) throws Exception {
     try (RealVibe vibe = new RealVibe(folder)) {
-      AcpEditor editor = vibe.editor();
       SessionRef neighbour = vibe.create("neighbour");
       String untouched = vibe.fingerprint(neighbour);
-      String id = editor.start();
+      String id = vibe.editor().start();
       SessionRef ref = SessionRef.of(HarnessId.VIBE, id);
-      editor.prompt(id, "remember the heron");
-      editor.prompt(id, "remember the otter");
+      vibe.editor().prompt(id, "remember the heron");
+      vibe.editor().prompt(id, "remember the otter");
       Set<ProcessHandle> before = Set.copyOf(ProcessHandle.current().children().toList());
 
       try (SessionControl control = vibe.open()) {
