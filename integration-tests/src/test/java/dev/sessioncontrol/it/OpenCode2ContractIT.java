@@ -9,11 +9,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** OpenCode 2 on a store that it has created. */
 class OpenCode2ContractIT extends SafetyContract {
-  private static CopiedOpenCode2.Original original;
+  private static OriginalSession original;
 
   @BeforeAll
   static void makeOriginal(@TempDir Path folder) throws Exception {
-    original = CopiedOpenCode2.Original.ofNewStore(folder);
+    original = OriginalSession.madeBy(new RealOpenCode2(folder));
   }
 
   @Override

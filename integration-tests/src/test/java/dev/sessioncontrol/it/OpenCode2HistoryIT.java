@@ -52,7 +52,7 @@ class OpenCode2HistoryIT {
   private static List<SessionEntry> compared(RealOpenCode2 real, SessionRef session)
       throws Exception {
     JsonNode undone = real.send("GET", session, "", null).at("/data/revert/messageID");
-    List<SessionEntry> ours = OpenCodeAnswers.ours(real.lab, real.server(), session);
+    List<SessionEntry> ours = OpenCodeAnswers.ours(real, session);
     assertSame(
         ours,
         OpenCodeAnswers.ofApi(

@@ -3,8 +3,6 @@ package dev.sessioncontrol.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sessioncontrol.Credentials;
-import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionEntry.Kind;
@@ -12,7 +10,6 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.TokenCounts;
-import dev.sessioncontrol.opencode.OpenCodeAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.testkit.PlainSearch;
 import dev.sessioncontrol.testkit.fixtures.Conversations;
@@ -36,15 +33,16 @@ final class OpenCodeAnswers {
   private OpenCodeAnswers() {}
 
   /** Returns our entries, which must be the same from the database and through the server. */
-  static List<SessionEntry> ours(Lab lab, OpenCodeClient server, SessionRef session) {
-    List<SessionEntry> stored = Conversations.read(new OpenCodeAdapter(), lab.environment, session);
+  static List<SessionEntry> ours(RealOpenCode openCode, SessionRef session) throws Exception {
+    Lab lab = openCode.lab;
+    List<SessionEntry> stored = Conversations.read(openCode.adapter(), lab.environment, session);
     HarnessContext served =
-        HarnessContext.builder(HarnessId.OPENCODE)
+        HarnessContext.builder(openCode.harness)
             .environment(lab.environment)
-            .endpoint(server.url)
-            .credentials(Credentials.basic("opencode", OpenCodeClient.PASSWORD))
+            .endpoint(openCode.server().url)
+            .credentials(openCode.credentials())
             .build();
-    assertSame(Conversations.read(new OpenCodeAdapter(), served, session), stored);
+    assertSame(Conversations.read(openCode.adapter(), served, session), stored);
     return stored;
   }
 
@@ -57,7 +55,7 @@ final class OpenCodeAnswers {
   static void assertSearches(RealOpenCode openCode) throws Exception {
     try (SessionControl stored = openCode.open();
         SessionControl served = openCode.through(openCode.server()).build()) {
-      PlainSearch plain = PlainSearch.of(stored, HarnessId.OPENCODE);
+      PlainSearch plain = PlainSearch.of(stored, openCode.harness);
       plain.assertFindsPieces(stored, 1, 60);
       plain.assertFindsPieces(served, 2, 3);
     }
@@ -68,7 +66,7 @@ final class OpenCodeAnswers {
       JsonNode own, SessionControl control, SessionRef renamedAndPinned, SessionRef archived) {
     SessionQuery all =
         SessionQuery.builder()
-            .harnesses(HarnessId.OPENCODE)
+            .harnesses(archived.harness())
             .state(SessionQuery.State.ALL)
             .children(true)
             .build();

@@ -29,25 +29,25 @@ public final class OpenCodeClient implements AutoCloseable {
   private static final Pattern ANNOUNCEMENT = Pattern.compile("listening on (\\S+)\\s");
 
   final URI url;
+  private final HarnessId harness;
   private final Process process;
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-  OpenCodeClient(Lab lab, Path program, Map<String, String> moreVariables) throws Exception {
-    this(lab, List.of(program.toString(), "serve", "--pure"), moreVariables);
-  }
-
-  OpenCodeClient(Lab lab, List<String> serve, Map<String, String> moreVariables) throws Exception {
+  OpenCodeClient(RealOpenCode owner, List<String> serve, Map<String, String> moreVariables)
+      throws Exception {
+    harness = owner.harness;
+    Lab lab = owner.lab;
     Path log = Files.createTempFile(lab.home, "serve", ".log");
     ProcessBuilder builder =
         lab.process(
             Stream.concat(serve.stream(), Stream.of("--hostname", "127.0.0.1", "--port", "0"))
                 .toList());
-    builder.environment().put("OPENCODE_SERVER_PASSWORD", PASSWORD);
+    builder.environment().put(owner.variable("SERVER_PASSWORD"), PASSWORD);
     builder.environment().putAll(moreVariables);
     process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     Lab.await(
-        "opencode serve",
+        harness + " serve",
         () -> !process.isAlive() || ANNOUNCEMENT.matcher(Files.readString(log)).find());
     String said = Files.readString(log);
     url =
@@ -73,9 +73,10 @@ public final class OpenCodeClient implements AutoCloseable {
             .header(
                 "Authorization",
                 "Basic "
-                    + Base64.getEncoder().encodeToString(("opencode:" + PASSWORD).getBytes(UTF_8)))
+                    + Base64.getEncoder()
+                        .encodeToString((harness + ":" + PASSWORD).getBytes(UTF_8)))
             .header(
-                "x-opencode-directory",
+                "x-" + harness + "-directory",
                 URLEncoder.encode(folder.toString(), UTF_8).replace("+", "%20"))
             .build();
     HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
@@ -87,8 +88,7 @@ public final class OpenCodeClient implements AutoCloseable {
 
   public SessionRef create(Path folder, Map<String, String> fields)
       throws IOException, InterruptedException {
-    return SessionRef.of(
-        HarnessId.OPENCODE, send("POST", "/session", folder, fields).path("id").asText());
+    return SessionRef.of(harness, send("POST", "/session", folder, fields).path("id").asText());
   }
 
   /** Sends a prompt by {@code message}, which waits for the reply, or by {@code prompt_async}. */

@@ -195,7 +195,7 @@ abstract class OpenCodeCopies {
       other.addEntry(source, SessionEntry.builder(kind, texts.get(i)).time(time).build());
     }
     SessionMutation.Builder handOver =
-        SessionMutation.builder(source).to(HarnessId.OPENCODE).cwd(openCode.lab.project);
+        SessionMutation.builder(source).to(openCode.harness).cwd(openCode.lab.project);
     openCode.model.requests.clear();
 
     SessionRef whole = stored.mutate(SessionVerb.FORK, handOver.build()).ref();

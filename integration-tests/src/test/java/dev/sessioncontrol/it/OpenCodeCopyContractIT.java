@@ -2,12 +2,20 @@ package dev.sessioncontrol.it;
 
 import dev.sessioncontrol.testkit.CopyContract;
 import dev.sessioncontrol.testkit.SafetyFixture;
-import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
 
 class OpenCodeCopyContractIT extends CopyContract {
+  private static OriginalSession original;
+
+  @BeforeAll
+  static void makeOriginal(@TempDir Path folder) throws Exception {
+    original = OriginalSession.shared(new RealOpenCode(folder));
+  }
+
   @Override
-  protected SafetyFixture newFixture(Path emptyFolder) throws IOException {
-    return new RealOpenCode(emptyFolder);
+  protected SafetyFixture newFixture(Path emptyFolder) throws Exception {
+    return new CopiedOpenCode(new RealOpenCode(emptyFolder), original);
   }
 }

@@ -1,7 +1,6 @@
 package dev.sessioncontrol.it;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.TokenCounts;
 import dev.sessioncontrol.it.Script.Reply;
@@ -60,7 +59,7 @@ final class OpenCodeHistory {
 
     undo(main, prompt(main, text("undone for good")).at("/info/parentID"));
     prompt(main, text("instead"));
-    fork = SessionRef.of(HarnessId.OPENCODE, post(main, "fork", Map.of()).path("id").asText());
+    fork = SessionRef.of(openCode.harness, post(main, "fork", Map.of()).path("id").asText());
     undo(main, prompt(main, text("undone for now")).at("/info/parentID"));
     send("PATCH", "/session/" + main.id(), Map.of("title", "renamed"));
     send("PATCH", "/session/" + fork.id(), Map.of("time", Map.of("archived", 1_800_000_000_000L)));

@@ -6,11 +6,11 @@ import static dev.sessioncontrol.testkit.fixtures.Conversations.shown;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.it.Script.Reply;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,59 +22,70 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Rows and entries equal what the routes of real OpenCode 1 give, for a history that it made. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class OpenCodeHistoryIT {
-  private static RealOpenCode openCode;
-  private static OpenCodeHistory history;
-  private static SessionRef twoEngines;
+  private RealOpenCode openCode;
+  private OpenCodeHistory history;
+  private SessionRef twoEngines;
+
+  RealOpenCode install(Path folder) throws IOException {
+    return new RealOpenCode(folder);
+  }
+
+  /** Returns words from what the second engine's tool makes of notes.txt. */
+  String resultOfApiRead() {
+    return "the text of the notes";
+  }
 
   @BeforeAll
-  static void makeHistory(@TempDir Path folder) throws Exception {
-    openCode = new RealOpenCode(folder);
+  void makeHistory(@TempDir Path folder) throws Exception {
+    openCode = install(folder);
     twoEngines = openCode.createForApi();
     history = new OpenCodeHistory(openCode);
   }
 
   @AfterAll
-  static void stop() {
+  void stop() {
     openCode.close();
   }
 
-  private static List<SessionEntry> ours(SessionRef session) throws Exception {
-    return OpenCodeAnswers.ours(openCode.lab, openCode.server(), session);
+  private List<SessionEntry> ours(SessionRef session) throws Exception {
+    return OpenCodeAnswers.ours(openCode, session);
   }
 
-  private static List<JsonNode> messages(SessionRef session) throws Exception {
+  private List<JsonNode> messages(SessionRef session) throws Exception {
     return history.get("/session/" + session.id() + "/message").valueStream().toList();
   }
 
-  private static Stream<JsonNode> apiMessages(SessionRef session) throws Exception {
+  private Stream<JsonNode> apiMessages(SessionRef session) throws Exception {
     return history
         .get("/api/session/" + session.id() + "/message?order=asc")
         .path("data")
         .valueStream();
   }
 
-  private static SessionRef create(Path folder) throws Exception {
+  private SessionRef create(Path folder) throws Exception {
     return openCode.server().create(folder, Map.of("title", "short"));
   }
 
   /** Stores a prompt and asks no model. Like every prompt, it makes an undo final. */
-  private static void note(SessionRef session, String text) throws Exception {
+  private void note(SessionRef session, String text) throws Exception {
     history.post(session, "message", Map.of("noReply", true, "parts", List.of(text(text))));
   }
 
-  private static void promptThroughApi(String text) throws Exception {
+  private void promptThroughApi(String text) throws Exception {
     openCode.promptThroughApi(twoEngines, text);
     Lab.await("the turn to end", () -> !openCode.runsThroughApi(twoEngines));
   }
 
   /** The route also gives what is undone, and the prompt that a compaction stored again. */
-  private static List<SessionEntry> own(SessionRef session) throws Exception {
+  private List<SessionEntry> own(SessionRef session) throws Exception {
     JsonNode undone = history.get("/session/" + session.id()).at("/revert/messageID");
     List<JsonNode> live =
         new ArrayList<>(
@@ -84,6 +95,8 @@ class OpenCodeHistoryIT {
     live.removeAll(
         live.stream()
             .filter(message -> message.at("/parts/0/text").asText().equals("too much"))
+            // Kilo stores it as injected text, which is shown as such.
+            .filter(message -> !message.at("/parts/0").has("synthetic"))
             .skip(1)
             .toList());
     return OpenCodeAnswers.ofClassic(live.stream());
@@ -127,11 +140,13 @@ class OpenCodeHistoryIT {
   @Test
   void soAreThoseOfAForkAndOfSubagents() throws Exception {
     assertSame(ours(history.fork), own(history.fork));
-    assertThat(shown(own(history.fork))).isEqualTo(shown(own(history.main)));
+    // Kilo's fork has copies of the subagents, and names those.
+    assertThat(shown(own(history.fork)).toString().replaceAll("ses_\\w+", "ID"))
+        .isEqualTo(shown(own(history.main)).toString().replaceAll("ses_\\w+", "ID"));
 
     List<String> prompts = new ArrayList<>();
     for (JsonNode child : history.get("/session/" + history.main.id() + "/children")) {
-      SessionRef ref = SessionRef.of(HarnessId.OPENCODE, child.path("id").asText());
+      SessionRef ref = SessionRef.of(openCode.harness, child.path("id").asText());
       assertSame(ours(ref), own(ref));
       prompts.add(own(ref).get(0).text());
     }
@@ -213,7 +228,7 @@ class OpenCodeHistoryIT {
             "user: between",
             "user: last",
             "assistant: ok")
-        .anyMatch(line -> line.matches("tool_result read: .*the text of the notes.*"));
+        .anyMatch(line -> line.matches("tool_result read: .*" + resultOfApiRead() + ".*"));
     List<SessionEntry> classic = own(twoEngines);
     assertSame(
         entries.stream().filter(entry -> !classic.contains(entry)).toList(),

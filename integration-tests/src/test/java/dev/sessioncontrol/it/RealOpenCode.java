@@ -15,23 +15,42 @@ import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A real OpenCode in a throw-away home, which makes its own sessions on the mock model. */
 public class RealOpenCode implements SafetyFixture {
   static final String VERSION = "1.19.5";
 
+  private static final Map<Path, String> STATED_VERSIONS = new ConcurrentHashMap<>();
+
   public final Lab lab;
-  public final Path program = Lab.installed("opencode-" + VERSION + "/node_modules/.bin/opencode");
+  public final Path program;
+  final HarnessId harness;
   final Path program2 = Lab.installed("opencode-2.2.5/node_modules/.bin/opencode");
   final MockModel model = new MockModel();
   private OpenCodeClient server;
 
+  private final HarnessAdapter adapter;
+
   public RealOpenCode(Path folder) throws IOException {
+    this(
+        folder,
+        new OpenCodeAdapter(),
+        Lab.installed("opencode-" + VERSION + "/node_modules/.bin/opencode"));
+  }
+
+  /** Does the same for a program that is built from OpenCode. */
+  RealOpenCode(Path folder, HarnessAdapter adapter, Path program) throws IOException {
+    this.adapter = adapter;
+    this.harness = adapter.id();
+    this.program = program;
     lab = new Lab(folder);
     lab.putFirstOnPath(program.getParent());
     for (String feature :
@@ -42,17 +61,40 @@ public class RealOpenCode implements SafetyFixture {
             "LSP_DOWNLOAD",
             "DEFAULT_PLUGINS",
             "CLAUDE_CODE")) {
-      lab.environment.put("OPENCODE_DISABLE_" + feature, "1");
+      lab.environment.put(variable("DISABLE_" + feature), "1");
     }
     lab.environment.put("npm_config_registry", model.url() + "/npm/");
     lab.environment.put(
-        "OPENCODE_CONFIG_CONTENT",
+        variable("CONFIG_CONTENT"),
         """
         {"model": "mock/echo", "small_model": "mock/echo", "enabled_providers": ["mock"], "share": "disabled",
          "provider": {"mock": {"npm": "@ai-sdk/openai-compatible", "models": {"echo": {}},
                                "options": {"baseURL": "%s/v1", "apiKey": "made-up"}}}}\
         """
             .formatted(model.url()));
+  }
+
+  final String variable(String ending) {
+    return harness.value().toUpperCase(Locale.ROOT) + "_" + ending;
+  }
+
+  /** Has a launcher repeat what the program said of its version, which costs a second to ask. */
+  final void rememberVersion() throws IOException, InterruptedException {
+    if (!STATED_VERSIONS.containsKey(program)) {
+      STATED_VERSIONS.put(program, lab.run(program, "--version").succeeded().out().strip());
+    }
+    Path folder = Files.createDirectories(lab.home.resolveSibling("launcher"));
+    Path launcher =
+        Files.writeString(
+            folder.resolve(harness.value()),
+            """
+            #!/bin/sh
+            [ "$1" = --version ] && echo '%s' && exit
+            exec '%s' "$@"
+            """
+                .formatted(STATED_VERSIONS.get(program), program));
+    Files.setPosixFilePermissions(launcher, PosixFilePermissions.fromString("rwx------"));
+    lab.putFirstOnPath(folder);
   }
 
   /** Returns the user's own server, which runs in the project's folder. */
@@ -65,13 +107,19 @@ public class RealOpenCode implements SafetyFixture {
 
   /** Starts a further server on this home, which the caller must close. */
   OpenCodeClient serve() throws Exception {
-    return new OpenCodeClient(lab, program, Map.of());
+    return serve(Map.of());
+  }
+
+  final OpenCodeClient serve(Map<String, String> moreVariables) throws Exception {
+    return new OpenCodeClient(this, List.of(program.toString(), "serve", "--pure"), moreVariables);
+  }
+
+  final Credentials credentials() {
+    return Credentials.basic(harness.value(), OpenCodeClient.PASSWORD);
   }
 
   public LocalSessionControl.Builder through(OpenCodeClient given) {
-    return lab.control()
-        .endpoint(HarnessId.OPENCODE, given.url)
-        .credentials(HarnessId.OPENCODE, Credentials.basic("opencode", OpenCodeClient.PASSWORD));
+    return lab.control().endpoint(harness, given.url).credentials(harness, credentials());
   }
 
   /** Returns runs that take the server on a port for their own. */
@@ -100,8 +148,8 @@ public class RealOpenCode implements SafetyFixture {
    */
   SessionRef createForApi() throws Exception {
     Files.writeString(
-        Files.createDirectories(lab.home.resolve(".config/opencode")).resolve("opencode.json"),
-        lab.environment.get("OPENCODE_CONFIG_CONTENT"));
+        Files.createDirectories(lab.home.resolve(".config/" + harness)).resolve(harness + ".json"),
+        lab.environment.get(variable("CONFIG_CONTENT")));
     SessionRef session = server().create(lab.project, Map.of("title", "second engine"));
     chooseMockForApi(session);
     return session;
@@ -159,7 +207,7 @@ public class RealOpenCode implements SafetyFixture {
   /** Starts a server of OpenCode 2 on this home, and waits until it has upgraded the store. */
   OpenCodeClient serveVersion2() throws Exception {
     OpenCodeClient second =
-        new OpenCodeClient(lab, List.of(program2.toString(), "serve"), variablesOfVersion2());
+        new OpenCodeClient(this, List.of(program2.toString(), "serve"), variablesOfVersion2());
     try {
       Lab.await(
           "the upgrade",
@@ -186,7 +234,7 @@ public class RealOpenCode implements SafetyFixture {
   }
 
   public Path database() {
-    return lab.home.resolve(".local/share/opencode/opencode.db");
+    return lab.home.resolve(".local/share/%s/%<s.db".formatted(harness));
   }
 
   @Override
@@ -196,7 +244,7 @@ public class RealOpenCode implements SafetyFixture {
 
   @Override
   public HarnessAdapter adapter() {
-    return new OpenCodeAdapter();
+    return adapter;
   }
 
   @Override
@@ -232,7 +280,7 @@ public class RealOpenCode implements SafetyFixture {
   }
 
   Path pins() {
-    return lab.home.resolve(".local/state/opencode/session.json");
+    return lab.home.resolve(".local/state/" + harness + "/session.json");
   }
 
   @Override
@@ -256,23 +304,19 @@ public class RealOpenCode implements SafetyFixture {
   @Override
   public List<Map<String, String>> homeVariables() {
     return List.of(
-        Map.of("OPENCODE_DB", database().toString()),
+        Map.of(variable("DB"), database().toString()),
         Map.of("XDG_DATA_HOME", lab.home.resolve(".local/share").toString()));
   }
 
   @Override
   public List<SessionMutation> throughOtherDoors(SessionVerb verb, SessionMutation mutation)
       throws Exception {
-    return List.of(
-        mutation.toBuilder()
-            .baseUrl(server().url)
-            .credentials(Credentials.basic("opencode", OpenCodeClient.PASSWORD))
-            .build());
+    return List.of(mutation.toBuilder().baseUrl(server().url).credentials(credentials()).build());
   }
 
   @Override
   public SessionRef unknown() {
-    return SessionRef.of(HarnessId.OPENCODE, "ses_000000000000unknownunknown");
+    return SessionRef.of(harness, "ses_000000000000unknownunknown");
   }
 
   @Override

@@ -9,11 +9,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** OpenCode 2 on a store that it has upgraded, with sessions from version 1. */
 class UpgradedOpenCode2ContractIT extends SafetyContract {
-  private static CopiedOpenCode2.Original original;
+  private static OriginalSession original;
 
   @BeforeAll
   static void makeOriginal(@TempDir Path folder) throws Exception {
-    original = CopiedOpenCode2.Original.ofUpgradedStore(folder);
+    original = OriginalSession.ofUpgradedStore(folder);
   }
 
   @Override

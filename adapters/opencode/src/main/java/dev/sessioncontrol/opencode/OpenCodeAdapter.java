@@ -4,6 +4,7 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Verbs;
 import dev.sessioncontrol.opencode.internal.OpenCodeHarness;
+import dev.sessioncontrol.opencodeclient.internal.Product;
 import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
@@ -24,7 +25,7 @@ public final class OpenCodeAdapter implements HarnessAdapter {
 
   @Override
   public List<String> testedVersions() {
-    return OpenCodeHarness.testedVersions();
+    return Product.OPENCODE.testedVersions();
   }
 
   @Override
@@ -34,6 +35,6 @@ public final class OpenCodeAdapter implements HarnessAdapter {
 
   @Override
   public Harness open(HarnessContext context) {
-    return new OpenCodeHarness(context);
+    return new OpenCodeHarness(Product.OPENCODE, context);
   }
 }

@@ -1,4 +1,4 @@
-/** The adapter for OpenCode. */
+/** The adapters for OpenCode and for Kilo, which is built from it. */
 @NullMarked
 package dev.sessioncontrol.opencode;
 

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
@@ -63,19 +64,38 @@ final class FakeOpenCode implements SafetyFixture {
   private final HttpServer server;
   private final FakeProgram program;
 
+  private final HarnessAdapter adapter;
+
+  /** What the server states. */
+  volatile String version;
+
   FakeOpenCode(Path home) throws IOException {
+    this(home, new OpenCodeAdapter());
+  }
+
+  FakeOpenCode(Path home, HarnessAdapter adapter) throws IOException {
     this.home = home;
-    program = new FakeProgram(home.resolve("opencode"), "1.19.5", run -> run.exit(1));
+    this.adapter = adapter;
+    version = adapter.testedVersions().get(0);
+    program = new FakeProgram(home.resolve(adapter.id().value()), version, run -> run.exit(1));
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.setExecutor(threads);
     server.createContext("/", this::handle);
     server.start();
   }
 
+  /** Returns what a control, which also has Kilo, says of OpenCode. */
+  static HarnessInfo infoOn(SessionControl control) {
+    return control.harnesses().stream()
+        .filter(info -> info.id().equals(HarnessId.OPENCODE))
+        .findFirst()
+        .orElseThrow();
+  }
+
   LocalSessionControl.Builder builder() {
     return LocalSessionControl.builder()
         .environment(Map.of("HOME", home.toString(), "PATH", home.toString()))
-        .endpoint(HarnessId.OPENCODE, url("127.0.0.1"));
+        .endpoint(adapter.id(), url("127.0.0.1"));
   }
 
   URI url(String host) {
@@ -84,7 +104,7 @@ final class FakeOpenCode implements SafetyFixture {
 
   @Override
   public HarnessAdapter adapter() {
-    return new OpenCodeAdapter();
+    return adapter;
   }
 
   @Override
@@ -117,7 +137,8 @@ final class FakeOpenCode implements SafetyFixture {
   @Override
   public void pin(SessionRef ref) throws IOException {
     Files.writeString(
-        Files.createDirectories(home.resolve(".local/state/opencode")).resolve("session.json"),
+        Files.createDirectories(home.resolve(".local/state/" + adapter.id()))
+            .resolve("session.json"),
         "{\"pinned\":[\"" + ref.id() + "\"]}");
   }
 
@@ -156,12 +177,12 @@ final class FakeOpenCode implements SafetyFixture {
     String id = "ses_" + (100 + sessions.size());
     add(id).put("title", title);
     add(id + "child").put("parentID", id);
-    return SessionRef.of(HarnessId.OPENCODE, id);
+    return SessionRef.of(adapter.id(), id);
   }
 
   @Override
   public SessionRef unknown() {
-    return SessionRef.of(HarnessId.OPENCODE, "ses_unknown");
+    return SessionRef.of(adapter.id(), "ses_unknown");
   }
 
   @Override
@@ -233,7 +254,7 @@ final class FakeOpenCode implements SafetyFixture {
   private Answer read(HttpExchange exchange) {
     String path = exchange.getRequestURI().getPath();
     if (path.equals("/global/health")) {
-      return Answer.json(200, "{\"healthy\":true,\"version\":\"1.19.5\"}");
+      return Answer.json(200, "{\"healthy\":true,\"version\":\"" + version + "\"}");
     }
     if (path.startsWith("/api/session/")) {
       return Answer.json(200, path.endsWith("/active") ? "{\"data\":{}}" : "{\"data\":[]}");

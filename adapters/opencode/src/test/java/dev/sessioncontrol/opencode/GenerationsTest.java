@@ -163,7 +163,7 @@ class GenerationsTest {
             control
                 .plan(SessionVerb.RENAME, SessionMutation.builder(SESSION).title("new").build())
                 .notices(),
-            control.harnesses().get(0).notices())) {
+            FakeOpenCode.infoOn(control).notices())) {
       assertThat(notices).singleElement().asString().contains("1.20.0 is newer than 1.19.5");
     }
   }

@@ -103,7 +103,7 @@ class GivenServerTest {
     server.close();
 
     failure(Reason.UNREACHABLE, Effect.NONE, () -> control.delete(session));
-    assertThat(control.harnesses().get(0).availability(SessionVerb.DELETE).reason().orElseThrow())
+    assertThat(FakeOpenCode.infoOn(control).availability(SessionVerb.DELETE).reason().orElseThrow())
         .contains("Cannot reach");
   }
 

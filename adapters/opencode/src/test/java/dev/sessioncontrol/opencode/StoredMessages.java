@@ -29,7 +29,10 @@ final class StoredMessages implements AutoCloseable {
 
   /** Makes the tables of the version that has this table of sessions. */
   StoredMessages(Path home, String sessions) throws SQLException {
-    Path file = home.resolve("opencode.db");
+    this(home.resolve("opencode.db"), sessions, home);
+  }
+
+  StoredMessages(Path file, String sessions, Path home) throws SQLException {
     this.sessions = sessions;
     environment = Map.of("HOME", home.toString(), "OPENCODE_DB", file.toString());
     SQLiteConfig config = new SQLiteConfig();

@@ -4,10 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
@@ -30,8 +28,7 @@ import java.util.stream.Stream;
  * operation, since it remembers the server's version.
  */
 public abstract class AbstractOpenCodeClient {
-  private static final Version OLDEST_WITH_API = new Version(1, 19, 5);
-
+  protected final Product product;
   protected final Endpoint endpoint;
   private final Http http;
   private final String subject;
@@ -46,7 +43,8 @@ public abstract class AbstractOpenCodeClient {
    * @param ofFailedRead the reason to give when OpenCode answers a read with an error of its own
    */
   protected AbstractOpenCodeClient(
-      Http http, Endpoint endpoint, String subject, Reason ofFailedRead) {
+      Product product, Http http, Endpoint endpoint, String subject, Reason ofFailedRead) {
+    this.product = product;
     this.http = http;
     this.endpoint = endpoint;
     this.subject = subject;
@@ -75,6 +73,10 @@ public abstract class AbstractOpenCodeClient {
   /** Returns whether this is OpenCode 2 or later, which upgrades the store as soon as it starts. */
   public static boolean isLater(Version version) {
     return version.major() > 1;
+  }
+
+  public final Product product() {
+    return product;
   }
 
   public final Endpoint endpoint() {
@@ -107,7 +109,7 @@ public abstract class AbstractOpenCodeClient {
       // The routes behind /api wrap their results.
       JsonNode result = reply.json().has("data") ? reply.json().path("data") : reply.json();
       String created = call.method().equals("POST") ? Json.text(result.path("id")) : null;
-      return Receipt.ok(created == null ? null : SessionRef.of(HarnessId.OPENCODE, created));
+      return Receipt.ok(created == null ? null : product.ref(created));
     }
     SessionControlException failure = failure(reply, Reason.DOOR_FAILED);
     // A proxy's own 502 or 504 says nothing of what the server behind it did.
@@ -156,11 +158,12 @@ public abstract class AbstractOpenCodeClient {
   }
 
   /**
-   * Returns whether the second engine's routes may be used. An older server may pass a route that
-   * it lacks on to the vendor, with our credentials.
+   * Returns whether the second engine's routes may be used. A server older than any tested may pass
+   * a route that it lacks on to the vendor, with our credentials.
    */
   public final boolean hasApi(Deadline deadline) {
-    return version(deadline).filter(found -> !found.isBefore(OLDEST_WITH_API)).isPresent();
+    Version oldest = Version.find(product.testedVersions().get(0)).orElseThrow();
+    return version(deadline).filter(found -> !found.isBefore(oldest)).isPresent();
   }
 
   /** Returns the ids of the sessions that have a turn running: at least those of one folder. */
@@ -177,7 +180,7 @@ public abstract class AbstractOpenCodeClient {
   public final boolean abort(String id, String folder, Deadline deadline) {
     boolean classic = busyClassic(folder, deadline).anyMatch(id::equals);
     if (classic) {
-      read(OpenCodeRoutes.inFolder(folder, OpenCodeRoutes.abort(id)), deadline);
+      read(OpenCodeRoutes.inFolder(product, folder, OpenCodeRoutes.abort(id)), deadline);
     }
     return abortThroughApi(id, deadline) || classic;
   }
@@ -208,7 +211,8 @@ public abstract class AbstractOpenCodeClient {
 
   public final SessionControlException notOpenCode() {
     return SessionControlException.of(
-        Reason.DOOR_FAILED, endpoint + " does not answer as OpenCode does. " + addressHint());
+        Reason.DOOR_FAILED,
+        endpoint + " does not answer as " + product + " does. " + addressHint());
   }
 
   /** The first engine knows the status of one folder at a time, and by default of its own. */
@@ -217,7 +221,8 @@ public abstract class AbstractOpenCodeClient {
   }
 
   private Stream<String> busyIn(String folder, Deadline deadline) {
-    JsonNode statuses = read(OpenCodeRoutes.inFolder(folder, OpenCodeRoutes.STATUS), deadline);
+    JsonNode statuses =
+        read(OpenCodeRoutes.inFolder(product, folder, OpenCodeRoutes.STATUS), deadline);
     if (!statuses.isObject()) {
       throw notOpenCode();
     }
@@ -295,11 +300,12 @@ public abstract class AbstractOpenCodeClient {
     // The errors of a configuration quote its text.
     String detail =
         name.contains("Config")
-            ? "Mend the opencode.json of the " + subject + "'s folder, or the global one."
+            ? "Mend the %s.json of the %s's folder, or the global one."
+                .formatted(product.word(), subject)
             : endpoint.excerpt(reply.json().findPath("message").asText());
     return SessionControlException.of(
         ofOpenCode,
-        ("OpenCode answered " + reply.status() + " " + endpoint.excerpt(name) + ". " + detail)
+        (product + " answered " + reply.status() + " " + endpoint.excerpt(name) + ". " + detail)
             .strip());
   }
 }

@@ -27,9 +27,9 @@ public final class OpenCodeRoutes {
   private OpenCodeRoutes() {}
 
   /** Names the folder in a header, which is decoded once. The query parameter is decoded twice. */
-  public static HttpCall inFolder(String folder, HttpCall call) {
+  public static HttpCall inFolder(Product product, String folder, HttpCall call) {
     return call.withHeader(
-        "x-opencode-directory", URLEncoder.encode(folder, UTF_8).replace("+", "%20"));
+        "x-" + product.word() + "-directory", URLEncoder.encode(folder, UTF_8).replace("+", "%20"));
   }
 
   public static HttpCall session(String id) {

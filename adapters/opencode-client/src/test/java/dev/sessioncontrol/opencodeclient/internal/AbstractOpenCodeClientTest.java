@@ -43,6 +43,7 @@ class AbstractOpenCodeClientTest {
   private static final class Client extends AbstractOpenCodeClient {
     Client(Http http, int port) {
       super(
+          Product.OPENCODE,
           http,
           new Endpoint(URI.create("http://127.0.0.1:" + port), null),
           "test",

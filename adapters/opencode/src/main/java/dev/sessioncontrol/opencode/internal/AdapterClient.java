@@ -5,6 +5,8 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.opencodeclient.internal.AbstractOpenCodeClient;
+import dev.sessioncontrol.opencodeclient.internal.Product;
+import dev.sessioncontrol.opencodeclient.internal.ServerLogin;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.http.Endpoint;
@@ -16,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The client of a server, with advice for one who gives a baseUrl and credentials. */
 final class AdapterClient extends AbstractOpenCodeClient {
-  AdapterClient(Http http, Endpoint endpoint) {
-    super(http, endpoint, "session", Reason.STORE_UNREADABLE);
+  AdapterClient(Product product, Http http, Endpoint endpoint) {
+    super(product, http, endpoint, "session", Reason.STORE_UNREADABLE);
   }
 
   /** Returns the server's generation, which is asked for once. */
   Generation generation(Deadline deadline) {
     Optional<Version> version = version(deadline);
-    return Generation.of(version).orElseThrow(() -> laterServer(version.orElseThrow()));
+    return Generation.of(product, version).orElseThrow(() -> unknownServer(version));
   }
 
   /** Returns the version as the server spells it, or throws why it does not answer. */
@@ -47,11 +49,11 @@ final class AdapterClient extends AbstractOpenCodeClient {
             given ->
                 given.username().isPresent()
                     ? "Check the user name and the password."
-                    : "Check the token. OpenCode itself takes only Basic credentials; a token is"
-                        + " for a proxy before it.")
+                    : "Check the token. %s itself takes only Basic credentials; a token is for a proxy before it."
+                        .formatted(product))
         .orElse(
-            "Give credentials, or set OPENCODE_SERVER_PASSWORD or OPENCODE_PASSWORD. That is sent"
-                + " only to the configured endpoint, or with none to loopback.");
+            "Give credentials, or set %s. That is sent only to the configured endpoint, or with none to loopback."
+                .formatted(String.join(" or ", new ServerLogin(product).passwordVariables())));
   }
 
   @Override
@@ -61,12 +63,16 @@ final class AdapterClient extends AbstractOpenCodeClient {
 
   @Override
   protected boolean worksWith(Version version) {
-    return Generation.of(Optional.of(version)).isPresent();
+    return Generation.of(product, Optional.of(version)).isPresent();
   }
 
   @Override
   protected SessionControlException laterServer(Version version) {
-    return Generation.tooLate(Reason.STORE_UNREADABLE, endpoint, version);
+    return unknownServer(Optional.of(version));
+  }
+
+  private SessionControlException unknownServer(Optional<Version> version) {
+    return Generation.unknown(product, Reason.STORE_UNREADABLE, endpoint, version);
   }
 
   @Override
@@ -79,6 +85,7 @@ final class AdapterClient extends AbstractOpenCodeClient {
             + reply.status()
             + " with "
             + (type.isEmpty() ? "no content type" : endpoint.excerpt(type))
-            + ", which is not an answer of OpenCode's API. Check baseUrl and OpenCode's version.");
+            + ", which is not an answer of %s's API. Check baseUrl and %<s's version."
+                .formatted(product));
   }
 }

@@ -26,7 +26,7 @@ final class BackupParts {
 
   /** Returns the whole name of a part. It says which version's import can read it. */
   static String name(Generation generation, String part) {
-    return "v" + generation.major() + "/" + part;
+    return "v" + generation.number() + "/" + part;
   }
 
   static void collect(SessionStore store, SessionRow row, PartCollector parts, Deadline deadline) {
@@ -51,8 +51,8 @@ final class BackupParts {
           stamp,
           out -> export.writeMessages(Engine.API, out, Deadline.after(allowed)));
       String turns =
-          "Session %s has turns that were made behind /api, which OpenCode 1 does not import. They can be read in the backup."
-              .formatted(id);
+          "Session %s has turns that were made behind /api, which %s does not import. They can be read in the backup."
+              .formatted(id, generation);
       if (last.isOfSecondEngine()) {
         parts.notRestorable(turns + " One is the last, so a restore is refused.");
       } else {
@@ -66,7 +66,7 @@ final class BackupParts {
     }
     generation.noteLosses(row, info, export.apiMessages(deadline), parts);
     if (row.cwd().isEmpty()) {
-      parts.notRestorable(KeptSession.hasNoFolder(row));
+      parts.notRestorable(KeptSession.hasNoFolder(generation, row));
     }
     if (generation.importsByCommand()
         && store instanceof ServerStore served

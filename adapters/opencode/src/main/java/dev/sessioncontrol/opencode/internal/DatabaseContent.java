@@ -69,8 +69,8 @@ record DatabaseContent(DatabaseStore store, String session) implements StoredCon
   }
 
   /** The database is asked, since the scan may have had it opened for another page's rows. */
-  private static Generation generationOf(Sqlite database) {
-    return Generation.of(database)
+  private Generation generationOf(Sqlite database) {
+    return Generation.of(store.product(), database)
         .orElseThrow(() -> StoreErrors.unreadable(database.file(), "it has just gone", null));
   }
 }

@@ -40,7 +40,11 @@ record DatabaseExport(Function<Deadline, Sqlite> opener, Tables tables, String i
           MessageFields.KEYS);
 
   /** The rows of a table, those that meet a condition, which no export holds. */
-  private record Extra(String table, String condition, String words) {}
+  private record Extra(String table, String owner, String condition, String words) {
+    Extra(String table, String condition, String words) {
+      this(table, "session_id", condition, words);
+    }
+  }
 
   private static final List<Extra> EXTRAS =
       List.of(
@@ -48,7 +52,8 @@ record DatabaseExport(Function<Deadline, Sqlite> opener, Tables tables, String i
           new Extra("session_input", "promoted_seq IS NULL", "the prompts that wait in its queue"),
           new Extra("session_inbox", "TRUE", "the prompts that wait in its queue"),
           new Extra("schedule", "TRUE", "its schedules"),
-          new Extra("instruction_entry", "TRUE", "the instructions that were added to it"));
+          new Extra("instruction_entry", "TRUE", "the instructions that were added to it"),
+          new Extra("kilo_board_message", "board_root_session_id", "TRUE", "its agents' board"));
 
   private static final Pattern BLOB = Pattern.compile("(?!data:).*([0-9a-f]{64})");
 
@@ -87,11 +92,14 @@ record DatabaseExport(Function<Deadline, Sqlite> opener, Tables tables, String i
 
   @Override
   public List<String> extras(Deadline deadline) {
-    String any = "SELECT 1 FROM %s WHERE session_id = ? AND %s";
+    String any = "SELECT 1 FROM %s WHERE %s = ? AND %s";
     try (Sqlite database = opener.apply(deadline)) {
       return EXTRAS.stream()
-          .filter(extra -> database.columns(extra.table()).contains("session_id"))
-          .filter(extra -> database.exists(any.formatted(extra.table(), extra.condition()), id))
+          .filter(extra -> database.columns(extra.table()).contains(extra.owner()))
+          .filter(
+              extra ->
+                  database.exists(
+                      any.formatted(extra.table(), extra.owner(), extra.condition()), id))
           .map(Extra::words)
           .distinct()
           .toList();

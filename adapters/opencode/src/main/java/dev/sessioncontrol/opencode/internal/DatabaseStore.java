@@ -9,8 +9,9 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.host.internal.files.LockTable;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.internal.Version;
+import dev.sessioncontrol.opencodeclient.internal.Product;
+import dev.sessioncontrol.opencodeclient.internal.Product.Habit;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.SortKey;
@@ -37,14 +38,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads {@code opencode.db}. The file also holds credentials, so only what tells of sessions and of
- * the upgrade is touched.
+ * Reads a product's database. The file also holds credentials, so only what tells of sessions and
+ * of the upgrade is touched.
  *
  * @param keptTo the generation that this operation has found or been told; any other is refused
  */
 record DatabaseStore(
     Path store,
-    HarnessContext context,
+    OpenCodeFiles files,
     ChildProcesses processes,
     KeySnapshot<String> keys,
     AtomicReference<@Nullable Generation> keptTo)
@@ -60,13 +61,16 @@ record DatabaseStore(
           "time_created",
           "time_updated");
 
-  private static final Generations GENERATIONS = new Generations("OpenCode");
-
   private static final int MOST_IDS = 1000;
 
   DatabaseStore(
-      Path store, HarnessContext context, ChildProcesses processes, KeySnapshot<String> keys) {
-    this(store, context, processes, keys, new AtomicReference<>());
+      Path store, OpenCodeFiles files, ChildProcesses processes, KeySnapshot<String> keys) {
+    this(store, files, processes, keys, new AtomicReference<>());
+  }
+
+  @Override
+  public Product product() {
+    return files.product();
   }
 
   @Override
@@ -76,7 +80,7 @@ record DatabaseStore(
 
   @Override
   public HomeEnvironment environment() {
-    return OpenCodeFiles.environmentFor(context, location());
+    return files.environmentFor(location());
   }
 
   @Override
@@ -86,7 +90,7 @@ record DatabaseStore(
 
   @Override
   public Optional<Generation> generation(Deadline deadline) {
-    return read(deadline, (database, tables) -> Generation.of(database));
+    return read(deadline, (database, tables) -> Generation.of(product(), database));
   }
 
   /** From now on refuses a database of another generation, unless one was found before. */
@@ -150,7 +154,16 @@ record DatabaseStore(
   @Override
   public void noteCopies(String id, Snapshot.Builder snapshot, Deadline deadline) {
     try (Sqlite database = open(deadline)) {
-      new Copies(database, tables(), id, snapshot).note(OpenCodeFiles.dataFolders(context, store));
+      new Copies(product(), database, tables(), id, snapshot).note(files.dataFolders(store));
+    }
+  }
+
+  @Override
+  public void checkStartsNoTurn(String folder) {
+    if (product().has(Habit.SCHEDULES_TURNS)) {
+      files
+          .dataFolders(store)
+          .forEach(data -> new ScheduledTurns(product(), data).checkNoneIn(folder));
     }
   }
 
@@ -175,7 +188,7 @@ record DatabaseStore(
           select(database) + condition + " AND time_updated <= ? ORDER BY time_updated DESC, id",
           List.of(Sqlite.newestWanted(page)),
           row -> {
-            offer.accept(StoredSession.of(row).row());
+            offer.accept(session(row).row());
             return !page.isFull();
           });
       return;
@@ -183,9 +196,7 @@ record DatabaseStore(
     String allKeys = "SELECT id, time_updated FROM " + tables().sessions() + " WHERE " + condition;
     List<KeySnapshot.Entry<String>> rest =
         keys.after(
-            List.of(store, allKeys),
-            request.after(),
-            () -> database.list(DatabaseStore::key, allKeys));
+            List.of(store, allKeys), request.after(), () -> database.list(this::key, allKeys));
     int step = Math.min(request.query().limit(), MOST_IDS);
     for (int from = 0; from < rest.size() && !page.isFull(); from += step) {
       Object[] ids =
@@ -194,7 +205,7 @@ record DatabaseStore(
               .toArray();
       database
           .query(select(database) + "id IN (?" + ", ?".repeat(ids.length - 1) + ")", ids)
-          .forEach(row -> offer.accept(StoredSession.of(row).row()));
+          .forEach(row -> offer.accept(session(row).row()));
     }
   }
 
@@ -276,14 +287,16 @@ record DatabaseStore(
 
   private List<StoredSession> where(Sqlite database, String condition, String argument) {
     return withDetails(
-        database, database.list(StoredSession::of, select(database) + condition, argument));
+        database, database.list(this::session, select(database) + condition, argument));
   }
 
   Sqlite open(Deadline deadline) {
-    List<String> names = Generation.all().stream().map(known -> known.tables().sessions()).toList();
-    Sqlite database = GENERATIONS.openAnyOf(store, deadline, names);
+    List<String> names =
+        Generation.all(product()).stream().map(known -> known.tables().sessions()).toList();
+    Sqlite database = new Generations(product().toString()).openAnyOf(store, deadline, names);
     try {
-      Generation.of(database).ifPresent(this::checkIsKeptTo);
+      files.checkIsOwn(database);
+      Generation.of(product(), database).ifPresent(this::checkIsKeptTo);
       return database;
     } catch (SessionControlException e) {
       database.close();
@@ -305,7 +318,7 @@ record DatabaseStore(
 
   /** Any will do for a database that is absent, since no query of it has a row. */
   private Tables tables() {
-    return requireNonNullElseGet(keptTo.get(), Generation::one).tables();
+    return requireNonNullElseGet(keptTo.get(), () -> Generation.first(product())).tables();
   }
 
   private String select(Sqlite database) {
@@ -324,9 +337,13 @@ record DatabaseStore(
     return side + (query.children() ? "" : " AND coalesce(parent_id, '') = ''");
   }
 
-  private static KeySnapshot.Entry<String> key(SqlRow row) {
+  private StoredSession session(SqlRow row) {
+    return StoredSession.of(product(), row);
+  }
+
+  private KeySnapshot.Entry<String> key(SqlRow row) {
     String id = row.requireText("id");
     Instant updated = Instant.ofEpochMilli(row.number("time_updated"));
-    return new KeySnapshot.Entry<>(SortKey.of(updated, StoredSession.ref(id)), id);
+    return new KeySnapshot.Entry<>(SortKey.of(updated, product().ref(id)), id);
   }
 }

@@ -53,9 +53,10 @@ record DatabaseUsage(Sqlite database, Generation generation, String session) {
         .ifPresent(
             row -> {
               usage.bytes(row.number("bytes"));
-              SessionCalls calls = new SessionCalls(tables.info(row), this::exists, usage);
+              SessionCalls calls =
+                  new SessionCalls(generation, tables.info(row), this::exists, usage);
               tables.engines().forEach(engine -> addMessages(engine, calls, usage));
-              calls.finish(generation);
+              calls.finish();
             });
   }
 

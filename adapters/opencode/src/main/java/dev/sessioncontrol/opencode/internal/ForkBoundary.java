@@ -7,12 +7,16 @@ import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.opencode.internal.Engine.Undo;
 import dev.sessioncontrol.opencode.internal.MessageSource.Place;
+import dev.sessioncontrol.opencodeclient.internal.Product;
+import dev.sessioncontrol.opencodeclient.internal.Product.Habit;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,11 +24,13 @@ import org.jspecify.annotations.Nullable;
  * a whole one may need that.
  */
 final class ForkBoundary {
+  private final Product product;
   private final ForkSource source;
   private @Nullable String firstLeftOut;
   private boolean isAbridged;
 
-  private ForkBoundary(ForkSource source) {
+  private ForkBoundary(Product product, ForkSource source) {
+    this.product = product;
     this.source = source;
   }
 
@@ -35,15 +41,34 @@ final class ForkBoundary {
     if (store.lastTurn(id, deadline).hasSecondEngine()) {
       throw SessionControlException.of(
           Reason.NO_DOOR,
-          "Session %s has turns that were made behind /api, and OpenCode 1 forks no such turn. Export it, or fork it into another harness."
-              .formatted(id));
+          "Session %s has turns that were made behind /api, and %s forks no such turn. Export it, or fork it into another harness."
+              .formatted(id, Generation.first(store.product())));
     }
-    ForkBoundary cut = new ForkBoundary(source);
+    if (store.product().has(Habit.FORKS_SUBAGENTS)) {
+      checkNamesNoSession(store, source, deadline);
+    }
+    ForkBoundary cut = new ForkBoundary(store.product(), source);
     TranscriptCollector page = new TranscriptCollector(null, 1);
     try (StoredConversation conversation = store.conversation(id, deadline)) {
       conversation.look(page, deadline, (engines, undo) -> cut.walk(engines.get(0), undo, page));
     }
     return cut;
+  }
+
+  /** A message that names the source or a subagent would say something else in the fork. */
+  private static void checkNamesNoSession(
+      SessionStore store, ForkSource source, Deadline deadline) {
+    String id = source.row().ref().id();
+    List<String> replaced = new ArrayList<>(List.of(id));
+    store.childrenOf(id, deadline).forEach(child -> replaced.add(child.id()));
+    try (Stream<SessionEntry> messages = source.messages()) {
+      if (messages.anyMatch(message -> replaced.stream().anyMatch(message.text()::contains))) {
+        throw SessionControlException.of(
+            Reason.NO_DOOR,
+            "A message of %s has the id of that session or of a subagent, which %s's fork would rewrite. Fork up to an earlier turn, or into another harness."
+                .formatted(id, store.product()));
+      }
+    }
   }
 
   /** Returns the id of the first stored message that is left out, if any is. */
@@ -65,8 +90,8 @@ final class ForkBoundary {
     } else if (engine.keepsMessageOf(undo)) {
       Checks.require(
           source.promptsLeftOut() > 0,
-          "The session is undone from the middle of a message, where OpenCode cannot fork it. Fork"
-              + " up to an earlier turn, or redo that one.");
+          "The session is undone from the middle of a message, where %s cannot fork it. Fork up to an earlier turn, or redo that one."
+              .formatted(product));
     } else {
       firstLeftOut = cursor.message().id();
       cursor.advance();

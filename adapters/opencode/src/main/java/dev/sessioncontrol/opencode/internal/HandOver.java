@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.opencodeclient.internal.Product;
 import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
@@ -20,7 +21,6 @@ final class HandOver {
   /** Both versions need a model on each answer, and none of theirs wrote these. */
   private static final String NO_MODEL = "handed-over";
 
-  private static final String AGENT = "build";
   private static final String LETTERS =
       "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
   private static final long LOW_48_BITS = (1L << 48) - 1;
@@ -40,6 +40,7 @@ final class HandOver {
   private final SecureRandom random = new SecureRandom();
   private final long now = System.currentTimeMillis();
   private final ForkSource source;
+  private final String agent;
   private final Path folder;
   private final String title;
   private final String id;
@@ -47,7 +48,8 @@ final class HandOver {
   /** Counts up to the present, as the ids that OpenCode makes later will go on to do. */
   private long tick;
 
-  HandOver(ForkSource source, SessionMutation mutation) {
+  HandOver(Product product, ForkSource source, SessionMutation mutation) {
+    this.agent = product.usualAgent();
     this.source = source;
     this.folder = mutation.cwd().orElseThrow();
     this.title = mutation.title().or(source.row()::title).orElse("From " + origin());
@@ -63,8 +65,8 @@ final class HandOver {
     return folder;
   }
 
-  ObjectNode infoOfVersion1() {
-    return info().put("slug", NO_MODEL).put("version", Generation.one().testedVersion());
+  ObjectNode infoOfVersion1(Generation generation) {
+    return info().put("slug", NO_MODEL).put("version", generation.testedVersion());
   }
 
   ObjectNode infoOfVersion2() {
@@ -85,12 +87,12 @@ final class HandOver {
         forEach(
             said -> {
               ObjectNode message = Json.object();
-              ObjectNode info = header(said).put("sessionID", id).put("agent", AGENT);
+              ObjectNode info = header(said).put("sessionID", id).put("agent", agent);
               if (said.isPrompt()) {
                 prompt.set(said.id());
                 info.put("role", "user").set("model", model);
               } else {
-                info.put("role", "assistant").put("parentID", prompt.get()).put("mode", AGENT);
+                info.put("role", "assistant").put("parentID", prompt.get()).put("mode", agent);
                 unspent(info).setAll(noModel("modelID"));
                 info.putObject("path").put("cwd", folder.toString()).put("root", folder.toString());
               }
@@ -114,7 +116,7 @@ final class HandOver {
               if (said.isPrompt()) {
                 message.put("type", said.isNote() ? "synthetic" : "user").put("text", said.text());
               } else {
-                message.put("type", "assistant").put("agent", AGENT).set("model", noModel("id"));
+                message.put("type", "assistant").put("agent", agent).set("model", noModel("id"));
                 message.putArray("content").add(text(said));
               }
               if (!said.text().isEmpty()) {

@@ -23,6 +23,6 @@ record HandOverDoor(Importer importer, HandOver conversation) implements Door {
     }
     return receipt.status() == Receipt.Status.NOT_SENT
         ? receipt
-        : receipt.creating(StoredSession.ref(conversation.id()));
+        : receipt.creating(importer.store().product().ref(conversation.id()));
   }
 }

@@ -17,7 +17,6 @@ import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.ForkSource;
-import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.spi.PartCollector.Content;
 import dev.sessioncontrol.spi.Receipt;
@@ -44,7 +43,7 @@ import java.util.function.BooleanSupplier;
  * from its own, adds one row at a time, passes over rows that are there, and moves a session that
  * is.
  */
-record Importer1(OpenCodeProgram program, HarnessContext context, DatabaseStore store)
+record Importer1(OpenCodeProgram program, Generation generation, DatabaseStore store)
     implements Importer {
   /** The import holds the whole file as one string, and then as objects. */
   private static final long LONGEST_SURE = 1L << 30;
@@ -53,24 +52,26 @@ record Importer1(OpenCodeProgram program, HarnessContext context, DatabaseStore 
   private static final Set<String> IDS = Set.of("info", "parts", "id", "messageID");
 
   /** Says what may keep a session from coming back. */
-  static void noteLosses(SessionRow row, PartCollector parts) {
+  static void noteLosses(Generation generation, SessionRow row, PartCollector parts) {
     row.cwd()
         .filter(folder -> existing(folder).isEmpty())
         .map(Text::quoted)
         .map(
-            "OpenCode 1 imports a session only once its folder is there, and %s was not."
-                ::formatted)
+            folder ->
+                "%s imports a session only once its folder is there, and %s was not."
+                    .formatted(generation, folder))
         .ifPresent(parts::notRestored);
     if (row.sizeBytes().orElse(0) > LONGEST_SURE) {
       parts.notRestored(
-          "Session %s has over 1 GiB, which may be more than OpenCode's import can hold."
-              .formatted(row.ref().id()));
+          "Session %s has over 1 GiB, which may be more than %s's import can hold."
+              .formatted(row.ref().id(), generation.product()));
     }
   }
 
   /** Says why nothing can be imported into the store of a server elsewhere. */
   static String cannotReach(ServerStore served) {
-    return "OpenCode 1 imports only through its program, and the database of "
+    return Generation.first(served.product())
+        + " imports only through its program, and the database of "
         + served.location()
         + " is not the one found here. Do this on the server's machine, or configure its"
         + " database as the home.";
@@ -126,6 +127,7 @@ record Importer1(OpenCodeProgram program, HarnessContext context, DatabaseStore 
   @Override
   public void check(KeptSession kept, Snapshot.Builder snapshot, Deadline deadline) {
     Path folder = folderOf(kept);
+    store.checkStartsNoTurn(kept.folder());
     if (!folder.toString().equals(kept.folder())) {
       snapshot.notice(
           Notice.NOT_RESTORED,
@@ -167,7 +169,7 @@ record Importer1(OpenCodeProgram program, HarnessContext context, DatabaseStore 
   public Receipt create(HandOver conversation, Deadline deadline) {
     JsonNode model = usualModel(conversation.folder(), deadline);
     return run(
-        conversation.infoOfVersion1(),
+        conversation.infoOfVersion1(generation),
         out -> JsonArrays.write(conversation.messagesOfVersion1(model), out),
         conversation.folder(),
         () -> hasBegun(conversation),
@@ -199,25 +201,30 @@ record Importer1(OpenCodeProgram program, HarnessContext context, DatabaseStore 
               command(
                   List.of("import", "--pure", file.toString()),
                   folder,
-                  Map.of("OPENCODE_DISABLE_PROJECT_CONFIG", "1")),
-              Importer1::receipt,
+                  Map.of(generation.product().variable("DISABLE_PROJECT_CONFIG"), "1")),
+              this::receipt,
               halfway,
               deadline);
     } catch (IOException e) {
       return Receipt.notSent(
           Reason.DOOR_FAILED,
-          "The file for `opencode import` could not be written: " + FileErrors.why(e) + ".");
+          "The file for `%s import` could not be written: %s."
+              .formatted(word(), FileErrors.why(e)));
     }
   }
 
   /** The errors of a configuration quote its text, so they are not repeated. */
-  private static Receipt receipt(ChildProcesses.Exit exit) {
+  private Receipt receipt(ChildProcesses.Exit exit) {
     return exit.code() != 0 && exit.stderr().toLowerCase(Locale.ROOT).contains("config")
         ? Receipt.refused(
             Reason.DOOR_FAILED,
-            "`opencode import` could not load its configuration. Run `opencode` to see what is"
-                + " wrong there.")
-        : exit.toReceipt("opencode import", exit.code() == 0);
+            "`%s import` could not load its configuration. Run `%<s` to see what is wrong there."
+                .formatted(word()))
+        : exit.toReceipt(word() + " import", exit.code() == 0);
+  }
+
+  private String word() {
+    return generation.product().word();
   }
 
   /**
@@ -248,7 +255,7 @@ record Importer1(OpenCodeProgram program, HarnessContext context, DatabaseStore 
   }
 
   private Command command(List<String> arguments, Path folder, Map<String, String> more) {
-    Map<String, String> environment = OpenCodeProgram.environmentOn(store.store(), context);
+    Map<String, String> environment = program.environmentOn(store.store());
     environment.put("PWD", folder.toString());
     environment.putAll(more);
     return new Command(program.locate(), arguments, environment, folder);
@@ -276,13 +283,13 @@ record Importer1(OpenCodeProgram program, HarnessContext context, DatabaseStore 
         .map(row -> row.textOrEmpty("session_id"));
   }
 
-  private static Path folderOf(KeptSession kept) {
+  private Path folderOf(KeptSession kept) {
     return existing(kept.folder())
         .orElseThrow(
             () ->
                 Checks.badArgument(
-                    "OpenCode 1 imports a session only in its folder, and there is no %s for %s. Create that, even empty, and restore again."
-                        .formatted(Text.quoted(kept.folder()), kept.id())));
+                    "%s imports a session only in its folder, and there is no %s for %s. Create that, even empty, and restore again."
+                        .formatted(generation, Text.quoted(kept.folder()), kept.id())));
   }
 
   /** Returns the real path of a stored folder, if this machine has it. */

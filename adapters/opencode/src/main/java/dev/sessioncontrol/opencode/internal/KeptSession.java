@@ -49,15 +49,15 @@ record KeptSession(
       throw altered(row, "its record is not that session's");
     }
     if (row.cwd().isEmpty()) {
-      throw SessionControlException.of(Reason.NO_DOOR, hasNoFolder(row));
+      throw SessionControlException.of(Reason.NO_DOOR, hasNoFolder(generation, row));
     }
     return new KeptSession(
         row, (ObjectNode) info, messages, parts.apply(BackupParts.API_MESSAGES).isPresent());
   }
 
-  static String hasNoFolder(SessionRow row) {
-    return "Session %s names no folder, and OpenCode imports only into one. Its backup can be read and exported."
-        .formatted(row.ref().id());
+  static String hasNoFolder(Generation generation, SessionRow row) {
+    return "Session %s names no folder, and %s imports only into one. Its backup can be read and exported."
+        .formatted(row.ref().id(), generation.product());
   }
 
   String id() {
@@ -112,7 +112,7 @@ record KeptSession(
 
   private static SessionControlException notOf(
       Generation own, BackupContents backup, SessionRow row) {
-    for (Generation maker : Generation.all()) {
+    for (Generation maker : Generation.all(own.product())) {
       if (backup.part(row.ref(), BackupParts.name(maker, BackupParts.MESSAGES)).isPresent()) {
         return SessionControlException.of(
             Reason.NO_DOOR,
@@ -121,6 +121,9 @@ record KeptSession(
                 .formatted(row.ref().id(), maker, own));
       }
     }
-    return altered(row, "it has no messages of OpenCode 1 or 2");
+    return altered(
+        row,
+        "it has no messages of %s %s"
+            .formatted(own.product(), Generation.majors(own.product(), " or ")));
   }
 }

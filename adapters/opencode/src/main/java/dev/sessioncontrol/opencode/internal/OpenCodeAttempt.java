@@ -6,31 +6,23 @@ import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
-import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Refs;
-import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Observes a session, and for a delete its descendants, in the store that the door will change. */
-final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
-  private final Generation generation;
-  private final Supplier<PinnedIds> pins;
+final class OpenCodeAttempt extends StoreAttempt {
   private final List<Notice> notices = new ArrayList<>();
 
   private final Map<String, StoredSession> family = new LinkedHashMap<>();
@@ -39,9 +31,7 @@ final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
 
   OpenCodeAttempt(
       Change<SessionStore> change, Generation generation, Door door, Supplier<PinnedIds> pins) {
-    super(change, door);
-    this.generation = generation;
-    this.pins = pins;
+    super(change, generation, door, pins);
   }
 
   /** Adds a notice to the first look, and so to the plan. */
@@ -55,15 +45,7 @@ final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
   }
 
   @Override
-  public Optional<String> version(Deadline deadline) {
-    return home.version(change.program(), deadline);
-  }
-
-  @Override
-  protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
-    version(deadline)
-        .flatMap(Generation::untested)
-        .ifPresent(notice -> snapshot.notice(notice.code(), notice.message()));
+  void observeSessions(Snapshot.Builder snapshot, Deadline deadline) {
     notices.forEach(notice -> snapshot.notice(notice.code(), notice.message()));
     family.clear();
     change
@@ -93,8 +75,9 @@ final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
             Notice.IN_USE,
             "Session "
                 + session.id()
-                + " has an unfinished turn, and another OpenCode is running. Give that one's"
-                + " baseUrl to stop the turn.");
+                + " has an unfinished turn, and another "
+                + home.product()
+                + " is running. Give that one's baseUrl to stop the turn.");
       }
       if (verb == SessionVerb.UNARCHIVE && session.row().archived()) {
         generation.routes().unarchiveWarning().ifPresent(snapshot::warning);
@@ -133,6 +116,7 @@ final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
 
   /** Notes the target, and for a delete its descendants: no other change reaches them. */
   private void collect(StoredSession target, Deadline deadline) {
+    home.checkStartsNoTurn(target.folder());
     family.put(target.id(), target);
     if (verb == SessionVerb.DELETE) {
       Refs.descendants(
@@ -154,13 +138,5 @@ final class OpenCodeAttempt extends AbstractAttempt<SessionStore> {
               + " was shared. Whether the shared copy goes too is not checked.");
     }
     home.noteCopies(session.id(), snapshot, deadline);
-  }
-
-  static Observation.Builder observe(Role role, StoredSession session, SessionRow row) {
-    return observation(role, row)
-        .traces(List.of(Trace.flag("session", session.row().archived())))
-        // A client may choose a session's id, and so reuse one.
-        .incarnation(session.row().createdAt().map(Instant::toString).orElse(""))
-        .storedTitle(session.title());
   }
 }

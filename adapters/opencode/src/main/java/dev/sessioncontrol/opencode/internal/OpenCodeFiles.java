@@ -1,10 +1,14 @@
 package dev.sessioncontrol.opencode.internal;
 
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.opencodeclient.internal.Product;
+import dev.sessioncontrol.opencodeclient.internal.Product.Habit;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
+import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.File;
@@ -17,15 +21,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Finds OpenCode's files by OpenCode's rules. Asking the program would create the database. */
-final class OpenCodeFiles {
+/** Finds a product's files by its own rules. Asking the program would create the database. */
+record OpenCodeFiles(Product product, HarnessContext context) {
   private static final String DATA_VARIABLE = "XDG_DATA_HOME";
-  private static final String USUAL_NAME = "opencode.db";
-
-  private OpenCodeFiles() {}
 
   /** A configured home is the data folder, or one database file. */
-  static Optional<Path> database(HarnessContext context, Optional<Path> configured) {
+  Optional<Path> database(Optional<Path> configured) {
+    Optional<Path> found = find(configured);
+    found.ifPresent(this::checkName);
+    return found;
+  }
+
+  private Optional<Path> find(Optional<Path> configured) {
     if (configured.isPresent()) {
       return configured.map(
           home ->
@@ -33,48 +40,77 @@ final class OpenCodeFiles {
                   ? home
                   : databaseIn(home));
     }
-    Optional<Path> data = folder(context, DATA_VARIABLE, "share");
-    String named = context.variable("OPENCODE_DB").orElse(null);
+    Optional<Path> data = folder(DATA_VARIABLE, "share");
+    String named = context.variable(databaseVariable()).orElse(null);
     if (named == null) {
-      return data.map(OpenCodeFiles::databaseIn);
+      return data.map(this::databaseIn);
     }
     if (named.equals(":memory:")) {
       return Optional.empty();
     }
     return new File(named).isAbsolute()
-        ? context.pathVariable("OPENCODE_DB")
+        ? context.pathVariable(databaseVariable())
         : data.map(folder -> folder.resolve(named));
+  }
+
+  String databaseVariable() {
+    return product.variable("DB");
+  }
+
+  /** Refuses Kilo's database under any name, by a table that only it has. */
+  void checkIsOwn(Sqlite database) {
+    if (product != Product.KILO && database.hasTable("kilo_board")) {
+      throw ofAnother(database.file());
+    }
+  }
+
+  private void checkName(Path database) {
+    String name = StoreFiles.name(Folders.real(database));
+    if (Stream.of(Product.values())
+        .anyMatch(other -> other != product && name.equals(other.databaseName()))) {
+      throw ofAnother(database);
+    }
+  }
+
+  /** It would read as this product's, whose program would change its tables as it starts. */
+  private SessionControlException ofAnother(Path database) {
+    return StoreErrors.unreadable(
+        database,
+        "it is another program's database. Check the configured home and " + databaseVariable(),
+        null);
   }
 
   /**
    * Reads the pins of the terminal interface, which keeps them in a file of its own whichever
    * server it shows.
    */
-  static PinnedIds pins(HarnessContext context) {
-    return folder(context, "XDG_STATE_HOME", "state")
+  PinnedIds pins() {
+    return folder("XDG_STATE_HOME", "state")
         .map(state -> PinnedIds.listedIn(state.resolve("session.json"), "pinned"))
         .orElse(PinnedIds.of(Set.of()));
   }
 
-  /** Returns where OpenCode may keep what goes with a database: beside it, or in its own folder. */
-  static List<Path> dataFolders(HarnessContext context, Path database) {
+  /** Returns where it may keep what goes with a database: beside it, or in its own folder. */
+  List<Path> dataFolders(Path database) {
     return Stream.concat(
-            Stream.ofNullable(database.getParent()),
-            folder(context, DATA_VARIABLE, "share").stream())
+            Stream.ofNullable(database.getParent()), folder(DATA_VARIABLE, "share").stream())
         .map(Folders::real)
         .distinct()
         .toList();
   }
 
-  /** Returns OpenCode's folder under an XDG variable, or under its usual place in .local. */
-  private static Optional<Path> folder(HarnessContext context, String variable, String usualName) {
+  /** Returns its folder under an XDG variable, or under its usual place in .local. */
+  private Optional<Path> folder(String variable, String usualName) {
     return HomePaths.usual(context, variable, ".local/" + usualName)
-        .map(base -> base.resolve("opencode"));
+        .map(base -> base.resolve(product.word()));
   }
 
   /** Returns what leads another shell to this database, and to the logins that go with it. */
-  static HomeEnvironment environmentFor(HarnessContext context, String database) {
-    Map<String, String> pinned = new HashMap<>(Map.of("OPENCODE_DB", database));
+  HomeEnvironment environmentFor(String database) {
+    Map<String, String> pinned = new HashMap<>(Map.of(databaseVariable(), database));
+    if (product.has(Habit.JOINS_A_DAEMON)) {
+      pinned.put(product.variable("NO_DAEMON"), "1");
+    }
     context
         .pathVariable(DATA_VARIABLE)
         .ifPresent(data -> pinned.put(DATA_VARIABLE, data.toString()));
@@ -82,14 +118,14 @@ final class OpenCodeFiles {
   }
 
   /** A build from another channel, such as a distribution's, names the file after the channel. */
-  private static Path databaseIn(Path folder) {
-    Path usual = folder.resolve(USUAL_NAME);
+  private Path databaseIn(Path folder) {
+    Path usual = folder.resolve(product.databaseName());
     if (StoreFiles.exists(usual)) {
       return usual;
     }
     List<Path> channels =
         StoreFiles.entries(folder).stream()
-            .filter(file -> StoreFiles.name(file).matches("opencode-.+\\.db"))
+            .filter(file -> StoreFiles.name(file).matches(product.word() + "-.+\\.db"))
             .sorted()
             .toList();
     if (channels.size() > 1) {
@@ -97,7 +133,9 @@ final class OpenCodeFiles {
           folder,
           "it has several databases, "
               + channels.stream().map(StoreFiles::name).toList()
-              + ". Set OPENCODE_DB to one",
+              + ". Set "
+              + databaseVariable()
+              + " to one",
           null);
     }
     return channels.isEmpty() ? usual : channels.get(0);

@@ -5,6 +5,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Version;
+import dev.sessioncontrol.opencodeclient.internal.Product;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
@@ -14,26 +15,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The installed {@code opencode}. Every generation has that name. */
+/** A product's installed program. Every generation has the same name. */
 final class OpenCodeProgram extends HarnessProgram {
-  OpenCodeProgram(HarnessContext context) {
+  private final Product product;
+
+  OpenCodeProgram(Product product, HarnessContext context) {
     super(
         context,
-        "opencode",
+        product.word(),
         "XDG_DATA_HOME",
         "XDG_CONFIG_HOME",
         "XDG_STATE_HOME",
         "XDG_CACHE_HOME",
         "TMPDIR");
+    this.product = product;
   }
 
   /** Returns the environment of a run of our own, which may be added to. */
-  static Map<String, String> environmentOn(Path database, HarnessContext context) {
+  Map<String, String> environmentOn(Path database) {
     Map<String, String> environment = new HashMap<>(context.environment());
     // Pinned, so that the program changes the very file that the proof is read from.
-    environment.put("OPENCODE_DB", Folders.real(database).toString());
-    environment.put("OPENCODE_DISABLE_AUTOUPDATE", "1");
-    environment.put("OPENCODE_DISABLE_MODELS_FETCH", "1");
+    environment.put(product.variable("DB"), Folders.real(database).toString());
+    environment.putAll(product.quietVariables());
     return environment;
   }
 
@@ -46,7 +49,8 @@ final class OpenCodeProgram extends HarnessProgram {
       if (e.reason() != Reason.DOOR_FAILED) {
         throw e;
       }
-      return Version.find(ask(program, "--version", List.of("OPENCODE_DB", "TMPDIR"), deadline));
+      return Version.find(
+          ask(program, "--version", List.of(product.variable("DB"), "TMPDIR"), deadline));
     }
   }
 
@@ -63,7 +67,7 @@ final class OpenCodeProgram extends HarnessProgram {
   Generation generationFor(SessionStore store, Deadline deadline) {
     // First, so that a store which cannot be used is named as the cause whatever the program is.
     Optional<Generation> stored = store.generation(deadline);
-    if (stored.isPresent() && !stored.equals(Generation.of(version(deadline)))) {
+    if (stored.isPresent() && !stored.equals(Generation.of(product, version(deadline)))) {
       forgetVersion();
     }
     Generation own = generation(deadline);
@@ -77,9 +81,10 @@ final class OpenCodeProgram extends HarnessProgram {
             : "What it does would not reach that version's sessions. Configure";
     throw SessionControlException.of(
         Reason.NO_DOOR,
-        "%s is OpenCode %s, and %s belongs to %s. %s the path of an %s."
+        "%s is %s %s, and %s belongs to %s. %s the path of an %s."
             .formatted(
                 locate().path(),
+                product,
                 version(deadline).map(Version::toString).orElse("of no known version"),
                 store.location(),
                 stored.get(),
@@ -89,8 +94,7 @@ final class OpenCodeProgram extends HarnessProgram {
 
   private Generation generation(Deadline deadline) {
     Optional<Version> version = version(deadline);
-    return Generation.of(version)
-        .orElseThrow(
-            () -> Generation.tooLate(Reason.NO_DOOR, locate().path(), version.orElseThrow()));
+    return Generation.of(product, version)
+        .orElseThrow(() -> Generation.unknown(product, Reason.NO_DOOR, locate().path(), version));
   }
 }

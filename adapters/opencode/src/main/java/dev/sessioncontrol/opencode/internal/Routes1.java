@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
+import dev.sessioncontrol.opencodeclient.internal.Product;
+import dev.sessioncontrol.opencodeclient.internal.Product.Habit;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.support.internal.Json;
@@ -20,7 +22,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** OpenCode 1's routes. */
-record Routes1() implements Routes {
+record Routes1(Product product) implements Routes {
   private static final int FIRST_WINDOW = 200;
   private static final int NOTES_AFTER_A_TURN = 5;
 
@@ -32,7 +34,7 @@ record Routes1() implements Routes {
   @Override
   public HttpCall create(Optional<String> title, Optional<Path> folder) {
     HttpCall call = OpenCodeRoutes.create(title);
-    return folder.map(path -> OpenCodeRoutes.inFolder(path.toString(), call)).orElse(call);
+    return folder.map(path -> OpenCodeRoutes.inFolder(product, path.toString(), call)).orElse(call);
   }
 
   @Override
@@ -60,13 +62,16 @@ record Routes1() implements Routes {
   @Override
   public Optional<String> unarchiveWarning() {
     return Optional.of(
-        "OpenCode stores an unarchive as time 0, and its /experimental/session listing keeps"
+        product
+            + " stores an unarchive as time 0, and its /experimental/session listing keeps"
             + " hiding such a session.");
   }
 
   @Override
   public Optional<String> uncheckedCopy(String id) {
-    return Optional.empty();
+    return product.has(Habit.COPIES_TO_CLOUD)
+        ? Optional.of(Copies.inCloud(product, id))
+        : Optional.empty();
   }
 
   @Override
@@ -190,7 +195,11 @@ record Routes1() implements Routes {
 
   /** A time of 0 is how an unarchive is stored. */
   private static StoredSession session(AdapterClient server, JsonNode json) {
-    return StoredSession.of(json, json.path("directory"), json.at("/time/archived").asDouble() != 0)
+    return StoredSession.of(
+            server.product(),
+            json,
+            json.path("directory"),
+            json.at("/time/archived").asDouble() != 0)
         .orElseThrow(server::notOpenCode);
   }
 }

@@ -214,7 +214,10 @@ record Routes2() implements Routes {
 
   private static StoredSession session(AdapterClient server, JsonNode json) {
     return StoredSession.of(
-            json, json.at("/location/directory"), json.at("/time/archived").isNumber())
+            server.product(),
+            json,
+            json.at("/location/directory"),
+            json.at("/time/archived").isNumber())
         .orElseThrow(server::notOpenCode);
   }
 }

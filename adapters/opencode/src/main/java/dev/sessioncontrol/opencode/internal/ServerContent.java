@@ -28,9 +28,12 @@ record ServerContent(ServerStore store, String session) implements StoredContent
             info -> {
               SessionCalls calls =
                   new SessionCalls(
-                      info, id -> routes.info(store.server(), id, deadline).isPresent(), usage);
+                      generation,
+                      info,
+                      id -> routes.info(store.server(), id, deadline).isPresent(),
+                      usage);
               addMessages(calls, usage, deadline);
-              calls.finish(generation);
+              calls.finish();
             });
   }
 

@@ -4,10 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.host.internal.process.Command;
-import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.opencodeclient.internal.Product;
 import dev.sessioncontrol.opencodeclient.internal.ServerLogin;
-import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.PrivateServer;
 import java.net.URI;
@@ -20,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** An {@code opencode serve} of our own: on loopback, with a random password and no plugins. */
+/** A server of our own: on loopback, with a random password and no plugins. */
 final class ServerLaunch implements PrivateServer.Launch {
   /** A server that was started before an upgrade goes on changing its own version's tables. */
   record Key(Path database, Generation generation) {}
@@ -28,31 +27,32 @@ final class ServerLaunch implements PrivateServer.Launch {
   private static final Pattern ANNOUNCEMENT =
       Pattern.compile("listening on (http://127\\.0\\.0\\.1:\\d+)\\s");
 
-  private final Credentials credentials =
-      Credentials.basic(ServerLogin.USUAL_USER, PrivateServer.newSecret());
-  private final HarnessContext context;
-  private final Program program;
+  private final Product product;
+  private final ServerLogin login;
+  private final Credentials credentials;
+  private final OpenCodeProgram program;
   private final Key key;
 
-  ServerLaunch(HarnessContext context, Program program, Key key) {
-    this.context = context;
+  ServerLaunch(OpenCodeProgram program, Key key) {
+    this.product = key.generation().product();
+    this.login = new ServerLogin(product);
+    this.credentials = login.ofUsualUser(PrivateServer.newSecret());
     this.program = program;
     this.key = key;
   }
 
   @Override
   public String name() {
-    return "`opencode serve`";
+    return "`" + product.word() + " serve`";
   }
 
   @Override
   public Command command() {
-    Map<String, String> environment = OpenCodeProgram.environmentOn(store(), context);
-    environment.put(ServerLogin.USER_VARIABLE, ServerLogin.USUAL_USER);
-    environment.put(ServerLogin.PASSWORD_VARIABLE, credentials.secret());
-    environment.put(ServerLogin.PASSWORD_VARIABLE_OF_VERSION_2, credentials.secret());
+    Map<String, String> environment = program.environmentOn(store());
+    environment.put(login.userVariable(), product.word());
+    login.passwordVariables().forEach(variable -> environment.put(variable, credentials.secret()));
     // With this set, a request for a route that the server lacks is forwarded to the vendor.
-    environment.remove("OPENCODE_DISABLE_EMBEDDED_WEB_UI");
+    environment.remove(product.variable("DISABLE_EMBEDDED_WEB_UI"));
     List<String> arguments = new ArrayList<>(key.generation().launch().serve());
     arguments.addAll(
         List.of(
@@ -60,7 +60,7 @@ final class ServerLaunch implements PrivateServer.Launch {
             PrivateServer.HOST,
             "--port",
             Integer.toString(PrivateServer.freePort())));
-    return new Command(program, arguments, environment, existingFolderAbove(store()));
+    return new Command(program.locate(), arguments, environment, existingFolderAbove(store()));
   }
 
   @Override
@@ -82,7 +82,8 @@ final class ServerLaunch implements PrivateServer.Launch {
   public String lastWords(String stderr) {
     String words = stderr.replace(credentials.secret(), "***");
     return words.toLowerCase(Locale.ROOT).contains("config")
-        ? "It could not load its configuration. Run `opencode` to see what is wrong there."
+        ? "It could not load its configuration. Run `%s` to see what is wrong there."
+            .formatted(product.word())
         : "It said: " + Text.excerpt(words);
   }
 

@@ -5,6 +5,7 @@ import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Version;
+import dev.sessioncontrol.opencodeclient.internal.Product;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.Snapshot;
@@ -27,6 +28,11 @@ import java.util.function.BiFunction;
  */
 record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implements SessionStore {
   private static final Duration POLL = Duration.ofMillis(50);
+
+  @Override
+  public Product product() {
+    return server.product();
+  }
 
   @Override
   public String location() {
@@ -122,6 +128,10 @@ record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implemen
                     .uncheckedCopy(id)
                     .ifPresent(copy -> snapshot.notice(Notice.COPY_REMAINS, copy)));
   }
+
+  /** A scheduled turn is for the user's own server to run. */
+  @Override
+  public void checkStartsNoTurn(String folder) {}
 
   @Override
   public void list(PageRequest request, PinnedIds pins) {

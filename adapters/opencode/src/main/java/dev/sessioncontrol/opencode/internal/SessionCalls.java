@@ -2,6 +2,7 @@ package dev.sessioncontrol.opencode.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.TokenCounts;
+import dev.sessioncontrol.opencodeclient.internal.Product.Habit;
 import dev.sessioncontrol.spi.ModelCall;
 import dev.sessioncontrol.spi.UsageCollector;
 import dev.sessioncontrol.support.internal.Json;
@@ -18,6 +19,7 @@ final class SessionCalls {
   /** Version 2 numbers the messages that it copies into a fork. */
   private static final Pattern COPY_BY_VERSION_2 = Pattern.compile("msg_.+_\\d+");
 
+  private final Generation generation;
   private final UsageCollector usage;
   private final Instant created;
   private final Remainder unlisted;
@@ -33,7 +35,9 @@ final class SessionCalls {
    * @param session its own record, as the routes give it
    * @param exists tells whether the store has the session with an id
    */
-  SessionCalls(JsonNode session, Predicate<String> exists, UsageCollector usage) {
+  SessionCalls(
+      Generation generation, JsonNode session, Predicate<String> exists, UsageCollector usage) {
+    this.generation = generation;
     this.usage = usage;
     this.created = Instant.ofEpochMilli(session.at("/time/created").asLong());
     this.unlisted = new Remainder(figures(session).build());
@@ -51,14 +55,23 @@ final class SessionCalls {
     JsonNode info = message.path("info");
     List<JsonNode> steps =
         message.path("parts").valueStream().filter(ClassicEntries::endsAStep).toList();
-    add(id, info, info.path("modelID"), steps.isEmpty() ? List.of(info) : steps);
+    add(id, info, info.path("modelID"), steps.isEmpty() ? List.of(ownFigures(info)) : steps);
+  }
+
+  /**
+   * Where a message has the cost of its subagents, it has none of its own until a step has ended.
+   */
+  private JsonNode ownFigures(JsonNode info) {
+    return generation.product().has(Habit.ADDS_UP_COSTS)
+        ? Json.object().set("tokens", info.path("tokens"))
+        : info;
   }
 
   /**
    * Adds what only version 2's totals have: titles, turns whose undo is final, and compactions from
    * before the upgrade. Version 1's totals have no more than its messages.
    */
-  void finish(Generation generation) {
+  void finish() {
     if (generation.engine() == Engine.VERSION_2 && !totalsHoldCopies) {
       usage.call(unlisted.toCall(created));
     }

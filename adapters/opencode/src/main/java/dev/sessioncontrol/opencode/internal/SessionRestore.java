@@ -11,7 +11,6 @@ import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
 import dev.sessioncontrol.spi.Receipt;
 import dev.sessioncontrol.spi.Snapshot;
-import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
@@ -23,11 +22,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Imports those sessions of a backup that the store lacks, each after its parent. */
-final class SessionRestore extends AbstractAttempt<SessionStore> {
+final class SessionRestore extends StoreAttempt {
   private final BackupContents backup;
   private final List<KeptSession> sessions;
   private final Importer importer;
-  private final Supplier<PinnedIds> pins;
 
   SessionRestore(
       Change<SessionStore> change,
@@ -35,23 +33,14 @@ final class SessionRestore extends AbstractAttempt<SessionStore> {
       Generation generation,
       Importer importer,
       Supplier<PinnedIds> pins) {
-    super(change);
+    super(change, generation, null, pins);
     this.backup = backup;
     this.sessions = KeptSession.allOf(backup, generation);
     this.importer = importer;
-    this.pins = pins;
   }
 
   @Override
-  public Optional<String> version(Deadline deadline) {
-    return home.version(change.program(), deadline);
-  }
-
-  @Override
-  protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
-    version(deadline)
-        .flatMap(Generation::untested)
-        .ifPresent(notice -> snapshot.notice(notice.code(), notice.message()));
+  void observeSessions(Snapshot.Builder snapshot, Deadline deadline) {
     for (KeptSession kept : sessions) {
       Optional<Observation> seen = look(kept, deadline);
       seen.ifPresent(snapshot::add);
@@ -110,7 +99,7 @@ final class SessionRestore extends AbstractAttempt<SessionStore> {
         .map(
             stored -> {
               SessionRow row = PinnedIds.orUnknown(pins).mark(stored.row());
-              Observation.Builder seen = OpenCodeAttempt.observe(role, stored, row);
+              Observation.Builder seen = observe(role, stored, row);
               if (importer.isUnfinished(kept, stored, deadline)) {
                 seen.lacks("its later messages");
               }
@@ -138,8 +127,8 @@ final class SessionRestore extends AbstractAttempt<SessionStore> {
           .anyMatch(time -> time.toEpochMilli() > newestClassic.get())) {
         throw SessionControlException.of(
             Reason.NO_DOOR,
-            "The last turn of %s was made behind /api, and OpenCode 1 imports no such turn. Export the backup to read it."
-                .formatted(kept.id()));
+            "The last turn of %s was made behind /api, and %s imports no such turn. Export the backup to read it."
+                .formatted(kept.id(), generation));
       }
     }
   }

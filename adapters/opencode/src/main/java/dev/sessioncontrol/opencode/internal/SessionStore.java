@@ -1,6 +1,7 @@
 package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.opencodeclient.internal.Product;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.spi.StoredContent;
@@ -17,6 +18,8 @@ import java.util.Optional;
  * never proven by what the other shows.
  */
 interface SessionStore extends Home {
+
+  Product product();
 
   /** Returns the generation; nothing for a database that is not there yet. */
   Optional<Generation> generation(Deadline deadline);
@@ -53,6 +56,9 @@ interface SessionStore extends Home {
 
   /** Names what a delete of the session leaves behind. */
   void noteCopies(String id, Snapshot.Builder snapshot, Deadline deadline);
+
+  /** Refuses a change in a folder if the process that makes it would start a turn there. */
+  void checkStartsNoTurn(String folder);
 
   void list(PageRequest request, PinnedIds pins);
 

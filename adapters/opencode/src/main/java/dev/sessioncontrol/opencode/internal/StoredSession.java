@@ -3,9 +3,9 @@ package dev.sessioncontrol.opencode.internal;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.opencodeclient.internal.Product;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import java.time.Instant;
@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
  * @param title exactly as stored
  */
 record StoredSession(SessionRow row, String title, boolean shared) {
-  static SessionRef ref(String id) {
-    return SessionRef.of(HarnessId.OPENCODE, id);
-  }
 
-  static StoredSession of(SqlRow stored) {
+  static StoredSession of(Product product, SqlRow stored) {
     SessionRow.Builder row =
-        row(stored.requireText("id"), stored.time("time_updated"), stored.text("parent_id"))
+        row(
+                product.ref(stored.requireText("id")),
+                stored.time("time_updated"),
+                stored.text("parent_id"))
             .cwd(stored.text("directory"))
             .createdAt(stored.time("time_created"))
             .archived(stored.flag("archived"))
@@ -33,13 +33,17 @@ record StoredSession(SessionRow row, String title, boolean shared) {
   }
 
   /** Returns nothing for JSON that is not a session. The other two depend on the version. */
-  static Optional<StoredSession> of(JsonNode session, JsonNode folder, boolean archived) {
+  static Optional<StoredSession> of(
+      Product product, JsonNode session, JsonNode folder, boolean archived) {
     String id = Json.text(session.path("id"));
     if (id == null || !session.at("/time/updated").isNumber()) {
       return Optional.empty();
     }
     SessionRow.Builder row =
-        row(id, Json.time(session.at("/time/updated")), Json.text(session.path("parentID")))
+        row(
+                product.ref(id),
+                Json.time(session.at("/time/updated")),
+                Json.text(session.path("parentID")))
             .cwd(Json.text(folder))
             .createdAt(Json.time(session.at("/time/created")))
             .archived(archived)
@@ -66,7 +70,7 @@ record StoredSession(SessionRow row, String title, boolean shared) {
         .filter(row.updatedAt()::isBefore)
         .map(
             time ->
-                row(id(), time, row.parent().map(SessionRef::id).orElse(null))
+                row(row.ref(), time, row.parent().map(SessionRef::id).orElse(null))
                     .title(title)
                     .cwd(row.cwd().orElse(null))
                     .createdAt(row.createdAt().orElse(null))
@@ -79,9 +83,9 @@ record StoredSession(SessionRow row, String title, boolean shared) {
   }
 
   private static SessionRow.Builder row(
-      String id, @Nullable Instant updated, @Nullable String parent) {
-    return SessionRow.builder(ref(id), requireNonNullElse(updated, Instant.EPOCH))
-        .parent(parent == null ? null : ref(parent));
+      SessionRef ref, @Nullable Instant updated, @Nullable String parent) {
+    return SessionRow.builder(ref, requireNonNullElse(updated, Instant.EPOCH))
+        .parent(parent == null ? null : SessionRef.of(ref.harness(), parent));
   }
 
   private static StoredSession of(SessionRow.Builder row, String title, boolean shared) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.opencodeclient.internal.Product;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.fixtures.Sql;
@@ -26,7 +27,11 @@ class LastTurnTest {
 
   private boolean isOpen() {
     HarnessContext context = HarnessContext.builder(HarnessId.OPENCODE).build();
-    return new DatabaseStore(file, context, new ChildProcesses(), new KeySnapshot<>())
+    return new DatabaseStore(
+            file,
+            new OpenCodeFiles(Product.OPENCODE, context),
+            new ChildProcesses(),
+            new KeySnapshot<>())
         .lastTurn("ses_1", Deadline.after(Duration.ofMinutes(1)))
         .isOpen();
   }

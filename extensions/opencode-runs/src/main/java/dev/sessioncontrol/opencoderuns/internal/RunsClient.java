@@ -10,6 +10,7 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.opencodeclient.internal.AbstractOpenCodeClient;
 import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
+import dev.sessioncontrol.opencodeclient.internal.Product;
 import dev.sessioncontrol.opencodeclient.internal.ServerLogin;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.spi.Deadline;
@@ -26,10 +27,12 @@ import java.util.stream.Stream;
 
 /** The client of the runs' server, with the checks and the advice that are the runs' own. */
 final class RunsClient extends AbstractOpenCodeClient {
+  static final ServerLogin LOGIN = new ServerLogin(Product.OPENCODE);
+
   private static final String MAYBE_MADE = "An empty conversation may have been made.";
 
   RunsClient(Http http, Endpoint endpoint) {
-    super(http, endpoint, "run", Reason.DOOR_FAILED);
+    super(Product.OPENCODE, http, endpoint, "run", Reason.DOOR_FAILED);
   }
 
   /**
@@ -37,7 +40,7 @@ final class RunsClient extends AbstractOpenCodeClient {
    */
   void checkKnows(Path dir, String command, String model, Deadline deadline) {
     List<String> commands = new ArrayList<>();
-    read(OpenCodeRoutes.inFolder(dir.toString(), OpenCodeRoutes.COMMANDS), deadline)
+    read(OpenCodeRoutes.inFolder(product, dir.toString(), OpenCodeRoutes.COMMANDS), deadline)
         .forEach(each -> commands.add(each.path("name").asText()));
     if (!commands.contains(command)) {
       throw Checks.badArgument(
@@ -49,7 +52,7 @@ final class RunsClient extends AbstractOpenCodeClient {
               + endpoint.excerpt(String.join(", ", commands))
               + ".");
     }
-    HttpCall providers = OpenCodeRoutes.inFolder(dir.toString(), OpenCodeRoutes.PROVIDERS);
+    HttpCall providers = OpenCodeRoutes.inFolder(product, dir.toString(), OpenCodeRoutes.PROVIDERS);
     for (JsonNode provider : read(providers, deadline).path("providers")) {
       String prefix = provider.path("id").asText() + "/";
       if (model.startsWith(prefix)
@@ -66,7 +69,7 @@ final class RunsClient extends AbstractOpenCodeClient {
   /** Makes a conversation, reads it back, and returns its id. */
   String create(Path dir, String title, Deadline deadline) {
     HttpCall call =
-        OpenCodeRoutes.inFolder(dir.toString(), OpenCodeRoutes.create(Optional.of(title)));
+        OpenCodeRoutes.inFolder(product, dir.toString(), OpenCodeRoutes.create(Optional.of(title)));
     Receipt receipt = door(call).open(() -> false, deadline);
     if (receipt.status() != Receipt.Status.OK) {
       SessionControlException failure =
@@ -117,7 +120,7 @@ final class RunsClient extends AbstractOpenCodeClient {
   @Override
   protected String credentialsHint() {
     return "Set %s and %s as they were when it was started."
-        .formatted(ServerLogin.PASSWORD_VARIABLE, ServerLogin.USER_VARIABLE);
+        .formatted(LOGIN.passwordVariable(), LOGIN.userVariable());
   }
 
   @Override

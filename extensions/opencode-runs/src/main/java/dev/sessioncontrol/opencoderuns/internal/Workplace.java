@@ -6,7 +6,6 @@ import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.ProcessIdentity;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Checks;
-import dev.sessioncontrol.opencodeclient.internal.ServerLogin;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.http.Endpoint;
@@ -44,12 +43,12 @@ public record Workplace(
   }
 
   void checkBind() {
-    if (!address.isLoopback() && context.variable(ServerLogin.PASSWORD_VARIABLE).isEmpty()) {
+    if (!address.isLoopback() && context.variable(RunsClient.LOGIN.passwordVariable()).isEmpty()) {
       throw Checks.badArgument(
           "A server on "
               + address.hostname()
               + " would let other machines run commands here. Set "
-              + ServerLogin.PASSWORD_VARIABLE
+              + RunsClient.LOGIN.passwordVariable()
               + ", or bind 127.0.0.1.");
     }
   }
@@ -59,7 +58,7 @@ public record Workplace(
   }
 
   RunsClient client(URI url) {
-    Credentials login = ServerLogin.of(context).orElse(null);
+    Credentials login = RunsClient.LOGIN.ofGeneration1(context).orElse(null);
     return new RunsClient(http, new Endpoint(ServerAddress.toReach(url), login));
   }
 

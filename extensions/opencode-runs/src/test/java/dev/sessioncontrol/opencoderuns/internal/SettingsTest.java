@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.opencodeclient.internal.ServerLogin;
 import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.http.Http;
@@ -88,7 +87,7 @@ class SettingsTest {
     Workplace settings = settings(hostname, Map.of());
     settings.checkBind();
     assertThat(settings.address().isLoopback()).isTrue();
-    assertThat(ServerLogin.of(settings.context())).isEmpty();
+    assertThat(RunsClient.LOGIN.ofGeneration1(settings.context())).isEmpty();
   }
 
   @ParameterizedTest
@@ -104,11 +103,11 @@ class SettingsTest {
       })
   void anyOtherBindNeedsOne(String hostname) {
     for (Map<String, String> none :
-        List.of(Map.<String, String>of(), Map.of(ServerLogin.PASSWORD_VARIABLE, ""))) {
+        List.of(Map.<String, String>of(), Map.of(RunsClient.LOGIN.passwordVariable(), ""))) {
       assertThat(failure(Reason.BAD_ARGUMENT, Effect.NONE, settings(hostname, none)::checkBind))
           .hasMessageContaining("OPENCODE_SERVER_PASSWORD");
     }
-    settings(hostname, Map.of(ServerLogin.PASSWORD_VARIABLE, "made-up")).checkBind();
+    settings(hostname, Map.of(RunsClient.LOGIN.passwordVariable(), "made-up")).checkBind();
   }
 
   @ParameterizedTest
