@@ -11,6 +11,11 @@ class KiloHistoryIT extends OpenCodeHistoryIT {
   }
 
   @Override
+  boolean storesImagesFirst() {
+    return true;
+  }
+
+  @Override
   String resultOfApiRead() {
     return "Unable to read notes.txt";
   }

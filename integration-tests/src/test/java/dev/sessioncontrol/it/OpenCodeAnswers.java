@@ -138,7 +138,8 @@ final class OpenCodeAnswers {
         default -> {}
       }
     }
-    if (message.findValuesAsText("type").contains("step-start")) {
+    // A summary that Kilo makes in chunks has no step.
+    if (spoken == Kind.COMPACTION || message.findValuesAsText("type").contains("step-start")) {
       madeBy(info.path("modelID"), info.path("tokens"));
     }
     add(Kind.CONTEXT, info.at("/error/data/message"));
@@ -180,7 +181,7 @@ final class OpenCodeAnswers {
               item.path("name"),
               item.path("id"),
               state,
-              state.has("structured")
+              state.has("structured") && !state.has("error")
                   ? state.path("structured").toString()
                   : String.join("\n", state.path("content").findValuesAsText("text"))
                       + state.at("/error/message").asText());

@@ -43,6 +43,10 @@ class OpenCodeHistoryIT {
     return "the text of the notes";
   }
 
+  boolean storesImagesFirst() {
+    return false;
+  }
+
   @BeforeAll
   void makeHistory(@TempDir Path folder) throws Exception {
     openCode = install(folder);
@@ -109,7 +113,7 @@ class OpenCodeHistoryIT {
     assertSame(entries, own(history.main));
     assertThat(shown(entries))
         .containsSubsequence(
-            "context: an editor's note",
+            "context: " + (storesImagesFirst() ? "[image dot.png]\n" : "") + "an editor's note",
             "user: look around 日本",
             "reasoning: where to begin",
             "assistant: I will look",
@@ -126,7 +130,9 @@ class OpenCodeHistoryIT {
             "compaction: the summary",
             "user: instead")
         .anyMatch(
-            line -> line.contains("the text of the notes") && line.contains("[image dot.png]"))
+            line ->
+                line.contains("the text of the notes")
+                    && line.contains(storesImagesFirst() ? "[file notes.txt]" : "[image dot.png]"))
         .anyMatch(line -> line.startsWith("tool_result read: File not found"))
         .anyMatch(line -> line.startsWith("tool_result task: "))
         .containsOnlyOnce("user: too much")
