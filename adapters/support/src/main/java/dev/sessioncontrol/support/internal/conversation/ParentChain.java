@@ -8,6 +8,7 @@ import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
 import java.io.IOException;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +17,14 @@ import org.jspecify.annotations.Nullable;
  * @param idKey the key of a record's id
  * @param parentKey the key of its parent's, which is null at the root. A record that lacks the key
  *     follows the one before it
+ * @param isAside tells the records that lie beside the tree, and so are never its leaf
  */
-public record ParentChain(String idKey, String parentKey) {
+public record ParentChain(String idKey, String parentKey, Predicate<JsonNode> isAside) {
+  /** For a log in which every record is of the tree. */
+  public ParentChain(String idKey, String parentKey) {
+    this(idKey, parentKey, record -> false);
+  }
+
   /** Returns a reader that owns a log, and visits the branch from each page's position on. */
   public ConversationReader reader(RecordLog log, RecordLog.Visitor visitor) {
     RecordIds ids = new RecordIds(log.lines(), idKey);
@@ -64,7 +71,7 @@ public record ParentChain(String idKey, String parentKey) {
       }
       reached = line.start();
       JsonNode json = record.preview();
-      if (wanted != null && !wanted.equals(json.path(idKey).asText())) {
+      if (isAside.test(json) || (wanted != null && !wanted.equals(json.path(idKey).asText()))) {
         return true;
       }
       wanted = Json.text(json.path(parentKey));
