@@ -1,0 +1,13 @@
+package dev.sessioncontrol.it;
+
+import dev.sessioncontrol.testkit.SafetyContract;
+import dev.sessioncontrol.testkit.SafetyFixture;
+import java.io.IOException;
+import java.nio.file.Path;
+
+class QwenContractIT extends SafetyContract {
+  @Override
+  protected SafetyFixture newFixture(Path emptyFolder) throws IOException {
+    return new RealQwen(emptyFolder);
+  }
+}
