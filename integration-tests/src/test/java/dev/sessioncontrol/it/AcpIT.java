@@ -106,6 +106,7 @@ class AcpIT {
     lab.putFirstOnPath(Lab.installed("node-24.16.0/bin"));
     String[] command = {Lab.installed("kimi-2.1.0/node_modules/.bin/kimi").toString(), "acp"};
     HarnessId id = HarnessId.of("kimi-acp");
+    lab.shareNodeCompileCache();
     try (MockModel model = new MockModel()) {
       lab.environment.putAll(
           Map.of(

@@ -72,6 +72,13 @@ public final class Lab {
     return file;
   }
 
+  /** Lets a Node program keep its compiled code from one home to the next. */
+  void shareNodeCompileCache() {
+    environment.put(
+        "NODE_COMPILE_CACHE",
+        Path.of(System.getProperty("harnesses"), "node-compile-cache").toString());
+  }
+
   public void putFirstOnPath(Path folder) {
     environment.merge("PATH", folder.toString(), (path, first) -> first + ":" + path);
   }

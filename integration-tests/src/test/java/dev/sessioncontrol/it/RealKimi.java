@@ -42,6 +42,7 @@ final class RealKimi implements SafetyFixture {
 
   RealKimi(Path folder) throws IOException {
     lab = new Lab(folder);
+    lab.shareNodeCompileCache();
     home = lab.home.resolve(".kimi-code");
     lab.putFirstOnPath(Lab.installed("node-24.16.0/bin"));
     lab.putFirstOnPath(program.getParent());

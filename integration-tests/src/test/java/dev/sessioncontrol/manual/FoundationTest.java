@@ -169,6 +169,7 @@ class FoundationTest {
                 .map(JavaClass::getSimpleName))
         .containsOnly(
             "HarnessId",
+            "Editor",
             "ListCursor",
             "RequestJson",
             "ValueReader",

@@ -20,13 +20,16 @@ class SafetyContractRequiredTest {
   @Test
   void everyAdapterHasATestThatExtendsTheSafetyContract() throws IOException {
     try (Stream<Path> modules = Files.list(Manual.ROOT.resolve("adapters"))) {
-      assertThat(modules.filter(module -> Files.exists(module.resolve(PROVIDERS))))
-          .hasSameSizeAs(ServiceLoader.load(HarnessAdapter.class))
-          .allSatisfy(
-              module ->
-                  assertThat(contractTests(module))
-                      .as("%s", module)
-                      .anyMatch(source -> source.contains(" extends SafetyContract ")));
+      long adapters = 0;
+      for (Path module : modules.filter(each -> Files.exists(each.resolve(PROVIDERS))).toList()) {
+        long provided = Files.readAllLines(module.resolve(PROVIDERS)).size();
+        assertThat(contractTests(module))
+            .as("%s", module)
+            .filteredOn(source -> source.contains(" extends SafetyContract "))
+            .hasSizeGreaterThanOrEqualTo((int) provided);
+        adapters += provided;
+      }
+      assertThat(adapters).isEqualTo(ServiceLoader.load(HarnessAdapter.class).stream().count());
     }
   }
 

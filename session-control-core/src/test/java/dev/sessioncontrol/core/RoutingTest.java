@@ -59,7 +59,7 @@ class RoutingTest {
           cline        | -              | -                | -        | -        | CLI      | CLI      | -         | STORE
           kilo         | HTTP           | -                | HTTP     | HTTP     | HTTP     | HTTP     | HTTP, CLI | HTTP, CLI
           qwen         | -              | -                | HTTP     | HTTP     | RPC      | RPC      | CLI       | STORE
-          kimi         | -              | -                | HTTP     | HTTP     | RPC      | HTTP     | CLI       | STORE
+          kimi         | -              | -                | HTTP     | HTTP     | RPC      | HTTP     | HTTP      | STORE
           vibe         | -              | -                | RPC      | RPC      | RPC      | RPC      | RPC       | STORE
           """)
   void theDoorTable(

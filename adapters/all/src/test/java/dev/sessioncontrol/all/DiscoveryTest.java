@@ -26,7 +26,13 @@ class DiscoveryTest {
               "gemini",
               "pi",
               "goose",
-              "grok");
+              "grok",
+              "copilot",
+              "cline",
+              "kilo",
+              "qwen",
+              "kimi",
+              "vibe");
       assertThat(control.list(SessionQuery.builder().build()))
           .isEqualTo(SessionPage.builder().build());
     }

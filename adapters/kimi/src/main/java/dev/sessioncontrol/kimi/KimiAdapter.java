@@ -1,7 +1,6 @@
 package dev.sessioncontrol.kimi;
 
 import dev.sessioncontrol.HarnessId;
-import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Verbs;
 import dev.sessioncontrol.kimi.internal.KimiHarness;
@@ -33,14 +32,6 @@ public final class KimiAdapter implements HarnessAdapter {
   @Override
   public Set<SessionVerb> knownVerbs() {
     return Verbs.WITH_COPIES;
-  }
-
-  /** The command {@code kimi fork} takes neither a title nor a cut. */
-  @Override
-  public List<SessionDoor> doors(SessionVerb verb) {
-    return verb == SessionVerb.FORK
-        ? List.of(SessionDoor.of(SessionDoor.Kind.HTTP, SessionDoor.Need.PROGRAM))
-        : List.of();
   }
 
   @Override

@@ -128,7 +128,8 @@ final class DoorTable {
                   UNARCHIVE)
               .open(List.of(CLI), DELETE, RENAME)
               .refuse(
-                  "Cline has no fork. Export the conversation, and give a new one the file.", FORK)
+                  "Cline forks only in its terminal. Resume the conversation, and type /fork.",
+                  FORK)
               .open(List.of(STORE), RESTORE),
           new Row(HarnessId.KILO)
               .open(List.of(HTTP), NEW, ARCHIVE, UNARCHIVE, DELETE, RENAME)
@@ -142,9 +143,8 @@ final class DoorTable {
               .open(List.of(STORE), RESTORE),
           new Row(HarnessId.KIMI)
               .startedByRunning("kimi", NEW, RESET)
-              .open(List.of(OWN_SERVER), ARCHIVE, UNARCHIVE, RENAME)
+              .open(List.of(OWN_SERVER), ARCHIVE, UNARCHIVE, RENAME, FORK)
               .open(List.of(PROGRAM_RPC), DELETE)
-              .open(List.of(CLI), FORK)
               .open(List.of(STORE), RESTORE),
           new Row(HarnessId.VIBE)
               .startedByRunning("vibe", NEW, RESET)

@@ -2,7 +2,6 @@ package dev.sessioncontrol.cline.internal;
 
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.ResumeCommand;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
@@ -24,7 +23,6 @@ import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Joins Cline's store and its doors. */
 public final class ClineHarness extends AbstractHarness<ClineHome> {
@@ -75,18 +73,8 @@ public final class ClineHarness extends AbstractHarness<ClineHome> {
       arguments.add("--title=" + change.title());
     }
     Command command = change.home().command(program.usable(deadline), arguments);
-    return Optional.of(new ClineAttempt(change, door(change.home(), command)));
-  }
-
-  /** The commands of {@code cline history} work on the store themselves, and start no hub. */
-  private Door door(ClineHome home, Command command) {
-    return Door.of(
-        home.environment().narrate(command),
-        (halfway, deadline) ->
-            program
-                .processes()
-                .change(
-                    command, exit -> exit.toReceipt("cline", exit.code() == 0), halfway, deadline));
+    // The commands of `cline history` work on the store themselves, and start no hub.
+    return Optional.of(new ClineAttempt(change, Door.ofCommand(change, command)));
   }
 
   @Override
@@ -100,15 +88,9 @@ public final class ClineHarness extends AbstractHarness<ClineHome> {
     ClineRestore.collect(ClineStore.require(home, row.ref(), deadline), parts);
   }
 
-  /** A restore runs no program. */
   @Override
   protected void probeDoors(HarnessInfo.Builder info, Deadline deadline) {
-    try {
-      super.probeDoors(info, deadline);
-    } catch (SessionControlException e) {
-      Stream.of(SessionVerb.DELETE, SessionVerb.RENAME)
-          .forEach(verb -> info.closed(verb, e.getMessage()));
-    }
+    probeAllButRestore(info, deadline);
   }
 
   @Override

@@ -1,7 +1,5 @@
 package dev.sessioncontrol.cline.internal;
 
-import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
@@ -22,14 +20,7 @@ final class ClineProgram extends HarnessProgram {
 
   @Override
   public Program usable(Deadline deadline) {
-    Optional<Version> old = version(deadline).filter(version -> version.isBefore(OLDEST));
-    if (old.isPresent()) {
-      throw SessionControlException.of(
-          Reason.TOO_OLD,
-          "Cline %s is older than %s, the first whose doors are tested. Run `cline update`."
-              .formatted(old.get(), OLDEST));
-    }
-    return locate();
+    return locateSince(OLDEST, "Cline", "Run `cline update`.", deadline);
   }
 
   @Override

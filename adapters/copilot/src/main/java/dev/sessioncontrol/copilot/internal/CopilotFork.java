@@ -3,7 +3,6 @@ package dev.sessioncontrol.copilot.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.HarnessId;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.spi.Deadline;
@@ -17,8 +16,6 @@ import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.process.RpcDoor;
-import dev.sessioncontrol.support.internal.process.RpcHandler;
-import dev.sessioncontrol.support.internal.process.RpcProgram;
 import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
 import java.io.IOException;
@@ -59,29 +56,22 @@ final class CopilotFork extends AbstractAttempt<CopilotHome> {
     RpcDoor server = SdkServer.door(change, copilot, request);
     return Door.of(
         server.ran() + (title.isPresent() ? ", then a rename of the fork" : ""),
-        (halfway, deadline) -> {
-          try (RpcProgram program =
-              RpcProgram.start(
-                  server.processes(),
-                  server.command(),
-                  server.dialect(),
-                  RpcHandler.NONE,
-                  deadline)) {
-            Receipt copied =
-                program.change(request.method(), copying, this::receiptOf, halfway, deadline);
-            if (title.isEmpty() || copied.created().isEmpty()) {
-              return copied;
-            }
-            // The fork's own parameter for a name refuses one with a double quote.
-            SessionRef fork = copied.created().get();
-            RpcDoor.Request naming = Requests.rename(home, fork.id(), title.get());
-            return program
-                .change(naming.method(), naming.params(), halfway, deadline)
-                .creating(fork);
-          } catch (SessionControlException e) {
-            return Receipt.notSent(e);
-          }
-        });
+        (halfway, deadline) ->
+            server.withProgram(
+                program -> {
+                  Receipt copied =
+                      program.change(request.method(), copying, this::receiptOf, halfway, deadline);
+                  if (title.isEmpty() || copied.created().isEmpty()) {
+                    return copied;
+                  }
+                  // The fork's own parameter for a name refuses one with a double quote.
+                  SessionRef fork = copied.created().get();
+                  RpcDoor.Request naming = Requests.rename(home, fork.id(), title.get());
+                  return program
+                      .change(naming.method(), naming.params(), halfway, deadline)
+                      .creating(fork);
+                },
+                deadline));
   }
 
   @Override

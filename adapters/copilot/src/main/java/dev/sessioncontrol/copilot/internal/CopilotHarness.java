@@ -2,7 +2,6 @@ package dev.sessioncontrol.copilot.internal;
 
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.ResumeCommand;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
@@ -28,7 +27,6 @@ import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Joins Copilot CLI's store and its doors. */
 public final class CopilotHarness extends AbstractHarness<CopilotHome> {
@@ -110,15 +108,9 @@ public final class CopilotHarness extends AbstractHarness<CopilotHome> {
         home.store(), home.folderOf(row.ref()), name -> !Locks.isLock(name), parts);
   }
 
-  /** A restore runs no program. */
   @Override
   protected void probeDoors(HarnessInfo.Builder info, Deadline deadline) {
-    try {
-      super.probeDoors(info, deadline);
-    } catch (SessionControlException e) {
-      Stream.of(SessionVerb.DELETE, SessionVerb.RENAME, SessionVerb.FORK)
-          .forEach(verb -> info.closed(verb, e.getMessage()));
-    }
+    probeAllButRestore(info, deadline);
   }
 
   @Override

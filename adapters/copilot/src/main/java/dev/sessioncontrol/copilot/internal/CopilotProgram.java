@@ -21,14 +21,7 @@ final class CopilotProgram extends HarnessProgram {
 
   @Override
   public Program usable(Deadline deadline) {
-    Version version = version(deadline).orElseThrow();
-    if (version.isBefore(OLDEST)) {
-      throw SessionControlException.of(
-          Reason.TOO_OLD,
-          "Copilot CLI %s is older than %s, the first whose doors are tested. Run `copilot update`."
-              .formatted(version, OLDEST));
-    }
-    return locate();
+    return locateSince(OLDEST, CopilotHarness.NAME, "Run `copilot update`.", deadline);
   }
 
   @Override

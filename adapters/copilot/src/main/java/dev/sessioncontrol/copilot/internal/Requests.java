@@ -1,9 +1,9 @@
 package dev.sessioncontrol.copilot.internal;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.Titles;
 import dev.sessioncontrol.support.internal.process.RpcDoor;
 
 /** The requests that delete and rename a session. */
@@ -40,9 +40,6 @@ final class Requests {
   }
 
   static String checkTitle(String title) {
-    Checks.require(
-        title.codePointCount(0, title.length()) <= LONGEST_TITLE,
-        "Copilot CLI takes a title of at most " + LONGEST_TITLE + " characters.");
-    return title;
+    return Titles.atMost(LONGEST_TITLE, CopilotHarness.NAME, title);
   }
 }

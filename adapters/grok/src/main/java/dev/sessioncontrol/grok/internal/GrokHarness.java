@@ -2,12 +2,10 @@ package dev.sessioncontrol.grok.internal;
 
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.ResumeCommand;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.BackupContents;
@@ -30,7 +28,6 @@ import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Joins Grok's store and its doors. */
 public final class GrokHarness extends AbstractHarness<GrokHome> {
@@ -100,15 +97,9 @@ public final class GrokHarness extends AbstractHarness<GrokHome> {
     SessionParts.collect(home, folderOf(home, row, deadline), parts);
   }
 
-  /** A restore runs no program. */
   @Override
   protected void probeDoors(HarnessInfo.Builder info, Deadline deadline) {
-    try {
-      super.probeDoors(info, deadline);
-    } catch (SessionControlException e) {
-      Stream.of(SessionVerb.DELETE, SessionVerb.RENAME, SessionVerb.FORK)
-          .forEach(verb -> info.closed(verb, e.getMessage()));
-    }
+    probeAllButRestore(info, deadline);
   }
 
   @Override
@@ -129,18 +120,12 @@ public final class GrokHarness extends AbstractHarness<GrokHome> {
   }
 
   /** The command exits with 0 whether or not it found the session. */
-  private Door deleteDoor(Change<GrokHome> change, Program grok) {
-    Command command = change.home().command(grok, "sessions", "delete", "--", change.id());
-    return Door.of(
-        change.home().environment().narrate(command),
-        (halfway, deadline) ->
-            program
-                .processes()
-                .change(
-                    command, exit -> exit.toReceipt("grok", exit.code() == 0), halfway, deadline));
+  private static Door deleteDoor(Change<GrokHome> change, Program grok) {
+    return Door.ofCommand(
+        change, change.home().command(grok, "sessions", "delete", "--", change.id()));
   }
 
-  private Door renameDoor(Change<GrokHome> change, Program grok) {
+  private static Door renameDoor(Change<GrokHome> change, Program grok) {
     return RpcDoor.of(
         change,
         change.home().agent(grok),

@@ -25,14 +25,7 @@ final class GrokProgram extends HarnessProgram {
 
   @Override
   public Program usable(Deadline deadline) {
-    Version version = version(deadline).orElseThrow();
-    if (version.isBefore(OLDEST)) {
-      throw SessionControlException.of(
-          Reason.TOO_OLD,
-          "Grok %s is older than %s, the first whose doors are tested. Run `grok update`."
-              .formatted(version, OLDEST));
-    }
-    return locate();
+    return locateSince(OLDEST, GrokHarness.NAME, "Run `grok update`.", deadline);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.sessioncontrol.grok.internal;
 
-import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.support.internal.Titles;
 import dev.sessioncontrol.support.internal.process.RpcDoor;
 
 /** The request that gives a session a title. */
@@ -13,9 +13,7 @@ final class Renaming {
 
   /** Returns it, and refuses a title that Grok would not take. */
   static RpcDoor.Request request(String id, String title) {
-    Checks.require(
-        title.codePointCount(0, title.length()) <= LONGEST_TITLE,
-        "Grok takes a title of at most " + LONGEST_TITLE + " characters.");
+    Titles.atMost(LONGEST_TITLE, GrokHarness.NAME, title);
     return new RpcDoor.Request(
         "_x.ai/session/rename", Json.object().put("sessionId", id).put("title", title));
   }

@@ -17,6 +17,7 @@ import dev.sessioncontrol.support.internal.folders.FolderStore;
 import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.http.HttpCall;
+import dev.sessioncontrol.support.internal.http.PrivateServer;
 
 /**
  * Has a server of our own copy a whole session, and then undo the turns after the cut in the copy.
@@ -61,8 +62,8 @@ final class KimiFork extends AbstractAttempt<KimiHome> {
     change.mutation().title().ifPresent(title -> body.put("title", title));
     HttpCall copying = KimiServer.call(body, "v1/sessions/" + change.id() + ":fork");
     return server.door(
-        KimiServer.narrate(copying)
-            + (turnsToUndo == 0 ? "" : ", then " + KimiServer.narrate(undoing("<fork>"))),
+        PrivateServer.narrate(copying)
+            + (turnsToUndo == 0 ? "" : ", then " + PrivateServer.narrate(undoing("<fork>"))),
         client -> client.post(copying, fork -> cut(client, fork.path("id").asText())));
   }
 

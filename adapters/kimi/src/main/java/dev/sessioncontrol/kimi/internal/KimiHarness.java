@@ -33,6 +33,7 @@ import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.Set;
 
 /** Joins Kimi Code's store and its doors. */
 public final class KimiHarness extends AbstractHarness<KimiHome> {
@@ -114,17 +115,14 @@ public final class KimiHarness extends AbstractHarness<KimiHome> {
         .addParts(home.store(), folderOf(home, row, deadline), name -> !name.equals("logs"), parts);
   }
 
-  /** A restore runs no program. */
   @Override
   protected void probeDoors(HarnessInfo.Builder info, Deadline deadline) {
-    probeOptionalProgram(info, deadline);
-    probeVerbs(
-        info,
-        verb -> {
-          if (verb != SessionVerb.RESTORE) {
-            program.usable(deadline);
-          }
-        });
+    probeAllButRestore(info, deadline);
+  }
+
+  @Override
+  protected Set<SessionVerb> verbsOfPrivateServer() {
+    return Set.of(SessionVerb.ARCHIVE, SessionVerb.UNARCHIVE, SessionVerb.RENAME, SessionVerb.FORK);
   }
 
   @Override

@@ -1,7 +1,5 @@
 package dev.sessioncontrol.kimi.internal;
 
-import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Deadline;
@@ -22,14 +20,11 @@ final class KimiProgram extends HarnessProgram {
 
   @Override
   public Program usable(Deadline deadline) {
-    Program kimi = locate();
-    if (version(deadline).filter(version -> version.isBefore(OLDEST)).isPresent()) {
-      throw SessionControlException.of(
-          Reason.TOO_OLD,
-          "%s is Kimi CLI, or a Kimi Code before %s, whose doors are not tested. Install a later one, or name it in SESSION_CONTROL_KIMI_BIN."
-              .formatted(kimi.path(), OLDEST));
-    }
-    return kimi;
+    return locateSince(
+        OLDEST,
+        "Kimi",
+        "Install a later Kimi Code, or name it in SESSION_CONTROL_KIMI_BIN.",
+        deadline);
   }
 
   @Override

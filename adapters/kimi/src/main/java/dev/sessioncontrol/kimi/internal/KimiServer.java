@@ -44,12 +44,8 @@ record KimiServer(WarmPool<Path, PrivateServer> servers, Change<KimiHome> change
     return HttpCall.of("POST", ("api/" + route).split("/", -1)).withBody(body);
   }
 
-  static String narrate(HttpCall call) {
-    return call.narrate("<private server>/" + String.join("/", call.path()));
-  }
-
   Door door(HttpCall call) {
-    return door(narrate(call), client -> client.post(call, data -> Receipt.ok()));
+    return door(PrivateServer.narrate(call), client -> client.post(call, data -> Receipt.ok()));
   }
 
   Door door(String ran, Function<Client, Receipt> requests) {

@@ -2,10 +2,8 @@ package dev.sessioncontrol.pi.internal;
 
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.ResumeCommand;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.BackupContents;
 import dev.sessioncontrol.spi.ConversationReader;
@@ -79,14 +77,9 @@ public final class PiHarness extends AbstractHarness<PiHome> {
     FileParts.add(parts, home.store(), fileOf(home, row, deadline));
   }
 
-  /** A restore runs no program. */
   @Override
   protected void probeDoors(HarnessInfo.Builder info, Deadline deadline) {
-    try {
-      super.probeDoors(info, deadline);
-    } catch (SessionControlException e) {
-      info.closed(SessionVerb.RENAME, e.getMessage()).closed(SessionVerb.FORK, e.getMessage());
-    }
+    probeAllButRestore(info, deadline);
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.sessioncontrol.vibe.internal;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.ResumeCommand;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
@@ -29,9 +28,10 @@ import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Joins Vibe's store and its door. */
 public final class VibeHarness extends AbstractHarness<VibeHome> {
@@ -125,6 +125,11 @@ public final class VibeHarness extends AbstractHarness<VibeHome> {
   }
 
   @Override
+  protected Set<SessionVerb> verbsOfPrivateServer() {
+    return EnumSet.complementOf(EnumSet.of(SessionVerb.RESTORE));
+  }
+
+  @Override
   protected ConversationReader conversationIn(VibeHome home, SessionRow row, Deadline deadline) {
     return new VibeTranscript(require(home, row.ref()).generation(), deadline);
   }
@@ -135,21 +140,9 @@ public final class VibeHarness extends AbstractHarness<VibeHome> {
     return program.locate().resume(row, "--resume", row.ref().id());
   }
 
-  /** A restore runs no program. */
   @Override
   protected void probeDoors(HarnessInfo.Builder info, Deadline deadline) {
-    try {
-      probeProgram(info, deadline);
-      AppServer.beside(program.locate(), context);
-    } catch (SessionControlException e) {
-      Stream.of(
-              SessionVerb.ARCHIVE,
-              SessionVerb.UNARCHIVE,
-              SessionVerb.RENAME,
-              SessionVerb.DELETE,
-              SessionVerb.FORK)
-          .forEach(verb -> info.closed(verb, e.getMessage()));
-    }
+    probeAllButRestore(info, () -> AppServer.beside(program.locate(), context), deadline);
   }
 
   private AppServer.Doors doors(Change<VibeHome> change) {

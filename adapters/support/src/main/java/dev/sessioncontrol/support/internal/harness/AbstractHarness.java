@@ -30,6 +30,7 @@ import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -111,6 +112,30 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
   protected void probeDoors(HarnessInfo.Builder info, Deadline deadline) {
     probeProgram(info, deadline);
     program.usable(deadline);
+  }
+
+  /**
+   * Does as the default for a harness whose restore only puts files back, and so needs no program.
+   */
+  protected final void probeAllButRestore(HarnessInfo.Builder info, Deadline deadline) {
+    probeAllButRestore(info, () -> program.usable(deadline), deadline);
+  }
+
+  /** Does the same with another check of the program, which throws what closes the doors. */
+  protected final void probeAllButRestore(
+      HarnessInfo.Builder info, Runnable check, Deadline deadline) {
+    try {
+      probeProgram(info, deadline);
+      check.run();
+    } catch (SessionControlException e) {
+      EnumSet.complementOf(EnumSet.of(SessionVerb.RESTORE))
+          .forEach(verb -> info.closed(verb, e.getMessage()));
+    }
+  }
+
+  /** Returns the verbs whose only door is a server that we start, which a caller may forbid. */
+  protected Set<SessionVerb> verbsOfPrivateServer() {
+    return Set.of();
   }
 
   /** Adds the program and its version, or throws what keeps them from being known. */
@@ -234,6 +259,7 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
 
   private Change<H> change(
       SessionVerb verb, SessionDoor door, SessionMutation mutation, Batch batch) {
+    checkMayServe(verb);
     return new Change<>(
         verb, door, mutation, batch, require(StoreAddress.of(context, mutation)), program);
   }
@@ -263,6 +289,7 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
   public final void probe(HarnessInfo.Builder info, Deadline deadline) {
     Optional<H> home = locate(StoreAddress.of(context, Optional.empty()));
     home.map(Home::location).ifPresent(info::store);
+    probeVerbs(info, this::checkMayServe);
     Set<String> obstacles = new LinkedHashSet<>();
     for (Runnable check :
         List.<Runnable>of(
@@ -291,6 +318,16 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
   /** Returns the failure of a call that needs a home, for an address that leads to none. */
   protected SessionControlException noHome(StoreAddress address) {
     return address.unknown(homeVariable);
+  }
+
+  private void checkMayServe(SessionVerb verb) {
+    if (!context.privateServers() && verbsOfPrivateServer().contains(verb)) {
+      throw SessionControlException.of(
+          Reason.NO_DOOR,
+          "This needs a server of "
+              + context.harness()
+              + "'s, and private servers are turned off.");
+    }
   }
 
   private H require(StoreAddress address) {

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.support.internal.harness;
 
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
 import java.util.function.BiFunction;
@@ -30,6 +31,24 @@ public interface Door {
         return open.apply(halfway, deadline);
       }
     };
+  }
+
+  /**
+   * Returns the door that runs a command on a change's home, and takes an exit code of 0 for its
+   * yes.
+   */
+  static Door ofCommand(Change<? extends LocalHome> change, Command command) {
+    return of(
+        change.home().environment().narrate(command),
+        (halfway, deadline) ->
+            change
+                .program()
+                .processes()
+                .change(
+                    command,
+                    exit -> exit.toReceipt(change.mutation().harness().value(), exit.code() == 0),
+                    halfway,
+                    deadline));
   }
 
   /** Restates the receipt of a step after the first: the request as a whole has been sent. */

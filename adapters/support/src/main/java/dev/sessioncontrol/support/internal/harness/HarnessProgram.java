@@ -72,6 +72,23 @@ public class HarnessProgram implements AutoCloseable {
   }
 
   /**
+   * Does as {@link #usable} for a harness whose releases before one are refused.
+   *
+   * @param advice says how to get a later one
+   */
+  protected final Program locateSince(
+      Version oldest, String harness, String advice, Deadline deadline) {
+    Optional<Version> old = version(deadline).filter(version -> version.isBefore(oldest));
+    if (old.isPresent()) {
+      throw SessionControlException.of(
+          Reason.TOO_OLD,
+          "%s %s is older than %s, the first whose doors are tested. %s"
+              .formatted(harness, old.get(), oldest, advice));
+    }
+    return locate();
+  }
+
+  /**
    * Returns the version. It is asked for once, for as long as the program's file stays the same.
    */
   public Optional<Version> version(Deadline deadline) {

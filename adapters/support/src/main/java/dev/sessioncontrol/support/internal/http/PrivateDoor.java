@@ -33,7 +33,7 @@ public final class PrivateDoor<K> implements Door {
     this.key = key;
     this.launch = launch;
     this.doorAt = doorAt;
-    this.ran = call.narrate("<private server>/" + String.join("/", call.path()));
+    this.ran = PrivateServer.narrate(call);
   }
 
   @Override

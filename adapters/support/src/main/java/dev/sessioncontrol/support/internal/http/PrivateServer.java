@@ -67,6 +67,11 @@ public final class PrivateServer implements WarmPool.Helper {
     this.stdout = child.captureStdout();
   }
 
+  /** Returns a request in words, for a server whose address is not known yet. */
+  public static String narrate(HttpCall call) {
+    return call.narrate("<private server>/" + String.join("/", call.path()));
+  }
+
   /** Returns a password or token for one server. */
   public static String newSecret() {
     byte[] random = new byte[24];

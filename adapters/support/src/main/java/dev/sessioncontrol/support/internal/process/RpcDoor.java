@@ -15,6 +15,7 @@ import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.LocalHome;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 /** Starts a program of our own, sends it some requests until one fails, and lets it end. */
 public record RpcDoor(
@@ -55,16 +56,28 @@ public record RpcDoor(
 
   /** Runs a last check once the program has started. If that throws, nothing is sent. */
   public Receipt open(Runnable lastCheck, BooleanSupplier halfway, Deadline deadline) {
+    return withProgram(
+        program -> {
+          lastCheck.run();
+          for (Request request : requests) {
+            Receipt receipt = program.change(request.method(), request.params(), halfway, deadline);
+            if (receipt.status() != Receipt.Status.OK) {
+              return receipt;
+            }
+          }
+          return Receipt.ok();
+        },
+        deadline);
+  }
+
+  /**
+   * Starts the program for steps that depend on its answers. They may throw only before they have
+   * sent a change.
+   */
+  public Receipt withProgram(Function<RpcProgram, Receipt> steps, Deadline deadline) {
     try (RpcProgram program =
         RpcProgram.start(processes, command, dialect, RpcHandler.NONE, deadline)) {
-      lastCheck.run();
-      for (Request request : requests) {
-        Receipt receipt = program.change(request.method(), request.params(), halfway, deadline);
-        if (receipt.status() != Receipt.Status.OK) {
-          return receipt;
-        }
-      }
-      return Receipt.ok();
+      return steps.apply(program);
     } catch (SessionControlException e) {
       return Receipt.notSent(e);
     }
