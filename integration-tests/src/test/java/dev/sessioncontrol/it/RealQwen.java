@@ -35,6 +35,7 @@ final class RealQwen implements SafetyFixture {
   RealQwen(Path folder) throws IOException {
     this.folder = folder;
     lab = new Lab(folder);
+    lab.shareNodeCompileCache();
     lab.putFirstOnPath(Lab.installed("node-24.16.0/bin"));
     lab.putFirstOnPath(program.getParent());
     lab.environment.putAll(

@@ -3,6 +3,7 @@ package dev.sessioncontrol.testkit;
 import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sessioncontrol.Effect;
@@ -49,6 +50,13 @@ public abstract class CopyContract {
 
   /** Returns a new fixture, whose store and backups lie in this folder. */
   protected abstract SafetyFixture newFixture(Path emptyFolder) throws Exception;
+
+  /**
+   * Returns whether the harness can end a fork before its source's end. If not, it must refuse to.
+   */
+  protected boolean cutsForks() {
+    return true;
+  }
 
   @BeforeEach
   final void takeFolder(@TempDir Path temporary) {
@@ -183,13 +191,19 @@ public abstract class CopyContract {
 
           TokenCounts spent = SearchCases.tokens(trial);
           SessionRef whole = control.fork(source).ref();
-          SessionRef shorter = control.mutate(SessionVerb.FORK, fork.upTo(cut).build()).ref();
-
-          assertEquals(3, Stream.of(source, whole, shorter).distinct().count());
+          assertNotEquals(source, whole);
           assertEquals(messages, messages(control, whole));
-          assertEquals(messages.subList(0, cut), messages(control, shorter));
+          if (cutsForks()) {
+            SessionRef shorter = control.mutate(SessionVerb.FORK, fork.upTo(cut).build()).ref();
+            assertEquals(3, Stream.of(source, whole, shorter).distinct().count());
+            assertEquals(messages.subList(0, cut), messages(control, shorter));
+          } else {
+            trial.assertFails(
+                SessionVerb.FORK, fork.upTo(cut).build(), Effect.NONE, Set.of(Reason.BAD_ARGUMENT));
+            fork = SessionMutation.builder(source);
+          }
           assertEquals(messages, messages(control, source));
-          assertEquals(spent, SearchCases.tokens(trial), "the usage after two forks");
+          assertEquals(spent, SearchCases.tokens(trial), "the usage after forking");
           if (control.supports(spy.id(), SessionVerb.RENAME)) {
             String title = Trial.newTitle(source);
             SessionMutationOutcome named =

@@ -52,7 +52,7 @@ final class ArchiveDoor implements Door {
     body.putArray("sessionIds").add(change.id());
     String route = change.verb() == SessionVerb.ARCHIVE ? "archive" : "unarchive";
     this.call = HttpCall.of("POST", "sessions", route).withBody(body);
-    this.ran = call.narrate("<private server>/sessions/" + route);
+    this.ran = PrivateServer.narrate(call);
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.sessioncontrol.qwen.internal;
 
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.ResumeCommand;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
@@ -22,8 +21,8 @@ import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.Optional;
+import java.util.Set;
 
 /** Joins Qwen Code's store and its doors. */
 public final class QwenHarness extends AbstractHarness<QwenHome> {
@@ -95,15 +94,14 @@ public final class QwenHarness extends AbstractHarness<QwenHome> {
     return program.locate().resume(row, "--resume", chat.id()).cwd(chat.workspace(row).toString());
   }
 
-  /** A restore runs no program. */
   @Override
   protected void probeDoors(HarnessInfo.Builder info, Deadline deadline) {
-    try {
-      super.probeDoors(info, deadline);
-    } catch (SessionControlException e) {
-      EnumSet.complementOf(EnumSet.of(SessionVerb.RESTORE))
-          .forEach(verb -> info.closed(verb, e.getMessage()));
-    }
+    probeAllButRestore(info, deadline);
+  }
+
+  @Override
+  protected Set<SessionVerb> verbsOfPrivateServer() {
+    return Set.of(SessionVerb.ARCHIVE, SessionVerb.UNARCHIVE);
   }
 
   @Override
