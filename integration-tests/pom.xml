@@ -97,6 +97,7 @@
               <jvm>${project.basedir}/loopback-only/bin/java</jvm>
               <!-- Each has a network namespace of its own, and often waits for a harness. -->
               <forkCount>3</forkCount>
+              <runOrder>alphabetical</runOrder>
               <failIfNoTests>true</failIfNoTests>
               <excludedGroups>${excluded.groups}</excludedGroups>
               <environmentVariables>

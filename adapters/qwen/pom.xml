@@ -31,6 +31,10 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp-jvm</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.sessioncontrol</groupId>
       <artifactId>session-control-history</artifactId>
       <scope>test</scope>

@@ -85,7 +85,7 @@ final class RealCline implements SafetyFixture {
 
   /** Sends a request as an editor would, to one agent that runs without a hub. */
   JsonNode call(String method, Map<String, Object> params) {
-    Deadline deadline = Deadline.after(Duration.ofSeconds(120));
+    Deadline deadline = Deadline.after(Duration.ofMinutes(2));
     if (editor == null) {
       Map<String, String> variables = new HashMap<>(lab.environment);
       variables.putAll(
