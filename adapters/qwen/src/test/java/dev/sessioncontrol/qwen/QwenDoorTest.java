@@ -14,6 +14,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.files.FileTrees;
+import dev.sessioncontrol.internal.Sha256;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import dev.sessioncontrol.testkit.HarnessFixture;
 import dev.sessioncontrol.testkit.fixtures.FakeRun;
@@ -24,6 +25,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
@@ -214,5 +216,39 @@ class QwenDoorTest extends OnFakeQwen {
     control.archive(ref);
     fails(Reason.BLOCKED, () -> control.restore(backup));
     assertThat(qwen.file(ref)).doesNotExist();
+  }
+
+  @Test
+  void aRestoreBringsBackItsOwnArtifactsAndNoOthers() throws Exception {
+    SessionRef ref =
+        qwen.create(
+            FakeQwen.message("user", "a"),
+            FakeQwen.json(
+                "{'type':'system','subtype':'session_artifact_event','systemPayload':{'artifactType':'web_preview_snapshot'}}"));
+    String marker = Sha256.of(ref.id());
+    Path own = snapshot(marker + "-" + Sha256.of("an operation"));
+    Path shared = snapshot(marker, Sha256.of("a fork"));
+    Path anothers = snapshot(Sha256.of("a fork"));
+    Set<Path> files = StoreFiles.filesBelow(own).keySet();
+
+    SessionBackup backup = control.backup(ref);
+    for (Path gone :
+        List.of(qwen.file(ref), own, shared.resolve("references/" + marker), anothers)) {
+      FileTrees.delete(gone);
+    }
+    control.restore(backup);
+
+    assertThat(StoreFiles.filesBelow(own).keySet()).hasSize(2).isEqualTo(files);
+    assertThat(StoreFiles.filesBelow(shared)).hasSize(3);
+    assertThat(anothers).doesNotExist();
+  }
+
+  private Path snapshot(String... markers) throws Exception {
+    Path folder = qwen.home.resolve("artifacts/snapshots/" + UUID.randomUUID());
+    for (String marker : markers) {
+      Files.createFile(Files.createDirectories(folder.resolve("references")).resolve(marker));
+    }
+    Files.writeString(folder.resolve("index.html"), "a page");
+    return folder;
   }
 }

@@ -35,6 +35,7 @@ final class QwenRestore extends FileRestore<QwenHome> {
               + " lie outside the store, and are not in the backup.");
     }
     FileParts.add(parts, home.runtime(), chat.subagents());
+    Artifacts.filesOf(home, chat).forEach(file -> FileParts.add(parts, home.runtime(), file));
     chat.sideFiles().forEach(file -> FileParts.add(parts, home.runtime(), file));
     FileParts.add(parts, home.runtime(), chat.file());
     if (Chats.row(chat).pinned().orElse(false)) {
@@ -63,6 +64,7 @@ final class QwenRestore extends FileRestore<QwenHome> {
     String inChats = name.replaceFirst("^projects/[\\w-]+/chats/(archive/)?" + id, "");
     return (!inChats.equals(name)
             && (inChats.equals(Chat.EXTENSION) || Chat.SIDE_FILES.contains(inChats)))
+        || Artifacts.isOwn(row.ref().id(), name)
         || name.matches(
             "(file-history|projects/[\\w-]+/subagents)/" + id + "(/(?!\\.\\.(/|$))[^/\\\\]+)+");
   }
