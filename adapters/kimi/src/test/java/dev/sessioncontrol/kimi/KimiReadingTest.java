@@ -178,4 +178,20 @@ class KimiReadingTest extends OnFakeKimi {
     assertThat(page.problems()).hasSize(1);
     assertThat(entries(sound)).isEmpty();
   }
+
+  @Test
+  void aStateInItsOlderPlaceCountsUntilThereIsANewOne() throws IOException {
+    SessionRef ref = kimi.create("older");
+    Path state = kimi.folder(ref).resolve("state.json");
+    Path older = Files.createDirectory(state.resolveSibling("session-meta")).resolve("state.json");
+    Files.move(state, older);
+    SessionQuery all = SessionQuery.builder().build();
+
+    assertThat(control.list(all).sessions()).containsExactly(control.find(ref).orElseThrow());
+
+    Files.writeString(state, Files.readString(older).replace("older", "newer"));
+    assertThat(control.list(all).sessions())
+        .map(SessionRow::title)
+        .containsExactly(Optional.of("newer"));
+  }
 }

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 record StateFile(Path folder, SessionRow row, String givenTitle) implements Summary {
   private static final String FILE = "state.json";
+  private static final String OLDER_FILE = "session-meta/" + FILE;
   private static final int NEWEST_FORMAT = 2;
   private static final int LARGEST = 8 * 1024 * 1024;
 
@@ -37,12 +38,15 @@ record StateFile(Path folder, SessionRow row, String givenTitle) implements Summ
 
   /** Returns nothing for a folder with no such file, which Kimi Code does not list either. */
   static Optional<StateFile> read(Path folder) {
-    return StoreFiles.readText(folder.resolve(FILE), LARGEST)
-        .map(text -> of(folder, Json.parse(text)));
+    return read(folder, FILE).or(() -> read(folder, OLDER_FILE));
   }
 
-  private static StateFile of(Path folder, JsonNode json) {
-    Path file = folder.resolve(FILE);
+  private static Optional<StateFile> read(Path folder, String name) {
+    Path file = folder.resolve(name);
+    return StoreFiles.readText(file, LARGEST).map(text -> of(folder, file, Json.parse(text)));
+  }
+
+  private static StateFile of(Path folder, Path file, JsonNode json) {
     KimiHarness.GENERATIONS.checkFormat(file, json.path("version").asLong(), NEWEST_FORMAT);
     String id = StoreFiles.name(folder);
     Instant updated = Json.time(json.path("updatedAt"));

@@ -37,8 +37,8 @@ public final class FolderStore<S extends Summary> {
   /**
    * Takes the layout, and the reader of a folder's summary file.
    *
-   * @param read gives nothing if that file is absent. A listing calls it again only when that file
-   *     has changed
+   * @param read gives nothing for a folder that has no summary. A listing calls it again only when
+   *     that file has changed or is absent, as when an older release kept it elsewhere
    */
   public FolderStore(FolderLayout layout, Function<Path, Optional<S>> read) {
     this.layout = layout;
@@ -102,6 +102,6 @@ public final class FolderStore<S extends Summary> {
     deadline.check("reading " + layout.harness() + "'s sessions");
     return summaries
         .get(folder.resolve(layout.summaryFile()), same -> read.apply(folder))
-        .flatMap(found -> found);
+        .orElseGet(() -> read.apply(folder));
   }
 }
