@@ -60,14 +60,29 @@ final class RealVibe implements SafetyFixture {
    */
   SessionRef leave(String id) throws Exception {
     editor().call("session/close", Map.of("sessionId", id));
-    Path lease = saveDir.resolve("active/" + id + ".lock");
     Instant limit = Instant.now().plusSeconds(15);
-    Lab.await("the lease to end", () -> !Files.exists(lease) || Instant.now().isAfter(limit));
-    if (Files.exists(lease)) {
+    Lab.await("the leases to end", () -> leases(id).isEmpty() || Instant.now().isAfter(limit));
+    if (!leases(id).isEmpty()) {
+      endEditor();
+      for (Path stale : leases(id)) {
+        Files.delete(stale);
+      }
+    }
+    return SessionRef.of(HarnessId.VIBE, id);
+  }
+
+  /** Returns the files of a session's lease, and of any subagent's. */
+  private List<Path> leases(String id) {
+    return StoreFiles.entries(saveDir.resolve("active")).stream()
+        .filter(file -> StoreFiles.name(file).matches("(" + id + "|child-.*)\\.lock(\\.json)?"))
+        .toList();
+  }
+
+  void endEditor() {
+    if (editor != null) {
       editor.close();
       editor = null;
     }
-    return SessionRef.of(HarnessId.VIBE, id);
   }
 
   Path folder(SessionRef ref) {
@@ -156,9 +171,7 @@ final class RealVibe implements SafetyFixture {
 
   @Override
   public void close() {
-    if (editor != null) {
-      editor.close();
-    }
+    endEditor();
     model.close();
   }
 }

@@ -23,13 +23,13 @@ class VibeIT {
   @Test
   void changesHarmNoOtherSessionAndCopiesResume(@TempDir Path folder) throws Exception {
     try (RealVibe vibe = new RealVibe(folder)) {
+      Set<ProcessHandle> before = Set.copyOf(ProcessHandle.current().children().toList());
       SessionRef neighbour = vibe.create("neighbour");
       String untouched = vibe.fingerprint(neighbour);
       String id = vibe.editor().start();
       SessionRef ref = SessionRef.of(HarnessId.VIBE, id);
       vibe.editor().prompt(id, "remember the heron");
       vibe.editor().prompt(id, "remember the otter");
-      Set<ProcessHandle> before = Set.copyOf(ProcessHandle.current().children().toList());
 
       try (SessionControl control = vibe.open()) {
         SessionRef start = SessionRef.of(HarnessId.VIBE, neighbour.id().substring(0, 8));
@@ -61,6 +61,7 @@ class VibeIT {
         assertThat(vibe.stored(fork)).isEqualTo(HarnessFixture.Stored.ACTIVE);
       }
       assertThat(vibe.fingerprint(neighbour)).isEqualTo(untouched);
+      vibe.endEditor();
       assertThat(ProcessHandle.current().children()).isSubsetOf(before);
     }
   }
