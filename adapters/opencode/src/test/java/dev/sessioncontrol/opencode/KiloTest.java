@@ -12,6 +12,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
@@ -99,7 +100,7 @@ class KiloTest {
     Path link =
         Files.createSymbolicLink(
             home.resolve("link.db"), Files.copy(kilos, home.resolve("opencode.db")));
-    store.sql("CREATE TABLE kilo_board (root_session_id)");
+    markAsKilos();
     Path renamed = Files.copy(kilos, home.resolve("renamed.db"));
 
     for (Path file : List.of(kilos, renamed)) {
@@ -115,6 +116,35 @@ class KiloTest {
       }
     }
     assertThat(program.runs()).isEmpty();
+  }
+
+  private void markAsKilos() throws Exception {
+    store.sql("CREATE TABLE kilo_board (root_session_id)");
+    store.sql("ALTER TABLE session ADD version DEFAULT '7.7.9'");
+  }
+
+  @Test
+  void openCodeKeepsItsStoreWhateverItsNameAndThoughKiloHasOpenedIt() throws Exception {
+    Path file = data.resolve("kilo.db");
+    assertOpenCodeLists(file, 1);
+
+    markAsKilos();
+    assertOpenCodeLists(Files.copy(file, home.resolve("opencode.db")), 1);
+    store.sql("INSERT INTO session (id, time_updated, version) VALUES ('ses_2', 3, '1.19.5')");
+    assertOpenCodeLists(file, 2);
+    store.sql("UPDATE session SET version = 'local' WHERE id = 'ses_2'");
+    assertOpenCodeLists(file, 2);
+    store.sql("DELETE FROM session");
+    assertOpenCodeLists(file, 0);
+  }
+
+  private void assertOpenCodeLists(Path database, int sessions) {
+    try (SessionControl control =
+        builder().adapters(new OpenCodeAdapter()).home(HarnessId.OPENCODE, database).build()) {
+      SessionPage page = control.list(SessionQuery.builder().build());
+      assertThat(page.problems()).isEmpty();
+      assertThat(page.sessions()).hasSize(sessions);
+    }
   }
 
   @Test

@@ -63,7 +63,6 @@ record Generation(Product product, int number, Tables tables, Routes routes, Lau
               .formatted(
                   what, first(product), version.map("version %s"::formatted).orElse("no version")));
     }
-
     return SessionControlException.of(
         reason,
         "%s is %s %s, and this library works only with %s %s. Use %2$s itself, or a later release of this library."

@@ -57,19 +57,35 @@ record OpenCodeFiles(Product product, HarnessContext context) {
     return product.variable("DB");
   }
 
-  /** Refuses Kilo's database under any name, by a table that only it has. */
+  /** Refuses OpenCode a database that only Kilo has used, whatever its name. */
   void checkIsOwn(Sqlite database) {
-    if (product != Product.KILO && database.hasTable("kilo_board")) {
+    if (product == Product.OPENCODE && database.hasTable("kilo_board") && isKilosAlone(database)) {
       throw ofAnother(database.file());
     }
   }
 
+  /**
+   * Kilo adds its tables to any database that it is once started on, and OpenCode goes on using
+   * that. So it takes sessions, and each with a version of Kilo's, to tell.
+   */
+  private static boolean isKilosAlone(Sqlite database) {
+    String any = "SELECT 1 FROM session";
+    return !hasOpenCodesName(database.file())
+        && !database.hasTable(new Tables2().sessions())
+        && database.columns("session").contains("version")
+        && database.exists(any)
+        && !database.exists(
+            any + " WHERE coalesce(CAST(version AS INTEGER), 0) < " + Product.KILO.oldestMajor());
+  }
+
   private void checkName(Path database) {
-    String name = StoreFiles.name(Folders.real(database));
-    if (Stream.of(Product.values())
-        .anyMatch(other -> other != product && name.equals(other.databaseName()))) {
+    if (product != Product.OPENCODE && hasOpenCodesName(database)) {
       throw ofAnother(database);
     }
+  }
+
+  private static boolean hasOpenCodesName(Path database) {
+    return StoreFiles.name(Folders.real(database)).equals(Product.OPENCODE.databaseName());
   }
 
   /** It would read as this product's, whose program would change its tables as it starts. */
