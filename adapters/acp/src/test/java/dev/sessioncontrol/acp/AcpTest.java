@@ -174,6 +174,22 @@ class AcpTest extends OnFakeAgent {
   }
 
   @Test
+  void aQueryAsksForItsFolderAndWhatIsListedOnlyThereCanBeReadAndDeleted() throws IOException {
+    use(agent.adapter().withReading(true));
+    Path project = Files.createDirectory(agent.home.resolve("project"));
+    SessionRef ref = agent.add("a", "in the project");
+    agent.item(ref).put("cwd", project.toString());
+    agent.mostListed = 0;
+
+    assertThat(control.list(ALL.toBuilder().cwd(project.resolve(".")).build()).sessions())
+        .extracting(SessionRow::ref)
+        .containsExactly(ref);
+    assertThat(control.transcript(ref).messages()).isEmpty();
+    control.delete(ref);
+    assertThat(agent.sessions).isEmpty();
+  }
+
+  @Test
   void anIdInTwoFoldersIsNotSent() {
     SessionRef ref = agent.add("a", "one");
     agent.item(agent.add("b", "other")).put("sessionId", "a").put("cwd", "/other");

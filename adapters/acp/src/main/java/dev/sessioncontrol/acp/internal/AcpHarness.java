@@ -24,6 +24,7 @@ import java.util.Optional;
 public final class AcpHarness extends AbstractHarness<Agent> {
   private final Agent agent;
   private final AgentProgram agentProgram;
+  private final Listings listings = new Listings();
 
   public AcpHarness(HarnessContext context, Agent agent) {
     this(new AgentProgram(context, agent), agent);
@@ -52,12 +53,17 @@ public final class AcpHarness extends AbstractHarness<Agent> {
 
   @Override
   protected Optional<SessionRow> findIn(Agent home, SessionRef ref, Deadline deadline) {
-    return agentProgram.list(deadline).find(ref.id()).map(ListedSession::row);
+    try (AgentProcess process = agentProgram.start(RpcHandler.NONE, deadline)) {
+      return listings.forId(process, ref.id(), deadline).find(ref.id()).map(ListedSession::row);
+    }
   }
 
   @Override
   protected void listIn(Agent home, PageRequest request) {
-    SessionList list = agentProgram.list(request.deadline());
+    SessionList list;
+    try (AgentProcess process = agentProgram.start(RpcHandler.NONE, request.deadline())) {
+      list = listings.forPage(process, request);
+    }
     list.problems().forEach(request.page()::problem);
     TitlesOnly contents = new TitlesOnly(agent.id());
     for (ListedSession session : list.sessions()) {
@@ -72,7 +78,7 @@ public final class AcpHarness extends AbstractHarness<Agent> {
 
   @Override
   protected Optional<Attempt> attempt(Change<Agent> change, Deadline deadline) {
-    return Optional.of(new DeleteAttempt(change, agentProgram));
+    return Optional.of(new DeleteAttempt(change, agentProgram, listings));
   }
 
   @Override
@@ -89,8 +95,8 @@ public final class AcpHarness extends AbstractHarness<Agent> {
     try (AgentProcess process = agentProgram.start(replay, deadline)) {
       process.require("load");
       // Some agents load any id, and some store the folder that they are sent.
-      String cwd =
-          process.list(null, deadline).findOnly(ref.id()).orElseThrow(() -> Refs.gone(ref)).cwd();
+      SessionList list = listings.forId(process, ref.id(), deadline);
+      String cwd = list.findOnly(ref.id()).orElseThrow(() -> Refs.gone(ref)).cwd();
       if (cwd == null) {
         throw SessionControlException.of(
             Reason.STORE_UNREADABLE, ref + " is listed with no folder, which loading it needs.");

@@ -51,11 +51,4 @@ final class AgentProgram extends HarnessProgram {
   AgentProcess start(RpcHandler handler, Deadline deadline) {
     return AgentProcess.start(agent, processes(), command(), handler, deadline);
   }
-
-  /** Returns what a fresh process lists. */
-  SessionList list(Deadline deadline) {
-    try (AgentProcess process = start(RpcHandler.NONE, deadline)) {
-      return process.list(null, deadline);
-    }
-  }
 }

@@ -25,13 +25,15 @@ final class DeleteAttempt extends AbstractAttempt<Agent> {
       List.of(Trace.of("row in the list of a fresh process", Trace.Place.ACTIVE, "still there"));
 
   private final AgentProgram program;
+  private final Listings listings;
   private final Command command;
   private @Nullable AgentProcess process;
   private @Nullable String folder;
 
-  DeleteAttempt(Change<Agent> change, AgentProgram program) {
+  DeleteAttempt(Change<Agent> change, AgentProgram program, Listings listings) {
     super(change);
     this.program = program;
+    this.listings = listings;
     this.command = program.command();
   }
 
@@ -42,7 +44,7 @@ final class DeleteAttempt extends AbstractAttempt<Agent> {
     AgentProcess started = program.start(RpcHandler.NONE, deadline);
     process = started;
     started.require("delete");
-    SessionList list = started.list(null, deadline);
+    SessionList list = listings.forId(started, change.id(), deadline);
     ListedSession target = list.findOnly(change.id()).orElse(null);
     if (target == null) {
       return;
@@ -76,7 +78,7 @@ final class DeleteAttempt extends AbstractAttempt<Agent> {
       Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
     SessionList list;
     try (AgentProcess fresh = program.start(RpcHandler.NONE, deadline)) {
-      list = fresh.list(null, deadline);
+      list = listings.forId(fresh, change.id(), deadline);
       addFolder(list, fresh, deadline);
     }
     addBystanders(list, snapshot);

@@ -100,11 +100,14 @@ final class SessionList {
     return find(id);
   }
 
-  /** Adds what another list has and this one lacks. */
-  void addAll(SessionList other) {
+  /** Adds what another list has and this one lacks, and returns the ids of that. */
+  List<String> addAll(SessionList other) {
+    List<String> added =
+        other.sessions.keySet().stream().filter(id -> !sessions.containsKey(id)).toList();
     other.sessions().forEach(this::add);
     inTwoFolders.addAll(other.inTwoFolders);
     unusable += other.unusable;
+    return added;
   }
 
   /** An id that a caller could not hand back unchanged would name another conversation, or none. */
