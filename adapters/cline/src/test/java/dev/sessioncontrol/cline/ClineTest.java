@@ -12,6 +12,7 @@ import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPage;
+import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
@@ -64,6 +65,26 @@ class ClineTest extends ClineFixtureTest {
   }
 
   @Test
+  void aLaterPageOfALargeStoreDoesNotScanItAgain() throws IOException {
+    Sql.run(
+        cline.database,
+        """
+        WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 1000)
+        INSERT INTO sessions (session_id) SELECT 'row-' || n FROM numbers
+        """);
+    SessionQuery two = ALL.toBuilder().limit(2).build();
+    String cursor = control.list(two).nextCursor().orElseThrow();
+    Path damaged = Files.createDirectory(cline.sessions.resolve("damaged"));
+    Files.writeString(damaged.resolve("damaged.json"), "{");
+
+    SessionPage later = control.list(two.toBuilder().cursor(cursor).build());
+
+    assertThat(later.sessions()).hasSize(2);
+    assertThat(later.problems()).isEmpty();
+    assertThat(control.list(two).problems()).hasSize(1);
+  }
+
+  @Test
   void aLaterManifestIsRefused() throws IOException {
     Files.writeString(cline.file(ref, ".json"), "{\"version\": 2}");
     assertThat(assertFails(Reason.STORE_UNREADABLE, () -> control.delete(ref)))
@@ -113,6 +134,8 @@ class ClineTest extends ClineFixtureTest {
     cline.set(ref, "messages_path", cline.messages(ref).toString());
     cline.addSubagent(ref, cline.messages(other));
     assertFails(Reason.BLOCKED, () -> control.delete(ref));
+    Sql.run(cline.database, "DELETE FROM sessions WHERE session_id = ?", ref.id());
+    assertFails(Reason.BLOCKED, () -> control.delete(ref));
     assertThat(cline.program().runs()).isEmpty();
   }
 
@@ -154,6 +177,22 @@ class ClineTest extends ClineFixtureTest {
         .singleElement()
         .matches(notice -> notice.message().contains("hub-events-a.db"));
     assertThat(outcome.warnings()).anyMatch(warning -> warning.contains("checkpoints"));
+  }
+
+  @Test
+  void theFilesThatStayBehindALinkedFolderAreNamed() throws IOException {
+    Path own = cline.sessions.resolve(ref.id());
+    Files.createSymbolicLink(own, Files.move(own, folder.resolve("elsewhere")));
+    SessionMutation delete = SessionMutation.of(ref);
+    assertThat(control.plan(SessionVerb.DELETE, delete).notices())
+        .noneMatch(notice -> notice.code().equals(Notice.COPY_REMAINS));
+
+    Sql.run(cline.database, "DELETE FROM sessions");
+
+    assertThat(control.plan(SessionVerb.DELETE, delete).notices())
+        .filteredOn(notice -> notice.code().equals(Notice.COPY_REMAINS))
+        .hasSize(2)
+        .allMatch(notice -> notice.message().contains("elsewhere"));
   }
 
   @Test

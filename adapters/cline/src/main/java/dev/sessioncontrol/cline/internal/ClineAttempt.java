@@ -14,7 +14,9 @@ import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -86,18 +88,12 @@ final class ClineAttempt extends AbstractAttempt<ClineHome> {
    * copy of a home they lead into the original.
    */
   private void checkRemovesOnlyItsOwn(Session session, List<JsonNode> subagents) {
-    if (!session.hasRow()) {
-      return;
-    }
     List<Path> stray = session.strayFiles().stream().map(Folders::real).toList();
     Stream<Path> files =
-        Stream.concat(
-                Stream.of(session.manifest().path("compaction_path")),
-                subagents.stream().map(row -> row.path("messages_path")))
-            .flatMap(path -> Session.storedPath(path).stream())
+        removedByName(session, subagents)
             .filter(file -> !session.isInFolder(file) && !stray.contains(Folders.real(file)));
     Stream<Path> folder =
-        Session.storedPath(session.get("messages_path")).stream()
+        Session.storedPath(session.indexed().path("messages_path")).stream()
             .filter(file -> !session.isInFolder(file))
             .map(file -> file.resolveSibling(""));
     Optional<Path> foreign = Stream.concat(folder, files).filter(StoreFiles::exists).findFirst();
@@ -107,6 +103,19 @@ final class ClineAttempt extends AbstractAttempt<ClineHome> {
           "Cline would also remove %s, which is outside this session's folder, as when a home was copied. Delete it in the home that has that path, or move that away first."
               .formatted(foreign.get()));
     }
+  }
+
+  /** Returns the files that Cline removes one by one, before the folder. Each needs a row. */
+  private Stream<Path> removedByName(Session session, List<JsonNode> subagents) {
+    List<JsonNode> paths = new ArrayList<>();
+    subagents.forEach(row -> paths.add(row.path("messages_path")));
+    if (session.hasRow()) {
+      paths.add(session.get("messages_path"));
+      paths.add(session.manifest().path("compaction_path"));
+    }
+    return Stream.concat(
+        paths.stream().flatMap(path -> Session.storedPath(path).stream()),
+        session.hasRow() ? Stream.of(home.file(session.id(), Session.MANIFEST)) : Stream.empty());
   }
 
   private void describeDelete(
@@ -125,14 +134,13 @@ final class ClineAttempt extends AbstractAttempt<ClineHome> {
     }
     leftovers.ifFilled(home.typedPrompts(), "the latest prompts that were typed in any session");
     leftovers.ifMentions(home.hookLog(), session.id(), "the events of its hooks");
-    // Outside the folder Cline removes only what a row names, and a restore brings back no rows.
-    List<Path> named =
-        subagents.stream()
-            .flatMap(row -> Session.storedPath(row.path("messages_path")).stream())
-            .map(Folders::real)
-            .toList();
-    session.strayFiles().stream()
-        .filter(file -> !named.contains(Folders.real(file)))
-        .forEach(file -> leftovers.ifFilled(file, "a subagent's messages"));
+    // Outside the folder, and behind a link, Cline removes only what a row names.
+    List<Path> removed = removedByName(session, subagents).map(Folders::real).toList();
+    List<Path> linked =
+        Files.isSymbolicLink(session.folder()) ? StoreFiles.entries(session.folder()) : List.of();
+    Stream.concat(session.strayFiles().stream(), linked.stream())
+        .map(Folders::real)
+        .filter(file -> !removed.contains(file))
+        .forEach(file -> leftovers.ifFilled(file, "a part of this session"));
   }
 }

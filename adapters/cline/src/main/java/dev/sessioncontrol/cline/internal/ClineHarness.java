@@ -19,6 +19,7 @@ import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
+import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,8 +30,10 @@ public final class ClineHarness extends AbstractHarness<ClineHome> {
 
   static final String NAME = "Cline";
 
-  /** Cline cuts a longer title without a word. */
+  /** Cline cuts a longer title without a word. It counts UTF-16 units, not code points. */
   private static final int LONGEST_TITLE = 120;
+
+  private final KeySnapshot<String> keys = new KeySnapshot<>();
 
   public ClineHarness(HarnessContext context) {
     super(new ClineProgram(context), ClineHome.VARIABLE);
@@ -53,7 +56,7 @@ public final class ClineHarness extends AbstractHarness<ClineHome> {
 
   @Override
   protected void listIn(ClineHome home, PageRequest request) {
-    ClineStore.list(home, request);
+    ClineStore.list(home, keys, request);
   }
 
   @Override

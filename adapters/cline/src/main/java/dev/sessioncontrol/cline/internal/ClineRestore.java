@@ -59,8 +59,7 @@ final class ClineRestore extends FileRestore<ClineHome> {
   private static boolean isOwn(SessionRow row, String name) {
     String id = row.ref().id();
     return ClineStore.isId(id)
-        && (name.startsWith(id + "/") || name.startsWith(Session.startOfStrayNames(id)))
-        && !name.contains("/../");
+        && (name.startsWith(id + "/") || name.startsWith(Session.startOfStrayNames(id)));
   }
 
   /** With no row, Cline looks for the messages only where the manifest says. */

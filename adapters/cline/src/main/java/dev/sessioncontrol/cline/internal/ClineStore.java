@@ -10,12 +10,15 @@ import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.conversation.RecordKeys;
+import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.KeySnapshot.Entry;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +37,9 @@ final class ClineStore {
           metadata title pinned git branch checkpoint
           """,
           "");
+  private static final String LISTING = "reading Cline's sessions";
+  private static final String KEYS =
+      "SELECT session_id, started_at, messages_path, parent_session_id, is_subagent FROM sessions";
   private static final String ROWS =
       """
       SELECT session_id, pid, status, started_at, updated_at, cwd, model, messages_path,
@@ -47,50 +53,64 @@ final class ClineStore {
     return ID.matcher(id).matches();
   }
 
-  static void list(ClineHome home, PageRequest request) {
-    Map<String, JsonNode> rows = new LinkedHashMap<>();
+  /** Sorts by the times of the files of messages, which the database does not have. */
+  static void list(ClineHome home, KeySnapshot<String> keys, PageRequest request) {
     try (Sqlite database = home.open(request.deadline())) {
-      database.scan(
-          ROWS + "ORDER BY updated_at DESC",
-          List.of(),
-          row -> {
-            rows.put(row.textOrEmpty("session_id"), asManifest(row));
-            return true;
+      keys.fill(
+          request,
+          home.storePaths(),
+          () -> scan(home, database, request),
+          id -> {
+            request.deadline().check(LISTING);
+            find(home, database, id)
+                .ifPresent(found -> request.page().offer(found.row(), new SessionContent(found)));
           });
     }
+  }
+
+  private static List<Entry<String>> scan(ClineHome home, Sqlite database, PageRequest request) {
+    Map<String, JsonNode> rows = new LinkedHashMap<>();
+    database
+        .list(ClineStore::asManifest, KEYS)
+        .forEach(row -> rows.put(row.path("session_id").asText(), row));
     StoreFiles.folderNames(home.store())
         .filter(ClineStore::isId)
         .forEach(id -> rows.putIfAbsent(id, MissingNode.getInstance()));
+    List<Entry<String>> entries = new ArrayList<>();
     rows.forEach(
         (id, row) -> {
-          request.deadline().check("reading Cline's sessions");
-          StoreErrors.orReport(() -> offer(home, id, row, request), request::report);
+          request.deadline().check(LISTING);
+          StoreErrors.orReport(
+              () -> entryOf(home, id, row).ifPresent(entries::add), request::report);
         });
+    return entries;
   }
 
-  private static void offer(ClineHome home, String id, JsonNode row, PageRequest request) {
+  /** Opens the manifest only of a session that has no row. */
+  private static Optional<Entry<String>> entryOf(ClineHome home, String id, JsonNode row) {
     if (isSubagent(row)) {
-      return;
+      return Optional.empty();
     }
     if (!isId(id)) {
       throw StoreErrors.unreadable(home.database(), Text.quoted(id) + " is not an id", null);
     }
     Session bare = new Session(home, id, row, MissingNode.getInstance());
-    if (!bare.hasRow() || request.page().wants(SortKey.of(bare.updatedAt(), bare.ref()))) {
-      read(home, id, row)
-          .ifPresent(found -> request.page().offer(found.row(), new SessionContent(found)));
-    }
+    return (bare.hasRow() ? Optional.of(bare) : read(home, id, row))
+        .map(session -> new Entry<>(SortKey.of(session.updatedAt(), session.ref()), id));
   }
 
   static Optional<Session> find(ClineHome home, String id, Deadline deadline) {
-    JsonNode row;
     try (Sqlite database = home.open(deadline)) {
-      row =
-          database
-              .first(ROWS + "WHERE session_id = ?", id)
-              .map(ClineStore::asManifest)
-              .orElse(MissingNode.getInstance());
+      return find(home, database, id);
     }
+  }
+
+  private static Optional<Session> find(ClineHome home, Sqlite database, String id) {
+    JsonNode row =
+        database
+            .first(ROWS + "WHERE session_id = ?", id)
+            .map(ClineStore::asManifest)
+            .orElse(MissingNode.getInstance());
     return isSubagent(row) ? Optional.empty() : read(home, id, row);
   }
 
