@@ -171,6 +171,16 @@ class GrokTest {
   }
 
   @Test
+  void aPlainFileThatIsNamedLikeASessionIsNoProblemAndStopsNoDelete() throws IOException {
+    Path other = Files.createDirectories(grok.sessions.resolve("%2Fother"));
+    Files.writeString(other.resolve(first.id()), "notes");
+
+    assertThat(list().problems()).isEmpty();
+    assertThat(control.delete(first).changed()).isTrue();
+    assertThat(control.find(first)).isEmpty();
+  }
+
+  @Test
   void aFolderThatStaysIsNoDelete() {
     grok.program().onRun(run -> Files.delete(grok.folder(first).resolve("summary.json")));
 

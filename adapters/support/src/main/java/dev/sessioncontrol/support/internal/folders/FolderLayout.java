@@ -40,7 +40,10 @@ public record FolderLayout(
   List<Path> placesOf(Path store, String id, Deadline deadline) {
     List<Path> parents =
         byProject ? ProjectFolders.under(store, deadline).folders() : List.of(store);
-    return parents.stream().map(parent -> parent.resolve(id)).toList();
+    return parents.stream()
+        .map(parent -> parent.resolve(id))
+        .filter(FolderLayout::mayBeFolder)
+        .toList();
   }
 
   /** Returns the folders that are named for an id, with a summary or without. */
@@ -49,7 +52,14 @@ public record FolderLayout(
   }
 
   List<Path> foldersIn(Path store, PageRequest request) {
-    return byProject ? ProjectFolders.entries(store, request) : StoreFiles.entries(store);
+    List<Path> entries =
+        byProject ? ProjectFolders.entries(store, request) : StoreFiles.entries(store);
+    return entries.stream().filter(FolderLayout::mayBeFolder).toList();
+  }
+
+  /** Leaves out a plain file. What cannot be looked at stays, so that reading it fails. */
+  private static boolean mayBeFolder(Path place) {
+    return !Files.isRegularFile(place);
   }
 
   /** Starts an observation, with a trace for the folder and for each vital file that is there. */
