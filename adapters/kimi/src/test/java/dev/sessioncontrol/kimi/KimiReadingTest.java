@@ -188,6 +188,7 @@ class KimiReadingTest extends OnFakeKimi {
     SessionQuery all = SessionQuery.builder().build();
 
     assertThat(control.list(all).sessions()).containsExactly(control.find(ref).orElseThrow());
+    failure(Reason.BLOCKED, () -> control.rename(ref, "other"));
 
     Files.writeString(state, Files.readString(older).replace("older", "newer"));
     assertThat(control.list(all).sessions())

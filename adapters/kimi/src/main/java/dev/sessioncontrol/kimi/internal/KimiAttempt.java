@@ -24,6 +24,13 @@ final class KimiAttempt extends FolderAttempt<KimiHome, StateFile> {
   @Override
   protected void describe(
       StateFile found, Observation.Builder seen, Snapshot.Builder snapshot, Deadline deadline) {
+    if (verb == SessionVerb.RENAME && found.isInOlderPlace()) {
+      throw Refs.blockedBy(
+          found.row().ref(),
+          Reason.BLOCKED,
+          "This session's state is still in session-meta, and a rename would make Kimi Code start"
+              + " it afresh. An archive or an unarchive moves it, so do that first.");
+    }
     Activity activity = Use.of(home, found, deadline);
     seen.activity(activity);
     if (verb == SessionVerb.RENAME

@@ -67,6 +67,10 @@ record StateFile(Path folder, SessionRow row, String givenTitle) implements Summ
     return new StateFile(folder, row, isGiven ? json.path("title").asText("") : "");
   }
 
+  boolean isInOlderPlace() {
+    return !StoreFiles.exists(folder.resolve(FILE));
+  }
+
   private static @Nullable String firstText(JsonNode json, String... pointers) {
     return Stream.of(pointers)
         .flatMap(pointer -> Stream.ofNullable(Json.text(json.at(pointer))))
