@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,10 +36,22 @@ import org.junit.jupiter.params.provider.CsvSource;
 class GeminiIT {
   private static final String ID = "1abcdef0-0000-4000-8000-000000000000";
 
+  /** A home with one conversation, for the tests that need not hold their own. */
+  private static RealGemini original;
+
   @TempDir Path folder;
 
   private RealGemini gemini;
   private SessionControl control;
+
+  @BeforeAll
+  static void makeOriginal(@TempDir Path shared) throws Exception {
+    try (RealGemini maker = new RealGemini(shared)) {
+      maker.lab.environment.put("GEMINI_CLI_NO_RELAUNCH", "true");
+      maker.converse(ID, "target");
+      original = maker;
+    }
+  }
 
   @BeforeEach
   void open() throws IOException {
@@ -135,7 +148,7 @@ class GeminiIT {
 
   @Test
   void aConversationThatVanishesWhileGeminiStartsTakesNoOtherWithIt() throws Exception {
-    gemini.converse(ID, "target");
+    gemini.copyHomeOf(original);
     gemini.copy(ID, "dddddddd-0000-4000-8000-000000000000", Duration.ofDays(1));
     Map<Path, String> others = gemini.files();
     others.remove(gemini.file(ID));
@@ -164,7 +177,7 @@ class GeminiIT {
       })
   void aResumeCountsTheConversationsThatGeminiThenRemoves(String projectSettings, int expected)
       throws Exception {
-    gemini.converse(ID, "recent");
+    gemini.copyHomeOf(original);
     String id = "%08d-0000-4000-8000-000000000000";
     gemini.copy(ID, id.formatted(0), Duration.ofDays(29));
     for (int old = 1; old <= 16; old++) {

@@ -4,11 +4,15 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.ShellWords;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,6 +31,7 @@ final class RealGemini implements AutoCloseable {
     lab = new Lab(folder);
     chats = lab.home.resolve(".gemini/tmp/project/chats");
     lab.putFirstOnPath(installation.resolve("node_modules/.bin"));
+    lab.shareNodeCompileCache();
     lab.environment.putAll(
         Map.of(
             "GOOGLE_GEMINI_BASE_URL", model.url(),
@@ -53,6 +58,24 @@ final class RealGemini implements AutoCloseable {
   SessionRef converse(String id, String prompt) throws Exception {
     lab.run(program(), "--session-id", id, "-p", prompt).succeeded();
     return ref(id);
+  }
+
+  /** Copies the files of another home, as if its conversations had been held in this project. */
+  void copyHomeOf(RealGemini other) throws IOException, NoSuchAlgorithmException {
+    for (Map.Entry<Path, String> file : other.files().entrySet()) {
+      Path copy = lab.home.resolve(other.lab.home.relativize(file.getKey()));
+      Files.createDirectories(copy.getParent());
+      Files.writeString(
+          copy,
+          file.getValue()
+              .replace(other.lab.home.toString(), lab.home.toString())
+              .replace(other.projectHash(), projectHash()));
+    }
+  }
+
+  private String projectHash() throws NoSuchAlgorithmException {
+    byte[] path = lab.project.toString().getBytes(StandardCharsets.UTF_8);
+    return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(path));
   }
 
   /** Starts a command line of Gemini CLI's on a prompt that keeps it waiting. */
