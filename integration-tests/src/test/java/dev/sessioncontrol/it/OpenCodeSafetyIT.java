@@ -39,8 +39,9 @@ class OpenCodeSafetyIT {
   @AutoClose private final RealOpenCode openCode;
   private final Lab lab;
 
-  OpenCodeSafetyIT(@TempDir Path folder) throws IOException {
+  OpenCodeSafetyIT(@TempDir Path folder) throws IOException, InterruptedException {
     openCode = new RealOpenCode(folder);
+    openCode.rememberVersion();
     lab = openCode.lab;
   }
 

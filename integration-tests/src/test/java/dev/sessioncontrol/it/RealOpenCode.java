@@ -28,6 +28,15 @@ import java.util.concurrent.ConcurrentHashMap;
 public class RealOpenCode implements SafetyFixture {
   static final String VERSION = "1.19.5";
 
+  /** Has Bun compile and collect less eagerly, which pays in a process that lives for seconds. */
+  private static final Map<String, String> SHORT_LIVED_RUNTIME =
+      Map.of(
+          "BUN_JSC_useFTLJIT", "0",
+          "BUN_JSC_thresholdForOptimizeAfterWarmUp", "10000",
+          "BUN_JSC_numberOfGCMarkers", "1",
+          "BUN_JSC_gcMaxHeapSize", Integer.toString(256 << 20),
+          "MIMALLOC_PURGE_DELAY", "-1");
+
   private static final Map<Path, String> STATED_VERSIONS = new ConcurrentHashMap<>();
 
   public final Lab lab;
@@ -63,6 +72,12 @@ public class RealOpenCode implements SafetyFixture {
             "CLAUDE_CODE")) {
       lab.environment.put(variable("DISABLE_" + feature), "1");
     }
+    lab.environment.putAll(SHORT_LIVED_RUNTIME);
+    lab.environment.put(variable("EXPERIMENTAL_DISABLE_FILEWATCHER"), "1");
+    // An empty catalog, since working through the built-in one costs each server seconds.
+    lab.environment.put(
+        variable("MODELS_PATH"),
+        Files.writeString(lab.home.resolveSibling("models.json"), "{}").toString());
     lab.environment.put("npm_config_registry", model.url() + "/npm/");
     lab.environment.put(
         variable("CONFIG_CONTENT"),
