@@ -233,4 +233,13 @@ class ClineTest extends ClineFixtureTest {
     }
     assertThat(other).doesNotExist();
   }
+
+  @Test
+  void nothingIsSentToAProgramThatStatesNoVersion() throws IOException {
+    cline.program().setVersion("What would you like to do?");
+
+    assertFails(Reason.TOO_OLD, () -> control.delete(ref));
+
+    assertThat(cline.program().runs()).isEmpty();
+  }
 }

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.BatchResult;
 import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
@@ -22,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class KimiDoorTest extends OnFakeKimi {
   @Test
@@ -145,5 +147,17 @@ class KimiDoorTest extends OnFakeKimi {
 
   private SessionRef fork(SessionRef ref, int upTo) {
     return control.mutate(SessionVerb.FORK, SessionMutation.builder(ref).upTo(upTo).build()).ref();
+  }
+
+  @Test
+  void theDeleteOfALinkedFolderNamesWhatStays(@TempDir Path disk) throws IOException {
+    SessionRef ref = kimi.create("title");
+    Path folder = kimi.folder(ref);
+    Path elsewhere = Files.move(folder, disk.resolve("moved")).toRealPath();
+    Files.createSymbolicLink(folder, elsewhere);
+
+    assertThat(control.plan(SessionVerb.DELETE, SessionMutation.of(ref)).notices())
+        .filteredOn(notice -> notice.code().equals(Notice.COPY_REMAINS))
+        .anyMatch(notice -> notice.message().contains(elsewhere.toString()));
   }
 }

@@ -2,7 +2,6 @@ package dev.sessioncontrol.copilot.internal;
 
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Receipt;
@@ -13,7 +12,6 @@ import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -80,9 +78,7 @@ final class CopilotAttempt extends AbstractAttempt<CopilotHome> {
     }
     leftovers.ifFilled(
         home.folder().resolve("command-history-state.json"), "the latest prompts of all sessions");
-    if (Files.isSymbolicLink(target.folder())) {
-      leftovers.ifFilled(Folders.real(target.folder()), "the files that its link leads to");
-    }
+    leftovers.ifLinked(target.folder());
     if (target.isExported()) {
       snapshot.notice(Notice.COPY_REMAINS, "GitHub keeps the copy that was exported to it.");
     }

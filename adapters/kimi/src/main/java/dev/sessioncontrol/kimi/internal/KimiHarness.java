@@ -31,6 +31,7 @@ import dev.sessioncontrol.support.internal.live.AcpAgent;
 import dev.sessioncontrol.support.internal.process.RpcDoor;
 import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.PageRequest;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
@@ -110,9 +111,11 @@ public final class KimiHarness extends AbstractHarness<KimiHome> {
   /** Leaves out the folder of diagnostic logs, as Kimi Code's own fork does. */
   @Override
   protected void partsIn(KimiHome home, SessionRow row, PartCollector parts, Deadline deadline) {
-    store
-        .layout()
-        .addParts(home.store(), folderOf(home, row, deadline), name -> !name.equals("logs"), parts);
+    Path folder = folderOf(home, row, deadline);
+    store.layout().addParts(home.store(), folder, name -> !name.equals("logs"), parts);
+    if (!StoreFiles.entries(folder.resolve("logs")).isEmpty()) {
+      parts.notRestored("Its diagnostic logs do not come back.");
+    }
   }
 
   @Override

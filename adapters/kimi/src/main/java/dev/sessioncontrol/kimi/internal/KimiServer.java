@@ -6,7 +6,6 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
-import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
@@ -18,12 +17,10 @@ import dev.sessioncontrol.support.internal.http.Http;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import dev.sessioncontrol.support.internal.http.HttpReply;
 import dev.sessioncontrol.support.internal.http.PrivateServer;
-import java.net.URI;
 import java.nio.file.Path;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
@@ -95,20 +92,18 @@ record KimiServer(WarmPool<Path, PrivateServer> servers, Change<KimiHome> change
   }
 
   @Override
-  public Optional<Endpoint> announcedIn(String stdout) {
-    return ANNOUNCEMENT
-        .matcher(stdout)
-        .results()
-        .findFirst()
-        .map(found -> new Endpoint(URI.create(found.group(1)), Credentials.bearer(found.group(2))));
+  public Pattern announcement() {
+    return ANNOUNCEMENT;
   }
 
-  /** The errors of a configuration quote its text, so they are not repeated. */
+  @Override
+  public Credentials credentials(MatchResult announced) {
+    return Credentials.bearer(announced.group(2));
+  }
+
   @Override
   public String lastWords(String stderr) {
-    return stderr.toLowerCase(Locale.ROOT).contains("config")
-        ? "It could not load its configuration. Run `kimi doctor` to see what is wrong there."
-        : "It said: " + Text.excerpt(stderr);
+    return PrivateServer.lastWords(stderr, "kimi doctor");
   }
 
   /**

@@ -4,19 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.host.internal.process.Command;
-import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.opencodeclient.internal.Product;
 import dev.sessioncontrol.opencodeclient.internal.ServerLogin;
-import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.PrivateServer;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** A server of our own: on loopback, with a random password and no plugins. */
@@ -69,22 +65,18 @@ final class ServerLaunch implements PrivateServer.Launch {
   }
 
   @Override
-  public Optional<Endpoint> announcedIn(String stdout) {
-    return ANNOUNCEMENT
-        .matcher(stdout)
-        .results()
-        .findFirst()
-        .map(found -> new Endpoint(URI.create(found.group(1)), credentials));
+  public Pattern announcement() {
+    return ANNOUNCEMENT;
   }
 
-  /** The errors of a configuration quote its text, so they are not repeated. */
+  @Override
+  public Credentials credentials(MatchResult announced) {
+    return credentials;
+  }
+
   @Override
   public String lastWords(String stderr) {
-    String words = stderr.replace(credentials.secret(), "***");
-    return words.toLowerCase(Locale.ROOT).contains("config")
-        ? "It could not load its configuration. Run `%s` to see what is wrong there."
-            .formatted(product.word())
-        : "It said: " + Text.excerpt(words);
+    return PrivateServer.lastWords(stderr.replace(credentials.secret(), "***"), product.word());
   }
 
   /** Never a project's folder, whose own settings would apply. */

@@ -24,7 +24,7 @@ final class OpenChats {
     JsonNode note = chat.terminalNote();
     boolean isOpen =
         RunningProcess.stillRuns(
-                note.path("pid").asLong(), Instant.ofEpochSecond(note.path("started_at").asInt()))
+                note.path("pid").asLong(), Instant.ofEpochSecond(note.path("started_at").asLong()))
             || StoreFiles.entries(home.folder().resolve("sessions")).stream()
                 .filter(file -> StoreFiles.name(file).endsWith(".json"))
                 .map(file -> Json.parse(StoreFiles.readSettings(file), KEYS::contains))

@@ -13,14 +13,12 @@ import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.harness.Change;
-import dev.sessioncontrol.support.internal.http.Endpoint;
 import dev.sessioncontrol.support.internal.http.PrivateServer;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -111,12 +109,13 @@ final class QwenServer implements WarmPool.Helper, PrivateServer.Launch {
   }
 
   @Override
-  public Optional<Endpoint> announcedIn(String stdout) {
-    return ANNOUNCEMENT
-        .matcher(stdout)
-        .results()
-        .findFirst()
-        .map(found -> new Endpoint(URI.create(found.group(1)), token));
+  public Pattern announcement() {
+    return ANNOUNCEMENT;
+  }
+
+  @Override
+  public Credentials credentials(MatchResult announced) {
+    return token;
   }
 
   @Override

@@ -1,7 +1,5 @@
 package dev.sessioncontrol.vibe.internal;
 
-import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Deadline;
@@ -15,7 +13,6 @@ import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.File;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +30,9 @@ final class VibeAttempt extends AbstractAttempt<VibeHome> {
     seen.clear();
     StoredSession target = VibeHarness.find(home, change.id()).orElse(null);
     if (target == null) {
-      checkNothingIsLeft();
+      if (verb == SessionVerb.DELETE) {
+        StoredSession.LAYOUT.checkNothingIsLeft(home.store(), change.id(), deadline);
+      }
       return;
     }
     add(target, Observation.Role.TARGET, snapshot);
@@ -88,16 +87,5 @@ final class VibeAttempt extends AbstractAttempt<VibeHome> {
             Json.text(target.generation().runtime().at("/import_provenance/source/session_id")))
         .flatMap(origin -> OlderSessions.find(home, origin))
         .ifPresent(folder -> kept.ifFilled(folder, "the older session that it was copied from"));
-  }
-
-  /** Vibe removes a folder's files in no order, and cannot find one that has lost its pointer. */
-  private void checkNothingIsLeft() {
-    Path folder = home.store().resolve(change.id());
-    if (verb == SessionVerb.DELETE && !StoreFiles.entries(folder).isEmpty()) {
-      throw SessionControlException.of(
-          Reason.NO_DOOR,
-          "This session has lost its CURRENT, as when a delete is cut short, so Vibe cannot find it. Remove what is left of it yourself: %s."
-              .formatted(folder));
-    }
   }
 }

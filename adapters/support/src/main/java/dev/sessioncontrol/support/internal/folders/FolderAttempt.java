@@ -1,7 +1,5 @@
 package dev.sessioncontrol.support.internal.folders;
 
-import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.spi.Deadline;
@@ -12,8 +10,8 @@ import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.harness.LocalHome;
+import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -56,9 +54,12 @@ public abstract class FolderAttempt<H extends LocalHome, S extends Summary>
               .observe(found, rowOf(found, true, deadline))
               .useMark(layout.useMark(found.folder()));
       describe(found, seen, snapshot, deadline);
+      if (verb == SessionVerb.DELETE) {
+        new Leftovers(layout.harness(), snapshot).ifLinked(found.folder());
+      }
       snapshot.add(seen.build());
     } else if (verb == SessionVerb.DELETE) {
-      checkNothingIsLeft(deadline);
+      store.layout().checkNothingIsLeft(home.store(), change.id(), deadline);
     }
   }
 
@@ -71,19 +72,5 @@ public abstract class FolderAttempt<H extends LocalHome, S extends Summary>
         .or(() -> Optional.ofNullable(target).filter(was -> StoreFiles.exists(was.folder())))
         .ifPresent(
             now -> snapshot.add(store.layout().observe(now, rowOf(now, false, deadline)).build()));
-  }
-
-  /**
-   * A harness removes a folder's files in no order, and cannot find one that has lost its summary.
-   */
-  private void checkNothingIsLeft(Deadline deadline) {
-    for (Path folder : store.layout().foldersOf(home.store(), change.id(), deadline)) {
-      if (!StoreFiles.entries(folder).isEmpty()) {
-        throw SessionControlException.of(
-            Reason.NO_DOOR,
-            "This session has lost its summary, as when a delete is cut short, so %s cannot find it. Remove what is left of it yourself: %s."
-                .formatted(store.layout().harness(), folder));
-      }
-    }
   }
 }

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.support.internal.folders;
 
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Deadline;
@@ -109,5 +111,20 @@ public record FolderLayout(
     String id = row.ref().id();
     return isId.test(id)
         && name.matches("(?s)" + (byProject ? "[^/]+/" : "") + Pattern.quote(id) + "/.+");
+  }
+
+  /**
+   * Refuses the delete of a conversation that was not found, if some of its folder is left. A
+   * harness removes a folder's files in no order, and cannot find one that has lost its summary.
+   */
+  public void checkNothingIsLeft(Path store, String id, Deadline deadline) {
+    for (Path folder : foldersOf(store, id, deadline)) {
+      if (!StoreFiles.entries(folder).isEmpty()) {
+        throw SessionControlException.of(
+            Reason.NO_DOOR,
+            "This session has lost its %s, as when a delete is cut short, so %s cannot find it. Remove what is left of it yourself: %s."
+                .formatted(summaryFile, harness, folder));
+      }
+    }
   }
 }

@@ -72,18 +72,25 @@ public class HarnessProgram implements AutoCloseable {
   }
 
   /**
-   * Does as {@link #usable} for a harness whose releases before one are refused.
+   * Does as {@link #usable} for a harness whose releases before one are refused, as is one that
+   * states no version.
    *
    * @param advice says how to get a later one
    */
   protected final Program locateSince(
       Version oldest, String harness, String advice, Deadline deadline) {
-    Optional<Version> old = version(deadline).filter(version -> version.isBefore(oldest));
-    if (old.isPresent()) {
+    Optional<Version> version = version(deadline);
+    if (version.filter(known -> !known.isBefore(oldest)).isEmpty()) {
       throw SessionControlException.of(
           Reason.TOO_OLD,
-          "%s %s is older than %s, the first whose doors are tested. %s"
-              .formatted(harness, old.get(), oldest, advice));
+          "%s %s older than %s, the first whose doors are tested. %s"
+              .formatted(
+                  harness,
+                  version
+                      .map(known -> known + " is")
+                      .orElse("does not say its version, so it may be"),
+                  oldest,
+                  advice));
     }
     return locate();
   }

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.support.internal.http;
 
+import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.process.Capture;
@@ -18,15 +19,19 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** A harness's HTTP server that we have started for ourselves, on loopback. */
 public final class PrivateServer implements WarmPool.Helper {
@@ -43,8 +48,11 @@ public final class PrivateServer implements WarmPool.Helper {
     /** Returns the folder or database that it works on. */
     Path store();
 
-    /** Returns where it listens, once its standard output says that it is ready. */
-    Optional<Endpoint> announcedIn(String stdout);
+    /** Returns what its standard output has once it is ready, with its URL as the first group. */
+    Pattern announcement();
+
+    /** Returns what it asks of a request, which some servers state in their announcement. */
+    Credentials credentials(MatchResult announced);
 
     /** Says from its standard error why it has ended, with no secret. */
     String lastWords(String stderr);
@@ -70,6 +78,18 @@ public final class PrivateServer implements WarmPool.Helper {
   /** Returns a request in words, for a server whose address is not known yet. */
   public static String narrate(HttpCall call) {
     return call.narrate("<private server>/" + String.join("/", call.path()));
+  }
+
+  /**
+   * Quotes the standard error of a server that has ended, unless that is about its configuration:
+   * such errors quote the file, secrets and all.
+   *
+   * @param check the command that shows a user what is wrong there
+   */
+  public static String lastWords(String stderr, String check) {
+    return stderr.toLowerCase(Locale.ROOT).contains("config")
+        ? "It could not load its configuration. Run `" + check + "` to see what is wrong there."
+        : "It said: " + Text.excerpt(stderr);
   }
 
   /** Returns a password or token for one server. */
@@ -99,7 +119,13 @@ public final class PrivateServer implements WarmPool.Helper {
     String starting = "waiting for " + launch.name() + " to start";
     while (true) {
       deadline.check(starting);
-      Optional<Endpoint> endpoint = launch.announcedIn(stdout.text());
+      Optional<Endpoint> endpoint =
+          launch
+              .announcement()
+              .matcher(stdout.text())
+              .results()
+              .findFirst()
+              .map(found -> new Endpoint(URI.create(found.group(1)), launch.credentials(found)));
       if (endpoint.isPresent()) {
         openedStore = openedStore.or(this::storeIdentity);
         return endpoint.get();

@@ -1,9 +1,11 @@
 package dev.sessioncontrol.support.internal.store;
 
 import dev.sessioncontrol.Notice;
+import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Snapshot;
 import dev.sessioncontrol.support.internal.Refs;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
@@ -26,6 +28,16 @@ public record Leftovers(String harness, Snapshot.Builder snapshot, Batch batch) 
     Predicate<BasicFileAttributes> isFilled =
         found -> found.isDirectory() ? !StoreFiles.entries(place).isEmpty() : found.size() > 0;
     nameIf(place, what, () -> StoreFiles.stat(place).filter(isFilled).isPresent());
+  }
+
+  /**
+   * Names what a conversation's folder leads to if it is a link, of which a delete removes only the
+   * link.
+   */
+  public void ifLinked(Path folder) {
+    if (Files.isSymbolicLink(folder)) {
+      ifFilled(Folders.real(folder), "the files that its link leads to");
+    }
   }
 
   /** Names a file that all conversations share, if it has this one's id. */
