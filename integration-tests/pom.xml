@@ -108,6 +108,7 @@
               <systemPropertyVariables>
                 <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
                 <java.util.logging.config.file>${project.build.testOutputDirectory}/logging.properties</java.util.logging.config.file>
+                <saveCpu>true</saveCpu>
                 <cli.jar>${project.basedir}/../examples/cli/target/session-control.jar</cli.jar>
               </systemPropertyVariables>
             </configuration>

@@ -35,6 +35,9 @@ import org.sqlite.SQLiteConfig;
 public final class Lab {
   static final ObjectMapper JSON = new ObjectMapper();
 
+  /** Whether programs are tuned to save CPU in short runs. A benchmark runs them as they ship. */
+  static final boolean SAVES_CPU = Boolean.getBoolean("saveCpu");
+
   public record Run(int exitCode, String out, String err) {
     /** Returns each line of output as JSON. */
     List<JsonNode> lines() {
@@ -126,16 +129,13 @@ public final class Lab {
   /** Returns the words that run the CLI jar. */
   List<String> cliCommand(String... arguments) {
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
-    return Stream.concat(
-            Stream.of(
-                java.toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-Duser.home=" + home,
-                "-jar",
-                System.getProperty("cli.jar")),
-            Stream.of(arguments))
-        .toList();
+    List<String> words = new ArrayList<>(List.of(java.toString(), "-Duser.home=" + home));
+    if (SAVES_CPU) {
+      words.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    }
+    words.addAll(List.of("-jar", System.getProperty("cli.jar")));
+    words.addAll(List.of(arguments));
+    return words;
   }
 
   /** Runs a command of the CLI jar that must succeed, and returns its one line of JSON. */

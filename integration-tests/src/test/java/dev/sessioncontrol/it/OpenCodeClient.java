@@ -46,9 +46,14 @@ public final class OpenCodeClient implements AutoCloseable {
     builder.environment().put(owner.variable("SERVER_PASSWORD"), PASSWORD);
     builder.environment().putAll(moreVariables);
     process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
-    Lab.await(
-        harness + " serve",
-        () -> !process.isAlive() || ANNOUNCEMENT.matcher(Files.readString(log)).find());
+    try {
+      Lab.await(
+          harness + " serve",
+          () -> !process.isAlive() || ANNOUNCEMENT.matcher(Files.readString(log)).find());
+    } catch (Exception | AssertionError e) {
+      Lab.stop(process);
+      throw e;
+    }
     String said = Files.readString(log);
     url =
         URI.create(

@@ -72,12 +72,14 @@ public class RealOpenCode implements SafetyFixture {
             "CLAUDE_CODE")) {
       lab.environment.put(variable("DISABLE_" + feature), "1");
     }
-    lab.environment.putAll(SHORT_LIVED_RUNTIME);
-    lab.environment.put(variable("EXPERIMENTAL_DISABLE_FILEWATCHER"), "1");
-    // An empty catalog, since working through the built-in one costs each server seconds.
-    lab.environment.put(
-        variable("MODELS_PATH"),
-        Files.writeString(lab.home.resolveSibling("models.json"), "{}").toString());
+    if (Lab.SAVES_CPU) {
+      lab.environment.putAll(SHORT_LIVED_RUNTIME);
+      lab.environment.put(variable("EXPERIMENTAL_DISABLE_FILEWATCHER"), "1");
+      // An empty catalog, since working through the built-in one costs each server seconds.
+      lab.environment.put(
+          variable("MODELS_PATH"),
+          Files.writeString(lab.home.resolveSibling("models.json"), "{}").toString());
+    }
     lab.environment.put("npm_config_registry", model.url() + "/npm/");
     lab.environment.put(
         variable("CONFIG_CONTENT"),
