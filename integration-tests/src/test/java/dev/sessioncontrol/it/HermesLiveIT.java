@@ -73,7 +73,7 @@ class HermesLiveIT {
   }
 
   @Test
-  void aResetOverANewConnectionClearsTheStoreWhateverProfileIsSticky() throws Exception {
+  void aResetOverOurConnectionOrTheJarsClearsTheStoreWhateverProfileIsSticky() throws Exception {
     editor.close();
     hermes.configure(hermes.root.resolve("profiles/work"));
     Files.writeString(hermes.root.resolve("active_profile"), "work\n");
@@ -87,23 +87,12 @@ class HermesLiveIT {
       assertThat(storedMessages()).isEmpty();
       assertThat(reset(connection).changed()).isFalse();
       assertThat(nextRequest(connection)).doesNotContain(FIRST_PROMPT);
+      connection.send(FIRST_PROMPT, PATIENCE);
     }
+    assertTheJarConnectsAndResets();
   }
 
-  @Test
-  void aResetIsNeverSilentWhileAnotherAgentHasTheConversationOpen() throws Exception {
-    try (LiveConnection connection = control.connect(session)) {
-      assertThat(reset(connection).notices()).map(Notice::code).contains(Notice.USE_UNKNOWN);
-      assertThat(nextRequest(editor)).as("what the notice is about").contains(FIRST_PROMPT);
-
-      var unused = hermes.startEndlessTurn(editor);
-      Lab.failure(Reason.IN_USE, Effect.NONE, () -> reset(connection));
-    }
-  }
-
-  @Test
-  void theJarConnectsAndResets() throws Exception {
-    editor.close();
+  private void assertTheJarConnectsAndResets() throws Exception {
     hermes.lab.cliJson("reset", "hermes", session.id(), "--dry-run");
     assertThat(storedMessages()).contains(FIRST_PROMPT);
 
@@ -118,10 +107,17 @@ class HermesLiveIT {
   }
 
   @Test
-  void aTurnInAnotherProcessIsInUseUntilThatProcessEnds() throws Exception {
+  void anotherAgentIsANoticeWhileIdleAndInUseFromItsTurnUntilItEnds() throws Exception {
     assertThat(control.plan(SessionVerb.DELETE, SessionMutation.of(session)).activity())
         .isEqualTo(Activity.UNKNOWN);
-    FutureTask<String> turn = hermes.startEndlessTurn(editor);
+    FutureTask<String> turn;
+    try (LiveConnection connection = control.connect(session)) {
+      assertThat(reset(connection).notices()).map(Notice::code).contains(Notice.USE_UNKNOWN);
+      assertThat(nextRequest(editor)).as("what the notice is about").contains(FIRST_PROMPT);
+
+      turn = hermes.startEndlessTurn(editor);
+      Lab.failure(Reason.IN_USE, Effect.NONE, () -> reset(connection));
+    }
 
     Lab.failure(Reason.IN_USE, Effect.NONE, () -> control.delete(session));
     Lab.failure(Reason.IN_USE, Effect.NONE, () -> control.connect(session));

@@ -48,6 +48,7 @@ final class RealHermes implements AutoCloseable {
     lab = new Lab(folder);
     lab.putFirstOnPath(program.getParent());
     lab.environment.put("HERMES_DISABLE_LAZY_INSTALLS", "1");
+    lab.environment.put("HERMES_SKIP_SSL_GUARD", "1");
     root = lab.home.resolve(".hermes");
     configure(root);
   }
@@ -56,12 +57,13 @@ final class RealHermes implements AutoCloseable {
     return SessionRef.of(HarnessId.HERMES, id);
   }
 
-  /** Makes a folder a home that uses the mock model and fetches nothing. */
+  /** Makes a folder a home that uses the mock model, fetches nothing and probes no Python tools. */
   Path configure(Path home) throws IOException {
     Files.writeString(
         Files.createDirectories(home).resolve("config.yaml"),
         """
         model: {provider: custom, base_url: "%s/v1", default: mock, api_key: made-up, context_length: 131072}
+        agent: {environment_probe: false}
         auxiliary: {title_generation: {enabled: false}}
         compression: {in_place: false, protect_last_n: 2}
         model_catalog: {enabled: false}
