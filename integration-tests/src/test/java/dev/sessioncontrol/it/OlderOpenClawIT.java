@@ -49,7 +49,9 @@ class OlderOpenClawIT {
 
       for (boolean throughGateway : List.of(false, true)) {
         try (SessionControl control = openClaw.control(throughGateway)) {
-          assertThat(OpenClawUsageIT.spent(control))
+          assertThat(
+                  OpenClawUsage.spent(
+                      control, SessionQuery.builder().harnesses(HarnessId.OPENCLAW).build()))
               .containsEntry(
                   history.ref(),
                   ledger.total(request -> request.toString().contains("read the note")));

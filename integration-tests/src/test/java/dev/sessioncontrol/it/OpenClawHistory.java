@@ -59,8 +59,8 @@ record OpenClawHistory(RealOpenClaw openClaw, SessionRef ref) {
                     "tool_call",
                     "{\"id\":\"sessions_spawn\",\"args\":{\"task\":\"count the stars\"}}"));
     openClaw.say(ref, "ask a helper");
-    Lab.await("the helper's report", () -> own().toString().contains("saw seven"));
-    Lab.await("the turn to end", () -> !openClaw.isRunning(ref));
+    RealOpenClaw.await("the helper's report", () -> own().toString().contains("saw seven"));
+    openClaw.awaitIdle(ref);
   }
 
   /** Runs a turn with reasoning and a tool, whose result is "buy milk". */

@@ -10,7 +10,9 @@ import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.testkit.CopyContract;
 import dev.sessioncontrol.testkit.PlainSearch;
+import dev.sessioncontrol.testkit.SafetyFixture;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -18,16 +20,21 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Compares rows and entries with those of OpenClaw's own gateway, on a rich history. */
+/**
+ * Compares rows and entries with those of OpenClaw's own gateway, on a rich history. Copies and
+ * usage are tested here too, since a gateway is slow to start.
+ */
 class OpenClawHistoryIT {
   @TempDir private static Path folder;
   private static RealOpenClaw openClaw;
   private static OpenClawHistory rich;
   private static OpenClawHistory fork;
   private static OpenClawHistory child;
+  private static List<String> keysOfTheHistory;
 
   @BeforeAll
   static void makeHistory() throws Exception {
@@ -40,6 +47,7 @@ class OpenClawHistoryIT {
             openClaw.call("sessions.list", Map.of("spawnedBy", ref.id())).at("/sessions/0/key"));
     fork = history(call("sessions.fork", "entryId", rich.idOf("see this")).path("sessionKey"));
     openClaw.call("sessions.patch", Map.of("key", ref.id(), "label", "Rich", "pinned", true));
+    keysOfTheHistory = keys(openClaw.call("sessions.list", Map.of()));
   }
 
   @AfterAll
@@ -97,11 +105,11 @@ class OpenClawHistoryIT {
         List<SessionRow> rows = control.list(query).sessions();
         JsonNode own = openClaw.call("sessions.list", Map.of("includeDerivedTitles", true));
 
+        assertThat(rows).map(row -> row.ref().id()).containsExactlyInAnyOrderElementsOf(keys(own));
         assertThat(rows)
-            .map(row -> row.ref().id())
-            .containsExactlyInAnyOrderElementsOf(
-                own.path("sessions").valueStream().map(row -> row.path("key").asText()).toList());
-        rows.forEach(row -> assertSameAsOwn(row, own, throughGateway));
+            .filteredOn(row -> keysOfTheHistory.contains(row.ref().id()))
+            .hasSameSizeAs(keysOfTheHistory)
+            .allSatisfy(row -> assertSameAsOwn(row, own, throughGateway));
         assertThat(control.find(rich.ref()).orElseThrow())
             .returns("Rich", row -> row.title().orElseThrow())
             .returns(true, row -> row.pinned().orElseThrow());
@@ -114,20 +122,22 @@ class OpenClawHistoryIT {
   void entriesAreTheSameBeforeAndAfterTheIndexIsRebuilt() throws Exception {
     List<SessionEntry> indexed = rich.stored();
     String mine = " WHERE session_id = '" + sessionId(rich.ref()) + "'";
-    assertThat(Lab.sql(openClaw.database(), "SELECT event_json FROM transcript_events" + mine))
+    assertThat(
+            Lab.sql(openClaw.database("main"), "SELECT event_json FROM transcript_events" + mine))
         .anyMatch(event -> event.contains("a wrong turn"));
 
     Lab.sql(
-        openClaw.database(), "UPDATE session_transcript_index_state SET needs_rebuild = 1" + mine);
-    Lab.sql(openClaw.database(), "DELETE FROM session_transcript_active_events" + mine);
+        openClaw.database("main"),
+        "UPDATE session_transcript_index_state SET needs_rebuild = 1" + mine);
+    Lab.sql(openClaw.database("main"), "DELETE FROM session_transcript_active_events" + mine);
     assertThat(rich.stored()).isEqualTo(indexed);
 
-    Lab.await(
+    RealOpenClaw.await(
         "the gateway to rebuild the index",
         () -> openClaw.answers("chat.history", Map.of("sessionKey", rich.ref().id())));
     assertThat(
             Lab.sql(
-                openClaw.database(),
+                openClaw.database("main"),
                 "SELECT needs_rebuild FROM session_transcript_index_state" + mine))
         .containsExactly("0");
     assertThat(rich.stored()).isEqualTo(indexed);
@@ -138,9 +148,9 @@ class OpenClawHistoryIT {
   void aLongConversationIsExportedInLittleMemory(@TempDir Path elsewhere) throws Exception {
     int count = 100_000;
     Lab lab = new Lab(elsewhere);
-    Path copy = lab.home.resolve(openClaw.lab.home.relativize(openClaw.database()));
+    Path copy = lab.home.resolve(openClaw.lab.home.relativize(openClaw.database("main")));
     Files.createDirectories(copy.getParent());
-    Lab.sql(openClaw.database(), "VACUUM INTO ?", copy.toString());
+    Lab.sql(openClaw.database("main"), "VACUUM INTO ?", copy.toString());
     Lab.sql(
         copy,
         """
@@ -153,6 +163,28 @@ class OpenClawHistoryIT {
         PiMessages.generated("ID", "PARENT"));
 
     LongConversation.assertExports(lab, rich.ref(), count, count * 1000L);
+  }
+
+  @Nested
+  class Copies extends OpenClawCopies {
+    Copies() {
+      super(openClaw, rich.ref());
+    }
+  }
+
+  @Nested
+  class ContractForCopies extends CopyContract {
+    @Override
+    protected SafetyFixture newFixture(Path emptyFolder) {
+      return new OpenClawFixture(openClaw, emptyFolder);
+    }
+  }
+
+  @Nested
+  class Usage extends OpenClawUsage {
+    Usage() {
+      super(openClaw);
+    }
   }
 
   /** In the state folder, a row that the gateway has no title for has its first prompt. */
@@ -175,6 +207,10 @@ class OpenClawHistoryIT {
         .returns(own.path("archived").asBoolean(), SessionRow::archived)
         .returns(
             own.path("spawnedBy").asText(""), ours -> ours.parent().map(SessionRef::id).orElse(""));
+  }
+
+  private static List<String> keys(JsonNode list) {
+    return list.path("sessions").valueStream().map(row -> row.path("key").asText()).toList();
   }
 
   private static JsonNode call(String method, String name, String value) throws Exception {

@@ -125,9 +125,10 @@ class OpenClawIT {
     try (SessionControl control = openClaw.control(throughGateway);
         LiveConnection connection =
             door == SessionDoor.Kind.LIVE ? control.connect(session) : null) {
+      String earlier = "EARLIER";
+      openClaw.say(session, earlier);
       for (SessionVerb verb : List.of(SessionVerb.RESET, SessionVerb.NEW)) {
-        openClaw.say(session, "EARLIER");
-        assertThat(openClaw.say(session, "second before " + verb)).contains("EARLIER");
+        assertThat(openClaw.say(session, "second before " + verb)).contains(earlier);
 
         SessionMutationOutcome outcome =
             control.mutate(verb, SessionMutation.builder(session).connection(connection).build());
@@ -135,15 +136,16 @@ class OpenClawIT {
         assertThat(outcome.door().kind()).isEqualTo(door);
         assertThat(outcome.ref()).isEqualTo(session);
         assertThat(outcome.warnings()).isEmpty();
-        assertThat(openClaw.say(session, "first after " + verb)).doesNotContain("EARLIER");
+        String first = "first after " + verb;
+        assertThat(openClaw.say(session, first)).doesNotContain("EARLIER", earlier);
+        earlier = first;
       }
       if (connection != null) {
-        openClaw.say(session, "EARLIER");
         control.reset(session);
         connection.send("from a bridge that was open", Duration.ofSeconds(90));
         assertThat(openClaw.say(session, "last"))
             .contains("from a bridge that was open")
-            .doesNotContain("EARLIER");
+            .doesNotContain("EARLIER", earlier);
       }
     }
   }
@@ -219,20 +221,21 @@ class OpenClawIT {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void theResumeCommandReopensTheConversationOfItsAgent(boolean throughGateway) throws Exception {
-    String name = "resumed-" + throughGateway;
-    SessionRef session = openClaw.create("work", name);
-    openClaw.say(openClaw.create("main", name), "said to main");
+  @Test
+  void theResumeCommandReopensTheConversationOfItsAgent() throws Exception {
+    SessionRef session = openClaw.create("work", "resumed");
+    openClaw.say(openClaw.create("main", "resumed"), "said to main");
     openClaw.say(session, "said to work");
-    Map<String, String> secrets =
-        throughGateway ? Map.of("OPENCLAW_GATEWAY_TOKEN", RealOpenClaw.TOKEN) : Map.of();
 
-    try (SessionControl control = openClaw.control(throughGateway)) {
-      assertThat(openClaw.resume(control.resumeCommand(session), secrets))
-          .contains("said to work")
-          .doesNotContain("said to main");
+    for (boolean throughGateway : List.of(true, false)) {
+      Map<String, String> secrets =
+          throughGateway ? Map.of("OPENCLAW_GATEWAY_TOKEN", RealOpenClaw.TOKEN) : Map.of();
+      try (SessionControl control = openClaw.control(throughGateway)) {
+        assertThat(openClaw.resume(control.resumeCommand(session), secrets))
+            .contains("said to work")
+            .doesNotContain("said to main");
+      }
+      openClaw.awaitIdle(session);
     }
   }
 
@@ -374,10 +377,13 @@ class OpenClawIT {
                 .at("/sessions/0/id")
                 .asText())
         .isEqualTo(key);
+    String earlier = "EARLIER";
+    openClaw.say(session, earlier);
     for (String verb : List.of("reset", "new")) {
-      openClaw.say(session, "EARLIER");
       assertThat(lab.cliJson(verb, "openclaw", key, "--yes").path("changed").asBoolean()).isTrue();
-      assertThat(openClaw.say(session, "after " + verb)).doesNotContain("EARLIER");
+      String first = "first after " + verb;
+      assertThat(openClaw.say(session, first)).doesNotContain("EARLIER", earlier);
+      earlier = first;
     }
     lab.cliJson("archive", "openclaw", key);
     assertThat(openClaw.describe(session).path("archived").asBoolean()).isTrue();

@@ -25,8 +25,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 
-/** A real OpenClaw gateway with two agents, in a throw-away home and on the mock model. */
+/** A real OpenClaw gateway with several agents, in a throw-away home and on the mock model. */
 public final class RealOpenClaw implements AutoCloseable {
   public static final String VERSION = "2026.9.6";
   static final String OLDER_VERSION = "2026.7.1";
@@ -68,10 +69,20 @@ public final class RealOpenClaw implements AutoCloseable {
     lab.putFirstOnPath(Lab.installed("node-24.16.0/bin"));
     lab.putFirstOnPath(program.getParent());
     for (String feature :
-        List.of("DISABLE_BONJOUR", "NO_RESPAWN", "SKIP_CHANNELS", "SKIP_CRON", "NO_AUTO_UPDATE")) {
+        List.of(
+            "DISABLE_BONJOUR",
+            "NO_RESPAWN",
+            "PACKAGED_COMPILE_CACHE_RESPAWNED",
+            "SKIP_CHANNELS",
+            "SKIP_CRON",
+            "SKIP_CANVAS_HOST",
+            "SKIP_GMAIL_WATCHER",
+            "SKIP_BROWSER_CONTROL_SERVER",
+            "NO_AUTO_UPDATE")) {
       lab.environment.put("OPENCLAW_" + feature, "1");
     }
     lab.environment.put("OPENCLAW_EXEC_SHELL_SNAPSHOT", "0");
+    lab.shareNodeCompileCache();
     url = URI.create("ws://127.0.0.1:" + freePort());
     // The older release has neither telemetry nor a catalog refresh, and rejects their settings.
     boolean current = version.equals(VERSION);
@@ -86,7 +97,7 @@ public final class RealOpenClaw implements AutoCloseable {
             model.url(),
             silentModel.getLocalPort(),
             current
-                ? "entries: {main: {default: true}, work: {}}"
+                ? "entries: {main: {default: true}, work: {}, spender: {}}"
                 : "list: [{id: 'main', default: true}, {id: 'work'}]"));
   }
 
@@ -120,8 +131,8 @@ public final class RealOpenClaw implements AutoCloseable {
     return lab.home.resolve(".openclaw");
   }
 
-  Path database() {
-    return stateFolder().resolve("agents/main/agent/openclaw-agent.sqlite");
+  Path database(String agent) {
+    return stateFolder().resolve("agents/" + agent + "/agent/openclaw-agent.sqlite");
   }
 
   /** Returns a control that reads through the gateway, or else in the state folder. */
@@ -171,7 +182,7 @@ public final class RealOpenClaw implements AutoCloseable {
     String quoted = Lab.JSON.writeValueAsString(text);
     String inJson = quoted.substring(1, quoted.length() - 1);
     call("agent.wait", Map.of("runId", send(session, text, more), "timeoutMs", 80_000));
-    Lab.await("the turn to end", () -> !isRunning(session));
+    awaitIdle(session);
     return model.requests.stream()
         .skip(earlier)
         .map(request -> request.path("messages").toString())
@@ -214,12 +225,29 @@ public final class RealOpenClaw implements AutoCloseable {
   void interruptATurn(SessionRef session) throws Exception {
     String run = send(session, "SLOW", Map.of());
     Map<String, ?> key = Map.of("sessionKey", session.id());
-    Lab.await(
+    await(
         "the answer to begin",
         () -> !call("chat.history", key).at("/inFlightRun/text").asText().isEmpty());
     call("chat.abort", key);
     call("agent.wait", Map.of("runId", run, "timeoutMs", 80_000));
-    Lab.await("the turn to end", () -> !isRunning(session));
+    awaitIdle(session);
+  }
+
+  void awaitIdle(SessionRef session) throws Exception {
+    await("the turn to end", () -> !isRunning(session));
+  }
+
+  /** Waits for a condition that asks the gateway, with longer pauses, since each answer is dear. */
+  static void await(String what, Callable<Boolean> condition) throws Exception {
+    Lab.await(
+        what,
+        () -> {
+          boolean holds = condition.call();
+          if (!holds) {
+            Thread.sleep(400);
+          }
+          return holds;
+        });
   }
 
   boolean isRunning(SessionRef session) throws Exception {
