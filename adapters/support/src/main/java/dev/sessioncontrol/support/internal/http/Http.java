@@ -1,6 +1,5 @@
 package dev.sessioncontrol.support.internal.http;
 
-
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
