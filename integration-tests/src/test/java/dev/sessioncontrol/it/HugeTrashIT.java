@@ -5,13 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.nativestore.NativeStore;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -28,7 +24,7 @@ class HugeTrashIT {
     store.save("huge", "A long talk", List.of());
     Path transcript = store.folder().resolve("huge.jsonl");
     fill(transcript);
-    byte[] hash = hash(transcript);
+    Path original = Files.copy(transcript, folder.resolve("original"));
     assertThat(Files.size(transcript)).isGreaterThan(1L << 30);
 
     JsonNode trashed = inSmallHeap(lab, "trash");
@@ -39,7 +35,9 @@ class HugeTrashIT {
         .isNotEmpty()
         .isEqualTo(trashed.at("/backup/id").asText());
     assertThat(restored.at("/row/title").asText()).isEqualTo("A long talk");
-    assertThat(hash(transcript)).isEqualTo(hash);
+    assertThat(Files.mismatch(transcript, original))
+        .as("the first byte that differs")
+        .isEqualTo(-1);
   }
 
   /** Each message has its number, so that no two could change places unseen. */
@@ -54,15 +52,9 @@ class HugeTrashIT {
 
   private static JsonNode inSmallHeap(Lab lab, String command) throws Exception {
     List<String> words = new ArrayList<>(lab.cliCommand("--json", command, "supercode", "huge"));
+    // Only the second compiler makes the checksums of a backup fast.
+    words.remove(Lab.FIRST_COMPILER_ONLY);
     words.add(1, "-Xmx64m");
     return Build.run(lab, words).succeeded().json();
-  }
-
-  private static byte[] hash(Path file) throws Exception {
-    MessageDigest digest = MessageDigest.getInstance("SHA-256");
-    try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
-      in.transferTo(OutputStream.nullOutputStream());
-    }
-    return digest.digest();
   }
 }

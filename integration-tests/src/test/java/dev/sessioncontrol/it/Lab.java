@@ -38,6 +38,8 @@ public final class Lab {
   /** Whether programs are tuned to save CPU in short runs. A benchmark runs them as they ship. */
   static final boolean SAVES_CPU = Boolean.getBoolean("saveCpu");
 
+  static final String FIRST_COMPILER_ONLY = "-XX:TieredStopAtLevel=1";
+
   public record Run(int exitCode, String out, String err) {
     /** Returns each line of output as JSON. */
     List<JsonNode> lines() {
@@ -131,7 +133,7 @@ public final class Lab {
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     List<String> words = new ArrayList<>(List.of(java.toString(), "-Duser.home=" + home));
     if (SAVES_CPU) {
-      words.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+      words.addAll(List.of(FIRST_COMPILER_ONLY, "-XX:+UseSerialGC"));
     }
     words.addAll(List.of("-jar", System.getProperty("cli.jar")));
     words.addAll(List.of(arguments));
