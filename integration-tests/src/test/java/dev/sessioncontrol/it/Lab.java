@@ -157,7 +157,8 @@ public final class Lab {
   }
 
   static void await(String what, Callable<Boolean> condition) throws Exception {
-    await(what, Duration.ofSeconds(90), condition);
+    // OpenClaw's terminal takes most of a minute to start beside two other classes' harnesses.
+    await(what, Duration.ofMinutes(3), condition);
   }
 
   static void await(String what, Duration longest, Callable<Boolean> condition) throws Exception {

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.acp;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.acp.internal.AcpHarness;
