@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionQuery;
@@ -21,31 +20,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class CopilotReadingTest {
+class CopilotReadingTest extends OnFakeCopilot {
   private static final String USED =
       "{'model':'big','apiCallId':'c','inputTokens':113,'cacheReadTokens':10,'cacheWriteTokens':3,'outputTokens':25}";
-
-  private FakeCopilot copilot;
-  private SessionControl control;
-  private SessionRef ref;
-
-  @BeforeEach
-  void open(@TempDir Path folder) throws IOException {
-    copilot = new FakeCopilot(folder);
-    control = copilot.open();
-    ref = copilot.create("a title");
-  }
-
-  @AfterEach
-  void close() throws IOException {
-    control.close();
-    copilot.close();
-  }
 
   private static TokenCounts tokens(long calls) {
     return TokenCounts.of(100 * calls, 25 * calls, 10 * calls, 3 * calls);

@@ -27,29 +27,10 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
-import org.junit.jupiter.api.io.TempDir;
 
-class CopilotTest {
-  private FakeCopilot copilot;
-  private SessionControl control;
-  private SessionRef ref;
-
-  @BeforeEach
-  void open(@TempDir Path folder) throws IOException {
-    copilot = new FakeCopilot(folder);
-    control = copilot.open();
-    ref = copilot.create("a title");
-  }
-
-  @AfterEach
-  void close() throws IOException {
-    control.close();
-    copilot.close();
-  }
+class CopilotTest extends OnFakeCopilot {
 
   private static SessionControlException fails(Reason reason, Executable call) {
     SessionControlException failure = assertThrows(SessionControlException.class, call);

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.HarnessId;
-import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -19,26 +18,9 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class VibeEntriesTest {
-  private FakeVibe vibe;
-  private SessionControl control;
-
-  @BeforeEach
-  void open(@TempDir Path folder) throws IOException {
-    vibe = new FakeVibe(folder);
-    control = vibe.open();
-  }
-
-  @AfterEach
-  void close() throws IOException {
-    control.close();
-    vibe.close();
-  }
+class VibeEntriesTest extends OnFakeVibe {
 
   @Test
   void theJournalIsPlayedOverTheChunks() throws IOException {

@@ -21,27 +21,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
-import org.junit.jupiter.api.io.TempDir;
 
-class VibeTest {
-  private FakeVibe vibe;
-  private SessionControl control;
-
-  @BeforeEach
-  void open(@TempDir Path folder) throws IOException {
-    vibe = new FakeVibe(folder);
-    control = vibe.open();
-  }
-
-  @AfterEach
-  void close() throws IOException {
-    control.close();
-    vibe.close();
-  }
+class VibeTest extends OnFakeVibe {
 
   @Test
   void aSettingMovesTheStoreAndTheDoorFollowsIt() throws IOException {
