@@ -1,7 +1,8 @@
 package dev.sessioncontrol;
 
 /**
- * A connection from {@link SessionControl#connect}. Closing the control closes it too.
+ * A connection from {@link SessionControl#connect} or {@link SessionControl#start}. Closing the
+ * control closes it too.
  *
  * <p>The library and test fakes implement it. A later release adds only default methods.
  */

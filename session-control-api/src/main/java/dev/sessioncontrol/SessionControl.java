@@ -138,6 +138,22 @@ public interface SessionControl extends AutoCloseable {
   LiveConnection connect(SessionRef ref);
 
   /**
+   * Starts the harness's agent on a new conversation in a folder. Any permission that the agent
+   * asks for is denied.
+   *
+   * <p>The conversation is listed under {@link LiveConnection#ref()} once it has had a turn and the
+   * connection is closed. When it is first stored, and whether one with no turn is kept, is up to
+   * the harness: nothing is read back here, so ask {@link #find}.
+   *
+   * @throws SessionControlException {@code BAD_ARGUMENT} if there is no such folder; {@code
+   *     NO_DOOR} for a harness that has no agent to talk to
+   * @since 0.2.0
+   */
+  default LiveConnection start(HarnessId harness, Path cwd) {
+    throw SessionControlException.of(Reason.NO_DOOR, "This SessionControl starts no agent.");
+  }
+
+  /**
    * Makes a change, and returns once it has been read back. Nothing is sent twice.
    *
    * @throws SessionControlException whose {@linkplain SessionControlException#effect() effect} says

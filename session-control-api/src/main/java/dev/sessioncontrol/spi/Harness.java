@@ -14,6 +14,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -150,6 +151,17 @@ public interface Harness extends AutoCloseable {
   default LiveConnection connect(SessionRef ref, Deadline deadline) {
     throw SessionControlException.of(
         Reason.NO_DOOR, ref.harness() + " has no LIVE door, so there is nothing to connect to.");
+  }
+
+  /**
+   * Starts an agent on a new conversation, or returns nothing if the harness has none to talk to.
+   * The connection has the reference that {@link #find} will know the conversation by.
+   *
+   * @param cwd the real path of a folder that exists
+   * @since 0.2.0
+   */
+  default Optional<LiveConnection> start(Path cwd, Deadline deadline) {
+    return Optional.empty();
   }
 
   /**

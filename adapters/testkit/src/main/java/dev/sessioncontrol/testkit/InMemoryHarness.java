@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionRef;
@@ -35,6 +36,9 @@ import java.util.Set;
  * every verb. Archive, unarchive and delete take along the rows that name the target as their
  * parent. It takes a fork from any other harness. Backups are real files, so give the control a
  * folder for them. Thread-safe.
+ *
+ * <p>Under any id, {@link SessionControl#start} gives an agent that answers each text with that
+ * same text. Its conversation is stored with the first turn.
  */
 public final class InMemoryHarness implements HarnessAdapter {
   private final InMemoryStore store;

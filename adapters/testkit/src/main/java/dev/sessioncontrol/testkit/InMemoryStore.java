@@ -2,6 +2,7 @@ package dev.sessioncontrol.testkit;
 
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
@@ -24,6 +25,7 @@ import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -156,6 +158,12 @@ final class InMemoryStore implements Harness {
         .arguments(List.of("resume", row.ref().id()))
         .cwd(row.cwd().orElse(null))
         .build();
+  }
+
+  @Override
+  public Optional<LiveConnection> start(Path cwd, Deadline deadline) {
+    checkReadable();
+    return Optional.of(new InMemoryConnection(this, newRow().cwd(cwd.toString()).build()));
   }
 
   @Override

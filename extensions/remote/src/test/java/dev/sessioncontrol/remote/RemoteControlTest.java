@@ -267,6 +267,23 @@ class RemoteControlTest {
   }
 
   @Test
+  void aStartedConversationIsListedOnceItHasHadATurn(@TempDir Path project) throws Exception {
+    LiveConnection connection = remote.start(harness.id(), project);
+    assertThat(remote.find(connection.ref())).isEmpty();
+
+    assertThat(connection.send("é\n", Duration.ofMinutes(1))).isEqualTo("é\n");
+    connection.close();
+
+    assertThat(remote.find(connection.ref()).orElseThrow().cwd())
+        .contains(project.toRealPath().toString());
+    assertThatThrownBy(() -> connection.send("late", Duration.ofMinutes(1)))
+        .isInstanceOf(IOException.class);
+    assertThat(local.transcript(connection.ref()).messages()).hasSize(2);
+    assertFailsAlike(control -> control.start(harness.id(), project.resolve("gone")));
+    assertFailsAlike(control -> control.start(HarnessId.PI, project));
+  }
+
+  @Test
   void onlyAConnectionOfTheHostCanBeUsedThere() throws Exception {
     SessionRef ref = hermes.add("chat");
     SessionMutation own = SessionMutation.builder(ref).connection(new Echo(ref, calls)).build();

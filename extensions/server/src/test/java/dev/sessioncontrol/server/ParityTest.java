@@ -206,6 +206,12 @@ class ParityTest {
         .contains("'session':'h'", "'door':'LIVE'");
     assertThat(call("runtimes.close", "{'connection':'CONNECTION'}")).isEqualTo("{'closed':true}");
 
+    String root = stdio.home.getRoot().toString().replace('\\', '/');
+    assertThat(call("runtimes.start", "{'harness':'hermes','cwd':'" + root + "'}"))
+        .matches(".'connection':'NAME','handle':.'harness':'hermes','runtime_id':'memory-\\d+'..");
+    assertThat(call("runtimes.send", "{'connection':'CONNECTION','text':'hi'}"))
+        .isEqualTo("{'text':'hi'}");
+
     assertThat(
             everywhere(
                 "notes.add",
@@ -407,6 +413,10 @@ class ParityTest {
         400,
         -32602);
     call("runtimes.resume", "{'harness':'hermes','runtime_id':'h','launch':{}}", 400, -32602);
+    assertThat(call("runtimes.start", "{'harness':'hermes'}", 400, -32602))
+        .contains("cwd is missing");
+    assertThat(call("runtimes.start", "{'harness':'hermes','cwd':'.'}", 400, -32602))
+        .contains("absolute");
 
     assertThat(state()).isEqualTo(untouched);
   }

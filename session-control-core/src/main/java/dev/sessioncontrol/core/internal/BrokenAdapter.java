@@ -2,6 +2,7 @@ package dev.sessioncontrol.core.internal;
 
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
@@ -18,6 +19,7 @@ import dev.sessioncontrol.spi.Harness;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.SortKey;
+import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +53,11 @@ record BrokenAdapter(HarnessId id, Throwable fault) implements HarnessAdapter, H
       SessionMutation mutation,
       Batch batch,
       Deadline deadline) {
+    throw failure(Reason.DOOR_FAILED);
+  }
+
+  @Override
+  public Optional<LiveConnection> start(Path cwd, Deadline deadline) {
     throw failure(Reason.DOOR_FAILED);
   }
 

@@ -145,6 +145,12 @@ public final class DefaultSessionControl implements SessionControl {
   }
 
   @Override
+  public LiveConnection start(HarnessId harness, Path cwd) {
+    checkOpen();
+    return NewConversations.start(harnesses.require(harness), cwd, Deadline.after(timeout));
+  }
+
+  @Override
   public SessionWatch watch(SessionQuery query, SessionListener listener) {
     checkOpen();
     Map<HarnessId, Function<Deadline, SessionPage>> listings = new LinkedHashMap<>();

@@ -116,6 +116,16 @@ public final class RequestJson {
     return mutation.build();
   }
 
+  /** Writes the params of {@code runtimes.start}. */
+  public static JsonMap params(HarnessId harness, Path cwd) {
+    return JsonMap.of("harness", harness).with("cwd", text(cwd));
+  }
+
+  /** Reads a folder that must be given. */
+  public static Path cwd(JsonObject json) {
+    return path(json, "cwd").orElseThrow(() -> new MalformedJson("cwd is missing"));
+  }
+
   /** supercode spells {@code claude-code} with an underscore here, so both are read. */
   private static void readHomes(JsonObject homes, SessionMutation.Builder mutation) {
     for (String key : homes.keys()) {

@@ -34,7 +34,8 @@ final class RemoteConnection implements LiveConnection {
       return remote.name;
     }
     throw Checks.badArgument(
-        "A connection cannot travel to another host. Take one from this control's connect.");
+        "A connection cannot travel to another host. Take one from this control's connect or"
+            + " start.");
   }
 
   @Override

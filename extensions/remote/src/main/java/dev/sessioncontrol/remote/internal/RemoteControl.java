@@ -39,6 +39,7 @@ import dev.sessioncontrol.json.internal.RequestJson;
 import dev.sessioncontrol.json.internal.ValueReader;
 import dev.sessioncontrol.json.internal.ValueWriter;
 import dev.sessioncontrol.spi.Deadline;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
@@ -47,6 +48,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -166,14 +168,18 @@ public final class RemoteControl implements SessionControl {
 
   @Override
   public LiveConnection connect(SessionRef ref) {
-    RemoteConnection connection =
-        open()
-            .read(
-                "runtimes.resume",
-                ValueWriter.ref(ref, "runtime_id"),
-                opened -> new RemoteConnection(client, opened, connections::remove));
-    connections.add(connection);
-    return connection;
+    return open().read("runtimes.resume", ValueWriter.ref(ref, "runtime_id"), this::keep);
+  }
+
+  @Override
+  public LiveConnection start(HarnessId harness, Path cwd) {
+    open().requireCopies("runtimes.start");
+    return client.change(
+        "runtimes.start",
+        RequestJson.params(harness, cwd),
+        UUID.randomUUID().toString(),
+        Patience.of(client.timeout.plus(Client.READING_BACK)),
+        this::keep);
   }
 
   @Override
@@ -257,6 +263,13 @@ public final class RemoteControl implements SessionControl {
       connections.forEach(RemoteConnection::close);
       client.close();
     }
+  }
+
+  /** Returns the connection that the server has opened, to be closed with this control. */
+  private LiveConnection keep(JsonObject opened) {
+    RemoteConnection connection = new RemoteConnection(client, opened, connections::remove);
+    connections.add(connection);
+    return connection;
   }
 
   /** A harness that failed must throw, or the watch would take its rows for removed. */

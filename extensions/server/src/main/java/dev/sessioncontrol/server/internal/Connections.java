@@ -1,6 +1,7 @@
 package dev.sessioncontrol.server.internal;
 
 import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
@@ -9,6 +10,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
@@ -16,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 
 /** The live connections that callers have opened, by names that cannot be guessed. */
 public final class Connections {
@@ -35,13 +38,22 @@ public final class Connections {
   }
 
   String connect(SessionRef ref) {
+    return keep(() -> control.connect(ref));
+  }
+
+  String start(HarnessId harness, Path cwd) {
+    return keep(() -> control.start(harness, cwd));
+  }
+
+  /** Opens a connection if there is room for it, and returns its name. */
+  private String keep(Supplier<LiveConnection> opening) {
     if (!room.tryAcquire()) {
       throw SessionControlException.of(
           Reason.IN_USE, MOST_OPEN + " live connections are open already. Close one first.");
     }
     try {
       String name = UUID.randomUUID().toString();
-      open.put(name, new Open(control.connect(ref), expiry(name)));
+      open.put(name, new Open(opening.get(), expiry(name)));
       return name;
     } catch (RuntimeException e) {
       room.release();
@@ -60,7 +72,8 @@ public final class Connections {
             });
     if (found == null) {
       throw Checks.badArgument(
-          "connection is not open on this server. Open one with harness.v1.runtimes.resume.");
+          "connection is not open on this server. Open one with harness.v1.runtimes.resume or"
+              + " runtimes.start.");
     }
     return found.connection();
   }

@@ -20,6 +20,7 @@ import dev.sessioncontrol.json.internal.RequestJson;
 import dev.sessioncontrol.json.internal.SearchJson;
 import dev.sessioncontrol.json.internal.ValueReader;
 import dev.sessioncontrol.json.internal.ValueWriter;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -74,6 +75,7 @@ public record SessionMethods(
     methods.put("sessions.plan_all", params -> planAll(params, caller));
     methods.put("sessions.mutate_all", params -> mutateAll(params, caller));
     methods.put("sessions.mutate_next", this::mutateNext);
+    methods.put("runtimes.start", this::start);
     methods.put("runtimes.resume", this::resume);
     methods.put("runtimes.send", this::send);
     methods.put("runtimes.close", this::close);
@@ -255,13 +257,20 @@ public record SessionMethods(
     return () -> batches.next(name);
   }
 
+  private Supplier<Object> start(JsonObject params) {
+    HarnessId harness = ValueReader.harnessId(params);
+    Path cwd = RequestJson.cwd(params);
+    return cancellable(params, () -> opened(connections.start(harness, cwd)));
+  }
+
   private Supplier<Object> resume(JsonObject params) {
     SessionRef ref = ValueReader.ref(params, "runtime_id");
-    return () -> {
-      String name = connections.connect(ref);
-      return JsonMap.of("connection", name)
-          .with("handle", ValueWriter.ref(connections.named(name).ref(), "runtime_id"));
-    };
+    return () -> opened(connections.connect(ref));
+  }
+
+  private JsonMap opened(String name) {
+    return JsonMap.of("connection", name)
+        .with("handle", ValueWriter.ref(connections.named(name).ref(), "runtime_id"));
   }
 
   private Supplier<Object> send(JsonObject params) {

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.support.internal.harness;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
@@ -29,6 +30,7 @@ import dev.sessioncontrol.spi.StoredContent;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.WarmPool;
 import dev.sessioncontrol.support.internal.store.PageRequest;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -106,6 +108,11 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
   /** Returns the resume command, all but its variables; null if the harness has none. */
   protected ResumeCommand.@Nullable Builder resumeIn(H home, SessionRow row, Deadline deadline) {
     return null;
+  }
+
+  /** Does as {@link #start}. By default the harness has no agent to talk to. */
+  protected Optional<LiveConnection> startIn(H home, Path cwd, Deadline deadline) {
+    return Optional.empty();
   }
 
   /** Adds which doors are closed; a failure closes all. By default every door needs the program. */
@@ -283,6 +290,13 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
     return command == null
         ? Harness.super.resumeCommand(row, deadline)
         : command.environment(home.resumeVariables()).build();
+  }
+
+  @Override
+  public final Optional<LiveConnection> start(Path cwd, Deadline deadline) {
+    H home = require(StoreAddress.of(context, Optional.empty()));
+    home.checkGeneration(deadline);
+    return startIn(home, cwd, deadline);
   }
 
   @Override
