@@ -30,10 +30,12 @@ public final class SessionQuery {
       @Nullable String profile,
       @Nullable Path cwd,
       @Nullable Path under,
+      boolean missingCwd,
       @Nullable String search,
       State state,
       boolean children,
       @Nullable Instant updatedBefore,
+      @Nullable Instant updatedAfter,
       int limit,
       @Nullable String cursor) {}
 
@@ -46,10 +48,12 @@ public final class SessionQuery {
             b.profile,
             b.cwd,
             b.under,
+            b.missingCwd,
             b.search,
             b.state,
             b.children,
             b.updatedBefore,
+            b.updatedAfter,
             b.limit,
             b.cursor);
   }
@@ -64,10 +68,12 @@ public final class SessionQuery {
         .profile(fields.profile)
         .cwd(fields.cwd)
         .under(fields.under)
+        .missingCwd(fields.missingCwd)
         .search(fields.search)
         .state(fields.state)
         .children(fields.children)
         .updatedBefore(fields.updatedBefore)
+        .updatedAfter(fields.updatedAfter)
         .limit(fields.limit)
         .cursor(fields.cursor);
   }
@@ -89,6 +95,15 @@ public final class SessionQuery {
     return Optional.ofNullable(fields.under);
   }
 
+  /**
+   * Returns whether only the conversations of folders that are gone are wanted.
+   *
+   * @since 0.2.0
+   */
+  public boolean missingCwd() {
+    return fields.missingCwd;
+  }
+
   public Optional<String> search() {
     return Optional.ofNullable(fields.search);
   }
@@ -103,6 +118,15 @@ public final class SessionQuery {
 
   public Optional<Instant> updatedBefore() {
     return Optional.ofNullable(fields.updatedBefore);
+  }
+
+  /**
+   * Returns the time that a row's last activity must be after.
+   *
+   * @since 0.2.0
+   */
+  public Optional<Instant> updatedAfter() {
+    return Optional.ofNullable(fields.updatedAfter);
   }
 
   public int limit() {
@@ -134,10 +158,12 @@ public final class SessionQuery {
     private @Nullable String profile;
     private @Nullable Path cwd;
     private @Nullable Path under;
+    private boolean missingCwd;
     private @Nullable String search;
     private State state = State.ACTIVE;
     private boolean children;
     private @Nullable Instant updatedBefore;
+    private @Nullable Instant updatedAfter;
     private int limit = 50;
     private @Nullable String cursor;
 
@@ -172,6 +198,17 @@ public final class SessionQuery {
       return this;
     }
 
+    /**
+     * Keeps the conversations whose folder is known to be gone, on the host that lists them. A
+     * folder that cannot be looked at is not gone, and neither is that of a row which has none.
+     *
+     * @since 0.2.0
+     */
+    public Builder missingCwd(boolean missingCwd) {
+      this.missingCwd = missingCwd;
+      return this;
+    }
+
     /** Keeps the rows whose title holds this text, in any case. There are no wildcards. */
     public Builder search(@Nullable String search) {
       this.search = search == null || search.isBlank() ? null : search.strip();
@@ -193,6 +230,16 @@ public final class SessionQuery {
     /** Keeps the rows whose last activity was before this time. */
     public Builder updatedBefore(@Nullable Instant updatedBefore) {
       this.updatedBefore = updatedBefore;
+      return this;
+    }
+
+    /**
+     * Keeps the rows whose last activity was after this time.
+     *
+     * @since 0.2.0
+     */
+    public Builder updatedAfter(@Nullable Instant updatedAfter) {
+      this.updatedAfter = updatedAfter;
       return this;
     }
 

@@ -34,7 +34,8 @@ final class RowFilter implements Predicate<SessionRow> {
         && (query.children() || row.parent().isEmpty())
         && (query.profile().isEmpty() || query.profile().equals(row.ref().profile()))
         && (search == null || Text.fold(row.title().orElse("")).contains(search))
-        && ((cwd == null && under == null)
+        && query.updatedAfter().map(row.updatedAt()::isAfter).orElse(true)
+        && ((cwd == null && under == null && !query.missingCwd())
             || folderMatches.computeIfAbsent(row.cwd().orElse(""), this::matchesFolder));
   }
 
@@ -44,11 +45,14 @@ final class RowFilter implements Predicate<SessionRow> {
       if (!folder.isAbsolute()) {
         return false;
       }
+      if (query.missingCwd() && !Folders.isGone(folder)) {
+        return false;
+      }
       Path real = Folders.real(folder);
       return (cwd == null || real.equals(cwd)) && (under == null || real.startsWith(under));
     } catch (InvalidPathException e) {
       // The locale cannot spell this folder, though it can spell the one asked for.
-      return cwd == null && recorded.startsWith(under + File.separator);
+      return cwd == null && !query.missingCwd() && recorded.startsWith(under + File.separator);
     }
   }
 }

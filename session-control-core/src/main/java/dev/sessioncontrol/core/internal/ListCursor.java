@@ -113,8 +113,8 @@ record ListCursor(Map<HarnessId, SortKey> lastKeys, Set<HarnessId> unfinished) {
   }
 
   /**
-   * The limit may change between pages. So may the time in {@code updatedBefore}, which a caller
-   * that means "older than 30 days" works out anew for each.
+   * The limit may change between pages. So may the times, which a caller that means "older than 30
+   * days" works out anew for each.
    */
   private static int hashOfFilters(SessionQuery query) {
     String filters =
@@ -129,7 +129,11 @@ record ListCursor(Map<HarnessId, SortKey> lastKeys, Set<HarnessId> unfinished) {
                 query.updatedBefore().isPresent())
             .map(filter -> filter + "\0")
             .collect(joining());
-    return (int) CursorText.checksum(filters);
+    // These count only when they are set, so that a cursor of release 0.1.0 keeps its hash.
+    String later =
+        (query.missingCwd() ? "missing\0" : "")
+            + (query.updatedAfter().isPresent() ? "after\0" : "");
+    return (int) CursorText.checksum(filters + later);
   }
 
   private static int hashOf(SearchQuery query) {

@@ -32,10 +32,12 @@ public final class RequestJson {
         .with("profile", query.profile())
         .with("cwd", query.cwd().map(RequestJson::text))
         .with("under", query.under().map(RequestJson::text))
+        .with("missing_cwd", query.missingCwd() ? true : null)
         .with("search", query.search())
         .with("state", ValueWriter.word(query.state()))
         .with("include_child_sessions", query.children())
         .with("updated_before", query.updatedBefore())
+        .with("updated_after", query.updatedAfter())
         .with("limit", query.limit())
         .with("cursor", query.cursor());
   }
@@ -47,10 +49,12 @@ public final class RequestJson {
     json.optionalText("profile").ifPresent(query::profile);
     path(json, "cwd").ifPresent(query::cwd);
     path(json, "under").ifPresent(query::under);
+    json.optionalFlag("missing_cwd").ifPresent(query::missingCwd);
     json.optionalText("search").ifPresent(query::search);
     json.optionalChoice("state", SessionQuery.State.class).ifPresent(query::state);
     json.optionalFlag("include_child_sessions").ifPresent(query::children);
     json.optionalTime("updated_before").ifPresent(query::updatedBefore);
+    json.optionalTime("updated_after").ifPresent(query::updatedAfter);
     json.optionalInteger("limit").ifPresent(query::limit);
     json.optionalText("cursor").ifPresent(query::cursor);
     return query.build();
