@@ -83,6 +83,7 @@ final class Cli {
   private boolean usesCache = true;
   private boolean isDoctor;
   private @Nullable AgentsFile agents;
+  private @Nullable Display display;
 
   @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print JSON, in UTF-8.")
   private boolean json;
@@ -178,7 +179,7 @@ final class Cli {
             .filter(COMMANDS::contains)
             .orElse(null);
     if (named == null || !LOCAL_ONLY.contains(named)) {
-      root.addMixin("hosts", hosts);
+      root.addMixin("hosts", hosts).addMixin("quiet", new Quiet(terminal));
     }
     for (String name : named == null ? COMMANDS : List.of(named)) {
       root.addSubcommand(command(name));
@@ -218,6 +219,14 @@ final class Cli {
 
   Terminal terminal() {
     return terminal;
+  }
+
+  /** Asks the terminal for its size once, and only if a command needs it. */
+  Display display() {
+    if (display == null) {
+      display = Display.of(terminal, environment);
+    }
+    return display;
   }
 
   Map<String, String> environment() {

@@ -1,35 +1,32 @@
 package dev.sessioncontrol.cli;
 
+import dev.sessioncontrol.HarnessId;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads the values of options. */
 final class Converters {
-  private static final Pattern DURATION = Pattern.compile("(\\d{1,6})(ms|s|m|h|d|w)");
-
   private Converters() {}
 
   static Duration duration(String text) {
-    Matcher parts = DURATION.matcher(text.strip());
-    if (!parts.matches()) {
-      throw new TypeConversionException(
-          "'" + text + "' is not a time such as 90s, 15m, 12h, 30d or 2w");
-    }
-    ChronoUnit unit =
-        switch (parts.group(2)) {
-          case "ms" -> ChronoUnit.MILLIS;
-          case "s" -> ChronoUnit.SECONDS;
-          case "m" -> ChronoUnit.MINUTES;
-          case "h" -> ChronoUnit.HOURS;
-          case "d" -> ChronoUnit.DAYS;
-          default -> ChronoUnit.WEEKS;
-        };
-    return unit.getDuration().multipliedBy(Long.parseLong(parts.group(1)));
+    Matcher parts = Pattern.compile("(\\d{1,6})([a-z]+)").matcher(text.strip());
+    return (parts.matches() ? Times.unit(parts.group(2)) : Optional.<Duration>empty())
+        .map(unit -> unit.multipliedBy(Long.parseLong(parts.group(1))))
+        .orElseThrow(
+            () ->
+                new TypeConversionException(
+                    "'" + text + "' is not a time such as 90s, 15m, 12h, 30d, 2w, 6mo or 1y"));
+  }
+
+  /** Reads a harness's id, or {@code claude}, which is what people call Claude Code's program. */
+  static HarnessId harness(String name) {
+    HarnessId id = HarnessId.of(name);
+    return id.value().equals("claude") ? HarnessId.CLAUDE_CODE : id;
   }
 
   /** The error does not repeat the text, which may hold a password. */

@@ -5,6 +5,7 @@ import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Environment;
 import dev.sessioncontrol.spi.Deadline;
+import java.io.File;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -16,48 +17,77 @@ import java.util.regex.Pattern;
  * What standard output can show.
  *
  * @param columns how wide a line may be
+ * @param rows how many lines fit on the screen
+ * @param takesCodes whether the terminal obeys control codes, such as those that move the cursor
+ * @param home the folder that is shown as {@code ~}, or nothing
  */
-record Display(int columns, boolean hasColor) {
-  private static final Display PIPE = new Display(Integer.MAX_VALUE, false);
-  private static final int USUAL_COLUMNS = 80;
-  private static final int FEWEST_COLUMNS = 40;
+record Display(int columns, int rows, boolean takesCodes, boolean hasColor, String home) {
+  static final Display PIPE = new Display(Integer.MAX_VALUE, Integer.MAX_VALUE, false, false, "");
 
-  /** A width alone, or after the height. A terminal that does not know its size says 0. */
-  private static final Pattern SIZE = Pattern.compile("(?:\\d+ )?([1-9]\\d{0,4})");
+  private static final int USUAL_COLUMNS = 80;
+  private static final int USUAL_ROWS = 24;
+  private static final int FEWEST_COLUMNS = 40;
 
   static Display of(Terminal terminal, Map<String, String> variables) {
     if (!terminal.isInteractive()) {
       return PIPE;
     }
     Environment environment = new Environment(variables);
-    int columns =
-        environment
-            .variable("COLUMNS")
-            .flatMap(Display::columnsIn)
-            .or(() -> Program.named(variables, "stty").flatMap(Display::askForColumns))
-            .orElse(USUAL_COLUMNS);
+    Optional<Integer> columns = environment.variable("COLUMNS").flatMap(Display::count);
+    Optional<Integer> rows = environment.variable("LINES").flatMap(Display::count);
+    Matcher size =
+        Pattern.compile("(\\d+) (\\d+)")
+            .matcher(columns.isPresent() && rows.isPresent() ? "" : askForSize(variables));
+    if (size.matches()) {
+      rows = rows.or(() -> count(size.group(1)));
+      columns = columns.or(() -> count(size.group(2)));
+    }
     // The old Windows console sets no TERM, and would show the codes themselves.
     boolean takesCodes =
         environment.variable("TERM").filter(name -> !name.equals("dumb")).isPresent()
             || environment.variable("WT_SESSION").isPresent();
     return new Display(
-        Math.max(FEWEST_COLUMNS, columns),
-        takesCodes && environment.variable("NO_COLOR").isEmpty());
+        Math.max(FEWEST_COLUMNS, columns.orElse(USUAL_COLUMNS)),
+        rows.orElse(USUAL_ROWS),
+        takesCodes,
+        takesCodes && environment.variable("NO_COLOR").isEmpty(),
+        environment.variable("HOME").orElse(""));
+  }
+
+  /**
+   * Returns whether a person reads the output. If not, it keeps its whole ids, times and columns.
+   */
+  boolean isTerminal() {
+    return columns != PIPE.columns;
+  }
+
+  /** Starts a line, which has colour only if this display has. */
+  Line line() {
+    return new Line(hasColor);
+  }
+
+  /** Returns a folder as a shell's prompt would show it. */
+  String folder(String path) {
+    return home.length() > 1 && (path + File.separator).startsWith(home + File.separator)
+        ? "~" + path.substring(home.length())
+        : path;
   }
 
   /** Java cannot ask a terminal for its size, and shells do not export {@code COLUMNS}. */
-  private static Optional<Integer> askForColumns(Program stty) {
+  private static String askForSize(Map<String, String> variables) {
     try {
-      return new Command(stty, List.of("size"), Map.of(), null)
-          .askTerminal(Deadline.after(Duration.ofSeconds(2)))
-          .flatMap(Display::columnsIn);
+      return Program.named(variables, "stty")
+          .map(stty -> new Command(stty, List.of("size"), Map.of(), null))
+          .flatMap(stty -> stty.askTerminal(Deadline.after(Duration.ofSeconds(2))))
+          .orElse("")
+          .strip();
     } catch (SessionControlException e) {
-      return Optional.empty();
+      return "";
     }
   }
 
-  private static Optional<Integer> columnsIn(String text) {
-    Matcher size = SIZE.matcher(text.strip());
-    return size.matches() ? Optional.of(Integer.parseInt(size.group(1))) : Optional.empty();
+  /** A terminal that does not know its size says 0. */
+  private static Optional<Integer> count(String text) {
+    return Optional.of(text.strip()).filter(n -> n.matches("[1-9]\\d{0,4}")).map(Integer::valueOf);
   }
 }

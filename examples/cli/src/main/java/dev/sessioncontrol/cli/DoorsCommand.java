@@ -31,7 +31,7 @@ final class DoorsCommand implements Callable<Integer> {
       if (harness == null) {
         cli.output().harnesses(control.harnesses());
       } else {
-        HarnessId id = HarnessId.of(harness);
+        HarnessId id = Converters.harness(harness);
         cli.output()
             .harness(
                 control.harnesses().stream()

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -34,6 +35,9 @@ final class Filters {
       description = "Only conversations of this folder or of one below it.")
   private @Nullable Path under;
 
+  @Option(names = "--missing-cwd", description = "Only conversations whose folder is gone.")
+  private boolean missingCwd;
+
   @Option(names = "--search", paramLabel = "TEXT", description = "Only titles that hold this text.")
   private @Nullable String search;
 
@@ -49,8 +53,14 @@ final class Filters {
   @Option(
       names = "--older-than",
       paramLabel = "TIME",
-      description = "Only those idle for longer, as in 30d.")
+      description = "Only those idle for longer, as in 12h, 30d, 6mo or 1y.")
   private @Nullable Duration olderThan;
+
+  @Option(
+      names = "--newer-than",
+      paramLabel = "TIME",
+      description = "Only those used within this time.")
+  private @Nullable Duration newerThan;
 
   @Option(
       names = "--base-url",
@@ -63,15 +73,35 @@ final class Filters {
   }
 
   SessionQuery.Builder query() {
+    if (missingCwd && baseUrl != null) {
+      throw Cli.invalid(
+          "--missing-cwd cannot be used with --base-url: that server's folders may be on another"
+              + " disk.");
+    }
+    if (olderThan != null && newerThan != null && newerThan.compareTo(olderThan) <= 0) {
+      throw Cli.invalid(
+          "Nothing is both older than "
+              + Times.inWords(olderThan)
+              + " and newer than "
+              + Times.inWords(newerThan)
+              + ". Give --newer-than the longer time.");
+    }
+    Instant now = Instant.now();
     return SessionQuery.builder()
-        .harnesses(harnesses.stream().map(HarnessId::of).toList())
+        .harnesses(harnesses.stream().map(Converters::harness).toList())
         .profile(profile)
         .cwd(cwd)
         .under(under)
+        .missingCwd(missingCwd)
         .search(search)
         .state(state)
         .children(children)
-        .updatedBefore(olderThan == null ? null : Instant.now().minus(olderThan));
+        .updatedBefore(olderThan == null ? null : now.minus(olderThan))
+        .updatedAfter(newerThan == null ? null : now.minus(newerThan));
+  }
+
+  Optional<Duration> olderThan() {
+    return Optional.ofNullable(olderThan);
   }
 
   boolean hasBaseUrl() {
@@ -90,6 +120,6 @@ final class Filters {
     if (harnesses.size() != 1) {
       throw Cli.invalid("--base-url needs exactly one --harness, to say whose server it is.");
     }
-    return cli.open(HarnessId.of(harnesses.get(0)), baseUrl);
+    return cli.open(Converters.harness(harnesses.get(0)), baseUrl);
   }
 }

@@ -68,11 +68,7 @@ record SearchText(Terminal terminal, Display display) {
     before = Table.cutStart(before, Math.max(around / 2, around - Table.width(after)));
     after = Table.cut(after, around - Table.width(before));
     String label = label(match.kind().wireName().replace('_', ' '));
-    if (display.hasColor()) {
-      terminal.printHighlighted(label + before, phrase, after);
-    } else {
-      terminal.print(label + before + phrase + after);
-    }
+    terminal.print(display.line().add(label + before).add(Style.MATCH, phrase).add(after));
   }
 
   private int room() {

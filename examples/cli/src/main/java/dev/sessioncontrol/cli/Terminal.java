@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sessioncontrol.Notice;
+import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonValues;
 import java.io.BufferedReader;
@@ -17,24 +18,18 @@ import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.regex.Pattern;
+import java.util.function.IntFunction;
 
 /**
  * The tool's streams. Text from a harness passes through here, and loses its control characters.
  */
 final class Terminal {
-  // The bidirectional overrides too, which can make one title look like another.
-  private static final Pattern UNPRINTABLE =
-      Pattern.compile("[\\p{Cc}\\u2028\\u2029\\u202A-\\u202E\\u2066-\\u2069]");
-
-  private static final String BOLD_RED = "\u001b[1;31m";
-  private static final String PLAIN = "\u001b[0m";
-
   private final InputStream rawIn;
   private final StandardOutput rawOut;
   private final BufferedReader in;
@@ -44,6 +39,7 @@ final class Terminal {
   private final boolean interactive;
   private boolean rescuesResults;
   private boolean lossReported;
+  private boolean quiet;
 
   Terminal(
       InputStream in, OutputStream out, OutputStream err, Charset charset, boolean interactive) {
@@ -66,7 +62,19 @@ final class Terminal {
   }
 
   static String printable(String text) {
-    return UNPRINTABLE.matcher(text).replaceAll(" ");
+    return replaceUnprintable(text, character -> " ");
+  }
+
+  private static String replaceUnprintable(String text, IntFunction<String> replacement) {
+    StringBuilder safe = new StringBuilder();
+    int done = 0;
+    for (int i = 0; i < text.length(); i++) {
+      if (Text.isUnprintable(text.charAt(i))) {
+        safe.append(text, done, i).append(replacement.apply(text.charAt(i)));
+        done = i + 1;
+      }
+    }
+    return done == 0 ? text : safe.append(text, done, text.length()).toString();
   }
 
   boolean isInteractive() {
@@ -92,7 +100,8 @@ final class Terminal {
 
   void json(String line) {
     // JSON escapes only the first 32 codes; the others would reach the terminal as they are.
-    result(JsonValues.escape(UNPRINTABLE, line), UTF_8);
+    result(
+        replaceUnprintable(line, code -> "\\u" + HexFormat.of().toHexDigits((char) code)), UTF_8);
   }
 
   /** Prints an object as JSON, with no escapes but those that JSON and the terminal need. */
@@ -104,9 +113,8 @@ final class Terminal {
     result(printable(line), charset);
   }
 
-  /** Prints a line whose middle stands out. Its only control codes are those added here. */
-  void printHighlighted(String before, String middle, String after) {
-    result(printable(before) + BOLD_RED + printable(middle) + PLAIN + printable(after), charset);
+  void print(Line line) {
+    result(line.toString(), charset);
   }
 
   boolean canPrint(String text) {
@@ -115,6 +123,26 @@ final class Terminal {
 
   void note(String line) {
     err.println(printable(line));
+  }
+
+  void note(Line line) {
+    err.println(line);
+  }
+
+  /** Prints a remark that {@code --quiet} leaves out: nothing has gone wrong. */
+  void hint(String line) {
+    if (!quiet) {
+      note(line);
+    }
+  }
+
+  void beQuiet() {
+    quiet = true;
+  }
+
+  /** Returns whether hints, progress and reports of success are unwanted. */
+  boolean isQuiet() {
+    return quiet;
   }
 
   void warn(Notice notice) {

@@ -1,0 +1,26 @@
+package dev.sessioncontrol.cli;
+
+/**
+ * How text looks on a terminal that has colour. These are the basic colours, which themes adapt.
+ */
+enum Style {
+  PLAIN(""),
+  HEADING("1"),
+  FAINT("2"),
+  ID("33"),
+  NAME("36"),
+  GOOD("32"),
+  WARNING("1;33"),
+  BAD("31"),
+  MATCH("1;31");
+
+  private final String code;
+
+  Style(String code) {
+    this.code = code;
+  }
+
+  String around(String text) {
+    return code.isEmpty() || text.isEmpty() ? text : "\u001b[" + code + "m" + text + "\u001b[0m";
+  }
+}
