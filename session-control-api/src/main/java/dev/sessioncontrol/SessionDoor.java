@@ -36,7 +36,7 @@ public final class SessionDoor {
     ENDPOINT,
     /** A {@link SessionConnection} in the mutation. */
     CONNECTION,
-    /** A {@code surface} in the mutation, in place of a session. */
+    /** A {@code surface} in the mutation. Given only a session, the control adds its row's. */
     SURFACE
   }
 

@@ -85,7 +85,7 @@ class OrchestratorIT {
 
     orchestrator.killDaemon();
     String next = orchestrator.message("default", SURFACE, "thread-2").ref().id();
-    JsonNode renewed = lab.cliJson("new", "orchestrator", next, "--surface", SURFACE, "--yes");
+    JsonNode renewed = lab.cliJson("new", "orchestrator", next, "--yes");
     Lab.Run repeat = lab.cli("--json", "new", "orchestrator", "--surface", SURFACE, "--yes");
 
     assertThat(orchestrator.root.resolve("orchestrator.lock")).as("the stale lock").exists();

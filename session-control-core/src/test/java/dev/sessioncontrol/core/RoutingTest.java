@@ -252,7 +252,10 @@ class RoutingTest {
                 () ->
                     control.mutate(
                         SessionVerb.DELETE, SessionMutation.builder(HarnessId.CODEX).build()),
-            "needs a surface", () -> control.reset(orchestrator.ref("x")),
+            "needs a surface",
+                () ->
+                    control.mutate(
+                        SessionVerb.RESET, SessionMutation.builder(HarnessId.ORCHESTRATOR).build()),
             "takes no surface",
                 () ->
                     control.mutate(

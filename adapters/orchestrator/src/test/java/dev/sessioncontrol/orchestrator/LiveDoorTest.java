@@ -17,6 +17,8 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPlan;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.support.internal.Json;
@@ -87,6 +89,51 @@ class LiveDoorTest {
                 Proof.Source.STORE,
                 "in profile default, binding ended (" + word + ") at " + Saved.ENDED_AT));
     assertThat(outcome.row()).contains(listed.toBuilder().archived(true).build());
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"NEW", "RESET"})
+  void theListedIdIsEnough(SessionVerb verb) {
+    SessionRef listed = FakeHome.allRows(control).get(0).ref();
+    SessionMutation.Builder byId = SessionMutation.builder(listed).profile(null);
+
+    SessionPlan plan = control.plan(verb, byId.build());
+
+    assertThat(control.mutate(verb, byId.expecting(plan).build()).ref()).isEqualTo(listed);
+    assertThat(home.live("default", SURFACE)).isEmpty();
+    assertThat(resetFails(control, SessionMutation.builder(listed), Reason.NOT_FOUND, Effect.NONE))
+        .hasMessageContaining(listed.id() + " has ended (" + verb.wireName() + ")");
+  }
+
+  @Test
+  void anIdNeverEndsAnotherBindingOfItsSurface() throws Exception {
+    SessionRef earlier = FakeHome.allRows(control).get(0).ref();
+    home.end(binding, "idle");
+    Saved later = home.start("default", SURFACE);
+
+    resetFails(control, SessionMutation.builder(earlier), Reason.NOT_FOUND, Effect.NONE);
+
+    assertThat(daemon.requests).isEmpty();
+    assertThat(home.live("default", SURFACE)).contains(later);
+  }
+
+  @Test
+  void anIdIsLookedForInItsProfile() throws Exception {
+    home.start("coder", SURFACE);
+    SessionRef listed =
+        control.list(SessionQuery.builder().profile("coder").build()).sessions().get(0).ref();
+
+    assertThat(
+            resetFails(
+                control,
+                SessionMutation.builder(listed).profile(null),
+                Reason.NOT_FOUND,
+                Effect.NONE))
+        .hasMessageContaining("in profile 'default'");
+    control.reset(listed);
+
+    assertThat(home.live("coder", SURFACE)).isEmpty();
+    assertThat(home.live("default", SURFACE)).contains(binding);
   }
 
   @Test

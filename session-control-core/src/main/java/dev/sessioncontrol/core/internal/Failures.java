@@ -23,7 +23,12 @@ final class Failures {
 
   static SessionControlException notFound(SessionRef ref) {
     return SessionControlException.of(
-        Reason.NOT_FOUND, ref.harness() + " has no conversation " + Text.quoted(ref.id()) + ".");
+        Reason.NOT_FOUND,
+        ref.harness()
+            + " has no conversation "
+            + Text.quoted(ref.id())
+            + ref.profile().map(name -> " in profile " + Text.quoted(name)).orElse("")
+            + ".");
   }
 
   /** Runs a read. Whatever goes wrong in it, the answer is never "absent". */

@@ -8,6 +8,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionDoor.Need;
 import dev.sessioncontrol.SessionMutation;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.internal.verbs.Goal;
 import dev.sessioncontrol.internal.Checks;
@@ -59,7 +60,9 @@ record Router(Harnesses harnesses, Backups backups) {
     HarnessId changed = given.to().filter(to -> verb == SessionVerb.FORK).orElse(given.harness());
     List<SessionDoor> doors = harnesses.requireDoors(changed, verb);
     Harnesses.Opened opened = harnesses.require(given.harness());
-    SessionMutation mutation = MutationRules.complete(verb, given, opened);
+    SessionMutation complete = MutationRules.complete(verb, given, opened);
+    SessionMutation mutation =
+        needSurface(doors) ? withSurface(complete, opened, allowance) : complete;
     Goal goal = Goal.of(verb, mutation);
     checkTargetIsNamed(goal, doors);
     Job job =
@@ -118,11 +121,32 @@ record Router(Harnesses harnesses, Backups backups) {
     return !harnesses.cell(job.opened.id(), verb).doors().isEmpty();
   }
 
+  private static boolean needSurface(List<SessionDoor> doors) {
+    return doors.stream().allMatch(door -> door.needs().contains(Need.SURFACE));
+  }
+
+  /**
+   * Adds the surface of a binding that is named by its id alone. The id stays, so the guard refuses
+   * if another binding has taken that surface.
+   */
+  private static SessionMutation withSurface(
+      SessionMutation mutation, Harnesses.Opened opened, Allowance allowance) {
+    SessionRef ref = mutation.ref().orElse(null);
+    if (ref == null || mutation.surface().isPresent()) {
+      return mutation;
+    }
+    try (StoreReader reader = StoreReader.of(opened, mutation, allowance.timeout())) {
+      return mutation.toBuilder().surface(reader.require(ref).surface().orElse(null)).build();
+    }
+  }
+
   private static void checkTargetIsNamed(Goal goal, List<SessionDoor> doors) {
     SessionMutation mutation = goal.mutation();
     String action = mutation.harness() + " " + goal.verb().wireName();
-    if (doors.stream().allMatch(door -> door.needs().contains(Need.SURFACE))) {
-      Checks.require(!mutation.surface().orElse("").isEmpty(), action + " needs a surface.");
+    if (needSurface(doors)) {
+      Checks.require(
+          !mutation.surface().orElse("").isEmpty(),
+          action + " needs a surface, or the id of a binding.");
     } else if (mutation.surface().isPresent()) {
       throw Checks.badArgument(action + " takes no surface.");
     } else if (goal.needsSession() && mutation.session().isEmpty()) {

@@ -54,7 +54,14 @@ final class OrchestratorAttempt extends AbstractAttempt<OrchestratorHome> {
     Bindings bindings = BindingStore.read(home, deadline);
     Binding live = bindings.liveOn(surface).orElse(null);
     if (live == null) {
-      snapshot.warning("Only the profile " + Text.quoted(home.profile()) + " was searched.");
+      snapshot.warning(
+          change
+              .mutation()
+              .ref()
+              .flatMap(bindings::find)
+              .filter(named -> !named.isLive())
+              .map(named -> "The binding " + change.id() + " has " + named.state() + ".")
+              .orElse("Only the profile " + Text.quoted(home.profile()) + " was searched."));
     } else if (!change.mutation().ref().orElse(live.ref()).equals(live.ref())) {
       snapshot.warning(
           "The binding that is live there is " + live.ref().id() + ", not " + change.id() + ".");
