@@ -19,6 +19,12 @@ public final class Notice {
   /** The conversation was in use, and the change went ahead as {@link WhenBusy#PROCEED} asks. */
   public static final String IN_USE = "in_use";
 
+  /**
+   * Another process holds the conversation, and the harness itself refuses the change until that
+   * lets go, whatever {@link WhenBusy} says. The message names the process, and what frees it.
+   */
+  public static final String HELD = "held";
+
   /** A running turn was stopped. That holds even if the change then failed. */
   public static final String TURN_STOPPED = "turn_stopped";
 

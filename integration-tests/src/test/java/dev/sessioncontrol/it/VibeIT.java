@@ -34,7 +34,9 @@ class VibeIT {
       try (SessionControl control = vibe.open()) {
         SessionRef start = SessionRef.of(HarnessId.VIBE, neighbour.id().substring(0, 8));
         Lab.failure(Reason.NOT_FOUND, Effect.NONE, () -> control.delete(start));
-        Lab.failure(Reason.IN_USE, Effect.NONE, () -> control.delete(ref));
+        assertThat(Lab.failure(Reason.IN_USE, Effect.NONE, () -> control.delete(ref)))
+            .hasMessageContaining("Close it there")
+            .hasMessageNotContaining("whenBusy");
         Lab.failure(Reason.IN_USE, Effect.NONE, () -> control.archive(ref));
         SessionMutation anyway = SessionMutation.builder(ref).whenBusy(WhenBusy.PROCEED).build();
         assertThat(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,6 +48,24 @@ class CodexDoorTest {
   private SessionControlException deleteFails(Reason reason, Effect effect) {
     try (SessionControl control = codex.open()) {
       return Calls.failure(reason, effect, () -> control.delete(thread));
+    }
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void theHolderOfAThreadIsNamedAndNoWayAroundItIsAdvised() throws Exception {
+    codex.startUsing(thread);
+    String holder =
+        "Another Codex (process %d) has it open. Close it there."
+            .formatted(ProcessHandle.current().pid());
+
+    assertThat(deleteFails(Reason.IN_USE, Effect.NONE))
+        .hasMessage("In use: " + thread.id() + ". " + holder);
+    try (SessionControl control = codex.open()) {
+      assertThat(control.plan(SessionVerb.ARCHIVE, SessionMutation.of(thread)).notices())
+          .containsExactly(Notice.of(Notice.HELD, holder));
+      assertThat(control.plan(SessionVerb.UNARCHIVE, SessionMutation.of(thread)).notices())
+          .isEmpty();
     }
   }
 

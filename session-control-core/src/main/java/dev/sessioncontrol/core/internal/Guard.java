@@ -138,10 +138,12 @@ record Guard(Goal goal, SessionDoor door, Snapshot before) {
         .toList();
   }
 
+  /** The usual next step is left out where it cannot work: the adapter's notice then has one. */
   SessionControlException inUse(String nextStep) {
+    boolean isHeld = before.notices().stream().map(Notice::code).anyMatch(Notice.HELD::equals);
     return Failures.withNotices(
         SessionControlException.builder(
-                Reason.IN_USE, "In use: " + Words.ids(busy()) + ". " + nextStep)
+                Reason.IN_USE, "In use: " + Words.ids(busy()) + (isHeld ? "." : ". " + nextStep))
             .blockers(busy())
             .build(),
         before.notices());

@@ -132,6 +132,11 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
         thread.copyElsewhere().ifPresent(path -> noteCopyElsewhere(path, snapshot));
       }
       refusals = new Refusals(verb, target, held);
+      if (held && verb != SessionVerb.RENAME && !isInWantedState(target)) {
+        family.forEach(
+            thread ->
+                locks.holder(thread.id()).ifPresent(words -> snapshot.notice(Notice.HELD, words)));
+      }
       staying.forEach(thread -> snapshot.add(describe(Role.BYSTANDER, thread, names).build()));
       noteStaying(staying, snapshot);
       if (verb == SessionVerb.DELETE) {

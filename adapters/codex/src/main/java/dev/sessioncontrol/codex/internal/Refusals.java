@@ -20,7 +20,14 @@ record Refusals(SessionVerb verb, @Nullable StoredThread target, boolean wasHeld
 
   static final String FORK_OF_ARCHIVED = "Codex forks only active threads. Unarchive it first.";
   private static final String HELD =
-      "Another Codex has this thread, or one that it spawned, open. Close it there and try again.";
+      "Codex refused, since this thread, or one that it spawned, is open elsewhere.";
+
+  /** For where no lock could be seen. Otherwise a notice names the holder. */
+  private static final String HOW_TO_FREE =
+      "Close it in every Codex. Codex's daemon keeps a thread for a minute or so after its terminal"
+          + " has quit, or until `"
+          + WriterLocks.STOP_DAEMON
+          + "`.";
 
   Receipt ofExit(ChildProcesses.Exit exit) {
     if (exit.code() == 0) {
@@ -44,8 +51,8 @@ record Refusals(SessionVerb verb, @Nullable StoredThread target, boolean wasHeld
     return Receipt.refused(
         Reason.DOOR_FAILED,
         ended
-            + "It does not say why. Likely causes: another Codex has the thread or a child of it"
-            + " open"
+            + "It does not say why. Likely causes: another Codex or its daemon has the thread or a"
+            + " child of it open"
             + (verb == SessionVerb.DELETE ? ", a fork depends on it" : "")
             + ", another program has locked its index, or its rollout is damaged or misplaced. The"
             + " RPC door gives the reason.");
@@ -58,7 +65,7 @@ record Refusals(SessionVerb verb, @Nullable StoredThread target, boolean wasHeld
     }
     String message = reply.at("/error/message").asText();
     if (message.contains("already has an active writer")) {
-      return Receipt.refused(Reason.IN_USE, HELD);
+      return Receipt.refused(Reason.IN_USE, wasHeld ? HELD : HELD + " " + HOW_TO_FREE);
     }
     if (message.contains("forked history still references it")) {
       return Receipt.refused(

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.vibe.internal;
 
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Deadline;
@@ -68,9 +70,11 @@ final class VibeAttempt extends AbstractAttempt<VibeHome> {
 
   private void add(StoredSession session, Observation.Role role, Snapshot.Builder snapshot) {
     seen.add(session);
-    snapshot.add(
-        session.observe().activity(home.activity(session.row().ref().id())).build().toBuilder(role)
-            .build());
+    Activity activity = home.activity(session.row().ref().id());
+    snapshot.add(session.observe().activity(activity).build().toBuilder(role).build());
+    if (activity == Activity.BUSY && verb == SessionVerb.DELETE) {
+      snapshot.notice(Notice.HELD, "Another Vibe has it open. Close it there.");
+    }
   }
 
   private void nameKeptCopies(StoredSession target, Snapshot.Builder snapshot) {
