@@ -54,6 +54,11 @@ record CodexFaultStore(RealCodex codex) implements FaultStore {
   }
 
   @Override
+  public void replaceDatabase() throws Exception {
+    FaultStore.replaceByCopy(codex.index());
+  }
+
+  @Override
   public void close() {
     codex.close();
   }

@@ -17,6 +17,8 @@ enum Fault {
   KILL_CALLER,
   /** Another program holds the store's write lock, at times past the timeout. */
   LOCK,
+  /** The database is replaced by a copy, between the last look at it and the call. */
+  REPLACED,
   /** Another control makes the same change at the same time. */
   RIVAL,
   /** Another program adds a turn to a neighbour meanwhile. */

@@ -4,8 +4,11 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.testkit.HarnessFixture;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -36,8 +39,25 @@ interface FaultStore extends AutoCloseable {
   /** Keeps every writer out until the result is closed. */
   AutoCloseable lock() throws Exception;
 
+  /**
+   * Puts a copy in the place of the store's database, if it has one, as a restored backup would.
+   */
+  default void replaceDatabase() throws Exception {}
+
   @Override
   void close() throws IOException;
+
+  static void replaceByCopy(Path database) throws SQLException, IOException {
+    Path copy = Path.of(database + ".copy");
+    try (Connection connection = new SQLiteConfig().createConnection("jdbc:sqlite:" + database);
+        PreparedStatement statement = connection.prepareStatement("VACUUM INTO ?")) {
+      statement.setString(1, copy.toString());
+      statement.execute();
+    }
+    Files.deleteIfExists(Path.of(database + "-wal"));
+    Files.deleteIfExists(Path.of(database + "-shm"));
+    Files.move(copy, database, StandardCopyOption.REPLACE_EXISTING);
+  }
 
   static AutoCloseable lockDatabase(Path database) throws SQLException {
     SQLiteConfig config = new SQLiteConfig();

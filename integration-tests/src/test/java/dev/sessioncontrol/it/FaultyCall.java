@@ -1,6 +1,7 @@
 package dev.sessioncontrol.it;
 
 import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.BatchResult;
@@ -100,6 +101,13 @@ final class FaultyCall {
       case KILL_DOOR -> during(FaultyCall::killDoors, () -> call(mutations));
       case CTRL_C -> signalTheTool("INT");
       case KILL_CALLER -> signalTheTool("KILL");
+      case REPLACED -> {
+        control.find(mutations.get(0).ref().orElseThrow());
+        store.replaceDatabase();
+        List<Told> told = call(mutations);
+        assertThat(told).as("after the database was replaced").allMatch(Told::isSuccess);
+        yield told;
+      }
       case LOCK -> callWhileLocked();
       case RIVAL, NEIGHBOUR_IS_USED -> during(secondWriter::call, () -> call(mutations));
       case USED_SINCE_PLAN -> {

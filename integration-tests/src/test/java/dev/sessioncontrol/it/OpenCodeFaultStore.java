@@ -65,6 +65,13 @@ record OpenCodeFaultStore(RealOpenCode openCode) implements FaultStore {
   }
 
   @Override
+  public void replaceDatabase() throws Exception {
+    openCode.stopServer();
+    FaultStore.replaceByCopy(openCode.database());
+    openCode.server();
+  }
+
+  @Override
   public void close() {
     openCode.close();
   }

@@ -23,6 +23,7 @@ import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.store.FileMemo;
+import dev.sessioncontrol.support.internal.store.KeptDatabases;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.util.List;
@@ -37,6 +38,7 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
 
   private final CodexProgram codex;
   private final WarmPool<Command, AppServer> servers = newPool();
+  private final KeptDatabases databases = new KeptDatabases();
   private final UnindexedThreads unindexed = new UnindexedThreads();
   private final FileMemo<Map<String, String>> nameLogs = new FileMemo<>();
 
@@ -58,7 +60,7 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
 
   @Override
   protected Optional<CodexHome> locate(StoreAddress address) {
-    return CodexHome.locate(context, address.localHome());
+    return CodexHome.locate(context, address.localHome(), databases);
   }
 
   @Override
@@ -153,6 +155,11 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
       }
     }
     probeVerbs(info, release::checkHas);
+  }
+
+  @Override
+  protected void closeConnections() {
+    databases.close();
   }
 
   private void checkMayStartServer() {

@@ -8,6 +8,7 @@ import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.harness.LocalHome;
 import dev.sessioncontrol.support.internal.store.Generations;
+import dev.sessioncontrol.support.internal.store.KeptDatabases;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import dev.sessioncontrol.support.internal.store.Toml;
@@ -23,17 +24,19 @@ import java.util.stream.Stream;
  * A Codex that is run with another database folder builds a second index and leaves the real one
  * stale.
  */
-record CodexHome(Path folder, Path databaseFolder, HomeEnvironment environment)
+record CodexHome(
+    Path folder, Path databaseFolder, HomeEnvironment environment, KeptDatabases databases)
     implements LocalHome {
   static final String HOME_VARIABLE = "CODEX_HOME";
   static final String DATABASE_VARIABLE = "CODEX_SQLITE_HOME";
 
-  static Optional<CodexHome> locate(HarnessContext context, Optional<Path> configured) {
+  static Optional<CodexHome> locate(
+      HarnessContext context, Optional<Path> configured, KeptDatabases databases) {
     Optional<Path> usual = HomePaths.usual(context, HOME_VARIABLE, ".codex");
     return configured
         .map(given -> HomePaths.above("sessions", given))
         .or(() -> usual)
-        .map(folder -> at(folder, usual, context));
+        .map(folder -> at(folder, usual, context, databases));
   }
 
   @Override
@@ -78,7 +81,8 @@ record CodexHome(Path folder, Path databaseFolder, HomeEnvironment environment)
     return environment.command(program, arguments, folder);
   }
 
-  private static CodexHome at(Path folder, Optional<Path> usual, HarnessContext context) {
+  private static CodexHome at(
+      Path folder, Optional<Path> usual, HarnessContext context, KeptDatabases kept) {
     boolean isUsual = HomePaths.isUsual(folder, usual);
     // The variable belongs to the environment's own home, not to another that was configured.
     Optional<Path> fromVariable = context.pathVariable(DATABASE_VARIABLE);
@@ -90,7 +94,7 @@ record CodexHome(Path folder, Path databaseFolder, HomeEnvironment environment)
     Map<String, String> pinned = new TreeMap<>(Map.of(HOME_VARIABLE, folder.toString()));
     fromVariable.ifPresent(path -> pinned.put(DATABASE_VARIABLE, databases.toString()));
 
-    return new CodexHome(folder, databases, HomeEnvironment.pin(context, pinned, isUsual));
+    return new CodexHome(folder, databases, HomeEnvironment.pin(context, pinned, isUsual), kept);
   }
 
   private static Optional<Path> configuredDatabaseFolder(Path folder, HarnessContext context) {

@@ -94,7 +94,7 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
     home.checkGeneration(deadline);
     Path usual = home.databaseFolder().resolve("state_" + NEWEST_READ + ".sqlite");
     Path file = newestFile(home).orElse(usual);
-    Sqlite database = Sqlite.open(file, deadline, opened -> opened.hasTable("threads"));
+    Sqlite database = home.databases().open(file, deadline, opened -> opened.hasTable("threads"));
     return new ThreadIndex(database, database.columns("threads"));
   }
 

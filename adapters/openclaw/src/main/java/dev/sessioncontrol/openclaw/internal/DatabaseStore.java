@@ -11,6 +11,7 @@ import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.spi.StoredContent;
 import dev.sessioncontrol.support.internal.store.Generations;
+import dev.sessioncontrol.support.internal.store.KeptDatabases;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
@@ -43,9 +44,9 @@ final class DatabaseStore extends AgentStore {
 
   private final Sqlite database;
 
-  DatabaseStore(String agent, Path file, Deadline deadline) {
+  DatabaseStore(String agent, Path file, KeptDatabases databases, Deadline deadline) {
     super(agent, file);
-    this.database = open(file, deadline);
+    this.database = databases.open(file, deadline, DatabaseStore::holdsConversations);
   }
 
   static Sqlite open(Path file, Deadline deadline) {

@@ -11,6 +11,7 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.support.internal.harness.Home;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
+import dev.sessioncontrol.support.internal.store.KeptDatabases;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.net.URI;
@@ -25,7 +26,11 @@ import java.util.Optional;
  *
  * @param home absent only where a gateway was given
  */
-record Installation(StoreAddress given, Optional<OpenClawHome> home, GatewaySockets sockets)
+record Installation(
+    StoreAddress given,
+    Optional<OpenClawHome> home,
+    GatewaySockets sockets,
+    KeptDatabases databases)
     implements Home {
 
   @Override
@@ -41,7 +46,7 @@ record Installation(StoreAddress given, Optional<OpenClawHome> home, GatewaySock
   @Override
   public List<Path> storePaths() {
     return home.filter(known -> isOnThisMachine())
-        .map(known -> new LocalStore(known).paths())
+        .map(known -> new LocalStore(known, databases).paths())
         .orElse(List.of());
   }
 
@@ -82,7 +87,7 @@ record Installation(StoreAddress given, Optional<OpenClawHome> home, GatewaySock
   SessionStore store() {
     return given.baseUrl().isPresent()
         ? new GatewayStore(gateway())
-        : new LocalStore(home.orElseThrow());
+        : new LocalStore(home.orElseThrow(), databases);
   }
 
   @Override

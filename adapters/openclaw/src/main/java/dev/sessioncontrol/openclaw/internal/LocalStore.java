@@ -12,6 +12,7 @@ import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.Refs;
+import dev.sessioncontrol.support.internal.store.KeptDatabases;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -22,7 +23,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads the state folder, in which each agent has a store of its own. */
-record LocalStore(OpenClawHome home) implements SessionStore {
+record LocalStore(OpenClawHome home, KeptDatabases databases) implements SessionStore {
 
   @Override
   public Optional<StoredSession> find(SessionRef ref, Deadline deadline) {
@@ -130,6 +131,6 @@ record LocalStore(OpenClawHome home) implements SessionStore {
   }
 
   private DatabaseStore openDatabase(String agent, Deadline deadline) {
-    return new DatabaseStore(agent, database(agent), deadline);
+    return new DatabaseStore(agent, database(agent), databases, deadline);
   }
 }

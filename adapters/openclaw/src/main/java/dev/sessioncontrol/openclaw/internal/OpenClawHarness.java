@@ -19,6 +19,7 @@ import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
+import dev.sessioncontrol.support.internal.store.KeptDatabases;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +27,7 @@ import java.util.Optional;
 /** Joins OpenClaw's stores and its doors. */
 public final class OpenClawHarness extends AbstractHarness<Installation> {
   private final GatewaySockets sockets = new GatewaySockets();
+  private final KeptDatabases databases = new KeptDatabases();
 
   public OpenClawHarness(HarnessContext context) {
     super(
@@ -51,7 +53,7 @@ public final class OpenClawHarness extends AbstractHarness<Installation> {
     Optional<OpenClawHome> home = OpenClawHome.locate(context, address.home());
     return home.isEmpty() && address.baseUrl().isEmpty()
         ? Optional.empty()
-        : Optional.of(new Installation(address, home, sockets));
+        : Optional.of(new Installation(address, home, sockets, databases));
   }
 
   @Override
@@ -148,6 +150,7 @@ public final class OpenClawHarness extends AbstractHarness<Installation> {
   @Override
   protected void closeConnections() {
     sockets.close();
+    databases.close();
   }
 
   private static StoredSession findAgain(Installation home, SessionRef ref, Deadline deadline) {

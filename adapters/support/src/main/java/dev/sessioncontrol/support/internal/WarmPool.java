@@ -83,7 +83,7 @@ public final class WarmPool<K, H extends WarmPool.Helper> implements AutoCloseab
     this(Duration.ofMinutes(1));
   }
 
-  WarmPool(Duration idleTime) {
+  public WarmPool(Duration idleTime) {
     this.idleTime = idleTime;
     timer.setRemoveOnCancelPolicy(true);
     timer.setKeepAliveTime(idleTime.toNanos(), TimeUnit.NANOSECONDS);

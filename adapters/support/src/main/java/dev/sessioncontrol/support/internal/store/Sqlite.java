@@ -3,13 +3,13 @@ package dev.sessioncontrol.support.internal.store;
 import static java.util.stream.Collectors.joining;
 
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.Scan;
+import java.io.Closeable;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -24,26 +24,37 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.sqlite.SQLiteConfig;
 
 /**
  * A short, read-only look at a harness's database, as it is at one moment. A database that is
  * absent has no tables, and every query of it has no rows.
  *
- * <p>Open one for each look. A kept connection goes on showing a file that has been replaced, and
- * an unfinished read keeps the harness from trimming its write-ahead log.
+ * <p>Open one for each look, since an unfinished read keeps the harness from trimming its
+ * write-ahead log. {@link KeptDatabases} makes that cheap.
  */
 public final class Sqlite implements AutoCloseable {
-  private static final long LONGEST_BUSY_WAIT_MILLIS = 3000;
+  /** A connection for one look, and what becomes of it after a look in which nothing failed. */
+  record Loan(SqlConnection connection, Closeable giveBack) {
+    static Loan once(Path file, Deadline deadline) throws SQLException {
+      SqlConnection connection = SqlConnection.open(file, deadline);
+      return new Loan(connection, connection);
+    }
+  }
+
+  /** Where a look gets its connection from. */
+  interface Lender {
+    Loan lend(Path file, Deadline deadline) throws SQLException;
+  }
 
   private final Path file;
-  private final @Nullable Connection connection;
+  private final @Nullable Loan loan;
   private final Deadline deadline;
-  private final Map<String, Set<String>> columnsByTable = new HashMap<>();
+  private boolean hasFailed;
+  private boolean isClosed;
 
-  private Sqlite(Path file, @Nullable Connection connection, Deadline deadline) {
+  private Sqlite(Path file, @Nullable Loan loan, Deadline deadline) {
     this.file = file;
-    this.connection = connection;
+    this.loan = loan;
     this.deadline = deadline;
   }
 
@@ -54,6 +65,10 @@ public final class Sqlite implements AutoCloseable {
 
   /** Does the same, and takes a database that is not set up yet for absent. The test may throw. */
   public static Sqlite open(Path file, Deadline deadline, Predicate<Sqlite> isSetUp) {
+    return open(file, deadline, isSetUp, Loan::once);
+  }
+
+  static Sqlite open(Path file, Deadline deadline, Predicate<Sqlite> isSetUp, Lender lender) {
     Sqlite absent = new Sqlite(file, null, deadline);
     Optional<BasicFileAttributes> found = StoreFiles.stat(file);
     if (found.isEmpty()) {
@@ -63,19 +78,17 @@ public final class Sqlite implements AutoCloseable {
     if (!found.get().isRegularFile()) {
       throw StoreErrors.unreadable(file, "it is not a regular file", null);
     }
-    SQLiteConfig config = new SQLiteConfig();
-    config.setReadOnly(true);
-    config.setBusyTimeout(
-        (int) Math.min(LONGEST_BUSY_WAIT_MILLIS, deadline.remaining().toMillis()));
+
     Sqlite database = absent;
     boolean handedOver = false;
     try {
-      Connection connection = SqliteDriver.connect(file, config);
-      database = new Sqlite(file, connection, deadline);
-      connection.setAutoCommit(false);
+      Loan loan = lender.lend(file, deadline);
+      database = new Sqlite(file, loan, deadline);
+      loan.connection.beginLook(deadline);
       handedOver = isSetUp.test(database);
       return handedOver ? database : absent;
     } catch (SQLException e) {
+      database.hasFailed = true;
       throw unreadable(file, e);
     } finally {
       if (!handedOver) {
@@ -98,14 +111,18 @@ public final class Sqlite implements AutoCloseable {
 
   /** A reading back must ask this, since having no rows does not prove a delete then. */
   public boolean isAbsent() {
-    return connection == null;
+    return loan == null;
   }
 
   /** Returns the columns of a table; none if there is no such table. */
   public Set<String> columns(String table) {
     String sql = "SELECT name FROM pragma_table_info(?)";
-    return columnsByTable.computeIfAbsent(
-        table, key -> Set.copyOf(list(row -> row.requireText("name"), sql, table)));
+    return loan == null
+        ? Set.of()
+        : connection(loan)
+            .columnsByTable()
+            .computeIfAbsent(
+                table, key -> Set.copyOf(list(row -> row.requireText("name"), sql, table)));
   }
 
   public boolean hasTable(String table) {
@@ -153,35 +170,53 @@ public final class Sqlite implements AutoCloseable {
 
   /** Hands rows to a visitor for as long as it returns true, and returns whether it always did. */
   public boolean scan(String sql, List<?> arguments, Predicate<SqlRow> visitor) {
-    if (connection == null) {
+    if (loan == null) {
       return true;
     }
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+    try {
+      SqlConnection.Query query = connection(loan).take(sql);
       for (int i = 0; i < arguments.size(); i++) {
-        statement.setObject(i + 1, arguments.get(i));
+        query.statement().setObject(i + 1, arguments.get(i));
       }
-      try (ResultSet results = statement.executeQuery()) {
-        String doing = "reading " + file;
-        List<String> labels = labels(results.getMetaData());
-        while (results.next()) {
-          if (!visitor.test(row(results, labels))) {
-            return false;
-          }
-          deadline.check(doing);
-        }
-        return true;
+      boolean tookAll;
+      try (ResultSet results = query.statement().executeQuery()) {
+        tookAll = visit(results, query.labels(), visitor);
       }
+      loan.connection.giveBack(query);
+      return tookAll;
     } catch (SQLException e) {
+      hasFailed = true;
       throw unreadable(file, e);
+    } catch (RuntimeException e) {
+      hasFailed = true;
+      throw e;
     }
   }
 
-  private static List<String> labels(ResultSetMetaData columns) throws SQLException {
-    List<String> labels = new ArrayList<>();
-    for (int i = 1; i <= columns.getColumnCount(); i++) {
-      labels.add(columns.getColumnLabel(i));
+  private boolean visit(ResultSet results, List<String> labels, Predicate<SqlRow> visitor)
+      throws SQLException {
+    if (labels.isEmpty()) {
+      ResultSetMetaData columns = results.getMetaData();
+      for (int i = 1; i <= columns.getColumnCount(); i++) {
+        labels.add(columns.getColumnLabel(i));
+      }
     }
-    return labels;
+    String doing = "reading " + file;
+    while (results.next()) {
+      if (!visitor.test(row(results, labels))) {
+        return false;
+      }
+      deadline.check(doing);
+    }
+    return true;
+  }
+
+  /** Once this look is closed, its connection may be another thread's. */
+  private SqlConnection connection(Loan lent) {
+    if (isClosed) {
+      throw StoreErrors.unreadable(file, "the look at it has ended", null);
+    }
+    return lent.connection;
   }
 
   private SqlRow row(ResultSet results, List<String> labels) throws SQLException {
@@ -197,12 +232,18 @@ public final class Sqlite implements AutoCloseable {
 
   @Override
   public void close() {
+    if (loan != null && !isClosed) {
+      isClosed = true;
+      Log.closing(hasFailed || !endsCleanly(loan.connection) ? loan.connection : loan.giveBack);
+    }
+  }
+
+  private static boolean endsCleanly(SqlConnection connection) {
     try {
-      if (connection != null) {
-        connection.close();
-      }
+      connection.endLook();
+      return true;
     } catch (SQLException e) {
-      throw unreadable(file, e);
+      return false;
     }
   }
 
