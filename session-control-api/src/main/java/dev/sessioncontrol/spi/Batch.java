@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** What the attempts of one call share. A single mutation is a batch of one. Not thread-safe. */
+/** What the attempts of one call share. A single mutation is a batch of one. Thread-safe. */
 public final class Batch {
   private record Key(Class<?> type, Object store) {}
 
@@ -36,9 +36,10 @@ public final class Batch {
 
   /**
    * Does whole-store work once for the batch, such as a walk over file names. The result tells an
-   * attempt where to look; a proof must still read what is there.
+   * attempt where to look; a proof must still read what is there. Attempts that {@linkplain
+   * HarnessAdapter#overlappingVerbs overlap} use it at the same time.
    */
-  public <T> T once(Class<T> type, Object store, Supplier<T> work) {
+  public synchronized <T> T once(Class<T> type, Object store, Supplier<T> work) {
     Key key = new Key(type, store);
     Object result = shared.get(key);
     if (result == null) {

@@ -44,6 +44,17 @@ public interface HarnessAdapter {
     return List.of();
   }
 
+  /**
+   * Returns the verbs of which a batch may have several in flight on one store, each on a thread of
+   * its own. Core overlaps only attempts whose first snapshots have no conversation in common, so
+   * name a verb only if its door changes nothing else. By default the items take turns.
+   *
+   * @since 0.2.0
+   */
+  default Set<SessionVerb> overlappingVerbs() {
+    return Set.of();
+  }
+
   /** Called once for each {@link SessionControl}. Must do no I/O. */
   Harness open(HarnessContext context);
 }

@@ -38,6 +38,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -82,6 +83,7 @@ final class FakeHarness implements HarnessAdapter, Harness {
   volatile Predicate<SessionDoor> opens = any -> true;
   volatile Runnable onRead = () -> {};
   volatile Map<SessionVerb, List<SessionDoor>> declared;
+  volatile Set<SessionVerb> overlapping = Set.of();
   volatile boolean canStop;
   volatile boolean closed;
   volatile List<Path> storePaths = List.of();
@@ -156,6 +158,11 @@ final class FakeHarness implements HarnessAdapter, Harness {
   @Override
   public List<String> testedVersions() {
     return List.of("1.2.3", "0.9.0");
+  }
+
+  @Override
+  public Set<SessionVerb> overlappingVerbs() {
+    return overlapping;
   }
 
   @Override

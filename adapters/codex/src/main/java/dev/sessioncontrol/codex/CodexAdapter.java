@@ -33,6 +33,11 @@ public final class CodexAdapter implements HarnessAdapter {
   }
 
   @Override
+  public Set<SessionVerb> overlappingVerbs() {
+    return Set.of(SessionVerb.ARCHIVE, SessionVerb.UNARCHIVE);
+  }
+
+  @Override
   public Harness open(HarnessContext context) {
     return new CodexHarness(context);
   }

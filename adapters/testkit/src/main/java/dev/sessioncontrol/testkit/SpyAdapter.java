@@ -82,6 +82,11 @@ final class SpyAdapter implements HarnessAdapter {
   }
 
   @Override
+  public Set<SessionVerb> overlappingVerbs() {
+    return real.overlappingVerbs();
+  }
+
+  @Override
   public Harness open(HarnessContext given) {
     context = given;
     Harness harness = real.open(given);

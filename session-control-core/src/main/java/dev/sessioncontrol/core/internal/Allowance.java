@@ -39,6 +39,15 @@ final class Allowance {
     }
   }
 
+  /** Does the same for a wait. */
+  void pauseFor(Runnable wait) {
+    apart(
+        () -> {
+          wait.run();
+          return true;
+        });
+  }
+
   /** Adds the time that a door needs to copy so much. */
   void extendFor(long bytes) {
     deadline = Deadline.after(deadline.remaining().plusSeconds(bytes / BYTES_A_SECOND));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sessioncontrol.BatchListener;
 import dev.sessioncontrol.BatchResult;
 import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
@@ -13,21 +14,34 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Batch;
+import java.util.ArrayDeque;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 
 /** One run of {@code mutateAll}. */
 final class BatchRun {
+  /** These change one conversation that is there, with its children, and in one store. */
+  private static final Set<SessionVerb> SIDE_BY_SIDE =
+      Set.of(SessionVerb.ARCHIVE, SessionVerb.UNARCHIVE, SessionVerb.DELETE, SessionVerb.RENAME);
+
+  /** Enough to keep a door busy. It is also how many a door that dies can leave in doubt. */
+  private static final int MOST_IN_FLIGHT = 4;
+
   private final Pipeline pipeline;
   private final SessionVerb verb;
   private final List<SessionMutation> mutations;
   private final BatchListener listener;
   private final BooleanSupplier closed;
-  private final Batch batch;
+
+  /** One for each harness, so that none waits for another's whole-store work. */
+  private final Map<HarnessId, Batch> batches = new ConcurrentHashMap<>();
+
   private final Ledger ledger = new Ledger();
   private final Map<Integer, BatchResult<SessionMutationOutcome>> results = new TreeMap<>();
   private final Map<Integer, SessionControlException> blocked = new TreeMap<>();
@@ -44,7 +58,6 @@ final class BatchRun {
     this.mutations = mutations;
     this.listener = requireNonNull(listener, "listener");
     this.closed = closed;
-    this.batch = Batch.ofMutations(mutations.size());
   }
 
   List<BatchResult<SessionMutationOutcome>> run() {
@@ -57,7 +70,8 @@ final class BatchRun {
   private void runWave(List<Integer> wave) {
     List<Integer> ready = wave;
     while (!ready.isEmpty()) {
-      ready.forEach(this::runItem);
+      ready.forEach(blocked::remove);
+      runAll(ready);
       ready =
           blocked.entrySet().stream()
               .filter(item -> cancelled() || hadTheirTurn(item.getValue().blockers()))
@@ -66,29 +80,52 @@ final class BatchRun {
     }
   }
 
-  private void runItem(int index) {
-    blocked.remove(index);
-    if (cancelled()) {
-      fail(
-          index,
-          SessionControlException.of(
-              Reason.CANCELLED, "The batch was cancelled before this item."));
+  private void runAll(List<Integer> items) {
+    if (!SIDE_BY_SIDE.contains(verb)) {
+      items.forEach(index -> end(index, runItem(index, Overlap.none())));
       return;
     }
+    Map<HarnessId, Lanes.Lane> lanes = new LinkedHashMap<>();
+    for (int index : items) {
+      lanes.computeIfAbsent(mutations.get(index).harness(), this::newLane).waiting().add(index);
+    }
+    new Lanes<>(List.copyOf(lanes.values()), this::runItem, this::end).run();
+  }
+
+  private Lanes.Lane newLane(HarnessId harness) {
+    int width = pipeline.overlaps(harness, verb) ? MOST_IN_FLIGHT : 1;
+    return new Lanes.Lane(harness, new ArrayDeque<>(), width);
+  }
+
+  /** This alone may run on another thread than the caller's. */
+  private BatchResult<SessionMutationOutcome> runItem(int index, Overlap overlap) {
     SessionMutation mutation = mutations.get(index);
+    if (cancelled()) {
+      return BatchResult.failure(
+          mutation,
+          SessionControlException.of(
+              Reason.CANCELLED, "The batch was cancelled before this item."));
+    }
+    Batch batch =
+        batches.computeIfAbsent(mutation.harness(), first -> Batch.ofMutations(mutations.size()));
     try {
-      finish(index, BatchResult.success(mutation, pipeline.mutate(verb, mutation, batch, ledger)));
+      return BatchResult.success(mutation, pipeline.mutate(verb, mutation, batch, ledger, overlap));
     } catch (SessionControlException e) {
-      if (e.reason() == Reason.BLOCKED && e.ran().isEmpty() && !hadTheirTurn(e.blockers())) {
-        blocked.put(index, e);
-      } else {
-        fail(index, e);
-      }
+      return BatchResult.failure(mutation, e);
     } catch (RuntimeException | LinkageError e) {
       // A fault in one adapter must not cost the caller the results of the other items.
       String message = Failures.describe(e, Reason.DOOR_FAILED).getMessage();
-      fail(index, Checks.failure(Reason.DOOR_FAILED, Effect.UNKNOWN, message, e));
+      return BatchResult.failure(
+          mutation, Checks.failure(Reason.DOOR_FAILED, Effect.UNKNOWN, message, e));
     }
+  }
+
+  private void end(int index, BatchResult<SessionMutationOutcome> result) {
+    result
+        .error()
+        .filter(
+            e -> e.reason() == Reason.BLOCKED && e.ran().isEmpty() && !hadTheirTurn(e.blockers()))
+        .ifPresentOrElse(e -> blocked.put(index, e), () -> finish(index, result));
   }
 
   /** An item that failed may be gone all the same, so what it blocked gets another look too. */

@@ -5,14 +5,15 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.internal.Router.Route;
 import java.net.URI;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** The proven results of one batch so far, against which its later items are judged. */
+/**
+ * The proven results of one batch so far, against which its later items are judged. Thread-safe.
+ */
 final class Ledger {
   /** Two servers may share a lock, and each have a conversation with the same id. */
   private record Key(StoreKey store, Optional<URI> server, SessionRef ref) {
@@ -21,8 +22,8 @@ final class Ledger {
     }
   }
 
-  private final Map<Key, SessionMutationOutcome> causes = new HashMap<>();
-  private final Set<SessionRef> doneAnywhere = new HashSet<>();
+  private final Map<Key, SessionMutationOutcome> causes = new ConcurrentHashMap<>();
+  private final Set<SessionRef> doneAnywhere = ConcurrentHashMap.newKeySet();
 
   /** Notes what a door has left in the wanted state, even if the door itself reported failure. */
   void record(Route route, Guard guard, SessionMutationOutcome outcome) {

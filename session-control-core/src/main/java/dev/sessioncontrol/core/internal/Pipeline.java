@@ -1,5 +1,6 @@
 package dev.sessioncontrol.core.internal;
 
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPlan;
@@ -17,8 +18,22 @@ record Pipeline(Router router, StoreLocks locks, Duration defaultTimeout) {
   }
 
   SessionMutationOutcome mutate(
+      SessionVerb verb, SessionMutation mutation, Batch batch, Ledger ledger, Overlap overlap) {
+    return locked(verb, mutation, batch, steps -> steps.mutate(ledger, overlap));
+  }
+
+  /** Runs a mutation that is no item of a batch. */
+  SessionMutationOutcome mutate(
       SessionVerb verb, SessionMutation mutation, Batch batch, Ledger ledger) {
-    return locked(verb, mutation, batch, steps -> steps.mutate(ledger));
+    return mutate(verb, mutation, batch, ledger, Overlap.none());
+  }
+
+  /** A harness that is not there, or whose adapter fails, says so for each of its items. */
+  boolean overlaps(HarnessId harness, SessionVerb verb) {
+    return Failures.orElse(
+        false,
+        "asking whether changes may overlap",
+        () -> router.harnesses().require(harness).adapter().overlappingVerbs().contains(verb));
   }
 
   private <T> T locked(
@@ -29,6 +44,7 @@ record Pipeline(Router router, StoreLocks locks, Duration defaultTimeout) {
     try (route) {
       return locks.holding(
           route.store(),
+          batch,
           allowance.deadline(),
           () -> work.apply(new Steps(route, batch, allowance)));
     }

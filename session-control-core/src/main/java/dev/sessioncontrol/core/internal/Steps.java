@@ -54,15 +54,22 @@ final class Steps {
     return guard.plan(wouldRun).reversible(isReversible).notices(notices(guard)).build();
   }
 
-  SessionMutationOutcome mutate(Ledger ledger) {
+  SessionMutationOutcome mutate(Ledger ledger, Overlap overlap) {
     try {
-      Guard guard = observe();
+      Guard guard = overlap.firstLook(this::observe, seen -> isPlain(seen, ledger), allowance);
       return route
           .job()
           .finish(ledger.settled(route, guard).orElseGet(() -> mutate(guard, ledger)));
     } catch (SessionControlException e) {
       throw Failures.withNotices(e, standing);
     }
+  }
+
+  /** Returns whether the door would open straight after this look, or throws why it would not. */
+  private boolean isPlain(Guard guard, Ledger ledger) {
+    check(guard, ledger);
+    guard.checkUnusedSincePlan();
+    return guard.changes() && guard.busy().isEmpty() && route.trash() == null;
   }
 
   private SessionMutationOutcome mutate(Guard first, Ledger ledger) {

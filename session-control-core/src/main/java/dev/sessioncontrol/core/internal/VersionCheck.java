@@ -33,11 +33,13 @@ final class VersionCheck {
                 .flatMap(found -> TestedVersions.notice(route.adapter(), found));
     List<Object> asked = List.of(route.store(), route.door(), route.mutation().baseUrl());
     Learnt learnt = batch.once(Learnt.class, asked, Learnt::new);
-    if (!learnt.settled) {
-      // An item whose door has used up its time may get no answer, so the next one asks again.
-      learnt.settled = !deadline.expired();
-      learnt.notice = Failures.orElse(Optional.empty(), "asking for a version", ask);
+    synchronized (learnt) {
+      if (!learnt.settled) {
+        // An item whose door has used up its time may get no answer, so the next one asks again.
+        learnt.settled = !deadline.expired();
+        learnt.notice = Failures.orElse(Optional.empty(), "asking for a version", ask);
+      }
+      return learnt.notice;
     }
-    return learnt.notice;
   }
 }

@@ -5,6 +5,7 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.WhenBusy;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
@@ -64,6 +65,11 @@ final class Call {
 
   Map<String, Conversation> atLast;
   final Set<String> written = new TreeSet<>();
+
+  /** The other calls whose doors were open together with this one's. */
+  final Set<Call> beside = new HashSet<>();
+
+  final Thread caller = Thread.currentThread();
   int timesSent;
   boolean landsLater;
 
@@ -113,6 +119,10 @@ final class Call {
   boolean concerns(String id) {
     boolean takesChildren = verb != SessionVerb.RENAME && verb != SessionVerb.RESET;
     return id.equals(target) || (takesChildren && id.startsWith(target + "/"));
+  }
+
+  boolean watches(String id) {
+    return concerns(id) || id.equals(neighbour);
   }
 
   @Override

@@ -47,7 +47,10 @@ class FaultRunTest {
   private final SessionControl control =
       LocalSessionControl.builder()
           .environment(Map.of())
-          .adapters(HARNESSES.stream().map(id -> new FaultyHarness(id, calls)).toList())
+          .adapters(
+              HARNESSES.stream()
+                  .map(id -> new FaultyHarness(id, HARNESSES.indexOf(id) % 2 == 0, calls))
+                  .toList())
           .build();
 
   @AutoClose("shutdownNow")
@@ -66,7 +69,15 @@ class FaultRunTest {
     }
 
     if (System.getProperty("faults.mutations") != null) {
-      System.out.println("Seed " + SEED + ", " + calls.size() + " mutations: " + tally);
+      System.out.println(
+          "Seed "
+              + SEED
+              + ", "
+              + calls.size()
+              + " mutations, "
+              + calls.values().stream().filter(call -> !call.beside.isEmpty()).count()
+              + " beside another: "
+              + tally);
     }
     assertThat(firstOfEachObjection).as("seed " + SEED).isEmpty();
     assertThat(tally).containsOnlyKeys("changed", "unchanged", "NONE", "PARTIAL", "UNKNOWN");
@@ -85,6 +96,9 @@ class FaultRunTest {
       HarnessId harness = HARNESSES.get(random.nextInt(HARNESSES.size()));
       List<Call> batch = new ArrayList<>();
       for (int size = Math.min(left, random.nextInt(5) == 0 ? 4 : 1); size > 0; size--) {
+        if (random.nextInt(6) == 0) {
+          harness = HARNESSES.get(random.nextInt(HARNESSES.size()));
+        }
         Call call = new Call("call " + thread + "." + left--, verb, harness, random);
         calls.put(call.name, call);
         batch.add(call);

@@ -12,6 +12,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.Verbs;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.Deadline;
@@ -32,6 +33,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -43,12 +46,20 @@ import java.util.stream.Stream;
 /** A harness whose door and store go wrong as each call's script says. Its adapter is honest. */
 final class FaultyHarness implements HarnessAdapter, Harness {
   private final HarnessId id;
+  private final boolean overlaps;
   private final Map<String, Call> calls;
+
+  /** The calls that have looked at the store, and have not yet returned from the pipeline. */
+  private final Set<Call> looking = ConcurrentHashMap.newKeySet();
+
+  private final Set<Call> atTheDoor = ConcurrentHashMap.newKeySet();
+
   private final Map<String, Conversation> store = new ConcurrentSkipListMap<>();
   private final Queue<Runnable> lateWork = new ConcurrentLinkedQueue<>();
   private final AtomicLong incarnations = new AtomicLong();
 
-  FaultyHarness(HarnessId id, Map<String, Call> calls) {
+  FaultyHarness(HarnessId id, boolean overlaps, Map<String, Call> calls) {
+    this.overlaps = overlaps;
     this.id = id;
     this.calls = calls;
   }
@@ -62,6 +73,11 @@ final class FaultyHarness implements HarnessAdapter, Harness {
   public List<SessionDoor> doors(SessionVerb verb) {
     // The second is there to be caught if a request is ever sent again.
     return List.of(SessionDoor.of(SessionDoor.Kind.RPC), SessionDoor.of(SessionDoor.Kind.CLI));
+  }
+
+  @Override
+  public Set<SessionVerb> overlappingVerbs() {
+    return overlaps ? Verbs.FIRST : Set.of();
   }
 
   @Override
@@ -131,9 +147,12 @@ final class FaultyHarness implements HarnessAdapter, Harness {
 
     @Override
     public Snapshot before(Deadline deadline) {
-      moveOn(random);
+      looking.add(call);
+      if (!overlaps || looking.size() == 1) {
+        moveOn(random);
+      }
       call.atFirst = Map.copyOf(store);
-      return read(Call.Store.LOCKED_BEFORE, Call.Store.CORRUPT_BEFORE);
+      return read(call.atFirst, Call.Store.LOCKED_BEFORE, Call.Store.CORRUPT_BEFORE);
     }
 
     @Override
@@ -142,11 +161,15 @@ final class FaultyHarness implements HarnessAdapter, Harness {
         return Receipt.notSent(Reason.UNREACHABLE, "Nobody listens.");
       }
       call.timesSent++;
+      atTheDoor.add(call);
       // Lets another thread in, should the pipeline fail to keep it out.
       LockSupport.parkNanos(50_000);
+      call.beside.addAll(atTheDoor);
+      call.beside.remove(call);
       work();
       store.forEach((key, now) -> noteIfWritten(key));
       call.atFirst.keySet().forEach(this::noteIfWritten);
+      atTheDoor.remove(call);
       call.atLast = Map.copyOf(store);
       return switch (call.answer) {
         case OK -> Receipt.ok(call.verb == SessionVerb.NEW ? SessionRef.of(id, call.target) : null);
@@ -155,7 +178,7 @@ final class FaultyHarness implements HarnessAdapter, Harness {
         case MISSES_A_CLASS -> throw new NoClassDefFoundError("kotlin/Unit");
         case HANGS -> hang(deadline);
         case IS_INTERRUPTED -> {
-          Thread.currentThread().interrupt();
+          call.caller.interrupt();
           yield hang(deadline);
         }
       };
@@ -164,11 +187,18 @@ final class FaultyHarness implements HarnessAdapter, Harness {
     @Override
     public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
       deadline.check("reading back");
-      return read(Call.Store.LOCKED_AFTER, Call.Store.CORRUPT_AFTER);
+      return read(Map.copyOf(store), Call.Store.LOCKED_AFTER, Call.Store.CORRUPT_AFTER);
     }
 
+    @Override
+    public void close() {
+      looking.remove(call);
+    }
+
+    /** Where calls overlap, what this one does not look at may be another's to write. */
     private void noteIfWritten(String key) {
-      if (!Objects.equals(store.get(key), call.atFirst.get(key))) {
+      if ((!overlaps || call.watches(key))
+          && !Objects.equals(store.get(key), call.atFirst.get(key))) {
         call.written.add(key);
       }
     }
@@ -179,8 +209,7 @@ final class FaultyHarness implements HarnessAdapter, Harness {
         case ALL -> write(call::concerns, () -> true);
         case HALF -> write(call::concerns, random::nextBoolean);
         case THE_NEIGHBOUR_INSTEAD -> write(call.neighbour::equals, () -> true);
-        case THE_NEIGHBOUR_TOO ->
-            write(key -> call.concerns(key) || key.equals(call.neighbour), () -> true);
+        case THE_NEIGHBOUR_TOO -> write(call::watches, () -> true);
         case ALL_AFTER_THE_CALL_HAS_RETURNED -> {
           call.landsLater = true;
           lateWork.add(() -> write(call::concerns, () -> true));
@@ -213,8 +242,8 @@ final class FaultyHarness implements HarnessAdapter, Harness {
       }
     }
 
-    private Snapshot read(Call.Store locked, Call.Store corrupt) {
-      call.atLast = Map.copyOf(store);
+    private Snapshot read(Map<String, Conversation> now, Call.Store locked, Call.Store corrupt) {
+      call.atLast = now;
       if (call.store == locked) {
         throw SessionControlException.of(Reason.STORE_UNREADABLE, "The database is locked.");
       }
@@ -224,7 +253,7 @@ final class FaultyHarness implements HarnessAdapter, Harness {
       Snapshot.Builder snapshot = Snapshot.builder(Proof.Source.STORE);
       call.atLast.forEach(
           (key, conversation) -> {
-            if (call.concerns(key) || key.equals(call.neighbour)) {
+            if (call.watches(key)) {
               snapshot.add(observe(key, conversation));
             }
           });
@@ -237,7 +266,11 @@ final class FaultyHarness implements HarnessAdapter, Harness {
               ? Role.TARGET
               : call.concerns(key) ? Role.TAKEN_ALONG : Role.BYSTANDER;
       SessionRow row =
-          SessionRow.builder(SessionRef.of(id, key), Instant.EPOCH).title(stored.title()).build();
+          SessionRow.builder(SessionRef.of(id, key), Instant.EPOCH)
+              .title(stored.title())
+              .parent(
+                  key.contains("/") ? SessionRef.of(id, key.substring(0, key.indexOf('/'))) : null)
+              .build();
       return Observation.builder(role, row)
           .traces(
               Stream.concat(

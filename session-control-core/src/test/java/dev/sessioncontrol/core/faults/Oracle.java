@@ -46,6 +46,10 @@ final class Oracle {
       require(
           call.written.stream().allMatch(id -> call.concerns(id) || strayed(id)),
           "another call wrote to the store meanwhile");
+      require(batch.containsAll(call.beside), "it overlapped with another batch");
+      require(
+          call.beside.stream().noneMatch(other -> call.written.stream().anyMatch(other::watches)),
+          "it overlapped with an item that shares a conversation");
     }
   }
 

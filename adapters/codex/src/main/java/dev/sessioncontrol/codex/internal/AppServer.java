@@ -77,10 +77,16 @@ final class AppServer implements WarmPool.Helper {
           "codex app-server refused the handshake. "
               + Refusals.ownWords(reply.at("/error/message").asText()));
     }
-    if (indexAtStart.compareAndSet(null, indexIdentity())) {
+    acknowledge();
+    deadline.check("starting codex app-server");
+  }
+
+  /** Of the items that waited for the handshake together, none sends its request before this. */
+  private synchronized void acknowledge() {
+    if (indexAtStart.get() == null) {
+      indexAtStart.set(indexIdentity());
       rpc.notify("initialized");
     }
-    deadline.check("starting codex app-server");
   }
 
   /** Returns the whole reply. */

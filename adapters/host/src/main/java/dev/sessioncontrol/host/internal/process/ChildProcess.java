@@ -10,13 +10,13 @@ import dev.sessioncontrol.spi.Deadline;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A running child process, whose standard error is drained. It holds the rule that a change which
@@ -41,7 +41,7 @@ public final class ChildProcess {
   private final Duration longestWrite;
   private volatile boolean stopped;
   private volatile boolean leftToFinish;
-  private @Nullable SentChange change;
+  private final List<SentChange> changes = new ArrayList<>();
 
   ChildProcess(Process process, BooleanSupplier mustBeSpared, Duration longestWrite) {
     this.longestWrite = longestWrite;
@@ -112,25 +112,33 @@ public final class ChildProcess {
     return !process.isAlive();
   }
 
-  /** Notes that the child is about to be sent a change. Call {@link #settle} when done waiting. */
+  /**
+   * Notes that the child is about to be sent a change, which may be one of several. When done
+   * waiting, call {@link #forgetAnswered} if the answer came, and else {@link #settle}.
+   */
   public synchronized void expectAnswer(BooleanSupplier answered, BooleanSupplier halfway) {
-    change = new SentChange(answered, halfway);
+    changes.add(new SentChange(answered, halfway));
+  }
+
+  /** Forgets the changes that have their answer, and leaves the others in flight. */
+  public synchronized void forgetAnswered() {
+    changes.removeIf(change -> change.answered().getAsBoolean());
   }
 
   /**
-   * Brings a change that has no answer yet to an end, whether or not this thread is interrupted.
-   * The child gets a second more. Then it is paused and the store is looked at: it is killed only
-   * if it has done none of the work or all of it. One that stays halfway is never ended.
+   * Brings the changes that have no answer yet to an end, whether or not this thread is
+   * interrupted. The child gets a second more. Then it is paused and the store is looked at: it is
+   * killed only if it has done none or all of each. One that stays halfway is never ended.
    */
   public synchronized void settle() {
-    SentChange sent = change;
-    change = null;
-    if (sent != null && !Interrupts.putAside(() -> comesToRest(sent))) {
+    List<SentChange> sent = List.copyOf(changes);
+    changes.clear();
+    if (!sent.isEmpty() && !Interrupts.putAside(() -> comesToRest(sent))) {
       leftToFinish = true;
     }
   }
 
-  private boolean comesToRest(SentChange sent) {
+  private boolean comesToRest(List<SentChange> sent) {
     Deadline patience = Deadline.after(longestWrite);
     while (!answersSoon(sent) && !mustBeSpared.getAsBoolean() && !killUnlessHalfway(sent)) {
       if (patience.expired()) {
@@ -187,9 +195,9 @@ public final class ChildProcess {
     }
   }
 
-  private boolean answersSoon(SentChange sent) {
+  private boolean answersSoon(List<SentChange> sent) {
     Deadline soon = Deadline.after(GRACE);
-    while (!sent.answered().getAsBoolean() && !awaitExit(POLL)) {
+    while (unanswered(sent).findAny().isPresent() && !awaitExit(POLL)) {
       if (soon.expired()) {
         return false;
       }
@@ -197,12 +205,16 @@ public final class ChildProcess {
     return true;
   }
 
+  private static Stream<SentChange> unanswered(List<SentChange> sent) {
+    return sent.stream().filter(change -> !change.answered().getAsBoolean());
+  }
+
   /** Not politely: a child that handles the signal would run on, and could begin the write. */
-  private boolean killUnlessHalfway(SentChange sent) {
+  private boolean killUnlessHalfway(List<SentChange> sent) {
     return ProcessGroups.whilePaused(
         process,
         () -> {
-          if (sent.halfway().getAsBoolean()) {
+          if (unanswered(sent).anyMatch(change -> change.halfway().getAsBoolean())) {
             return false;
           }
           stopped = isAlive();

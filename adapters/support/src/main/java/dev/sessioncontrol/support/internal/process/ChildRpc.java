@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
@@ -24,7 +25,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** Speaks JSON-RPC to a child. Thread-safe. */
 public final class ChildRpc implements WarmPool.Helper {
@@ -41,7 +41,7 @@ public final class ChildRpc implements WarmPool.Helper {
   private final ExecutorService writer =
       Executors.newSingleThreadExecutor(new DaemonThreads("rpc-write"));
   private volatile boolean open = true;
-  private volatile @Nullable Future<JsonNode> answerToChange;
+  private final Set<Future<JsonNode>> answersToChanges = ConcurrentHashMap.newKeySet();
   private volatile boolean closing;
 
   public ChildRpc(ChildProcess child, RpcHandler handler) {
@@ -102,7 +102,7 @@ public final class ChildRpc implements WarmPool.Helper {
   /**
    * Sends a change and does as {@link #await}. When the time is up or the thread is interrupted,
    * the child is dealt with by {@link ChildProcess#settle}, and an answer that comes meanwhile
-   * still counts.
+   * still counts. That ends any other change in flight too.
    *
    * @param request sends the change, by {@link #request} or {@link #command}
    */
@@ -116,7 +116,8 @@ public final class ChildRpc implements WarmPool.Helper {
     // Held, so that closing cannot come between the request and the note of it.
     synchronized (child) {
       reply = request.get();
-      answerToChange = reply;
+      answersToChanges.removeIf(Future::isDone);
+      answersToChanges.add(reply);
       child.expectAnswer(reply::isDone, halfway);
     }
     try {
@@ -128,7 +129,11 @@ public final class ChildRpc implements WarmPool.Helper {
       }
       throw child.isLeftToFinish() ? ChildProcess.leftToFinish(e) : e;
     } finally {
-      child.settle();
+      if (reply.isDone()) {
+        child.forgetAnswered();
+      } else {
+        child.settle();
+      }
     }
   }
 
@@ -164,8 +169,7 @@ public final class ChildRpc implements WarmPool.Helper {
   }
 
   private boolean isStillWriting() {
-    Future<JsonNode> answer = answerToChange;
-    return child.isLeftToFinish() && answer != null && !answer.isDone();
+    return child.isLeftToFinish() && !answersToChanges.stream().allMatch(Future::isDone);
   }
 
   private void hangUp() {

@@ -1,8 +1,10 @@
 package dev.sessioncontrol.support.internal.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
@@ -24,6 +26,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -128,6 +131,41 @@ class SentChangeTest {
 
       assertThat(receipt).isNotNull();
       assertThat(has("finished")).isTrue();
+    }
+  }
+
+  @Test
+  void aChangeThatGivesUpDoesNotEndAServerThatIsHalfwayThroughAnother() throws Exception {
+    String answersOnlyTheFirst =
+        "read first; touch begun; read second; touch sent; "
+            + HALF
+            + "; echo '{\"id\":1}'; read end";
+    ChildProcess child = children.start(Shell.script(folder, answersOnlyTheFirst), () -> false);
+    try (ChildRpc rpc = new ChildRpc(child, RpcHandler.NONE)) {
+      Function<BooleanSupplier, JsonNode> change =
+          halfway ->
+              rpc.change(
+                  () -> rpc.request("change", Json.object()),
+                  halfway,
+                  "waiting",
+                  stderr -> stderr,
+                  Shell.patient());
+      FutureTask<JsonNode> first = new FutureTask<>(() -> change.apply(this::halfwayAndLetGo));
+      new Thread(first).start();
+      await(() -> has("begun"));
+
+      assertThatThrownBy(
+              () ->
+                  interruptedAfter(
+                      "sent",
+                      () ->
+                          Receipt.refused(
+                              Reason.DOOR_FAILED, change.apply(() -> false).toString())))
+          .hasMessageContaining("Interrupted");
+
+      assertThat(first.get().path("id").asInt()).isEqualTo(1);
+      assertThat(has("finished")).isTrue();
+      assertThat(child.wasStopped()).isTrue();
     }
   }
 
