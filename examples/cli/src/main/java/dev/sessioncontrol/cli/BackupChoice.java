@@ -26,6 +26,11 @@ final class BackupChoice {
     return id != null;
   }
 
+  /** A conversation that is read from a backup may be in no store. */
+  Resolver.Among among() {
+    return isGiven() ? Resolver.Among.BACKUPS : Resolver.Among.STORES;
+  }
+
   /** Returns the backup if one was named. It must be of this conversation. */
   Optional<SessionBackup> find(SessionControl control, SessionRef ref) {
     if (id == null) {

@@ -3,11 +3,9 @@ package dev.sessioncontrol.cli;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionQuery;
-import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.internal.Checks;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,17 +19,11 @@ final class BackupCommand implements Callable<Integer> {
   private final Cli cli;
 
   @Parameters(
-      index = "0",
-      arity = "0..1",
-      paramLabel = "HARNESS",
-      description = "Such as codex, opencode or claude-code.")
-  private @Nullable String harness;
-
-  @Parameters(
-      index = "1..*",
-      paramLabel = "ID",
-      description = "Exact ids, as list shows them. These are copied even if unchanged.")
-  private List<String> ids = List.of();
+      paramLabel = "[" + Naming.MANY + "]",
+      hideParamSyntax = true,
+      description =
+          Naming.HELP_FOR_READING + Naming.HELP_FOR_INPUT + " These are copied even if unchanged.")
+  private List<String> words = List.of();
 
   @Mixin private final Filters filters = new Filters(SessionQuery.State.ALL);
 
@@ -45,23 +37,29 @@ final class BackupCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     SessionQuery query = filters.query().build();
-    return harness == null ? copyChanged(query) : copyNamed(HarnessId.of(harness), query);
+    return words.isEmpty() ? copyChanged(query) : copyNamed(query);
   }
 
-  private int copyNamed(HarnessId of, SessionQuery query) {
-    Checks.require(
-        !ids.isEmpty(), "Name a conversation too, or use --harness " + of + " for all of them.");
+  private int copyNamed(SessionQuery query) {
     Checks.require(
         query.toBuilder()
             .profile(null)
             .build()
             .equals(SessionQuery.builder().state(SessionQuery.State.ALL).build()),
         "Give ids or filters, not both.");
-    try (SessionControl control = filters.open(cli, of)) {
+    boolean hasServer = filters.hasBaseUrl();
+    try (SessionControl control =
+        hasServer ? filters.open(cli, Name.Place.harnessOf(words.get(0))) : cli.open()) {
+      Naming naming = Naming.of(control, words, query.profile().orElse(null), hasServer);
+      Checks.require(
+          !naming.ids().isEmpty(),
+          "Name a conversation too, or use --harness " + words.get(0) + " for all of them.");
+      Resolver resolver = new Resolver(cli, control, Resolver.Among.STORES, Resolver.Takes.STARTS);
       BackupRun run = new BackupRun(control, cli.output(), dryRun);
-      ids.stream()
+      naming.resolveWithInput(resolver, control, cli.terminal()).stream()
+          .map(Resolver.Match::ref)
           .distinct()
-          .forEachOrdered(id -> run.copy(SessionRef.of(of, id, query.profile().orElse(null))));
+          .forEachOrdered(run::copy);
       return run.exitCode();
     }
   }
@@ -76,7 +74,7 @@ final class BackupCommand implements Callable<Integer> {
               .filter(row -> !row.ref().harness().equals(HarnessId.ORCHESTRATOR))
               .toList());
       if (!cli.json() && !dryRun) {
-        cli.terminal().note(run.summary());
+        cli.terminal().hint(run.summary());
       }
       return run.exitCode();
     }

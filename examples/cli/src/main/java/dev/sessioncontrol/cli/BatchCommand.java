@@ -1,28 +1,38 @@
 package dev.sessioncontrol.cli;
 
+import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
 import java.util.List;
-import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 /** The commands that take any number of ids. */
 abstract class BatchCommand extends MutationCommand {
   @Parameters(
-      index = "1..*",
       arity = "1..*",
-      paramLabel = "ID",
-      description = "Exact ids, as list shows them.")
-  private List<String> ids = List.of();
+      paramLabel = Naming.MANY,
+      hideParamSyntax = true,
+      description = Naming.HELP_FOR_CHANGING + Naming.HELP_FOR_INPUT)
+  private List<String> words = List.of();
 
   private BatchCommand(Cli cli, SessionVerb verb) {
     super(cli, verb);
   }
 
   @Override
-  List<SessionMutation> mutations(Supplier<SessionMutation.Builder> base) {
-    return ids.stream().map(id -> base.get().session(id).build()).toList();
+  List<String> words() {
+    return words;
+  }
+
+  @Override
+  Naming naming(Target target, SessionControl control) {
+    return target.naming(control, words, Integer.MAX_VALUE);
+  }
+
+  @Override
+  List<Resolver.Match> resolve(Naming naming, Resolver resolver, SessionControl control) {
+    return naming.resolveWithInput(resolver, control, cli.terminal());
   }
 
   @Command(name = "archive", description = "Move conversations out of the active list.")
@@ -46,8 +56,8 @@ abstract class BatchCommand extends MutationCommand {
     }
 
     @Override
-    List<SessionMutation> mutations(Supplier<SessionMutation.Builder> base) {
-      return super.mutations(() -> base.get().keepBackup(true));
+    SessionMutation.Builder complete(SessionMutation.Builder mutation) {
+      return mutation.keepBackup(true);
     }
   }
 

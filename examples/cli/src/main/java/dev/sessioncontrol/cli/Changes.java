@@ -2,64 +2,61 @@ package dev.sessioncontrol.cli;
 
 import dev.sessioncontrol.BatchResult;
 import dev.sessioncontrol.Notice;
+import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPlan;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.internal.PlannedBatch;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Asks where there is no way back, runs a batch and reports it. */
 record Changes(Cli cli, SessionControl control, SessionVerb verb) {
   /**
-   * Runs exactly what was planned, once the user has agreed to whatever would be lost. A failed
-   * plan stays a failure.
+   * Asks about plans that have been shown, and returns why they may not be run, if they may not.
    */
-  List<BatchResult<SessionMutationOutcome>> runAsAgreed(
-      boolean yes, List<BatchResult<SessionPlan>> plans) {
-    boolean isAgreed = yes || plansOf(plans).stream().allMatch(Changes::losesNothing);
-    return ifAgreed(isAgreed, plans, () -> PlannedBatch.run(plans, this::run));
-  }
-
-  /** Does the work if the user agrees to the plans. If not, each of them is a failure. */
-  List<BatchResult<SessionMutationOutcome>> ifAgreed(
-      boolean yes,
-      List<BatchResult<SessionPlan>> plans,
-      Supplier<List<BatchResult<SessionMutationOutcome>>> work) {
-    boolean needsNoAnswer = yes || plans.stream().allMatch(plan -> plan.error().isPresent());
-    SessionControlException refusal = needsNoAnswer ? null : ask(plans).orElse(null);
-    return refusal == null
-        ? work.get()
-        : plans.stream()
-            .map(
-                plan ->
-                    BatchResult.<SessionMutationOutcome>failure(
-                        plan.mutation(), plan.error().orElse(refusal)))
-            .toList();
-  }
-
-  /** Shows the plans, and returns why they may not be carried out, if they may not. */
-  private Optional<SessionControlException> ask(List<BatchResult<SessionPlan>> results) {
+  Optional<SessionControlException> ask(List<BatchResult<SessionPlan>> results) {
     List<SessionPlan> plans = plansOf(results);
-    plans.forEach(plan -> PlanText.lines(plan).forEach(cli.terminal()::note));
-    long count =
-        plans.stream()
-            .flatMap(plan -> Stream.concat(plan.row().stream(), plan.affected().stream()))
-            .map(SessionRow::ref)
-            .distinct()
-            .count();
+    if (plans.isEmpty()) {
+      return Optional.empty();
+    }
+    int count = rowsOf(plans).size();
     boolean keepsBackups = results.stream().anyMatch(result -> result.mutation().keepBackup());
     return cli.ask(
         caution(plans, keepsBackups) + "Go ahead with " + Amounts.of(count, "conversation") + "?",
         keepsBackups ? "trash" : verb.wireName());
+  }
+
+  /**
+   * Reports that the plans were not agreed to, and returns the exit code. A program gets an error
+   * for each of them, and a person one line.
+   */
+  int reportRefusal(List<BatchResult<SessionPlan>> plans, SessionControlException refusal) {
+    List<BatchResult<SessionPlan>> refused =
+        plans.stream()
+            .map(
+                plan ->
+                    BatchResult.<SessionPlan>failure(plan.mutation(), plan.error().orElse(refusal)))
+            .toList();
+    if (cli.json()) {
+      return report(refused, cli.output()::plan);
+    }
+    if (refusal.reason() == Reason.CANCELLED) {
+      cli.terminal().note("Not confirmed. Nothing was changed.");
+    } else {
+      cli.output().error(refusal);
+    }
+    return exitCode(refused);
   }
 
   private String caution(List<SessionPlan> plans, boolean keepsBackups) {
@@ -80,13 +77,22 @@ record Changes(Cli cli, SessionControl control, SessionVerb verb) {
         : "This cannot be undone. ";
   }
 
-  private static boolean losesNothing(SessionPlan plan) {
+  static boolean losesNothing(SessionPlan plan) {
     return plan.reversible()
         && plan.notices().stream().map(Notice::code).noneMatch(Notice.NOT_RESTORED::equals);
   }
 
-  private static List<SessionPlan> plansOf(List<BatchResult<SessionPlan>> results) {
+  static List<SessionPlan> plansOf(List<BatchResult<SessionPlan>> results) {
     return results.stream().flatMap(result -> result.value().stream()).toList();
+  }
+
+  /** Returns the conversations of some plans, with those that go along, each once. */
+  static Collection<SessionRow> rowsOf(List<SessionPlan> plans) {
+    Map<SessionRef, SessionRow> rows = new LinkedHashMap<>();
+    plans.stream()
+        .flatMap(plan -> Stream.concat(plan.row().stream(), plan.affected().stream()))
+        .forEachOrdered(row -> rows.putIfAbsent(row.ref(), row));
+    return rows.values();
   }
 
   List<BatchResult<SessionMutationOutcome>> run(List<SessionMutation> mutations) {
@@ -106,6 +112,10 @@ record Changes(Cli cli, SessionControl control, SessionVerb verb) {
       result.value().ifPresent(print);
       result.error().ifPresent(error -> cli.output().error(result.mutation(), error));
     }
+    return exitCode(results);
+  }
+
+  static <T> int exitCode(List<BatchResult<T>> results) {
     return results.stream()
         .flatMap(result -> result.error().stream())
         .findFirst()

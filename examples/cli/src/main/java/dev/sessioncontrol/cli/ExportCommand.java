@@ -3,6 +3,7 @@ package dev.sessioncontrol.cli;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.history.SessionExport;
 import dev.sessioncontrol.host.internal.files.FileErrors;
 import dev.sessioncontrol.internal.Checks;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "export",
@@ -23,6 +25,13 @@ import picocli.CommandLine.Option;
     sortOptions = false)
 final class ExportCommand implements Callable<Integer> {
   private final Cli cli;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = Naming.ONE,
+      hideParamSyntax = true,
+      description = Naming.HELP_FOR_READING)
+  private List<String> words = List.of();
 
   @Mixin private final Target target = new Target();
 
@@ -47,12 +56,13 @@ final class ExportCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     SessionExport.Format chosen = format();
-    try (SessionControl control = target.open(cli)) {
+    try (SessionControl control = target.open(cli, words)) {
+      SessionRef ref = target.toRead(cli, control, words, backup.among());
       SessionExport export =
           backup
-              .find(control, target.ref())
+              .find(control, ref)
               .map(found -> SessionExport.ofBackup(control, found, chosen))
-              .orElseGet(() -> SessionExport.of(control, target.ref(), chosen));
+              .orElseGet(() -> SessionExport.of(control, ref, chosen));
       List<Notice> notices =
           output == null ? export.writeTo(cli.terminal().rawOut()) : export.writeTo(output);
       notices.forEach(cli.terminal()::warn);

@@ -23,7 +23,10 @@ final class Foreground {
         command.cwd().map(cwd -> Checks.path("The conversation's folder", cwd)).orElse(null);
     if (folder != null && !Files.isDirectory(folder)) {
       throw SessionControlException.of(
-          Reason.NOT_FOUND, "The conversation's folder, " + folder + ", is gone. Create it again.");
+          Reason.NOT_FOUND,
+          "The conversation's folder, "
+              + folder
+              + ", is gone. Name another with --cwd DIR, or create it again.");
     }
     Program program =
         Program.named(environment, command.program())

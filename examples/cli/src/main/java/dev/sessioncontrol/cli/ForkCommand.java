@@ -5,7 +5,7 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -15,8 +15,12 @@ import picocli.CommandLine.Parameters;
     name = "fork",
     description = "Copy a conversation into a new one, in its own harness or in another.")
 final class ForkCommand extends MutationCommand {
-  @Parameters(index = "1", paramLabel = "ID", description = "The exact id, as list shows it.")
-  private String id = "";
+  @Parameters(
+      arity = "1..*",
+      paramLabel = Naming.ONE,
+      hideParamSyntax = true,
+      description = Naming.HELP_FOR_CHANGING)
+  private List<String> words = List.of();
 
   @Option(
       names = "--to",
@@ -44,8 +48,17 @@ final class ForkCommand extends MutationCommand {
   }
 
   @Override
-  List<SessionMutation> mutations(Supplier<SessionMutation.Builder> base) {
-    HarnessId target = to == null ? null : HarnessId.of(to);
-    return List.of(base.get().session(id).to(target).upTo(upTo).title(title).cwd(cwd).build());
+  List<String> words() {
+    return words;
+  }
+
+  @Override
+  Optional<HarnessId> destination() {
+    return Optional.ofNullable(to).map(Converters::harness);
+  }
+
+  @Override
+  SessionMutation.Builder complete(SessionMutation.Builder mutation) {
+    return mutation.to(destination().orElse(null)).upTo(upTo).title(title).cwd(cwd);
   }
 }

@@ -3,6 +3,7 @@ package dev.sessioncontrol.cli;
 import static dev.sessioncontrol.cli.TextOutput.detail;
 
 import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.BatchResult;
 import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
@@ -35,6 +36,14 @@ final class PlanText {
     return lines;
   }
 
+  /** Returns why a change could not be planned, or nothing if it could. */
+  static List<String> failure(BatchResult<SessionPlan> plan) {
+    Object target = plan.mutation().ref().<Object>map(ref -> ref).orElse(plan.mutation().harness());
+    return plan.error()
+        .map(error -> TextOutput.lines("would fail on " + target + ": " + error.getMessage()))
+        .orElse(List.of());
+  }
+
   /** Returns a conversation's harness, id and title. */
   static String name(SessionRow row) {
     return row.ref().harness() + " " + describe(row);
@@ -51,7 +60,7 @@ final class PlanText {
     return isHandedOver ? " into " + plan.harness() : "";
   }
 
-  private static String undo(SessionVerb verb) {
+  static String undo(SessionVerb verb) {
     return switch (verb) {
       case ARCHIVE -> "by `unarchive`";
       case UNARCHIVE -> "by `archive`";

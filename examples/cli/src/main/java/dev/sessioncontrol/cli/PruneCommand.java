@@ -1,14 +1,17 @@
 package dev.sessioncontrol.cli;
 
 import dev.sessioncontrol.BatchResult;
+import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Pruning;
+import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.SessionMutationOutcome;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
-import dev.sessioncontrol.SessionVerb;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,6 +34,16 @@ final class PruneCommand implements Callable<Integer> {
   @Option(names = "--include-pinned", description = "Do not spare pinned conversations.")
   private boolean includePinned;
 
+  @Option(
+      names = "--fail-on-skip",
+      description = "Exit with 1 if a conversation is skipped, or something cannot be listed.")
+  private boolean failOnSkip;
+
+  @Option(
+      names = {"-v", "--verbose"},
+      description = "Print each conversation too, as is done when there is no terminal.")
+  private boolean verbose;
+
   @Option(names = "--dry-run", description = "Show the plan, and change nothing.")
   private boolean dryRun;
 
@@ -46,44 +59,116 @@ final class PruneCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     SessionQuery query = filters.query().build();
-    Instant cutoff =
-        query
-            .updatedBefore()
-            .orElseThrow(() -> Cli.invalid("prune needs --older-than, as in --older-than 30d."));
+    if (query.updatedBefore().isEmpty() && !query.missingCwd()) {
+      throw Cli.invalid("prune needs --older-than, as in --older-than 30d, or --missing-cwd.");
+    }
     if (trash && delete) {
       throw Cli.invalid("Give --trash or --delete, not both.");
     }
-    SessionVerb verb = trash || delete ? SessionVerb.DELETE : SessionVerb.ARCHIVE;
-    Output output = cli.output();
     try (SessionControl control = filters.open(cli)) {
       Pruning pruning =
-          Pruning.builder(verb, cutoff)
+          Pruning.builder(action().verb(), query.updatedBefore().orElseGet(Instant::now))
               .query(query)
               .includePinned(includePinned)
               .keepBackup(trash)
               .timeout(cli.timeout().orElse(null))
               .plan(control);
-      pruning.problems().forEach(output::problem);
-      pruning.skipped().forEach(output::skipped);
-      if (pruning.plans().isEmpty()) {
-        cli.terminal().note("Nothing to prune.");
-        return ListCommand.exitCode(control, query, pruning.problems());
+      if (listsEach()) {
+        pruning.problems().forEach(cli.output()::problem);
+        pruning.skipped().forEach(cli.output()::skipped);
       }
-      Changes changes = new Changes(cli, control, verb);
-      if (dryRun) {
-        return changes.report(pruning.plans(), output::plan);
+      Changes changes = new Changes(cli, control, action().verb());
+      PruneText text = new PruneText(cli.display(), action(), pruning);
+      if (dryRun || pruning.plans().isEmpty()) {
+        int exitCode = report(changes, pruning.plans(), cli.output()::plan);
+        sumUp(text.plan(query, filters.olderThan()), exitCode != 0 || leavesOut(pruning));
+        if (!pruning.plans().isEmpty() || !pruning.skipped().isEmpty()) {
+          hintAtVerbose();
+        }
+        return orFailure(
+            pruning.plans().isEmpty()
+                ? ListCommand.exitCode(control, query, pruning.problems())
+                : exitCode,
+            leavesOut(pruning));
       }
-      return changes.report(
-          changes.ifAgreed(yes, pruning.plans(), () -> run(pruning, verb)), output::outcome);
+      if (!yes) {
+        showToAgree(pruning, text.plan(query, filters.olderThan()));
+        Optional<SessionControlException> refusal = changes.ask(pruning.plans());
+        if (refusal.isPresent()) {
+          return changes.reportRefusal(pruning.plans(), refusal.get());
+        }
+      }
+      return run(pruning, changes, text);
     }
   }
 
-  private List<BatchResult<SessionMutationOutcome>> run(Pruning pruning, SessionVerb verb) {
+  private int run(Pruning pruning, Changes changes, PruneText text) {
     Pruning.Result result;
-    try (ProgressBar progress = new ProgressBar(cli.terminal(), verb, pruning.plans().size())) {
+    try (ProgressBar progress =
+        new ProgressBar(cli.terminal(), action().verb(), pruning.plans().size())) {
       result = pruning.run(progress);
     }
-    result.skipped().forEach(cli.output()::skipped);
-    return result.outcomes();
+    if (listsEach()) {
+      result.skipped().forEach(cli.output()::skipped);
+    }
+    int exitCode = report(changes, result.outcomes(), cli.output()::outcome);
+    boolean leftOut = leavesOut(pruning) || !result.skipped().isEmpty();
+    sumUp(text.result(result), exitCode != 0 || leftOut);
+    return orFailure(exitCode, leftOut);
+  }
+
+  private void showToAgree(Pruning pruning, List<Line> summary) {
+    if (verbose) {
+      Changes.plansOf(pruning.plans())
+          .forEach(plan -> PlanText.lines(plan).forEach(cli.terminal()::note));
+    }
+    summary.forEach(cli.terminal()::note);
+    hintAtVerbose();
+  }
+
+  /** A failure that may have changed something is never just counted. */
+  private <T> int report(Changes changes, List<BatchResult<T>> results, Consumer<T> print) {
+    changes.report(
+        results.stream()
+            .filter(
+                each ->
+                    listsEach()
+                        || each.error().filter(error -> error.effect() != Effect.NONE).isPresent())
+            .toList(),
+        print);
+    return Changes.exitCode(results);
+  }
+
+  /** Where a program may read standard output, that holds the lines of the conversations alone. */
+  private void sumUp(List<Line> summary, boolean hasBadNews) {
+    boolean isUnwanted = cli.terminal().isQuiet() && !dryRun && !hasBadNews;
+    if (!cli.json() && !isUnwanted) {
+      summary.forEach(cli.display().isTerminal() ? cli.terminal()::print : cli.terminal()::note);
+    }
+  }
+
+  private void hintAtVerbose() {
+    if (!listsEach()) {
+      cli.terminal().hint("--verbose lists each one.");
+    }
+  }
+
+  private boolean listsEach() {
+    return verbose || cli.json() || !cli.display().isTerminal();
+  }
+
+  private static boolean leavesOut(Pruning pruning) {
+    return !pruning.skipped().isEmpty() || !pruning.problems().isEmpty();
+  }
+
+  private int orFailure(int exitCode, boolean leftOut) {
+    return exitCode == 0 && failOnSkip && leftOut ? Cli.exitCode(Reason.Kind.FAILED) : exitCode;
+  }
+
+  private PruneText.Action action() {
+    if (trash) {
+      return PruneText.Action.TRASH;
+    }
+    return delete ? PruneText.Action.DELETE : PruneText.Action.ARCHIVE;
   }
 }

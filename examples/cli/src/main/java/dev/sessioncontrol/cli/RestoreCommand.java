@@ -3,7 +3,6 @@ package dev.sessioncontrol.cli;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -11,8 +10,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "restore", description = "Bring a conversation back from a backup.")
 final class RestoreCommand extends MutationCommand {
-  @Parameters(index = "1", paramLabel = "ID", description = "The exact id, as backups shows it.")
-  private String id = "";
+  @Parameters(
+      arity = "1..*",
+      paramLabel = Naming.ONE,
+      hideParamSyntax = true,
+      description = Naming.HELP_FOR_CHANGING + " It is looked for among the backups.")
+  private List<String> words = List.of();
 
   @Option(
       names = "--backup",
@@ -25,7 +28,12 @@ final class RestoreCommand extends MutationCommand {
   }
 
   @Override
-  List<SessionMutation> mutations(Supplier<SessionMutation.Builder> base) {
-    return List.of(base.get().session(id).backup(backup).build());
+  List<String> words() {
+    return words;
+  }
+
+  @Override
+  SessionMutation.Builder complete(SessionMutation.Builder mutation) {
+    return mutation.backup(backup);
   }
 }

@@ -5,18 +5,21 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionEntry;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Omissions;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "show",
@@ -24,6 +27,13 @@ import picocli.CommandLine.Option;
     sortOptions = false)
 final class ShowCommand implements Callable<Integer> {
   private final Cli cli;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = Naming.ONE,
+      hideParamSyntax = true,
+      description = Naming.HELP_FOR_READING)
+  private List<String> words = List.of();
 
   @Mixin private final Target target = new Target();
 
@@ -59,22 +69,23 @@ final class ShowCommand implements Callable<Integer> {
           "--cursor pages through messages alone, so it takes no --all, --tools or --backup.");
     }
     int count = requireNonNullElse(limit, TranscriptPage.DEFAULT_LIMIT);
-    try (SessionControl control = target.open(cli)) {
+    try (SessionControl control = target.open(cli, words)) {
+      SessionRef ref = target.toRead(cli, control, words, backup.among());
       if (readsEntries) {
-        showEntries(control, Checks.limit(count, TranscriptPage.MAX_LIMIT));
+        showEntries(control, ref, Checks.limit(count, TranscriptPage.MAX_LIMIT));
       } else {
-        cli.output().transcript(control.transcript(target.ref(), cursor, count));
+        cli.output().transcript(control.transcript(ref, cursor, count));
       }
     }
     return 0;
   }
 
-  private void showEntries(SessionControl control, int most) {
+  private void showEntries(SessionControl control, SessionRef ref, int most) {
     try (Stream<SessionEntry> entries =
         backup
-            .find(control, target.ref())
+            .find(control, ref)
             .map(control::backupEntries)
-            .orElseGet(() -> control.entries(target.ref()))) {
+            .orElseGet(() -> control.entries(ref))) {
       Iterator<SessionEntry> shown = entries.filter(this::isShown).iterator();
       cli.output().entries(all ? shown : newest(shown, most));
     }

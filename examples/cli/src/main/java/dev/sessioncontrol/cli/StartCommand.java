@@ -1,10 +1,10 @@
 package dev.sessioncontrol.cli;
 
+import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -13,11 +13,13 @@ import picocli.CommandLine.Parameters;
 /** The commands that start a conversation, or start one afresh. */
 abstract class StartCommand extends MutationCommand {
   @Parameters(
-      index = "1",
-      arity = "0..1",
-      paramLabel = "ID",
-      description = "The conversation to start afresh.")
-  private @Nullable String id;
+      arity = "1..*",
+      paramLabel = "HARNESS [ID]",
+      hideParamSyntax = true,
+      description =
+          "A harness, and the conversation to start afresh. A start of its id is confirmed first."
+              + " For reset, the id alone will do.")
+  private List<String> words = List.of();
 
   @Option(
       names = "--cwd",
@@ -36,8 +38,20 @@ abstract class StartCommand extends MutationCommand {
   }
 
   @Override
-  List<SessionMutation> mutations(Supplier<SessionMutation.Builder> base) {
-    return List.of(base.get().session(id).cwd(cwd).surface(surface).build());
+  List<String> words() {
+    return words;
+  }
+
+  /** A lone word is an id only where a conversation must be named, and a surface does not. */
+  @Override
+  Naming naming(Target target, SessionControl control) {
+    boolean needsId = this instanceof Reset && surface == null;
+    return target.naming(control, words, 1, !needsId);
+  }
+
+  @Override
+  SessionMutation.Builder complete(SessionMutation.Builder mutation) {
+    return mutation.cwd(cwd).surface(surface);
   }
 
   @Command(name = "new", description = "Start a conversation.")

@@ -96,7 +96,7 @@ class PruneTest extends OnMemoryHarnesses {
           }
         };
 
-    assertThat(run("prune", "--older-than", "30d", flag)).isZero();
+    assertThat(run("prune", "--older-than", "30d", "--verbose", flag)).isZero();
 
     assertThat(out).contains("skipped codex second: it has just been used");
     assertThat(codex.row(second).map(SessionRow::archived)).contains(false);
