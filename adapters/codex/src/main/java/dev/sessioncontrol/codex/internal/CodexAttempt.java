@@ -24,6 +24,7 @@ import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.store.Leftovers;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Observes a thread and its descendants in the home that a door will change. */
 final class CodexAttempt extends AbstractAttempt<CodexHome> {
+  private static final Duration TIME_FOR_EACH_THREAD = Duration.ofMillis(1);
+
   private final CodexRelease release;
   private final WarmPool<Command, AppServer> servers;
   private final Supplier<ThreadNames> freshNames;
@@ -156,7 +159,19 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
       return Receipt.notSent(
           Reason.DOOR_FAILED, "Codex would leave behind a thread that this one spawned.");
     }
-    return super.act(before, deadline);
+    return super.act(before, withTimeToReadAll(deadline));
+  }
+
+  /**
+   * To delete one thread Codex reads the start of every rollout, which in a large home takes longer
+   * than the usual timeout. A timeout that was set for this very change is kept to.
+   */
+  private Deadline withTimeToReadAll(Deadline deadline) {
+    if (verb != SessionVerb.DELETE || change.mutation().timeout().isPresent()) {
+      return deadline;
+    }
+    int threads = RolloutWalk.once(home, change.batch(), deadline).threads().size();
+    return Deadline.after(deadline.remaining().plus(TIME_FOR_EACH_THREAD.multipliedBy(threads)));
   }
 
   @Override
