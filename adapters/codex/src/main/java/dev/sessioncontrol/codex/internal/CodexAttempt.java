@@ -63,7 +63,7 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
     this.freshNames = freshNames;
     this.locks = new WriterLocks(home, release.locksItsThreads());
 
-    this.refusals = new Refusals(verb, null, false);
+    this.refusals = new Refusals(verb);
   }
 
   @Override
@@ -126,19 +126,19 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
       }
       takenAlong = family.subList(1, family.size());
 
-      boolean held = false;
+      List<String> holders = new ArrayList<>();
       for (StoredThread thread : family) {
         Role role = thread.equals(target) ? Role.TARGET : Role.TAKEN_ALONG;
         Activity activity = locks.activity(thread.id());
-        held |= activity == Activity.BUSY;
+        if (activity == Activity.BUSY) {
+          locks.holder(thread.id()).ifPresent(holders::add);
+        }
         snapshot.add(describe(role, thread, names).activity(activity).build());
         thread.copyElsewhere().ifPresent(path -> noteCopyElsewhere(path, snapshot));
       }
-      refusals = new Refusals(verb, target, held);
-      if (held && verb != SessionVerb.RENAME && !isInWantedState(target)) {
-        family.forEach(
-            thread ->
-                locks.holder(thread.id()).ifPresent(words -> snapshot.notice(Notice.HELD, words)));
+      refusals = new Refusals(verb, target, holders.stream().distinct().toList());
+      if (verb != SessionVerb.RENAME && !isInWantedState(target)) {
+        holders.forEach(holder -> snapshot.notice(Notice.HELD, holder));
       }
       staying.forEach(thread -> snapshot.add(describe(Role.BYSTANDER, thread, names).build()));
       noteStaying(staying, snapshot);

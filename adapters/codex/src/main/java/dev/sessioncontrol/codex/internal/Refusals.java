@@ -13,21 +13,27 @@ import org.jspecify.annotations.Nullable;
  * Reads Codex's answer, and turns a refusal into a reason and a next step.
  *
  * @param target the thread as it was before the door
- * @param wasHeld whether a Codex had it open then, or a thread that goes along
+ * @param holders what was seen to have it open then, or a thread that goes along, and how to free
+ *     it
  */
-record Refusals(SessionVerb verb, @Nullable StoredThread target, boolean wasHeld) {
+record Refusals(SessionVerb verb, @Nullable StoredThread target, List<String> holders) {
   static final String RENAME_OF_ARCHIVED = "Codex renames only active threads. Unarchive it first.";
 
   static final String FORK_OF_ARCHIVED = "Codex forks only active threads. Unarchive it first.";
   private static final String HELD =
       "Codex refused, since this thread, or one that it spawned, is open elsewhere.";
 
-  /** For where no lock could be seen. Otherwise a notice names the holder. */
+  /** For where no holder could be seen. */
   private static final String HOW_TO_FREE =
       "Close it in every Codex. Codex's daemon keeps a thread for a minute or so after its terminal"
           + " has quit, or until `"
           + WriterLocks.STOP_DAEMON
           + "`.";
+
+  /** Starts with nothing known of the thread. */
+  Refusals(SessionVerb verb) {
+    this(verb, null, List.of());
+  }
 
   Receipt ofExit(ChildProcesses.Exit exit) {
     if (exit.code() == 0) {
@@ -38,8 +44,8 @@ record Refusals(SessionVerb verb, @Nullable StoredThread target, boolean wasHeld
         || !exit.stderr().strip().endsWith("failed to " + verb.wireName() + " session")) {
       return Receipt.refused(Reason.DOOR_FAILED, ended + ownWords(exit.stderr()));
     }
-    if (wasHeld) {
-      return Receipt.refused(Reason.IN_USE, HELD);
+    if (!holders.isEmpty()) {
+      return inUse();
     }
     if (verb != SessionVerb.DELETE && target != null && target.isStranded()) {
       return Receipt.refused(
@@ -65,7 +71,7 @@ record Refusals(SessionVerb verb, @Nullable StoredThread target, boolean wasHeld
     }
     String message = reply.at("/error/message").asText();
     if (message.contains("already has an active writer")) {
-      return Receipt.refused(Reason.IN_USE, wasHeld ? HELD : HELD + " " + HOW_TO_FREE);
+      return inUse();
     }
     if (message.contains("forked history still references it")) {
       return Receipt.refused(
@@ -82,6 +88,11 @@ record Refusals(SessionVerb verb, @Nullable StoredThread target, boolean wasHeld
       return Receipt.refused(Reason.BLOCKED, RENAME_OF_ARCHIVED);
     }
     return Receipt.refused(Reason.DOOR_FAILED, "Codex refused. " + ownWords(message));
+  }
+
+  private Receipt inUse() {
+    return Receipt.refused(
+        Reason.IN_USE, HELD + " " + (holders.isEmpty() ? HOW_TO_FREE : String.join(" ", holders)));
   }
 
   /**

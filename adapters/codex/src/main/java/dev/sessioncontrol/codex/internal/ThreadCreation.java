@@ -23,7 +23,7 @@ abstract class ThreadCreation extends AbstractAttempt<CodexHome> {
   ThreadCreation(Change<CodexHome> change, Supplier<ThreadNames> freshNames) {
     super(change);
     this.freshNames = freshNames;
-    this.refusals = new Refusals(verb, null, false);
+    this.refusals = new Refusals(verb);
   }
 
   /** Returns whether Codex is known to leave the first of the source's messages out. */

@@ -54,7 +54,7 @@ final class ThreadRestore extends AbstractAttempt<CodexHome> {
     this.backup = backup;
     this.files = new PutBack(home.folder(), backup, KeptThread::isRolloutOf, KeptThread::isNoFile);
     this.threads = backup.rows().stream().map(row -> KeptThread.read(row, backup)).toList();
-    this.refusals = new Refusals(verb, null, false);
+    this.refusals = new Refusals(verb);
     keptRollouts().forEach(rollout -> release.checkReads(rollout.head()));
   }
 

@@ -46,7 +46,7 @@ class RefusalsTest {
     StoredThread thread =
         new StoredThread(
             ID, new ThreadIndex.Entry(row, NEWEST, "", false, true, false), List.of(rollouts));
-    return new Refusals(verb, thread, held)
+    return new Refusals(verb, thread, held ? List.of("Another Codex has it open.") : List.of())
         .ofExit(new ChildProcesses.Exit(1, "", "Error: failed to " + verb.wireName() + " session"));
   }
 
