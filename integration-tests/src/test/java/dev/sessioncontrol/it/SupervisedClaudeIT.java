@@ -1,5 +1,7 @@
 package dev.sessioncontrol.it;
 
+import static dev.sessioncontrol.supervisor.PaneInput.key;
+import static dev.sessioncontrol.supervisor.PaneInput.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.HarnessId;
@@ -11,6 +13,7 @@ import dev.sessioncontrol.supervisor.Registration;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.Supervisor;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +75,43 @@ class SupervisedClaudeIT {
       tmux.run("new-session", "-d", "-s", "by-hand", claude.program.toString()).succeeded();
       Lab.await("the other one", () -> !supervisor.discover().adopted().isEmpty());
       assertThat(supervisor.resolve("by-hand").harness()).contains(HarnessId.CLAUDE_CODE);
+    }
+  }
+
+  @Test
+  void theCallersOwnSettingsHoldBesideTheHooksAndAPromptCanHaveTwoLines(@TempDir Path folder)
+      throws Exception {
+    try (RealClaude claude = new RealClaude(folder);
+        RealTmux tmux = new RealTmux(claude.lab);
+        Supervisor supervisor = tmux.supervisor()) {
+      Path project = claude.lab.project;
+      skipFirstRunQuestions(claude.lab);
+      supervisor.listen();
+      String mine =
+          """
+          {"hooks": {"UserPromptSubmit": [{"hooks": [{"type": "command", "command": "cat > prompt"}]}]}}
+          """;
+      Files.writeString(project.resolve("mine.json"), mine);
+
+      for (List<String> arguments :
+          List.of(List.of("--settings", "mine.json"), List.of("--settings=" + mine))) {
+        UUID id =
+            supervisor
+                .register(Registration.builder("demo").cwd(project).arguments(arguments).build())
+                .id();
+        RealTmux.awaitOutput(supervisor, id, "❯");
+        Lab.await("SessionStart", () -> !supervisor.events(id, 0).isEmpty());
+
+        supervisor.type(id, List.of(text("Up"), key("Newline"), text("second"), key("Enter")));
+
+        Lab.await("Stop", () -> supervisor.events(id, 0).size() >= 3);
+        assertThat(supervisor.events(id, 0))
+            .extracting(HookEvent::type)
+            .containsExactly(HookType.SESSION_START, HookType.USER_PROMPT_SUBMIT, HookType.STOP);
+        assertThat(Lab.parse(Files.readString(project.resolve("prompt"))).path("prompt").asText())
+            .isEqualTo("Up\nsecond");
+        Files.delete(project.resolve("prompt"));
+      }
     }
   }
 

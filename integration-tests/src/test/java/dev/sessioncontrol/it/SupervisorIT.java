@@ -8,6 +8,7 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.supervisor.LaunchClaim;
+import dev.sessioncontrol.supervisor.PaneInput;
 import dev.sessioncontrol.supervisor.Registration;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.SupervisedSession.Status;
@@ -17,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -83,6 +85,37 @@ class SupervisorIT {
     assertThat(Files.readAllLines(lab.project.resolve("typed"))).isEqualTo(lines);
     assertThat(lab.project.resolve("made")).doesNotExist();
     assertThat(supervisor.output(session.id(), 1).text()).isEqualTo(lines.get(3));
+  }
+
+  @Test
+  void theCliPressesKeysAsTheAgentAskedForThemAndTextStaysText() throws Exception {
+    // It asks for application cursor keys and bracketed paste, as full-screen programs do.
+    launch("scribe", "stty raw -echo; printf '\\033[?1h\\033[?2004hready'; cat > typed");
+    RealTmux.awaitOutput(supervisor, supervisor.resolve("scribe").id(), "ready");
+    String words =
+        "terminals send scribe --key Down --key Escape --text Enter --key Newline --text é;"
+            + " --key Shift-Tab --key Backspace --key Delete --key PageUp --key Ctrl-C --key ;"
+            + " --key Enter";
+
+    lab.cli(words.split(" ", -1)).succeeded();
+
+    Path typed = lab.project.resolve("typed");
+    Lab.await("the last key", () -> Files.readString(typed).endsWith("\r"));
+    assertThat(Files.readString(typed).replace('\u001b', '^'))
+        .isEqualTo("^OB^^[200~Enter^[201~\n^[200~é;^[201~^[Z\u007f^[3~^[5~\u0003;\r");
+  }
+
+  @Test
+  void aKeyThatWouldStrayIsRefused() throws Exception {
+    UUID id = launch("agent", "cat").id();
+    List<PaneInput> down = List.of(PaneInput.key("Down"));
+
+    tmux.run("copy-mode", "-t", "=agent:").succeeded();
+    Lab.failure(Reason.BLOCKED, Effect.NONE, () -> supervisor.type(id, down));
+    tmux.run("copy-mode", "-q", "-t", "=agent:").succeeded();
+    supervisor.type(id, down);
+    tmux.run("set-option", "-w", "-t", "=agent:", "synchronize-panes", "on").succeeded();
+    Lab.failure(Reason.BLOCKED, Effect.NONE, () -> supervisor.type(id, down));
   }
 
   @Test
@@ -186,8 +219,9 @@ class SupervisorIT {
 
     SupervisedSession ended = launch("ended", "echo last words; read line");
     supervisor.command(ended.id(), "");
-    Lab.await("the agent to end", () -> !supervisor.reap().stopped().isEmpty());
-    assertThat(supervisor.get(ended.id()).status()).isEqualTo(Status.STOPPED);
+    Lab.await("the agent to end", () -> supervisor.get(ended.id()).status() == Status.STOPPED);
+    Lab.failure(Reason.BLOCKED, Effect.NONE, () -> supervisor.pause(ended.id(), null));
+    assertThat(supervisor.reap().stopped()).hasSize(1);
     assertThat(supervisor.output(ended.id(), 100).text()).contains("last words");
   }
 

@@ -1,17 +1,19 @@
 package dev.sessioncontrol.cli;
 
-import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.supervisor.LaunchClaim;
+import dev.sessioncontrol.supervisor.PaneInput;
 import dev.sessioncontrol.supervisor.Registration;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.Supervisor;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -60,7 +62,7 @@ final class TerminalsCommand {
             .projectPath(cwd)
             .cwd(cwd)
             .name(name)
-            .harness(HarnessId.of(harness))
+            .harness(Converters.harness(harness))
             .arguments(arguments == null ? List.of() : arguments)
             .build();
     return with(
@@ -80,12 +82,43 @@ final class TerminalsCommand {
     return with((supervisor, out) -> out.session(supervisor.resolve(session)));
   }
 
-  @Command(description = "Type one line and Enter, and show the pane.")
+  /** One {@code --key} or {@code --text}. As a group, they keep the order that they came in. */
+  static final class Input {
+    @Option(
+        names = "--key",
+        paramLabel = "KEY",
+        description =
+            "Press Up, Down, Left, Right, Home, End, PageUp, PageDown, Enter, Newline, Escape, Tab,"
+                + " Shift-Tab, Space, Backspace, Delete, Ctrl-A to Ctrl-Z, or one character.")
+    private @Nullable String key;
+
+    @Option(names = "--text", paramLabel = "TEXT", description = "Type this, with no Enter.")
+    private String text = "";
+
+    PaneInput checked() {
+      return key == null ? PaneInput.text(text) : PaneInput.key(key);
+    }
+  }
+
+  @Command(description = "Type one line and Enter, or keys and texts in turn, and show the pane.")
   int send(
       @Parameters(index = "0", paramLabel = "SESSION", description = SESSION) String session,
-      @Parameters(index = "1", paramLabel = "TEXT") String text) {
+      @Parameters(
+              index = "1",
+              arity = "0..1",
+              paramLabel = "LINE",
+              description = "Text, never the name of a key.")
+          @Nullable String line,
+      @ArgGroup(multiplicity = "0..*") @Nullable List<Input> given) {
+    List<PaneInput> input = given == null ? List.of() : given.stream().map(Input::checked).toList();
+    if ((line == null) == input.isEmpty()) {
+      throw Cli.invalid("Give either a LINE, which is sent with Enter, or --key and --text.");
+    }
     return with(
-        (supervisor, out) -> out.pane(supervisor.command(supervisor.resolve(session).id(), text)));
+        (supervisor, out) -> {
+          UUID id = supervisor.resolve(session).id();
+          out.pane(line == null ? supervisor.type(id, input) : supervisor.command(id, line));
+        });
   }
 
   @Command(description = "Show the end of a session's pane.")
@@ -210,7 +243,9 @@ final class TerminalsCommand {
     try (Supervisor supervisor = cli.supervisor()) {
       work.accept(
           supervisor,
-          cli.json() ? new TerminalsJson(cli.terminal()) : new TerminalsText(cli.terminal()));
+          cli.json()
+              ? new TerminalsJson(cli.terminal())
+              : new TerminalsText(cli.terminal(), cli.display(), supervisor::list));
     }
     return 0;
   }

@@ -13,7 +13,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -24,6 +26,7 @@ class TerminalsCommandTest {
   private final Map<String, String> environment = new HashMap<>();
   private Supervisor supervisor;
   private SupervisedSession session;
+  private boolean isTerminal;
   private String out;
   private String err;
 
@@ -48,7 +51,8 @@ class TerminalsCommandTest {
   private int run(String... args) {
     ByteArrayOutputStream stdout = new ByteArrayOutputStream();
     ByteArrayOutputStream stderr = new ByteArrayOutputStream();
-    Terminal terminal = new Terminal(InputStream.nullInputStream(), stdout, stderr, UTF_8, false);
+    Terminal terminal =
+        new Terminal(InputStream.nullInputStream(), stdout, stderr, UTF_8, isTerminal);
     int exitCode =
         new Cli(terminal, environment, LocalSessionControl::builder)
             .run(Stream.concat(Stream.of("terminals"), Stream.of(args)).toArray(String[]::new));
@@ -72,6 +76,40 @@ class TerminalsCommandTest {
 
     assertThat(run("list", "--project", "/elsewhere")).isZero();
     assertThat(err).contains("No sessions.");
+  }
+
+  @Test
+  void onATerminalTheTablesFitAndShowTellsTheId() {
+    String name = "a-long-name-".repeat(5);
+    UUID id =
+        supervisor
+            .register(
+                Registration.builder("demo")
+                    .name(name)
+                    .projectPath(Path.of("/deep".repeat(30), "end"))
+                    .build())
+            .id();
+    supervisor.ingest(id, HookType.USER_PROMPT_SUBMIT, "{\"cwd\":\"" + "x".repeat(200) + "\"}");
+    isTerminal = true;
+    environment.putAll(Map.of("COLUMNS", "80", "LINES", "24"));
+
+    for (List<String> words : List.of(List.of("list"), List.of("events"), List.of("show", name))) {
+      assertThat(run(words.toArray(String[]::new))).isZero();
+      assertThat(out.lines()).allSatisfy(line -> assertThat(Table.width(line)).isLessThan(81));
+      assertThat(out).contains("a-long-name-");
+    }
+    assertThat(out).contains("/deep/end", "ID: " + id);
+  }
+
+  @Test
+  void sendTakesALineOrKeysAndRefusesBadOnesBeforeItLooksForThePane() {
+    assertThat(run("send", "agent", "--key", "Down", "--text", "a", "--key", "Down")).isEqualTo(1);
+    assertThat(err).contains("has no pane");
+    assertThat(run("send", "agent", "--key", "Down", "--key", "Entr")).isEqualTo(2);
+    assertThat(err).contains("'Entr' is not a key", "Enter");
+    assertThat(run("send", "agent", "hello", "--key", "Enter")).isEqualTo(2);
+    assertThat(run("send", "agent")).isEqualTo(2);
+    assertThat(err).contains("--key");
   }
 
   @Test

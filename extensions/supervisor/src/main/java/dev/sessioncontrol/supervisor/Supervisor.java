@@ -3,6 +3,7 @@ package dev.sessioncontrol.supervisor;
 import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.supervisor.internal.DefaultSupervisor;
@@ -37,7 +38,10 @@ public interface Supervisor extends AutoCloseable {
     return new Builder(environment);
   }
 
-  /** Returns every session, oldest first. */
+  /**
+   * Returns every session, oldest first. Here, as in {@link #get} and {@link #resolve}, one whose
+   * agent has ended is {@code STOPPED}, whether or not it has been reaped.
+   */
   List<SupervisedSession> list();
 
   /** Returns the sessions whose {@link SupervisedSession#projectPath} is this folder. */
@@ -63,7 +67,7 @@ public interface Supervisor extends AutoCloseable {
   boolean delete(UUID id);
 
   /**
-   * Notes that a session is paused. The agent is not told.
+   * Notes that a session is paused. The agent is not told. A stopped one is {@code BLOCKED}.
    *
    * @param summary what it was doing; with null, the end of its pane's text
    */
@@ -77,6 +81,17 @@ public interface Supervisor extends AutoCloseable {
    * The line is only ever text: it may have no control character, and names no keys.
    */
   PaneOutput command(UUID id, String line);
+
+  /**
+   * Types up to 64 keys and texts into a session's pane, in order and with no Enter of its own, and
+   * returns what it shows half a second later. If the agent ends on the way, the rest is not typed,
+   * and the error's effect is {@code PARTIAL}.
+   *
+   * @since 0.2.0
+   */
+  default PaneOutput type(UUID id, List<PaneInput> input) {
+    throw SessionControlException.of(Reason.NO_DOOR, "This supervisor cannot press keys.");
+  }
 
   /** Returns the last lines of a session's pane, from 1 to 10,000. With no pane there are none. */
   PaneOutput output(UUID id, int lines);

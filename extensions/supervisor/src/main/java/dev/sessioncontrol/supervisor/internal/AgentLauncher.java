@@ -73,7 +73,7 @@ record AgentLauncher(
     Program program = settings.program(request.harness());
     Map<String, String> environment = environment(request.harness(), program);
     List<String> command = new ArrayList<>(List.of(program.path().toString()));
-    command.addAll(reporters.arguments(request.harness()));
+    command.addAll(reporters.arguments(request.harness(), request.arguments()));
     command.addAll(request.arguments());
     reporters.install();
 

@@ -10,6 +10,7 @@ import dev.sessioncontrol.supervisor.HookEvent;
 import dev.sessioncontrol.supervisor.HookType;
 import dev.sessioncontrol.supervisor.HostTerminal;
 import dev.sessioncontrol.supervisor.LaunchClaim;
+import dev.sessioncontrol.supervisor.PaneInput;
 import dev.sessioncontrol.supervisor.PaneOutput;
 import dev.sessioncontrol.supervisor.ReapOutcome;
 import dev.sessioncontrol.supervisor.Registration;
@@ -27,6 +28,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +46,7 @@ public final class DefaultSupervisor implements Supervisor {
   private final Duration lobbyGrace;
   private final Database database;
   private final Panes panes;
+  private final Typist typist;
   private final Authority authority;
   private final Hooks hooks;
   private final AgentLauncher launcher;
@@ -59,8 +62,8 @@ public final class DefaultSupervisor implements Supervisor {
     this.lobbyGrace = lobbyGrace;
     folder = new SupervisorFolder(settings.stateFolder());
     database = new Database(folder, settings.timeout());
-    panes =
-        new Panes(database, tmux, processes, settings.timeout(), settling, new ReentrantLock(true));
+    panes = new Panes(database, tmux, processes);
+    typist = new Typist(panes, tmux, settings.timeout(), settling, new ReentrantLock(true));
     authority = new Authority(folder, database, tmux, processes);
     hooks = new Hooks(database, authority);
     launcher = new AgentLauncher(settings, database, tmux, authority, new Reporters(folder));
@@ -76,19 +79,20 @@ public final class DefaultSupervisor implements Supervisor {
 
   @Override
   public List<SupervisedSession> list() {
-    checkOpen();
-    return database.sessions().stream().map(Registered::session).toList();
+    return current(session -> true);
   }
 
   @Override
   public List<SupervisedSession> list(Path project) {
     Optional<String> wanted = Optional.of(AgentLauncher.real(project).toString());
-    return list().stream().filter(session -> session.projectPath().equals(wanted)).toList();
+    return current(session -> session.projectPath().equals(wanted));
   }
 
   @Override
   public SupervisedSession get(UUID id) {
-    return entry(id).session();
+    return current(session -> session.id().equals(id)).stream()
+        .findFirst()
+        .orElseThrow(() -> SupervisorErrors.notFound(id));
   }
 
   @Override
@@ -97,8 +101,7 @@ public final class DefaultSupervisor implements Supervisor {
     if (id.isPresent()) {
       return get(id.get());
     }
-    List<SupervisedSession> named =
-        list().stream().filter(session -> session.name().equals(idOrName)).toList();
+    List<SupervisedSession> named = current(session -> session.name().equals(idOrName));
     if (named.size() > 1) {
       throw Checks.badArgument(
           named.size()
@@ -139,17 +142,23 @@ public final class DefaultSupervisor implements Supervisor {
     if (summary != null && summary.length() > LONGEST_SUMMARY) {
       throw Checks.badArgument("summary may have at most " + LONGEST_SUMMARY + " characters.");
     }
+    checkNotStopped(get(id));
     String kept =
         summary == null ? Screen.summary(output(id, SUMMARY_LINES).text()) : Tokens.redact(summary);
     return change(
         id,
-        session ->
-            session.toBuilder().status(Status.PAUSED).pausedAt(Instant.now()).pauseSummary(kept));
+        session -> {
+          checkNotStopped(session);
+          return session.toBuilder()
+              .status(Status.PAUSED)
+              .pausedAt(Instant.now())
+              .pauseSummary(kept);
+        });
   }
 
   @Override
   public SupervisedSession resume(UUID id) {
-    checkOpen();
+    checkNotStopped(get(id));
     return change(
         id,
         session -> {
@@ -162,7 +171,12 @@ public final class DefaultSupervisor implements Supervisor {
 
   @Override
   public PaneOutput command(UUID id, String line) {
-    return panes.command(entry(id), line);
+    return typist.command(entry(id), line);
+  }
+
+  @Override
+  public PaneOutput type(UUID id, List<PaneInput> input) {
+    return typist.type(entry(id), input);
   }
 
   @Override
@@ -182,13 +196,13 @@ public final class DefaultSupervisor implements Supervisor {
   @Override
   public ReapOutcome reap() {
     checkOpen();
-    return new Reaper(database, tmux, panes, authority).reap();
+    return new Reaper(database, panes, authority).reap();
   }
 
   @Override
   public DiscoveryOutcome discover() {
     checkOpen();
-    return new Discoverer(settings, database, tmux, processes).discover();
+    return new Discoverer(settings, database, tmux, processes, panes).discover();
   }
 
   @Override
@@ -263,6 +277,17 @@ public final class DefaultSupervisor implements Supervisor {
     if (closed) {
       throw new IllegalStateException("This Supervisor is closed.");
     }
+  }
+
+  private static void checkNotStopped(SupervisedSession session) {
+    if (session.status() == Status.STOPPED) {
+      throw SupervisorErrors.notActive(session.id(), Status.STOPPED);
+    }
+  }
+
+  private List<SupervisedSession> current(Predicate<SupervisedSession> wanted) {
+    checkOpen();
+    return panes.current(wanted);
   }
 
   private Registered entry(UUID id) {

@@ -24,7 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds running agents that the supervisor did not launch, and adds them to the registry. */
-record Discoverer(Settings settings, Database database, Tmux tmux, Processes processes) {
+record Discoverer(
+    Settings settings, Database database, Tmux tmux, Processes processes, Panes panes) {
   private static final List<String> TEMPORARY = List.of("/tmp", "/var/tmp", "/var/folders");
 
   /** An agent, with the pids of its own process and of each one above it. */
@@ -37,9 +38,9 @@ record Discoverer(Settings settings, Database database, Tmux tmux, Processes pro
       return DiscoveryOutcome.of(
           List.of(), "HOME is a temporary folder, so nothing of this machine was searched.");
     }
-    List<Pane> panes = Panes.listIfAny(tmux, null);
+    List<Pane> listed = Panes.listIfAny(tmux, null);
     List<Registered> found = new ArrayList<>();
-    for (Pane pane : panes) {
+    for (Pane pane : listed) {
       if (!pane.dead()) {
         agentsUnder(pane.ref().pid()).stream()
             .findFirst()
@@ -47,24 +48,24 @@ record Discoverer(Settings settings, Database database, Tmux tmux, Processes pro
       }
     }
     if (!scratch) {
-      Set<Long> owners = owners(panes);
+      Set<Long> owners = owners(listed);
       agentsUnder(null).stream()
           .filter(agent -> Collections.disjoint(agent.lineage(), owners))
           .forEach(agent -> found.add(outside(agent)));
     }
     return DiscoveryOutcome.of(
-        database.get(store -> adopt(store, found, panes)),
+        database.get(store -> adopt(store, found, listed)),
         scratch ? "HOME is a temporary folder, so only the given tmux server was searched." : null);
   }
 
-  private static List<SupervisedSession> adopt(
+  private List<SupervisedSession> adopt(
       Transaction store, List<Registered> found, List<Pane> listed) {
     List<Registered> registry = store.sessions().all();
     Set<Long> pids = new HashSet<>();
     Set<PaneRef> named = new HashSet<>();
     for (Registered entry : registry) {
       entry.session().pid().ifPresent(pids::add);
-      if (entry.session().origin() == Origin.TMUX && entry.session().status() != Status.STOPPED) {
+      if (entry.session().origin() == Origin.TMUX && !panes.hasEnded(entry)) {
         Panes.pick(entry, listed, registry).ifPresent(pane -> named.add(pane.ref()));
       }
     }
@@ -81,9 +82,9 @@ record Discoverer(Settings settings, Database database, Tmux tmux, Processes pro
    * Returns the processes below which an agent is not adopted as one outside tmux: each pane's, and
    * this one, which starts harnesses for its own work.
    */
-  private Set<Long> owners(List<Pane> panes) {
+  private Set<Long> owners(List<Pane> listed) {
     Set<Long> owners = new HashSet<>(Set.of(processes.ownPid()));
-    panes.forEach(pane -> owners.add(pane.ref().pid()));
+    listed.forEach(pane -> owners.add(pane.ref().pid()));
     for (Registered entry : database.sessions()) {
       if (entry.pane() != null) {
         owners.add(entry.pane().pid());

@@ -16,6 +16,7 @@ import dev.sessioncontrol.server.MethodException;
 import dev.sessioncontrol.server.Params;
 import dev.sessioncontrol.server.ServerMethod;
 import dev.sessioncontrol.supervisor.HookType;
+import dev.sessioncontrol.supervisor.PaneInput;
 import dev.sessioncontrol.supervisor.PaneOutput;
 import dev.sessioncontrol.supervisor.Registration;
 import dev.sessioncontrol.supervisor.SupervisedSession;
@@ -25,6 +26,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code mpm.*} methods, each defined once for every transport. */
@@ -49,6 +51,10 @@ public record MpmMethods(Supervisor supervisor) {
             .required("command", TEXT)
             .optional("compress", TEXT)
             .build(answering(this::command)),
+        onSession("sessions.type", "POST", "/type")
+            .required("input", JSON)
+            .optional("compress", TEXT)
+            .build(answering(this::type)),
         reading("sessions.output", "/output"),
         reading("sessions.pane", "/pane"),
         onSession("sessions.set_pid", "PATCH", "/pid")
@@ -154,9 +160,17 @@ public record MpmMethods(Supervisor supervisor) {
   }
 
   private Object command(Params params) {
+    return sent(params, id -> supervisor.command(id, params.text("command")));
+  }
+
+  private Object type(Params params) {
+    List<PaneInput> input = MpmValues.input(params.json("input").orElse(null));
+    return sent(params, id -> supervisor.type(id, input));
+  }
+
+  private Object sent(Params params, Function<UUID, PaneOutput> typing) {
     String level = compression(params);
-    PaneOutput output = supervisor.command(idOrName(params), params.text("command"));
-    return JsonMap.of("sent", true).withAll(MpmValues.sized(output, level));
+    return JsonMap.of("sent", true).withAll(MpmValues.sized(typing.apply(idOrName(params)), level));
   }
 
   private Object output(Params params) {

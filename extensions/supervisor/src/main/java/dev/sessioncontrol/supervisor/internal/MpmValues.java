@@ -9,12 +9,15 @@ import dev.sessioncontrol.json.internal.ValueWriter;
 import dev.sessioncontrol.server.MethodException;
 import dev.sessioncontrol.supervisor.DiscoveryOutcome;
 import dev.sessioncontrol.supervisor.HookEvent;
+import dev.sessioncontrol.supervisor.PaneInput;
 import dev.sessioncontrol.supervisor.PaneOutput;
 import dev.sessioncontrol.supervisor.ReapOutcome;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.SupervisedSession.Origin;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The results and errors of the {@code mpm.*} methods. What is unset is written as null. */
 final class MpmValues {
@@ -60,6 +63,31 @@ final class MpmValues {
 
   static JsonMap events(List<HookEvent> events) {
     return new JsonMap().withEach("events", events, MpmValues::event);
+  }
+
+  /** Reads a list of objects that each have one member, {@code key} or {@code text}. */
+  static List<PaneInput> input(@Nullable Object value) {
+    if (value instanceof List<?> items) {
+      return items.stream().map(MpmValues::item).toList();
+    }
+    throw notInput();
+  }
+
+  private static PaneInput item(@Nullable Object value) {
+    if (value instanceof Map<?, ?> item && item.size() == 1) {
+      if (item.get("key") instanceof String name) {
+        return PaneInput.key(name);
+      }
+      if (item.get("text") instanceof String text) {
+        return PaneInput.text(text);
+      }
+    }
+    throw notInput();
+  }
+
+  private static MethodException notInput() {
+    return MethodException.badParams(
+        "input must be a list of {\"key\": NAME} and {\"text\": TEXT}");
   }
 
   static MethodException error(SessionControlException error) {

@@ -1,36 +1,27 @@
 package dev.sessioncontrol.supervisor.internal;
 
-import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
-import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.supervisor.PaneOutput;
+import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.SupervisedSession.Origin;
 import dev.sessioncontrol.supervisor.SupervisedSession.Status;
 import dev.sessioncontrol.supervisor.internal.Tmux.Pane;
-import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.locks.Lock;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds the pane of a session, reads it and types in it.
- *
- * @param settling how long an agent is given to answer a command
- */
-record Panes(
-    Database database,
-    Tmux tmux,
-    Processes processes,
-    Duration timeout,
-    Duration settling,
-    Lock typing) {
+/** Finds the pane of a session, tells whether its agent still runs there, and reads it. */
+record Panes(Database database, Tmux tmux, Processes processes) {
   private static final int MOST_LINES = 10_000;
-  private static final int LONGEST_COMMAND = 65_536;
-  private static final int LINES_AFTER_COMMAND = 100;
 
   static @Nullable String socketOf(Registered entry) {
     return entry.pane() == null ? null : entry.pane().socket();
@@ -66,8 +57,69 @@ record Panes(
     return taken ? Optional.empty() : named.stream().filter(Pane::current).findFirst();
   }
 
+  /**
+   * Looks for the panes of some sessions, and asks each server once. The sessions of a server that
+   * cannot be listed are left out, and so are those outside tmux.
+   */
+  Map<Registered, Optional<Pane>> survey(
+      List<Registered> entries,
+      List<Registered> registry,
+      Consumer<SessionControlException> failed) {
+    Map<Optional<String>, List<Registered>> bySocket = new LinkedHashMap<>();
+    for (Registered entry : entries) {
+      if (entry.session().origin() == Origin.TMUX) {
+        Optional<String> socket = Optional.ofNullable(socketOf(entry));
+        bySocket.computeIfAbsent(socket, first -> new ArrayList<>()).add(entry);
+      }
+    }
+    Map<Registered, Optional<Pane>> seen = new LinkedHashMap<>();
+    bySocket.forEach(
+        (socket, served) -> {
+          try {
+            List<Pane> listed = tmux.panes(socket.orElse(null));
+            served.forEach(entry -> seen.put(entry, pick(entry, listed, registry)));
+          } catch (SessionControlException e) {
+            if (e.reason() == Reason.CANCELLED) {
+              throw e;
+            }
+            failed.accept(e);
+          }
+        });
+    return seen;
+  }
+
+  /**
+   * Returns the wanted sessions as they are now: one whose agent has ended is stopped. Nothing is
+   * stored, since that is a reap's work. Where tmux cannot be asked, the process alone tells.
+   */
+  List<SupervisedSession> current(Predicate<SupervisedSession> wanted) {
+    List<Registered> registry = database.sessions();
+    List<Registered> entries =
+        registry.stream().filter(each -> wanted.test(each.session())).toList();
+    Map<Registered, Optional<Pane>> seen =
+        survey(
+            entries.stream().filter(each -> !hasEnded(each)).toList(),
+            registry,
+            e -> Log.debug("Failed while looking for the sessions' panes", e));
+    return entries.stream()
+        .map(
+            each ->
+                hasEnded(each)
+                        || seen.getOrDefault(each, Optional.empty()).filter(Pane::dead).isPresent()
+                    ? each.stopped().build()
+                    : each.session())
+        .toList();
+  }
+
   boolean hasEnded(Registered entry, Pane pane) {
-    return pane.dead() || entry.session().pid().filter(pid -> !processes.isAlive(pid)).isPresent();
+    return pane.dead() || hasEnded(entry);
+  }
+
+  /** Goes by the registry and the process, without asking tmux. */
+  boolean hasEnded(Registered entry) {
+    SupervisedSession session = entry.session();
+    return session.status() == Status.STOPPED
+        || session.pid().filter(pid -> !processes.isAlive(pid)).isPresent();
   }
 
   static int checkedLines(long lines) {
@@ -82,32 +134,6 @@ record Panes(
     return find(entry)
         .map(found -> Screen.read(tmux.capture(found.ref(), lines), lines))
         .orElse(PaneOutput.of("", null));
-  }
-
-  PaneOutput command(Registered entry, String line) {
-    if (entry.session().status() == Status.STOPPED) {
-      throw SupervisorErrors.notActive(entry.id(), Status.STOPPED);
-    }
-    if (line.length() > LONGEST_COMMAND || Text.hasControl(line)) {
-      throw Checks.badArgument(
-          "command must be one line of at most "
-              + LONGEST_COMMAND
-              + " characters, with no tab or other control character, since those would act as"
-              + " keys.");
-    }
-    Deadline.after(timeout).acquire(typing, "waiting for another command to be typed");
-    try {
-      type(livePane(entry), line);
-    } finally {
-      typing.unlock();
-    }
-    try {
-      pause(settling);
-      return output(entry, LINES_AFTER_COMMAND);
-    } catch (SessionControlException e) {
-      throw withEffect(
-          Effect.PARTIAL, "The command was sent, and its output could not be read. ", e);
-    }
   }
 
   /** Ends a session's pane, or the tmux session that it names. Returns whether there was one. */
@@ -129,7 +155,11 @@ record Panes(
         : pick(entry, listIfAny(tmux, socketOf(entry)), database.sessions());
   }
 
-  private PaneRef livePane(Registered entry) {
+  /** Returns the pane in which a session's agent still runs, or refuses to have it typed in. */
+  PaneRef live(Registered entry) {
+    if (entry.session().status() == Status.STOPPED) {
+      throw SupervisorErrors.notActive(entry.id(), Status.STOPPED);
+    }
     Pane pane =
         find(entry)
             .orElseThrow(
@@ -144,33 +174,5 @@ record Panes(
       throw SupervisorErrors.notActive(entry.id(), Status.STOPPED);
     }
     return pane.ref();
-  }
-
-  private void type(PaneRef pane, String line) {
-    try {
-      tmux.write(pane, line.isEmpty() ? "\r" : line, !line.isEmpty());
-    } catch (SessionControlException e) {
-      throw e.reason() == Reason.TIMED_OUT || e.reason() == Reason.CANCELLED
-          ? withEffect(Effect.UNKNOWN, "The line may have been typed. ", e)
-          : e;
-    }
-    if (!line.isEmpty()) {
-      try {
-        // An agent takes an Enter that comes with a paste for a part of it.
-        pause(settling.dividedBy(2));
-        tmux.write(pane, "\r", false);
-      } catch (SessionControlException e) {
-        throw withEffect(Effect.PARTIAL, "The line was typed, and Enter may not have been. ", e);
-      }
-    }
-  }
-
-  private void pause(Duration time) {
-    Deadline.after(timeout.plus(time)).pause(time, "waiting for the agent");
-  }
-
-  private static SessionControlException withEffect(
-      Effect effect, String state, SessionControlException cause) {
-    return Checks.failure(cause.reason(), effect, state + cause.getMessage(), cause);
   }
 }

@@ -19,6 +19,8 @@ record RealTmux(Settings settings, SupervisorFolder folder, TmuxClient client) i
           + " #{session_name}";
   private static final Pattern LINE =
       Pattern.compile("(%\\d+) (-?\\d+) (\\$\\d+) ([01]) ([01]{2}) (.*)", Pattern.DOTALL);
+  // tmux drops a paste silently if input is off, and 3.3 crashes on a dead pane.
+  private static final String TAKES_NO_INPUT = "#{||:#{pane_dead},#{pane_input_off}}";
   private static final String WATCHER_OPTION = "@session-control-watcher";
 
   @Override
@@ -99,35 +101,40 @@ record RealTmux(Settings settings, SupervisorFolder folder, TmuxClient client) i
   public void write(PaneRef pane, String text, boolean asPaste) {
     String buffer = channel(UUID.randomUUID());
     try {
-      String answer =
-          client.run(
-              pane.socket(),
-              null,
-              text,
-              List.of(
-                  List.of("load-buffer", "-b", buffer, "-"),
-                  // tmux drops a paste silently if input is off, and 3.3 crashes on a dead pane.
-                  List.of(
-                      "if-shell",
-                      "-F",
-                      "-t",
-                      pane.id(),
-                      "#{||:#{pane_dead},#{pane_input_off}}",
-                      "display-message -p refused",
-                      "paste-buffer -d "
-                          + (asPaste ? "-p " : "")
-                          + "-b "
-                          + buffer
-                          + " -t "
-                          + pane.id())));
-      if (!answer.isBlank()) {
-        throw SessionControlException.of(
-            Reason.BLOCKED,
-            "Pane " + pane.id() + " takes no input: it has ended, or its input is off.");
-      }
+      String paste =
+          "paste-buffer -d " + (asPaste ? "-p " : "") + "-b " + buffer + " -t " + pane.id();
+      List<String> load = List.of("load-buffer", "-b", buffer, "-");
+      checkTaken(
+          pane,
+          client.run(pane.socket(), null, text, List.of(load, unless(TAKES_NO_INPUT, pane, paste))),
+          "input: it has ended, or its input is off");
     } catch (SessionControlException e) {
       discard(pane, buffer);
       throw e;
+    }
+  }
+
+  /** A key would go to tmux's own mode, or to the other panes too, so it is then refused. */
+  @Override
+  public void press(PaneRef pane, String key) {
+    String strays = "#{||:" + TAKES_NO_INPUT + ",#{||:#{pane_in_mode},#{pane_synchronized}}}";
+    String send = "send-keys -t " + pane.id() + " " + Keys.inTmux(key);
+    checkTaken(
+        pane,
+        client.run(pane.socket(), null, "", List.of(unless(strays, pane, send))),
+        "keys: it has ended, its input is off, it is in copy mode, or synchronize-panes is on");
+  }
+
+  /** Returns a command that runs another, or prints a word if a format is true of the pane. */
+  private static List<String> unless(String format, PaneRef pane, String command) {
+    return List.of(
+        "if-shell", "-F", "-t", pane.id(), format, "display-message -p refused", command);
+  }
+
+  private static void checkTaken(PaneRef pane, String answer, String whyNot) {
+    if (!answer.isBlank()) {
+      throw SessionControlException.of(
+          Reason.BLOCKED, "Pane " + pane.id() + " takes no " + whyNot + ".");
     }
   }
 

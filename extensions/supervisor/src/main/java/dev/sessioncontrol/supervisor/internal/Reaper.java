@@ -1,14 +1,10 @@
 package dev.sessioncontrol.supervisor.internal;
 
-import dev.sessioncontrol.Reason;
-import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.supervisor.ReapOutcome;
 import dev.sessioncontrol.supervisor.SupervisedSession;
-import dev.sessioncontrol.supervisor.SupervisedSession.Origin;
 import dev.sessioncontrol.supervisor.SupervisedSession.Status;
 import dev.sessioncontrol.supervisor.internal.Tmux.Pane;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,31 +13,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Removes the sessions whose pane is gone, and marks those whose agent has ended as stopped. */
-record Reaper(Database database, Tmux tmux, Panes panes, Authority authority) {
+record Reaper(Database database, Panes panes, Authority authority) {
   ReapOutcome reap() {
     // Read before tmux is, so that a session launched meanwhile is not taken for one that is gone.
     List<Registered> registry = database.sessions();
-    Map<Optional<String>, List<Registered>> bySocket = new LinkedHashMap<>();
-    for (Registered entry : registry) {
-      if (entry.session().origin() == Origin.TMUX) {
-        Optional<String> socket = Optional.ofNullable(Panes.socketOf(entry));
-        bySocket.computeIfAbsent(socket, first -> new ArrayList<>()).add(entry);
-      }
-    }
-    Map<Registered, Optional<Pane>> seen = new LinkedHashMap<>();
     Set<String> skipped = new LinkedHashSet<>();
-    bySocket.forEach(
-        (socket, entries) -> {
-          try {
-            List<Pane> listed = tmux.panes(socket.orElse(null));
-            entries.forEach(entry -> seen.put(entry, Panes.pick(entry, listed, registry)));
-          } catch (SessionControlException e) {
-            if (e.reason() == Reason.CANCELLED) {
-              throw e;
-            }
-            skipped.add(e.getMessage());
-          }
-        });
+    Map<Registered, Optional<Pane>> seen =
+        panes.survey(registry, registry, failure -> skipped.add(failure.getMessage()));
     return database.get(
         store -> apply(store, seen, skipped.isEmpty() ? null : String.join(" ", skipped)));
   }
@@ -63,8 +41,7 @@ record Reaper(Database database, Tmux tmux, Panes panes, Authority authority) {
           } else if (entry.session().status() != Status.STOPPED
               && panes.hasEnded(entry, pane.get())) {
             authority.retire(store, entry.id());
-            SupervisedSession.Builder ended = entry.session().toBuilder().status(Status.STOPPED);
-            stopped.add(store.sessions().save(ended.activeDelegations(0)));
+            stopped.add(store.sessions().save(entry.stopped()));
           }
         });
     return ReapOutcome.of(removed, stopped, skipped);

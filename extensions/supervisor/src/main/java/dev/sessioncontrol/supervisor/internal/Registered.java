@@ -17,6 +17,10 @@ record Registered(SupervisedSession session, @Nullable PaneRef pane) {
     return pane != null && session.project().isEmpty();
   }
 
+  SupervisedSession.Builder stopped() {
+    return session.toBuilder().status(SupervisedSession.Status.STOPPED).activeDelegations(0);
+  }
+
   UUID id() {
     return session.id();
   }

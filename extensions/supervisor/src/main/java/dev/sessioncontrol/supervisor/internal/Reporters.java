@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.support.internal.Json;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -19,18 +20,30 @@ import java.util.stream.Stream;
  */
 record Reporters(SupervisorFolder folder) {
   private static final String CLAUDE_SETTINGS = "claude-code-settings.json";
+  private static final String CLAUDE_PLUGIN = ".claude-plugin/plugin.json";
+  private static final String SETTINGS = "--settings";
   private static final String OPENCODE_PLUGIN = "opencode-plugin.js";
   private static final String OPENCODE_CONFIG = "OPENCODE_CONFIG_CONTENT";
 
   void install() {
-    Stream.of("report.sh", CLAUDE_SETTINGS, OPENCODE_PLUGIN).forEach(folder::script);
+    Stream.of("report.sh", CLAUDE_SETTINGS, CLAUDE_PLUGIN, OPENCODE_PLUGIN).forEach(folder::script);
   }
 
-  /** Returns the arguments that go before the caller's. */
-  List<String> arguments(HarnessId harness) {
-    return harness.equals(HarnessId.CLAUDE_CODE)
-        ? List.of("--settings", folder.script(CLAUDE_SETTINGS).toString())
-        : List.of();
+  /**
+   * Returns the arguments that go before the caller's. Claude Code reads only the last {@code
+   * --settings}, so beside the caller's own, the same hooks come as a plugin. Merging the two would
+   * copy the caller's keys, and move the folder that the paths in those settings start from.
+   */
+  List<String> arguments(HarnessId harness, List<String> callers) {
+    if (!harness.equals(HarnessId.CLAUDE_CODE)) {
+      return List.of();
+    }
+    Path hooks = folder.script(CLAUDE_SETTINGS);
+    return callers.stream()
+            .anyMatch(word -> word.equals(SETTINGS) || word.startsWith(SETTINGS + "="))
+        // As one word, since some releases would take the words after it for more folders.
+        ? List.of("--plugin-dir=" + hooks.getParent())
+        : List.of(SETTINGS, hooks.toString());
   }
 
   /** Returns the variables to set. */

@@ -34,6 +34,9 @@ interface Tmux extends AutoCloseable {
   /** Writes text to a pane's input: as a paste, or else as if it were typed. */
   void write(PaneRef pane, String text, boolean asPaste);
 
+  /** Presses a key that {@link Keys} knows. tmux spells it as the pane's program has asked. */
+  void press(PaneRef pane, String key);
+
   /** Returns a pane's screen and so many lines above it, with their colour codes. */
   String capture(PaneRef pane, int history);
 

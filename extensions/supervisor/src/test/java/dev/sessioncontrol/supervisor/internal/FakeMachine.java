@@ -31,6 +31,7 @@ final class FakeMachine extends Processes implements Tmux {
 
   volatile String screen = "";
   volatile String script = "";
+  volatile Runnable afterPress = () -> {};
   volatile Runnable whileListing = () -> {};
   private final AtomicInteger made = new AtomicInteger();
 
@@ -96,6 +97,13 @@ final class FakeMachine extends Processes implements Tmux {
   public void write(PaneRef pane, String text, boolean asPaste) {
     maybeFail(asPaste ? "paste" : "type");
     actions.add((asPaste ? "paste " : "type ") + pane.id() + " " + text);
+  }
+
+  @Override
+  public void press(PaneRef pane, String key) {
+    maybeFail("press");
+    actions.add("press " + pane.id() + " " + key);
+    afterPress.run();
   }
 
   @Override

@@ -54,6 +54,7 @@ class ParityTest extends OnFakeMachine {
       sessions.pause POST /sessions/{id}/pause
       sessions.resume POST /sessions/{id}/resume
       sessions.command POST /sessions/{id}/command
+      sessions.type POST /sessions/{id}/type
       sessions.output GET /sessions/{id}/output
       sessions.pane GET /sessions/{id}/pane
       sessions.set_pid PATCH /sessions/{id}/pid
@@ -127,6 +128,12 @@ class ParityTest extends OnFakeMachine {
       expect(200, "sessions.get", "{'id':'" + id + "'}");
       expect(200, "sessions.resume", "{'id':'" + id + "'}");
       expect(200, "sessions.command", "{'id':'é one','command':'日本語 &=?','compress':'trim'}");
+      expect(200, "sessions.type", "{'id':'é one','input':[{'key':'up'},{'text':'Up'}]}");
+      assertThat(on.actions).endsWith("press %1 Up", "paste %1 Up");
+      for (String input :
+          List.of("'Up'", "['Up']", "[{'key':'Upp'}]", "[{'key':'Up','text':'a'}]")) {
+        error(400, "sessions.type", "{'id':'é one','input':" + input + "}");
+      }
       expect(200, "sessions.output", "{'id':'" + id + "','lines':1}");
       expect(200, "sessions.pane", "{'id':'" + other + "'}");
       expect(
@@ -198,13 +205,13 @@ class ParityTest extends OnFakeMachine {
   }
 
   @Test
-  void thereAreExactlyThese16() {
+  void thereAreExactlyThese17() {
     assertThat(
             SupervisorMethods.of(supervisor).stream()
                 .collect(
                     Collectors.toMap(
                         ServerMethod::name, method -> method.httpVerb() + " " + method.httpPath())))
-        .hasSize(16)
+        .hasSize(17)
         .isEqualTo(ROUTES);
   }
 

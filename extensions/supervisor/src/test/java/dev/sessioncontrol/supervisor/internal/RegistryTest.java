@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.supervisor.PaneOutput;
 import dev.sessioncontrol.supervisor.Registration;
 import dev.sessioncontrol.supervisor.SupervisedSession;
@@ -90,6 +91,19 @@ class RegistryTest extends OnFakeMachine {
     assertThat(machine.script)
         .endsWith(
             "exec /bin/sh --settings " + state.resolve("scripts-v1/claude-code-settings.json"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--settings mine.json", "--settings=mine.json", "-c --settings {}"})
+  void besideTheCallersSettingsTheHooksComeAsAPlugin(String given) {
+    List<String> arguments = List.of(given.split(" ", -1));
+
+    supervisor.register(Registration.builder("demo").cwd(folder).arguments(arguments).build());
+
+    Path plugin = state.resolve("scripts-v1");
+    assertThat(machine.script)
+        .endsWith("/bin/sh '--plugin-dir=" + plugin + "' " + ShellWords.join(arguments));
+    assertThat(plugin.resolve(".claude-plugin/plugin.json")).exists();
   }
 
   @Test
@@ -216,19 +230,6 @@ class RegistryTest extends OnFakeMachine {
 
     assertThat(machine.actions).containsExactly("paste %1 C-c", "type %1 \r");
     assertThat(supervisor.list()).containsExactly(session);
-  }
-
-  @Test
-  void aCommandToAnAgentThatHasEndedSendsNothing() {
-    SupervisedSession session = launch("agent");
-    machine.processes.remove(session.pid().orElseThrow());
-
-    failure(Reason.BLOCKED, () -> supervisor.command(session.id(), "hello"));
-    assertThat(supervisor.list()).containsExactly(session);
-    supervisor.reap();
-    assertThat(failure(Reason.BLOCKED, () -> supervisor.command(session.id(), "hello")))
-        .hasMessageEndingWith("(status: Stopped)");
-    assertThat(machine.actions).isEmpty();
   }
 
   @Test

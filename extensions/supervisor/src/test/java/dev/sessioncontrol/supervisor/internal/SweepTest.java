@@ -33,7 +33,8 @@ class SweepTest extends OnFakeMachine {
     SupervisedSession stopped = ended.toBuilder().status(Status.STOPPED).build();
     assertThat(reaped.removed()).containsExactly(gone);
     assertThat(reaped.stopped()).containsExactly(stopped);
-    assertThat(supervisor.list()).containsExactly(outside, alive, stopped);
+    assertThat(supervisor.list())
+        .containsExactly(outside.toBuilder().status(Status.STOPPED).build(), alive, stopped);
     assertThat(supervisor.reap().stopped()).isEmpty();
   }
 
@@ -41,7 +42,7 @@ class SweepTest extends OnFakeMachine {
   @EnumSource(names = {"UNREACHABLE", "DOOR_FAILED", "TIMED_OUT", "NOT_INSTALLED"})
   void aFailedListingReapsNothingAndSaysSo(Reason reason) {
     List<SupervisedSession> sessions = List.of(register("named"), launch("launched"));
-    machine.processes.clear();
+    machine.panes.clear();
     machine.failing.put("panes", reason);
 
     assertThat(supervisor.reap().skipped()).contains("tmux failed at panes.");
