@@ -123,8 +123,9 @@ public interface SessionControl extends AutoCloseable {
   ResumeCommand resumeCommand(SessionRef ref);
 
   /**
-   * Follows the first page of a query: its current rows, then each change within two seconds,
-   * whoever made it. Returns at once. Raise the query's limit to follow more rows.
+   * Follows the first page of a query: its current rows, then each change, whoever made it. The
+   * file system wakes it where it can, and otherwise it {@linkplain SessionWatch#setInterval
+   * polls}. Returns at once. Raise the query's limit to follow more rows.
    */
   SessionWatch watch(SessionQuery query, SessionListener listener);
 

@@ -18,12 +18,26 @@ public interface SessionListener {
   /** Called with the new state of a row. */
   void onChanged(SessionRow row);
 
-  /** Called with the last state of a row that is gone, no longer matches, or is past the limit. */
+  /**
+   * Called with the last state of a row that no longer matches or is past the limit. Unless {@link
+   * #onDeleted} is overridden, it is also called for one that is gone.
+   */
   void onRemoved(SessionRow row);
 
   /**
+   * Called in place of {@link #onRemoved} for a row that was then looked up, and is no longer in
+   * its store. One that could not be looked up counts as removed.
+   *
+   * @since 0.2.0
+   */
+  default void onDeleted(SessionRow row) {
+    onRemoved(row);
+  }
+
+  /**
    * Called with all current problems whenever they change; with none once they have ended. A
-   * harness that fails keeps its last rows meanwhile.
+   * harness that fails keeps its last rows meanwhile. One that is still being read when the others'
+   * first rows are given is a problem until its own have come.
    */
   default void onProblems(List<SessionProblem> problems) {}
 }

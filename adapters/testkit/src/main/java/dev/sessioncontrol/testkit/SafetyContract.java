@@ -80,20 +80,26 @@ public abstract class SafetyContract extends SessionControlContract {
         });
   }
 
+  /** A watch runs along, since making these steps again would take a real harness seconds. */
   @Test
   final void aConversationThatWasUsedSinceItsPlanIsSpared() throws Exception {
     run(
         (trial, fixture, spy) -> {
-          SessionRef target = fixture.create("target");
-          for (SessionVerb verb : trial.lastVerb()) {
-            SessionMutation.Builder planned = trial.planned(verb, target);
-            fixture.addTurn(target, "one more thing", "here it is");
-            trial.assertStale(verb, planned.build(), target);
+          try (WatchedRows watch = WatchedRows.follow(trial, fixture, spy)) {
+            SessionRef target = fixture.create("target");
+            watch.assertKeepsUp("the first conversation");
+            for (SessionVerb verb : trial.lastVerb()) {
+              SessionMutation.Builder planned = trial.planned(verb, target);
+              fixture.addTurn(target, "one more thing", "here it is");
+              watch.assertKeepsUp("a turn");
+              trial.assertStale(verb, planned.build(), target);
 
-            trial
-                .control()
-                .mutate(verb, planned.onlyIfUnused(false).whenBusy(WhenBusy.PROCEED).build());
-            assertEquals(Trial.stateAfter(verb), fixture.stored(target), "when use is allowed");
+              trial
+                  .control()
+                  .mutate(verb, planned.onlyIfUnused(false).whenBusy(WhenBusy.PROCEED).build());
+              assertEquals(Trial.stateAfter(verb), fixture.stored(target), "when use is allowed");
+              watch.assertKeepsUp(verb.wireName());
+            }
           }
         });
   }

@@ -10,7 +10,6 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.core.LocalSessionControl;
-import dev.sessioncontrol.host.internal.threads.PollingWatch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,11 +39,8 @@ class WatchTest {
     return LocalSessionControl.builder().environment(Map.of()).adapters(codex, other).build();
   }
 
-  private class Recorder implements SessionListener, PollingWatch.Paced {
-    @Override
-    public PollingWatch.Pace pace() {
-      return new PollingWatch.Pace(Duration.ofMillis(10), Duration.ofMinutes(1));
-    }
+  private class Recorder implements SessionListener {
+    private List<HarnessId> failing = List.of();
 
     @Override
     public void onRows(List<SessionRow> rows) {
@@ -66,10 +62,23 @@ class WatchTest {
       events.add("removed " + row.title().orElseThrow());
     }
 
+    /** Passes over a harness that is only late, as any may be on a busy machine. */
     @Override
     public void onProblems(List<SessionProblem> problems) {
-      events.add("problems " + problems.stream().map(SessionProblem::harness).toList());
+      List<HarnessId> now =
+          problems.stream()
+              .filter(problem -> !problem.message().startsWith("Still reading"))
+              .map(SessionProblem::harness)
+              .toList();
+      if (!now.equals(failing)) {
+        events.add("problems " + now);
+      }
+      failing = now;
     }
+  }
+
+  private void watch(SessionListener listener) {
+    control.watch(SessionQuery.builder().build(), listener).setInterval(Duration.ofMillis(10));
   }
 
   private List<String> next(int count) throws InterruptedException {
@@ -85,7 +94,7 @@ class WatchTest {
     SessionRef renamed = codex.add("old name");
     SessionRef archived = codex.add("archived");
     codex.add("untouched");
-    control.watch(SessionQuery.builder().build(), new Recorder());
+    watch(new Recorder());
     try (SessionControl someoneElse = newControl()) {
       assertThat(next(1)).containsExactly("rows [archived, old name, untouched]");
 
@@ -99,9 +108,31 @@ class WatchTest {
   }
 
   @Test
+  void aListenerThatKnowsNothingOfDeletesHearsOfOneAsRemoved() throws Exception {
+    SessionRef ref = codex.add("doomed");
+    watch(new Recorder());
+    assertThat(next(1)).containsExactly("rows [doomed]");
+
+    control.delete(ref);
+
+    assertThat(next(1)).containsExactly("removed doomed");
+  }
+
+  @Test
+  void theControlsOwnChangeDoesNotWaitForAPoll() throws Exception {
+    SessionRef ref = codex.add("old name");
+    control.watch(SessionQuery.builder().build(), new Recorder()).setInterval(Duration.ofDays(1));
+    assertThat(next(1)).containsExactly("rows [old name]");
+
+    control.rename(ref, "new name");
+
+    assertThat(next(1)).containsExactly("changed new name");
+  }
+
+  @Test
   void aBrokenHarnessKeepsItsRowsAndHoldsUpNoOther() throws Exception {
     codex.add("kept");
-    control.watch(SessionQuery.builder().build(), new Recorder());
+    watch(new Recorder());
     assertThat(next(1)).containsExactly("rows [kept]");
 
     codex.setReadable(false);
@@ -117,8 +148,7 @@ class WatchTest {
     CompletableFuture<Throwable> logged = new CompletableFuture<>();
     log.setFilter(entry -> !logged.complete(entry.getThrown()));
     CompletableFuture<Thread> thread = new CompletableFuture<>();
-    control.watch(
-        SessionQuery.builder().build(),
+    watch(
         new Recorder() {
           @Override
           public void onRows(List<SessionRow> rows) {

@@ -9,7 +9,7 @@ import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.host.internal.threads.PollingWatch;
+import dev.sessioncontrol.SessionWatch;
 import dev.sessioncontrol.testkit.InMemoryHarness;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -43,7 +43,9 @@ class RemoteWatchTest {
   void aWatchPollsAndKeepsTheRowsOfAHarnessThatFails() throws Exception {
     SessionRef ref = harness.add("first");
     BlockingQueue<String> events = new LinkedBlockingQueue<>();
-    remote.watch(SessionQuery.builder().build(), new Events(events));
+    remote
+        .watch(SessionQuery.builder().build(), new Events(events))
+        .setInterval(Duration.ofMillis(10));
 
     assertThat(events.take()).isEqualTo("rows 1");
     harness.setReadable(false);
@@ -54,13 +56,22 @@ class RemoteWatchTest {
         .containsExactlyInAnyOrder("removed first", "problems 0");
   }
 
-  private record Events(BlockingQueue<String> events)
-      implements SessionListener, PollingWatch.Paced {
-    @Override
-    public PollingWatch.Pace pace() {
-      return new PollingWatch.Pace(Duration.ofMillis(10), Duration.ofMinutes(1));
-    }
+  @Test
+  void aDeleteDuringAPauseIsHeardOfAfterIt() throws Exception {
+    SessionRef ref = harness.add("doomed");
+    BlockingQueue<String> events = new LinkedBlockingQueue<>();
+    SessionWatch watch = remote.watch(SessionQuery.builder().build(), new Events(events));
+    watch.setInterval(Duration.ofMillis(10));
+    assertThat(events.take()).isEqualTo("rows 1");
 
+    watch.pause();
+    served.local.delete(ref);
+    watch.resume();
+
+    assertThat(events.take()).isEqualTo("deleted doomed");
+  }
+
+  private record Events(BlockingQueue<String> events) implements SessionListener {
     @Override
     public void onRows(List<SessionRow> rows) {
       events.add("rows " + rows.size());
@@ -79,6 +90,11 @@ class RemoteWatchTest {
     @Override
     public void onRemoved(SessionRow row) {
       events.add("removed " + row.title().orElseThrow());
+    }
+
+    @Override
+    public void onDeleted(SessionRow row) {
+      events.add("deleted " + row.title().orElseThrow());
     }
 
     @Override

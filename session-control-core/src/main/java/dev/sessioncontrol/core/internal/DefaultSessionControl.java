@@ -26,7 +26,8 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.SessionWatch;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.UsageReport;
-import dev.sessioncontrol.host.internal.threads.PollingWatch;
+import dev.sessioncontrol.host.internal.watch.RowSource;
+import dev.sessioncontrol.host.internal.watch.Watches;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Batch;
 import dev.sessioncontrol.spi.ConversationReader;
@@ -41,8 +42,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -60,7 +59,7 @@ public final class DefaultSessionControl implements SessionControl {
   private final OpenConversations conversations;
   private final Searches searches;
   private final UsageCounter usage;
-  private final Set<SessionWatch> watches = ConcurrentHashMap.newKeySet();
+  private final Watches watches;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   public DefaultSessionControl(
@@ -72,6 +71,7 @@ public final class DefaultSessionControl implements SessionControl {
     this.backups = backups;
     this.harnesses = new Harnesses(adapters, contexts);
     this.timeout = timeout;
+    this.watches = new Watches(fanOut.threads(), timeout);
     this.conversations = new OpenConversations(timeout);
     Sweeps sweeps = new Sweeps(harnesses, fanOut, timeout);
     this.searches = new Searches(sweeps, cacheFolder);
@@ -153,11 +153,11 @@ public final class DefaultSessionControl implements SessionControl {
   @Override
   public SessionWatch watch(SessionQuery query, SessionListener listener) {
     checkOpen();
-    Map<HarnessId, Function<Deadline, SessionPage>> listings = new LinkedHashMap<>();
+    Map<HarnessId, RowSource> sources = new LinkedHashMap<>();
     for (Harnesses.Opened opened : harnesses.askedBy(query)) {
-      listings.put(opened.id(), deadline -> opened.harness().list(query, null, deadline));
+      sources.put(opened.id(), new WatchedHarness(opened.harness()));
     }
-    return new PollingWatch(listings, query, listener, fanOut.threads(), timeout, watches).start();
+    return watches.start(sources, query, listener);
   }
 
   @Override
@@ -165,7 +165,9 @@ public final class DefaultSessionControl implements SessionControl {
     checkOpen();
     SessionMutationOutcome outcome = null;
     try {
-      outcome = pipeline.mutate(verb, mutation, Batch.ofMutations(1), new Ledger());
+      outcome =
+          watches.showing(
+              () -> pipeline.mutate(verb, mutation, Batch.ofMutations(1), new Ledger()));
       return outcome;
     } finally {
       searches.forget(verb, mutation, Optional.ofNullable(outcome));
@@ -188,13 +190,14 @@ public final class DefaultSessionControl implements SessionControl {
   public List<BatchResult<SessionMutationOutcome>> mutateAll(
       SessionVerb verb, List<SessionMutation> mutations, BatchListener listener) {
     checkOpen();
-    return new BatchRun(
+    BatchRun batch =
+        new BatchRun(
             pipeline,
             verb,
             List.copyOf(mutations),
             searches.forgetting(verb, listener),
-            closed::get)
-        .run();
+            closed::get);
+    return watches.showing(batch::run);
   }
 
   @Override
@@ -246,7 +249,7 @@ public final class DefaultSessionControl implements SessionControl {
   @Override
   public void close() {
     if (closed.compareAndSet(false, true)) {
-      watches.forEach(SessionWatch::close);
+      watches.close();
       conversations.close();
       harnesses.close();
       fanOut.close();

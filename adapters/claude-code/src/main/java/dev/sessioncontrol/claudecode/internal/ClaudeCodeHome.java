@@ -1,5 +1,7 @@
 package dev.sessioncontrol.claudecode.internal;
 
+import dev.sessioncontrol.host.internal.watch.Place;
+import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.harness.LocalHome;
@@ -28,6 +30,20 @@ record ClaudeCodeHome(Path folder, HomeEnvironment environment) implements Local
   @Override
   public Path store() {
     return folder.resolve(PROJECTS);
+  }
+
+  @Override
+  public WatchedStore watched() {
+    return WatchedStore.of(
+            Place.conversations(store(), "*/*", TranscriptFile.SUFFIX),
+            Place.folders(store(), "*/????????-????-????-????-????????????", "*.json"),
+            Place.files(folder, "jobs/pins.json"))
+        .listingOnly(
+            (ref, deadline) ->
+                Projects.of(this)
+                    .newestTranscript(ref.id())
+                    .filter(file -> RowReader.fresh().read(file).listed())
+                    .isPresent());
   }
 
   /** Returns the folder in which each running Claude Code keeps a file. */

@@ -2,6 +2,8 @@ package dev.sessioncontrol.cline.internal;
 
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
+import dev.sessioncontrol.host.internal.watch.Place;
+import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
@@ -90,6 +92,11 @@ record ClineHome(Path data, Path store, Path databases, HomeEnvironment environm
   @Override
   public List<Path> storePaths() {
     return List.of(store, database());
+  }
+
+  @Override
+  public WatchedStore watched() {
+    return WatchedStore.of(Place.folders(store, "*", "*.json"), Place.database(database()));
   }
 
   @Override

@@ -3,6 +3,8 @@ package dev.sessioncontrol.gemini.internal;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.host.internal.watch.Place;
+import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Sha256;
 import dev.sessioncontrol.spi.HarnessContext;
@@ -49,6 +51,20 @@ record GeminiHome(Path folder, HarnessContext context) implements Home {
   @Override
   public List<Path> storePaths() {
     return List.of(store());
+  }
+
+  @Override
+  public WatchedStore watched() {
+    return WatchedStore.of(
+        Place.conversations(store(), "*/chats/session-*.{json,jsonl}", GeminiHome::idIn),
+        Place.conversations(store(), "*/chats/*/*", ".jsonl"),
+        Place.files(store(), "*/" + MARKER));
+  }
+
+  /** A file's name has only the start of its id, so one that is gone takes a listing. */
+  private static Optional<String> idIn(Path file) {
+    Path project = requireNonNull(requireNonNull(file.getParent()).getParent());
+    return Chat.read(new ChatFile(file, project, null)).map(Chat::id);
   }
 
   /** The variable names the folder above, so it cannot lead to a home with another name. */

@@ -1,6 +1,8 @@
 package dev.sessioncontrol.goose.internal;
 
 import dev.sessioncontrol.host.internal.files.UserFolders;
+import dev.sessioncontrol.host.internal.watch.Place;
+import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
@@ -49,6 +51,11 @@ record GooseHome(Path sessions, Optional<Path> state, HomeEnvironment environmen
   @Override
   public Path store() {
     return sessions.resolve("sessions.db");
+  }
+
+  @Override
+  public WatchedStore watched() {
+    return WatchedStore.of(Place.database(store()));
   }
 
   /** Opening the database refuses one that is damaged, or of a later generation. */

@@ -2,6 +2,8 @@ package dev.sessioncontrol.grok.internal;
 
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
+import dev.sessioncontrol.host.internal.watch.Place;
+import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.LocalHome;
 import java.nio.file.Path;
@@ -14,6 +16,20 @@ record GrokHome(Path folder, HomeEnvironment environment) implements LocalHome {
   @Override
   public Path store() {
     return folder.resolve("sessions");
+  }
+
+  @Override
+  public WatchedStore watched() {
+    return WatchedStore.of(
+            Place.folders(store(), "*/*", "*"),
+            Place.files(folder, "config.toml"),
+            Place.database(DashboardPins.database(this)))
+        .listingOnly(
+            (ref, deadline) ->
+                GrokStore.open()
+                    .find(store(), ref.id(), deadline)
+                    .filter(SummaryFile::isListed)
+                    .isPresent());
   }
 
   Path config() {

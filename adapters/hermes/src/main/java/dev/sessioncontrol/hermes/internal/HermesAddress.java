@@ -3,6 +3,7 @@ package dev.sessioncontrol.hermes.internal;
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.harness.Home;
@@ -76,6 +77,12 @@ record HermesAddress(StoreAddress given, Optional<HermesHome> local) implements 
   @Override
   public List<Path> storePaths() {
     return served().map(Home::storePaths).orElse(List.of());
+  }
+
+  /** A listing reads the home, whether or not there is a dashboard. */
+  @Override
+  public WatchedStore watched() {
+    return local.map(Home::watched).orElseGet(WatchedStore::polled);
   }
 
   @Override

@@ -2,6 +2,8 @@ package dev.sessioncontrol.hermes.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sessioncontrol.host.internal.watch.Place;
+import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
@@ -129,6 +131,12 @@ record HermesHome(HarnessContext context, Path folder, @Nullable String profile)
   @Override
   public Path store() {
     return folder.resolve(DATABASE);
+  }
+
+  @Override
+  public WatchedStore watched() {
+    return WatchedStore.of(
+        Place.database(store()), Place.databases(root(), PROFILES + "/*/" + DATABASE));
   }
 
   @Override

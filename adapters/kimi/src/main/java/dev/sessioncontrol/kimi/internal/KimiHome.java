@@ -2,6 +2,8 @@ package dev.sessioncontrol.kimi.internal;
 
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
+import dev.sessioncontrol.host.internal.watch.Place;
+import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.LocalHome;
 import java.nio.file.Path;
@@ -34,6 +36,11 @@ record KimiHome(Path folder, HomeEnvironment environment) implements LocalHome {
   @Override
   public Path store() {
     return folder.resolve("sessions");
+  }
+
+  @Override
+  public WatchedStore watched() {
+    return WatchedStore.of(Place.folders(store(), "*/*", "{state.json,session-meta}"));
   }
 
   /** Returns the command of a door. It runs in the home, which is no project's folder. */

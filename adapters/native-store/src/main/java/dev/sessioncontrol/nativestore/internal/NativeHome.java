@@ -1,6 +1,9 @@
 package dev.sessioncontrol.nativestore.internal;
 
+import dev.sessioncontrol.host.internal.watch.Place;
+import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.spi.HarnessContext;
+import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.harness.LocalHome;
@@ -26,6 +29,17 @@ public record NativeHome(Path store, HomeEnvironment environment) implements Loc
 
   Layout layout() {
     return new Layout(store);
+  }
+
+  @Override
+  public WatchedStore watched() {
+    Path archived = layout().folder(Trace.Place.ARCHIVED);
+    return WatchedStore.of(
+            Place.conversations(store, "*", Layout.META),
+            Place.conversations(store, "*", Layout.TRANSCRIPT),
+            Place.conversations(archived, "*", Layout.META),
+            Place.conversations(archived, "*", Layout.TRANSCRIPT))
+        .listingOnly((ref, deadline) -> layout().hasMeta(ref.id()));
   }
 
   private static Optional<Path> usualStore(HarnessContext context) {

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.orchestrator.internal;
 
+import dev.sessioncontrol.host.internal.watch.Place;
+import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
@@ -82,6 +84,12 @@ record OrchestratorHome(Path root, String profile) implements Home {
   @Override
   public List<Path> storePaths() {
     return List.of(folder());
+  }
+
+  @Override
+  public WatchedStore watched() {
+    return WatchedStore.of(
+        Place.database(database()), Place.databases(root, "profiles/*/state.db"));
   }
 
   /** A binding is not resumed: its worker's conversation is. */

@@ -1,6 +1,8 @@
 package dev.sessioncontrol.pi.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sessioncontrol.host.internal.watch.Place;
+import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
@@ -30,6 +32,21 @@ record PiHome(Path store, boolean flat, HomeEnvironment environment) implements 
                     HomePaths.expand(HOME_VARIABLE, value, context.userHome()).toAbsolutePath())
             .or(() -> context.userHome().map(home -> home.resolve(".pi").resolve("agent")));
     return configured.or(() -> usual).map(folder -> at(folder.toAbsolutePath(), usual, context));
+  }
+
+  @Override
+  public WatchedStore watched() {
+    return WatchedStore.of(
+        Place.conversations(store, flat ? "*.jsonl" : "*/*.jsonl", PiHome::idInName));
+  }
+
+  /** pi names a file for its time and its id. */
+  private static Optional<String> idInName(Path file) {
+    String name = StoreFiles.name(file);
+    int start = name.indexOf('_') + 1;
+    return start == 0
+        ? Optional.empty()
+        : Optional.of(name.substring(start, name.lastIndexOf('.')));
   }
 
   private static PiHome at(Path folder, Optional<Path> usual, HarnessContext context) {

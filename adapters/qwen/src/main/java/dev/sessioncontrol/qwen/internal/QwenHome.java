@@ -3,6 +3,8 @@ package dev.sessioncontrol.qwen.internal;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.sessioncontrol.host.internal.watch.Place;
+import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
@@ -41,6 +43,15 @@ record QwenHome(Path folder, Path runtime, HomeEnvironment environment) implemen
   @Override
   public Path store() {
     return runtime.resolve(PROJECTS);
+  }
+
+  @Override
+  public WatchedStore watched() {
+    String chats = "*/" + Chat.CHATS;
+    return WatchedStore.of(
+        Place.conversations(store(), chats + "/*", Chat.EXTENSION),
+        Place.conversations(store(), chats + "/" + Chat.ARCHIVE + "/*", Chat.EXTENSION),
+        Place.files(store(), "*/session-organization.v1.json"));
   }
 
   /** Returns the folder with the earlier versions of the files that a conversation edited. */

@@ -87,9 +87,14 @@ final class LiveRows implements SessionListener {
     onAdded(row);
   }
 
-  /** The row may only have dropped off the watch's page, so it takes a search to lose a hit. */
+  /** The row has only dropped off the watch's page, so it is still a hit if it was one. */
   @Override
   public void onRemoved(SessionRow row) {
+    update(() -> rows.remove(row.ref()));
+  }
+
+  @Override
+  public void onDeleted(SessionRow row) {
     update(
         () -> {
           rows.remove(row.ref());

@@ -3,8 +3,10 @@ package dev.sessioncontrol.idehost.plugin;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionWatch;
 import java.awt.BorderLayout;
 import java.awt.Dimension;
+import java.awt.event.HierarchyEvent;
 import java.awt.event.MouseAdapter;
 import java.awt.event.MouseEvent;
 import java.util.Optional;
@@ -48,7 +50,7 @@ final class SessionsPanel {
 
   /** Returns the view at once. Rows and menus fill in as the library answers. */
   JComponent open() {
-    background.run(() -> control.watch(NEWEST, rows), watch -> {}, status::showFailure);
+    background.run(() -> control.watch(NEWEST, rows), this::pauseWhileHidden, status::showFailure);
     background.run(control::harnesses, verbs::setHarnesses, status::showFailure);
 
     JPanel south = new JPanel(new BorderLayout());
@@ -66,6 +68,21 @@ final class SessionsPanel {
     panel.add(split, BorderLayout.CENTER);
     panel.add(south, BorderLayout.SOUTH);
     return panel;
+  }
+
+  /** A tool window that is closed then costs nothing, and catches up when it is opened again. */
+  private void pauseWhileHidden(SessionWatch watch) {
+    list.addHierarchyListener(
+        event -> {
+          if ((event.getChangeFlags() & HierarchyEvent.SHOWING_CHANGED) == 0) {
+            return;
+          }
+          if (list.isShowing()) {
+            watch.resume();
+          } else {
+            watch.pause();
+          }
+        });
   }
 
   private void select(Optional<SessionRow> row) {

@@ -6,11 +6,9 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SearchPage;
 import dev.sessioncontrol.SearchQuery;
 import dev.sessioncontrol.SessionControl;
-import dev.sessioncontrol.SessionListener;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
-import dev.sessioncontrol.host.internal.threads.PollingWatch;
 import dev.sessioncontrol.idehost.Screen;
 import dev.sessioncontrol.nativestore.NativeMessage;
 import dev.sessioncontrol.nativestore.NativeStore;
@@ -20,7 +18,6 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -197,17 +194,6 @@ class SessionsPanelTest {
     }
   }
 
-  /** Returns the listener with a pace at which no test waits for the next second. */
-  private static Object quick(Object listener) {
-    return Proxy.newProxyInstance(
-        SessionsPanelTest.class.getClassLoader(),
-        new Class<?>[] {SessionListener.class, PollingWatch.Paced.class},
-        (proxy, method, arguments) ->
-            method.getDeclaringClass() == PollingWatch.Paced.class
-                ? new PollingWatch.Pace(Duration.ofMillis(50), Duration.ofMinutes(1))
-                : method.invoke(listener, arguments));
-  }
-
   private SessionControl spy() {
     return (SessionControl)
         Proxy.newProxyInstance(
@@ -219,7 +205,6 @@ class SessionsPanelTest {
               }
               if (method.getName().equals("watch")) {
                 arguments[0] = ((SessionQuery) arguments[0]).toBuilder().limit(WATCHED).build();
-                arguments[1] = quick(arguments[1]);
               }
               if (method.getName().equals("search")) {
                 String text = ((SearchQuery) arguments[0]).text();

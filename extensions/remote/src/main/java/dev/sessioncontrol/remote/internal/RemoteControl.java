@@ -22,7 +22,6 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionPlan;
-import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
@@ -30,7 +29,8 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.SessionWatch;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.UsageReport;
-import dev.sessioncontrol.host.internal.threads.PollingWatch;
+import dev.sessioncontrol.host.internal.watch.RowSource;
+import dev.sessioncontrol.host.internal.watch.Watches;
 import dev.sessioncontrol.internal.OldestFirst;
 import dev.sessioncontrol.internal.Omissions;
 import dev.sessioncontrol.json.internal.JsonMap;
@@ -38,7 +38,6 @@ import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.RequestJson;
 import dev.sessioncontrol.json.internal.ValueReader;
 import dev.sessioncontrol.json.internal.ValueWriter;
-import dev.sessioncontrol.spi.Deadline;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
@@ -52,7 +51,6 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,12 +67,13 @@ public final class RemoteControl implements SessionControl {
   private final Client client;
 
   private final Map<HarnessId, Map<SessionVerb, Cell>> doorTable = new ConcurrentHashMap<>();
-  private final Set<SessionWatch> watches = ConcurrentHashMap.newKeySet();
+  private final Watches watches;
   private final Set<RemoteConnection> connections = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closed = new AtomicBoolean();
 
   public RemoteControl(Client client) {
     this.client = client;
+    this.watches = new Watches(client.threads, client.timeout);
   }
 
   @Override
@@ -159,11 +158,9 @@ public final class RemoteControl implements SessionControl {
         query.harnesses().isEmpty()
             ? harnesses().stream().map(HarnessInfo::id).toList()
             : query.harnesses();
-    Map<HarnessId, Function<Deadline, SessionPage>> listings = new LinkedHashMap<>();
-    asked.forEach(
-        id -> listings.put(id, deadline -> poll(query.toBuilder().harnesses(id).build())));
-    return new PollingWatch(listings, query, listener, client.threads, client.timeout, watches)
-        .start();
+    Map<HarnessId, RowSource> sources = new LinkedHashMap<>();
+    asked.forEach(id -> sources.put(id, new WatchedHost(this)));
+    return watches.start(sources, query, listener);
   }
 
   @Override
@@ -184,7 +181,7 @@ public final class RemoteControl implements SessionControl {
 
   @Override
   public SessionMutationOutcome mutate(SessionVerb verb, SessionMutation mutation) {
-    return new Mutations(open()).mutate(verb, mutation);
+    return watches.showing(() -> new Mutations(open()).mutate(verb, mutation));
   }
 
   @Override
@@ -225,8 +222,10 @@ public final class RemoteControl implements SessionControl {
   @Override
   public List<BatchResult<SessionMutationOutcome>> mutateAll(
       SessionVerb verb, List<SessionMutation> batch, BatchListener listener) {
-    return new Mutations(open())
-        .mutateAll(verb, List.copyOf(batch), requireNonNull(listener, "listener"));
+    return watches.showing(
+        () ->
+            new Mutations(open())
+                .mutateAll(verb, List.copyOf(batch), requireNonNull(listener, "listener")));
   }
 
   @Override
@@ -259,7 +258,7 @@ public final class RemoteControl implements SessionControl {
   @Override
   public void close() {
     if (closed.compareAndSet(false, true)) {
-      watches.forEach(SessionWatch::close);
+      watches.close();
       connections.forEach(RemoteConnection::close);
       client.close();
     }
@@ -270,17 +269,6 @@ public final class RemoteControl implements SessionControl {
     RemoteConnection connection = new RemoteConnection(client, opened, connections::remove);
     connections.add(connection);
     return connection;
-  }
-
-  /** A harness that failed must throw, or the watch would take its rows for removed. */
-  private SessionPage poll(SessionQuery ofOneHarness) {
-    SessionPage page = list(ofOneHarness);
-    for (SessionProblem problem : page.problems()) {
-      if (problem.failure().isPresent()) {
-        throw SessionControlException.of(problem.failure().get(), problem.message());
-      }
-    }
-    return page;
   }
 
   private Cell cell(HarnessId harness, SessionVerb verb) {

@@ -14,6 +14,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.threads.Log;
+import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.BackupContents;
@@ -50,7 +51,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <H> what the adapter needs to know of a home
  */
-public abstract class AbstractHarness<H extends Home> implements Harness {
+public abstract class AbstractHarness<H extends Home> implements Harness, WatchedStore.Owner {
   protected final HarnessContext context;
   protected final HarnessProgram program;
   private final String homeVariable;
@@ -215,6 +216,13 @@ public abstract class AbstractHarness<H extends Home> implements Harness {
                           homes.computeIfAbsent(ref.profile(), profile -> homeOf(ref)), row)));
     }
     return page.problems();
+  }
+
+  @Override
+  public final WatchedStore watchedStore() {
+    return locate(StoreAddress.of(context, Optional.empty()))
+        .map(Home::watched)
+        .orElseGet(WatchedStore::polled);
   }
 
   private PageCollector fill(SessionQuery query, @Nullable SortKey after, Deadline deadline) {

@@ -2,6 +2,7 @@ package dev.sessioncontrol.support.internal.harness;
 
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import java.nio.file.Path;
@@ -21,6 +22,14 @@ public interface Home {
 
   /** Returns the variables that lead a resume command here from any shell. */
   Map<String, String> resumeVariables();
+
+  /**
+   * Names the files that a listing reads, so that their changes wake a watch. By default there are
+   * none, as for a server, and the store is polled.
+   */
+  default WatchedStore watched() {
+    return WatchedStore.polled();
+  }
 
   /** Says what a proof from here rests on: the store itself, unless the harness is asked. */
   default Proof.Source source() {
