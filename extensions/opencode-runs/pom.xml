@@ -39,6 +39,10 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.sessioncontrol</groupId>
       <artifactId>session-control-support</artifactId>
       <version>${project.version}</version>

@@ -42,11 +42,15 @@ public final class Text {
     return Character.toLowerCase(Character.toUpperCase(character));
   }
 
+  /** Returns the text without the codes that colour it or move a terminal's cursor. */
+  public static String withoutColours(String text) {
+    return text.indexOf(0x1b) < 0 ? text : ANSI_SEQUENCE.matcher(text).replaceAll("");
+  }
+
   /** Returns the text cut to a length, with no colour codes and a space for other control codes. */
   public static String oneLine(String text, int maxLength) {
     StringBuilder line = new StringBuilder();
-    String source =
-        (text.indexOf(0x1b) < 0 ? text : ANSI_SEQUENCE.matcher(text).replaceAll("")).strip();
+    String source = withoutColours(text).strip();
     boolean gap = false;
     for (int i = 0; i < source.length() && line.length() <= maxLength; i++) {
       char next = source.charAt(i);

@@ -8,9 +8,12 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.opencoderuns.internal.Finder;
 import dev.sessioncontrol.opencoderuns.internal.Lister;
+import dev.sessioncontrol.opencoderuns.internal.Logs;
 import dev.sessioncontrol.opencoderuns.internal.Purpose;
+import dev.sessioncontrol.opencoderuns.internal.Remover;
 import dev.sessioncontrol.opencoderuns.internal.ServerAddress;
 import dev.sessioncontrol.opencoderuns.internal.SharedServer;
+import dev.sessioncontrol.opencoderuns.internal.Shutdown;
 import dev.sessioncontrol.opencoderuns.internal.Starter;
 import dev.sessioncontrol.opencoderuns.internal.Stopper;
 import dev.sessioncontrol.opencoderuns.internal.Workplace;
@@ -20,6 +23,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +55,8 @@ public final class OpenCodeRuns implements AutoCloseable {
 
   /**
    * Starts the server unless it runs already, and waits until it answers. A bind beyond loopback
-   * with no {@code OPENCODE_SERVER_PASSWORD} is {@code BAD_ARGUMENT}.
+   * with no {@code OPENCODE_SERVER_PASSWORD} is {@code BAD_ARGUMENT}, and so is OpenCode 2 with
+   * none.
    */
   public RunServer serve() {
     return new SharedServer(open()).ensure();
@@ -83,6 +89,61 @@ public final class OpenCodeRuns implements AutoCloseable {
   /** Returns the runs with their status. It starts and changes nothing. */
   public RunListing list() {
     return new Lister(open()).list();
+  }
+
+  /**
+   * Returns one run with its status, even one that is not listed. It starts and changes nothing.
+   *
+   * @since 0.2.0
+   */
+  public Run find(RunSelector selector) {
+    return new Lister(open()).find(selector);
+  }
+
+  /**
+   * Hands over the lines that a run has put out so far, without their colours. They are its
+   * driver's, or on OpenCode 2 are made from its conversation, which needs the server.
+   *
+   * @since 0.2.0
+   */
+  public void readLog(RunSelector selector, Consumer<String> lines) {
+    new Logs(open(), /* follows= */ false, lines).read(selector);
+  }
+
+  /**
+   * Does as {@link #readLog}, and goes on until the driver has ended, or on OpenCode 2 the turn.
+   * The timeout does not limit that. To leave earlier, interrupt the thread or throw from {@code
+   * lines}.
+   *
+   * @since 0.2.0
+   */
+  public void followLog(RunSelector selector, Consumer<String> lines) {
+    new Logs(open(), /* follows= */ true, lines).read(selector);
+  }
+
+  /**
+   * Forgets a run and deletes its log. One that is working is {@code IN_USE}. Its folder, its
+   * branch and its conversation stay; a {@code SessionControl} deletes that, by {@link
+   * Run#session()}.
+   *
+   * @return the run that is gone
+   * @since 0.2.0
+   */
+  public Run remove(RunSelector selector) {
+    return new Remover(open()).remove(selector);
+  }
+
+  /**
+   * Ends the server with all that it started, and waits until they are gone. One that was not
+   * started from this state folder is {@code NO_DOOR}. The runs and their conversations stay.
+   *
+   * @param force whether to stop the runs that are working. If not, such a run is {@code IN_USE},
+   *     and a server that does not say is left running too
+   * @return the server that was ended, or nothing if none ran
+   * @since 0.2.0
+   */
+  public Optional<RunServer> stopServer(boolean force) {
+    return new Shutdown(open()).stopServer(force);
   }
 
   /** Ends this object's threads. The server and the runs go on. */

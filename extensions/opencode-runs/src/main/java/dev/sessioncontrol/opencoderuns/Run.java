@@ -118,13 +118,14 @@ public final class Run {
     return Optional.ofNullable(fields.driverPid);
   }
 
-  /** Returns the file with the driver's output. */
+  /** Returns the file with the driver's output. On OpenCode 2 a run has neither. */
   public Optional<Path> logPath() {
     return Optional.ofNullable(fields.logPath);
   }
 
   /**
-   * Returns when {@link OpenCodeRuns#stop} ended it. A run that ends by itself has no such time.
+   * Returns when {@link OpenCodeRuns#stop} last ended it, even if it has been taken up since. A run
+   * that ends by itself has no such time.
    */
   public Optional<Instant> stoppedAt() {
     return Optional.ofNullable(fields.stoppedAt);

@@ -25,12 +25,18 @@ public final class RunListing {
     return fields.server;
   }
 
-  /** Returns each branch's run, and any replaced one that is still working, newest first. */
+  /**
+   * Returns each branch's run unless its conversation is deleted, and any replaced one that is
+   * still working, newest first.
+   */
   public List<Run> runs() {
     return fields.runs;
   }
 
-  /** Returns a line for each state file that could not be read, and each server that refused. */
+  /**
+   * Returns a line for each state file that could not be read, each server that refused, and each
+   * run that waits for a permission.
+   */
   public List<String> problems() {
     return fields.problems;
   }

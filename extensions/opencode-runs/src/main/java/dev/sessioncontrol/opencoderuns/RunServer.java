@@ -36,7 +36,7 @@ public final class RunServer {
     return Optional.ofNullable(fields.version);
   }
 
-  /** Returns its process id, if it was started from this state folder and still runs. */
+  /** Returns its process id, if it was started from this state folder and ran at the call. */
   public Optional<Long> pid() {
     return Optional.ofNullable(fields.pid);
   }

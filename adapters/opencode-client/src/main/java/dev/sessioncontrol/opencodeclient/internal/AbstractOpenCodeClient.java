@@ -119,11 +119,10 @@ public abstract class AbstractOpenCodeClient {
         : Receipt.refused(failure.reason(), failure.getMessage());
   }
 
-  /** Returns the version of a healthy server, or nothing if no connection to it can be made. */
-  public final Optional<String> versionIfListening(Deadline deadline) {
-    JsonNode health;
+  /** Asks after the server's health. There is no reply if no connection to it can be made. */
+  protected final Optional<HttpReply> healthIfListening(Deadline deadline) {
     try {
-      health = success(http.send(endpoint, OpenCodeRoutes.HEALTH, deadline), deadline).json();
+      return Optional.of(http.send(endpoint, OpenCodeRoutes.HEALTH, deadline));
     } catch (HttpFailure e) {
       if (e.why().reason() == Reason.UNREACHABLE
           && e.toReceipt().status() == Receipt.Status.NOT_SENT) {
@@ -131,11 +130,11 @@ public abstract class AbstractOpenCodeClient {
       }
       throw e.why();
     }
-    String stated = Json.text(health.path("version"));
-    if (stated == null || !health.path("healthy").booleanValue()) {
-      throw notOpenCode();
-    }
-    return Optional.of(endpoint.excerpt(stated));
+  }
+
+  /** Returns whether a reply may be the web page, with which OpenCode answers an unknown route. */
+  protected static boolean isWebPage(HttpReply reply) {
+    return reply.status() == 200 && !reply.isJsonSuccess();
   }
 
   /** Asks for the version, and refuses too late an OpenCode. An old server may lack the route. */
@@ -251,7 +250,8 @@ public abstract class AbstractOpenCodeClient {
     }
   }
 
-  private HttpReply success(HttpReply reply, Deadline deadline) {
+  /** Returns a reply that is a success, and throws what any other means. */
+  protected final HttpReply success(HttpReply reply, Deadline deadline) {
     if (reply.isJsonSuccess()) {
       return reply;
     }
@@ -265,7 +265,7 @@ public abstract class AbstractOpenCodeClient {
    * Returns the version of such a server, if this client works with it.
    */
   private Optional<Version> refuseLater(HttpReply reply, Deadline deadline) {
-    if (reply.status() != 200 || reply.isJsonSuccess()) {
+    if (!isWebPage(reply)) {
       return Optional.empty();
     }
     JsonNode info = send(OpenCodeRoutes.INFO_OF_VERSION_2, deadline).json();

@@ -30,15 +30,17 @@ public record ServerLogin(Product product) {
     return password(context, passwordVariable()).map(password -> Credentials.basic(user, password));
   }
 
+  /** Does the same for OpenCode 2, which makes a password up if there is none. */
+  public Optional<Credentials> ofGeneration2(HarnessContext context) {
+    return password(context, product.variable("PASSWORD"))
+        .or(() -> password(context, passwordVariable()))
+        .map(this::ofUsualUser);
+  }
+
   /** Does the same for a server of any generation. */
   public Optional<Credentials> of(HarnessContext context) {
     return ofGeneration1(context)
-        .or(
-            () ->
-                passwordVariables().stream()
-                    .flatMap(variable -> password(context, variable).stream())
-                    .findFirst()
-                    .map(this::ofUsualUser));
+        .or(() -> product.hasGeneration2() ? ofGeneration2(context) : Optional.empty());
   }
 
   public Credentials ofUsualUser(String password) {

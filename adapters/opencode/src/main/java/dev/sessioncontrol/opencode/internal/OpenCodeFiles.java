@@ -4,15 +4,13 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.opencodeclient.internal.Product;
 import dev.sessioncontrol.opencodeclient.internal.Product.Habit;
+import dev.sessioncontrol.opencodeclient.internal.ProductFolders;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
-import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.io.File;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -21,40 +19,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Finds a product's files by its own rules. Asking the program would create the database. */
+/** Finds a product's files, and keeps it from those of another. */
 record OpenCodeFiles(Product product, HarnessContext context) {
-  private static final String DATA_VARIABLE = "XDG_DATA_HOME";
-
-  /** A configured home is the data folder, or one database file. */
   Optional<Path> database(Optional<Path> configured) {
-    Optional<Path> found = find(configured);
+    Optional<Path> found = folders().database(configured);
     found.ifPresent(this::checkName);
     return found;
   }
 
-  private Optional<Path> find(Optional<Path> configured) {
-    if (configured.isPresent()) {
-      return configured.map(
-          home ->
-              StoreFiles.name(home).endsWith(".db") || Files.isRegularFile(home)
-                  ? home
-                  : databaseIn(home));
-    }
-    Optional<Path> data = folder(DATA_VARIABLE, "share");
-    String named = context.variable(databaseVariable()).orElse(null);
-    if (named == null) {
-      return data.map(this::databaseIn);
-    }
-    if (named.equals(":memory:")) {
-      return Optional.empty();
-    }
-    return new File(named).isAbsolute()
-        ? context.pathVariable(databaseVariable())
-        : data.map(folder -> folder.resolve(named));
-  }
-
   String databaseVariable() {
-    return product.variable("DB");
+    return folders().databaseVariable();
   }
 
   /** Refuses OpenCode a database that only Kilo has used, whatever its name. */
@@ -101,24 +75,18 @@ record OpenCodeFiles(Product product, HarnessContext context) {
    * server it shows.
    */
   PinnedIds pins() {
-    return folder("XDG_STATE_HOME", "state")
+    return folders()
+        .state()
         .map(state -> PinnedIds.listedIn(state.resolve("session.json"), "pinned"))
         .orElse(PinnedIds.of(Set.of()));
   }
 
   /** Returns where it may keep what goes with a database: beside it, or in its own folder. */
   List<Path> dataFolders(Path database) {
-    return Stream.concat(
-            Stream.ofNullable(database.getParent()), folder(DATA_VARIABLE, "share").stream())
+    return Stream.concat(Stream.ofNullable(database.getParent()), folders().data().stream())
         .map(Folders::real)
         .distinct()
         .toList();
-  }
-
-  /** Returns its folder under an XDG variable, or under its usual place in .local. */
-  private Optional<Path> folder(String variable, String usualName) {
-    return HomePaths.usual(context, variable, ".local/" + usualName)
-        .map(base -> base.resolve(product.word()));
   }
 
   /** Returns what leads another shell to this database, and to the logins that go with it. */
@@ -128,32 +96,12 @@ record OpenCodeFiles(Product product, HarnessContext context) {
       pinned.put(product.variable("NO_DAEMON"), "1");
     }
     context
-        .pathVariable(DATA_VARIABLE)
-        .ifPresent(data -> pinned.put(DATA_VARIABLE, data.toString()));
+        .pathVariable(ProductFolders.DATA_VARIABLE)
+        .ifPresent(data -> pinned.put(ProductFolders.DATA_VARIABLE, data.toString()));
     return HomeEnvironment.pin(context, pinned, context.home().isEmpty());
   }
 
-  /** A build from another channel, such as a distribution's, names the file after the channel. */
-  private Path databaseIn(Path folder) {
-    Path usual = folder.resolve(product.databaseName());
-    if (StoreFiles.exists(usual)) {
-      return usual;
-    }
-    List<Path> channels =
-        StoreFiles.entries(folder).stream()
-            .filter(file -> StoreFiles.name(file).matches(product.word() + "-.+\\.db"))
-            .sorted()
-            .toList();
-    if (channels.size() > 1) {
-      throw StoreErrors.unreadable(
-          folder,
-          "it has several databases, "
-              + channels.stream().map(StoreFiles::name).toList()
-              + ". Set "
-              + databaseVariable()
-              + " to one",
-          null);
-    }
-    return channels.isEmpty() ? usual : channels.get(0);
+  private ProductFolders folders() {
+    return new ProductFolders(product, context);
   }
 }

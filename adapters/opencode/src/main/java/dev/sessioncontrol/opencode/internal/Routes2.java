@@ -1,11 +1,14 @@
 package dev.sessioncontrol.opencode.internal;
 
+import static dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes2.SESSIONS;
+import static dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes2.byId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
+import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes2;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.http.HttpCall;
@@ -21,9 +24,6 @@ import java.util.function.Predicate;
 
 /** OpenCode 2's routes. Results come in {@code data}, and most changes are answered 204. */
 record Routes2() implements Routes {
-  private static final HttpCall SESSIONS = HttpCall.of("GET", "api", "session");
-  private static final HttpCall UPGRADE =
-      HttpCall.of("GET", "api", "experimental", "migration", "v1");
   private static final int WINDOW = 200;
 
   @Override
@@ -33,10 +33,7 @@ record Routes2() implements Routes {
 
   @Override
   public HttpCall create(Optional<String> title, Optional<Path> folder) {
-    ObjectNode body = Json.object();
-    title.ifPresent(given -> body.put("title", given));
-    folder.ifPresent(given -> body.putObject("location").put("directory", given.toString()));
-    return HttpCall.of("POST", "api", "session").withBody(body);
+    return OpenCodeRoutes2.create(title, folder, Optional.empty());
   }
 
   @Override
@@ -76,7 +73,7 @@ record Routes2() implements Routes {
   /** Version 1 lacks this route, so its 404 for a session never passes for version 2's. */
   @Override
   public Upgrade upgrade(AdapterClient server, Deadline deadline) {
-    return switch (server.read(UPGRADE, deadline).path("status").asText()) {
+    return switch (server.read(OpenCodeRoutes2.UPGRADE, deadline).path("status").asText()) {
       case "completed" -> Upgrade.DONE;
       case "running", "required" -> Upgrade.RUNNING;
       case "error" -> Upgrade.STOPPED;
@@ -202,10 +199,6 @@ record Routes2() implements Routes {
 
   private static Instant oldest(List<StoredSession> window) {
     return window.get(window.size() - 1).row().updatedAt();
-  }
-
-  private static HttpCall byId(String method, String id) {
-    return HttpCall.of(method, "api", "session", id);
   }
 
   private static List<StoredSession> sessions(AdapterClient server, JsonNode reply) {

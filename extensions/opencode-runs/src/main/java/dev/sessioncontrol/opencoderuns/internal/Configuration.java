@@ -11,21 +11,26 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The purposes and the default model, from the user's file and the builder. */
-record Configuration(Map<String, Purpose> purposes, @Nullable String model) {
+/**
+ * The purposes and the default model, from the user's file and the builder.
+ *
+ * @param file names the file for a message, whether or not it is there
+ */
+record Configuration(Map<String, Purpose> purposes, @Nullable String model, String file) {
+  private static final String NAME = "runs.json";
+
   static Configuration read(Workplace workplace) {
     HarnessContext context = workplace.context();
     Optional<Path> named =
         Optional.ofNullable(workplace.configuration())
             .or(() -> context.pathVariable("SESSION_CONTROL_RUNS_CONFIG"));
-    Optional<Members> file =
-        named
-            .or(
-                () ->
-                    new UserFolders(context.environment())
-                        .config()
-                        .map(config -> config.resolve("session-control/runs.json")))
-            .flatMap(Members::read);
+    Optional<Path> path =
+        named.or(
+            () ->
+                new UserFolders(context.environment())
+                    .config()
+                    .map(config -> config.resolve("session-control/" + NAME)));
+    Optional<Members> file = path.flatMap(Members::read);
     if (named.isPresent() && file.isEmpty()) {
       throw Checks.badArgument("The configuration " + named.get() + " does not exist.");
     }
@@ -38,7 +43,9 @@ record Configuration(Map<String, Purpose> purposes, @Nullable String model) {
     }
     purposes.putAll(workplace.purposes());
     return new Configuration(
-        purposes, file.map(members -> members.optionalText("model")).orElse(null));
+        purposes,
+        file.map(members -> members.optionalText("model")).orElse(null),
+        path.map(Path::toString).orElse("a " + NAME + " that SESSION_CONTROL_RUNS_CONFIG names"));
   }
 
   private static Purpose purpose(Members members) {

@@ -7,36 +7,55 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
-import dev.sessioncontrol.opencodeclient.internal.OpenCodeRoutes;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunSelector;
 import dev.sessioncontrol.opencoderuns.internal.RunFiles.Entry;
-import dev.sessioncontrol.support.internal.http.HttpCall;
+import dev.sessioncontrol.spi.Deadline;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 
 /** Finds the one run that a selector means. */
 public record Finder(Workplace workplace) {
 
-  /** Asks the server first, since OpenCode gives one message for every reason not to attach. */
+  /**
+   * Asks the server first. OpenCode 1 gives one message for every reason not to attach, and version
+   * 2 would create a conversation that it lacks.
+   */
   public ResumeCommand attachCommand(RunSelector selector) {
     Run run = find(selector).run();
     Program program = workplace.program();
-    HttpCall session = OpenCodeRoutes.session(run.session());
-    if (workplace.client(run.url()).readUnlessGone(session, workplace.step()).isEmpty()) {
+    Deadline deadline = workplace.step();
+    RunsClient client = workplace.client(run.url(), deadline);
+    if (client.folderOf(run.session(), deadline).isEmpty()) {
       throw SessionControlException.of(
           Reason.NOT_FOUND,
           "The conversation " + run.session() + " is no longer on " + run.url() + ".");
     }
     return ResumeCommand.builder(program.path().toString())
-        .arguments(
-            Arguments.attach(
-                ServerAddress.toReach(run.url()).toString(), run.session(), run.cwd().toString()))
+        .arguments(client.attachArguments(run))
         .cwd(run.cwd().toString())
         .build();
+  }
+
+  /** Changes the chosen run under its branch's lock. */
+  <T> T underLock(RunSelector selector, BiFunction<Entry, Deadline, T> change) {
+    String branch = find(selector).run().branch();
+    return workplace.underLockOf(
+        branch,
+        deadline -> {
+          // A start may have held the lock, and has changed the state since.
+          Entry entry = find(selector);
+          if (!entry.run().branch().equals(branch)) {
+            throw SessionControlException.of(
+                Reason.STALE,
+                "The selector has just come to mean another branch's run. Try again.");
+          }
+          return change.apply(entry, deadline);
+        });
   }
 
   Entry find(RunSelector selector) {

@@ -16,6 +16,8 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,6 +51,18 @@ record RunFiles(Path root) {
     return root.resolve("branches").resolve(fileName(branch) + "." + extension);
   }
 
+  Path logFile(Run run) {
+    return branchFile(run.branch(), run.session() + ".log");
+  }
+
+  /** Returns the logs of all the runs that a branch has had. */
+  List<Path> logsOf(String branch) {
+    return StoreFiles.entries(root.resolve("branches")).stream()
+        .filter(file -> StoreFiles.name(file).startsWith(fileName(branch) + "."))
+        .filter(file -> StoreFiles.name(file).endsWith(".log"))
+        .toList();
+  }
+
   Path serverFile(int port, String extension) {
     return root.resolve("servers").resolve(port + "." + extension);
   }
@@ -67,9 +81,12 @@ record RunFiles(Path root) {
 
   /** Returns the server that was started on a port, if its process still runs. */
   Optional<SavedServer> liveServer(int port) {
-    return Members.read(serverFile(port, "json"))
-        .map(SavedServer::of)
-        .filter(server -> server.process().isAlive());
+    return server(port).filter(SavedServer::isAlive);
+  }
+
+  /** Returns the server that was last started for a URL, whether or not it still runs. */
+  Optional<SavedServer> serverAt(URI url) {
+    return server(url.getPort()).filter(server -> server.url().equals(url));
   }
 
   /** Moves a branch's state file, unread, to where its run can still be found by its id. */
@@ -88,11 +105,24 @@ record RunFiles(Path root) {
     }
   }
 
+  /** Makes a run its branch's. Call it under the branch's lock. */
+  void save(SavedRun saved) {
+    write(branchFile(saved.run().branch(), "json"), saved.toJson());
+  }
+
   /** Replaces a state file in one step. Call it under the file's lock. */
   void write(Path file, JsonMap state) {
     try {
       String json = JsonValues.write(new JsonValues.LeastEscaped(state));
       StateFiles.replace(file, (json + "\n").getBytes(UTF_8));
+    } catch (IOException e) {
+      throw unwritable(file, e);
+    }
+  }
+
+  void delete(Path file) {
+    try {
+      Files.deleteIfExists(file);
     } catch (IOException e) {
       throw unwritable(file, e);
     }
@@ -110,6 +140,10 @@ record RunFiles(Path root) {
     } catch (IOException e) {
       throw unwritable(lockFile, e);
     }
+  }
+
+  private Optional<SavedServer> server(int port) {
+    return Members.read(serverFile(port, "json")).map(SavedServer::of);
   }
 
   private List<Entry> readFolder(String name, Consumer<SessionControlException> unreadable) {

@@ -65,14 +65,7 @@ public record SavedRun(Run run, @Nullable String driverStart) {
         .filter(ProcessIdentity::isAlive);
   }
 
-  /** Returns the run with its status, given whether it works or that its server does not say. */
-  Run withStatus(Optional<Boolean> working) {
-    RunStatus status =
-        run.stoppedAt().isPresent()
-            ? RunStatus.STOPPED
-            : working
-                .map(yes -> yes ? RunStatus.WORKING : RunStatus.IDLE)
-                .orElse(RunStatus.UNKNOWN);
+  Run with(RunStatus status) {
     return run.toBuilder().status(status).build();
   }
 }

@@ -6,17 +6,29 @@ import dev.sessioncontrol.opencoderuns.RunServer;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** The state file of a server that we started. */
+/**
+ * The state file of a server that we started.
+ *
+ * @param database where it keeps its conversations; null if that is not known
+ */
 record SavedServer(
-    ServerAddress address, URI url, ProcessIdentity process, Instant startedAt, Path logPath) {
+    ServerAddress address,
+    URI url,
+    ProcessIdentity process,
+    Instant startedAt,
+    Path logPath,
+    @Nullable Path database) {
   static SavedServer of(Members state) {
     return new SavedServer(
         new ServerAddress(state.text("hostname"), state.number("port")),
         state.url("url"),
         new ProcessIdentity(state.number("pid"), state.optionalText("pidStart")),
         state.time("startedAt"),
-        state.path("logPath"));
+        state.path("logPath"),
+        state.has("database") ? state.path("database") : null);
   }
 
   JsonMap toJson() {
@@ -27,7 +39,12 @@ record SavedServer(
         .with("pid", process.pid())
         .withOrNull("pidStart", process.start())
         .with("startedAt", startedAt)
-        .with("logPath", logPath);
+        .with("logPath", logPath)
+        .with("database", Optional.ofNullable(database));
+  }
+
+  boolean isAlive() {
+    return process.isAlive();
   }
 
   RunServer.Builder describe() {

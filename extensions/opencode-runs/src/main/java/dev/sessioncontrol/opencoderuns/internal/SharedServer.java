@@ -4,6 +4,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.process.ProcessIdentity;
 import dev.sessioncontrol.host.internal.process.Program;
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.opencodeclient.internal.AbstractOpenCodeClient;
 import dev.sessioncontrol.opencoderuns.RunServer;
@@ -22,8 +23,7 @@ public record SharedServer(Workplace workplace) {
 
   public RunServer ensure() {
     workplace.checkBind();
-    Deadline deadline = workplace.step();
-    return workplace.state().locked(file("lock"), deadline, () -> findOrStart(deadline));
+    return workplace.underServerLock(this::findOrStart);
   }
 
   private RunServer findOrStart(Deadline deadline) {
@@ -41,7 +41,7 @@ public record SharedServer(Workplace workplace) {
           Reason.IN_USE,
           "The server on that port is bound as "
               + own.get().url()
-              + ". Use that hostname or another port, or end process "
+              + ". Use that hostname or another port, or stop that server, process "
               + own.get().process().pid()
               + ".");
     }
@@ -54,13 +54,19 @@ public record SharedServer(Workplace workplace) {
 
   private RunServer start(Deadline deadline) {
     Program program = workplace.program();
-    refuseLater(program, deadline);
+    checkMayStart(program, deadline);
     ServerAddress address = workplace.address();
     Path log = file("log");
+    // A database that cannot be told is no obstacle. It only helps a listing later on.
+    Path database =
+        RunFailures.orReport(() -> Database.of(workplace.context()), unknown -> {})
+            .map(Database::file)
+            .orElse(null);
     // Never in a project's folder, whose own settings would apply to the server.
     ProcessIdentity process =
         workplace.launch(program, Arguments.serve(address), workplace.state().root(), log);
-    SavedServer server = new SavedServer(address, address.url(), process, Instant.now(), log);
+    SavedServer server =
+        new SavedServer(address, address.url(), process, Instant.now(), log, database);
     try {
       workplace.state().write(file("json"), server.toJson());
       return awaitHealth(server, deadline);
@@ -70,20 +76,37 @@ public record SharedServer(Workplace workplace) {
     }
   }
 
-  /** Asks anew each time, since the server of OpenCode 2 would upgrade the store as it starts. */
-  private void refuseLater(Program program, Deadline deadline) {
+  /** Asks for the version anew each time, since a later one upgrades the store as it starts. */
+  private void checkMayStart(Program program, Deadline deadline) {
+    Version later;
     try (HarnessProgram asked = new HarnessProgram(workplace.context(), "opencode")) {
-      Optional<Version> later = asked.version(deadline).filter(AbstractOpenCodeClient::isLater);
-      if (later.isPresent()) {
-        throw RunsClient.later(program.path(), later.get());
-      }
+      later = asked.version(deadline).filter(AbstractOpenCodeClient::isLater).orElse(null);
+    }
+    if (later == null) {
+      return;
+    }
+    if (later.major() > 2) {
+      throw RunsClient.later(program.path(), later);
+    }
+    Optional<Database> old =
+        Database.of(workplace.context()).filter(database -> database.awaitsUpgrade(deadline));
+    if (old.isPresent()) {
+      throw SessionControlException.of(
+          Reason.NO_DOOR,
+          "%s is OpenCode %s, and would upgrade OpenCode 1's %s for good. To have that done, run it yourself once."
+              .formatted(program.path(), later, old.get().file()));
+    }
+    if (RunsClient.LOGIN.ofGeneration2(workplace.context()).isEmpty()) {
+      throw Checks.badArgument(
+          "OpenCode 2 serves only with a password. Set %s to one of your choice, for this call and the later ones."
+              .formatted(RunsClient.LOGIN.passwordVariable()));
     }
   }
 
   private RunServer awaitHealth(SavedServer server, Deadline deadline) {
     while (true) {
       Optional<String> version = probe(deadline);
-      if (!server.process().isAlive()) {
+      if (!server.isAlive()) {
         // The log is not quoted, since an error of the configuration repeats its text.
         throw SessionControlException.of(
             Reason.DOOR_FAILED,
@@ -101,11 +124,13 @@ public record SharedServer(Workplace workplace) {
   }
 
   private Optional<String> probe(Deadline deadline) {
-    RunsClient client = workplace.client(workplace.address().url());
     for (Duration patience = FIRST_PATIENCE; ; patience = patience.multipliedBy(2)) {
       try {
-        return client.versionIfListening(
-            patience.compareTo(deadline.remaining()) < 0 ? Deadline.after(patience) : deadline);
+        Deadline soon =
+            patience.compareTo(deadline.remaining()) < 0 ? Deadline.after(patience) : deadline;
+        return workplace
+            .connect(workplace.address().url(), soon)
+            .map(RunsClient.Connection::version);
       } catch (SessionControlException e) {
         if (e.reason() != Reason.TIMED_OUT || deadline.expired()) {
           throw e;

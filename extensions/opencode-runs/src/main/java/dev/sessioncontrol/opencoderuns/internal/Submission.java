@@ -8,6 +8,7 @@ import dev.sessioncontrol.opencoderuns.RunRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -38,12 +39,7 @@ record Submission(
     String text = clean(request.text().orElse(""));
     Purpose purpose = name == null ? null : configuration.purposes().get(name);
     if (purpose == null && name != null && !name.equals("new")) {
-      warnings.add(
-          "No command was submitted: the purpose "
-              + Text.quoted(name)
-              + " is not among the configured ones, "
-              + Text.excerpt(configuration.purposes().keySet().toString())
-              + ".");
+      warnings.add(unknownPurpose(name, configuration));
     } else if (!text.isEmpty() && (purpose == null || purpose.input() == RunInput.ISSUE)) {
       warnings.add("The text was not submitted, since the purpose takes none.");
     }
@@ -53,8 +49,9 @@ record Submission(
     }
     if (model == null) {
       throw Checks.badArgument(
-          "A command needs a model. Give one, as provider/model, or set model in the"
-              + " configuration.");
+          "A command needs a model. Give one, as provider/model, or set model in "
+              + configuration.file()
+              + ".");
     }
     checkStaysText(arguments);
     ProcessText.check("The text", arguments);
@@ -67,6 +64,17 @@ record Submission(
   @Override
   public String toString() {
     return "Submission[" + command + "]";
+  }
+
+  private static String unknownPurpose(String name, Configuration configuration) {
+    Set<String> known = configuration.purposes().keySet();
+    return "No command was submitted: the purpose %s is not %s. Define it in %s."
+        .formatted(
+            Text.quoted(name),
+            known.isEmpty()
+                ? "configured, and none is built in"
+                : "among the configured ones, " + Text.excerpt(known.toString()),
+            configuration.file());
   }
 
   private static @Nullable String arguments(

@@ -13,6 +13,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
 import dev.sessioncontrol.opencoderuns.RunInput;
 import dev.sessioncontrol.opencoderuns.RunRequest;
+import dev.sessioncontrol.opencoderuns.RunServer;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
@@ -22,17 +23,22 @@ import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.function.Executable;
+import org.sqlite.SQLiteConfig;
 
 /**
  * A throw-away home, a shell script for the program, and a server on loopback. The two talk through
@@ -40,7 +46,9 @@ import org.junit.jupiter.api.function.Executable;
  */
 final class FakeOpenCode implements AutoCloseable {
   private static final String WORKS =
-      ": > busy-$5; " + reply("\"role\":\"assistant\"", "{}") + "; exec sleep 100";
+      "echo \"output of $5\"; : > busy-$5; "
+          + reply("\"role\":\"assistant\"", "{}")
+          + "; exec sleep 100";
 
   final Path home;
   final Path project;
@@ -50,6 +58,7 @@ final class FakeOpenCode implements AutoCloseable {
   final Map<String, String> folders = new ConcurrentHashMap<>();
   final Map<String, String> parents = new ConcurrentHashMap<>();
   final List<String> requests = new CopyOnWriteArrayList<>();
+  String programVersion = "1.2.3";
   volatile String authorization;
   volatile boolean obeysAbort = true;
   volatile boolean brokenConfiguration;
@@ -101,10 +110,14 @@ final class FakeOpenCode implements AutoCloseable {
 
   /** Sets what the program does after it has read its input and noted its arguments. */
   void script(String body) throws IOException {
+    // Not in place: the shell of a server may still be reading the old one.
+    Files.deleteIfExists(program);
     Files.writeString(
         program,
         "#!/bin/sh\n"
-            + "[ \"$1\" = --version ] && echo 1.2.3 && exit\n"
+            + "[ \"$1\" = --version ] && echo "
+            + programVersion
+            + " && exit\n"
             + "cd \"$HOME\"; cat; printf '%s\\n"
             + "' \"$@\" >> arguments\n"
             + body
@@ -131,6 +144,27 @@ final class FakeOpenCode implements AutoCloseable {
             .build();
     opened.add(runs);
     return runs;
+  }
+
+  /** Has the runs start a server: a process that only waits, while this class answers for it. */
+  RunServer startOwn() throws Exception {
+    stopListening();
+    script("printf %s \"$OPENCODE_SERVER_PASSWORD\" > password; exec sleep 100");
+    CompletableFuture<RunServer> started = CompletableFuture.supplyAsync(open()::serve);
+    await(() -> Files.exists(home.resolve("password")));
+    listen(port);
+    script(WORKS);
+    return started.get();
+  }
+
+  /** Runs SQL on the database that OpenCode would have in this home. */
+  void sql(String statements) throws IOException, SQLException {
+    Path file =
+        Files.createDirectories(home.resolve(".local/share/opencode")).resolve("opencode.db");
+    try (Connection connection = new SQLiteConfig().createConnection("jdbc:sqlite:" + file);
+        Statement statement = connection.createStatement()) {
+      statement.executeUpdate(statements);
+    }
   }
 
   RunRequest.Builder empty() {

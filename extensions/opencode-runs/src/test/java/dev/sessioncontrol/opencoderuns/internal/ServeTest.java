@@ -18,7 +18,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -32,21 +31,12 @@ class ServeTest {
     fake = new FakeOpenCode(folder);
   }
 
-  private RunServer startOwn() throws Exception {
-    fake.stopListening();
-    fake.script("printf %s \"$OPENCODE_SERVER_PASSWORD\" > password; exec sleep 100");
-    CompletableFuture<RunServer> server = CompletableFuture.supplyAsync(fake.open()::serve);
-    await(() -> !fake.arguments().isEmpty());
-    fake.listen(fake.port);
-    return server.get();
-  }
-
   @Test
   void theServerIsStartedOnceWithItsPasswordInTheEnvironmentAlone() throws Exception {
     fake.environment.put("OPENCODE_SERVER_PASSWORD", "made-up");
     fake.authorization =
         "Basic " + Base64.getEncoder().encodeToString("opencode:made-up".getBytes(UTF_8));
-    RunServer server = startOwn();
+    RunServer server = fake.startOwn();
     assertThat(server.version()).hasValue("1.2.3");
     assertThat(fake.open().serve().pid()).isPresent().isEqualTo(server.pid());
     assertThat(fake.open().list().server().pid()).isEqualTo(server.pid());
@@ -88,6 +78,29 @@ class ServeTest {
   }
 
   @Test
+  void aLaterOpenCodeIsStartedOnlyWithAPasswordAndNeverToUpgradeAStore() throws Exception {
+    fake.stopListening();
+    fake.programVersion = "opencode v2.2.5";
+    fake.script("exit 1");
+    assertThat(failure(Reason.BAD_ARGUMENT, Effect.NONE, fake.open()::serve))
+        .hasMessageContaining("OPENCODE_SERVER_PASSWORD");
+    fake.environment.put("OPENCODE_PASSWORD", "made-up");
+    fake.sql("CREATE TABLE session (id)");
+    assertThat(failure(Reason.NO_DOOR, Effect.NONE, fake.open()::serve))
+        .hasMessageContainingAll("upgrade", "opencode.db");
+    assertThat(fake.arguments()).isEmpty();
+
+    fake.sql("CREATE TABLE session_v2 (id)");
+    failure(Reason.DOOR_FAILED, Effect.NONE, fake.open()::serve);
+    assertThat(fake.arguments()).startsWith("serve");
+
+    fake.programVersion = "3.0.0";
+    fake.script("exit 1");
+    assertThat(failure(Reason.NO_DOOR, Effect.NONE, fake.open()::serve))
+        .hasMessageContaining("3.0.0");
+  }
+
+  @Test
   void aServerThatEndsPointsToItsLog() throws IOException {
     fake.stopListening();
     fake.script("echo made-up key; exit 1");
@@ -111,7 +124,7 @@ class ServeTest {
 
   @Test
   void aRunIsNotCalledStoppedWhileItsServerLivesOutOfReach() throws Exception {
-    startOwn();
+    fake.startOwn();
     Run run = fake.open().start(fake.empty().build()).run();
     fake.stopListening();
     failure(Reason.UNREACHABLE, Effect.NONE, () -> fake.open().stop(RunSelector.of(run)));

@@ -12,7 +12,6 @@ import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunListing;
 import dev.sessioncontrol.opencoderuns.RunServer;
-import dev.sessioncontrol.opencoderuns.RunStatus;
 import dev.sessioncontrol.opencoderuns.RunsJson;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -22,7 +21,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -184,18 +182,6 @@ class StateTest {
   })
   void aLeadingUpperCaseTokenIsTheWorkItem(String branch, String code) {
     assertThat(Branches.workItem(branch)).isEqualTo(code);
-  }
-
-  @Test
-  void theFirstStatusThatAppliesIsGiven() {
-    SavedRun stopped = SavedRun.of(members(RUN));
-    SavedRun open = SavedRun.of(members(Json.write(run().putNull("stoppedAt"))));
-    List<Optional<Boolean>> working =
-        List.of(Optional.empty(), Optional.of(true), Optional.of(false));
-    assertThat(working.stream().map(stopped::withStatus).map(Run::status))
-        .containsOnly(RunStatus.STOPPED);
-    assertThat(working.stream().map(open::withStatus).map(Run::status))
-        .containsExactly(RunStatus.UNKNOWN, RunStatus.WORKING, RunStatus.IDLE);
   }
 
   @Test

@@ -126,13 +126,36 @@ class StopTest {
     assertThat(fake.folders.keySet())
         .filteredOn(id -> Files.exists(fake.busyMark(id)))
         .containsExactly("ses_bystander");
-
-    Files.createFile(fake.busyMark(run.session()));
-    assertThat(runs.list().runs())
-        .as("though someone has prompted it again")
-        .containsExactly(stopped);
+    assertThat(runs.list().runs()).containsExactly(stopped);
     assertThat(runs.stop(RunSelector.of(run))).isEqualTo(stopped);
-    assertThat(fake.busyMark(run.session())).doesNotExist();
+  }
+
+  @Test
+  void aStoppedRunThatIsTakenUpIsWorkingAndThenIdleUntilItIsStoppedAgain() throws Exception {
+    RunSelector it = RunSelector.of(run);
+    long prompted = runs.stop(it).stoppedAt().orElseThrow().toEpochMilli() + 1;
+    Files.createFile(fake.busyMark(run.session()));
+    Files.writeString(
+        fake.home.resolve("reply-" + run.session()),
+        "{\"info\":{\"time\":{\"created\":" + prompted + "}}}");
+
+    assertThat(runs.list().runs()).extracting(Run::status).containsExactly(RunStatus.WORKING);
+    assertThat(runs.start(fake.driven().build()).run().status()).isEqualTo(RunStatus.WORKING);
+
+    Files.delete(fake.busyMark(run.session()));
+    assertThat(runs.find(it).status()).isEqualTo(RunStatus.IDLE);
+    runs.stop(it);
+    assertThat(runs.find(it).status()).isEqualTo(RunStatus.STOPPED);
+  }
+
+  @Test
+  void aRunWorksWhileItsSubagentDoes() throws IOException {
+    runs.stop(RunSelector.of(run));
+    fake.folders.put("ses_child", fake.project.toString());
+    Files.createFile(fake.busyMark("ses_child"));
+    assertThat(runs.find(RunSelector.of(run)).status()).isEqualTo(RunStatus.STOPPED);
+    fake.parents.put("ses_child", run.session());
+    assertThat(runs.find(RunSelector.of(run)).status()).isEqualTo(RunStatus.WORKING);
   }
 
   @Test

@@ -98,6 +98,23 @@ class SubmissionTest {
   }
 
   @Test
+  void aPurposeOrAModelThatIsNotConfiguredNamesTheFileToPutItIn() throws IOException {
+    assertThat(submit("nxet", "1", null).warnings())
+        .singleElement()
+        .asString()
+        .contains(file.toString());
+    Files.delete(file);
+    assertThat(submit("next", "1019", null).warnings())
+        .singleElement()
+        .asString()
+        .contains("none is built in", file.toString());
+    Configuration noModel = read(null, Map.of("fix", new Purpose("mend", RunInput.OPTIONAL_TEXT)));
+    assertThatThrownBy(
+            () -> Submission.of(RunRequest.builder(home).purpose("fix").build(), noModel))
+        .hasMessageContaining(file.toString());
+  }
+
+  @Test
   void textThatWouldNotStayTextIsRefused() {
     Map.of(
             "see !`ls`",
