@@ -14,11 +14,14 @@ import picocli.CommandLine.Spec;
     description = "Keep one OpenCode run a branch on a shared server.",
     synopsisSubcommandLabel = "VERB",
     subcommands = {
-      RunsVerb.Serve.class,
       RunsStartCommand.class,
+      RunsVerb.Listing.class,
       RunsVerb.Attach.class,
+      RunsLogsCommand.class,
       RunsVerb.Stop.class,
-      RunsVerb.Listing.class
+      RunsRemoveCommand.class,
+      RunsVerb.Serve.class,
+      RunsVerb.Shutdown.class
     })
 final class RunsCommand implements Callable<Integer> {
   final Cli cli;

@@ -33,7 +33,7 @@ abstract class RunsVerb implements Callable<Integer> {
   }
 
   final RunsOutput output() {
-    return new RunsOutput(cli().terminal(), cli().json());
+    return new RunsOutput(cli().terminal(), cli().display(), cli().json());
   }
 
   static final class Address {
@@ -86,6 +86,26 @@ abstract class RunsVerb implements Callable<Integer> {
     public Integer call() {
       try (OpenCodeRuns runs = open(address)) {
         output().server(runs.serve());
+      }
+      return 0;
+    }
+  }
+
+  @Command(
+      name = "shutdown",
+      description = "End the shared server. The runs and their conversations stay.",
+      preprocessor = FlagCheck.class,
+      sortOptions = false)
+  static final class Shutdown extends RunsVerb {
+    @Option(names = "--force", description = "Stop the runs that are working, instead of refusing.")
+    private boolean force;
+
+    @Mixin private final Address address = new Address();
+
+    @Override
+    public Integer call() {
+      try (OpenCodeRuns runs = open(address)) {
+        output().shutDown(runs.stopServer(force));
       }
       return 0;
     }

@@ -14,7 +14,9 @@ import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -100,6 +102,9 @@ class RunsCommandTest {
     "start, purpose dir model issue argument new hostname port",
     "attach, session branch issue",
     "stop, session branch issue",
+    "logs, follow session branch issue",
+    "rm, session branch issue trash delete yes",
+    "shutdown, force hostname port",
     "list, hostname port"
   })
   void eachVerbHasItsFlagsAndTheCommonOnes(String verb, String flags) {
@@ -175,15 +180,76 @@ class RunsCommandTest {
             .logPath(Path.of("/a.log"))
             .build();
     Run bare = Run.builder("ses_2", "plans/y", Path.of("/b\u001b"), url, Instant.EPOCH).build();
-    ByteArrayOutputStream text = new ByteArrayOutputStream();
-    new RunsOutput(new Terminal(InputStream.nullInputStream(), text, text, UTF_8, false), false)
-        .listing(
-            RunListing.of(
-                RunServer.builder(url).version("1").build(), List.of(full, bare), List.of()));
-    assertThat(text.toString(UTF_8).lines())
+    assertThat(table(Display.PIPE, full, bare))
         .containsExactly(
             "STATUS   CODE    ISSUE  SESSION  BRANCH    FOLDER  LOG",
             "working  OPS110  #1019  ses_1    OPS110-x  /a      /a.log",
             "unknown                 ses_2    plans/y   /b      —");
+  }
+
+  @Test
+  void onATerminalTheTableFitsAndGivesUpAnIdOnlyIfTheBranchNamesTheRun() {
+    Display narrow = new Display(80, 24, false, false, "/home/me");
+    Run.Builder second =
+        longRun("ses_d359a2934ffet2y6PpaIK0NBfP", "OPS110-a-branch-with-a-long-name");
+    Run first =
+        longRun("ses_d359a4257ffeee5q6xJI0OJeDx", "OPS110-a-branch-with-a-long-name").build();
+
+    assertThat(table(narrow, first))
+        .containsExactly(
+            "BRANCH                            STATUS   ISSUE  STARTED  FOLDER",
+            "OPS110-a-branch-with-a-long-name  unknown  #1019  3h ago   ~/work/shop");
+    assertThat(table(narrow, first, second.build()))
+        .allMatch(line -> line.length() <= 80)
+        .anyMatch(line -> line.endsWith(first.session()));
+  }
+
+  @Test
+  void aRunOfTheFirstReleaseShowsItsLogAndIsRemovedWithIt() throws IOException {
+    Path folder =
+        Files.createDirectories(
+            home.resolve(".local/state/session-control/opencode-runs/branches"));
+    String name = "main-0d6e4079e36703ebd37c00722f5891d2";
+    Path log = Files.writeString(folder.resolve(name + ".log"), "\u001b[1mone\u001b[0m\ntwo\u0007");
+    Files.writeString(
+        folder.resolve(name + ".json"),
+        """
+        {"version":1,"branch":"main","dir":"%s","sessionID":"ses_1","url":"http://127.0.0.1:%d",\
+        "logPath":"%s","startedAt":"2026-01-02T03:04:05Z"}\
+        """
+            .formatted(home, port, log));
+
+    assertThat(run("runs logs --branch main")).isZero();
+    assertThat(out.lines()).containsExactly("one", "two ");
+    assertThat(run("runs logs --branch main -f --json")).isZero();
+    assertThat(out.lines()).containsExactly("{\"line\":\"one\"}", "{\"line\":\"two\\u0007\"}");
+    assertThat(run("runs rm --branch main --trash --delete")).isEqualTo(2);
+    assertThat(run("runs rm --branch main --delete --yes")).as("with no OpenCode").isNotZero();
+    assertThat(log).exists();
+
+    assertThat(run("runs rm --branch main")).isZero();
+    assertThat(out + err).contains("removed the run ses_1 on main", "stay", "trash opencode ses_1");
+    assertThat(folder).isDirectoryNotContaining("glob:**.{json,log}");
+  }
+
+  @Test
+  void aShutdownWithNoServerChangesNothing() {
+    assertThat(run("runs shutdown --json")).isZero();
+    assertThat(out.strip()).isEqualTo("{\"changed\":false}");
+  }
+
+  private Run.Builder longRun(String session, String branch) {
+    Instant started = Instant.now().minus(Duration.ofHours(3));
+    URI url = URI.create("http://127.0.0.1:" + port);
+    return Run.builder(session, branch, Path.of("/home/me/work/shop"), url, started).issue(1019);
+  }
+
+  private static List<String> table(Display display, Run... runs) {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    RunServer server = RunServer.builder(runs[0].url()).version("1").build();
+    new RunsOutput(
+            new Terminal(InputStream.nullInputStream(), text, text, UTF_8, false), display, false)
+        .listing(RunListing.of(server, List.of(runs), List.of()));
+    return text.toString(UTF_8).lines().toList();
   }
 }
