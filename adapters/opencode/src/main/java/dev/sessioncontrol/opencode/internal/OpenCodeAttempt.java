@@ -63,8 +63,7 @@ final class OpenCodeAttempt extends StoreAttempt {
     for (StoredSession session : family.values()) {
       Role role = session.id().equals(change.id()) ? Role.TARGET : Role.TAKEN_ALONG;
       LastTurn turn = home.lastTurn(session.id(), deadline);
-      Activity activity =
-          verb == SessionVerb.RENAME ? Activity.IDLE : home.activity(session, turn, deadline);
+      Activity activity = activity(session, turn, deadline);
       snapshot.add(
           observe(role, session, pinned.mark(session.rowAfter(turn)))
               .activity(activity)
@@ -86,6 +85,13 @@ final class OpenCodeAttempt extends StoreAttempt {
         noteCopies(session, snapshot, deadline);
       }
     }
+  }
+
+  private Activity activity(StoredSession session, LastTurn turn, Deadline deadline) {
+    boolean isAbandoned = home instanceof DatabaseStore database && turn.isAbandonedIn(database);
+    return verb == SessionVerb.RENAME || isAbandoned
+        ? Activity.IDLE
+        : home.activity(session, turn, deadline);
   }
 
   /** A parent's abort does not reach its children, so each busy one is stopped by itself. */

@@ -104,7 +104,7 @@ record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implemen
     if (!turn.isOpen()) {
       return Activity.IDLE;
     }
-    return anotherProcessMayRun(session, deadline) ? Activity.BUSY : Activity.UNKNOWN;
+    return anotherProcessMayRun(session, turn, deadline) ? Activity.BUSY : Activity.UNKNOWN;
   }
 
   @Override
@@ -209,9 +209,10 @@ record ServerStore(AdapterClient server, Optional<DatabaseStore> local) implemen
     return routes(deadline).runs(server, session, deadline);
   }
 
-  /** Returns whether a process has the database open besides the given server, which is one. */
-  private boolean anotherProcessMayRun(StoredSession session, Deadline deadline) {
+  /** Returns whether the turn may be that of a process besides the given server, which is one. */
+  private boolean anotherProcessMayRun(StoredSession session, LastTurn turn, Deadline deadline) {
     return localWith(session.id(), deadline)
+        .filter(database -> !turn.isAbandonedIn(database))
         .flatMap(DatabaseStore::otherProcesses)
         .filter(count -> count > 1)
         .isPresent();
