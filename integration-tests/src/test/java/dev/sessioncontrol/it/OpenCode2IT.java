@@ -258,11 +258,11 @@ class OpenCode2IT {
       assertThat(ofSecond.find(old).orElseThrow().sizeBytes())
           .hasValue(bytesIn(old, "message") + bytesIn(old, "part"));
       assertRefused(ofSecond, old, Reason.NO_DOOR, "could upgrade the store");
-      assertRunsRefuse(RealOpenClaw.freePort());
+      assertRunsDoNotUpgrade();
       assertThat(Lab.sql(first.database(), "SELECT name FROM sqlite_master"))
           .doesNotContain("session_v2");
 
-      assertRunsRefuse(second.server().url.getPort());
+      second.server();
       assertRefused(throughFirst, old, Reason.STORE_UNREADABLE, "session_v2");
       assertThat(throughFirst.list(ALL).sessions()).isEmpty();
       assertThat(throughFirst.list(ALL).problems())
@@ -298,10 +298,10 @@ class OpenCode2IT {
     }
   }
 
-  private void assertRunsRefuse(int port) {
-    try (OpenCodeRuns runs = second.runsOn(port)) {
+  private void assertRunsDoNotUpgrade() throws IOException {
+    try (OpenCodeRuns runs = second.runsOn(RealOpenClaw.freePort())) {
       assertThat(failure(Reason.NO_DOOR, Effect.NONE, runs::serve))
-          .hasMessageContaining(RealOpenCode2.VERSION_2);
+          .hasMessageContainingAll(RealOpenCode2.VERSION_2, "would upgrade");
     }
   }
 

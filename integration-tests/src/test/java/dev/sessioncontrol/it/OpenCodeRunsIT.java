@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunOutcome;
@@ -14,22 +17,19 @@ import dev.sessioncontrol.opencoderuns.RunRequest;
 import dev.sessioncontrol.opencoderuns.RunSelector;
 import dev.sessioncontrol.opencoderuns.RunStatus;
 import java.io.IOException;
-import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -40,32 +40,20 @@ class OpenCodeRunsIT {
   @AutoClose private RealRuns real;
   private RealOpenCode openCode;
   private Lab lab;
-  private int port;
 
   @BeforeEach
   void install(@TempDir Path folder) throws Exception {
     real = new RealRuns(folder);
     openCode = real.openCode;
     lab = openCode.lab;
-    port = real.port;
   }
 
   private JsonNode get(String route) throws Exception {
-    String basic =
-        Base64.getEncoder().encodeToString(("someone:" + RealRuns.PASSWORD).getBytes(UTF_8));
-    HttpRequest request =
-        HttpRequest.newBuilder(
-                URI.create(
-                    "http://127.0.0.1:"
-                        + port
-                        + route
-                        + "?directory="
-                        + URLEncoder.encode(lab.project.toString(), UTF_8)))
-            .header("Authorization", "Basic " + basic)
-            .version(HttpClient.Version.HTTP_1_1)
-            .build();
-    return Lab.parse(
-        HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()).body());
+    return Lab.parse(real.send("someone", route + inProject(), null));
+  }
+
+  private String inProject() {
+    return "?directory=" + URLEncoder.encode(lab.project.toString(), UTF_8);
   }
 
   private JsonNode runs(String line) throws Exception {
@@ -83,35 +71,6 @@ class OpenCodeRunsIT {
       return outcomes;
     } finally {
       threads.shutdownNow();
-    }
-  }
-
-  /** Attaches in a terminal until the screen shows the words, and then closes that terminal. */
-  private void attachUntil(String words) throws Exception {
-    Path screen = lab.home.resolve("screen");
-    ProcessBuilder builder =
-        lab.process(
-            List.of(
-                "/usr/bin/script",
-                "-qfc",
-                "stty rows 40 cols 120; exec \"$JAVA\" -jar \"$JAR\" runs attach --timeout 3m",
-                "/dev/null"));
-    builder
-        .environment()
-        .put("JAVA", Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    builder.environment().put("JAR", System.getProperty("cli.jar"));
-    Process terminal = builder.redirectErrorStream(true).redirectOutput(screen.toFile()).start();
-    try {
-      Callable<String> shown = () -> new String(Files.readAllBytes(screen), UTF_8);
-      Lab.await(
-          "the conversation on the screen",
-          () -> !terminal.isAlive() || shown.call().contains(words));
-      assertThat(shown.call()).contains(words);
-      assertThat(terminal.descendants().map(RealRuns::commandLine))
-          .anyMatch(line -> line.contains(" attach http://127.0.0.1:" + port))
-          .noneMatch(line -> line.contains("made-up"));
-    } finally {
-      Lab.stop(terminal);
     }
   }
 
@@ -142,7 +101,7 @@ class OpenCodeRunsIT {
         .hasSize(7)
         .allSatisfy(file -> assertThat(file).content(UTF_8).doesNotContain("made-up"));
 
-    attachUntil("SLOW work on");
+    real.attachUntil("SLOW work on");
     assertThat(lab.cli("runs", "list").succeeded().out())
         .containsPattern("working +OPS110 +#1019 +" + id + " +OPS110-login");
     assertThat(lab.cli("runs", "stop", "--session", id + "x").exitCode()).isEqualTo(2);
@@ -157,6 +116,24 @@ class OpenCodeRunsIT {
     assertThat(real.processes())
         .extracting(ProcessHandle::pid)
         .containsExactly(runs("serve").path("pid").asLong());
+
+    real.send(
+        "someone",
+        "/session/" + id + "/prompt_async" + inProject(),
+        "{\"parts\": [{\"type\": \"text\", \"text\": \"SLOW again\"}]}");
+    Lab.await("the run to be taken up", () -> openCode.model.slowStreamsStarted.get() == 2);
+    try (OpenCodeRuns runs = real.open()) {
+      Run run = runs.list().runs().get(0);
+      assertThat(run.status()).isEqualTo(RunStatus.WORKING);
+      assertThat(RealRuns.logOf(runs, run)).contains("> build · echo");
+      Lab.failure(Reason.IN_USE, Effect.NONE, () -> runs.stopServer(false));
+
+      assertThat(runs("shutdown --force").path("changed").asBoolean()).isTrue();
+      assertThat(real.processes()).isEmpty();
+      assertThat(runs.list().server().healthy()).isFalse();
+      assertThat(runs.list().runs().get(0).stoppedAt().orElseThrow())
+          .isAfter(run.stoppedAt().orElseThrow());
+    }
   }
 
   private static long sessionLeaderOf(ProcessHandle process) throws IOException {
@@ -176,8 +153,7 @@ class OpenCodeRunsIT {
             Lab.parse(configuration.at("/provider/mock").toString().replace("/v1", "/absent")));
     lab.environment.put("OPENCODE_CONFIG_CONTENT", configuration.toString());
 
-    try (OpenCodeRuns runs =
-        OpenCodeRuns.builder(lab.environment).timeout(Duration.ofSeconds(90)).build()) {
+    try (OpenCodeRuns runs = real.open()) {
       RunRequest.Builder fix = RunRequest.builder(lab.project).purpose("fix").text("404");
       assertThat(
               Lab.failure(
@@ -204,10 +180,7 @@ class OpenCodeRunsIT {
           runs.start(RunRequest.builder(lab.project).purpose("next").issue("7").build());
       assertThat(next.cause()).isEqualTo(RunOutcome.Cause.IDLE);
       long crashed = runs.serve().pid().orElseThrow();
-      ProcessHandle.of(crashed).orElseThrow().destroyForcibly();
-      Lab.await(
-          "the server to end",
-          () -> runs.list().server().pid().isEmpty() && runs.list().problems().isEmpty());
+      real.crash(runs);
       assertThat(runs.list().runs()).extracting(Run::status).containsExactly(RunStatus.UNKNOWN);
       assertThat(runs.stop(RunSelector.of(next.run())).status()).isEqualTo(RunStatus.STOPPED);
       assertThat(real.processes()).isEmpty();
@@ -215,7 +188,34 @@ class OpenCodeRunsIT {
       assertThat(runs.serve().pid().orElseThrow()).isNotEqualTo(crashed);
       assertThat(runs.attachCommand(RunSelector.of(next.run())).arguments())
           .endsWith(next.run().session());
+
+      // Its turn is unfinished for ever, and the new server has the database open.
+      try (SessionControl control = lab.control().timeout(Duration.ofMinutes(3)).build()) {
+        control.delete(SessionRef.of(HarnessId.OPENCODE, next.run().session()));
+      }
+      assertThat(runs.list().runs()).isEmpty();
+      assertTheManualsFirstCommandWorksWithNoConfiguration(runs);
     }
+  }
+
+  private void assertTheManualsFirstCommandWorksWithNoConfiguration(OpenCodeRuns runs)
+      throws Exception {
+    Path configuration = lab.home.resolve(".config/session-control/runs.json");
+    Files.delete(configuration);
+    Matcher first =
+        Pattern.compile("```sh\n.*? runs (.*?) *[#\n]")
+            .matcher(Files.readString(Path.of("../docs/opencode-runs.md")));
+    assertThat(first.find()).isTrue();
+
+    JsonNode started = runs(first.group(1));
+
+    assertThat(started.path("warnings")).isEmpty();
+    assertThat(get("/session/" + started.path("sessionID").asText()).path("title").asText())
+        .isEqualTo("OPS110-login");
+    assertThat(runs.start(RunRequest.builder(lab.project).purpose("next").build()).warnings())
+        .singleElement()
+        .asString()
+        .contains(configuration.toString());
   }
 
   @Test
