@@ -118,7 +118,7 @@ public final class Run {
     return Optional.ofNullable(fields.driverPid);
   }
 
-  /** Returns the file with the driver's output. On OpenCode 2 a run has neither. */
+  /** Returns the file with the driver's output. On OpenCode 2 there is no driver, and no file. */
   public Optional<Path> logPath() {
     return Optional.ofNullable(fields.logPath);
   }
