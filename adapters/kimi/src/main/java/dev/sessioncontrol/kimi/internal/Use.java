@@ -10,7 +10,6 @@ import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
@@ -63,11 +62,7 @@ final class Use {
   private static Stream<Long> inFolderOf(SessionRow row) {
     return RunningProcess.all()
         .filter(process -> row.cwd().isPresent() && process.folder().equals(row.cwd()))
-        .map(RunningProcess::pid)
-        .filter(
-            pid ->
-                StoreFiles.readSettings(Path.of("/proc/" + pid + "/comm"))
-                    .strip()
-                    .equals("kimi-code"));
+        .filter(process -> process.name().filter("kimi-code"::equals).isPresent())
+        .map(RunningProcess::pid);
   }
 }

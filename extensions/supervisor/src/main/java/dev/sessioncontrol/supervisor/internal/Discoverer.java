@@ -99,7 +99,7 @@ record Discoverer(
     processes.under(root).forEach(process -> running.put(process.pid(), process));
     List<Agent> agents = new ArrayList<>();
     for (Running process : running.values()) {
-      Agents.recognise(process.executable(), process.arguments())
+      Agents.recognise(process)
           .ifPresent(
               harness -> agents.add(new Agent(harness, process.pid(), lineage(process, running))));
     }

@@ -9,8 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the machine's processes, and never signals one. Tests put a fake in its place. */
 class Processes {
-  /** A process of this user. */
-  record Running(long pid, long parent, String executable, List<String> arguments) {}
+  /**
+   * A process of this user.
+   *
+   * @param name what it calls itself, or nothing where the system does not tell
+   */
+  record Running(long pid, long parent, String name, String executable, List<String> arguments) {}
 
   long ownPid() {
     return RunningProcess.current().pid();
@@ -49,6 +53,7 @@ class Processes {
     return new Running(
         process.pid(),
         process.parent().map(RunningProcess::pid).orElse(0L),
+        process.name().orElse(""),
         info.command().orElse(""),
         info.arguments().map(List::of).orElse(List.of()));
   }

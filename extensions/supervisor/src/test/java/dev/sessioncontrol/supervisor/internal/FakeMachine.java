@@ -49,7 +49,7 @@ final class FakeMachine extends Processes implements Tmux {
   }
 
   void run(long pid, long parent, String executable, String... arguments) {
-    processes.put(pid, new Running(pid, parent, executable, List.of(arguments)));
+    processes.put(pid, new Running(pid, parent, "", executable, List.of(arguments)));
   }
 
   /** Returns the claim that the last launch exported. */

@@ -6,15 +6,20 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.supervisor.DiscoveryOutcome;
 import dev.sessioncontrol.supervisor.ReapOutcome;
+import dev.sessioncontrol.supervisor.Registration;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.SupervisedSession.Origin;
 import dev.sessioncontrol.supervisor.SupervisedSession.Status;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reaping and discovering. */
 class SweepTest extends OnFakeMachine {
@@ -106,22 +111,45 @@ class SweepTest extends OnFakeMachine {
 
   @ParameterizedTest
   @CsvSource({
-    "/usr/bin/claude, , claude-code",
-    "/home/u/.local/share/claude/versions/2.1.3, , claude-code",
-    "/x/opencode-ai/bin/opencode.exe, , opencode",
-    "/usr/bin/node, --no-warnings /usr/bin/gemini, gemini",
-    "/venv/bin/python3.11, /venv/bin/hermes chat, hermes",
-    "/usr/bin/vim, claude, ",
-    "/bin/sh, -c claude, ",
-    "/usr/bin/node, server.js claude, ",
-    "/usr/bin/claude-monitor, , ",
-    "/usr/bin/pip, , "
+    "claude, /usr/bin/claude, , claude-code",
+    "2.1.3, /home/u/.local/share/claude/versions/2.1.3, , claude-code",
+    "opencode.exe, /x/opencode-ai/bin/opencode.exe, , opencode",
+    "node, /usr/bin/node, --no-warnings /usr/bin/gemini, gemini",
+    "hermes, /venv/bin/python3.11, /venv/bin/hermes chat, hermes",
+    "MainThread, /x/@github/copilot-linux-x64/copilot, , copilot",
+    "cline, /x/@cline/cli-linux-x64/bin/cline, , cline",
+    "kilo, /x/@kilocode/cli-linux-x64/bin/kilo, , kilo",
+    "node, /usr/bin/node, /usr/bin/kilocode, kilo",
+    "MainThread, /usr/bin/node, /x/.bin/qwen, qwen",
+    "vibe-rs, /venv/vibe/_bin/vibe-rs, , vibe",
+    "kimi-code, /usr/bin/node, , kimi",
+    "pi, /usr/bin/node, , pi",
+    "vibe-app-server, /venv/bin/python3.13, /venv/bin/vibe-app-server, ",
+    "vim, /usr/bin/vim, claude, ",
+    "sh, /bin/sh, -c claude, ",
+    "node, /usr/bin/node, server.js claude, ",
+    "claude-monitor, /usr/bin/claude-monitor, , ",
+    "pip, /usr/bin/pip, , "
   })
-  void anAgentIsToldByItsExecutableOrItsScript(
-      String executable, String arguments, String harness) {
-    assertThat(
-            Agents.recognise(
-                executable, arguments == null ? List.of() : List.of(arguments.split(" "))))
+  void anAgentIsToldByItsExecutableItsScriptOrItsName(
+      String name, String executable, String arguments, String harness) {
+    List<String> words = arguments == null ? List.of() : List.of(arguments.split(" ", -1));
+
+    assertThat(Agents.recognise(new Processes.Running(2, 1, name, executable, words)))
         .isEqualTo(Optional.ofNullable(harness).map(HarnessId::of));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"copilot", "cline", "kilo", "qwen", "vibe", "kimi"})
+  void anAgentWithNoHooksIsLaunchedFromThePathAsItIs(String name) throws IOException {
+    Path program = Files.createFile(folder.resolve(name));
+    assertThat(program.toFile().setExecutable(true)).isTrue();
+    environment.put("PATH", folder.toString());
+    restart();
+
+    supervisor.register(
+        Registration.builder("demo").cwd(folder).harness(HarnessId.of(name)).build());
+
+    assertThat(machine.script).endsWith("exec " + program);
   }
 }

@@ -70,6 +70,11 @@ public record RunningProcess(ProcessHandle handle) {
     return handle.info();
   }
 
+  /** Returns its short name, which a program may choose for itself. Only Linux tells. */
+  public Optional<String> name() {
+    return read(entry("comm")).map(String::strip);
+  }
+
   /** Returns its working folder. Only Linux tells. */
   public Optional<String> folder() {
     return link("cwd");
