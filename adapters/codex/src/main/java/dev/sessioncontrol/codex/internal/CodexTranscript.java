@@ -4,6 +4,7 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.store.PackedLogs;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,21 +17,34 @@ import org.jspecify.annotations.Nullable;
  */
 final class CodexTranscript implements ConversationReader {
   private final LazyWalk walk;
+  private final PackedLogs packed;
 
   /** The rollouts that have been reached so far, newest first. */
   private final List<OpenRollout> history = new ArrayList<>();
 
   CodexTranscript(CodexHome home, String thread, Deadline deadline) {
+    this(home, thread, PackedLogs.keepingNothing(), deadline);
+  }
+
+  /** Takes what the reader of an earlier page has unpacked. */
+  CodexTranscript(CodexHome home, String thread, PackedLogs packed, Deadline deadline) {
     this(
         StoredThread.requireRollout(thread, home, deadline).current().orElseThrow(),
         null,
-        new LazyWalk(home));
+        new LazyWalk(home),
+        packed);
   }
 
   /** Starts in a rollout where a later one left it, or else at its end. */
   CodexTranscript(Rollout newest, RolloutHead.@Nullable Base cut, LazyWalk walk) {
+    this(newest, cut, walk, PackedLogs.keepingNothing());
+  }
+
+  private CodexTranscript(
+      Rollout newest, RolloutHead.@Nullable Base cut, LazyWalk walk, PackedLogs packed) {
     this.walk = walk;
-    history.add(new OpenRollout(newest, cut));
+    this.packed = packed;
+    history.add(new OpenRollout(newest, cut, packed));
   }
 
   @Override
@@ -81,7 +95,7 @@ final class CodexTranscript implements ConversationReader {
           oldest().rollout.path(), "its history leads round in a circle", null);
     }
     Optional<Rollout> earlier = walk.get(deadline).history(base.historyId());
-    earlier.ifPresent(rollout -> history.add(new OpenRollout(rollout, base)));
+    earlier.ifPresent(rollout -> history.add(new OpenRollout(rollout, base, packed)));
     return earlier.isPresent();
   }
 

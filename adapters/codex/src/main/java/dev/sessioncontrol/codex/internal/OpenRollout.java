@@ -1,11 +1,14 @@
 package dev.sessioncontrol.codex.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.TranscriptCollector;
 import dev.sessioncontrol.support.internal.conversation.RecordLog;
 import dev.sessioncontrol.support.internal.conversation.StoredRecord;
 import dev.sessioncontrol.support.internal.store.JsonLines;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
+import dev.sessioncontrol.support.internal.store.PackedLogs;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -31,12 +34,15 @@ final class OpenRollout implements AutoCloseable {
 
   private final RolloutHead.@Nullable Base cut;
   private final Neighbours.Memory memory = new Neighbours.Memory();
+  private final PackedLogs packed;
+  private @Nullable Deadline ofThisWalk;
   private @Nullable RecordLog log;
   private long end = -1;
 
   /** Takes the rollout up to where a later one left it, or else whole. */
-  OpenRollout(Rollout rollout, RolloutHead.@Nullable Base cut) {
+  OpenRollout(Rollout rollout, RolloutHead.@Nullable Base cut, PackedLogs packed) {
     this.rollout = rollout;
+    this.packed = packed;
     this.head = RolloutHead.readMeta(rollout).orElse(RolloutHead.UNKNOWN);
     this.cut = cut;
   }
@@ -79,9 +85,11 @@ final class OpenRollout implements AutoCloseable {
 
   private boolean walk(
       Optional<String> offset, TranscriptCollector page, Deadline deadline, Visitor visitor) {
+    ofThisWalk = deadline;
     try {
       if (log == null) {
-        log = new RecordLog(rollout.path(), rollout.lines(deadline), RolloutRecord.KEYS);
+        JsonLines lines = rollout.lines(packed, () -> requireNonNull(ofThisWalk));
+        log = new RecordLog(rollout.path(), lines, RolloutRecord.KEYS);
       }
       if (end < 0) {
         end = findEnd(log.lines(), deadline);

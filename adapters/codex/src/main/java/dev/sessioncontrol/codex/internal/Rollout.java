@@ -3,6 +3,7 @@ package dev.sessioncontrol.codex.internal;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.store.JsonLines;
+import dev.sessioncontrol.support.internal.store.PackedLogs;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import dev.sessioncontrol.support.internal.store.Zstd;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** A transcript file that is there. */
 record Rollout(RolloutName name, Path path, boolean archived, long size, Instant modified) {
@@ -42,11 +44,16 @@ record Rollout(RolloutName name, Path path, boolean archived, long size, Instant
     }
   }
 
-  /** Opens the content for reading at any offset. */
+  /** Opens the content for one reading, at any offset. */
   JsonLines lines(Deadline deadline) throws IOException {
-    return isCompressed()
-        ? read(content -> JsonLines.spool(content, deadline))
-        : JsonLines.open(path);
+    return lines(PackedLogs.keepingNothing(), () -> deadline);
+  }
+
+  /**
+   * Does the same for a reader that may be followed by others, and has a deadline for each page.
+   */
+  JsonLines lines(PackedLogs packed, Supplier<Deadline> deadline) throws IOException {
+    return isCompressed() ? packed.open(path, deadline) : JsonLines.open(path);
   }
 
   Trace trace() {

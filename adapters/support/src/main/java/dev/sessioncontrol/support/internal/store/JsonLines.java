@@ -5,16 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sessioncontrol.host.internal.files.StateFiles;
-import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -38,19 +33,19 @@ public final class JsonLines implements Closeable {
 
   private static final int BLOCK = 16 * 1024;
 
-  private final FileChannel file;
+  private final Seekable file;
   private final long size;
   private final ByteBuffer block = ByteBuffer.allocate(BLOCK).limit(0);
   private long blockStart;
 
-  private JsonLines(FileChannel file) throws IOException {
+  JsonLines(Seekable file) throws IOException {
     this.file = file;
     this.size = file.size();
   }
 
   public static JsonLines open(Path path) throws IOException {
     StoreFiles.checkRegular(path);
-    return new JsonLines(StoreFiles.openChannel(path));
+    return new JsonLines(new Seekable.Plain(StoreFiles.openChannel(path)));
   }
 
   /** What is done with an open file. */
@@ -75,23 +70,6 @@ public final class JsonLines implements Closeable {
       return Optional.empty();
     } catch (IOException e) {
       throw StoreErrors.unreadable(path, e);
-    }
-  }
-
-  /** Reads what cannot be read backwards, such as a compressed file, through a private copy. */
-  public static JsonLines spool(InputStream content, Deadline deadline) throws IOException {
-    FileChannel copy = StateFiles.scratch();
-    try {
-      OutputStream out = Channels.newOutputStream(copy);
-      byte[] buffer = new byte[4 * BLOCK];
-      for (int count = content.read(buffer); count >= 0; count = content.read(buffer)) {
-        deadline.check("unpacking a transcript");
-        out.write(buffer, 0, count);
-      }
-      return new JsonLines(copy);
-    } catch (IOException | RuntimeException e) {
-      copy.close();
-      throw e;
     }
   }
 

@@ -2,6 +2,7 @@ package dev.sessioncontrol.support.internal.store;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.github.luben.zstd.util.Native;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -26,5 +27,42 @@ public final class Zstd {
           file, NativeLibrary.whyNotLoaded("zstd", "ZstdTempFolder", e), e);
     }
     return new ZstdInputStreamNoFinalizer(compressed);
+  }
+
+  /** Does the same for a reader that has no deadline, and fails rather than unpack more. */
+  public static InputStream decompress(InputStream compressed, Path file, long mostBytes)
+      throws IOException {
+    return new FilterInputStream(decompress(compressed, file)) {
+      private long left = mostBytes;
+
+      @Override
+      public int read() throws IOException {
+        spend(1);
+        return in.read();
+      }
+
+      @Override
+      public int read(byte[] target, int offset, int length) throws IOException {
+        int count = in.read(target, offset, length);
+        spend(Math.max(0, count));
+        return count;
+      }
+
+      private void spend(int count) throws IOException {
+        left -= count;
+        if (left < 0) {
+          throw new IOException("what is sought is not in its first " + mostBytes + " bytes");
+        }
+      }
+    };
+  }
+
+  /** Packs a block at the quickest level. The library must have been loaded. */
+  static byte[] pack(byte[] block) {
+    return com.github.luben.zstd.Zstd.compress(block, 1);
+  }
+
+  static byte[] unpack(byte[] packed, int length) {
+    return com.github.luben.zstd.Zstd.decompress(packed, length);
   }
 }

@@ -1,19 +1,15 @@
 package dev.sessioncontrol.support.internal.store;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.store.JsonLines.Line;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -124,27 +120,10 @@ class JsonLinesTest {
   }
 
   @Test
-  void aStreamIsReadBackwardsThroughACopy() throws IOException {
-    try (JsonLines lines = spool(Duration.ofMinutes(1))) {
-      assertThat(lines.lineBefore(lines.size())).isEqualTo(new Line(2, 5));
-    }
-  }
-
-  @Test
-  void theCopyingEndsAtTheDeadline() {
-    assertThatThrownBy(() -> spool(Duration.ZERO)).hasMessageContaining("unpacking");
-  }
-
-  @Test
   void linesEndedByCarriageReturnsAreForeignHoweverLongTheFirstIs() throws IOException {
     try (JsonLines lines = JsonLines.open(write("{\"a\":\"" + "x".repeat(BLOCK) + "\"}\r{}\r"))) {
       assertThatThrownBy(lines::checkHoldsRecords).hasMessageContaining("not JSON lines");
     }
-  }
-
-  private static JsonLines spool(Duration timeout) throws IOException {
-    return JsonLines.spool(
-        new ByteArrayInputStream("1\n22\n".getBytes(UTF_8)), Deadline.after(timeout));
   }
 
   private Path write(String text) throws IOException {

@@ -29,6 +29,15 @@ class ZstdTest {
     assertThatIOException().isThrownBy(() -> read("not compressed at all".getBytes(UTF_8)));
   }
 
+  @Test
+  void aLimitedStreamFailsRatherThanUnpackMore() throws IOException {
+    try (InputStream text =
+        Zstd.decompress(new ByteArrayInputStream(frame), Path.of("a.zst"), 100)) {
+      assertThat(text.readNBytes(100)).hasSize(100);
+      assertThatIOException().isThrownBy(text::readAllBytes).withMessageContaining("100 bytes");
+    }
+  }
+
   private static String read(byte[] content) throws IOException {
     try (InputStream text = Zstd.decompress(new ByteArrayInputStream(content), Path.of("a.zst"))) {
       return new String(text.readAllBytes(), UTF_8);
