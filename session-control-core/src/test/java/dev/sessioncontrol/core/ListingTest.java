@@ -66,6 +66,21 @@ class ListingTest {
   }
 
   @Test
+  void aHarnessWhoseRowsAreYetToComeIsNotAskedForAFirstPageAgain() {
+    codex.add("new", stored -> stored.second = 9);
+    codex.add("newer", stored -> stored.second = 10);
+    SessionRef old = pi.add("old", stored -> stored.second = 1);
+    SessionQuery query = SessionQuery.builder().limit(1).build();
+    String cursor = control.list(query).nextCursor().orElseThrow();
+    // Only a first page would have this row, which belongs before the cursor.
+    pi.add("newest", stored -> stored.second = 11);
+
+    SessionPage rest = control.list(query.toBuilder().limit(9).cursor(cursor).build());
+
+    assertThat(refs(rest)).containsExactly(SessionRef.of(HarnessId.CODEX, "new"), old);
+  }
+
+  @Test
   void aFullLastPageHasNoCursor() {
     codex.add("a");
     pi.add("b");

@@ -76,7 +76,18 @@ record MergedListing(Harnesses harnesses, FanOut fanOut) {
           ? Optional.empty()
           : Optional.of(new ListCursor(lastKeys, Set.of()));
     }
-    beyond.forEach(row -> unfinished.add(row.ref().harness()));
+    for (SessionRow row : beyond) {
+      unfinished.add(row.ref().harness());
+      lastKeys.computeIfAbsent(row.ref().harness(), harness -> justBefore(row));
+    }
     return Optional.of(new ListCursor(lastKeys, unfinished));
+  }
+
+  /**
+   * Returns the place of a harness whose rows have yet to be reached. With none, it would be asked
+   * for a first page each time, and so look at its whole store again.
+   */
+  private static SortKey justBefore(SessionRow newest) {
+    return SortKey.of(newest.updatedAt().plusNanos(1), newest.ref());
   }
 }
