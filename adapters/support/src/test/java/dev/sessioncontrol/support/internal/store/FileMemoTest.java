@@ -40,13 +40,33 @@ class FileMemoTest {
   }
 
   @Test
-  void forgetsWhatWasUsedLongestAgo() {
-    BasicFileAttributes same = stat(folder);
-    for (int i = 0; i <= 20_000; i++) {
-      memo.get(folder.resolve("f" + i), same, path -> 0);
+  void aScanOfMoreFilesThanFitMissesLittleMoreThanTheSurplus() {
+    FileMemo<Integer> small = new FileMemo<>(1_000);
+    scan(small, 0, 1_050);
+
+    assertThat(scan(small, 0, 1_050)).isBetween(50, 60);
+    assertThat(scan(small, 0, 1_050)).isBetween(50, 60);
+  }
+
+  @Test
+  void aFullMemoComesToHoldTheFilesThatAreWantedNow() {
+    FileMemo<Integer> small = new FileMemo<>(100);
+    scan(small, 0, 100);
+    for (int round = 0; round < 200; round++) {
+      scan(small, 100, 110);
     }
-    assertThat(memo.get(folder.resolve("f1"), same, path -> 1)).isZero();
-    assertThat(memo.get(folder.resolve("f0"), same, path -> 1)).isOne();
+
+    assertThat(scan(small, 100, 110)).isZero();
+  }
+
+  /** Returns how many of the files had to be read. */
+  private int scan(FileMemo<Integer> small, int from, int to) {
+    BasicFileAttributes same = stat(folder);
+    reads = 0;
+    for (int i = from; i < to; i++) {
+      small.get(folder.resolve("f" + i), same, path -> ++reads);
+    }
+    return reads;
   }
 
   private Path write(String name, String text) throws IOException {
