@@ -105,7 +105,7 @@ class GeminiStoreTest extends OnFakeGemini {
     assertThat(titles()).containsExactly("sound");
     assertThat(page().problems())
         .map(problem -> problem.message().split(": ", -1)[0])
-        .containsExactlyElementsOf(
+        .containsExactlyInAnyOrderElementsOf(
             Stream.of(loop, headless, misnamed, notAFolder)
                 .map(path -> "Cannot read " + path)
                 .toList());

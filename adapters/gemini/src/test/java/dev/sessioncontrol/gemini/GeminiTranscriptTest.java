@@ -7,16 +7,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.management.ThreadMXBean;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -99,6 +103,31 @@ class GeminiTranscriptTest extends OnFakeGemini {
     Files.delete(home.file(ID));
     home.create(ID, "q");
     failure(Reason.STALE, () -> control.transcript(REF, cursor, 5));
+  }
+
+  /** Bytes that are allocated follow the work that is done, and not the machine's load. */
+  @Test
+  @Tag("stress")
+  void pagingThroughThreeTimesTheMessagesIsNotNineTimesTheWork() throws IOException {
+    long fewer = bytesToPageThrough("00000001-0000-4000-8000-000000000000", 10_000);
+    long more = bytesToPageThrough("00000002-0000-4000-8000-000000000000", 30_000);
+
+    assertThat(more).isLessThan(4 * fewer);
+  }
+
+  private long bytesToPageThrough(String id, int count) throws IOException {
+    SessionRef ref = home.create(id, "hello");
+    GeminiFixture.append(
+        home.file(id),
+        IntStream.range(2, count)
+            .mapToObj(n -> message("m" + n, n % 2 == 0 ? "user" : "gemini", "words ".repeat(20)))
+            .toArray(JsonNode[]::new));
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadAllocatedBytes();
+    assertThat(Calls.texts(control, ref, 50)).hasSize(count);
+    long bytes = threads.getCurrentThreadAllocatedBytes() - before;
+    assertThat(bytes).as("the reading is done on this thread").isGreaterThan(count * 1_000L);
+    return bytes;
   }
 
   @Test

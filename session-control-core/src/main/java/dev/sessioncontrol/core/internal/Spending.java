@@ -1,6 +1,7 @@
 package dev.sessioncontrol.core.internal;
 
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.internal.LongSet;
 import dev.sessioncontrol.spi.SortKey;
 import java.util.BitSet;
 import java.util.Comparator;

@@ -28,14 +28,11 @@ final class HiddenTranscripts {
   private final Map<Path, Set<Path>> byOwner = new HashMap<>();
   private final FileMemo<String> ownerIds = new FileMemo<>();
 
-  /** Takes what a project's folder holds, by name. */
-  void noteSubagentsAmong(Map<String, Path> entries) {
-    entries.forEach(
-        (name, path) -> {
-          if (name.startsWith(SUBAGENT) && name.endsWith(TranscriptFile.SUFFIX)) {
-            note(path);
-          }
-        });
+  /** Takes an entry of a project's folder. */
+  void noteIfSubagent(Path path, String name) {
+    if (name.startsWith(SUBAGENT) && name.endsWith(TranscriptFile.SUFFIX)) {
+      note(path);
+    }
   }
 
   synchronized void note(Path file) {

@@ -63,6 +63,10 @@ record TranscriptFile(SortKey key, Path path, BasicFileAttributes attributes, bo
         .traces(List.of(Trace.flag("transcript", row.archived())));
   }
 
+  TranscriptFile withFolder() {
+    return new TranscriptFile(key, path, attributes, true);
+  }
+
   String id() {
     return key.ref().id();
   }

@@ -2,7 +2,10 @@ package dev.sessioncontrol.claudecode.internal;
 
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.PageCollector;
+import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.KeyWindow;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
@@ -11,36 +14,22 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /** Fills one page. It looks at every transcript, but opens only those that can be on the page. */
 final class TranscriptListing {
   private static final String DOING = "listing Claude Code's conversations";
   private static final int PROJECTS_WORTH_A_THREAD = 4;
   private static final int FILES_WORTH_A_THREAD = 100;
+  private static final int MOST_SEEN = 4_096;
 
   /** What one thread has read, and what it could not. */
-  private record Share<T>(List<T> read, List<String> problems) {
-    Share() {
-      this(new ArrayList<>(), new ArrayList<>());
-    }
-
-    /** What was deleted since it was seen is no problem. */
-    void orNameProblem(Path path, Runnable reading) {
-      StoreErrors.orReport(
-          reading,
-          failure -> {
-            if (!Files.notExists(path, LinkOption.NOFOLLOW_LINKS)) {
-              problems.add(failure.getMessage());
-            }
-          });
-    }
-  }
+  private record Share(List<Found> rows, List<String> problems) {}
 
   private record Found(SessionRow row, TranscriptFile file) {}
 
@@ -48,7 +37,10 @@ final class TranscriptListing {
   private final PageCollector page;
   private final RowReader.Memory memory;
   private final TranscriptUsage usage;
-  private final Map<String, TranscriptFile> newestById = new HashMap<>();
+
+  // What this page's scan saw of a small store, which saves a second look at each file.
+  private final Map<String, TranscriptFile> seenById = new ConcurrentHashMap<>();
+  private final Set<String> seenFolders = ConcurrentHashMap.newKeySet();
 
   TranscriptListing(PageRequest request, RowReader.Memory memory, TranscriptUsage usage) {
     this.request = request;
@@ -57,92 +49,110 @@ final class TranscriptListing {
     this.usage = usage;
   }
 
+  /** A key leads to its project's folder, which many share. */
   void fill(ClaudeCodeHome home, KeySnapshot<Path> keys) {
     PinnedIds pins = PinnedIds.orUnknown(() -> Jobs.pins(home), request::report);
-    List<KeySnapshot.Entry<Path>> rest =
-        keys.after(home.store(), request.after(), () -> scan(home));
-    // The steps grow, since a filter may pass few of the rows.
-    for (int from = 0, to; from < rest.size() && !page.isFull(); from = to) {
-      to = from + Math.min(rest.size() - from, Math.max(request.query().limit(), from / 4));
-      List<KeySnapshot.Entry<Path>> wanted =
-          rest.subList(from, to).stream().filter(entry -> page.wants(entry.key())).toList();
-      gather(
-          wanted,
-          FILES_WORTH_A_THREAD,
-          this::rows,
-          found -> page.offer(pins.mark(found.row()), new TranscriptContent(found.file(), usage)));
-    }
+    keys.fillInSteps(
+        request,
+        home.store(),
+        found -> scan(home, found),
+        step -> {
+          for (Share share :
+              Slices.read(step, FILES_WORTH_A_THREAD, this::rows, request.deadline())) {
+            for (Found found : share.rows()) {
+              page.offer(pins.mark(found.row()), new TranscriptContent(found.file(), usage));
+            }
+            share.problems().forEach(page::problem);
+          }
+        });
   }
 
-  private List<KeySnapshot.Entry<Path>> scan(ClaudeCodeHome home) {
+  private void scan(ClaudeCodeHome home, KeyWindow.Sink<Path> found) {
     Projects projects = Projects.of(home);
-    projects.closed().forEach(project -> request.report(Projects.denied(project)));
-    gather(projects.open(), PROJECTS_WORTH_A_THREAD, this::files, this::keep);
-    return newestById.values().stream()
-        .map(file -> new KeySnapshot.Entry<>(file.key(), file.path()))
-        .toList();
+    projects.closed().forEach(project -> found.report(Projects.denied(project)));
+    Slices.read(
+            projects.open(), PROJECTS_WORTH_A_THREAD, some -> scan(some, found), request.deadline())
+        .forEach(problems -> problems.forEach(found::problem));
   }
 
-  /** Reads on several threads, and hands on what they found on this one. */
-  private <T, R> void gather(
-      List<T> items, int worthAThread, Function<List<T>, Share<R>> reader, Consumer<R> taker) {
-    for (Share<R> share : Slices.read(items, worthAThread, reader, request.deadline())) {
-      share.read().forEach(taker);
-      share.problems().forEach(page::problem);
-    }
-  }
-
-  private Share<TranscriptFile> files(List<Path> projects) {
-    Share<TranscriptFile> share = new Share<>();
+  /** Returns what could not be read. */
+  private List<String> scan(List<Path> projects, KeyWindow.Sink<Path> found) {
+    List<String> problems = new ArrayList<>();
     for (Path project : projects) {
       request.deadline().check(DOING);
-      Map<String, Path> byName = new HashMap<>();
-      share.orNameProblem(
-          project,
-          () ->
-              StoreFiles.entries(project).forEach(path -> byName.put(StoreFiles.name(path), path)));
-      usage.hidden.noteSubagentsAmong(byName);
-      byName.forEach(
-          (name, path) ->
-              share.orNameProblem(
-                  path,
-                  () ->
-                      TranscriptFile.at(path, name, byName::containsKey)
-                          .ifPresent(share.read()::add)));
+      Consumer<Path> look =
+          path ->
+              orNameProblem(
+                  path, problems, () -> see(path).ifPresent(key -> found.add(key, project)));
+      orNameProblem(project, problems, () -> StoreFiles.forEachEntry(project, look));
     }
-    return share;
+    return problems;
   }
 
-  private void keep(TranscriptFile file) {
-    newestById.merge(
-        file.id(), file, (one, other) -> one.key().compareTo(other.key()) <= 0 ? one : other);
+  /** Looks at an entry of a project's folder, and returns its key if it is a transcript. */
+  private Optional<SortKey> see(Path path) {
+    String name = StoreFiles.name(path);
+    Optional<TranscriptFile> file = TranscriptFile.at(path, name, id -> false);
+    if (file.isEmpty()) {
+      usage.hidden.noteIfSubagent(path, name);
+      if (seenFolders.size() < MOST_SEEN && Refs.isUuid(name)) {
+        seenFolders.add(name);
+      }
+    } else if (seenById.size() < MOST_SEEN) {
+      seenById.put(file.get().id(), file.get());
+    }
+    return file.map(TranscriptFile::key);
   }
 
-  private Share<Found> rows(List<KeySnapshot.Entry<Path>> entries) {
-    Share<Found> share = new Share<>();
+  private Share rows(List<KeyWindow.Entry<Path>> entries) {
+    Share share = new Share(new ArrayList<>(), new ArrayList<>());
     RowReader reader = new RowReader(memory);
-    for (KeySnapshot.Entry<Path> entry : entries) {
+    for (KeyWindow.Entry<Path> entry : entries) {
       request.deadline().check(DOING);
-      share.orNameProblem(
-          entry.where(),
-          () ->
-              current(entry)
-                  .ifPresent(
-                      file -> {
-                        RowReader.Stored stored = reader.read(file);
-                        if (stored.listed()) {
-                          share.read().add(new Found(stored.row(), file));
-                        } else {
-                          usage.hidden.note(file.path());
-                        }
-                      }));
+      // Of several copies, the newest counts.
+      if (entry.copies().isEmpty() || entry.copies().get(0).key().compareTo(entry.key()) >= 0) {
+        Optional<TranscriptFile> seen = seen(entry);
+        Path path = seen.map(TranscriptFile::path).orElseGet(() -> pathOf(entry));
+        orNameProblem(
+            path,
+            share.problems(),
+            () ->
+                seen.or(() -> TranscriptFile.at(path))
+                    .flatMap(file -> row(file, reader))
+                    .ifPresent(share.rows()::add));
+      }
     }
     return share;
   }
 
-  /** What an earlier page saw of a file is too old to use. */
-  private Optional<TranscriptFile> current(KeySnapshot.Entry<Path> entry) {
-    return Optional.ofNullable(newestById.get(entry.key().ref().id()))
-        .or(() -> TranscriptFile.at(entry.where()));
+  private Optional<Found> row(TranscriptFile file, RowReader reader) {
+    RowReader.Stored stored = reader.read(file);
+    if (!stored.listed()) {
+      usage.hidden.note(file.path());
+      return Optional.empty();
+    }
+    return Optional.of(new Found(stored.row(), file));
+  }
+
+  private Optional<TranscriptFile> seen(KeyWindow.Entry<Path> entry) {
+    String id = entry.key().ref().id();
+    boolean isSure = entry.copies().isEmpty() && seenFolders.size() < MOST_SEEN;
+    return Optional.ofNullable(isSure ? seenById.get(id) : null)
+        .map(file -> seenFolders.contains(id) ? file.withFolder() : file);
+  }
+
+  private static Path pathOf(KeyWindow.Entry<Path> entry) {
+    return entry.where().resolve(entry.key().ref().id() + TranscriptFile.SUFFIX);
+  }
+
+  /** What was deleted since it was seen is no problem. */
+  private static void orNameProblem(Path path, List<String> problems, Runnable reading) {
+    StoreErrors.orReport(
+        reading,
+        failure -> {
+          if (!Files.notExists(path, LinkOption.NOFOLLOW_LINKS)) {
+            problems.add(failure.getMessage());
+          }
+        });
   }
 }

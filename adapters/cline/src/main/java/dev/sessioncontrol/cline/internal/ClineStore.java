@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.internal.LongSet;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.SortKey;
@@ -11,18 +12,17 @@ import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.conversation.RecordKeys;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
-import dev.sessioncontrol.support.internal.store.KeySnapshot.Entry;
+import dev.sessioncontrol.support.internal.store.KeyWindow;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 
 /** Finds sessions in Cline's database, and in the folders that have a manifest and no row. */
@@ -37,7 +37,6 @@ final class ClineStore {
           metadata title pinned git branch checkpoint
           """,
           "");
-  private static final String LISTING = "reading Cline's sessions";
   private static final String KEYS =
       "SELECT session_id, started_at, messages_path, parent_session_id, is_subagent FROM sessions";
   private static final String ROWS =
@@ -59,35 +58,42 @@ final class ClineStore {
       keys.fill(
           request,
           home.storePaths(),
-          () -> scan(home, database, request),
-          id -> {
-            request.deadline().check(LISTING);
-            find(home, database, id)
-                .ifPresent(found -> request.page().offer(found.row(), new SessionContent(found)));
-          });
+          found -> scan(home, database, found),
+          entry ->
+              find(home, database, entry.where())
+                  .ifPresent(
+                      found -> request.page().offer(found.row(), new SessionContent(found))));
     }
   }
 
-  private static List<Entry<String>> scan(ClineHome home, Sqlite database, PageRequest request) {
-    Map<String, JsonNode> rows = new LinkedHashMap<>();
-    database
-        .list(ClineStore::asManifest, KEYS)
-        .forEach(row -> rows.put(row.path("session_id").asText(), row));
-    StoreFiles.folderNames(home.store())
-        .filter(ClineStore::isId)
-        .forEach(id -> rows.putIfAbsent(id, MissingNode.getInstance()));
-    List<Entry<String>> entries = new ArrayList<>();
-    rows.forEach(
-        (id, row) -> {
-          request.deadline().check(LISTING);
-          StoreErrors.orReport(
-              () -> entryOf(home, id, row).ifPresent(entries::add), request::report);
+  private static void scan(ClineHome home, Sqlite database, KeyWindow.Sink<String> found) {
+    BiConsumer<String, JsonNode> add =
+        (id, row) ->
+            StoreErrors.orReport(
+                () -> keyOf(home, id, row).ifPresent(key -> found.add(key, id)), found::report);
+    LongSet haveRows = new LongSet(0);
+    database.scan(
+        KEYS,
+        List.of(),
+        stored -> {
+          JsonNode row = asManifest(stored);
+          String id = row.path("session_id").asText();
+          haveRows.add(LongSet.hash(id));
+          add.accept(id, row);
+          return true;
         });
-    return entries;
+    StoreFiles.forEachEntry(
+        home.store(),
+        folder -> {
+          String id = StoreFiles.name(folder);
+          if (!haveRows.contains(LongSet.hash(id)) && isId(id) && !Files.isRegularFile(folder)) {
+            add.accept(id, MissingNode.getInstance());
+          }
+        });
   }
 
   /** Opens the manifest only of a session that has no row. */
-  private static Optional<Entry<String>> entryOf(ClineHome home, String id, JsonNode row) {
+  private static Optional<SortKey> keyOf(ClineHome home, String id, JsonNode row) {
     if (isSubagent(row)) {
       return Optional.empty();
     }
@@ -96,7 +102,7 @@ final class ClineStore {
     }
     Session bare = new Session(home, id, row, MissingNode.getInstance());
     return (bare.hasRow() ? Optional.of(bare) : read(home, id, row))
-        .map(session -> new Entry<>(SortKey.of(session.updatedAt(), session.ref()), id));
+        .map(session -> SortKey.of(session.updatedAt(), session.ref()));
   }
 
   static Optional<Session> find(ClineHome home, String id, Deadline deadline) {

@@ -34,8 +34,7 @@ final class CopilotAttempt extends AbstractAttempt<CopilotHome> {
     snapshot.add(target.observe().activity(Locks.activity(folder)).build());
     if (verb == SessionVerb.DELETE) {
       nameCopies(target, snapshot);
-      StoreFiles.entries(home.store()).stream()
-          .filter(other -> isLongerId(StoreFiles.name(other)))
+      StoreFiles.entries(home.store(), other -> isLongerId(StoreFiles.name(other)))
           .forEach(other -> addBystander(other, snapshot));
     }
   }

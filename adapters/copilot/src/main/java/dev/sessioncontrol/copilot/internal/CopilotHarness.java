@@ -22,9 +22,8 @@ import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.process.RpcDoor;
-import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
+import dev.sessioncontrol.support.internal.store.PlaceListing;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -32,7 +31,7 @@ import java.util.Optional;
 public final class CopilotHarness extends AbstractHarness<CopilotHome> {
   static final String NAME = "Copilot CLI";
 
-  private final KeySnapshot<Path> keys = new KeySnapshot<>();
+  private final PlaceListing listing = new PlaceListing();
 
   public CopilotHarness(HarnessContext context) {
     super(new CopilotProgram(context), CopilotHome.VARIABLE);
@@ -57,22 +56,12 @@ public final class CopilotHarness extends AbstractHarness<CopilotHome> {
   /** Sorts by the logs' times alone, and opens only the sessions that the page wants. */
   @Override
   protected void listIn(CopilotHome home, PageRequest request) {
-    Runnable checkTime = () -> request.deadline().check("reading " + NAME + "'s sessions");
-    keys.fill(
-        request,
+    Session.LAYOUT.list(
+        listing,
         home.store(),
-        () ->
-            KeySnapshot.scan(
-                request,
-                StoreFiles.entries(home.store()),
-                folder -> {
-                  checkTime.run();
-                  return Session.glance(folder).map(seen -> SortKey.of(seen.row()));
-                }),
-        folder -> {
-          checkTime.run();
-          Session.read(folder).map(Session::row).ifPresent(request.page()::offer);
-        });
+        request,
+        folder -> Session.glance(folder).map(seen -> SortKey.of(seen.row())),
+        folder -> Session.read(folder).map(Session::row).ifPresent(request.page()::offer));
   }
 
   @Override

@@ -50,13 +50,14 @@ record Session(Path folder, SessionRow row, String givenTitle, boolean isExporte
 
   /** Returns only the id, time and size, for which no file is opened. */
   static Optional<Session> glance(Path folder) {
-    return !LAYOUT.isId().test(StoreFiles.name(folder)) || Files.isRegularFile(folder)
-        ? Optional.empty()
-        : StoreFiles.stat(folder.resolve(LOG)).map(log -> bare(folder, log));
+    return StoreFiles.stat(folder.resolve(LOG)).map(log -> bare(folder, log));
   }
 
   /** Returns nothing for a folder with no log, which Copilot does not list. */
   static Optional<Session> read(Path folder) {
+    if (!LAYOUT.isId().test(StoreFiles.name(folder)) || Files.isRegularFile(folder)) {
+      return Optional.empty();
+    }
     return glance(folder)
         .flatMap(bare -> JsonLines.readIfPresent(folder.resolve(LOG), bare::filledIn));
   }

@@ -4,6 +4,8 @@ import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,22 +18,26 @@ record ChatFile(Path path, Path project, @Nullable String parent) {
   /** Gemini CLI puts this many characters of an id in a file's name, and goes by no more. */
   static final int SHORT_ID = 8;
 
-  /** Returns the files of a project's own conversations. */
-  static List<ChatFile> roots(Path project) {
-    return in(project.resolve("chats"), project, null).stream()
-        .filter(file -> file.name().startsWith("session-"))
-        .toList();
+  /** Visits the files of a project's conversations, in no order. */
+  static void forEach(Path project, boolean subagents, Consumer<ChatFile> visitor) {
+    StoreFiles.forEachEntry(
+        project.resolve("chats"),
+        entry -> {
+          if (isRoot(entry)) {
+            visitor.accept(new ChatFile(entry, project, null));
+          } else if (subagents && GeminiHarness.isId(StoreFiles.name(entry)) && isFolder(entry)) {
+            subagents(project, StoreFiles.name(entry)).forEach(visitor);
+          }
+        });
   }
 
-  static List<ChatFile> subagents(Path project) {
-    return StoreFiles.entries(project.resolve("chats")).stream()
-        .filter(entry -> GeminiHarness.isId(StoreFiles.name(entry)) && isFolder(entry))
-        .flatMap(folder -> in(folder, project, StoreFiles.name(folder)).stream())
-        .toList();
+  /** Returns the files of a project's own conversations. */
+  static List<ChatFile> roots(Path project) {
+    return in(project.resolve("chats"), ChatFile::isRoot, project, null);
   }
 
   static List<ChatFile> subagents(Path project, String parent) {
-    return in(project.resolve("chats").resolve(parent), project, parent);
+    return in(project.resolve("chats").resolve(parent), ChatFile::isChat, project, parent);
   }
 
   /** A link that leads nowhere is no folder, while an entry that cannot be seen is an error. */
@@ -57,9 +63,17 @@ record ChatFile(Path path, Path project, @Nullable String parent) {
     return parent == null ? stem.endsWith("-" + shortId(id)) : stem.equals(id);
   }
 
-  private static List<ChatFile> in(Path folder, Path project, @Nullable String parent) {
-    return StoreFiles.entries(folder).stream()
-        .filter(path -> isLegacy(path) || StoreFiles.name(path).endsWith(".jsonl"))
+  private static boolean isRoot(Path path) {
+    return StoreFiles.name(path).startsWith("session-") && isChat(path);
+  }
+
+  private static boolean isChat(Path path) {
+    return isLegacy(path) || StoreFiles.name(path).endsWith(".jsonl");
+  }
+
+  private static List<ChatFile> in(
+      Path folder, Predicate<Path> isWanted, Path project, @Nullable String parent) {
+    return StoreFiles.entries(folder, isWanted).stream()
         .sorted()
         .map(path -> new ChatFile(path, project, parent))
         .toList();

@@ -13,6 +13,7 @@ import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.KeyWindow;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -20,6 +21,7 @@ import java.lang.ref.SoftReference;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -37,7 +39,7 @@ final class GeminiStore {
     private final FileMemo<Optional<Chat>> chats = new FileMemo<>();
     private final FileMemo<Optional<String>> titles = new FileMemo<>();
     private final FileMemo<AtomicReference<SoftReference<Outline>>> outlines = new FileMemo<>();
-    private final KeySnapshot<List<ChatFile>> keys = new KeySnapshot<>();
+    private final KeySnapshot<ChatFile> keys = new KeySnapshot<>();
   }
 
   private final GeminiHome home;
@@ -101,14 +103,24 @@ final class GeminiStore {
 
   void list(PageRequest request) {
     boolean subagents = request.query().children();
-    Set<List<ChatFile>> offered = new HashSet<>();
+    Set<SessionRef> offered = new HashSet<>();
     memory.keys.fill(
         request,
         List.of(home.projects(), subagents),
-        () -> keys(subagents, request::report),
-        copies -> {
-          if (offered.add(copies)) {
-            offer(copies, request.page());
+        // Any copy of a conversation may turn out to be the current one, so each has a key.
+        found ->
+            forEach(
+                home.projects(),
+                subagents,
+                file ->
+                    remembered(file)
+                        .ifPresent(chat -> found.add(SortKey.of(chat.updated(), chat.ref()), file)),
+                found::report),
+        entry -> {
+          if (entry.copies().isEmpty()) {
+            offer(List.of(entry.where()), request.page());
+          } else if (offered.add(entry.key().ref())) {
+            offer(entry.copies().stream().map(KeyWindow.Entry::where).toList(), request.page());
           }
         });
   }
@@ -161,19 +173,6 @@ final class GeminiStore {
         chat.file().path(), chat.attributes(), file -> Title.read(file, deadline));
   }
 
-  /** Any copy of a conversation may turn out to be the current one, so each has a key. */
-  private List<KeySnapshot.Entry<List<ChatFile>>> keys(
-      boolean subagents, Consumer<SessionControlException> report) {
-    Map<String, List<ChatFile>> copiesById = new HashMap<>();
-    List<KeySnapshot.Entry<List<ChatFile>>> keys = new ArrayList<>();
-    for (Chat chat : chats(home.projects(), subagents, report)) {
-      List<ChatFile> copies = copiesById.computeIfAbsent(chat.id(), id -> new ArrayList<>(1));
-      copies.add(chat.file());
-      keys.add(new KeySnapshot.Entry<>(SortKey.of(chat.row().build()), copies));
-    }
-    return keys;
-  }
-
   private void offer(List<ChatFile> files, PageCollector page) {
     List<Chat> copies = files.stream().flatMap(file -> remembered(file).stream()).toList();
     current(copies).ifPresent(chat -> page.offer(row(chat), new ChatContent(chat, copies)));
@@ -205,19 +204,23 @@ final class GeminiStore {
       Function<ChatFile, Optional<Chat>> reader,
       Consumer<SessionControlException> report) {
     List<Chat> chats = new ArrayList<>();
-    for (Path project : projects) {
-      List<ChatFile> files = new ArrayList<>();
-      StoreErrors.orReport(
-          () -> {
-            files.addAll(ChatFile.roots(project));
-            files.addAll(subagents ? ChatFile.subagents(project) : List.of());
-          },
-          report);
-      for (ChatFile file : files) {
-        deadline.check("reading Gemini CLI's conversations");
-        StoreErrors.orReport(() -> reader.apply(file).ifPresent(chats::add), report);
-      }
-    }
+    forEach(projects, subagents, file -> reader.apply(file).ifPresent(chats::add), report);
+    chats.sort(Comparator.comparing(chat -> chat.file().path()));
     return chats;
+  }
+
+  private void forEach(
+      Collection<Path> projects,
+      boolean subagents,
+      Consumer<ChatFile> visitor,
+      Consumer<SessionControlException> report) {
+    Consumer<ChatFile> each =
+        file -> {
+          deadline.check("reading Gemini CLI's conversations");
+          StoreErrors.orReport(() -> visitor.accept(file), report);
+        };
+    for (Path project : projects) {
+      StoreErrors.orReport(() -> ChatFile.forEach(project, subagents, each), report);
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.gemini.internal;
 
+import dev.sessioncontrol.internal.LongSet;
 import java.util.BitSet;
 
 /** Finds the number of a message by its id. It keeps 64 bits of each id, not the text. */
@@ -15,7 +16,7 @@ final class MessageIds {
   private int used;
 
   int find(String id) {
-    long hash = hash(id);
+    long hash = LongSet.hash(id);
     for (int at = home(hash); cells[at] != 0; at = (at + 1) % cells.length) {
       int message = cells[at] - 1;
       if (known.get(message) && hashes.get(message) == hash) {
@@ -26,7 +27,7 @@ final class MessageIds {
   }
 
   void name(int message, String id) {
-    name(message, hash(id));
+    name(message, LongSet.hash(id));
   }
 
   /** Has the id of one message lead to another from now on. */
@@ -65,14 +66,5 @@ final class MessageIds {
 
   private int home(long hash) {
     return Math.floorMod(hash, cells.length);
-  }
-
-  private static long hash(String id) {
-    long hash = id.length();
-    for (int i = 0; i < id.length(); i++) {
-      hash = (hash ^ id.charAt(i)) * 0x9E3779B97F4A7C15L;
-      hash ^= hash >>> 32;
-    }
-    return hash;
   }
 }

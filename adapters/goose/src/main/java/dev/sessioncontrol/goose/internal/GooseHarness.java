@@ -18,10 +18,13 @@ import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.store.PageRequest;
+import dev.sessioncontrol.support.internal.store.TableListing;
 import java.util.Optional;
 
 /** Joins goose's store and its door. */
 public final class GooseHarness extends AbstractHarness<GooseHome> {
+  private final TableListing listing = new TableListing();
+
   public GooseHarness(HarnessContext context) {
     super(new HarnessProgram(context, "goose", GooseHome.ROOT_VARIABLE), GooseHome.ROOT_VARIABLE);
   }
@@ -48,7 +51,7 @@ public final class GooseHarness extends AbstractHarness<GooseHome> {
   @Override
   protected void listIn(GooseHome home, PageRequest request) {
     try (GooseStore store = GooseStore.open(home, request.deadline())) {
-      store.list(home, request.page());
+      store.list(home, listing, request);
     }
   }
 

@@ -12,10 +12,12 @@ import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.backup.TableRows;
 import dev.sessioncontrol.support.internal.conversation.StoredRecord;
 import dev.sessioncontrol.support.internal.store.Generations;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import dev.sessioncontrol.support.internal.store.TableListing;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -43,11 +45,17 @@ record GooseStore(Sqlite database) implements AutoCloseable {
     return new GooseStore(GENERATIONS.open(home.store(), deadline, "sessions", "messages"));
   }
 
-  void list(GooseHome home, PageCollector page) {
-    database.scan(
-        select() + " WHERE updated <= ? ORDER BY updated DESC",
-        List.of(Sqlite.newestWanted(page)),
-        row -> offer(row, page));
+  void list(GooseHome home, TableListing listing, PageRequest request) {
+    PageCollector page = request.page();
+    listing.fill(
+        request,
+        new TableListing.Table(database, select() + " WHERE 1", "updated", StoredSession::ref),
+        row -> {
+          StoredSession session = StoredSession.of(row);
+          if (session.listed()) {
+            page.offer(session.row());
+          }
+        });
     if (database.isAbsent()
         && StoreFiles.entries(home.sessions()).stream()
             .anyMatch(file -> StoreFiles.name(file).endsWith(".jsonl"))) {
@@ -168,19 +176,6 @@ record GooseStore(Sqlite database) implements AutoCloseable {
   @Override
   public void close() {
     database.close();
-  }
-
-  /** Returns whether more rows are wanted. */
-  private static boolean offer(SqlRow row, PageCollector page) {
-    if (row.textOrEmpty("id").isBlank()) {
-      page.problem("A row of goose's table of sessions has no id.");
-      return true;
-    }
-    StoredSession session = StoredSession.of(row);
-    if (session.listed()) {
-      page.offer(session.row());
-    }
-    return !page.isFullAfter(session.row().updatedAt());
   }
 
   private String select() {

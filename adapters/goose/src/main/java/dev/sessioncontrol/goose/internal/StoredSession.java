@@ -40,7 +40,7 @@ record StoredSession(SessionRow row, String name, String incarnation, boolean li
         row, name, Objects.toString(created, ""), parent != null || !UNLISTED.contains(type));
   }
 
-  private static SessionRef ref(String id) {
+  static SessionRef ref(String id) {
     return SessionRef.of(HarnessId.GOOSE, id);
   }
 }

@@ -3,11 +3,11 @@ package dev.sessioncontrol.hermes.internal;
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.host.internal.files.LockTable;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.spi.PageCollector;
-import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.store.Generations;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import dev.sessioncontrol.support.internal.store.TableListing;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -131,22 +131,18 @@ final class DatabaseStore extends HermesStore implements AutoCloseable {
         segment.id());
   }
 
-  void list(PageCollector page) {
+  void list(TableListing listing, PageRequest request) {
     SessionFiles files = new SessionFiles(home);
-
-    database.scan(
-        schema.selectSegments()
-            + "id <> '' AND coalesce(last_active, 0) <= ? ORDER BY last_active DESC",
-        List.of(Sqlite.newestWanted(page)),
+    String select = schema.selectSegments() + "id <> ''";
+    listing.fill(
+        request,
+        new TableListing.Table(database, select, "last_active", this::ref),
         stored -> {
           Segment segment = Schema.segment(stored);
-          if (page.wants(SortKey.of(segment.lastActive(), ref(segment.id())))) {
-            Conversation conversation = containing(segment);
-            if (conversation.id().equals(segment.id()) && !conversation.first().hidden()) {
-              page.offer(row(conversation), new HermesContent(home, conversation, files));
-            }
+          Conversation conversation = containing(segment);
+          if (conversation.id().equals(segment.id()) && !conversation.first().hidden()) {
+            request.page().offer(row(conversation), new HermesContent(home, conversation, files));
           }
-          return !page.isFullAfter(segment.lastActive());
         });
   }
 

@@ -25,6 +25,7 @@ import dev.sessioncontrol.support.internal.store.Expiry;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import dev.sessioncontrol.support.internal.store.TableListing;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -46,6 +47,7 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
           + " the baseUrl of a running `hermes dashboard` or `hermes serve`.";
 
   private final Http http = new Http();
+  private final TableListing listing = new TableListing();
 
   public HermesHarness(HarnessContext context) {
     super(new HermesProgram(context), HermesHome.VARIABLE);
@@ -94,7 +96,7 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
         request,
         home -> {
           try (DatabaseStore store = new DatabaseStore(home, request.deadline())) {
-            store.list(request.page());
+            store.list(listing, request);
           }
         });
     if (address.isRemote()) {

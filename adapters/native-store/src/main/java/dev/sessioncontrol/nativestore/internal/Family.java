@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -101,10 +102,14 @@ record Family(Layout layout, String name, List<Member> members) {
         .toList();
   }
 
+  Instant updatedAt() {
+    Member timed = member(Layout.TRANSCRIPT).or(() -> member(Layout.META)).orElse(members.get(0));
+    return StoreFiles.modified(timed.attributes());
+  }
+
   SessionRow row(Meta meta) {
     Optional<Member> transcript = member(Layout.TRANSCRIPT);
-    Member timed = transcript.or(() -> member(Layout.META)).orElse(members.get(0));
-    return SessionRow.builder(NativeIds.ref(name), StoreFiles.modified(timed.attributes()))
+    return SessionRow.builder(NativeIds.ref(name), updatedAt())
         .title(meta.title())
         .cwd(meta.cwd())
         .createdAt(meta.createdAt(name))

@@ -6,6 +6,7 @@ import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.internal.LongSet;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.BackupContents;
@@ -16,14 +17,18 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.spi.SortKey;
-import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.KeyWindow;
 import dev.sessioncontrol.support.internal.store.PageRequest;
-import java.util.ArrayList;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -69,11 +74,8 @@ public final class NativeHarness extends AbstractHarness<NativeHome> {
     keys.fill(
         request,
         layout,
-        () -> keys(layout, request),
-        name -> {
-          request.deadline().check("listing the native store");
-          offer(new NativeContent(listed(layout, name), names), request.page());
-        });
+        found -> scan(layout, found),
+        entry -> offer(new NativeContent(listed(layout, entry.where()), names), request.page()));
   }
 
   @Override
@@ -133,29 +135,36 @@ public final class NativeHarness extends AbstractHarness<NativeHome> {
             });
   }
 
-  private static List<KeySnapshot.Entry<String>> keys(Layout layout, PageRequest request) {
-    List<KeySnapshot.Entry<String>> keys = new ArrayList<>();
-    Meta unread = new Meta(Json.object(), null);
-    for (String fileName : new FileNames(layout).all()) {
-      request.deadline().check("listing the native store");
-      String name = Ownership.stem(fileName, Layout.META).orElse(null);
-      if (name != null && !NativeIds.isValid(name)) {
-        request
-            .page()
-            .problem(
-                "Cannot use "
-                    + Text.quoted(fileName)
-                    + " in "
-                    + layout.root()
-                    + ": its name is not valid, or not in this JVM's locale.");
-      } else if (name != null) {
-        Family family = listed(layout, name);
-        if (!family.isEmpty()) {
-          keys.add(new KeySnapshot.Entry<>(SortKey.of(family.row(unread)), name));
-        }
-      }
-    }
-    return keys;
+  private static void scan(Layout layout, KeyWindow.Sink<String> found) {
+    LongSet seen = new LongSet(0);
+    FileNames.forEach(
+        layout,
+        fileName -> {
+          String name = Ownership.stem(fileName, Layout.META).orElse(null);
+          if (name == null || !seen.add(LongSet.hash(name))) {
+            return;
+          }
+          if (NativeIds.isValid(name)) {
+            timeOf(layout, name)
+                .ifPresent(time -> found.add(SortKey.of(time, NativeIds.ref(name)), name));
+          } else {
+            found.problem(
+                "Cannot use %s in %s: its name is not valid, or not in this JVM's locale."
+                    .formatted(Text.quoted(fileName), layout.root()));
+          }
+        });
+  }
+
+  /** An active transcript gives a row its time, so most conversations need only one look. */
+  private static Optional<Instant> timeOf(Layout layout, String name) {
+    Path active = layout.file(Trace.Place.ACTIVE, name + Layout.TRANSCRIPT);
+    return StoreFiles.stat(active, LinkOption.NOFOLLOW_LINKS)
+        .map(StoreFiles::modified)
+        .or(
+            () ->
+                Optional.of(listed(layout, name))
+                    .filter(any -> !any.isEmpty())
+                    .map(Family::updatedAt));
   }
 
   /** Returns the two files that a row is made from. */

@@ -14,20 +14,18 @@ import dev.sessioncontrol.opencodeclient.internal.Product.Habit;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.Snapshot;
-import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.StoredContent;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.LocalHome;
 import dev.sessioncontrol.support.internal.store.Generations;
-import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.SqlRow;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.TableListing;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,7 +45,7 @@ record DatabaseStore(
     Path store,
     OpenCodeFiles files,
     ChildProcesses processes,
-    KeySnapshot<String> keys,
+    TableListing listing,
     AtomicReference<@Nullable Generation> keptTo)
     implements SessionStore, LocalHome {
   private static final List<String> WANTED =
@@ -61,11 +59,8 @@ record DatabaseStore(
           "time_created",
           "time_updated");
 
-  private static final int MOST_IDS = 1000;
-
-  DatabaseStore(
-      Path store, OpenCodeFiles files, ChildProcesses processes, KeySnapshot<String> keys) {
-    this(store, files, processes, keys, new AtomicReference<>());
+  DatabaseStore(Path store, OpenCodeFiles files, ChildProcesses processes, TableListing listing) {
+    this(store, files, processes, listing, new AtomicReference<>());
   }
 
   @Override
@@ -178,35 +173,12 @@ record DatabaseStore(
     }
   }
 
-  /** The table has no index by time, so pages after the first go by a snapshot of its keys. */
   private void offerSessions(Sqlite database, PageRequest request, Consumer<SessionRow> offer) {
-    PageCollector page = request.page();
-    String condition = condition(request.query(), database);
-    if (request.after() == null) {
-      keys.forget();
-      database.scan(
-          select(database) + condition + " AND time_updated <= ? ORDER BY time_updated DESC, id",
-          List.of(Sqlite.newestWanted(page)),
-          row -> {
-            offer.accept(session(row).row());
-            return !page.isFull();
-          });
-      return;
-    }
-    String allKeys = "SELECT id, time_updated FROM " + tables().sessions() + " WHERE " + condition;
-    List<KeySnapshot.Entry<String>> rest =
-        keys.after(
-            List.of(store, allKeys), request.after(), () -> database.list(this::key, allKeys));
-    int step = Math.min(request.query().limit(), MOST_IDS);
-    for (int from = 0; from < rest.size() && !page.isFull(); from += step) {
-      Object[] ids =
-          rest.subList(from, Math.min(rest.size(), from + step)).stream()
-              .map(KeySnapshot.Entry::where)
-              .toArray();
-      database
-          .query(select(database) + "id IN (?" + ", ?".repeat(ids.length - 1) + ")", ids)
-          .forEach(row -> offer.accept(session(row).row()));
-    }
+    String select = select(database) + condition(request.query(), database);
+    listing.fill(
+        request,
+        new TableListing.Table(database, select, "time_updated", product()::ref),
+        row -> offer.accept(session(row).row()));
   }
 
   /** Adds the details to the rows that have made the page, and returns those that had any. */
@@ -339,11 +311,5 @@ record DatabaseStore(
 
   private StoredSession session(SqlRow row) {
     return StoredSession.of(product(), row);
-  }
-
-  private KeySnapshot.Entry<String> key(SqlRow row) {
-    String id = row.requireText("id");
-    Instant updated = Instant.ofEpochMilli(row.number("time_updated"));
-    return new KeySnapshot.Entry<>(SortKey.of(updated, product().ref(id)), id);
   }
 }

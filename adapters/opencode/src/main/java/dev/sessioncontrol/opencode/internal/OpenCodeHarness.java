@@ -27,9 +27,9 @@ import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.http.HttpCall;
-import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
+import dev.sessioncontrol.support.internal.store.TableListing;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -41,7 +41,7 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
   // The server takes "status" for a route, "id?x" for the id, and answers others with a web page.
   private static final Pattern ID = Pattern.compile("ses[A-Za-z0-9_-]{1,97}");
 
-  private final KeySnapshot<String> keys = new KeySnapshot<>();
+  private final TableListing listing = new TableListing();
   private final Product product;
   private final OpenCodeFiles files;
   private final OpenCodeProgram opencode;
@@ -273,6 +273,6 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
   private Optional<DatabaseStore> database(StoreAddress address) {
     return files
         .database(address.home())
-        .map(file -> new DatabaseStore(file, files, program.processes(), keys));
+        .map(file -> new DatabaseStore(file, files, program.processes(), listing));
   }
 }

@@ -8,7 +8,7 @@ import dev.sessioncontrol.opencodeclient.internal.Product;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.fixtures.Sql;
-import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.TableListing;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -31,7 +31,7 @@ class LastTurnTest {
             file,
             new OpenCodeFiles(Product.OPENCODE, context),
             new ChildProcesses(),
-            new KeySnapshot<>())
+            new TableListing())
         .lastTurn("ses_1", Deadline.after(Duration.ofMinutes(1)))
         .isOpen();
   }

@@ -5,8 +5,8 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.store.FileMemo;
-import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
+import dev.sessioncontrol.support.internal.store.PlaceListing;
 import dev.sessioncontrol.support.internal.store.ProjectFolders;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -15,25 +15,24 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Reads pi's session files, and remembers each until it changes. Thread-safe. */
 final class PiStore {
   private final FileMemo<SessionFile> files = new FileMemo<>();
   private final FileMemo<SessionName> titles = new FileMemo<>();
-  private final KeySnapshot<Path> keys = new KeySnapshot<>();
+  private final PlaceListing listing = new PlaceListing();
 
   /** Only the sessions of the page have their titles read. */
   void list(PiHome home, PageRequest request) {
     Function<Path, Optional<SessionFile>> read = path -> remembered(path, request.deadline());
-    keys.fill(
+    listing.fill(
         request,
         home.store(),
-        () ->
-            KeySnapshot.scan(
-                request,
-                paths(home, root -> ProjectFolders.entries(root, request)),
-                path -> read.apply(path).map(SessionFile::key)),
+        PlaceListing.Places.in(home.store(), !home.flat(), request.deadline()),
+        path -> isSessionFile(path) ? read.apply(path).map(SessionFile::key) : Optional.empty(),
         path ->
             read.apply(path)
                 .ifPresent(
@@ -70,13 +69,10 @@ final class PiStore {
   private List<SessionFile> filesOf(PiHome home, String id, Deadline deadline) {
     return StoreErrors.search(
         doubt -> {
-          List<Path> paths =
-              paths(home, root -> ProjectFolders.under(root, deadline).entries(doubt));
           // pi names a file after the id, but it is the header that counts.
-          List<Path> likely =
-              paths.stream().filter(path -> StoreFiles.name(path).contains(id)).toList();
-          List<SessionFile> found = withId(id, likely, deadline);
-          return found.isEmpty() ? withId(id, paths, deadline) : found;
+          List<SessionFile> found =
+              withId(home, id, path -> StoreFiles.name(path).contains(id), doubt, deadline);
+          return found.isEmpty() ? withId(home, id, path -> true, doubt, deadline) : found;
         });
   }
 
@@ -86,17 +82,37 @@ final class PiStore {
   }
 
   /** A file that is unreadable is passed over, unless it is named for the id. */
-  private List<SessionFile> withId(String id, List<Path> paths, Deadline deadline) {
+  private List<SessionFile> withId(
+      PiHome home,
+      String id,
+      Predicate<Path> isLikely,
+      Consumer<SessionControlException> doubt,
+      Deadline deadline) {
     List<SessionFile> found = new ArrayList<>();
-    for (Path path : paths) {
-      StoreErrors.orReport(
-          () ->
-              remembered(path, deadline).filter(file -> file.id().equals(id)).ifPresent(found::add),
-          unreadable -> {
-            if (StoreFiles.name(path).endsWith("_" + id + ".jsonl")) {
-              throw unreadable;
-            }
-          });
+    List<SessionControlException> ofItsOwn = new ArrayList<>();
+    Consumer<Path> look =
+        path -> {
+          if (isSessionFile(path) && isLikely.test(path)) {
+            StoreErrors.orReport(
+                () ->
+                    remembered(path, deadline)
+                        .filter(file -> file.id().equals(id))
+                        .ifPresent(found::add),
+                unreadable -> {
+                  if (StoreFiles.name(path).endsWith("_" + id + ".jsonl")) {
+                    ofItsOwn.add(unreadable);
+                  }
+                });
+          }
+        };
+    for (Path folder :
+        home.flat()
+            ? List.of(home.store())
+            : ProjectFolders.under(home.store(), deadline).folders()) {
+      StoreErrors.orReport(() -> StoreFiles.forEachEntry(folder, look), doubt);
+    }
+    if (!ofItsOwn.isEmpty()) {
+      throw ofItsOwn.get(0);
     }
     found.sort(Comparator.comparing(SessionFile::key).thenComparing(SessionFile::path));
     return found;
@@ -108,9 +124,7 @@ final class PiStore {
         .map(stat -> files.get(path, stat, same -> SessionFile.read(path, stat, deadline)));
   }
 
-  private static List<Path> paths(PiHome home, Function<Path, List<Path>> inProjects) {
-    List<Path> entries =
-        home.flat() ? StoreFiles.entries(home.store()) : inProjects.apply(home.store());
-    return entries.stream().filter(path -> StoreFiles.name(path).endsWith(".jsonl")).toList();
+  private static boolean isSessionFile(Path path) {
+    return StoreFiles.name(path).endsWith(".jsonl");
   }
 }

@@ -12,9 +12,9 @@ import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.Generations;
-import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
+import dev.sessioncontrol.support.internal.store.PlaceListing;
 import dev.sessioncontrol.support.internal.store.ProjectFolders;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
@@ -32,14 +32,13 @@ final class Chats {
   static final Generations GENERATIONS = new Generations("Qwen Code");
 
   private final FileMemo<ChatEnds> ends = new FileMemo<>();
-  private final KeySnapshot<Path> keys = new KeySnapshot<>();
+  private final PlaceListing listing = new PlaceListing();
 
   /** Only the files of the page are opened. */
   void list(QwenHome home, PageRequest request) {
     Map<Path, PinnedIds> pins = new HashMap<>();
     Consumer<Chat> offer =
         chat -> {
-          request.deadline().check("reading Qwen Code's conversations");
           SessionRow row =
               ends.get(chat.file(), chat.attributes(), same -> ChatEnds.read(chat)).row();
           PinnedIds pinned =
@@ -48,10 +47,11 @@ final class Chats {
                   project -> PinnedIds.orUnknown(() -> pins(project), request::report));
           request.page().offer(pinned.mark(row), new ChatContent(chat));
         };
-    keys.fill(
+    listing.fill(
         request,
         home.store(),
-        () -> KeySnapshot.scan(request, files(home, request), file -> Chat.at(file).map(Chat::key)),
+        (visitor, problem) -> chatFolders(home, request.deadline()).forEachEntry(visitor, problem),
+        file -> Chat.at(file).map(Chat::key),
         file -> Chat.at(file).ifPresent(offer));
   }
 
@@ -114,21 +114,16 @@ final class Chats {
                 .toList()));
   }
 
-  private static List<Path> files(QwenHome home, PageRequest request) {
-    ProjectFolders projects = ProjectFolders.under(home.store(), request.deadline());
-    projects.problems().forEach(request.page()::problem);
-    return new ProjectFolders(foldersIn(projects), List.of()).entries(request::report);
-  }
-
   private static List<Path> placesOf(QwenHome home, String id, Deadline deadline) {
-    return foldersIn(ProjectFolders.under(home.store(), deadline)).stream()
+    return chatFolders(home, deadline).folders().stream()
         .map(folder -> folder.resolve(id + Chat.EXTENSION))
         .toList();
   }
 
-  private static List<Path> foldersIn(ProjectFolders projects) {
-    return projects.folders().stream()
-        .flatMap(project -> Chat.foldersOf(project).stream())
-        .toList();
+  private static ProjectFolders chatFolders(QwenHome home, Deadline deadline) {
+    ProjectFolders projects = ProjectFolders.under(home.store(), deadline);
+    return new ProjectFolders(
+        projects.folders().stream().flatMap(project -> Chat.foldersOf(project).stream()).toList(),
+        projects.problems());
   }
 }

@@ -24,21 +24,18 @@ import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
-import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.nio.file.Path;
+import dev.sessioncontrol.support.internal.store.PlaceListing;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 
 /** Joins Vibe's store and its door. */
 public final class VibeHarness extends AbstractHarness<VibeHome> {
   static final String NAME = "Vibe";
 
   private final WarmPool<Command, AppServer> servers = newPool();
-  private final KeySnapshot<Path> keys = new KeySnapshot<>();
+  private final PlaceListing listing = new PlaceListing();
 
   public VibeHarness(HarnessContext context) {
     super(new HarnessProgram(context, "vibe", VibeHome.VARIABLE), VibeHome.VARIABLE);
@@ -74,19 +71,11 @@ public final class VibeHarness extends AbstractHarness<VibeHome> {
   /** A row comes from several files, of which any may change alone, so none is remembered. */
   @Override
   protected void listIn(VibeHome home, PageRequest request) {
-    Function<Path, Optional<SortKey>> keyOf =
-        folder -> {
-          request.deadline().check("reading Vibe's sessions");
-          return StoredSession.read(folder).map(session -> SortKey.of(session.row()));
-        };
-    keys.fill(
-        request,
+    StoredSession.LAYOUT.list(
+        listing,
         home.store(),
-        () ->
-            KeySnapshot.scan(
-                request,
-                StoreFiles.folderNames(home.store()).map(home.store()::resolve).toList(),
-                keyOf),
+        request,
+        folder -> StoredSession.read(folder).map(session -> SortKey.of(session.row())),
         folder ->
             StoredSession.read(folder)
                 .ifPresent(found -> request.page().offer(found.row(), new SessionContent(found))));

@@ -7,10 +7,12 @@ import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.PartCollector;
+import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.backup.FileParts;
 import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.store.PageRequest;
+import dev.sessioncontrol.support.internal.store.PlaceListing;
 import dev.sessioncontrol.support.internal.store.ProjectFolders;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Files;
@@ -18,6 +20,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -53,10 +58,35 @@ public record FolderLayout(
     return placesOf(store, id, deadline).stream().filter(Files::isDirectory).toList();
   }
 
-  List<Path> foldersIn(Path store, PageRequest request) {
-    List<Path> entries =
-        byProject ? ProjectFolders.entries(store, request) : StoreFiles.entries(store);
-    return entries.stream().filter(FolderLayout::mayBeFolder).toList();
+  /**
+   * Reads the folders that a page wants, newest first.
+   *
+   * @param keyOf gives nothing for a folder that holds no conversation
+   */
+  public void list(
+      PlaceListing listing,
+      Path store,
+      PageRequest request,
+      Function<Path, Optional<SortKey>> keyOf,
+      Consumer<Path> read) {
+    listing.fill(
+        request,
+        store,
+        PlaceListing.Places.in(store, byProject, request.deadline()),
+        place -> isId.test(StoreFiles.name(place)) ? unlessFile(place, keyOf) : Optional.empty(),
+        read);
+  }
+
+  /** Asks whether a place is a plain file only once reading it has failed, which saves a look. */
+  private static Optional<SortKey> unlessFile(Path place, Function<Path, Optional<SortKey>> keyOf) {
+    try {
+      return keyOf.apply(place);
+    } catch (SessionControlException e) {
+      if (mayBeFolder(place)) {
+        throw e;
+      }
+      return Optional.empty();
+    }
   }
 
   /** Leaves out a plain file. What cannot be looked at stays, so that reading it fails. */

@@ -7,10 +7,9 @@ import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.store.FileMemo;
-import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
+import dev.sessioncontrol.support.internal.store.PlaceListing;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
-import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -32,7 +31,7 @@ public final class FolderStore<S extends Summary> {
   private final FolderLayout layout;
   private final Function<Path, Optional<S>> read;
   private final FileMemo<Optional<S>> summaries = new FileMemo<>();
-  private final KeySnapshot<Path> keys = new KeySnapshot<>();
+  private final PlaceListing listing = new PlaceListing();
 
   /**
    * Takes the layout, and the reader of a folder's summary file.
@@ -51,16 +50,12 @@ public final class FolderStore<S extends Summary> {
 
   /** Hands on the summaries that a page wants, newest first, for their rows to be offered to it. */
   public void list(Path store, PageRequest request, Consumer<S> offer) {
-    Deadline deadline = request.deadline();
-    keys.fill(
-        request,
+    layout.list(
+        listing,
         store,
-        () ->
-            KeySnapshot.scan(
-                request,
-                layout.foldersIn(store, request),
-                folder -> remembered(folder, deadline).map(summary -> SortKey.of(summary.row()))),
-        folder -> remembered(folder, deadline).filter(Summary::isListed).ifPresent(offer));
+        request,
+        folder -> remembered(folder).map(summary -> SortKey.of(summary.row())),
+        folder -> remembered(folder).filter(Summary::isListed).ifPresent(offer));
   }
 
   /** Returns the one that a listing shows for an id, even if another project is unreadable. */
@@ -95,11 +90,7 @@ public final class FolderStore<S extends Summary> {
     return found.stream().findFirst();
   }
 
-  private Optional<S> remembered(Path folder, Deadline deadline) {
-    if (!layout.isId().test(StoreFiles.name(folder))) {
-      return Optional.empty();
-    }
-    deadline.check("reading " + layout.harness() + "'s sessions");
+  private Optional<S> remembered(Path folder) {
     return summaries
         .get(folder.resolve(layout.summaryFile()), same -> read.apply(folder))
         .orElseGet(() -> read.apply(folder));

@@ -49,19 +49,13 @@ public record ProjectFolders(List<Path> folders, List<String> problems) {
     return new ProjectFolders(folders, problems);
   }
 
-  /** Returns what all projects hold, and names among a page's problems what cannot be read. */
-  public static List<Path> entries(Path root, PageRequest request) {
-    ProjectFolders projects = under(root, request.deadline());
-    projects.problems.forEach(request.page()::problem);
-    return projects.entries(request::report);
-  }
-
-  /** Returns what all projects hold, and reports each that cannot be read. */
-  public List<Path> entries(Consumer<SessionControlException> report) {
-    List<Path> entries = new ArrayList<>();
+  /** Visits what all projects hold, and names each that cannot be read. */
+  public void forEachEntry(Consumer<Path> visitor, Consumer<String> problem) {
+    problems.forEach(problem);
     for (Path folder : folders) {
-      StoreErrors.orReport(() -> entries.addAll(StoreFiles.entries(folder)), report);
+      StoreErrors.orReport(
+          () -> StoreFiles.forEachEntry(folder, visitor),
+          unreadable -> problem.accept(unreadable.getMessage()));
     }
-    return entries;
   }
 }

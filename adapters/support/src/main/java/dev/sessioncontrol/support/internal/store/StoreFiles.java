@@ -32,6 +32,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Looks at files, and tells "absent" from "cannot be read" as {@code Files.exists} does not. */
@@ -58,17 +60,33 @@ public final class StoreFiles {
 
   /** Returns what a folder holds; nothing if it is absent. */
   public static List<Path> entries(Path folder) {
+    return entries(folder, entry -> true);
+  }
+
+  /** Returns the few wanted entries of a folder that may have very many. */
+  public static List<Path> entries(Path folder, Predicate<Path> isWanted) {
     List<Path> entries = new ArrayList<>();
+    forEachEntry(
+        folder,
+        entry -> {
+          if (isWanted.test(entry)) {
+            entries.add(entry);
+          }
+        });
+    return entries;
+  }
+
+  /** Visits what a folder holds, and keeps none of it. */
+  public static void forEachEntry(Path folder, Consumer<Path> visitor) {
     try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder)) {
-      stream.forEach(entries::add);
-    } catch (NoSuchFileException e) {
-      return List.of();
+      stream.forEach(visitor);
+    } catch (NoSuchFileException absent) {
+      // It holds nothing.
     } catch (IOException e) {
       throw StoreErrors.unreadable(folder, e);
     } catch (DirectoryIteratorException e) {
       throw StoreErrors.unreadable(folder, requireNonNull(e.getCause()));
     }
-    return entries;
   }
 
   /** Returns the regular files in a folder and below it, sorted. No link is followed. */
