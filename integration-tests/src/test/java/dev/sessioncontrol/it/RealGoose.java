@@ -17,15 +17,15 @@ import java.util.Optional;
 import java.util.stream.StreamSupport;
 
 /** A real goose in a throw-away home, on the mock model. */
-final class RealGoose implements SafetyFixture {
+public final class RealGoose implements SafetyFixture {
   static final String VERSION = "1.52.0";
 
-  final Lab lab;
+  public final Lab lab;
   final Path program = Lab.installed("goose-" + VERSION + "/bin/goose");
   final MockModel model = new MockModel();
-  final Path database;
+  public final Path database;
 
-  RealGoose(Path folder) throws IOException {
+  public RealGoose(Path folder) throws IOException {
     lab = new Lab(folder);
     lab.putFirstOnPath(program.getParent());
     lab.environment.putAll(

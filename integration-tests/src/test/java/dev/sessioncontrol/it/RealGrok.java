@@ -27,10 +27,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A real Grok in a throw-away home, on the mock model. */
-final class RealGrok implements SafetyFixture {
+public final class RealGrok implements SafetyFixture {
   static final String VERSION = "1.0.41";
 
-  final Lab lab;
+  public final Lab lab;
   final Path program = Lab.installed("grok-" + VERSION + "/bin/grok");
   final MockModel model = new MockModel();
   final Path home;
@@ -38,7 +38,7 @@ final class RealGrok implements SafetyFixture {
   private AcpAgent editor;
   private RealTmux terminal;
 
-  RealGrok(Path folder) throws IOException {
+  public RealGrok(Path folder) throws IOException {
     lab = new Lab(folder);
     lab.putFirstOnPath(program.getParent());
     lab.environment.putAll(Map.of("GROK_DISABLE_AUTOUPDATER", "1", "GROK_TELEMETRY_ENABLED", "0"));
@@ -94,7 +94,7 @@ final class RealGrok implements SafetyFixture {
     return finish(id, title);
   }
 
-  Path folder(SessionRef ref) {
+  public Path folder(SessionRef ref) {
     return home.resolve("sessions")
         .resolve(URLEncoder.encode(lab.project.toString(), UTF_8))
         .resolve(ref.id());

@@ -31,20 +31,20 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A real Hermes in a throw-away home, on the mock model. */
-final class RealHermes implements AutoCloseable {
+public final class RealHermes implements AutoCloseable {
   static final String VERSION = "0.19.0";
   static final String TOKEN = "made-up-token";
 
   private static final Pattern READY = Pattern.compile("HERMES_BACKEND_READY port=(\\d+)\\s");
 
-  final Lab lab;
+  public final Lab lab;
   final Path program = Lab.installed("hermes-" + VERSION + "/bin/hermes");
   final MockModel model = new MockModel();
-  final Path root;
+  public final Path root;
   private Process dashboard;
   private URI dashboardUrl;
 
-  RealHermes(Path folder) throws IOException {
+  public RealHermes(Path folder) throws IOException {
     lab = new Lab(folder);
     lab.putFirstOnPath(program.getParent());
     lab.environment.put("HERMES_DISABLE_LAZY_INSTALLS", "1");
@@ -133,7 +133,7 @@ final class RealHermes implements AutoCloseable {
   }
 
   /** Runs Python with {@code db}, Hermes's own store class, open on a home. */
-  void write(Path home, String script, String... arguments) throws Exception {
+  public void write(Path home, String script, String... arguments) throws Exception {
     String prelude =
         """
         import pathlib, sys

@@ -5,7 +5,12 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.it.Lab;
 import dev.sessioncontrol.it.RealClaude;
 import dev.sessioncontrol.it.RealCodex;
+import dev.sessioncontrol.it.RealGoose;
+import dev.sessioncontrol.it.RealGrok;
+import dev.sessioncontrol.it.RealHermes;
 import dev.sessioncontrol.it.RealOpenCode;
+import dev.sessioncontrol.nativestore.NativeMessage;
+import dev.sessioncontrol.nativestore.NativeStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +28,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.sqlite.SQLiteConfig;
@@ -32,6 +38,7 @@ final class Stores {
   private static final Duration APART = Duration.ofMinutes(30);
   private static final DateTimeFormatter STAMP =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH-mm-ss", Locale.ROOT).withZone(ZoneOffset.UTC);
+  private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT[\\d:.]+(Z|\\+00:00)");
   private static final int PROJECTS = 20;
 
   private Stores() {}
@@ -109,6 +116,70 @@ final class Stores {
     return text.length();
   }
 
+  static void hermes(RealHermes hermes, int count) throws Exception {
+    hermes.write(hermes.root, "add('original')");
+    List<Map<String, Object>> rows = new ArrayList<>();
+    for (Instant time : times(count - 1)) {
+      // Titles are unique.
+      rows.add(Map.of("id", id(time), "title", "of " + time, "started_at", time.getEpochSecond()));
+    }
+    copyRow(
+        hermes.root.resolve("state.db"),
+        "sessions",
+        SessionRef.of(HarnessId.HERMES, "original"),
+        rows);
+  }
+
+  static void goose(RealGoose goose, int count) throws Exception {
+    SessionRef original = goose.create("hello");
+    List<Map<String, Object>> rows = new ArrayList<>();
+    for (Instant time : times(count - 1)) {
+      String stored = time.toString().replace('T', ' ').replace("Z", "");
+      rows.add(Map.of("id", "20200101_" + rows.size(), "created_at", stored, "updated_at", stored));
+    }
+    copyRow(goose.database, "sessions", original, rows);
+  }
+
+  /** The copies have only their summaries. */
+  static void grok(RealGrok grok, int count) throws IOException {
+    SessionRef original = grok.create("hello");
+    Path first = grok.folder(original);
+    String text = Files.readString(first.resolve("summary.json"));
+    for (Instant time : times(count - 1)) {
+      String copy = text.replace(original.id(), id(time));
+      write(
+          first.resolveSibling(id(time)).resolve("summary.json"),
+          TIME.matcher(copy).replaceAll(time.toString()),
+          time);
+    }
+  }
+
+  static void nativeStore(Lab lab, int count) throws IOException {
+    Path folder = lab.home.resolve(".config/supercode/sessions");
+    NativeStore store = NativeStore.at(folder);
+    SessionRef original = store.create("hello", lab.project);
+    store.save(original, List.of(NativeMessage.user("hello")));
+    for (String ending : List.of(".meta.json", ".jsonl")) {
+      String text = Files.readString(folder.resolve(original.id() + ending));
+      int made = 0;
+      for (Instant time : times(count - 1)) {
+        String name = "chat_" + made++;
+        write(folder.resolve(name + ending), text.replace(original.id(), name), time);
+      }
+    }
+  }
+
+  /** Writes the one index of OpenClaw's older releases. Its entries are made up, and short. */
+  static void openClawIndex(Lab lab, int count) throws IOException {
+    String entry = "\"agent:main:%s\":{\"sessionId\":\"%<s\",\"updatedAt\":%s,\"label\":\"hello\"}";
+    write(
+        lab.home.resolve(".openclaw/agents/main/sessions/sessions.json"),
+        times(count).stream()
+            .map(time -> entry.formatted(id(time), time.toEpochMilli()))
+            .collect(Collectors.joining(",\n", "{", "}")),
+        Instant.now());
+  }
+
   private static List<Instant> times(int count) {
     Instant now = Instant.ofEpochSecond(Instant.now().getEpochSecond());
     return IntStream.rangeClosed(1, count).mapToObj(n -> now.minus(APART.multipliedBy(n))).toList();
@@ -121,7 +192,10 @@ final class Stores {
   }
 
   private static void write(Path file, String text, Instant time) throws IOException {
-    Files.createDirectories(file.getParent());
+    // Asking first is much the quicker where the folder is there.
+    if (!Files.isDirectory(file.getParent())) {
+      Files.createDirectories(file.getParent());
+    }
     Files.setLastModifiedTime(Files.writeString(file, text), FileTime.from(time));
   }
 
