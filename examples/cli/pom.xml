@@ -51,6 +51,10 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.sessioncontrol</groupId>
       <artifactId>session-control-testkit</artifactId>
       <scope>test</scope>
@@ -109,6 +113,37 @@
                   </excludes>
                 </filter>
               </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <id>dist</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <property name="dist" location="${project.build.directory}/dist"/>
+                <property name="zip" location="${project.build.directory}/session-control.zip"/>
+                <delete dir="${dist}"/>
+                <delete file="${zip}"/>
+                <copy todir="${dist}">
+                  <fileset dir="src/dist"/>
+                </copy>
+                <copy file="${project.build.directory}/session-control.jar" todir="${dist}/lib"/>
+                <chmod file="${dist}/bin/session-control" perm="755"/>
+                <!-- Nearly all of it is the jar, which is compressed already. -->
+                <zip destfile="${zip}" level="0" modificationtime="${project.build.outputTimestamp}">
+                  <zipfileset dir="${dist}" prefix="session-control" includes="bin/session-control" filemode="755"/>
+                  <zipfileset dir="${dist}" prefix="session-control" excludes="bin/session-control"/>
+                </zip>
+              </target>
             </configuration>
           </execution>
         </executions>

@@ -3,6 +3,7 @@ package dev.sessioncontrol.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.it.Lab;
+import dev.sessioncontrol.it.Launcher;
 import dev.sessioncontrol.it.RealClaude;
 import dev.sessioncontrol.it.RealCodex;
 import dev.sessioncontrol.it.RealOpenCode;
@@ -20,14 +21,15 @@ final class CliBenchmark {
       Stores.claudeCode(claude, 1_000, true);
       Stores.openCode(openCode, 1_000);
       Lab lab = openCode.lab;
+      Launcher launcher = new Launcher(lab);
+      launcher.run("--help").succeeded();
+      launcher.awaitArchive();
       double[] millis =
           Timing.medians(
               2,
               11,
-              round ->
-                  assertThat(lab.cli("list", "--limit", "50").succeeded().out())
-                      .contains("codex", "claude-code", "opencode")
-                      .hasLineCount(51),
+              round -> assertIsListing(lab.cli("list", "--limit", "50")),
+              round -> assertIsListing(launcher.run("list", "--limit", "50")),
               round ->
                   assertThat(
                           lab.run(openCode.program, "session", "list", "-n", "50")
@@ -40,8 +42,18 @@ final class CliBenchmark {
           "CLI `list --limit 50` over all harnesses, whole process",
           millis[0],
           "`opencode session list`",
-          millis[1],
+          millis[2],
           1.5);
+      report.faster(
+          "the launcher's `list --limit 50` over all harnesses, whole process",
+          millis[1],
+          "`opencode session list`",
+          millis[2],
+          2.5);
     }
+  }
+
+  private static void assertIsListing(Lab.Run run) {
+    assertThat(run.succeeded().out()).contains("codex", "claude-code", "opencode").hasLineCount(51);
   }
 }

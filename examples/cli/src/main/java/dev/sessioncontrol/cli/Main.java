@@ -1,6 +1,7 @@
 package dev.sessioncontrol.cli;
 
 import dev.sessioncontrol.core.LocalSessionControl;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -14,6 +15,11 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    System.exit(run(System.getenv(), args));
+  }
+
+  /** Runs one command on this process's streams, and returns its exit code. */
+  static int run(Map<String, String> environment, String... args) {
     CountDownLatch finished = new CountDownLatch(1);
     Thread main = Thread.currentThread();
     // On Ctrl+C the call is cancelled, so that its result is still read back and printed.
@@ -21,13 +27,11 @@ public final class Main {
     Terminal terminal = Terminal.system();
     // Standard output is for results and frames alone, whatever a library may print.
     System.setOut(System.err);
-    int exitCode;
     try {
-      exitCode = new Cli(terminal, System.getenv(), LocalSessionControl::builder).run(args);
+      return new Cli(terminal, environment, LocalSessionControl::builder).run(args);
     } finally {
       finished.countDown();
     }
-    System.exit(exitCode);
   }
 
   private static void windDown(Thread main, CountDownLatch finished) {
