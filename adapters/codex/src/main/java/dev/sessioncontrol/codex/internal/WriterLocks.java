@@ -44,8 +44,8 @@ record WriterLocks(CodexHome home, boolean areTaken) {
         ? "Another Codex" + which + " has it open. Close it there."
         : "Codex's daemon"
             + which
-            + " has it open, as it does for a minute or so after the thread's terminal has quit."
-            + " Wait for that, or stop the daemon, and with it every turn that it runs: `"
+            + " has it open, as it does until a minute or so after its last terminal has quit."
+            + " Quit those and wait, or stop the daemon, and with it every turn that it runs: `"
             + ShellWords.assignments(home.resumeVariables())
             + STOP_DAEMON
             + "`.";
