@@ -117,6 +117,23 @@ class OpenClawIT {
     }
   }
 
+  @Test
+  void aStartedConversationIsListedInItsFolderWithWhatWasSent() throws Exception {
+    Path project = Files.createDirectory(lab.home.resolve("started"));
+    try (SessionControl control = lab.control().timeout(Duration.ofMinutes(3)).build()) {
+      SessionRef started;
+      try (LiveConnection connection = control.start(HarnessId.OPENCLAW, project)) {
+        started = connection.ref();
+        connection.send("hello", Duration.ofMinutes(3));
+      }
+
+      assertThat(refs(control, query().cwd(project))).containsExactly(started);
+      assertThat(control.transcript(started).messages())
+          .extracting(TranscriptMessage::text)
+          .endsWith("hello");
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({"RPC,true", "LIVE,false", "LIVE,true"})
   void afterARestartTheModelIsSentNoEarlierMessage(SessionDoor.Kind door, boolean throughGateway)

@@ -43,6 +43,10 @@ final class FakeAgent implements FakeProgramFixture {
       {"protocolVersion": 1, "agentInfo": {"name": "Fake", "version": "3.1"}, "agentCapabilities":
         {"loadSession": true, "sessionCapabilities": {"list": {}, "delete": {}, "close": {}}}}
       """;
+
+  /** What it calls the next conversation that it is asked to start. */
+  volatile String newId = "started";
+
   volatile Runnable afterDelete = () -> {};
 
   /** How many conversations it lists when it is asked for no folder. */
@@ -73,6 +77,12 @@ final class FakeAgent implements FakeProgramFixture {
         boolean unused = run.change(() -> delete(params.path("sessionId").asText()), () -> {});
         reply.putObject("result");
       }
+      case "session/new" -> {
+        item(add(newId, "new")).set("cwd", params.path("cwd"));
+        reply.putObject("result").put("sessionId", newId);
+      }
+      case "session/prompt" ->
+          reply.putObject("error").put("message", "bad key " + run.environment().get("KEY"));
       case "session/load" -> {
         for (String line : replay) {
           run.print(line);

@@ -5,10 +5,15 @@ import static dev.sessioncontrol.gemini.GeminiFixture.header;
 import static dev.sessioncontrol.gemini.GeminiFixture.set;
 import static dev.sessioncontrol.gemini.GeminiFixture.write;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Notice;
+import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
@@ -29,6 +34,7 @@ class GeminiRetentionTest extends OnFakeGemini {
 
   @BeforeEach
   void addConversations() throws IOException {
+    Files.createDirectories(home.workingFolder);
     home.create(ID, "resumed");
     for (int days : List.of(2, 10, 40)) {
       SessionRef ref = home.create("%08d-0000".formatted(days), "other");
@@ -97,6 +103,32 @@ class GeminiRetentionTest extends OnFakeGemini {
     write(home.folder.resolve(".gemini/settings.json"), "{");
 
     assertThat(said()).contains("could not be counted", "settings.json");
+  }
+
+  /** The one that a resume spares is old too. */
+  @Test
+  void noAgentIsStartedWhereItWouldRemoveAConversation() {
+    assertThatThrownBy(() -> control.start(HarnessId.GEMINI, home.workingFolder))
+        .isInstanceOfSatisfying(
+            SessionControlException.class,
+            error -> assertThat(error.reason()).isEqualTo(Reason.BLOCKED))
+        .hasMessageContainingAll("remove 2 conversations", "sessionRetention.enabled");
+  }
+
+  @Test
+  void nothingIsSentToAConversationWhoseFileHasBeenClearedOut() throws Exception {
+    write(home.folder.resolve(".gemini/settings.json"), OFF);
+    String reply = "{\"id\":%s,\"result\":{\"sessionId\":\"" + ID + "\"}}";
+    home.program().onRun(run -> run.serve(line -> reply.formatted(Json.parse(line).path("id"))));
+
+    try (LiveConnection connection = control.start(HarnessId.GEMINI, home.workingFolder)) {
+      connection.send("kept", Duration.ofMinutes(1));
+      Files.delete(home.file(ID));
+
+      assertThatThrownBy(() -> connection.send("lost", Duration.ofMinutes(1)))
+          .isInstanceOf(IOException.class)
+          .hasMessageContaining("not sent");
+    }
   }
 
   private String said() {

@@ -10,6 +10,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionPage;
@@ -233,7 +234,7 @@ class GrokTest {
   }
 
   @Test
-  void aResumeWarnsOfIdleSessionsOnlyIfGrokIsSetToRemoveThem() throws IOException {
+  void idleSessionsWarnAResumeAndStopAStartOnlyIfGrokIsSetToRemoveThem() throws IOException {
     for (Path file : StoreFiles.entries(grok.folder(grok.create("idle")))) {
       Files.setLastModifiedTime(file, FileTime.fromMillis(0));
     }
@@ -244,6 +245,8 @@ class GrokTest {
         .singleElement()
         .asString()
         .contains("will_expire", "1 conversation ", "7 days");
+    assertThat(failure(Reason.BLOCKED, Effect.NONE, () -> control.start(HarnessId.GROK, grok.home)))
+        .hasMessageContainingAll("1 conversation ", "not started", "cleanup_ttl_days");
 
     Files.writeString(grok.home.resolve("config.toml"), "[storage]\ncleanup_ttl_days = 0");
     assertThat(control.resumeCommand(first).notices()).isEmpty();

@@ -35,10 +35,14 @@ final class DoorTable {
   private static final SessionDoor LIVE_NEW = SessionDoor.live("/new");
   private static final SessionDoor LIVE_RESET = SessionDoor.live("/reset");
 
+  private static final String LIVE_START =
+      " A program can open one and talk to it with `SessionControl.start`, or with the server's"
+          + " `runtimes.start`.";
+
   private static final List<Row> ROWS =
       List.of(
           new Row(HarnessId.CODEX)
-              .startedByRunning("codex", NEW, RESET)
+              .startedLiveOrByRunning("codex", NEW, RESET)
               .open(List.of(CLI, PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE)
               .open(List.of(PROGRAM_RPC), RENAME, FORK, RESTORE),
           new Row(HarnessId.OPENCODE)
@@ -82,7 +86,7 @@ final class DoorTable {
               .open(List.of(CLI), FORK)
               .open(List.of(STORE), RESTORE),
           new Row(HarnessId.GEMINI)
-              .startedByRunning("gemini", NEW, RESET)
+              .startedLiveOrByRunning("gemini", NEW, RESET)
               .refuse(
                   "Gemini CLI has no archive. Keep the conversation, or delete it.",
                   ARCHIVE,
@@ -104,7 +108,7 @@ final class DoorTable {
               .open(List.of(PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME)
               .open(List.of(CLI), FORK, RESTORE),
           new Row(HarnessId.GROK)
-              .startedByRunning("grok", NEW, RESET)
+              .startedLiveOrByRunning("grok", NEW, RESET)
               .refuse(
                   "Grok has no archive. Rename the conversation to mark it, or delete it.",
                   ARCHIVE,
@@ -121,7 +125,7 @@ final class DoorTable {
               .open(List.of(PROGRAM_RPC), DELETE, RENAME, FORK)
               .open(List.of(STORE), RESTORE),
           new Row(HarnessId.CLINE)
-              .startedByRunning("cline", NEW, RESET)
+              .startedLiveOrByRunning("cline", NEW, RESET)
               .refuse(
                   "Cline has no archive. Rename the conversation to mark it, or delete it.",
                   ARCHIVE,
@@ -136,13 +140,13 @@ final class DoorTable {
               .open(List.of(HTTP, CLI), FORK, RESTORE)
               .startedByRunning("kilo", RESET),
           new Row(HarnessId.QWEN)
-              .startedByRunning("qwen", NEW, RESET)
+              .startedLiveOrByRunning("qwen", NEW, RESET)
               .open(List.of(OWN_SERVER), ARCHIVE, UNARCHIVE)
               .open(List.of(PROGRAM_RPC), DELETE, RENAME)
               .open(List.of(CLI), FORK)
               .open(List.of(STORE), RESTORE),
           new Row(HarnessId.KIMI)
-              .startedByRunning("kimi", NEW, RESET)
+              .startedLiveOrByRunning("kimi", NEW, RESET)
               .open(List.of(OWN_SERVER), ARCHIVE, UNARCHIVE, RENAME, FORK)
               .open(List.of(PROGRAM_RPC), DELETE)
               .open(List.of(STORE), RESTORE),
@@ -174,8 +178,16 @@ final class DoorTable {
     }
 
     Row startedByRunning(String command, SessionVerb... verbs) {
-      return refuse(
-          "A fresh conversation is a new run of the harness: start `" + command + "`.", verbs);
+      return refuse(newRun(command), verbs);
+    }
+
+    /** Does the same for a harness whose adapter can also start its agent. */
+    Row startedLiveOrByRunning(String command, SessionVerb... verbs) {
+      return refuse(newRun(command) + LIVE_START, verbs);
+    }
+
+    private static String newRun(String command) {
+      return "A fresh conversation is a new run of the harness: start `" + command + "`.";
     }
 
     private Row put(Cell cell, SessionVerb... verbs) {

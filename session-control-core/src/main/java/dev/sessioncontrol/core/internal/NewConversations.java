@@ -1,5 +1,6 @@
 package dev.sessioncontrol.core.internal;
 
+import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
@@ -32,10 +33,12 @@ final class NewConversations {
                             + " harness itself in that folder."));
     if (!canBeFound(opened.harness(), connection.ref())) {
       connection.close();
-      throw SessionControlException.of(
+      throw Checks.failure(
           Reason.DOOR_FAILED,
+          Effect.UNKNOWN,
           "The agent named its new conversation %s, which is no id of %s. It was ended, and sent no text."
-              .formatted(Text.quoted(connection.ref().id()), opened.id()));
+              .formatted(Text.quoted(connection.ref().id()), opened.id()),
+          null);
     }
     return connection;
   }

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.acp.internal;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
@@ -15,8 +16,11 @@ import dev.sessioncontrol.support.internal.Refs;
 import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
+import dev.sessioncontrol.support.internal.live.AcpAgent;
+import dev.sessioncontrol.support.internal.live.AcpConnection;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
 import dev.sessioncontrol.support.internal.store.PageRequest;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -104,6 +108,16 @@ public final class AcpHarness extends AbstractHarness<Agent> {
       process.replay(ref.id(), cwd, deadline);
     }
     return new ReplayReader(replay.entries());
+  }
+
+  @Override
+  protected Optional<LiveConnection> startIn(Agent home, Path cwd, Deadline deadline) {
+    AcpAgent running =
+        AgentProcess.toTalkTo(agent, handler -> agentProgram.start(handler, deadline));
+    LiveConnection connection =
+        AcpConnection.start(running, cwd, id -> SessionRef.of(agent.id(), id), deadline);
+    listings.started(connection.ref().id(), cwd);
+    return Optional.of(connection);
   }
 
   @Override

@@ -16,6 +16,7 @@ import dev.sessioncontrol.support.internal.process.RpcHandler;
 import dev.sessioncontrol.support.internal.process.RpcProgram;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,20 @@ final class AgentProcess implements AutoCloseable {
     return new AgentProcess(agent, rpc);
   }
 
+  /** Starts the agent for a conversation, if it announces the list in which that can be found. */
+  static AcpAgent toTalkTo(Agent agent, Function<RpcHandler, AgentProcess> launch) {
+    return AcpAgent.start(
+        handler -> {
+          AgentProcess process = launch.apply(handler);
+          if (!process.announces("list")) {
+            process.close();
+            throw agent.lacks("session/list");
+          }
+          return process.rpc;
+        },
+        agent::withoutSecrets);
+  }
+
   /** Returns the name and the version that the agent gives itself. */
   String name() {
     JsonNode info = rpc.greeting().path("agentInfo");
@@ -82,9 +97,7 @@ final class AgentProcess implements AutoCloseable {
 
   /** Has it replay a conversation to the handler, and let go of it again. */
   void replay(String id, String cwd, Deadline deadline) {
-    ObjectNode params = naming(id).put("cwd", cwd);
-    params.putArray("mcpServers");
-    call("session/load", params, deadline);
+    call("session/load", AcpAgent.inFolder(cwd).put("sessionId", id), deadline);
     if (announces("close")) {
       // The end of the process lets go of it too, so a refusal costs the reading nothing.
       StoreErrors.orReport(

@@ -42,6 +42,11 @@ final class Listings {
     return list;
   }
 
+  /** Notes the folder of a conversation that was started there, so that a look-up finds it. */
+  void started(String id, Path folder) {
+    folders.put(id, folder.toString());
+  }
+
   /** An agent may compare folders as text. */
   private static List<String> spellings(Path folder) {
     return Stream.of(Folders.real(folder), folder.toAbsolutePath().normalize())

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.cline.internal;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionRef;
@@ -19,10 +20,13 @@ import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
+import dev.sessioncontrol.support.internal.live.AcpConnection;
 import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PageRequest;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Joins Cline's store and its doors. */
@@ -104,5 +108,13 @@ public final class ClineHarness extends AbstractHarness<ClineHome> {
   @Override
   protected ResumeCommand.Builder resumeIn(ClineHome home, SessionRow row, Deadline deadline) {
     return program.locate().resume(row, "--id", row.ref().id());
+  }
+
+  @Override
+  protected Optional<LiveConnection> startIn(ClineHome home, Path cwd, Deadline deadline) {
+    Command agent = home.environment().command(program.usable(deadline), List.of("--acp"), cwd);
+    // Else it would work through a hub, which outlives the connection.
+    return AcpConnection.start(
+        program, agent.with(Map.of("CLINE_SESSION_BACKEND_MODE", "local")), deadline);
   }
 }

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.codex.internal;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
@@ -26,6 +27,7 @@ import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.KeptDatabases;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -85,6 +87,13 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
         .locate()
         .resume(row, "resume", "--", row.ref().id())
         .notices(Notices.of(Mismatches.of(row.ref().id(), home, deadline).messages()));
+  }
+
+  @Override
+  protected Optional<LiveConnection> startIn(CodexHome home, Path cwd, Deadline deadline) {
+    checkMayStartServer();
+    return Optional.of(
+        LiveThread.start(codex.processes(), codex.release(deadline), home, cwd, deadline));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.gemini.internal;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
@@ -21,6 +22,7 @@ import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.store.Expiry;
 import dev.sessioncontrol.support.internal.store.PageRequest;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -119,6 +121,12 @@ public final class GeminiHarness extends AbstractHarness<GeminiHome> {
             ? program.locate().resume(row, "--resume=" + id)
             : program.locate().resume(row, "--resume", id);
     return command.notices(Expiry.notices(NAME, () -> expiry(home, row, deadline)));
+  }
+
+  @Override
+  protected Optional<LiveConnection> startIn(GeminiHome home, Path cwd, Deadline deadline) {
+    return Optional.of(
+        LiveChat.start(program, home, new GeminiStore(home, memory, deadline), cwd, deadline));
   }
 
   /** A restore runs no program, and only a delete needs a named pipe. */

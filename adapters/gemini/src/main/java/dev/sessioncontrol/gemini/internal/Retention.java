@@ -57,14 +57,25 @@ record Retention(String maxAge, long maxCount, Path settings) {
     return applies ? Optional.of(new Retention(maxAge, maxCount, file)) : Optional.empty();
   }
 
+  Expiry onResuming(GeminiStore store, SessionRef resumed) {
+    return in(store.projectInUse(resumed), store, Optional.of(resumed));
+  }
+
+  Expiry onStarting(GeminiStore store, Path project) {
+    return in(project, store, Optional.empty());
+  }
+
   /**
    * Gemini CLI picks files: those in which nothing was said, those too old and those too many. With
    * each go all whose names end in the same 8 characters, but for the resumed conversation's.
    */
-  Expiry onResuming(GeminiStore store, SessionRef resumed) {
-    Path project = store.projectInUse(resumed);
+  private Expiry in(Path project, GeminiStore store, Optional<SessionRef> resumed) {
     List<Chat> said = store.listed(List.of(project));
-    Predicate<Chat> isResumed = chat -> chat.file().name().contains(ChatFile.shortId(resumed.id()));
+    Predicate<Chat> isResumed =
+        chat ->
+            resumed
+                .filter(ref -> chat.file().name().contains(ChatFile.shortId(ref.id())))
+                .isPresent();
     Instant oldest = period(maxAge).map(Instant.now()::minus).orElse(Instant.MIN);
     Set<ChatFile> picked = new HashSet<>(ChatFile.roots(project));
     Stream.concat(
@@ -77,7 +88,9 @@ record Retention(String maxAge, long maxCount, Path settings) {
     Set<String> going = picked.stream().map(Retention::group).collect(Collectors.toSet());
     long count =
         said.stream()
-            .filter(chat -> going.contains(group(chat.file())) && !chat.ref().equals(resumed))
+            .filter(
+                chat ->
+                    going.contains(group(chat.file())) && !resumed.equals(Optional.of(chat.ref())))
             .map(Chat::id)
             .distinct()
             .count();

@@ -1,11 +1,13 @@
 package dev.sessioncontrol.grok.internal;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.BackupContents;
@@ -22,6 +24,7 @@ import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.live.AcpAgent;
+import dev.sessioncontrol.support.internal.live.AcpConnection;
 import dev.sessioncontrol.support.internal.process.RpcDoor;
 import dev.sessioncontrol.support.internal.store.Expiry;
 import dev.sessioncontrol.support.internal.store.PageRequest;
@@ -113,6 +116,13 @@ public final class GrokHarness extends AbstractHarness<GrokHome> {
         .locate()
         .resume(row, "--resume", row.ref().id())
         .notices(Expiry.notices(NAME, () -> Retention.onResuming(home, row.ref().id(), deadline)));
+  }
+
+  @Override
+  protected Optional<LiveConnection> startIn(GrokHome home, Path cwd, Deadline deadline) {
+    Command agent = home.agent(program.usable(deadline)).in(cwd);
+    Retention.onStarting(home, deadline).checkNoneGoes(NAME);
+    return AcpConnection.start(program, agent, deadline);
   }
 
   private Path folderOf(GrokHome home, SessionRow row, Deadline deadline) {

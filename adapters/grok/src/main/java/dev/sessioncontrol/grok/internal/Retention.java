@@ -14,6 +14,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** The sweep of idle sessions that Grok makes when it loads one, if it is set to. */
 final class Retention {
@@ -29,11 +30,21 @@ final class Retention {
   }
 
   static Expiry onResuming(GrokHome home, String resumed, Deadline deadline) {
+    return sparing(home, folder -> folder.endsWith(resumed), deadline);
+  }
+
+  static Expiry onStarting(GrokHome home, Deadline deadline) {
+    return sparing(home, folder -> false, deadline);
+  }
+
+  private static Expiry sparing(GrokHome home, Predicate<Path> isSpared, Deadline deadline) {
     return limit(home)
         .map(
             limit ->
                 Expiry.ofIdle(
-                    countIdle(home, resumed, limit.days(), deadline), limit.days(), limit.toKeep()))
+                    countIdle(home, isSpared, limit.days(), deadline),
+                    limit.days(),
+                    limit.toKeep()))
         .orElse(Expiry.NONE);
   }
 
@@ -67,11 +78,12 @@ final class Retention {
     return Optional.empty();
   }
 
-  private static long countIdle(GrokHome home, String resumed, long days, Deadline deadline) {
+  private static long countIdle(
+      GrokHome home, Predicate<Path> isSpared, long days, Deadline deadline) {
     Instant oldest = Instant.now().minus(Duration.ofDays(days));
     return ProjectFolders.under(home.store(), deadline).folders().stream()
         .flatMap(project -> StoreFiles.entries(project).stream())
-        .filter(folder -> Refs.isUuid(StoreFiles.name(folder)) && !folder.endsWith(resumed))
+        .filter(folder -> Refs.isUuid(StoreFiles.name(folder)) && !isSpared.test(folder))
         .filter(folder -> isIdleSince(folder, oldest, deadline))
         .count();
   }

@@ -2,11 +2,13 @@ package dev.sessioncontrol.kimi.internal;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.BackupContents;
@@ -28,11 +30,13 @@ import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import dev.sessioncontrol.support.internal.http.PrivateServer;
 import dev.sessioncontrol.support.internal.live.AcpAgent;
+import dev.sessioncontrol.support.internal.live.AcpConnection;
 import dev.sessioncontrol.support.internal.process.RpcDoor;
 import dev.sessioncontrol.support.internal.store.Generations;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -136,6 +140,12 @@ public final class KimiHarness extends AbstractHarness<KimiHome> {
   @Override
   protected ResumeCommand.Builder resumeIn(KimiHome home, SessionRow row, Deadline deadline) {
     return program.locate().resume(row, "--session", row.ref().id());
+  }
+
+  @Override
+  protected Optional<LiveConnection> startIn(KimiHome home, Path cwd, Deadline deadline) {
+    Command agent = home.environment().command(program.usable(deadline), List.of("acp"), cwd);
+    return AcpConnection.start(program, agent, deadline);
   }
 
   private Path folderOf(KimiHome home, SessionRow row, Deadline deadline) {

@@ -21,6 +21,7 @@ import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.store.KeptDatabases;
 import dev.sessioncontrol.support.internal.store.PageRequest;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -117,6 +118,11 @@ public final class OpenClawHarness extends AbstractHarness<Installation> {
       new GatewayHistory(gateway, session).activity(deadline);
     }
     return openClaw.resume(session.row(), "tui", "--session=" + key);
+  }
+
+  @Override
+  protected Optional<LiveConnection> startIn(Installation home, Path cwd, Deadline deadline) {
+    return Optional.of(new Bridge(program, home).start(cwd, deadline));
   }
 
   @Override

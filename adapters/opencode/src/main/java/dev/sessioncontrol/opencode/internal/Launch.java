@@ -1,6 +1,7 @@
 package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.support.internal.http.PrivateServer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -8,6 +9,9 @@ import java.util.List;
 interface Launch {
   /** Returns the arguments of a private server, all but its address. */
   List<String> serve();
+
+  /** Returns the arguments of an agent that speaks ACP. */
+  List<String> agent();
 
   /** Returns the arguments that carry a session on in the database. */
   List<String> resume(String id);
@@ -20,6 +24,13 @@ interface Launch {
     @Override
     public List<String> serve() {
       return List.of("serve", "--pure");
+    }
+
+    /** Left to itself, its server would take the port of the user's own. */
+    @Override
+    public List<String> agent() {
+      String port = Integer.toString(PrivateServer.freePort());
+      return List.of("acp", "--hostname", PrivateServer.HOST, "--port", port);
     }
 
     @Override
@@ -45,6 +56,11 @@ interface Launch {
     @Override
     public List<String> serve() {
       return List.of("serve");
+    }
+
+    @Override
+    public List<String> agent() {
+      return List.of("acp");
     }
 
     @Override

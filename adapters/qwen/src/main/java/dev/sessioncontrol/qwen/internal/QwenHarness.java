@@ -1,10 +1,12 @@
 package dev.sessioncontrol.qwen.internal;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.BackupContents;
 import dev.sessioncontrol.spi.ConversationReader;
@@ -19,8 +21,10 @@ import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.http.Http;
+import dev.sessioncontrol.support.internal.live.AcpConnection;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -92,6 +96,12 @@ public final class QwenHarness extends AbstractHarness<QwenHome> {
     Chat chat = Chats.require(home, row.ref(), deadline);
     chat.checkIsActive();
     return program.locate().resume(row, "--resume", chat.id()).cwd(chat.workspace(row).toString());
+  }
+
+  @Override
+  protected Optional<LiveConnection> startIn(QwenHome home, Path cwd, Deadline deadline) {
+    Command agent = home.environment().command(program.usable(deadline), List.of("--acp"), cwd);
+    return AcpConnection.start(program, agent, deadline);
   }
 
   @Override

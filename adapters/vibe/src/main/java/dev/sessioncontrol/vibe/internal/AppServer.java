@@ -30,20 +30,24 @@ final class AppServer implements WarmPool.Helper, RpcDialect {
 
   private volatile @Nullable RpcProgram running;
 
-  /** Finds the server that was installed with a {@code vibe}, as that does itself. */
   static Program beside(Program vibe, HarnessContext context) {
-    String path = Folders.real(vibe.path()).resolveSibling(NAME).toString();
+    return beside(vibe, NAME, context);
+  }
+
+  /** Finds a program that was installed with a {@code vibe}, as that does itself. */
+  static Program beside(Program vibe, String name, HarnessContext context) {
+    String path = Folders.real(vibe.path()).resolveSibling(name).toString();
     ProgramSearch search = new ProgramSearch(context.environment());
     return search
         .find(path)
-        .or(() -> search.find(NAME))
+        .or(() -> search.find(name))
         .map(found -> new Program(found, found.toString()))
         .orElseThrow(
             () ->
                 SessionControlException.of(
                     Reason.NOT_INSTALLED,
                     "There is no %s beside %s or on the PATH. Install Mistral Vibe 3 or later."
-                        .formatted(NAME, vibe.path())));
+                        .formatted(name, vibe.path())));
   }
 
   /** What a door asks of the server. */

@@ -80,14 +80,18 @@ record VibeHome(Path folder, Path saveDir, HomeEnvironment environment) implemen
     return saveDir.resolve(STORE);
   }
 
-  /** Returns a command that no project's settings can lead to another store. */
+  /** Returns the command of a door, which reports to nobody. */
   Command command(Program server) {
+    return agent(server, folder).with(Map.of("VIBE_ENABLE_TELEMETRY", "false"));
+  }
+
+  /** Returns a command that no project's settings can lead to another store. */
+  Command agent(Program agent, Path cwd) {
     Map<String, String> variables = new HashMap<>(environment.variables());
     variables.put(OVER_CONFIG, saveDir.toString());
     // With logging off, Vibe works on a temporary store.
     variables.put("VIBE_SESSION_LOGGING__ENABLED", "true");
-    variables.put("VIBE_ENABLE_TELEMETRY", "false");
-    return new Command(server, List.of(), variables, folder);
+    return new Command(agent, List.of(), variables, cwd);
   }
 
   /** Looks at the lease that a process takes to open a session. A crash leaves its files behind. */

@@ -13,6 +13,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,6 +46,18 @@ public record Command(
   /** Returns the command with exactly its environment, for a program that hands that on. */
   public Command withPathAsGiven() {
     return new Command(program, arguments, environment, folder, false);
+  }
+
+  /** Returns the command, to be run in another folder. */
+  public Command in(Path other) {
+    return new Command(program, arguments, environment, other, extendsPath);
+  }
+
+  /** Returns the command with further variables, which win over its own. */
+  public Command with(Map<String, String> variables) {
+    Map<String, String> all = new HashMap<>(environment);
+    all.putAll(variables);
+    return new Command(program, arguments, all, folder, extendsPath);
   }
 
   /** Returns the command as a user would type it. */

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.support.internal.harness;
 
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.files.FileErrors;
@@ -53,6 +54,10 @@ public class HarnessProgram implements AutoCloseable {
         return Node.packageVersion(locate(), isPackage).or(() -> super.version(deadline));
       }
     };
+  }
+
+  public final HarnessId harness() {
+    return context.harness();
   }
 
   public final ChildProcesses processes() {

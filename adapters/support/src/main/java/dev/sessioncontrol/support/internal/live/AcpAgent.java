@@ -11,16 +11,18 @@ import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.process.RpcDialect;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
 import dev.sessioncontrol.support.internal.process.RpcProgram;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * A child process that speaks the Agent Client Protocol. It is granted nothing that it asks for.
  */
 public final class AcpAgent implements AutoCloseable {
   private static final int PROTOCOL_VERSION = 1;
-
-  private static final int LONGEST_ANSWER = 1024 * 1024;
 
   /** The handshake of the protocol, in which we offer the agent nothing. */
   public static final RpcDialect DIALECT =
@@ -31,18 +33,32 @@ public final class AcpAgent implements AutoCloseable {
       };
 
   private final RpcProgram program;
-  private final ReentrantLock turn = new ReentrantLock();
-  private final Client client;
+  private final Turns turns;
+  private final UnaryOperator<String> censor;
 
-  private AcpAgent(RpcProgram program, Client client) {
+  private AcpAgent(RpcProgram program, Turns turns, UnaryOperator<String> censor) {
     this.program = program;
-    this.client = client;
+    this.turns = turns;
+    this.censor = censor;
   }
 
   /** Starts an agent, and returns once it has answered the handshake. */
   public static AcpAgent start(ChildProcesses processes, Command command, Deadline deadline) {
-    Client client = new Client();
-    return new AcpAgent(RpcProgram.start(processes, command, DIALECT, client, deadline), client);
+    Turns turns = new Turns();
+    RpcProgram program = RpcProgram.start(processes, command, DIALECT, new Client(turns), deadline);
+    return new AcpAgent(program, turns, UnaryOperator.identity());
+  }
+
+  /**
+   * Does the same for an agent that the adapter starts and checks itself.
+   *
+   * @param launch starts it, with the handler of what it says unasked
+   * @param censor takes secrets out of the message of a failure
+   */
+  public static AcpAgent start(
+      Function<RpcHandler, RpcProgram> launch, UnaryOperator<String> censor) {
+    Turns turns = new Turns();
+    return new AcpAgent(launch.apply(new Client(turns)), turns, censor);
   }
 
   /**
@@ -51,7 +67,27 @@ public final class AcpAgent implements AutoCloseable {
    * @throws SessionControlException {@code DOOR_FAILED}, {@code TIMED_OUT} or {@code CANCELLED}
    */
   public JsonNode call(String method, JsonNode params, Deadline deadline) {
-    return program.call(method, params, deadline);
+    try {
+      return program.call(method, params, deadline);
+    } catch (SessionControlException e) {
+      throw SessionControlException.of(e.reason(), censor.apply(e.getMessage()));
+    }
+  }
+
+  /** Returns the parameters that open a session in a folder, with no MCP server of ours. */
+  public static ObjectNode inFolder(String cwd) {
+    ObjectNode params = Json.object().put("cwd", cwd);
+    params.putArray("mcpServers");
+    return params;
+  }
+
+  /** Opens a new session, and returns the agent's name for it. */
+  public String newSession(JsonNode params, Deadline deadline) {
+    String id = Json.text(call("session/new", params, deadline).path("sessionId"));
+    if (id == null || id.isBlank()) {
+      throw failure("opened a session and did not name it.");
+    }
+    return id;
   }
 
   /** Returns whether a process is this agent, which a launcher may have started. */
@@ -59,29 +95,22 @@ public final class AcpAgent implements AutoCloseable {
     return program.runsAs(pid);
   }
 
-  /**
-   * Runs one turn, and returns what the agent said in it. An agent whose turn is not waited out is
-   * ended, so that the text cannot take effect later.
-   */
-  public String prompt(String sessionId, String text, Deadline deadline) {
+  /** Runs one turn, and returns what the agent said in it. */
+  String prompt(String sessionId, String text, Duration timeout)
+      throws IOException, InterruptedException, TimeoutException {
     ObjectNode params = Json.object().put("sessionId", sessionId);
     params.putArray("prompt").addObject().put("type", "text").put("text", text);
-    deadline.acquire(turn, "waiting for an earlier turn of " + program.name());
-    try {
-      client.takeAnswer();
-      String stopReason = call("session/prompt", params, deadline).path("stopReason").asText();
-      if (stopReason.equals("refusal")) {
-        throw SessionControlException.of(Reason.DOOR_FAILED, program.name() + " refused the turn.");
-      }
-      return client.takeAnswer();
-    } catch (SessionControlException e) {
-      if (e.reason() != Reason.DOOR_FAILED) {
-        program.stop();
-      }
-      throw e;
-    } finally {
-      turn.unlock();
-    }
+    return turns.take(
+        deadline -> {
+          if (call("session/prompt", params, deadline)
+              .path("stopReason")
+              .asText()
+              .equals("refusal")) {
+            throw failure("refused the turn.");
+          }
+        },
+        program::stop,
+        timeout);
   }
 
   @Override
@@ -89,22 +118,17 @@ public final class AcpAgent implements AutoCloseable {
     program.close();
   }
 
-  private static final class Client implements RpcHandler {
-    private final StringBuilder answer = new StringBuilder();
+  private SessionControlException failure(String what) {
+    return SessionControlException.of(
+        Reason.DOOR_FAILED, censor.apply(program.name() + " " + what));
+  }
 
-    synchronized String takeAnswer() {
-      String said = answer.toString();
-      answer.setLength(0);
-      return said;
-    }
-
+  private record Client(Turns turns) implements RpcHandler {
     @Override
-    public synchronized void onNotification(String method, JsonNode params) {
-      boolean isSpeech =
-          method.equals("session/update")
-              && params.at("/update/sessionUpdate").asText().equals("agent_message_chunk");
-      if (isSpeech && answer.length() < LONGEST_ANSWER) {
-        answer.append(params.at("/update/content/text").asText());
+    public void onNotification(String method, JsonNode params) {
+      if (method.equals("session/update")
+          && params.at("/update/sessionUpdate").asText().equals("agent_message_chunk")) {
+        turns.hear(params.at("/update/content/text").asText());
       }
     }
 

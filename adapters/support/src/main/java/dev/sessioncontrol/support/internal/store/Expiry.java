@@ -1,13 +1,15 @@
 package dev.sessioncontrol.support.internal.store;
 
 import dev.sessioncontrol.Notice;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * What a harness will remove by itself when it is started to resume a conversation.
+ * What a harness will remove by itself when it is started, as to resume a conversation.
  *
  * @param count how many conversations go
  * @param which says which they are, as in "those idle for over 30 days, in every project"
@@ -38,18 +40,29 @@ public record Expiry(long count, String which, String toKeep, boolean takesResum
     return messages.stream().map(message -> Notice.of(Notice.WILL_EXPIRE, message)).toList();
   }
 
+  /**
+   * Refuses to start an agent that would remove any. Unlike a resume command, which the caller runs
+   * after its notices, that would be our doing.
+   */
+  public void checkNoneGoes(String harness) {
+    if (count > 0) {
+      throw SessionControlException.of(
+          Reason.BLOCKED,
+          "%s So it was not started. To keep them, %s. To let them go, delete them."
+              .formatted(whatGoes(harness), toKeep));
+    }
+  }
+
+  private String whatGoes(String harness) {
+    return "Once started, %s will remove %s %s for good: %s."
+        .formatted(harness, count, count == 1 ? "conversation" : "conversations", which);
+  }
+
   private Optional<String> message(String harness) {
     return count == 0
         ? Optional.empty()
         : Optional.of(
-            ("Once started, %s will remove %s %s for good: %s. The one that you resume is %s"
-                    + " them. To keep them, first %s.")
-                .formatted(
-                    harness,
-                    count,
-                    count == 1 ? "conversation" : "conversations",
-                    which,
-                    takesResumed ? "among" : "not among",
-                    toKeep));
+            "%s The one that you resume is %s them. To keep them, first %s."
+                .formatted(whatGoes(harness), takesResumed ? "among" : "not among", toKeep));
   }
 }

@@ -1,0 +1,118 @@
+package dev.sessioncontrol.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.LiveConnection;
+import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.TranscriptMessage;
+import dev.sessioncontrol.acp.AcpAdapter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Each real agent starts a conversation in a home that has none, and takes one turn in it. OpenClaw
+ * does so in {@link OpenClawIT}, whose gateway runs already.
+ */
+class StartIT {
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
+  private static final String PROMPT = "-h \"é\" $HOME";
+
+  @TempDir Path folder;
+
+  private static void holds(HarnessId harness, Lab lab) throws Exception {
+    try (SessionControl control = lab.control().timeout(PATIENCE).build()) {
+      holds(control, harness, lab.project);
+    }
+  }
+
+  /** The contract: the turn is answered, then listed and read under the id that we gave. */
+  private static void holds(SessionControl control, HarnessId harness, Path project)
+      throws Exception {
+    SessionRef ref;
+    String answer;
+    try (LiveConnection connection = control.start(harness, project)) {
+      ref = connection.ref();
+      answer = connection.send(PROMPT, PATIENCE);
+    }
+
+    assertThat(control.stream(SessionQuery.builder().harnesses(harness).cwd(project).build()))
+        .extracting(SessionRow::ref)
+        .containsExactly(ref);
+    assertThat(control.transcript(ref).messages())
+        .extracting(TranscriptMessage::text)
+        .containsExactly(answer, PROMPT);
+  }
+
+  @Test
+  void cline() throws Exception {
+    try (RealCline real = new RealCline(folder)) {
+      real.lab.environment.putAll(
+          Map.of("CLINE_PROVIDER", "openai-compatible", "CLINE_API_KEY", "made-up"));
+      holds(HarnessId.CLINE, real.lab);
+    }
+  }
+
+  @Test
+  void codex() throws Exception {
+    try (RealCodex real = new RealCodex(folder, RealCodex.CURRENT)) {
+      holds(HarnessId.CODEX, real.lab);
+    }
+  }
+
+  @Test
+  void codexIsDeniedWhatItAsksForAndGoesOn() throws Exception {
+    try (RealCodex real = new RealCodex(folder, RealCodex.CURRENT);
+        SessionControl control = real.open();
+        LiveConnection connection = control.start(HarnessId.CODEX, real.lab.project)) {
+      assertThat(connection.send("ESCALATE", PATIENCE)).isEqualTo("ok");
+
+      assertThat(ResponsesOutput.newest(real.model.requests.get(1)).path("output").toString())
+          .contains("rejected by user");
+    }
+  }
+
+  @Test
+  void gemini() throws Exception {
+    try (RealGemini real = new RealGemini(folder)) {
+      holds(HarnessId.GEMINI, real.lab);
+    }
+  }
+
+  @Test
+  void grok() throws Exception {
+    try (RealGrok real = new RealGrok(folder)) {
+      holds(HarnessId.GROK, real.lab);
+    }
+  }
+
+  @Test
+  void kimi() throws Exception {
+    try (RealKimi real = new RealKimi(folder)) {
+      holds(HarnessId.KIMI, real.lab);
+    }
+  }
+
+  @Test
+  void qwen() throws Exception {
+    try (RealQwen real = new RealQwen(folder)) {
+      holds(HarnessId.QWEN, real.lab);
+    }
+  }
+
+  @Test
+  void anAgentWithNoAdapterOfItsOwn() throws Exception {
+    AcpAdapter adapter = AcpAdapter.of(GooseOverAcp.ID, List.of("goose", "acp")).withReading(true);
+    try (RealGoose real = new RealGoose(folder);
+        SessionControl control = real.open(adapter)) {
+      holds(control, adapter.id(), real.lab.project);
+    }
+  }
+}
