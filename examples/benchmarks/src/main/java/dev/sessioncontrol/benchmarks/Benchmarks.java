@@ -26,6 +26,7 @@ public final class Benchmarks {
     all.put("claude-code", ClaudeCodeBenchmark::run);
     all.put("cli", CliBenchmark::run);
     all.put("growth", GrowthBenchmark::run);
+    all.put("watch", WatchBenchmark::run);
     all.put("export", ExportBenchmark::run);
     all.put("search", SearchBenchmark::run);
     List<String> chosen = names.length == 0 ? List.copyOf(all.keySet()) : List.of(names);

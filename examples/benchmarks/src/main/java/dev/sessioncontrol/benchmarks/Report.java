@@ -48,6 +48,22 @@ final class Report {
         more <= 4 || more <= bare / 5);
   }
 
+  void shareOfACore(String work, double used, double passed, double percent) {
+    double share = 100 * used / passed;
+    row(
+        work,
+        used,
+        "the time that passed",
+        passed,
+        String.format(Locale.ROOT, "%.2f%% of a core", share),
+        "under " + number(percent) + "%",
+        share < percent);
+  }
+
+  void within(String work, double ours, double limit) {
+    row(work, ours, "the limit", limit, "", "at most " + number(limit) + " ms", ours <= limit);
+  }
+
   private void row(
       String work,
       double ours,

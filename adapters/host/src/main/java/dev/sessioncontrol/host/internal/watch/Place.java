@@ -40,6 +40,11 @@ public final class Place {
     return new Place(base, levels(base, pattern), false, null);
   }
 
+  /** One such file. */
+  public static Place file(Path file) {
+    return files(folderOf(file), patternOf(file));
+  }
+
   /** SQLite databases, each with its log. */
   public static Place databases(Path base, String pattern) {
     return new Place(base, levels(base, pattern + "{," + LOG + "}"), true, null);
@@ -48,9 +53,8 @@ public final class Place {
   /** One SQLite database, with its log. That lies beside the file to which a link leads. */
   public static Place database(Path file) {
 
-    Path path = Files.isSymbolicLink(file) ? Folders.real(file) : file.toAbsolutePath();
-    String name = String.valueOf(path.getFileName());
-    return databases(requireNonNull(path.getParent()), name.replaceAll("[\\\\*?\\[{]", "\\\\$0"));
+    Path path = Files.isSymbolicLink(file) ? Folders.real(file) : file;
+    return databases(folderOf(path), patternOf(path));
   }
 
   /**
@@ -80,6 +84,14 @@ public final class Place {
   public static Place folders(Path base, String pattern, String files) {
     Owner owner = conversations(base, pattern, "").owner;
     return new Place(base, levels(base, pattern + "/" + files), false, owner);
+  }
+
+  private static Path folderOf(Path file) {
+    return requireNonNull(file.toAbsolutePath().getParent());
+  }
+
+  private static String patternOf(Path file) {
+    return String.valueOf(file.getFileName()).replaceAll("[\\\\*?\\[{]", "\\\\$0");
   }
 
   private static List<PathMatcher> levels(Path base, String pattern) {
