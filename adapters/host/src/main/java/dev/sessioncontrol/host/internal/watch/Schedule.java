@@ -18,7 +18,7 @@ final class Schedule {
 
   // From one look to the next, in multiples of the time that a look takes.
   private static final int WHEN_NEEDED = 5;
-  private static final int WHEN_IN_DOUBT = 300;
+  private static final int WHEN_IN_DOUBT = 500;
   private static final int FOR_SAFETY = 2000;
 
   private static final int INTERVALS_FOR_SAFETY = 30;

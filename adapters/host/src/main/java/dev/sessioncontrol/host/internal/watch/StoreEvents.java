@@ -233,8 +233,12 @@ final class StoreEvents implements FileEvents.Listener, AutoCloseable {
       return false;
     }
     databases.keySet().removeIf(file -> file.startsWith(gone));
-    List<Path> below = folders.keySet().stream().filter(path -> path.startsWith(gone)).toList();
-    below.stream().map(folders::remove).forEach(events::cancel);
+    for (FileEvents.Registration registration : List.copyOf(folders.values())) {
+      if (registration.folder().startsWith(gone)) {
+        folders.remove(registration.folder());
+        events.cancel(registration);
+      }
+    }
     return true;
   }
 

@@ -32,7 +32,7 @@ class ScheduleTest {
     assertThat(secondsToNextPoll()).containsExactly(1L, 1L, 30L);
 
     listingsTake(2000, 2000);
-    assertThat(secondsToNextPoll()).containsExactly(10L, 600L, 4000L);
+    assertThat(secondsToNextPoll()).containsExactly(10L, 1000L, 4000L);
   }
 
   @Test
