@@ -1,8 +1,10 @@
 package dev.sessioncontrol.host.internal.watch;
 
 import static java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY;
+import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.host.internal.threads.Log;
+import dev.sessioncontrol.internal.Folders;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
@@ -23,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +45,7 @@ final class StoreEvents implements FileEvents.Listener, AutoCloseable {
   private final Backlog changes;
   private final int mostFolders;
   private final Map<Path, Stamp> databases = new ConcurrentHashMap<>();
+  private final Set<Path> linkTargets = ConcurrentHashMap.newKeySet();
   private final Map<Path, FileEvents.Registration> folders = new HashMap<>();
   private volatile WatchedStore store = WatchedStore.polled();
   private volatile boolean hasAllFolders = true;
@@ -78,13 +82,16 @@ final class StoreEvents implements FileEvents.Listener, AutoCloseable {
   @Override
   public void onEvent(Path path, WatchEvent.Kind<?> kind) {
     onFile(path);
+    if (kind != ENTRY_MODIFY && linkTargets.stream().anyMatch(target -> target.startsWith(path))) {
+      changes.lost();
+    }
     if (kind != ENTRY_MODIFY && leadsToFiles(path)) {
       // By now it may be another folder than the event was of, so it is looked at in any case.
       boolean wasThere = forget(path);
       if (!mention(path) && wasThere) {
         changes.anywhere();
       }
-      if (Files.isDirectory(path)) {
+      if (folderAt(path).isPresent()) {
         descend(path, true);
       }
     }
@@ -166,9 +173,7 @@ final class StoreEvents implements FileEvents.Listener, AutoCloseable {
           noteDatabase(entry);
         }
         if (leadsToFiles(entry)) {
-          attributes(entry)
-              .filter(BasicFileAttributes::isDirectory)
-              .ifPresent(found -> waiting.add(new Folder(entry, found.lastModifiedTime())));
+          folderAt(entry).ifPresent(waiting::add);
         }
       }
     }
@@ -178,6 +183,28 @@ final class StoreEvents implements FileEvents.Listener, AutoCloseable {
     if (isNew && (!waiting.isEmpty() || size() > mostFolders + mostFolders / 4)) {
       changes.lost();
     }
+  }
+
+  /** What a link leads to can come and go with no event at the link, so it is listened for too. */
+  private Optional<Folder> folderAt(Path path) {
+    if (Files.isSymbolicLink(path)) {
+      try {
+        Path target = Folders.real(path.resolveSibling(Files.readSymbolicLink(path)));
+        linkTargets.add(target);
+        Path above = requireNonNull(target.getRoot());
+        for (Path name : target) {
+          if (!Files.isDirectory(above) || !register(above)) {
+            break;
+          }
+          above = above.resolve(name);
+        }
+      } catch (IOException e) {
+        Log.debug("Cannot follow " + path, e);
+      }
+    }
+    return attributes(path)
+        .filter(BasicFileAttributes::isDirectory)
+        .map(found -> new Folder(path, found.lastModifiedTime()));
   }
 
   /** Returns the entries that may matter. A folder is read only if its entries are not known. */

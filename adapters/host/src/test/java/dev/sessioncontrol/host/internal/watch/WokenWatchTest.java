@@ -121,6 +121,21 @@ class WokenWatchTest {
   }
 
   @Test
+  void aStoreBehindALinkIsFollowedFromBeforeTheLinkLeadsAnywhere() throws Exception {
+    Files.createSymbolicLink(home.resolve(".agent"), Path.of("disk/agent"));
+    rig.start(heard, NEVER, store);
+    heard.next(1);
+
+    Files.createDirectories(home.resolve("disk/agent"));
+    write("a", "one");
+    assertThat(heard.next(1)).containsExactly("added a");
+
+    store.remove("a");
+    Files.move(home.resolve("disk"), home.resolve("aside"));
+    assertThat(heard.next(1)).containsExactly("deleted a");
+  }
+
+  @Test
   void aFileThatNamesNoConversationHasTheStoreListed() throws Exception {
     rig.start(heard, NEVER, store);
     heard.next(1);
