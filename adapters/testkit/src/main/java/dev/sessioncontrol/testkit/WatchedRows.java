@@ -38,6 +38,7 @@ final class WatchedRows implements SessionListener, AutoCloseable {
   static WatchedRows follow(Trial trial, SafetyFixture fixture, SpyAdapter spy)
       throws InterruptedException {
     if (Platform.current() != Platform.UNIX
+        || !isLocal(trial.control())
         || !(spy.harness() instanceof WatchedStore.Owner owner)
         || owner.watchedStore().places().isEmpty()) {
       return new WatchedRows(trial, null);
@@ -47,6 +48,11 @@ final class WatchedRows implements SessionListener, AutoCloseable {
     control.watch(watched.query, watched).setInterval(Duration.ofDays(1));
     watched.begun.await();
     return watched;
+  }
+
+  /** The testkit does not depend on core, and so cannot name its class. */
+  private static boolean isLocal(SessionControl control) {
+    return control.getClass().getPackageName().startsWith("dev.sessioncontrol.core.");
   }
 
   /** Waits until the watch has the rows that a listing has. */
