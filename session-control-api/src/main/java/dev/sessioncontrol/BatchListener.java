@@ -13,4 +13,14 @@ public interface BatchListener {
    * @param done how many items have ended, this one included
    */
   void onResult(BatchResult<SessionMutationOutcome> result, int done, int total);
+
+  /**
+   * Returns whether no item may begin until this listener has returned from the result before it.
+   * Otherwise several may be in flight when it stops the batch, and it hears of those too.
+   *
+   * @since 0.2.0
+   */
+  default boolean stepwise() {
+    return false;
+  }
 }

@@ -8,7 +8,8 @@ import java.util.Optional;
 public interface Attempt extends AutoCloseable {
   /**
    * Returns a key that all attempts on the same conversations share, children included. Attempts of
-   * one harness with equal keys run one at a time. The store's location is a safe choice.
+   * one harness with equal keys run one at a time, but for the items of a batch that may
+   * {@linkplain HarnessAdapter#overlappingVerbs overlap}. The store's location is a safe choice.
    */
   String lockKey();
 

@@ -3,6 +3,7 @@ package dev.sessioncontrol.core;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sessioncontrol.BatchListener;
 import dev.sessioncontrol.BatchResult;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
@@ -13,6 +14,8 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.spi.Receipt;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -161,6 +164,46 @@ class OverlapTest {
             Effect.UNKNOWN,
             Effect.NONE,
             Effect.NONE);
+  }
+
+  @Test
+  void noItemBeginsBeforeAStepwiseListenerHasHeardTheOneBefore() {
+    List<Integer> begun = new ArrayList<>();
+    BatchListener listener =
+        new BatchListener() {
+          @Override
+          public void onResult(BatchResult<SessionMutationOutcome> result, int done, int total) {
+            begun.add(codex.opened.size() + openCode.opened.size());
+          }
+
+          @Override
+          public boolean stepwise() {
+            return true;
+          }
+        };
+    mostOpen();
+
+    control.mutateAll(
+        SessionVerb.ARCHIVE, of(codex.add("a"), codex.add("b"), openCode.add("c")), listener);
+
+    assertThat(begun).containsExactly(1, 2, 3);
+  }
+
+  @Test
+  void aCheckedExceptionFromAnAdapterFailsItsItemAlone() {
+    openCode.door = (work, deadline) -> throwUnchecked(new IOException("made up"));
+
+    List<BatchResult<SessionMutationOutcome>> results =
+        control.mutateAll(SessionVerb.ARCHIVE, of(openCode.add("a"), codex.add("b")));
+
+    assertThat(results.get(0).error().orElseThrow().effect()).isEqualTo(Effect.UNKNOWN);
+    assertThat(results.get(1).orElseThrow().changed()).isTrue();
+  }
+
+  /** Throws as code in a language without checked exceptions does. */
+  @SuppressWarnings("unchecked")
+  private static <E extends Exception> Receipt throwUnchecked(Exception checked) throws E {
+    throw (E) checked;
   }
 
   @Test

@@ -246,6 +246,22 @@ class RemoteControlTest {
   }
 
   @Test
+  void whatABatchCallsNotRunWasNotRunInAnotherHarnessEither() {
+    SessionRef second = hermes.add("second");
+
+    List<BatchResult<SessionMutationOutcome>> results =
+        remote.mutateAll(
+            DELETE,
+            batch(harness.add("first"), second),
+            (result, done, total) -> Thread.currentThread().interrupt());
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(endings(results)).containsExactly("ok", "CANCELLED NONE");
+    // This waits its turn behind any change to that store which is under way.
+    assertThat(local.plan(DELETE, SessionMutation.of(second)).changes()).isTrue();
+  }
+
+  @Test
   void anInterruptReachesTheDoorAndTheHostSaysWhatHappened() throws Exception {
     SessionRef ref = harness.add("target");
     harness.misbehave(DoorFault.LOSES_REPLY);

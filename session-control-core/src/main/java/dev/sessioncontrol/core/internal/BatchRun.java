@@ -81,7 +81,7 @@ final class BatchRun {
   }
 
   private void runAll(List<Integer> items) {
-    if (!SIDE_BY_SIDE.contains(verb)) {
+    if (listener.stepwise() || !SIDE_BY_SIDE.contains(verb)) {
       items.forEach(index -> end(index, runItem(index, Overlap.none())));
       return;
     }
@@ -112,8 +112,9 @@ final class BatchRun {
       return BatchResult.success(mutation, pipeline.mutate(verb, mutation, batch, ledger, overlap));
     } catch (SessionControlException e) {
       return BatchResult.failure(mutation, e);
-    } catch (RuntimeException | LinkageError e) {
-      // A fault in one adapter must not cost the caller the results of the other items.
+    } catch (Exception | LinkageError e) {
+      // A fault in one adapter must not cost the caller the results of the other items. One that
+      // is written in Kotlin may throw a checked exception too.
       String message = Failures.describe(e, Reason.DOOR_FAILED).getMessage();
       return BatchResult.failure(
           mutation, Checks.failure(Reason.DOOR_FAILED, Effect.UNKNOWN, message, e));

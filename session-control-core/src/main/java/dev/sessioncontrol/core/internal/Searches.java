@@ -3,6 +3,7 @@ package dev.sessioncontrol.core.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.BatchListener;
+import dev.sessioncontrol.BatchResult;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SearchPage;
 import dev.sessioncontrol.SearchQuery;
@@ -70,9 +71,17 @@ final class Searches {
    */
   BatchListener forgetting(SessionVerb verb, BatchListener listener) {
     requireNonNull(listener, "listener");
-    return (result, done, total) -> {
-      forget(verb, result.mutation(), result.value());
-      listener.onResult(result, done, total);
+    return new BatchListener() {
+      @Override
+      public void onResult(BatchResult<SessionMutationOutcome> result, int done, int total) {
+        forget(verb, result.mutation(), result.value());
+        listener.onResult(result, done, total);
+      }
+
+      @Override
+      public boolean stepwise() {
+        return listener.stepwise();
+      }
     };
   }
 

@@ -52,6 +52,7 @@ final class FaultyHarness implements HarnessAdapter, Harness {
   /** The calls that have looked at the store, and have not yet returned from the pipeline. */
   private final Set<Call> looking = ConcurrentHashMap.newKeySet();
 
+  /** The calls that have opened their door, and have not yet begun to read back. */
   private final Set<Call> atTheDoor = ConcurrentHashMap.newKeySet();
 
   private final Map<String, Conversation> store = new ConcurrentSkipListMap<>();
@@ -169,7 +170,6 @@ final class FaultyHarness implements HarnessAdapter, Harness {
       work();
       store.forEach((key, now) -> noteIfWritten(key));
       call.atFirst.keySet().forEach(this::noteIfWritten);
-      atTheDoor.remove(call);
       call.atLast = Map.copyOf(store);
       return switch (call.answer) {
         case OK -> Receipt.ok(call.verb == SessionVerb.NEW ? SessionRef.of(id, call.target) : null);
@@ -186,6 +186,7 @@ final class FaultyHarness implements HarnessAdapter, Harness {
 
     @Override
     public Snapshot after(Snapshot before, Receipt receipt, Deadline deadline) {
+      atTheDoor.remove(call);
       deadline.check("reading back");
       return read(Map.copyOf(store), Call.Store.LOCKED_AFTER, Call.Store.CORRUPT_AFTER);
     }

@@ -48,7 +48,12 @@ final class Oracle {
           "another call wrote to the store meanwhile");
       require(batch.containsAll(call.beside), "it overlapped with another batch");
       require(
-          call.beside.stream().noneMatch(other -> call.written.stream().anyMatch(other::watches)),
+          call.beside.stream()
+              .noneMatch(
+                  other ->
+                      call.atFirst.keySet().stream()
+                          .filter(call::watches)
+                          .anyMatch(other::watches)),
           "it overlapped with an item that shares a conversation");
     }
   }

@@ -3,6 +3,7 @@ package dev.sessioncontrol.server.internal;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.sessioncontrol.BatchListener;
 import dev.sessioncontrol.BatchResult;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
@@ -102,7 +103,7 @@ public final class Batches {
   }
 
   /** A batch on a thread of its own, which waits in its listener for the next step. */
-  private final class Stepped {
+  private final class Stepped implements BatchListener {
     private final String name;
     private final SessionVerb verb;
     private final List<SessionMutation> mutations;
@@ -136,7 +137,7 @@ public final class Batches {
       // An Error skips the catch, and may strike in the middle of an item.
       RuntimeException ending = new IllegalStateException("The batch died.");
       try {
-        calls.run(Optional.of(name), () -> control.mutateAll(verb, mutations, this::report));
+        calls.run(Optional.of(name), () -> control.mutateAll(verb, mutations, this));
         ending = ended();
       } catch (RuntimeException e) {
         ending = e;
@@ -151,7 +152,14 @@ public final class Batches {
       }
     }
 
-    private void report(BatchResult<SessionMutationOutcome> result, int done, int total) {
+    /** The caller takes every item that it has not asked for as not run. */
+    @Override
+    public boolean stepwise() {
+      return true;
+    }
+
+    @Override
+    public void onResult(BatchResult<SessionMutationOutcome> result, int done, int total) {
       int index = requireNonNull(indexes.get(result.mutation()));
       Object item = item(index, result, "outcome", ValueWriter::outcome);
       replies.add(() -> JsonMap.of("results", List.of(item)).with("done", done == total));

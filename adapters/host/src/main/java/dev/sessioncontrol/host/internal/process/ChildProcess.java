@@ -128,12 +128,13 @@ public final class ChildProcess {
   /**
    * Brings the changes that have no answer yet to an end, whether or not this thread is
    * interrupted. The child gets a second more. Then it is paused and the store is looked at: it is
-   * killed only if it has done none or all of each. One that stays halfway is never ended.
+   * killed only if it has done none or all of each. One that stays halfway is never ended, not for
+   * a later change either.
    */
   public synchronized void settle() {
     List<SentChange> sent = List.copyOf(changes);
     changes.clear();
-    if (!sent.isEmpty() && !Interrupts.putAside(() -> comesToRest(sent))) {
+    if (!sent.isEmpty() && !leftToFinish && !Interrupts.putAside(() -> comesToRest(sent))) {
       leftToFinish = true;
     }
   }

@@ -201,6 +201,23 @@ class SentChangeTest {
   }
 
   @Test
+  void aLaterChangeDoesNotEndAServerThatWasLeftHalfwayThroughAnEarlierOne() throws Exception {
+    try (ChildProcesses impatient = new ChildProcesses(Duration.ZERO)) {
+      ChildProcess child = impatient.start(Shell.script(folder, HALF), () -> false);
+      await(() -> has("begun"));
+      child.expectAnswer(() -> false, this::halfway);
+      child.settle();
+
+      child.expectAnswer(() -> false, () -> false);
+      child.settle();
+
+      Files.createFile(folder.resolve("go"));
+      assertThat(child.awaitExit(Duration.ofMinutes(1))).isTrue();
+      assertThat(has("finished")).isTrue();
+    }
+  }
+
+  @Test
   void aCommandCannotBeginItsWriteBetweenTheLookAndItsEnd() throws Exception {
     String script =
         "echo $$ > pid; mv pid ready; while [ ! -e go ]; do sleep 0.01; done; touch begun; sleep"
