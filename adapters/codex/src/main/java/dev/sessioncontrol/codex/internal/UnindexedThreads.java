@@ -25,6 +25,9 @@ final class UnindexedThreads {
   /** A folder that changed this lately may change again and keep its time. */
   private static final Duration COARSEST_CLOCK = Duration.ofSeconds(2);
 
+  /** The archive is one folder, which may have more names than fit in memory. */
+  private static final int ASKED_AT_ONCE = 2_000;
+
   private final FileMemo<Content> memo = new FileMemo<>();
 
   /** Returns the names of those rollouts, on the sides of the archive that are wanted. */
@@ -59,15 +62,25 @@ final class UnindexedThreads {
   }
 
   private static Content read(Path folder, int depth, ThreadIndex index) {
-    Map<String, List<Path>> entries = new HashMap<>();
-    for (Path entry : StoreFiles.entries(folder)) {
-      String thread = RolloutName.threadIn(StoreFiles.name(entry));
-      entries.computeIfAbsent(thread, key -> new ArrayList<>(1)).add(entry);
-    }
-    List<Path> others =
-        index.missing(entries.keySet()).stream()
-            .flatMap(thread -> entries.getOrDefault(thread, List.of()).stream())
-            .toList();
+    List<Path> others = new ArrayList<>();
+    Map<String, List<Path>> unasked = new HashMap<>();
+    Runnable ask =
+        () -> {
+          index
+              .missing(unasked.keySet())
+              .forEach(thread -> others.addAll(unasked.getOrDefault(thread, List.of())));
+          unasked.clear();
+        };
+    StoreFiles.forEachEntry(
+        folder,
+        entry -> {
+          String thread = RolloutName.threadIn(StoreFiles.name(entry));
+          unasked.computeIfAbsent(thread, key -> new ArrayList<>(1)).add(entry);
+          if (unasked.size() == ASKED_AT_ONCE) {
+            ask.run();
+          }
+        });
+    ask.run();
     Map<String, List<Path>> rollouts = new HashMap<>();
     List<Path> folders = RolloutWalk.sort(folder, others, depth, rollouts);
     return new Content(folders, Map.copyOf(rollouts));
