@@ -194,6 +194,7 @@ public final class KeySnapshot<T> {
         after != null
             || query.cwd().isPresent()
             || query.under().isPresent()
+            || query.missingCwd()
             || query.search().isPresent();
     long wanted = mayPassFew ? room.most() : Math.max(room.first(), 2L * query.limit());
     long start = System.nanoTime();

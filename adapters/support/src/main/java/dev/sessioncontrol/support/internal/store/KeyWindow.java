@@ -104,19 +104,21 @@ public record KeyWindow<T>(@Nullable SortKey after, List<Entry<T>> entries, bool
     }
   }
 
-  /** Takes at most so many of the keys that follow one and pass a query's limit on time. */
+  /** Takes at most so many of the keys that follow one and pass a query's limits on time. */
   static <T> KeyWindow<T> take(
       Source<T> source,
       @Nullable SortKey after,
       int room,
       PageRequest request,
       Consumer<String> problem) {
-    Instant before = request.query().updatedBefore().orElse(null);
+    Instant before = request.query().updatedBefore().orElse(Instant.MAX);
+    Instant since = request.query().updatedAfter().orElse(Instant.MIN);
     Newest<T> newest =
         new Newest<>(
             key ->
                 (after == null || key.compareTo(after) > 0)
-                    && (before == null || key.updatedAt().isBefore(before)),
+                    && key.updatedAt().isBefore(before)
+                    && key.updatedAt().isAfter(since),
             room);
     source.scan(new Sink<>(newest, problem, request.deadline()));
     List<Entry<T>> sorted = new ArrayList<>(newest.oldestFirst);

@@ -49,14 +49,16 @@ public final class TableListing {
           return key.filter(found -> page.isFullAfter(found.updatedAt())).isEmpty();
         };
     if (request.after() == null) {
+      long oldestWanted =
+          request.query().updatedAfter().map(Instant::toEpochMilli).orElse(Long.MIN_VALUE);
       keys.firstPage(
           request,
           store,
           () ->
               newestFirst(
                   table,
-                  "coalesce(" + table.time() + ", 0) <= ?",
-                  List.of(Sqlite.newestWanted(page)),
+                  "coalesce(" + table.time() + ", 0) BETWEEN ? AND ?",
+                  List.of(oldestWanted, Sqlite.newestWanted(page)),
                   offerAndGoOn));
     } else {
       keys.fillInSteps(

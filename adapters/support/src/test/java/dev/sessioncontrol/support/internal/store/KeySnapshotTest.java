@@ -112,6 +112,14 @@ class KeySnapshotTest {
   }
 
   @Test
+  void keysThatAreTooOldAreNotScannedFor() {
+    SessionQuery recent = ALL.toBuilder().limit(50).updatedAfter(key(10).updatedAt()).build();
+
+    assertThat(page("a", recent, null)).isEqualTo(numbers(0, 10));
+    assertThat(scans).isOne();
+  }
+
+  @Test
   void anotherStoreIsScannedForItself() {
     page("a", ALL, 9);
     store.clear();
