@@ -25,6 +25,7 @@ import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.KeptDatabases;
+import dev.sessioncontrol.support.internal.store.PackedLogs;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import java.nio.file.Path;
@@ -43,6 +44,7 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
   private final KeptDatabases databases = new KeptDatabases();
   private final UnindexedThreads unindexed = new UnindexedThreads();
   private final FileMemo<Map<String, String>> nameLogs = new FileMemo<>();
+  private final PackedLogs packedRollouts = PackedLogs.keepingCopies();
 
   public CodexHarness(HarnessContext context) {
     this(new CodexProgram(context));
@@ -78,7 +80,7 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
 
   @Override
   protected ConversationReader conversationIn(CodexHome home, SessionRow row, Deadline deadline) {
-    return new CodexTranscript(home, row.ref().id(), deadline);
+    return new CodexTranscript(home, row.ref().id(), packedRollouts, deadline);
   }
 
   @Override
@@ -169,6 +171,7 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
   @Override
   protected void closeConnections() {
     databases.close();
+    packedRollouts.close();
   }
 
   private void checkMayStartServer() {

@@ -49,6 +49,7 @@ record RolloutHead(
       new RolloutHead(null, null, false, null, null, null, null, null, 0, null, false);
 
   private static final int LONGEST_LINE = 8 * 1024 * 1024;
+  private static final long MOST_UNPACKED = 16L * LONGEST_LINE;
   private static final int LINES_BEFORE_PROMPT = 200;
   private static final Set<String> TITLE_KEYS =
       Set.of("type", "payload", "item", "message", "content", "text", "goal", "objective");
@@ -79,7 +80,8 @@ record RolloutHead(
       throws IOException {
     boolean compressed = StoreFiles.name(file).endsWith(RolloutName.COMPRESSED);
     try (Lines lines =
-        new Lines(compressed ? Zstd.decompress(content, file) : content, LONGEST_LINE)) {
+        new Lines(
+            compressed ? Zstd.decompress(content, file, MOST_UNPACKED) : content, LONGEST_LINE)) {
       String first = lines.next();
       while (first != null && first.isBlank()) {
         first = lines.next();
