@@ -1,5 +1,6 @@
 package dev.sessioncontrol.openclaw.internal;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.SearchQuery;
 import dev.sessioncontrol.spi.ConversationReader;
 import dev.sessioncontrol.spi.Deadline;
@@ -21,14 +22,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The files of a conversation in {@code sessions.json}, whose entries the store has read. */
-record JsonContent(JsonStore store, StoredSession session) implements StoredContent {
+/** The files of a conversation in {@code sessions.json}, and its entry there. */
+record JsonContent(JsonStore store, StoredSession session, JsonNode entry)
+    implements StoredContent {
   private static final MarkedLines CALLS = new MarkedLines(StoredCalls.MARKERS, StoredCalls.KEYS);
 
   /** The file is written at the first message, and a reset starts another. */
   @Override
   public ConversationReader open(Deadline unused) {
-    Path transcript = store.transcriptFile(session);
+    Path transcript = store.transcriptFile(session, entry);
     if (StoreFiles.exists(transcript)) {
       RecordLog log = RecordLog.open(transcript, Messages.KEYS);
       RecordIds ids = new RecordIds(log.lines(), "id");
@@ -43,12 +45,13 @@ record JsonContent(JsonStore store, StoredSession session) implements StoredCont
 
   @Override
   public boolean mayHold(SearchQuery query, Scan scan) {
-    return Messages.TEXT.sieve(query, scan).mayBeIn(store.transcriptFile(session));
+    return Messages.TEXT.sieve(query, scan).mayBeIn(store.transcriptFile(session, entry));
   }
 
   @Override
   public Optional<String> stamp(Scan scan) {
-    return Optional.of(FileContent.stampOf(existing(List.of(store.transcriptFile(session)))));
+    return Optional.of(
+        FileContent.stampOf(existing(List.of(store.transcriptFile(session, entry)))));
   }
 
   @Override
@@ -69,8 +72,8 @@ record JsonContent(JsonStore store, StoredSession session) implements StoredCont
 
   /** Returns them oldest first. */
   private Map<Path, BasicFileAttributes> allTranscripts() {
-    List<Path> files = new ArrayList<>(store.earlierTranscripts(session));
-    files.add(store.transcriptFile(session));
+    List<Path> files = new ArrayList<>(store.earlierTranscripts(session, entry));
+    files.add(store.transcriptFile(session, entry));
     return existing(files);
   }
 

@@ -3,6 +3,7 @@ package dev.sessioncontrol.openclaw.internal;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
@@ -10,6 +11,7 @@ import dev.sessioncontrol.spi.PartCollector;
 import dev.sessioncontrol.spi.StoredContent;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.conversation.RecordLog;
+import dev.sessioncontrol.support.internal.store.JsonIndex;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
@@ -20,7 +22,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,7 +33,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads {@code sessions.json}, in which releases up to 2026.7.1 map each key to its entry. */
 final class JsonStore extends AgentStore {
-  private static final int LONGEST_FILE = 128 * 1024 * 1024;
+  private static final int SORTED_AT_ONCE = 1_000;
+
+  /** These take many kilobytes in each entry, and only a backup needs them. */
+  private static final Json.KeyFilter BUT_THE_BULK =
+      field -> !field.equals("skillsSnapshot") && !field.equals("systemPromptReport");
 
   /**
    * A fork's name has a time before the session id, and that of a chat's topic has more after it.
@@ -36,7 +45,9 @@ final class JsonStore extends AgentStore {
   private static final Pattern TRANSCRIPT =
       Pattern.compile("(?:\\d{4}-[^_]*Z_)?(.+?)(?:-topic-.*)?\\.jsonl(?:\\.reset\\..*)?");
 
-  private @Nullable JsonNode entries;
+  /** The entry that is being worked on. Any other takes a pass through the file. */
+  private Map.@Nullable Entry<String, JsonNode> atHand;
+
   private @Nullable Map<String, List<Path>> transcriptsById;
 
   JsonStore(String agent, Path file) {
@@ -45,23 +56,31 @@ final class JsonStore extends AgentStore {
 
   @Override
   Optional<JsonNode> entry(String key) {
-    return Optional.ofNullable(entries().get(key));
+    if (atHand == null || !atHand.getKey().equals(key)) {
+      atHand = null;
+      forEach(key::equals, field -> true, (same, entry) -> atHand = Map.entry(key, entry));
+    }
+    return Optional.ofNullable(atHand).map(Map.Entry::getValue);
   }
 
   @Override
   List<StoredSession> linkedTo(String key) {
-    return entries().properties().stream()
-        .filter(
-            each ->
-                Stream.of("spawnedBy", "parentSessionKey")
-                    .anyMatch(field -> each.getValue().path(field).asText().equals(key)))
-        .flatMap(each -> read(each.getKey(), each.getValue()).stream())
-        .toList();
+    List<StoredSession> linked = new ArrayList<>();
+    forEach(
+        any -> true,
+        BUT_THE_BULK,
+        (other, entry) -> {
+          if (Stream.of("spawnedBy", "parentSessionKey")
+              .anyMatch(field -> entry.path(field).asText().equals(key))) {
+            read(other, entry).ifPresent(linked::add);
+          }
+        });
+    return linked;
   }
 
   @Override
   void addTranscripts(StoredSession session, PartCollector parts) {
-    Path transcript = transcriptFile(session);
+    Path transcript = transcriptFile(session, entryOf(session));
     if (StoreFiles.exists(transcript)) {
       parts.file(partName(session.sessionId()), transcript);
     }
@@ -69,12 +88,12 @@ final class JsonStore extends AgentStore {
 
   @Override
   StoredContent content(StoredSession session) {
-    return new JsonContent(this, session);
+    return new JsonContent(this, session, entryOf(session));
   }
 
   @Override
   Optional<String> firstPrompt(StoredSession session, Deadline deadline) {
-    Path transcript = transcriptFile(session);
+    Path transcript = transcriptFile(session, entryOf(session));
     try (RecordLog log = RecordLog.open(transcript, Messages.KEYS)) {
       return Messages.MEANING.firstTitle(log, Messages.SEARCHED_FOR_A_TITLE, deadline);
     } catch (IOException e) {
@@ -82,21 +101,40 @@ final class JsonStore extends AgentStore {
     }
   }
 
-  /** Goes from the newest on, so that only the rows of the page have their first prompts read. */
+  /** Offers a stretch at a time from its newest on, so that few first prompts are read in vain. */
   @Override
   void list(SessionQuery.State state, PageCollector page, Deadline deadline) {
-    entries().properties().stream()
-        .sorted(Comparator.comparingLong(entry -> -entry.getValue().path("updatedAt").asLong()))
-        .forEach(entry -> offer(entry.getKey(), entry.getValue(), page, deadline));
+    List<Map.Entry<String, JsonNode>> stretch = new ArrayList<>();
+    Runnable offerStretch =
+        () -> {
+          deadline.check("reading " + file);
+          stretch.sort(
+              Comparator.comparingLong(each -> -each.getValue().path("updatedAt").asLong()));
+          for (Map.Entry<String, JsonNode> each : stretch) {
+            atHand = each;
+            offer(each.getKey(), each.getValue(), page, deadline);
+          }
+          atHand = null;
+          stretch.clear();
+        };
+    forEach(
+        any -> true,
+        BUT_THE_BULK,
+        (key, entry) -> {
+          stretch.add(Map.entry(key, entry));
+          if (stretch.size() == SORTED_AT_ONCE) {
+            offerStretch.run();
+          }
+        });
+    offerStretch.run();
   }
 
   /**
    * Returns the transcripts that the key has had before, as far as its entry names them. A reset
    * renames a transcript, so the folder is listed, once for all conversations.
    */
-  List<Path> earlierTranscripts(StoredSession session) {
-    return entries()
-        .path(session.ref().id())
+  List<Path> earlierTranscripts(StoredSession session, JsonNode entry) {
+    return entry
         .path("usageFamilySessionIds")
         .valueStream()
         .map(JsonNode::asText)
@@ -121,11 +159,10 @@ final class JsonStore extends AgentStore {
   }
 
   /** An entry has the path from before any move of the folder, so only the name counts. */
-  Path transcriptFile(StoredSession session) {
+  Path transcriptFile(StoredSession session, JsonNode entry) {
     String path =
-        entry(session.ref().id())
-            .map(entry -> Json.text(entry.path("sessionFile")))
-            .orElse(session.sessionId() + ".jsonl");
+        Objects.requireNonNullElse(
+            Json.text(entry.path("sessionFile")), session.sessionId() + ".jsonl");
     try {
       return file.resolveSibling(
           path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1));
@@ -134,13 +171,14 @@ final class JsonStore extends AgentStore {
     }
   }
 
-  private JsonNode entries() {
-    if (entries == null) {
-      entries = StoreFiles.readText(file, LONGEST_FILE).map(Json::parse).orElseGet(Json::object);
-    }
-    if (!entries.isObject()) {
+  private JsonNode entryOf(StoredSession session) {
+    return entry(session.ref().id()).orElse(MissingNode.getInstance());
+  }
+
+  private void forEach(
+      Predicate<String> isWanted, Json.KeyFilter fields, BiConsumer<String, JsonNode> visitor) {
+    if (!JsonIndex.forEach(file, isWanted, fields, visitor)) {
       throw StoreErrors.unreadable(file, "it is not a JSON object. Run `openclaw doctor`", null);
     }
-    return entries;
   }
 }

@@ -110,6 +110,11 @@ public final class Json {
     }
   }
 
+  /** Returns a parser for text that is read a part at a time. Closing it closes the text. */
+  public static JsonParser parser(Reader text) throws IOException {
+    return FACTORY.createParser(text);
+  }
+
   /** Returns the one value that a new parser has, or a missing node if it has none or several. */
   public static JsonNode readOne(JsonParser parser, KeyFilter wanted) throws IOException {
     JsonNode value = parser.nextToken() == null ? MissingNode.getInstance() : read(parser, wanted);

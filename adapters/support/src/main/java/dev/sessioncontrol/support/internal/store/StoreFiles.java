@@ -10,6 +10,8 @@ import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.CharacterCodingException;
@@ -138,8 +140,7 @@ public final class StoreFiles {
       if (bytes.length > mostBytes) {
         throw StoreErrors.unreadable(file, "it is larger than " + mostBytes + " bytes", null);
       }
-      char mark = bytes.length < 2 ? 0 : ByteBuffer.wrap(bytes).getChar();
-      Charset charset = mark == 0xFEFF || mark == 0xFFFE ? StandardCharsets.UTF_16 : UTF_8;
+      Charset charset = charsetOf(bytes);
       try {
         String text =
             charset
@@ -156,6 +157,28 @@ public final class StoreFiles {
     } catch (IOException e) {
       throw StoreErrors.unreadable(file, e);
     }
+  }
+
+  /** Opens a file that is too long to hold, as the text that {@link #readText} would give. */
+  static Reader openText(Path file) throws IOException {
+    byte[] start;
+    try (InputStream in = open(file)) {
+      start = in.readNBytes(3);
+    }
+    Charset charset = charsetOf(start);
+    InputStream in = open(file);
+    try {
+      in.skipNBytes(new String(start, UTF_8).equals("\uFEFF") ? start.length : 0);
+    } catch (IOException e) {
+      in.close();
+      throw e;
+    }
+    return new InputStreamReader(in, charset);
+  }
+
+  private static Charset charsetOf(byte[] start) {
+    char mark = start.length < 2 ? 0 : ByteBuffer.wrap(start).getChar();
+    return mark == 0xFEFF || mark == 0xFFFE ? StandardCharsets.UTF_16 : UTF_8;
   }
 
   public static InputStream open(Path file) throws IOException {
