@@ -200,7 +200,8 @@ public final class SessionQuery {
 
     /**
      * Keeps the conversations whose folder is known to be gone, on the host that lists them. A
-     * folder that cannot be looked at is not gone, and neither is that of a row which has none.
+     * folder that cannot be looked at is not gone, and neither is that of a row which has none. A
+     * harness that is read through an endpoint makes the call fail with {@code BAD_ARGUMENT}.
      *
      * @since 0.2.0
      */

@@ -83,6 +83,7 @@ public final class PageCollector {
   public boolean wants(SortKey key) {
     return (after == null || key.compareTo(after) > 0)
         && query.updatedBefore().map(key.updatedAt()::isBefore).orElse(true)
+        && !isTooOld(key.updatedAt())
         && !(isFull() && key.compareTo(rows.lastKey()) > 0);
   }
 
@@ -91,9 +92,13 @@ public final class PageCollector {
     return rows.size() >= query.limit();
   }
 
-  /** Returns whether the page is full of rows that are newer than a time. */
+  /** Returns whether the page has all its rows once it has those that are newer than a time. */
   public boolean isFullAfter(Instant time) {
-    return isFull() && rows.lastKey().updatedAt().isAfter(time);
+    return isTooOld(time) || (isFull() && rows.lastKey().updatedAt().isAfter(time));
+  }
+
+  private boolean isTooOld(Instant time) {
+    return query.updatedAfter().filter(limit -> !time.isAfter(limit)).isPresent();
   }
 
   /** Returns the time that no wanted row is newer than, for a store that can seek by time. */

@@ -34,7 +34,6 @@ final class RowFilter implements Predicate<SessionRow> {
         && (query.children() || row.parent().isEmpty())
         && (query.profile().isEmpty() || query.profile().equals(row.ref().profile()))
         && (search == null || Text.fold(row.title().orElse("")).contains(search))
-        && query.updatedAfter().map(row.updatedAt()::isAfter).orElse(true)
         && ((cwd == null && under == null && !query.missingCwd())
             || folderMatches.computeIfAbsent(row.cwd().orElse(""), this::matchesFolder));
   }

@@ -169,6 +169,8 @@ class RoundTripTest {
             .state(SessionQuery.State.ALL)
             .children(true)
             .updatedBefore(Instant.EPOCH)
+            .updatedAfter(Instant.EPOCH.minusSeconds(1))
+            .missingCwd(true)
             .limit(3)
             .cursor("c")
             .build();

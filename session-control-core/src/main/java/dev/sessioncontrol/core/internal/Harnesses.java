@@ -112,9 +112,20 @@ final class Harnesses implements AutoCloseable {
   }
 
   List<Opened> askedBy(SessionQuery query) {
-    return query.harnesses().isEmpty()
-        ? all()
-        : query.harnesses().stream().map(this::require).toList();
+    List<Opened> asked =
+        query.harnesses().isEmpty()
+            ? all()
+            : query.harnesses().stream().map(this::require).toList();
+    for (Opened each : asked) {
+      if (query.missingCwd() && each.context().endpoint().isPresent()) {
+        throw SessionControlException.of(
+            Reason.BAD_ARGUMENT,
+            each.id()
+                + " is read through a server, whose folders may be on another disk, so there is no"
+                + " telling which are gone.");
+      }
+    }
+    return asked;
   }
 
   Opened require(HarnessId harness) {
