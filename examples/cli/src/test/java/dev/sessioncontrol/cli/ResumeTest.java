@@ -124,6 +124,9 @@ class ResumeTest extends OnMemoryHarnesses {
 
           @Override
           public int read(byte[] buffer, int offset, int length) {
+            if (length == 0) {
+              return 0;
+            }
             buffer[offset] = (byte) read();
             return 1;
           }

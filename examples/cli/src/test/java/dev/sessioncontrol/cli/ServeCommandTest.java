@@ -29,7 +29,7 @@ class ServeCommandTest extends OnMemoryHarnesses {
     assertThat(run("serve", "--stdio")).isZero();
     assertThat(jsonLines().get(0).at("/result/methods"))
         .filteredOn(name -> name.asText().startsWith("mpm."))
-        .hasSize(16);
+        .hasSize(17);
     assertThat(home).isEmptyDirectory();
 
     environment.clear();
