@@ -47,9 +47,10 @@ record AllHosts(Cli cli) {
         hosts = catalog.search(query);
         cli.terminal().json(CatalogJson.writeHits(hosts));
       } else {
+        cli.terminal().endPaging();
         SearchText text = cli.text().searchText();
         hosts = catalog.search(query, host -> print(host, text));
-        SearchText.notSearched(query).ifPresent(cli.terminal()::note);
+        text.printNotSearched(query);
       }
       return exitCode(hosts.stream().map(HostHits::failure).toList());
     }
@@ -89,7 +90,9 @@ record AllHosts(Cli cli) {
     page.problems().forEach(problem -> note(name, "problem: " + problem));
     page.nextCursor()
         .ifPresent(
-            next -> note(name, "There may be more. Use --host " + name + " --cursor " + next));
+            next ->
+                note(
+                    name, "There may be more. Use --host " + name + " " + cli.text().toGoOn(next)));
   }
 
   private void print(HostPage host, SessionQuery query) {
@@ -104,10 +107,12 @@ record AllHosts(Cli cli) {
         .ifPresent(why -> note(name, why + " `list --host " + name + "` says more."));
     host.problems().forEach(problem -> note(name, "problem: " + problem));
     host.nextCursor()
-        .ifPresent(next -> note(name, "There are more. Use --host " + name + " --cursor " + next));
+        .ifPresent(
+            next ->
+                note(name, "There are more. Use --host " + name + " " + cli.text().toGoOn(next)));
   }
 
   private void note(String host, String text) {
-    cli.terminal().note(host + ": " + text);
+    cli.terminal().note(host + ": " + Flags.inPlaceOfSettings(text));
   }
 }

@@ -31,16 +31,18 @@ final class DoorsCommand implements Callable<Integer> {
       if (harness == null) {
         cli.output().harnesses(control.harnesses());
       } else {
-        HarnessId id = Converters.harness(harness);
-        cli.output()
-            .harness(
-                control.harnesses().stream()
-                    .filter(info -> info.id().equals(id))
-                    .findFirst()
-                    .orElseGet(() -> withoutAdapter(control, id)));
+        cli.output().harness(infoOf(control, Converters.harness(harness)));
       }
     }
     return 0;
+  }
+
+  /** Describes a harness that is known, whether or not this tool has its adapter. */
+  static HarnessInfo infoOf(SessionControl control, HarnessId id) {
+    return control.harnesses().stream()
+        .filter(info -> info.id().equals(id))
+        .findFirst()
+        .orElseGet(() -> withoutAdapter(control, id));
   }
 
   private static HarnessInfo withoutAdapter(SessionControl control, HarnessId id) {

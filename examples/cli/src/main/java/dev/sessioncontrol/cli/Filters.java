@@ -73,11 +73,6 @@ final class Filters {
   }
 
   SessionQuery.Builder query() {
-    if (missingCwd && baseUrl != null) {
-      throw Cli.invalid(
-          "--missing-cwd cannot be used with --base-url: that server's folders may be on another"
-              + " disk.");
-    }
     if (olderThan != null && newerThan != null && newerThan.compareTo(olderThan) <= 0) {
       throw Cli.invalid(
           "Nothing is both older than "

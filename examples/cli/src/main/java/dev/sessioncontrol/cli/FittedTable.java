@@ -18,8 +18,14 @@ final class FittedTable<T> {
     OPTIONAL,
     /** Cut at its end. It has twice the share of a path. */
     TEXT,
+    /** Cut at its start. */
+    PATH,
     /** Cut at its start, or left out. */
-    PATH
+    OPTIONAL_PATH;
+
+    private boolean isPath() {
+      return this == PATH || this == OPTIONAL_PATH;
+    }
   }
 
   private record Column<T>(String header, Fit fit, Style style, Function<T, String> cell) {}
@@ -37,7 +43,7 @@ final class FittedTable<T> {
           switch (column.fit()) {
             case WHOLE, FIGURE, OPTIONAL -> whole;
             case TEXT -> Math.min(whole, READABLE_TEXT);
-            case PATH -> Math.min(whole, READABLE_PATH);
+            case PATH, OPTIONAL_PATH -> Math.min(whole, READABLE_PATH);
           };
     }
   }
@@ -82,13 +88,13 @@ final class FittedTable<T> {
   private void shrink(List<Sized<T>> sized) {
     for (int i = sized.size() - 1; i >= 0 && room(sized) < 0; i--) {
       Fit fit = sized.get(i).column.fit();
-      if (fit == Fit.OPTIONAL || fit == Fit.PATH) {
+      if (fit == Fit.OPTIONAL || fit == Fit.OPTIONAL_PATH) {
         sized.remove(i);
       }
     }
     for (Sized<T> each : sized) {
-      if (each.column.fit() == Fit.TEXT && room(sized) < 0) {
-        each.width = Math.max(NARROWEST_TEXT, each.width + room(sized));
+      if ((each.column.fit() == Fit.TEXT || each.column.fit() == Fit.PATH) && room(sized) < 0) {
+        each.width = Math.min(each.width, Math.max(NARROWEST_TEXT, each.width + room(sized)));
       }
     }
   }
@@ -115,8 +121,7 @@ final class FittedTable<T> {
     for (Sized<T> each : sized) {
       Fit fit = each.column.fit();
       String whole = text.apply(each.column);
-      String cell =
-          fit == Fit.PATH ? Table.cutStart(whole, each.width) : Table.cut(whole, each.width);
+      String cell = fit.isPath() ? Table.cutStart(whole, each.width) : Table.cut(whole, each.width);
       int padding = each.width - Table.width(cell);
       spaces += fit == Fit.FIGURE ? padding : 0;
       if (!cell.isEmpty()) {

@@ -50,7 +50,7 @@ record JsonOutput(Terminal terminal) implements Output {
   }
 
   @Override
-  public void usage(UsageReport report, SessionQuery query, UsageReport.By by) {
+  public void usage(UsageReport report, SessionQuery query, UsageReport.By by, boolean bySize) {
     terminal.json(SessionJson.write(report));
   }
 

@@ -27,7 +27,7 @@ interface Output {
 
   void hits(SearchPage page, SearchQuery query);
 
-  void usage(UsageReport report, SessionQuery query, UsageReport.By by);
+  void usage(UsageReport report, SessionQuery query, UsageReport.By by, boolean bySize);
 
   void harnesses(List<HarnessInfo> harnesses);
 

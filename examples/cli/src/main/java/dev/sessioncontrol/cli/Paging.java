@@ -22,7 +22,7 @@ final class Paging {
   @Option(
       names = "--cursor",
       paramLabel = "CURSOR",
-      description = "Go on from a page that had the same arguments.")
+      description = "For programs: go on from a page that had the same arguments.")
   private @Nullable String cursor;
 
   @Option(
@@ -40,6 +40,13 @@ final class Paging {
 
   boolean wantsEveryHost() {
     return allHosts;
+  }
+
+  /** {@code --quiet} hides the hint at more pages, but a script must not take one page for all. */
+  void warnIfCutUnasked(Cli cli) {
+    if (limit == null && cli.terminal().isQuiet() && !cli.json()) {
+      cli.terminal().note("warning: Only the first " + usualLimit + " are shown. Use --all.");
+    }
   }
 
   /** Returns the query for the first page, unless the options contradict each other. */

@@ -18,7 +18,7 @@ final class ProgressBar implements BatchListener, AutoCloseable {
   ProgressBar(Terminal terminal, SessionVerb verb, int total) {
     this.terminal = terminal;
     this.verb = verb;
-    this.shown = terminal.isInteractive() && total > 1;
+    this.shown = terminal.isInteractive() && !terminal.isQuiet() && total > 1;
     draw(0, total);
   }
 

@@ -28,7 +28,11 @@ final class RowTable {
         .column("SIZE", Fit.FIGURE, Style.PLAIN, row -> withSizes ? size(row) : "")
         .column("UPDATED", Fit.OPTIONAL, Style.FAINT, row -> Times.ago(row.updatedAt()))
         .column("STATE", Fit.OPTIONAL, Style.FAINT, row -> row.archived() ? "archived" : "")
-        .column("FOLDER", Fit.PATH, Style.FAINT, row -> row.cwd().map(display::folder).orElse(""))
+        .column(
+            "FOLDER",
+            Fit.OPTIONAL_PATH,
+            Style.FAINT,
+            row -> row.cwd().map(display::folder).orElse(""))
         .column("PARENT", Fit.OPTIONAL, Style.FAINT, row -> row.parent().map(ids::of).orElse(""))
         .lines(rows);
   }
@@ -48,7 +52,7 @@ final class RowTable {
     return ref.harness() + ref.profile().map("/"::concat).orElse("");
   }
 
-  private static String size(SessionRow row) {
+  static String size(SessionRow row) {
     return row.sizeBytes().isPresent() ? Amounts.ofBytes(row.sizeBytes().getAsLong()) : "unknown";
   }
 }

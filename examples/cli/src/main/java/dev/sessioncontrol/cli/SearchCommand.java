@@ -55,6 +55,7 @@ final class SearchCommand implements Callable<Integer> {
 
   @Mixin private final Filters filters = new Filters(SessionQuery.State.ACTIVE);
   @Mixin private final Paging paging = new Paging(20);
+  @Mixin private final Format format = new Format();
 
   @Option(names = "--no-cache", description = "Neither read nor write this host's search cache.")
   private boolean noCache;
@@ -73,18 +74,26 @@ final class SearchCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     SearchQuery query = query();
+    List<Field> fields = format.fields(cli, paging);
     if (noCache) {
       if (cli.hosts().other().isPresent()) {
         throw Cli.invalid("--no-cache cannot be used with --host: a host keeps its own cache.");
       }
-      cli.leaveCacheAlone();
+      cli.local().leaveCacheAlone();
     }
     if (paging.wantsEveryHost()) {
       return new AllHosts(cli).search(query);
     }
     try (SessionControl control = filters.open(cli)) {
       SearchPage page = paging.wantsEveryPage() ? everyPage(control, query) : control.search(query);
-      cli.output().hits(page, query);
+      if (fields.isEmpty()) {
+        cli.output().hits(page, query);
+      } else {
+        new ListingText(cli.terminal(), cli.display())
+            .print(page.hits().stream().map(SearchHit::row).toList(), fields);
+        cli.text().afterHits(page, query);
+      }
+      page.nextCursor().ifPresent(any -> paging.warnIfCutUnasked(cli));
       return ListCommand.exitCode(control, query.filters(), page.problems());
     }
   }

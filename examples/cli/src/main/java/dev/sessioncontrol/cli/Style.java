@@ -20,6 +20,11 @@ enum Style {
     this.code = code;
   }
 
+  /** Returns a line without its styles. */
+  static String strip(String line) {
+    return line.indexOf('\u001b') < 0 ? line : line.replaceAll("\u001b\\[[0-9;]*m", "");
+  }
+
   String around(String text) {
     return code.isEmpty() || text.isEmpty() ? text : "\u001b[" + code + "m" + text + "\u001b[0m";
   }

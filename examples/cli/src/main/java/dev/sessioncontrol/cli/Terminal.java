@@ -2,29 +2,28 @@ package dev.sessioncontrol.cli;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.sessioncontrol.Notice;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonValues;
-import java.io.BufferedReader;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tool's streams. Text from a harness passes through here, and loses its control characters.
@@ -32,7 +31,6 @@ import java.util.function.IntFunction;
 final class Terminal {
   private final InputStream rawIn;
   private final StandardOutput rawOut;
-  private final BufferedReader in;
   private final Charset charset;
   private final PrintWriter out;
   private final PrintWriter err;
@@ -40,12 +38,13 @@ final class Terminal {
   private boolean rescuesResults;
   private boolean lossReported;
   private boolean quiet;
+  private @Nullable Pager pager;
+  private boolean pagerFailed;
 
   Terminal(
       InputStream in, OutputStream out, OutputStream err, Charset charset, boolean interactive) {
     this.rawIn = in;
     this.rawOut = new StandardOutput(out);
-    this.in = new BufferedReader(new InputStreamReader(in, charset));
     this.charset = charset;
     this.out = new PrintWriter(rawOut, true, charset);
     this.err = new PrintWriter(err, true, charset);
@@ -110,11 +109,16 @@ final class Terminal {
   }
 
   void print(String line) {
-    result(printable(line), charset);
+    show(printable(line));
   }
 
   void print(Line line) {
-    result(line.toString(), charset);
+    show(line.toString());
+  }
+
+  /** Prints a line whose only tabs are those between its fields. */
+  void printFields(List<String> fields) {
+    show(String.join("\t", fields.stream().map(Terminal::printable).toList()));
   }
 
   boolean canPrint(String text) {
@@ -122,11 +126,11 @@ final class Terminal {
   }
 
   void note(String line) {
-    err.println(printable(line));
+    remark(printable(line));
   }
 
   void note(Line line) {
-    err.println(line);
+    remark(line.toString());
   }
 
   /** Prints a remark that {@code --quiet} leaves out: nothing has gone wrong. */
@@ -146,7 +150,22 @@ final class Terminal {
   }
 
   void warn(Notice notice) {
-    note("warning: " + notice.message());
+    note("warning: " + Flags.inPlaceOfSettings(notice.message()));
+  }
+
+  /** Has text go through a pager from now on, if there turns out to be more than a screen of it. */
+  void startPaging(Display display, Map<String, String> environment) {
+    pager = new Pager(display, environment, charset, line -> result(line, charset), err::println);
+  }
+
+  /** Waits until the pager is left. What follows is printed at once. */
+  void endPaging() {
+    Pager ended = pager;
+    pager = null;
+    if (ended != null && !ended.finish()) {
+      pagerFailed = true;
+      note("error: PAGER could not be run, so nothing was shown. Mend it, or use --no-pager.");
+    }
   }
 
   /** Sends the results that standard output loses to standard error, since they tell of changes. */
@@ -156,7 +175,7 @@ final class Terminal {
 
   /** Returns whether standard output takes no more, be it only that its reader has left. */
   boolean outputHasEnded() {
-    return rawOut.hasFailed();
+    return rawOut.hasFailed() || (pager != null && pager.wasQuit());
   }
 
   /** Returns whether output was lost that somebody wanted. The first such answer says why. */
@@ -166,24 +185,35 @@ final class Terminal {
       lossReported = true;
       note("error: Cannot write to standard output: " + why.get() + ".");
     }
-    return why.isPresent();
+    return why.isPresent() || pagerFailed;
   }
 
-  /** Asks a question whose default answer is no. Waiting can be interrupted, as a read cannot. */
+  /** Asks a question whose default answer is no. So is an interrupt. */
   boolean confirm(String question) {
+    endPaging();
     err.append(question + " [y/N] ").flush();
-    FutureTask<String> answer = new FutureTask<>(() -> requireNonNullElse(in.readLine(), ""));
-    Thread reader = new Thread(answer, "session-control-prompt");
-    reader.setDaemon(true);
-    reader.start();
     try {
-      return Set.of("y", "yes").contains(answer.get().strip().toLowerCase(Locale.ROOT));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      return Set.of("y", "yes")
+          .contains(new Keyboard(this).line().strip().toLowerCase(Locale.ROOT));
+    } catch (SessionControlException e) {
       err.println();
       return false;
-    } catch (ExecutionException e) {
-      return false;
+    }
+  }
+
+  private void show(String safe) {
+    if (pager == null) {
+      result(safe, charset);
+    } else {
+      pager.print(safe);
+    }
+  }
+
+  private void remark(String safe) {
+    if (pager == null) {
+      err.println(safe);
+    } else {
+      pager.note(safe);
     }
   }
 

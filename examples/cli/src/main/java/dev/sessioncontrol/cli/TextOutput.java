@@ -1,7 +1,5 @@
 package dev.sessioncontrol.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Pruning;
@@ -10,7 +8,6 @@ import dev.sessioncontrol.SearchPage;
 import dev.sessioncontrol.SearchQuery;
 import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
@@ -26,139 +23,90 @@ import dev.sessioncontrol.UsageReport;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.stream.Stream;
 
 /** Prints results on standard output, and errors and remarks on standard error. */
-record TextOutput(Terminal terminal, Map<String, String> environment) implements Output {
+record TextOutput(Terminal terminal, Display display) implements Output {
   static final int WIDEST_TITLE = 48;
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
 
   @Override
   public void page(SessionPage page, SessionQuery query) {
-    Table table =
-        new Table("HARNESS", "PROFILE", "ID", "UPDATED", "STATE", "PARENT", "TITLE", "FOLDER");
-    for (SessionRow row : page.sessions()) {
-      table.add(
-          row.ref().harness().value(),
-          row.ref().profile().orElse(""),
-          row.ref().id(),
-          time(row.updatedAt()),
-          query.state() == SessionQuery.State.ACTIVE ? "" : row.archived() ? "archived" : "active",
-          row.parent().map(SessionRef::id).orElse(""),
-          Table.cut(row.title().orElse(""), WIDEST_TITLE),
-          row.cwd().orElse(""));
-    }
-    table.lines().forEach(terminal::print);
+    new ListingText(terminal, display).print(page.sessions(), query, false);
+    afterRows(page);
+  }
+
+  /** Says what a page lacks: any row, what could not be read, and the pages that follow. */
+  void afterRows(SessionPage page) {
     if (page.sessions().isEmpty() && page.problems().isEmpty()) {
-      terminal.note("No conversations match.");
+      terminal.hint("No conversations match.");
     }
     page.problems().forEach(this::problem);
     page.nextCursor()
-        .ifPresent(cursor -> terminal.note("There are more. Use --all, or --cursor " + cursor));
+        .ifPresent(cursor -> terminal.hint("There are more. Use --all, or " + toGoOn(cursor)));
   }
 
   @Override
   public void hits(SearchPage page, SearchQuery query) {
     searchText().print(page.hits());
+    afterHits(page, query);
+  }
+
+  /** Does as {@link #afterRows}, and says what was not searched. */
+  void afterHits(SearchPage page, SearchQuery query) {
     page.problems().forEach(this::problem);
     if (page.hits().isEmpty()) {
-      terminal.note(SearchText.nothingFound(page));
+      terminal.hint(SearchText.nothingFound(page));
     }
     page.nextCursor()
         .ifPresentOrElse(
-            cursor -> terminal.note("There may be more. Use --all, or --cursor " + cursor),
-            () -> SearchText.notSearched(query).ifPresent(terminal::note));
+            cursor -> terminal.hint("There may be more. Use --all, or " + toGoOn(cursor)),
+            () -> searchText().printNotSearched(query));
+  }
+
+  /** Returns the option that gives more. A cursor is for programs. */
+  String toGoOn(String cursor) {
+    return display.isTerminal() ? "--limit N." : "--cursor " + cursor;
   }
 
   SearchText searchText() {
-    return new SearchText(terminal, Display.of(terminal, environment));
+    return new SearchText(terminal, display);
   }
 
   @Override
-  public void usage(UsageReport report, SessionQuery query, UsageReport.By by) {
+  public void usage(UsageReport report, SessionQuery query, UsageReport.By by, boolean bySize) {
     if (!report.groups().isEmpty()) {
-      new UsageText(terminal, Display.of(terminal, environment), report, by).print();
+      new UsageText(terminal, display, report, by, bySize).print();
     } else if (report.problems().isEmpty()) {
-      terminal.note("No conversations match.");
+      terminal.hint("No conversations match.");
     }
     report.problems().forEach(this::problem);
     if (query.state() == SessionQuery.State.ACTIVE) {
-      terminal.note("Not counted: archived conversations (--state all).");
+      terminal.hint("Not counted: archived conversations (--state all).");
     }
   }
 
   @Override
   public void harnesses(List<HarnessInfo> harnesses) {
-    List<SessionVerb> verbs = List.of(SessionVerb.values());
-    Table table =
-        new Table(
-            Stream.concat(Stream.of("HARNESS"), verbs.stream().map(SessionVerb::name))
-                .toArray(String[]::new));
-    for (HarnessInfo harness : harnesses) {
-      table.add(
-          Stream.concat(
-                  Stream.of(harness.id().value()), verbs.stream().map(verb -> doors(harness, verb)))
-              .toArray(String[]::new));
-    }
-    table.lines().forEach(terminal::print);
-    terminal.note(
-        "A dash has no door; one in brackets is closed on this machine. `doors HARNESS` says why.");
+    new HarnessText(terminal, display).printDoors(harnesses);
   }
 
   @Override
   public void harness(HarnessInfo harness) {
-    Table table = new Table("VERB", "DOORS", "WHY NOT");
-    for (SessionVerb verb : SessionVerb.values()) {
-      table.add(
-          verb.wireName(), doors(harness, verb), harness.availability(verb).reason().orElse(""));
-    }
-    table.lines().forEach(terminal::print);
+    new HarnessText(terminal, display).printDoors(harness);
   }
 
-  /** The oldest message comes first, as in a chat. */
   @Override
   public void transcript(TranscriptPage page) {
-    page.nextCursor()
-        .ifPresent(cursor -> terminal.note("There are older messages. Use --cursor " + cursor));
-    page.notices().forEach(terminal::warn);
-    Deque<SessionEntry> oldestFirst = new ArrayDeque<>();
-    page.messages().forEach(message -> oldestFirst.push(SessionEntry.of(message)));
-    entries(oldestFirst.iterator());
+    new TranscriptText(terminal, display).print(page);
   }
 
-  /** Text is indented, so none can pose as a heading. */
   @Override
   public void entries(Iterator<SessionEntry> entries) {
-    boolean any = false;
-    while (!terminal.outputHasEnded() && entries.hasNext()) {
-      SessionEntry entry = entries.next();
-      entry.notice().ifPresent(terminal::warn);
-      if (entry.kind() == SessionEntry.Kind.CONTEXT) {
-        continue;
-      }
-      if (any) {
-        terminal.print("");
-      }
-      any = true;
-      terminal.print(
-          entry.kind().wireName().replace('_', ' ')
-              + entry.tool().map(tool -> "  " + tool).orElse("")
-              + entry.time().map(time -> "  " + time(time)).orElse(""));
-      entry
-          .text()
-          .lines()
-          .forEach(line -> terminal.print(line.isEmpty() ? "" : "  " + line.replace("\t", "    ")));
-    }
-    if (!any) {
-      terminal.note("There are no messages.");
-    }
+    new TranscriptText(terminal, display).print(entries);
   }
 
   /** With a control character blanked out, the line would name another folder. */
@@ -174,12 +122,12 @@ record TextOutput(Terminal terminal, Map<String, String> environment) implements
 
   @Override
   public void checkups(List<Checkup> checkups) {
-    checkups.forEach(checkup -> checkup.lines().forEach(terminal::print));
+    new HarnessText(terminal, display).printCheckups(checkups);
   }
 
   @Override
   public void skipped(Pruning.Skip skip) {
-    terminal.print("skipped " + skip.row().ref() + ": " + skip.why());
+    terminal.print("skipped " + skip.row().ref() + ": " + Flags.inPlaceOfSettings(skip.why()));
   }
 
   @Override
@@ -194,6 +142,18 @@ record TextOutput(Terminal terminal, Map<String, String> environment) implements
 
   @Override
   public void outcome(SessionMutationOutcome outcome) {
+    if (terminal.isQuiet()) {
+      // The id of a new conversation is a result, and no mere report.
+      if (outcome.verb() == SessionVerb.NEW || outcome.verb() == SessionVerb.FORK) {
+        terminal.print(outcome.ref().toString());
+      }
+      outcome
+          .warnings()
+          .forEach(
+              warning ->
+                  lines("warning: " + outcome.ref() + ": " + warning).forEach(terminal::note));
+      return;
+    }
     String done =
         switch (outcome.verb()) {
           case NEW -> "started";
@@ -202,7 +162,11 @@ record TextOutput(Terminal terminal, Map<String, String> environment) implements
           case DELETE -> outcome.backup().isPresent() ? "trashed" : "deleted";
           case ARCHIVE, UNARCHIVE, RENAME, RESTORE -> outcome.verb().wireName() + "d";
         };
-    terminal.print((outcome.changed() ? "" : "already ") + done + " " + outcome.ref());
+    terminal.print(
+        display
+            .line()
+            .add(Style.GOOD, (outcome.changed() ? "" : "already ") + done)
+            .add(" " + outcome.ref()));
     if (!outcome.ran().isEmpty()) {
       terminal.print(detail("ran", outcome.ran()));
     }
@@ -216,8 +180,10 @@ record TextOutput(Terminal terminal, Map<String, String> environment) implements
 
   @Override
   public void backup(SessionBackup backup) {
-    terminal.print("backed up " + PlanText.name(backup.row()));
-    terminal.print(detail("backup", file(backup)));
+    if (!terminal.isQuiet()) {
+      terminal.print("backed up " + PlanText.name(backup.row()));
+      terminal.print(detail("backup", file(backup)));
+    }
   }
 
   @Override
@@ -228,34 +194,24 @@ record TextOutput(Terminal terminal, Map<String, String> environment) implements
 
   @Override
   public void backups(List<SessionBackup> backups, List<Notice> unreadable) {
-    table(backups).forEach(terminal::print);
+    BackupTable.lines(display, backups).forEach(terminal::print);
     problems(unreadable);
-    terminal.note(backups.isEmpty() ? "No backups match." : Amounts.of(backups) + ".");
+    terminal.hint(backups.isEmpty() ? "No backups match." : Amounts.of(backups) + ".");
   }
 
   @Override
   public void discarded(List<SessionBackup> backups, List<Notice> unreadable, boolean isDone) {
     if (!isDone) {
-      table(backups).forEach(terminal::print);
+      BackupTable.lines(display, backups).forEach(terminal::print);
     }
     problems(unreadable);
-    terminal.print((isDone ? "discarded " : "would discard ") + Amounts.of(backups));
+    if (!isDone || !terminal.isQuiet()) {
+      terminal.print((isDone ? "discarded " : "would discard ") + Amounts.of(backups));
+    }
   }
 
   static List<String> table(List<SessionBackup> backups) {
-    Table table = new Table("HARNESS", "PROFILE", "ID", "COPIED", "SIZE", "TITLE", "BACKUP");
-    for (SessionBackup backup : backups) {
-      SessionRef ref = backup.row().ref();
-      table.add(
-          ref.harness().value(),
-          ref.profile().orElse(""),
-          ref.id(),
-          time(backup.createdAt()),
-          Amounts.ofBytes(backup.sizeBytes()),
-          Table.cut(backup.row().title().orElse(""), WIDEST_TITLE),
-          backup.id());
-    }
-    return table.lines();
+    return BackupTable.lines(Display.PIPE, backups).stream().map(Line::toString).toList();
   }
 
   private void problems(List<Notice> unreadable) {
@@ -296,11 +252,11 @@ record TextOutput(Terminal terminal, Map<String, String> environment) implements
   }
 
   /**
-   * Keeps the lines of a message, since one may be a command to paste. Those after the first are
-   * indented, so that none can pass for a line of the tool's own.
+   * Rewords a message of the library, and keeps its lines, since one may be a command to paste.
+   * Those after the first are indented, so that none can pass for a line of the tool's own.
    */
   static List<String> lines(String message) {
-    return List.of(message.replace("\n", "\n    ").split("\n", -1));
+    return List.of(Flags.inPlaceOfSettings(message).replace("\n", "\n    ").split("\n", -1));
   }
 
   static String time(Instant time) {
@@ -322,12 +278,5 @@ record TextOutput(Terminal terminal, Map<String, String> environment) implements
       case PARTIAL -> "PARTIAL: some of the change was made";
       case UNKNOWN -> "UNKNOWN: the change may have been made, or may yet be";
     };
-  }
-
-  private static String doors(HarnessInfo harness, SessionVerb verb) {
-    String doors = harness.doors(verb).stream().map(SessionDoor::toString).collect(joining(", "));
-    return doors.isEmpty()
-        ? "-"
-        : harness.availability(verb).isAvailable() ? doors : "(" + doors + ")";
   }
 }

@@ -24,7 +24,7 @@ final class UsageText {
   private static final int WIDEST_BAR = 24;
 
   /** Other columns give way before a name is cut to less than this. */
-  private static final int READABLE_NAME = 28;
+  private static final int READABLE_NAME = 24;
 
   private static final List<Column> KINDS_OF_TOKEN =
       List.of(
@@ -37,12 +37,18 @@ final class UsageText {
   private final Display display;
   private final UsageReport report;
   private final UsageReport.By by;
+  private final boolean bySize;
+  private final ShortIds shortIds;
 
-  UsageText(Terminal terminal, Display display, UsageReport report, UsageReport.By by) {
+  UsageText(
+      Terminal terminal, Display display, UsageReport report, UsageReport.By by, boolean bySize) {
     this.terminal = terminal;
     this.display = display;
     this.report = report;
     this.by = by;
+    this.bySize = bySize;
+    this.shortIds =
+        RowTable.idsOf(report.groups().stream().flatMap(group -> group.row().stream()).toList());
   }
 
   /** Where room is short, the ids move below their titles, and the kinds of token to the end. */
@@ -56,26 +62,28 @@ final class UsageText {
 
     int room = roomBeside(figures) - (hasIds ? width(ids) : 0);
     int name = Math.max(by.name().length() + GAP, Math.min(wholeName, room - NARROWEST_BAR));
-    List<Column> columns = new ArrayList<>(hasIds ? List.of(ids) : List.of());
-    columns.add(names(name - GAP));
+    List<Column> columns = new ArrayList<>(List.of(names(name - GAP)));
+    if (hasIds) {
+      columns.add(display.isTerminal() ? 1 : 0, ids);
+    }
     columns.addAll(figures);
     columns.add(bars(Math.max(1, Math.min(WIDEST_BAR, room - name))));
 
     List<String> lines = lines(columns, figures);
-    terminal.print(lines.get(0));
+    terminal.print(display.line().add(Style.HEADING, lines.get(0)));
     for (int i = 0; i < report.groups().size(); i++) {
       terminal.print(lines.get(i + 1));
       if (!hasIds) {
         id(report.groups().get(i)).ifPresent(id -> terminal.print("  " + id));
       }
     }
-    terminal.print(lines.get(lines.size() - 1));
+    terminal.print(display.line().add(Style.HEADING, lines.get(lines.size() - 1)));
     if (!hasKinds && sum(report.total().tokens()).isPresent()) {
-      terminal.print(
-          "  " + KINDS_OF_TOKEN.stream().map(this::totalOf).collect(Collectors.joining(", ")));
+      String kinds = KINDS_OF_TOKEN.stream().map(this::totalOf).collect(Collectors.joining(", "));
+      Wrapping.lines("  " + kinds, display.columns(), "  ").forEach(terminal::print);
     }
     if (report.total().cost().isPresent()) {
-      terminal.note("A cost covers only the calls for which a harness stored one.");
+      terminal.hint("A cost covers only the calls for which a harness stored one.");
     }
   }
 
@@ -124,13 +132,17 @@ final class UsageText {
     }
     return by == UsageReport.By.CONVERSATION
         ? Table.cut(
-            group.row().flatMap(SessionRow::title).orElse("(no title)"), TextOutput.WIDEST_TITLE)
-        : group.key().orElse("(" + UNKNOWN + ")");
+            group.row().flatMap(SessionRow::title).orElse(RowTable.NO_TITLE),
+            TextOutput.WIDEST_TITLE)
+        : group
+            .key()
+            .map(key -> by == UsageReport.By.PROJECT ? display.folder(key) : key)
+            .orElse("(" + UNKNOWN + ")");
   }
 
-  /** The bars show tokens, or sizes if no tokens are known. */
+  /** The bars show tokens, or sizes if those are asked for or no tokens are known. */
   private Column bars(int columns) {
-    boolean ofTokens = sum(report.total().tokens()).isPresent();
+    boolean ofTokens = !bySize && sum(report.total().tokens()).isPresent();
     ToLongFunction<UsageGroup> amount =
         group -> ofTokens ? group.tokens().total() : group.bytes().orElse(0);
     long most = report.groups().stream().mapToLong(amount).max().orElse(0);
@@ -163,8 +175,15 @@ final class UsageText {
     return column.header().toLowerCase(Locale.ROOT) + " " + column.cell().apply(report.total());
   }
 
-  private static Optional<String> id(UsageGroup group) {
-    return group.row().map(row -> TextOutput.arguments(row.ref()));
+  private Optional<String> id(UsageGroup group) {
+    return group
+        .row()
+        .map(SessionRow::ref)
+        .map(
+            ref ->
+                display.isTerminal()
+                    ? RowTable.harness(ref) + " " + shortIds.of(ref)
+                    : TextOutput.arguments(ref));
   }
 
   private static String size(UsageGroup group) {

@@ -35,7 +35,7 @@ class ForkTest extends WithBackups {
     String folder = home.toString();
 
     assertThat(run("fork", "codex", "first", "--to", "goose")).isEqualTo(2);
-    assertThat(err).contains("a cwd that exists");
+    assertThat(err).contains("a --cwd that exists");
     assertThat(run("fork", "codex", "first", "--to", "goose", "--cwd", folder, "--dry-run"))
         .isZero();
     assertThat(out)

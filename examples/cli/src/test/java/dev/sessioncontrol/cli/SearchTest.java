@@ -52,7 +52,13 @@ class SearchTest extends OnMemoryHarnesses {
 
     type("");
     run("search", "needle");
-    assertThat(out).isEqualTo(plain.replace("needle", ESCAPE + "[1;31mneedle" + ESCAPE + "[0m"));
+    assertThat(out).contains(ESCAPE + "[1;31mneedle" + ESCAPE + "[0m");
+    plain = Style.strip(out);
+    assertThat(plain.lines())
+        .containsExactly(
+            "plain   title",
+            "  codex second  1mo ago  /work/ second",
+            "  user         a  2J  needle   ]0;x");
 
     environment.put("NO_COLOR", "1");
     run("search", "needle");
@@ -74,14 +80,14 @@ class SearchTest extends OnMemoryHarnesses {
 
     type("");
     run("search", "needle");
-    assertThat(out.lines().skip(3))
+    assertThat(out.lines().skip(2))
         .containsExactly(
             "  user         …語語語語needlebbbbbbbbbb…",
             "  user         needle" + "c".repeat(19) + "…",
             "  user         …" + "d".repeat(19) + "needle");
 
     run("search", "語".repeat(40));
-    assertThat(out.lines().skip(3)).allMatch(line -> Table.width(line) <= 41).hasSize(1);
+    assertThat(out.lines().skip(2)).allMatch(line -> Table.width(line) <= 41).hasSize(1);
   }
 
   @Test
@@ -93,11 +99,11 @@ class SearchTest extends OnMemoryHarnesses {
     say(first, "a".repeat(60) + "needle" + "b".repeat(60));
     type("");
     run("search", "needle");
-    assertThat(out.lines().skip(3)).singleElement().asString().hasSize(50);
+    assertThat(out.lines().skip(2)).singleElement().asString().hasSize(50);
 
     Files.writeString(stty, "#!/bin/sh\necho 0 0\n");
     run("search", "needle");
-    assertThat(out.lines().skip(3)).singleElement().asString().hasSize(80);
+    assertThat(out.lines().skip(2)).singleElement().asString().hasSize(80);
   }
 
   @Test

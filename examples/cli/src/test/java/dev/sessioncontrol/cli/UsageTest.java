@@ -68,7 +68,7 @@ class UsageTest extends OnMemoryHarnesses {
       assertThat(
               out.replace("\n  input", "\ninput").lines().filter(line -> !line.startsWith("input")))
           .allMatch(line -> Table.width(line) <= columns, "fits " + columns);
-      assertThat(out).contains("codex " + "0123456789".repeat(3), "日本", "█", "500.0k");
+      assertThat(out).contains("codex 0123456789012345", "日本", "█", "500.0k");
     }
   }
 
@@ -90,8 +90,8 @@ class UsageTest extends OnMemoryHarnesses {
             OutputStream.nullOutputStream(),
             ISO_8859_1,
             false);
-    new TextOutput(latin, environment)
-        .usage(report, SessionQuery.builder().build(), UsageReport.By.MODEL);
+    new TextOutput(latin, Display.PIPE)
+        .usage(report, SessionQuery.builder().build(), UsageReport.By.MODEL, false);
     assertThat(text.toString(ISO_8859_1).replaceAll("( +unknown)+", "").lines().skip(1))
         .containsExactly(
             "a              1  4.0 MB  $12.30  " + "#".repeat(24),
