@@ -2,6 +2,8 @@ package dev.sessioncontrol.codex.internal;
 
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
+import dev.sessioncontrol.host.internal.watch.Place;
+import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
@@ -50,6 +52,15 @@ record CodexHome(
             Stream.of(folder, sessions(), archivedSessions()),
             ThreadIndex.newestFile(this).stream())
         .toList();
+  }
+
+  @Override
+  public WatchedStore watched() {
+    return WatchedStore.of(
+        Place.databases(databaseFolder, "state_*.sqlite"),
+        Place.files(sessions(), "*/*/*/rollout-*"),
+        Place.files(archivedSessions(), "rollout-*"),
+        Place.files(folder, "{session_index.jsonl,.codex-global-state.json}"));
   }
 
   /** Codex raises the number when it starts an index afresh, and leaves the old file behind. */

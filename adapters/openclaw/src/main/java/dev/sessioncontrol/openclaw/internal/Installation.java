@@ -5,6 +5,8 @@ import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.host.internal.watch.Place;
+import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.Deadline;
@@ -48,6 +50,17 @@ record Installation(
     return home.filter(known -> isOnThisMachine())
         .map(known -> new LocalStore(known, databases).paths())
         .orElse(List.of());
+  }
+
+  @Override
+  public WatchedStore watched() {
+    if (given.baseUrl().isPresent()) {
+      return WatchedStore.polled();
+    }
+    Path agents = home.orElseThrow().agents();
+    return WatchedStore.of(
+        Place.databases(agents, "*/agent/openclaw-agent.sqlite"),
+        Place.files(agents, "*/sessions/sessions.json"));
   }
 
   @Override
