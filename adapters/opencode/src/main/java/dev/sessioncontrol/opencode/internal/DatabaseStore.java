@@ -8,6 +8,8 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.host.internal.files.LockTable;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.watch.Place;
+import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.internal.Version;
 import dev.sessioncontrol.opencodeclient.internal.Product;
 import dev.sessioncontrol.opencodeclient.internal.Product.Habit;
@@ -71,6 +73,15 @@ record DatabaseStore(
   @Override
   public String location() {
     return lockKey();
+  }
+
+  @Override
+  public WatchedStore watched() {
+    Place database = Place.database(store);
+    return files
+        .pinsFile()
+        .map(pins -> WatchedStore.of(database, Place.file(pins)))
+        .orElseGet(() -> WatchedStore.of(database));
   }
 
   @Override

@@ -75,10 +75,13 @@ record OpenCodeFiles(Product product, HarnessContext context) {
    * server it shows.
    */
   PinnedIds pins() {
-    return folders()
-        .state()
-        .map(state -> PinnedIds.listedIn(state.resolve("session.json"), "pinned"))
+    return pinsFile()
+        .map(file -> PinnedIds.listedIn(file, "pinned"))
         .orElse(PinnedIds.of(Set.of()));
+  }
+
+  Optional<Path> pinsFile() {
+    return folders().state().map(state -> state.resolve("session.json"));
   }
 
   /** Returns where it may keep what goes with a database: beside it, or in its own folder. */
