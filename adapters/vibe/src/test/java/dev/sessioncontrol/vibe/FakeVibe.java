@@ -156,11 +156,12 @@ final class FakeVibe implements FakeProgramFixture {
   @Override
   public void addTurn(SessionRef ref, String prompt, String answer) throws IOException {
     long now = clock.incrementAndGet();
+    editHead(ref, head -> head.put("updatedAt", now));
+    // Last, since Vibe never edits a snapshot, and so a watch listens only to the journal.
     log(
         ref,
         append(message("u" + now, "user", prompt)),
         append(message("a" + now, "assistant", answer)));
-    editHead(ref, head -> head.put("updatedAt", now));
   }
 
   @Override

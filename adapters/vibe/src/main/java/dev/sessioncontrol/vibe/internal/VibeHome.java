@@ -5,6 +5,8 @@ import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.host.internal.process.RunningProcess;
+import dev.sessioncontrol.host.internal.watch.Place;
+import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
@@ -78,6 +80,12 @@ record VibeHome(Path folder, Path saveDir, HomeEnvironment environment) implemen
   @Override
   public Path store() {
     return saveDir.resolve(STORE);
+  }
+
+  @Override
+  public WatchedStore watched() {
+    return WatchedStore.of(
+        Place.folders(store(), "[!.]*", "*"), Place.folders(store(), "[!.]*", "journal/*"));
   }
 
   /** Returns the command of a door, which reports to nobody. */
