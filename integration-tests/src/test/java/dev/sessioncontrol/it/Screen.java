@@ -3,6 +3,7 @@ package dev.sessioncontrol.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A command on a terminal of its own, in a private tmux server. */
@@ -13,6 +14,10 @@ final class Screen implements AutoCloseable {
   private final ProcessHandle pane;
 
   Screen(Lab lab, String shellLine) throws Exception {
+    this(lab, shellLine, 160, 50);
+  }
+
+  Screen(Lab lab, String shellLine, int columns, int rows) throws Exception {
     this.lab = lab;
     socket = lab.home.resolveSibling("screen.sock").toString();
     // The pane outlives the command, so that a failure can be read.
@@ -21,9 +26,9 @@ final class Screen implements AutoCloseable {
             "new-session",
             "-d",
             "-x",
-            "160",
+            Integer.toString(columns),
             "-y",
-            "50",
+            Integer.toString(rows),
             "-P",
             "-F",
             "#{pane_pid}",
@@ -35,14 +40,37 @@ final class Screen implements AutoCloseable {
 
   /** Waits until the text is shown, and returns all that is. */
   String await(String text) throws Exception {
-    Lab.await(
-        "the screen to show " + text,
-        () -> {
-          String shown = shown();
-          assertThat(shown).doesNotContain("command ended");
-          return shown.contains(text);
-        });
+    return await(text, shown -> shown.contains(text));
+  }
+
+  /** Does the same for any condition. */
+  String await(String what, Predicate<String> condition) throws Exception {
+    try {
+      Lab.await(
+          "the screen to show " + what,
+          () -> {
+            String shown = shown();
+            assertThat(shown).doesNotContain("command ended");
+            return condition.test(shown);
+          });
+    } catch (AssertionError e) {
+      throw new AssertionError("The screen shows:\n" + shown(), e);
+    }
     return shown();
+  }
+
+  void type(String text) throws Exception {
+    tmux("send-keys", "-l", "--", text);
+  }
+
+  /** Forgets all that has been shown. */
+  void clear() throws Exception {
+    tmux("send-keys", "-R", ";", "clear-history");
+  }
+
+  /** Returns the processes that the command has started. */
+  Stream<ProcessHandle> processes() {
+    return pane.descendants();
   }
 
   /** Presses a key, named as tmux names it. */

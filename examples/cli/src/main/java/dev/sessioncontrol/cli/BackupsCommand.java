@@ -62,7 +62,7 @@ final class BackupsCommand implements Callable<Integer> {
         return 0;
       }
       if (!yes && !chosen.isEmpty()) {
-        TextOutput.table(chosen).forEach(cli.terminal()::note);
+        BackupTable.lines(cli.display(), chosen).forEach(cli.terminal()::note);
         warnOfLastCopies(control, all, chosen);
         cli.confirm("This cannot be undone. Discard " + Amounts.of(chosen) + "?", "discard");
       }

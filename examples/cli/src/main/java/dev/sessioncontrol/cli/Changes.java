@@ -32,9 +32,15 @@ record Changes(Cli cli, SessionControl control, SessionVerb verb) {
     }
     int count = rowsOf(plans).size();
     boolean keepsBackups = results.stream().anyMatch(result -> result.mutation().keepBackup());
+    String question = "Go ahead with " + Amounts.of(count, "conversation") + "?";
+    String caution = caution(plans, keepsBackups);
+    boolean fitsOneLine =
+        caution.isEmpty() || (caution + question + " [y/N] yes").length() < cli.display().columns();
+    if (!fitsOneLine) {
+      cli.terminal().note(caution.strip());
+    }
     return cli.ask(
-        caution(plans, keepsBackups) + "Go ahead with " + Amounts.of(count, "conversation") + "?",
-        keepsBackups ? "trash" : verb.wireName());
+        fitsOneLine ? caution + question : question, keepsBackups ? "trash" : verb.wireName());
   }
 
   /**

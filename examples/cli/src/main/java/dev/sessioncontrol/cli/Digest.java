@@ -26,7 +26,10 @@ final class Digest {
     }
 
     List<String> whole() {
-      return entries.stream().flatMap(entry -> wrapped(entry, width()).stream()).toList();
+      return entries.stream()
+          .flatMap(entry -> Wrapping.lines(entry, width(), "  ").stream())
+          .map(line -> Table.cut(line, width()))
+          .toList();
     }
 
     /** Returns the fewest lines that show an entry, and say whether there are more. */
@@ -61,6 +64,10 @@ final class Digest {
     return this;
   }
 
+  void add(String label, Style style, String entry) {
+    add(label, style, List.of(entry));
+  }
+
   /** Returns how wide an entry may be, and still take one line. */
   int width() {
     return display.columns() - INDENT;
@@ -81,24 +88,6 @@ final class Digest {
         label = "";
       }
     }
-    return lines;
-  }
-
-  /** Breaks a text between words. The lines after the first are indented. */
-  private static List<String> wrapped(String text, int width) {
-    if (Table.width(text) <= width) {
-      return List.of(text);
-    }
-    List<String> lines = new ArrayList<>();
-    String line = "";
-    for (String word : text.strip().split("\\s+", -1)) {
-      if (!line.isEmpty() && Table.width(line) + 1 + Table.width(word) > width) {
-        lines.add(line);
-        line = " ";
-      }
-      line = Table.cut(line.isEmpty() ? word : line + " " + word, width);
-    }
-    lines.add(line);
     return lines;
   }
 }

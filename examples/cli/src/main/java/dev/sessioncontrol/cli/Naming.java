@@ -23,7 +23,7 @@ record Naming(Place place, List<String> ids) {
   static final String HELP_FOR_CHANGING =
       HELP_FOR_READING + " A start is confirmed first: with --yes or no terminal, ids are whole.";
   static final String HELP_FOR_INPUT =
-      " With -, they are read from standard input, an ID or HARNESS ID on each line.";
+      " With -, ids come from standard input, an ID or HARNESS ID on each line.";
 
   private static final String FROM_INPUT = "-";
   private static final Pattern MISSPELT_HARNESS = Pattern.compile("\\D*|[g-z][a-z0-9-]*");

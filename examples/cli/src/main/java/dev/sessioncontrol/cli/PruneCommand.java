@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "prune",
-    description = "Archive, trash or delete what has been idle for longer than --older-than.",
+    description = "Archive, trash or delete what has been idle for long, or whose folder is gone.",
     sortOptions = false)
 final class PruneCommand implements Callable<Integer> {
   private final Cli cli;

@@ -74,37 +74,30 @@ final class PruneText {
     for (SessionPlan plan : plans) {
       for (Notice notice : plan.notices()) {
         (notice.code().equals(Notice.NOT_RESTORED) ? losses : warnings)
-            .add(plan.row().orElseThrow().ref(), notice);
+            .add(plan.row().orElseThrow().ref(), notice.message());
       }
     }
     Digest digest = new Digest(display);
+    idle.ifPresent(
+        span ->
+            digest.add("cut-off", Style.FAINT, cutOff(query.updatedBefore().orElseThrow(), span)));
+    if (query.missingCwd()) {
+      digest.add("only", Style.FAINT, "those whose folder is gone");
+    }
     digest
-        .add(
-            "cut-off",
-            Style.FAINT,
-            query.updatedBefore().flatMap(time -> idle.map(span -> cutOff(time, span))).stream()
-                .toList())
-        .add(
-            "only",
-            Style.FAINT,
-            query.missingCwd() ? List.of("those whose folder is gone") : List.of())
         .add("from", Style.FAINT, harnesses(digest.width()))
         .add("newest", Style.FAINT, newest(digest.width()))
         .add("skipped", Style.WARNING, Tally.of(pruning.skipped()).entries())
         .add("fails", Style.BAD, failures(pruning.plans()))
-        .add(
-            "problem",
-            Style.BAD,
-            pruning.problems().stream().map(SessionProblem::toString).toList())
+        .add("problem", Style.BAD, problems())
         .add("lost", Style.WARNING, losses.entries())
-        .add("warning", Style.WARNING, warnings.entries())
-        .add("undo", Style.FAINT, plans.isEmpty() ? List.of() : List.of(undo()))
-        .add(
-            "space",
-            Style.FAINT,
-            plans.isEmpty() || action != Action.ARCHIVE
-                ? List.of()
-                : List.of("Archiving frees none. --trash or --delete does."));
+        .add("warning", Style.WARNING, warnings.entries());
+    if (!plans.isEmpty()) {
+      digest.add("undo", Style.FAINT, undo());
+      if (action == Action.ARCHIVE) {
+        digest.add("space", Style.FAINT, "Archiving frees none. --trash or --delete does.");
+      }
+    }
     return under(heading(query), digest);
   }
 
@@ -113,27 +106,21 @@ final class PruneText {
     List<SessionMutationOutcome> outcomes =
         result.outcomes().stream().flatMap(each -> each.value().stream()).toList();
     Tally warnings = new Tally();
-    outcomes.forEach(each -> each.notices().forEach(notice -> warnings.add(each.ref(), notice)));
+    outcomes.forEach(
+        each -> each.notices().forEach(notice -> warnings.add(each.ref(), notice.message())));
     List<Pruning.Skip> skips =
         Stream.concat(pruning.skipped().stream(), result.skipped().stream()).toList();
     Digest digest =
         new Digest(display)
             .add("skipped", Style.WARNING, Tally.of(skips).entries())
             .add("failed", Style.BAD, failures(result.outcomes()))
-            .add(
-                "problem",
-                Style.BAD,
-                pruning.problems().stream().map(SessionProblem::toString).toList())
+            .add("problem", Style.BAD, problems())
             .add("warning", Style.WARNING, warnings.entries());
     if (result.conversations() > 0) {
-      digest
-          .add(
-              "undo",
-              Style.FAINT,
-              action == Action.TRASH
-                  ? List.of("`backups` lists them, and `restore ID` brings one back.")
-                  : List.of())
-          .add("freed", Style.GOOD, List.of(freed(result, outcomes)));
+      if (action == Action.TRASH) {
+        digest.add("undo", Style.FAINT, "`backups` lists them, and `restore ID` brings one back.");
+      }
+      digest.add("freed", Style.GOOD, freed(result, outcomes));
     }
     return under(
         action.done + " " + Amounts.of(result.conversations(), "conversation") + ".", digest);
@@ -218,6 +205,13 @@ final class PruneText {
     return RowTable.lines(plain, newest, RowTable.idsOf(List.copyOf(rows)), false).stream()
         .skip(1)
         .map(Line::toString)
+        .toList();
+  }
+
+  private List<String> problems() {
+    return pruning.problems().stream()
+        .map(SessionProblem::toString)
+        .map(Flags::inPlaceOfSettings)
         .toList();
   }
 

@@ -79,7 +79,7 @@ final class ResumeSessionCommand implements Callable<Integer> {
       command = onItsHost(cli.hosts().other().get(), command);
     }
     if (!cli.json()) {
-      command.notices().forEach(notice -> cli.terminal().note("warning: " + notice.message()));
+      command.notices().forEach(cli.terminal()::warn);
     }
     if (print || cli.json()) {
       cli.output().resume(command);

@@ -2,7 +2,6 @@ package dev.sessioncontrol.cli;
 
 import static java.util.Comparator.comparingInt;
 
-import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Pruning;
 import dev.sessioncontrol.SessionRef;
 import java.util.LinkedHashMap;
@@ -37,17 +36,13 @@ final class Tally {
     return tally;
   }
 
-  void add(SessionRef about, Notice notice) {
-    add(about, notice.message());
-  }
-
   /** Messages of one harness are the same if they differ only in ids, counts and the like. */
   void add(SessionRef about, String message) {
     String harness = about.harness().value();
     String text = message.replace(about.id(), "ID");
     add(
         harness + text.replaceAll("\\S*\\d\\S*", ""),
-        message.contains(harness) ? message : harness + ": " + message);
+        (message.contains(harness) ? "" : harness + ": ") + Flags.inPlaceOfSettings(message));
   }
 
   private void add(String text) {

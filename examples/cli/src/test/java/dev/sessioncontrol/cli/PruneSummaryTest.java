@@ -107,7 +107,7 @@ class PruneSummaryTest extends WithBackups {
     assertThat(out).containsSubsequence("Archived 2", "freed    nothing", "--state archived");
     assertThat(run("prune", "--older-than", "200d", "--state", "archived", "--delete", "-y", "-q"))
         .isZero();
-    assertThat(out).isEmpty();
+    assertThat(out + err).isEmpty();
     assertThat(codex.row(SessionRef.of(codex.id(), "old0"))).isEmpty();
   }
 
