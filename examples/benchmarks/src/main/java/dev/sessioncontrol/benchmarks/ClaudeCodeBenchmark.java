@@ -67,9 +67,9 @@ final class ClaudeCodeBenchmark {
                 });
         String work = "all of 2,000 Claude Code transcripts of " + size / 1000 + " KB, ";
         report.faster(
-            work + "our cache empty", millis[0], "the SDK's `listSessions()`", millis[2], 6);
+            work + "our cache empty", millis[0], "the SDK's `listSessions()`", millis[2], 8);
         report.faster(
-            work + "nothing changed", millis[1], "the SDK's `listSessions()`", millis[2], 50);
+            work + "nothing changed", millis[1], "the SDK's `listSessions()`", millis[2], 60);
       } finally {
         Lab.stop(node);
       }

@@ -17,7 +17,7 @@ final class CliBenchmark {
     try (RealCodex codex = new RealCodex(scratch, RealCodex.CURRENT);
         RealClaude claude = new RealClaude(scratch);
         RealOpenCode openCode = new RealOpenCode(scratch)) {
-      Stores.codex(codex, 1_000, true);
+      Stores.codex(codex, 1_000, Stores.Length.WHOLE);
       Stores.claudeCode(claude, 1_000, true);
       Stores.openCode(openCode, 1_000);
       Lab lab = openCode.lab;

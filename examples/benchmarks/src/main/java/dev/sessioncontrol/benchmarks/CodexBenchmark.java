@@ -12,6 +12,7 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.it.CodexClient;
 import dev.sessioncontrol.it.Lab;
 import dev.sessioncontrol.it.RealCodex;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,18 +22,23 @@ import java.util.stream.Stream;
 /** Archiving and listing, beside Codex's own command and its app-server. */
 final class CodexBenchmark {
   private static final int BATCH = 200;
+  private static final String BARE_CALLS = "the bare calls, on a fresh app-server";
 
   private CodexBenchmark() {}
 
   static void run(Path scratch, Report report) throws Exception {
     try (RealCodex codex = new RealCodex(scratch.resolve("small"), RealCodex.CURRENT)) {
-      List<SessionRef> threads = Stores.codex(codex, 1_000, true);
+      List<SessionRef> threads = Stores.codex(codex, 1_000, Stores.Length.WHOLE);
       batch(codex, threads, report);
       warmDoor(codex, threads, report);
+      besideBareCalls(codex, threads.subList(2 * BATCH, 3 * BATCH), report);
     }
     try (RealCodex codex = new RealCodex(scratch.resolve("large"), RealCodex.CURRENT)) {
-      Stores.codex(codex, 10_000, true);
+      Stores.codex(codex, 10_000, Stores.Length.WHOLE);
       newest(codex, report);
+    }
+    try (RealCodex codex = new RealCodex(scratch.resolve("largest"), RealCodex.CURRENT)) {
+      delete(codex, Stores.codex(codex, 100_000, Stores.Length.SHORT), report);
     }
   }
 
@@ -41,6 +47,13 @@ final class CodexBenchmark {
       throws Exception {
     List<SessionRef> batch = threads.subList(0, BATCH);
     double ours = Timing.once(round -> change(codex, SessionVerb.ARCHIVE, batch));
+    change(codex, SessionVerb.UNARCHIVE, batch);
+    report.atMost(
+        "archive 200 Codex threads of 1,000, cold JVM",
+        ours,
+        BARE_CALLS,
+        Timing.once(round -> archiveBare(codex, batch)),
+        1.15);
     Path binary;
     try (Stream<Path> files = Files.walk(Lab.installed("codex-" + RealCodex.CURRENT))) {
       binary =
@@ -60,13 +73,54 @@ final class CodexBenchmark {
               });
       boolean isBinary = program.equals(binary);
       report.faster(
-          "archive 200 Codex threads of 1,000",
+          "archive 200 Codex threads of 1,000, cold JVM",
           ours,
           "a loop of `codex archive`, " + (isBinary ? "native binary" : "npm launcher"),
           loop,
           isBinary ? 10 : 25);
     }
     change(codex, SessionVerb.UNARCHIVE, batch);
+  }
+
+  /** Both sides start a server for each round. Putting the threads back is not counted. */
+  private static void besideBareCalls(RealCodex codex, List<SessionRef> batch, Report report)
+      throws Exception {
+    Timing.Work putBack = round -> change(codex, SessionVerb.UNARCHIVE, batch);
+    double[] millis =
+        Timing.medians(
+            2,
+            5,
+            round -> change(codex, SessionVerb.ARCHIVE, batch),
+            putBack,
+            round -> archiveBare(codex, batch),
+            putBack);
+    report.atMost(
+        "archive 200 Codex threads of 1,000, warm JVM", millis[0], BARE_CALLS, millis[2], 1.15);
+  }
+
+  private static void archiveBare(RealCodex codex, List<SessionRef> threads) throws IOException {
+    try (CodexClient client = codex.client()) {
+      for (SessionRef thread : threads) {
+        client.call("thread/archive", Map.of("threadId", thread.id()));
+      }
+    }
+  }
+
+  private static void delete(RealCodex codex, List<SessionRef> threads, Report report)
+      throws Exception {
+    try (SessionControl control =
+            codex.lab.control().preferredDoor(HarnessId.CODEX, SessionDoor.Kind.RPC).build();
+        CodexClient client = codex.client()) {
+      double[] millis =
+          Timing.medians(
+              1,
+              3,
+              round -> assertThat(control.delete(threads.get(2 * round)).changed()).isTrue(),
+              round ->
+                  client.call(
+                      "thread/delete", Map.of("threadId", threads.get(2 * round + 1).id())));
+      report.atMost("one Codex delete among 100,000", millis[0], "the bare call", millis[1], 1.5);
+    }
   }
 
   private static void change(RealCodex codex, SessionVerb verb, List<SessionRef> threads) {
@@ -89,7 +143,8 @@ final class CodexBenchmark {
               round ->
                   client.call(
                       "thread/archive", Map.of("threadId", threads.get(2 * round + 1).id())));
-      report.overhead("one Codex archive of 1,000, warm door", millis[0], millis[1]);
+      report.overhead(
+          "one Codex archive of 1,000, warm door", millis[0], "the bare call", millis[1], 1.5);
     }
   }
 
@@ -113,7 +168,7 @@ final class CodexBenchmark {
             millis[0],
             "a warm `thread/list`" + (indexOnly ? ", `useStateDbOnly`" : ""),
             millis[1],
-            indexOnly ? 3 : 30);
+            indexOnly ? 4 : 30);
       }
     }
   }

@@ -44,7 +44,7 @@ final class GrowthBenchmark {
           RealOpenCode openCode = new RealOpenCode(folder);
           RealHermes hermes = new RealHermes(folder);
           RealGoose goose = new RealGoose(folder)) {
-        threads.add(Stores.codex(codex, size, false));
+        threads.add(Stores.codex(codex, size, Stores.Length.EMPTY));
         sessions.add(Stores.openCode(openCode, size));
         Stores.claudeCode(claude, size, false);
         Stores.hermes(hermes, size);
@@ -109,7 +109,7 @@ final class GrowthBenchmark {
     Stores.nativeStore(lab, LARGEST);
     newestAnd(Step.ARCHIVE, HarnessId.SUPERCODE, lab, report);
     try (RealCodex codex = new RealCodex(scratch.resolve("codex"), RealCodex.CURRENT)) {
-      Stores.codex(codex, LARGEST, false);
+      Stores.codex(codex, LARGEST, Stores.Length.EMPTY);
       newestAnd(Step.ARCHIVE, HarnessId.CODEX, codex.lab, report);
     }
     try (RealHermes hermes = new RealHermes(scratch.resolve("hermes"))) {

@@ -1,7 +1,9 @@
 package dev.sessioncontrol.benchmarks;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionQuery;
@@ -13,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** One archive on a running gateway, beside the one request that makes it. */
+/** One archive on a running gateway, beside the two requests that it needs. */
 final class OpenClawBenchmark {
   private OpenClawBenchmark() {}
 
@@ -47,9 +49,23 @@ final class OpenClawBenchmark {
                 rounds / 2,
                 rounds / 2,
                 round -> assertThat(control.archive(sessions.get(round)).changed()).isTrue(),
-                round -> openClaw.call("sessions.patch", bareCalls.get(round)));
-        report.overhead("one OpenClaw archive of 1,000, warm door", millis[0], millis[1]);
+                round -> archiveIfIdle(openClaw, bareCalls.get(round)));
+        report.overhead(
+            "one OpenClaw archive of 1,000, warm door",
+            millis[0],
+            "the bare call and its busy check",
+            millis[1],
+            3);
       }
     }
+  }
+
+  /** An archive kills a running turn, so even a bare client has to ask first. */
+  private static void archiveIfIdle(RealOpenClaw openClaw, Map<String, ?> patch) throws Exception {
+    JsonNode history =
+        openClaw.call(
+            "chat.history", Map.of("sessionKey", requireNonNull(patch.get("key")), "limit", 1));
+    assertThat(history.at("/sessionInfo/hasActiveRun").asText()).isEqualTo("false");
+    openClaw.call("sessions.patch", patch);
   }
 }

@@ -31,21 +31,21 @@ final class Report {
         ours,
         peer,
         theirs,
-        number(ours / theirs) + "x",
+        String.format(Locale.ROOT, ours / theirs < 2 ? "%.2fx" : "%.1fx", ours / theirs),
         "at most " + BigDecimal.valueOf(target).stripTrailingZeros().toPlainString() + "x",
         ours / theirs <= target);
   }
 
-  void overhead(String work, double ours, double bare) {
-    double more = ours - bare;
+  void overhead(String work, double ours, String peer, double theirs, double targetMillis) {
+    double more = ours - theirs;
     row(
         work,
         ours,
-        "the bare call",
-        bare,
-        number(more) + " ms or " + Math.round(100 * more / bare) + "% more",
-        "at most 4 ms or 20%",
-        more <= 4 || more <= bare / 5);
+        peer,
+        theirs,
+        number(more) + " ms more",
+        "at most " + number(targetMillis) + " ms",
+        more <= targetMillis);
   }
 
   void shareOfACore(String work, double used, double passed, double percent) {

@@ -43,14 +43,25 @@ final class Stores {
 
   private Stores() {}
 
-  /**
-   * Returns the threads, newest first.
-   *
-   * @param whole false for empty rollouts, where only names and rows are looked at
-   */
-  static List<SessionRef> codex(RealCodex codex, int count, boolean whole) throws Exception {
+  /** How much of its rollout each copy of a Codex thread has. */
+  enum Length {
+    /** Nothing, for where only names and rows are looked at. */
+    EMPTY,
+    /** Only the first line, which is what a delete reads of the other threads. */
+    SHORT,
+    WHOLE
+  }
+
+  /** Returns the threads, newest first. */
+  static List<SessionRef> codex(RealCodex codex, int count, Length length) throws Exception {
     SessionRef original = codex.create("hello");
-    String text = whole ? Files.readString(codex.rollouts(original).get(0)) : "";
+    String whole = Files.readString(codex.rollouts(original).get(0));
+    String text =
+        switch (length) {
+          case EMPTY -> "";
+          case SHORT -> whole.substring(0, whole.indexOf('\n') + 1);
+          case WHOLE -> whole;
+        };
     List<SessionRef> threads = new ArrayList<>(List.of(original));
     List<Map<String, Object>> rows = new ArrayList<>();
     for (Instant time : times(count - 1)) {

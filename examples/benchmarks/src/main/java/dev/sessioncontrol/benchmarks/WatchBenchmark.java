@@ -59,7 +59,8 @@ final class WatchBenchmark {
         measure(store + HarnessId.CLAUDE_CODE, claude.lab, cwd, rename, scale, report);
       }
       try (RealCodex codex = new RealCodex(scratch.resolve("codex-" + size), RealCodex.CURRENT)) {
-        Rename rename = threadIn(cwd, codex, Stores.codex(codex, size, false).get(size / 2));
+        Rename rename =
+            threadIn(cwd, codex, Stores.codex(codex, size, Stores.Length.EMPTY).get(size / 2));
         measure(store + HarnessId.CODEX, codex.lab, cwd, rename, scale, report);
       }
     }
