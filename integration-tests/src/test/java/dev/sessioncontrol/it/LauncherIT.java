@@ -47,7 +47,8 @@ class LauncherIT {
     Path slot = launcher.awaitArchive();
     Lab.await("the oldest to go", () -> Files.notExists(slots.resolve("old1")));
     assertThat(slots.toFile().list()).hasSize(4);
-    assertThat(slot.toFile().list()).containsOnly("classes.jsa", "copy.jar", "libsqlitejdbc.so", "stamp");
+    assertThat(slot.toFile().list())
+        .containsOnly("classes.jsa", "copy.jar", "libsqlitejdbc.so", "stamp");
 
     Path database = Files.createDirectory(lab.home.resolve(".codex")).resolve("state_5.sqlite");
     Lab.sql(
