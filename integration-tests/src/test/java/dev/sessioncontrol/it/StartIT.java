@@ -80,9 +80,23 @@ class StartIT {
   }
 
   @Test
+  void copilot() throws Exception {
+    try (RealCopilot real = new RealCopilot(folder)) {
+      holds(HarnessId.COPILOT, real.lab);
+    }
+  }
+
+  @Test
   void gemini() throws Exception {
     try (RealGemini real = new RealGemini(folder)) {
       holds(HarnessId.GEMINI, real.lab);
+    }
+  }
+
+  @Test
+  void goose() throws Exception {
+    try (RealGoose real = new RealGoose(folder)) {
+      holds(HarnessId.GOOSE, real.lab);
     }
   }
 
@@ -94,6 +108,20 @@ class StartIT {
   }
 
   @Test
+  void hermes() throws Exception {
+    try (RealHermes real = new RealHermes(folder)) {
+      holds(HarnessId.HERMES, real.lab);
+    }
+  }
+
+  @Test
+  void kilo() throws Exception {
+    try (RealKilo real = new RealKilo(folder)) {
+      holds(HarnessId.KILO, real.lab);
+    }
+  }
+
+  @Test
   void kimi() throws Exception {
     try (RealKimi real = new RealKimi(folder)) {
       holds(HarnessId.KIMI, real.lab);
@@ -101,9 +129,30 @@ class StartIT {
   }
 
   @Test
+  void openCode() throws Exception {
+    try (RealOpenCode real = new RealOpenCode(folder)) {
+      holds(HarnessId.OPENCODE, real.lab);
+    }
+  }
+
+  @Test
+  void openCode2() throws Exception {
+    try (RealOpenCode2 real = new RealOpenCode2(folder)) {
+      holds(HarnessId.OPENCODE, real.lab);
+    }
+  }
+
+  @Test
   void qwen() throws Exception {
     try (RealQwen real = new RealQwen(folder)) {
       holds(HarnessId.QWEN, real.lab);
+    }
+  }
+
+  @Test
+  void vibe() throws Exception {
+    try (RealVibe real = new RealVibe(folder)) {
+      holds(HarnessId.VIBE, real.lab);
     }
   }
 

@@ -48,11 +48,12 @@ final class DoorTable {
           new Row(HarnessId.OPENCODE)
               .open(List.of(HTTP), NEW, ARCHIVE, UNARCHIVE, DELETE, RENAME)
               .open(List.of(HTTP, CLI), FORK, RESTORE)
-              .startedByRunning("opencode", RESET),
+              .startedLiveOrByRunning("opencode", RESET),
           new Row(HarnessId.HERMES)
               .refuse(
                   "Its ACP door sends /new to the model as prose, which starts nothing. Run"
-                      + " `hermes` for a fresh conversation, or use reset.",
+                      + " `hermes` for a fresh conversation, or use reset."
+                      + LIVE_START,
                   NEW)
               .open(List.of(LIVE_RESET), RESET)
               .open(List.of(HTTP), ARCHIVE, UNARCHIVE, FORK, RESTORE)
@@ -104,7 +105,7 @@ final class DoorTable {
               .open(List.of(PROGRAM_RPC), RENAME, FORK)
               .open(List.of(STORE), RESTORE),
           new Row(HarnessId.GOOSE)
-              .startedByRunning("goose session", NEW, RESET)
+              .startedLiveOrByRunning("goose session", NEW, RESET)
               .open(List.of(PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME)
               .open(List.of(CLI), FORK, RESTORE),
           new Row(HarnessId.GROK)
@@ -117,7 +118,7 @@ final class DoorTable {
               .open(List.of(PROGRAM_RPC), RENAME, FORK)
               .open(List.of(STORE), RESTORE),
           new Row(HarnessId.COPILOT)
-              .startedByRunning("copilot", NEW, RESET)
+              .startedLiveOrByRunning("copilot", NEW, RESET)
               .refuse(
                   "Copilot CLI has no archive. Rename the conversation to mark it, or delete it.",
                   ARCHIVE,
@@ -138,7 +139,7 @@ final class DoorTable {
           new Row(HarnessId.KILO)
               .open(List.of(HTTP), NEW, ARCHIVE, UNARCHIVE, DELETE, RENAME)
               .open(List.of(HTTP, CLI), FORK, RESTORE)
-              .startedByRunning("kilo", RESET),
+              .startedLiveOrByRunning("kilo", RESET),
           new Row(HarnessId.QWEN)
               .startedLiveOrByRunning("qwen", NEW, RESET)
               .open(List.of(OWN_SERVER), ARCHIVE, UNARCHIVE)
@@ -151,7 +152,7 @@ final class DoorTable {
               .open(List.of(PROGRAM_RPC), DELETE)
               .open(List.of(STORE), RESTORE),
           new Row(HarnessId.VIBE)
-              .startedByRunning("vibe", NEW, RESET)
+              .startedLiveOrByRunning("vibe", NEW, RESET)
               .open(List.of(PROGRAM_RPC), ARCHIVE, UNARCHIVE, DELETE, RENAME, FORK)
               .open(List.of(STORE), RESTORE));
 

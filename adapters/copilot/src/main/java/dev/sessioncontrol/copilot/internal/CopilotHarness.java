@@ -1,10 +1,12 @@
 package dev.sessioncontrol.copilot.internal;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.BackupContents;
 import dev.sessioncontrol.spi.ConversationReader;
@@ -21,10 +23,12 @@ import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
+import dev.sessioncontrol.support.internal.live.AcpConnection;
 import dev.sessioncontrol.support.internal.process.RpcDoor;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PlaceListing;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** Joins Copilot CLI's store and its doors. */
@@ -95,6 +99,12 @@ public final class CopilotHarness extends AbstractHarness<CopilotHome> {
   protected void partsIn(CopilotHome home, SessionRow row, PartCollector parts, Deadline deadline) {
     Session.LAYOUT.addParts(
         home.store(), home.folderOf(row.ref()), name -> !Locks.isLock(name), parts);
+  }
+
+  @Override
+  protected Optional<LiveConnection> startIn(CopilotHome home, Path cwd, Deadline deadline) {
+    Command agent = home.environment().command(program.usable(deadline), List.of("--acp"), cwd);
+    return AcpConnection.start(program, agent, deadline);
   }
 
   @Override

@@ -1,9 +1,11 @@
 package dev.sessioncontrol.goose.internal;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.BackupContents;
 import dev.sessioncontrol.spi.ConversationReader;
@@ -17,8 +19,11 @@ import dev.sessioncontrol.support.internal.harness.AbstractHarness;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
+import dev.sessioncontrol.support.internal.live.AcpConnection;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.TableListing;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** Joins goose's store and its door. */
@@ -90,6 +95,12 @@ public final class GooseHarness extends AbstractHarness<GooseHome> {
   @Override
   protected StoredContent contentIn(GooseHome home, SessionRow row) {
     return new GooseContent(home, row.ref().id());
+  }
+
+  @Override
+  protected Optional<LiveConnection> startIn(GooseHome home, Path cwd, Deadline deadline) {
+    Command agent = home.environment().command(program.usable(deadline), List.of("acp"), cwd);
+    return AcpConnection.start(program, agent, deadline);
   }
 
   @Override

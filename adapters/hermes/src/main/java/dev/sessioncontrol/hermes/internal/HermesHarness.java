@@ -26,6 +26,7 @@ import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import dev.sessioncontrol.support.internal.store.TableListing;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -216,6 +217,11 @@ public final class HermesHarness extends AbstractHarness<HermesAddress> {
   @Override
   public LiveConnection connect(SessionRef ref, Deadline deadline) {
     return AcpLoader.load(cli(homeOf(ref)), ref, deadline);
+  }
+
+  @Override
+  protected Optional<LiveConnection> startIn(HermesAddress address, Path cwd, Deadline deadline) {
+    return Optional.of(AcpLoader.start(cli(address), cwd, deadline));
   }
 
   @Override

@@ -145,10 +145,15 @@ record DatabaseStore(
         });
   }
 
-  /** A killed OpenCode leaves the same mark as a working one, so it counts only while one runs. */
+  /**
+   * A killed OpenCode leaves the same mark as a working one, so it counts only while one runs that
+   * is old enough to have made it.
+   */
   @Override
   public Activity activity(StoredSession session, LastTurn turn, Deadline deadline) {
-    return turn.isOpen() && anotherMayRun() ? Activity.BUSY : Activity.IDLE;
+    return turn.isOpen() && anotherMayRun() && !turn.isAbandonedIn(this)
+        ? Activity.BUSY
+        : Activity.IDLE;
   }
 
   /** Only the process that runs a turn can stop it, and that is never the private server. */

@@ -88,10 +88,7 @@ final class OpenCodeAttempt extends StoreAttempt {
   }
 
   private Activity activity(StoredSession session, LastTurn turn, Deadline deadline) {
-    boolean isAbandoned = home instanceof DatabaseStore database && turn.isAbandonedIn(database);
-    return verb == SessionVerb.RENAME || isAbandoned
-        ? Activity.IDLE
-        : home.activity(session, turn, deadline);
+    return verb == SessionVerb.RENAME ? Activity.IDLE : home.activity(session, turn, deadline);
   }
 
   /** A parent's abort does not reach its children, so each busy one is stopped by itself. */

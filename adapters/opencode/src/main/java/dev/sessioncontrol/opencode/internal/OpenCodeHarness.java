@@ -1,6 +1,7 @@
 package dev.sessioncontrol.opencode.internal;
 
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
@@ -8,6 +9,7 @@ import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.internal.Text;
@@ -27,6 +29,7 @@ import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.http.HttpCall;
+import dev.sessioncontrol.support.internal.live.AcpConnection;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.TableListing;
@@ -126,6 +129,12 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
     return store instanceof DatabaseStore
         ? command.arguments(launch.resume(row.ref().id()))
         : command.arguments(launch.attach(store.location(), row)).cwd(null);
+  }
+
+  @Override
+  protected Optional<LiveConnection> startIn(SessionStore store, Path cwd, Deadline deadline) {
+    Command agent = new AgentLaunch(product, context, opencode).command(store, cwd, deadline);
+    return AcpConnection.start(program, agent, deadline);
   }
 
   @Override

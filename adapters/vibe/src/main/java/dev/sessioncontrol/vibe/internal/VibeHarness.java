@@ -2,6 +2,7 @@ package dev.sessioncontrol.vibe.internal;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.LiveConnection;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
@@ -24,8 +25,10 @@ import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
+import dev.sessioncontrol.support.internal.live.AcpConnection;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PlaceListing;
+import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
@@ -127,6 +130,12 @@ public final class VibeHarness extends AbstractHarness<VibeHome> {
   protected ResumeCommand.Builder resumeIn(VibeHome home, SessionRow row, Deadline deadline) {
     require(home, row.ref()).checkIsNoChild("resume");
     return program.locate().resume(row, "--resume", row.ref().id());
+  }
+
+  @Override
+  protected Optional<LiveConnection> startIn(VibeHome home, Path cwd, Deadline deadline) {
+    Program agent = AppServer.beside(program.locate(), "vibe-acp", context);
+    return AcpConnection.start(program, home.agent(agent, cwd), deadline);
   }
 
   @Override
