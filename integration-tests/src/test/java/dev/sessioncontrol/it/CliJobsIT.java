@@ -149,6 +149,15 @@ class CliJobsIT {
   }
 
   @Test
+  void theHelpHasNoStrayCodesAndAPipeShowsAPersonNoCursor() throws Exception {
+    assertThat(run("session-control resume --help")).doesNotContainPattern("\\[\\d+m");
+    assertThat(run("session-control list | wc -l"))
+        .contains("Use --all")
+        .doesNotContain("--cursor");
+    assertThat(run("session-control list 2>&1 | tail -n 1")).contains("--cursor");
+  }
+
+  @Test
   void seeWhatTakesTheDisk() throws Exception {
     assertThat(run("session-control usage --sort size"))
         .containsSubsequence("app1", "old-clone")

@@ -85,6 +85,8 @@ class OrchestratorIT {
 
     orchestrator.killDaemon();
     String next = orchestrator.message("default", SURFACE, "thread-2").ref().id();
+    assertThat(lab.cli("new", "orchestrator", next, "--dry-run").succeeded().out())
+        .startsWith("would end orchestrator " + next);
     JsonNode renewed = lab.cliJson("new", "orchestrator", next, "--yes");
     Lab.Run repeat = lab.cli("--json", "new", "orchestrator", "--surface", SURFACE, "--yes");
 

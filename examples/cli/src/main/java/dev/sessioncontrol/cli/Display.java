@@ -61,6 +61,16 @@ record Display(int columns, int rows, boolean takesCodes, boolean hasColor, Stri
     return columns != PIPE.columns;
   }
 
+  /** Returns the display for what is to stand behind an indent. */
+  Display indentedBy(int indent) {
+    return new Display(columns - indent, rows, takesCodes, hasColor, home);
+  }
+
+  /** Returns the display for text that is yet to pass through {@link Terminal#printable}. */
+  Display withoutColor() {
+    return new Display(columns, rows, takesCodes, false, home);
+  }
+
   /** Starts a line, which has colour only if this display has. */
   Line line() {
     return new Line(hasColor);

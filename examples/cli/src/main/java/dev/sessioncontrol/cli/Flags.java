@@ -60,9 +60,14 @@ final class Flags {
               "or use --base-url"),
           new Rule("([Tt])he SessionControl was closed", "$1he command was ended"));
 
+  /** The one phrase that quotes a method of the library, which no rule reaches. */
+  private static final String JAVA_OR_SERVER =
+      "`SessionControl.start`, or with the server's `runtimes.start`";
+
   private Flags() {}
 
-  static String inPlaceOfSettings(String message) {
+  static String inPlaceOfSettings(String original) {
+    String message = original.replace(JAVA_OR_SERVER, "`runtimes.start`, a method of `serve`");
     StringBuilder reworded = new StringBuilder();
     Matcher quoted = QUOTED.matcher(message);
     int done = 0;

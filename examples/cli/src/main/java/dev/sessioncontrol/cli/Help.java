@@ -52,7 +52,8 @@ record Help(Display display) {
     Optional<Subcommand> own =
         Subcommand.named(command.getCommandName()).filter(any -> parent.getParent() == null);
     own.ifPresent(each -> lines.addAll(examples(Examples.of(each))));
-    lines.addAll(withHeadings(command.getUsageMessage(CommandLine.Help.Ansi.OFF)));
+    // On a terminal picocli colours a label whose syntax is hidden, even when told not to.
+    lines.addAll(withHeadings(Style.strip(command.getUsageMessage(CommandLine.Help.Ansi.OFF))));
     return lines;
   }
 

@@ -170,14 +170,7 @@ final class Picker {
   }
 
   private List<Line> table(List<SessionRow> shown) {
-    Display narrower =
-        new Display(
-            display.columns() - MARGIN,
-            display.rows(),
-            display.takesCodes(),
-            display.hasColor(),
-            display.home());
-    return RowTable.lines(narrower, shown, ids, false);
+    return RowTable.lines(display.indentedBy(MARGIN), shown, ids, false);
   }
 
   private static SessionControlException cancelled() {

@@ -4,6 +4,7 @@ import static dev.sessioncontrol.cli.TextOutput.detail;
 
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.BatchResult;
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
@@ -22,7 +23,7 @@ final class PlanText {
       lines.add(detail("by", plan.wouldRun()));
       lines.add(detail("undo", plan.reversible() ? undo(plan.verb()) : "not possible"));
     } else {
-      lines.add("nothing to " + plan.verb().wireName() + ": " + target);
+      lines.add("nothing to " + action(plan) + ": " + target);
     }
     plan.affected().forEach(row -> lines.add(detail("also", describe(row))));
     plan.blockers()
@@ -49,8 +50,18 @@ final class PlanText {
     return row.ref().harness() + " " + describe(row);
   }
 
+  /** An orchestrator's new starts nothing. It ends a binding, and the next message starts one. */
+  static boolean endsABinding(HarnessId harness, SessionVerb verb) {
+    return verb == SessionVerb.NEW && harness.equals(HarnessId.ORCHESTRATOR);
+  }
+
   private static String action(SessionPlan plan) {
-    return plan.verb() == SessionVerb.NEW ? "start" : plan.verb().wireName();
+    return switch (plan.verb()) {
+      case NEW -> endsABinding(plan.harness(), plan.verb()) ? "end" : "start";
+      // Only a backup makes a delete reversible.
+      case DELETE -> plan.reversible() ? "trash" : "delete";
+      default -> plan.verb().wireName();
+    };
   }
 
   private static String destination(SessionPlan plan) {

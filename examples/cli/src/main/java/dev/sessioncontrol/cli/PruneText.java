@@ -201,7 +201,7 @@ final class PruneText {
   private List<String> newest(int width) {
     List<SessionRow> newest =
         rows.stream().sorted(comparing(SessionRow::updatedAt).reversed()).limit(NEWEST).toList();
-    Display plain = new Display(width, display.rows(), false, false, display.home());
+    Display plain = display.indentedBy(display.columns() - width).withoutColor();
     return RowTable.lines(plain, newest, RowTable.idsOf(List.copyOf(rows)), false).stream()
         .skip(1)
         .map(Line::toString)

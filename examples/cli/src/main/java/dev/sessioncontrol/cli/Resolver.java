@@ -174,23 +174,38 @@ final class Resolver {
   }
 
   private SessionControlException ambiguous(Name name, List<SessionRow> rows) {
-    ShortIds ids = RowTable.idsOf(rows);
-    Display display = cli.display();
+
     List<String> lines = new ArrayList<>();
     lines.add(
         Text.quoted(name.id()) + " fits " + rows.size() + " conversations. Name one of them:");
-    for (SessionRow row : rows.subList(0, Math.min(rows.size(), MOST_CANDIDATES))) {
-      String id =
-          display.isTerminal() && takes == Takes.STARTS ? ids.of(row.ref()) : row.ref().id();
-      String words = RowTable.harness(row.ref()) + " " + id + "  " + Times.ago(row.updatedAt());
-      // The lines of an error are indented by four.
-      int room = display.columns() - 4 - Table.width(words) - 2;
-      lines.add(Terminal.printable(words + "  " + Table.cut(RowTable.title(row), room)));
-    }
+    lines.addAll(candidates(rows));
     if (rows.size() > MOST_CANDIDATES) {
       lines.add("and " + (rows.size() - MOST_CANDIDATES) + " more");
     }
     return Cli.invalid(String.join("\n", lines));
+  }
+
+  /** Where a start will not do, each line has the words to paste. */
+  private List<String> candidates(List<SessionRow> rows) {
+    List<SessionRow> shown = rows.subList(0, Math.min(rows.size(), MOST_CANDIDATES));
+    Display display = cli.display();
+    if (display.isTerminal() && takes == Takes.STARTS) {
+      Display plain = display.indentedBy(TextOutput.INDENT.length()).withoutColor();
+      return RowTable.lines(plain, shown, RowTable.idsOf(rows), false).stream()
+          .skip(1)
+          .map(Line::toString)
+          .toList();
+    }
+    return shown.stream()
+        .map(
+            row ->
+                String.join(
+                    "  ",
+                    TextOutput.arguments(row.ref()),
+                    Times.ago(row.updatedAt()),
+                    Table.cut(RowTable.title(row), TextOutput.WIDEST_TITLE)))
+        .map(Terminal::printable)
+        .toList();
   }
 
   private static SessionControlException notProven(Name name, Found found) {
@@ -205,7 +220,10 @@ final class Resolver {
             + failure.message()
             + found.rows().stream()
                 .findFirst()
-                .map(row -> "\nIf you mean this one, say so: " + TextOutput.arguments(row.ref()))
+                .map(
+                    row ->
+                        "\nIf you mean this one, say so: "
+                            + Terminal.printable(TextOutput.arguments(row.ref())))
                 .orElse("\nName its harness, and give its whole id."));
   }
 }

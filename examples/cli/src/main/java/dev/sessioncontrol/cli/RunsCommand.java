@@ -34,7 +34,9 @@ final class RunsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Objects.requireNonNull(spec).commandLine().usage(cli.terminal().err());
+    new Help(cli.display())
+        .of(Objects.requireNonNull(spec).commandLine())
+        .forEach(cli.terminal()::note);
     return Cli.exitCode(Reason.Kind.INVALID);
   }
 

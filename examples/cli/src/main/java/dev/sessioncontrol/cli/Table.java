@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -17,6 +18,15 @@ final class Table {
           UnicodeScript.KATAKANA,
           UnicodeScript.HANGUL,
           UnicodeScript.BOPOMOFO);
+
+  /** The emoji below U+1F300 that Unicode calls wide, such as a green tick. */
+  private static final Pattern WIDE_SYMBOL =
+      Pattern.compile(
+          "[\\u231A\\u231B\\u23E9-\\u23EC\\u23F0\\u23F3\\u25FD\\u25FE\\u2614\\u2615\\u2648-\\u2653"
+              + "\\u267F\\u2693\\u26A1\\u26AA\\u26AB\\u26BD\\u26BE\\u26C4\\u26C5\\u26CE\\u26D4\\u26EA"
+              + "\\u26F2\\u26F3\\u26F5\\u26FA\\u26FD\\u2705\\u270A\\u270B\\u2728\\u274C\\u274E"
+              + "\\u2753-\\u2755\\u2757\\u2795-\\u2797\\u27B0\\u27BF\\u2B1B\\u2B1C\\u2B50\\u2B55"
+              + "\\x{1F004}\\x{1F0CF}\\x{1F18E}\\x{1F191}-\\x{1F19A}\\x{1F200}-\\x{1F265}]");
 
   private final List<String> header;
   private final List<List<String>> rows = new ArrayList<>();
@@ -105,7 +115,9 @@ final class Table {
     boolean cjkPunctuationOrKana = codePoint >= 0x3000 && codePoint <= 0x30FF;
     boolean fullWidthForm = codePoint >= 0xFF01 && codePoint <= 0xFF60;
     boolean halfWidthForm = codePoint >= 0xFF61 && codePoint <= 0xFFDC;
-    boolean emoji = codePoint >= 0x1F300 && codePoint <= 0x1FAFF;
+    boolean emoji =
+        (codePoint >= 0x1F300 && codePoint <= 0x1FAFF)
+            || WIDE_SYMBOL.matcher(Character.toString(codePoint)).matches();
     return cjkPunctuationOrKana
             || fullWidthForm
             || emoji

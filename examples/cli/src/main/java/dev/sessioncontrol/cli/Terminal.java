@@ -16,6 +16,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -35,6 +37,7 @@ final class Terminal {
   private final PrintWriter out;
   private final PrintWriter err;
   private final boolean interactive;
+  private boolean remarksReachAPerson;
   private boolean rescuesResults;
   private boolean lossReported;
   private boolean quiet;
@@ -49,6 +52,7 @@ final class Terminal {
     this.out = new PrintWriter(rawOut, true, charset);
     this.err = new PrintWriter(err, true, charset);
     this.interactive = interactive;
+    this.remarksReachAPerson = interactive;
   }
 
   static Terminal system() {
@@ -57,7 +61,9 @@ final class Terminal {
         console.map(Console::charset).filter(own -> !own.equals(US_ASCII)).orElse(UTF_8);
     // Not System.out, which hides why a write failed.
     OutputStream out = new FileOutputStream(FileDescriptor.out);
-    return new Terminal(System.in, out, System.err, charset, console.isPresent());
+    Terminal terminal = new Terminal(System.in, out, System.err, charset, console.isPresent());
+    terminal.remarksReachAPerson |= errorIsTerminal();
+    return terminal;
   }
 
   static String printable(String text) {
@@ -78,6 +84,11 @@ final class Terminal {
 
   boolean isInteractive() {
     return interactive;
+  }
+
+  /** Returns whether a person reads standard error, as one does behind {@code list | grep}. */
+  boolean remarksReachAPerson() {
+    return remarksReachAPerson;
   }
 
   /** Returns standard input as bytes, for a protocol. */
@@ -234,6 +245,17 @@ final class Terminal {
       return Boolean.TRUE.equals(Console.class.getMethod("isTerminal").invoke(console));
     } catch (ReflectiveOperationException e) {
       return true;
+    }
+  }
+
+  /** Java cannot ask this of standard error, and only Linux tells it by a link. */
+  private static boolean errorIsTerminal() {
+    try {
+      return Files.readSymbolicLink(Path.of("/proc/self/fd/2"))
+          .toString()
+          .matches("/dev/(pts/|tty)\\d*");
+    } catch (IOException e) {
+      return false;
     }
   }
 }

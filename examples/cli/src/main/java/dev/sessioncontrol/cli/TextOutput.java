@@ -20,6 +20,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.UsageReport;
+import dev.sessioncontrol.internal.ShellWords;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -30,6 +31,10 @@ import java.util.Locale;
 /** Prints results on standard output, and errors and remarks on standard error. */
 record TextOutput(Terminal terminal, Display display) implements Output {
   static final int WIDEST_TITLE = 48;
+
+  /** What the later lines of a message start with. */
+  static final String INDENT = "    ";
+
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
 
@@ -69,7 +74,7 @@ record TextOutput(Terminal terminal, Display display) implements Output {
 
   /** Returns the option that gives more. A cursor is for programs. */
   String toGoOn(String cursor) {
-    return display.isTerminal() ? "--limit N." : "--cursor " + cursor;
+    return terminal.remarksReachAPerson() ? "--limit N." : "--cursor " + cursor;
   }
 
   SearchText searchText() {
@@ -142,9 +147,10 @@ record TextOutput(Terminal terminal, Display display) implements Output {
 
   @Override
   public void outcome(SessionMutationOutcome outcome) {
+    boolean ends = PlanText.endsABinding(outcome.harness(), outcome.verb());
     if (terminal.isQuiet()) {
       // The id of a new conversation is a result, and no mere report.
-      if (outcome.verb() == SessionVerb.NEW || outcome.verb() == SessionVerb.FORK) {
+      if ((outcome.verb() == SessionVerb.NEW && !ends) || outcome.verb() == SessionVerb.FORK) {
         terminal.print(outcome.ref().toString());
       }
       outcome
@@ -156,7 +162,7 @@ record TextOutput(Terminal terminal, Display display) implements Output {
     }
     String done =
         switch (outcome.verb()) {
-          case NEW -> "started";
+          case NEW -> ends ? "ended" : "started";
           case RESET -> "reset";
           case FORK -> "forked into";
           case DELETE -> outcome.backup().isPresent() ? "trashed" : "deleted";
@@ -210,10 +216,6 @@ record TextOutput(Terminal terminal, Display display) implements Output {
     }
   }
 
-  static List<String> table(List<SessionBackup> backups) {
-    return BackupTable.lines(Display.PIPE, backups).stream().map(Line::toString).toList();
-  }
-
   private void problems(List<Notice> unreadable) {
     unreadable.forEach(notice -> lines("problem: " + notice.message()).forEach(terminal::note));
   }
@@ -256,16 +258,19 @@ record TextOutput(Terminal terminal, Display display) implements Output {
    * Those after the first are indented, so that none can pass for a line of the tool's own.
    */
   static List<String> lines(String message) {
-    return List.of(Flags.inPlaceOfSettings(message).replace("\n", "\n    ").split("\n", -1));
+    return List.of(Flags.inPlaceOfSettings(message).replace("\n", "\n" + INDENT).split("\n", -1));
   }
 
   static String time(Instant time) {
     return TIME.format(time.atZone(ZoneId.systemDefault()));
   }
 
-  /** Returns the words by which a command names a conversation. */
+  /** Returns the words by which a command names a conversation, quoted for a shell. */
   static String arguments(SessionRef ref) {
-    return ref.harness() + " " + ref.id() + ref.profile().map(" --profile "::concat).orElse("");
+    return ref.harness()
+        + " "
+        + ShellWords.quote(ref.id())
+        + ref.profile().map(ShellWords::quote).map(" --profile "::concat).orElse("");
   }
 
   static String detail(String label, String text) {

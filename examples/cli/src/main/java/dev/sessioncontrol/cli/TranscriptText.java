@@ -11,7 +11,7 @@ import java.util.Iterator;
 record TranscriptText(Terminal terminal, Display display) {
   void print(TranscriptPage page) {
     page.nextCursor()
-        .map(cursor -> display.isTerminal() ? "--all" : "--cursor " + cursor)
+        .map(cursor -> terminal.remarksReachAPerson() ? "--all" : "--cursor " + cursor)
         .ifPresent(option -> terminal.hint("There are older messages. Use " + option));
     page.notices().forEach(terminal::warn);
     Deque<SessionEntry> oldestFirst = new ArrayDeque<>();

@@ -35,6 +35,26 @@ class HelpTest extends OnMemoryHarnesses {
   }
 
   @Test
+  void picocliAddsNoColourOfItsOwn() {
+    // This stands in for a real terminal, which picocli would find by itself.
+    System.setProperty("picocli.ansi", "true");
+    try {
+      for (Subcommand command : Subcommand.values()) {
+        run(command.word(), "--help");
+        assertThat(out).doesNotContainPattern("\\[\\d+m");
+      }
+    } finally {
+      System.clearProperty("picocli.ansi");
+    }
+  }
+
+  @Test
+  void runsWithNoVerbShowsItsHelp() {
+    assertThat(run("runs")).isEqualTo(2);
+    assertThat(err).containsSubsequence("Examples:", "Commands:");
+  }
+
+  @Test
   void everyExampleFitsAndIsAccepted() {
     OutputStream nowhere = OutputStream.nullOutputStream();
     Terminal terminal = new Terminal(InputStream.nullInputStream(), nowhere, nowhere, UTF_8, false);

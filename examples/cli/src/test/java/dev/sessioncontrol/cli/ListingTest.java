@@ -6,6 +6,7 @@ import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.testkit.InMemoryHarness;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -168,6 +169,55 @@ class ListingTest extends OnMemoryHarnesses {
             Flags.inPlaceOfSettings(
                 "Hermes's 'my baseUrl fix' in /a/baseUrl needs baseUrl.\nsee baseUrl"))
         .isEqualTo("Hermes's 'my baseUrl fix' in /a/baseUrl needs --base-url.\nsee baseUrl");
+  }
+
+  @Test
+  void noRefusalPointsAtAMethodOfTheLibrary() {
+    assertThat(run("new", "codex")).isEqualTo(3);
+    assertThat(err).contains("runtimes.start").doesNotContain("SessionControl");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"✅,2", "⚡,2", "⭐,2", "🆕,2", "🚀,2", "日,2", "✓,1", "→,1", "…,1", "█,1"})
+  void aSymbolIsAsWideAsATerminalDrawsIt(String symbol, int columns) {
+    assertThat(Table.width(symbol)).isEqualTo(columns);
+  }
+
+  @Test
+  void theManualsPictureIsWhatListPrints() throws IOException {
+    harnesses.clear();
+    addShown(
+        "claude-code", "06fb785a-3c1d-4e0f-9a52-7b8c9d0e1f23", "Payment timeouts", 3, "checkout");
+    addShown(
+        "codex",
+        "01a28907-c308-7000-8000-000000000001",
+        "Move the ledger to Postgres 17",
+        8,
+        "ledger");
+    addShown(
+        "opencode",
+        "ses_4891c2f7dffeAbCdEfGhIjKlMn",
+        "Why is the nightly build slow?",
+        70,
+        "infra");
+    environment.put("HOME", "/work");
+    type("");
+
+    run("list");
+
+    assertThat(Files.readAllLines(Path.of("../../docs/cli.md")))
+        .containsSequence(("$ session-control list\n" + out + "```").lines().toList());
+  }
+
+  private void addShown(String name, String id, String title, int days, String folder) {
+    InMemoryHarness harness = InMemoryHarness.of(HarnessId.of(name));
+    harnesses.add(harness);
+    harness.add(
+        SessionRow.builder(
+                SessionRef.of(harness.id(), id), Instant.now().minus(Duration.ofDays(days)))
+            .title(title)
+            .cwd("/work/" + folder)
+            .build());
   }
 
   private SessionRow.Builder row(String id) {

@@ -103,6 +103,25 @@ class NamingTest extends WithBackups {
   }
 
   @Test
+  void aPersonGetsTheCandidatesAsATable() {
+    add(openClaw, "fire", "long ".repeat(40), DAY);
+    environment.put("TERM", "xterm");
+    type("");
+
+    assertThat(run("show", "fir")).isEqualTo(2);
+    assertThat(err.lines().skip(1))
+        .hasSize(2)
+        .allMatch(line -> Table.width(line) <= 80)
+        .anyMatch(line -> line.matches(" {4}日本語 title +codex {5}first  1d ago.*"));
+  }
+
+  @Test
+  void wordsThatAreOfferedForPastingAreQuotedForAShell() {
+    assertThat(TextOutput.arguments(SessionRef.of(codex.id(), "a; $(b)", "my work")))
+        .isEqualTo("codex 'a; $(b)' --profile 'my work'");
+  }
+
+  @Test
   void theSameIdInTwoHarnessesNeedsTheHarness() {
     add(openClaw, "first", "title", DAY);
 
