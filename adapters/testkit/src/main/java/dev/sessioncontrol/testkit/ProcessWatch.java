@@ -21,7 +21,7 @@ final class ProcessWatch {
 
   /**
    * Returns, for each program that has been started and runs now, whether it would get the signals
-   * of this JVM's terminal. Only Linux shows that.
+   * of this JVM's terminal. Windows has no such groups.
    */
   Map<String, Boolean> sharingOurGroup() {
     Map<String, Boolean> sharing = new TreeMap<>();

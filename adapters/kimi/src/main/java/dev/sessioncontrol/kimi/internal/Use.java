@@ -61,8 +61,9 @@ final class Use {
   /** Kimi Code replaces its arguments with its name, so only its folder says what it works on. */
   private static Stream<Long> inFolderOf(SessionRow row) {
     return RunningProcess.all()
-        .filter(process -> row.cwd().isPresent() && process.folder().equals(row.cwd()))
+        // The name first, since on macOS each folder costs a run of lsof.
         .filter(process -> process.name().filter("kimi-code"::equals).isPresent())
+        .filter(process -> row.cwd().isPresent() && process.folder().equals(row.cwd()))
         .map(RunningProcess::pid);
   }
 }

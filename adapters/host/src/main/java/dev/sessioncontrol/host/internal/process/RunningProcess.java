@@ -1,31 +1,18 @@
 package dev.sessioncontrol.host.internal.process;
 
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A process of this machine, ours or another's, as the JDK and {@code /proc} show it. */
-public record RunningProcess(ProcessHandle handle) {
-  private static final Path PROC = Path.of("/proc");
-
+/** A process of this machine, ours or another's, as the JDK and a {@link ProcessTable} show it. */
+public record RunningProcess(ProcessHandle handle, ProcessTable table) {
   /** The system knows a process's start only roughly. */
   private static final Duration SLACK = Duration.ofSeconds(5);
 
-  // The fields of /proc/PID/stat, counted from the one after the name.
-  private static final int STATE = 0;
-  private static final int GROUP = 2;
-  private static final int START_TICKS = 19;
-
   public static RunningProcess current() {
-    return new RunningProcess(ProcessHandle.current());
+    return new RunningProcess(ProcessHandle.current(), ProcessTable.current());
   }
 
   /** Returns the process with this id. One that has ended and is not yet reaped does not count. */
@@ -34,8 +21,8 @@ public record RunningProcess(ProcessHandle handle) {
     return pid < 1 || pid > Integer.MAX_VALUE
         ? Optional.empty()
         : ProcessHandle.of(pid)
-            .map(RunningProcess::new)
-            .filter(process -> !process.status(STATE).orElse("").matches("[ZX]"));
+            .map(handle -> new RunningProcess(handle, ProcessTable.current()))
+            .filter(process -> !process.table.isZombie(pid));
   }
 
   /**
@@ -50,7 +37,8 @@ public record RunningProcess(ProcessHandle handle) {
   }
 
   public static Stream<RunningProcess> all() {
-    return ProcessHandle.allProcesses().map(RunningProcess::new);
+    ProcessTable table = ProcessTable.current();
+    return ProcessHandle.allProcesses().map(handle -> new RunningProcess(handle, table));
   }
 
   public long pid() {
@@ -58,11 +46,11 @@ public record RunningProcess(ProcessHandle handle) {
   }
 
   public Optional<RunningProcess> parent() {
-    return handle.parent().map(RunningProcess::new);
+    return handle.parent().map(parent -> new RunningProcess(parent, table));
   }
 
   public Stream<RunningProcess> descendants() {
-    return handle.descendants().map(RunningProcess::new);
+    return handle.descendants().map(below -> new RunningProcess(below, table));
   }
 
   /** Returns its program, arguments, user and time of start, as far as the system tells. */
@@ -70,66 +58,36 @@ public record RunningProcess(ProcessHandle handle) {
     return handle.info();
   }
 
-  /** Returns its short name, which a program may choose for itself. Only Linux tells. */
+  /** Returns its short name, which a program may choose for itself. */
   public Optional<String> name() {
-    return read(entry("comm")).map(String::strip);
+    return table.name(pid());
   }
 
-  /** Returns its working folder. Only Linux tells. */
+  /** Returns its working folder, where the system tells. */
   public Optional<String> folder() {
-    return link("cwd");
+    return table.folder(pid());
   }
 
   /** Returns the name of the namespace in which its id counts. Only Linux has one. */
   public Optional<String> pidNamespace() {
-    return link("ns/pid");
+    return table.pidNamespace(pid());
   }
 
-  /** Returns the id of its process group. Only Linux tells. */
+  /** Returns the id of its process group, where the system tells. */
   public Optional<String> group() {
-    return status(GROUP);
+    return table.group(pid());
   }
 
   /** Returns its start in ticks since the boot, which hold when the clock is set. Linux only. */
   public Optional<String> startTicks() {
-    return status(START_TICKS);
+    return table.startTicks(pid());
   }
 
   /** Returns text that tells it from every other process that has had, or will have, its id. */
   Optional<String> startMark() {
-    Optional<String> boot = read(PROC.resolve("sys/kernel/random/boot_id"));
+    Optional<String> boot = table.bootId();
     return boot.isPresent()
-        ? startTicks().map(ticks -> boot.get().strip() + "/" + ticks)
+        ? startTicks().map(ticks -> boot.get() + "/" + ticks)
         : info().startInstant().map(Instant::toString);
-  }
-
-  private Optional<String> status(int field) {
-    return read(entry("stat"))
-        .map(stat -> stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1))
-        .filter(fields -> fields.length > field)
-        .map(fields -> fields[field]);
-  }
-
-  private Optional<String> link(String name) {
-    try {
-      return Optional.of(Files.readSymbolicLink(entry(name)).toString());
-    } catch (IOException e) {
-      return Optional.empty();
-    }
-  }
-
-  /** A {@code /proc} that was mounted for another namespace knows this process only as "self". */
-  private Path entry(String name) {
-    return PROC.resolve(handle.equals(ProcessHandle.current()) ? "self" : Long.toString(pid()))
-        .resolve(name);
-  }
-
-  /** Uses a stream, because a channel fails on an interrupt, and the process would look gone. */
-  private static Optional<String> read(Path file) {
-    try (InputStream in = new FileInputStream(file.toFile())) {
-      return Optional.of(new String(in.readAllBytes(), StandardCharsets.ISO_8859_1));
-    } catch (IOException e) {
-      return Optional.empty();
-    }
   }
 }

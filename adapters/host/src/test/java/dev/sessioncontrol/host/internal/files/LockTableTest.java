@@ -7,7 +7,6 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -16,15 +15,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class LockTableTest {
   @Test
-  void holdersAreToldFromWaiters() {
-    List<String> table =
-        List.of(
-            "1: FLOCK  ADVISORY  WRITE 41 fd:01:700 0 EOF",
-            "1: -> FLOCK  ADVISORY  WRITE 42 fd:01:700 0 EOF",
-            "2: OFDLCK ADVISORY  READ -1 00:2b:700 128 128",
-            "3: POSIX  ADVISORY  READ 43 fd:01:7000 128 128");
-
-    assertThat(LockTable.holders("700", table)).containsExactlyInAnyOrder(41L, -1L);
+  void nobodyHoldsAFileThatIsNotThere(@TempDir Path folder) {
+    assertThat(LockTable.holders(folder.resolve("absent"))).contains(Set.of());
   }
 
   @Test
