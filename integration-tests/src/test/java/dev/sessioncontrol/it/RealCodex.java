@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A real Codex in a throw-away home, which makes its own threads on the mock model. */
@@ -251,6 +252,11 @@ public class RealCodex implements SafetyFixture {
       all.append(file).append(Arrays.hashCode(Files.readAllBytes(file)));
     }
     return all.toString();
+  }
+
+  @Override
+  public Optional<Path> folderForAgent() {
+    return Optional.of(lab.project);
   }
 
   @Override

@@ -2,18 +2,24 @@ package dev.sessioncontrol.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.LiveConnection;
+import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.acp.AcpAdapter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -49,6 +55,31 @@ class StartIT {
     assertThat(control.transcript(ref).messages())
         .extracting(TranscriptMessage::text)
         .containsExactly(answer, PROMPT);
+  }
+
+  /** OpenCode's adapter passes over its own servers when it asks who may run a turn. */
+  private static void holdsAndGuardsItsTurn(RealOpenCode real) throws Exception {
+    try (SessionControl control = real.lab.control().timeout(PATIENCE).build()) {
+      holds(control, real.harness, real.lab.project);
+
+      SessionRef ref;
+      try (LiveConnection connection = control.start(real.harness, real.lab.project)) {
+        ref = connection.ref();
+        FutureTask<String> turn = new FutureTask<>(() -> connection.send("SLOW", PATIENCE));
+        new Thread(turn).start();
+        Lab.await(
+            "the turn to be stored and under way",
+            () ->
+                turn.isDone()
+                    || (real.model.slowStreamsStarted.get() > 0
+                        && !control.transcript(ref).messages().isEmpty()));
+
+        Lab.failure(Reason.IN_USE, Effect.NONE, () -> control.delete(ref));
+      }
+      assertThat(control.plan(SessionVerb.DELETE, SessionMutation.of(ref)).activity())
+          .as("once the agent is closed")
+          .isEqualTo(Activity.IDLE);
+    }
   }
 
   @Test
@@ -117,7 +148,7 @@ class StartIT {
   @Test
   void kilo() throws Exception {
     try (RealKilo real = new RealKilo(folder)) {
-      holds(HarnessId.KILO, real.lab);
+      holdsAndGuardsItsTurn(real);
     }
   }
 
@@ -131,14 +162,18 @@ class StartIT {
   @Test
   void openCode() throws Exception {
     try (RealOpenCode real = new RealOpenCode(folder)) {
-      holds(HarnessId.OPENCODE, real.lab);
+      holdsAndGuardsItsTurn(real);
     }
   }
 
   @Test
   void openCode2() throws Exception {
     try (RealOpenCode2 real = new RealOpenCode2(folder)) {
-      holds(HarnessId.OPENCODE, real.lab);
+      holdsAndGuardsItsTurn(real);
+
+      assertThat(real.lab.home.resolve(".local/state/opencode/service.json"))
+          .as("the background service, which would take up unfinished turns")
+          .doesNotExist();
     }
   }
 

@@ -38,7 +38,13 @@ class StartTest {
 
   @Test
   void aRefusalOfNewOrResetPointsToStartOnlyWhereThatWorks() {
-    assertThat(refusal(HarnessId.CODEX, SessionVerb.NEW)).contains("runtimes.start");
+    for (String harness :
+        "cline codex copilot gemini goose grok hermes kimi qwen vibe".split(" ", -1)) {
+      assertThat(refusal(HarnessId.of(harness), SessionVerb.NEW)).contains("runtimes.start");
+    }
+    for (HarnessId harness : List.of(HarnessId.CODEX, HarnessId.KILO, HarnessId.OPENCODE)) {
+      assertThat(refusal(harness, SessionVerb.RESET)).contains("runtimes.start");
+    }
     for (HarnessId harness : List.of(HarnessId.CLAUDE_CODE, HarnessId.PI, HarnessId.SUPERCODE)) {
       assertThat(refusal(harness, SessionVerb.NEW)).doesNotContain("runtimes.start");
     }

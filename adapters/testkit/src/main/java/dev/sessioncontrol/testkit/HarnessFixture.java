@@ -3,7 +3,9 @@ package dev.sessioncontrol.testkit;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -67,6 +69,16 @@ public interface HarnessFixture extends AutoCloseable {
    * its folder was, or text where its database was. Permissions do not stop root.
    */
   void breakStore() throws Exception;
+
+  /**
+   * Returns a folder in which {@link SessionControl#start} gives an agent that answers, as on a
+   * mock model. With none, the suite starts no agent.
+   *
+   * @since 0.2.0
+   */
+  default Optional<Path> folderForAgent() throws Exception {
+    return Optional.empty();
+  }
 
   /** Returns the faults that {@link #misbehave} can bring about. A real program has none. */
   default Set<DoorFault> faults() {

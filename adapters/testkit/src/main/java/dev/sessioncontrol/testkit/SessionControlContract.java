@@ -293,6 +293,11 @@ public abstract class SessionControlContract {
         });
   }
 
+  @Test
+  final void aStartedConversationIsListedInItsFolderOnceItHasHadATurn() throws Exception {
+    run(Starts::assertIsListed);
+  }
+
   @TestFactory
   final Stream<DynamicTest> aDoorThatMisbehavesIsFoundOut() throws Exception {
     Set<DoorFault> faults = EnumSet.noneOf(DoorFault.class);

@@ -10,9 +10,11 @@ import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.testkit.HarnessFixture.Stored;
+import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 public class InMemoryFixture implements SafetyFixture {
@@ -95,6 +97,11 @@ public class InMemoryFixture implements SafetyFixture {
   @Override
   public String fingerprint(SessionRef ref) {
     return harness.store().get(ref) + " " + harness.row(ref).flatMap(SessionRow::title);
+  }
+
+  @Override
+  public Optional<Path> folderForAgent() {
+    return Optional.of(Path.of("").toAbsolutePath());
   }
 
   @Override

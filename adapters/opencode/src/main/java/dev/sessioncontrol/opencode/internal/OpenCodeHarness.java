@@ -9,6 +9,7 @@ import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
@@ -29,6 +30,7 @@ import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.http.HttpCall;
+import dev.sessioncontrol.support.internal.live.AcpAgent;
 import dev.sessioncontrol.support.internal.live.AcpConnection;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
@@ -45,6 +47,10 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
   private static final Pattern ID = Pattern.compile("ses[A-Za-z0-9_-]{1,97}");
 
   private final TableListing listing = new TableListing();
+
+  /** Apart from the program's other children, which are known to run no turn. */
+  private final ChildProcesses agents = new ChildProcesses();
+
   private final Product product;
   private final OpenCodeFiles files;
   private final OpenCodeProgram opencode;
@@ -133,8 +139,9 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
 
   @Override
   protected Optional<LiveConnection> startIn(SessionStore store, Path cwd, Deadline deadline) {
-    Command agent = new AgentLaunch(product, context, opencode).command(store, cwd, deadline);
-    return AcpConnection.start(program, agent, deadline);
+    Command command = new AgentLaunch(product, context, opencode).command(store, cwd, deadline);
+    AcpAgent agent = AcpAgent.start(agents, command, deadline);
+    return Optional.of(AcpConnection.start(agent, cwd, product::ref, deadline));
   }
 
   @Override
@@ -242,6 +249,7 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
 
   @Override
   protected void closeConnections() {
+    agents.close();
     doors.close();
   }
 
