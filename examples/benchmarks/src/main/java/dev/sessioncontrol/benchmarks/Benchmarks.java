@@ -21,6 +21,7 @@ public final class Benchmarks {
   public static void main(String[] names) throws Exception {
     Map<String, Benchmark> all = new LinkedHashMap<>();
     all.put("codex", CodexBenchmark::run);
+    all.put("codex-delete", CodexBenchmark::runDelete);
     all.put("opencode", OpenCodeBenchmark::run);
     all.put("openclaw", OpenClawBenchmark::run);
     all.put("claude-code", ClaudeCodeBenchmark::run);

@@ -37,7 +37,10 @@ final class CodexBenchmark {
       Stores.codex(codex, 10_000, Stores.Length.WHOLE);
       newest(codex, report);
     }
-    try (RealCodex codex = new RealCodex(scratch.resolve("largest"), RealCodex.CURRENT)) {
+  }
+
+  static void runDelete(Path scratch, Report report) throws Exception {
+    try (RealCodex codex = new RealCodex(scratch, RealCodex.CURRENT)) {
       delete(codex, Stores.codex(codex, 100_000, Stores.Length.SHORT), report);
     }
   }

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.it.Lab;
@@ -204,8 +206,9 @@ final class Stores {
 
   private static void write(Path file, String text, Instant time) throws IOException {
     // Asking first is much the quicker where the folder is there.
-    if (!Files.isDirectory(file.getParent())) {
-      Files.createDirectories(file.getParent());
+    Path folder = requireNonNull(file.getParent());
+    if (!Files.isDirectory(folder)) {
+      Files.createDirectories(folder);
     }
     Files.setLastModifiedTime(Files.writeString(file, text), FileTime.from(time));
   }

@@ -30,8 +30,6 @@ final class Lanes<R> {
 
   private record Flight(HarnessId harness, Overlap overlap, Thread thread) {}
 
-  private static final Runnable WAKE_UP = () -> {};
-
   private final List<Lane> lanes;
   private final BiFunction<Integer, Overlap, R> work;
   private final BiConsumer<Integer, R> onEnd;
@@ -114,10 +112,14 @@ final class Lanes<R> {
         && ahead.size() < lane.width
         && ahead.stream().allMatch(Overlap::isAdmitted)) {
       int index = lane.waiting.remove();
-      Overlap overlap = new Overlap(ahead, () -> news.add(WAKE_UP));
+      Overlap overlap = new Overlap(ahead, this::wakeUp);
       Thread thread = DaemonThreads.start("change", () -> fly(index, overlap));
       flights.put(index, new Flight(lane.harness, overlap, thread));
     }
+  }
+
+  private void wakeUp() {
+    news.add(() -> {});
   }
 
   private void fly(int index, Overlap overlap) {
