@@ -53,8 +53,7 @@ record Relatives(CodexHome home, ThreadIndex index, Batch batch, Deadline deadli
         home.folder(),
         () ->
             new RolloutLinks(
-                walk().threads().stream().flatMap(id -> walk().rollouts(id, List.of()).stream()),
-                deadline));
+                walk().threads().stream().flatMap(id -> walk().wherever(id).stream()), deadline));
   }
 
   /** The index knows which threads are reviews, and only their rollouts know of what. */

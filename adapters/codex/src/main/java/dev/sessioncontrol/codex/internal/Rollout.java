@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -95,16 +96,18 @@ record Rollout(RolloutName name, Path path, boolean archived, long size, Instant
         for (String spelling : List.of(name.plain() + RolloutName.COMPRESSED, name.plain())) {
           Path path = folder.resolve(spelling);
           if (mayBeThere.test(path)) {
-            boolean archived = path.startsWith(home.archivedSessions());
-            StoreFiles.stat(path, LinkOption.NOFOLLOW_LINKS)
-                .map(
-                    file ->
-                        new Rollout(name, path, archived, file.size(), StoreFiles.modified(file)))
-                .ifPresent(found::add);
+            at(home, name, path).ifPresent(found::add);
           }
         }
       }
     }
     return found;
+  }
+
+  /** Returns the rollout that lies at this very path. */
+  static Optional<Rollout> at(CodexHome home, RolloutName name, Path path) {
+    boolean archived = path.startsWith(home.archivedSessions());
+    return StoreFiles.stat(path, LinkOption.NOFOLLOW_LINKS)
+        .map(file -> new Rollout(name, path, archived, file.size(), StoreFiles.modified(file)));
   }
 }

@@ -1,8 +1,9 @@
 package dev.sessioncontrol.codex.internal;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.host.internal.files.Lines;
 import dev.sessioncontrol.internal.Version;
@@ -82,11 +83,7 @@ record RolloutHead(
     try (Lines lines =
         new Lines(
             compressed ? Zstd.decompress(content, file, MOST_UNPACKED) : content, LONGEST_LINE)) {
-      String first = lines.next();
-      while (first != null && first.isBlank()) {
-        first = lines.next();
-      }
-      JsonNode start = Json.parse(requireNonNullElse(first, ""));
+      JsonNode start = firstRecord(lines);
       // The first releases stored these fields with nothing around them.
       JsonNode meta = start.has("type") ? start.path("payload") : start;
       if (!meta.has("id")) {
@@ -108,6 +105,17 @@ record RolloutHead(
               opening.title(),
               opening.isEmpty() && base == null));
     }
+  }
+
+  /** Leaves out the system prompt, which is nearly all of the line. */
+  private static JsonNode firstRecord(Lines lines) throws IOException {
+    for (byte[] line = lines.nextBytes(); line != null; line = lines.nextBytes()) {
+      JsonNode record = Json.parse(line, key -> !key.endsWith("instructions"));
+      if (!record.isMissingNode() || !new String(line, UTF_8).isBlank()) {
+        return record;
+      }
+    }
+    return MissingNode.getInstance();
   }
 
   /** A line that cannot be read may be the prompt, so the thread is then not taken for empty. */

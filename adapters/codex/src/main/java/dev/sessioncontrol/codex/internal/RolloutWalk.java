@@ -54,6 +54,22 @@ final class RolloutWalk {
     return Rollout.locate(home, names, seen);
   }
 
+  /**
+   * Returns the rollouts that the walk saw of a thread, and looks further only if one has moved.
+   */
+  List<Rollout> wherever(String thread) {
+    List<Path> seen = pathsByThread.getOrDefault(thread, List.of());
+    List<Rollout> stillThere =
+        seen.stream()
+            .flatMap(
+                path ->
+                    RolloutName.parse(StoreFiles.name(path))
+                        .flatMap(name -> Rollout.at(home, name, path))
+                        .stream())
+            .toList();
+    return stillThere.size() == seen.size() ? stillThere : rollouts(thread, List.of());
+  }
+
   /** Returns the rollout that a fork or a revert refers to by this id. */
   Optional<Rollout> history(String historyId) {
     return rollouts(threadOf(historyId), List.of()).stream()

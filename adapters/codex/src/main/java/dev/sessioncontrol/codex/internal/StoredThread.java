@@ -125,12 +125,13 @@ record StoredThread(String id, ThreadIndex.@Nullable Entry entry, List<Rollout> 
   }
 
   boolean liesWholly(boolean archived) {
-    return traces().stream().allMatch(trace -> trace.place() == Trace.Place.of(archived));
+    return (entry == null || entry.row().archived() == archived)
+        && rollouts.stream().allMatch(rollout -> rollout.archived() == archived);
   }
 
   /** Returns whether the row and the files disagree. */
   boolean isTorn() {
-    return rollouts.isEmpty() || !(liesWholly(true) || liesWholly(false));
+    return rollouts.isEmpty() || !liesWholly(isArchived());
   }
 
   /** Returns whether the rollout that the row names lies only on the other side from the row. */

@@ -91,9 +91,11 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
           "source");
 
   static ThreadIndex open(CodexHome home, Deadline deadline) {
-    home.checkGeneration(deadline);
     Path usual = home.databaseFolder().resolve("state_" + NEWEST_READ + ".sqlite");
     Path file = newestFile(home).orElse(usual);
+    if (!file.equals(usual)) {
+      home.checkGeneration(deadline);
+    }
     Sqlite database = home.databases().open(file, deadline, opened -> opened.hasTable("threads"));
     return new ThreadIndex(database, database.columns("threads"));
   }
@@ -249,7 +251,9 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
 
   static Optional<Path> newestFile(CodexHome home) {
     return StoreFiles.entries(home.databaseFolder()).stream()
-        .map(file -> FILE_NAME.matcher(StoreFiles.name(file)))
+        .map(StoreFiles::name)
+        .filter(name -> name.startsWith("state_"))
+        .map(FILE_NAME::matcher)
         .filter(Matcher::matches)
         .max(Comparator.comparingInt(name -> Integer.parseInt(name.group(1))))
         .map(name -> home.databaseFolder().resolve(name.group()));

@@ -55,10 +55,9 @@ public final class Frames {
     ByteArrayOutputStream line = new ByteArrayOutputStream();
     while (fill()) {
       int from = start;
-      boolean ended = false;
-      while (start < end && !ended) {
-        ended = buffer[start++] == '\n';
-      }
+      int newline = newlineOrEnd();
+      boolean ended = newline < end;
+      start = ended ? newline + 1 : end;
       if (withinRefusedLine) {
         withinRefusedLine = !ended;
         continue;
@@ -74,6 +73,15 @@ public final class Frames {
       }
     }
     return line.size() == 0 ? Optional.empty() : Optional.of(line.toByteArray());
+  }
+
+  private int newlineOrEnd() {
+    for (int i = start; i < end; i++) {
+      if (buffer[i] == '\n') {
+        return i;
+      }
+    }
+    return end;
   }
 
   private static boolean isBlank(byte[] line) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * returns are dropped, and invalid bytes become U+FFFD.
  */
 public final class Lines implements Closeable {
-  private static final int MARK_BYTES = 3;
+  private static final byte[] MARK = "\uFEFF".getBytes(UTF_8);
 
   private final InputStream in;
   private final Frames frames;
@@ -27,23 +28,32 @@ public final class Lines implements Closeable {
 
   /** Returns the next line, or {@code null} at the end. The last needs no line feed. */
   public @Nullable String next() throws IOException {
+    byte[] line = nextBytes();
+    return line == null ? null : new String(line, UTF_8);
+  }
+
+  /** Does the same without decoding, for a reader that wants little of the line. */
+  public byte @Nullable [] nextBytes() throws IOException {
     byte[] line;
     try {
       // A byte order mark and the line's end do not count against the limit.
-      int limit = (int) Math.min(Integer.MAX_VALUE, (long) longest + MARK_BYTES + "\r\n".length());
+      int limit = (int) Math.min(Integer.MAX_VALUE, (long) longest + MARK.length + "\r\n".length());
       line = frames.nextLine(() -> limit, bytes -> {}).orElse(null);
     } catch (Frames.TooLarge e) {
-      return "";
+      return new byte[0];
     }
     if (line == null) {
       return null;
     }
-    String text = new String(line, UTF_8);
-    int mark = text.startsWith("\uFEFF") ? 1 : 0;
-    int ending = text.endsWith("\r\n") ? 2 : text.endsWith("\n") || text.endsWith("\r") ? 1 : 0;
-    return line.length - mark * MARK_BYTES - ending > longest
-        ? ""
-        : text.substring(mark, text.length() - ending);
+    int start =
+        Arrays.equals(line, 0, Math.min(line.length, MARK.length), MARK, 0, MARK.length)
+            ? MARK.length
+            : 0;
+    int end = line[line.length - 1] == '\n' ? line.length - 1 : line.length;
+    if (end > 0 && line[end - 1] == '\r') {
+      end--;
+    }
+    return end - start > longest ? new byte[0] : Arrays.copyOfRange(line, start, end);
   }
 
   @Override
