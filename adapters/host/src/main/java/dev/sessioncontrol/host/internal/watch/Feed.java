@@ -31,7 +31,6 @@ final class Feed {
   private final SessionQuery query;
   private final RowSource source;
   private final Poller poller;
-  private final FileEvents files;
   private final long origin = System.nanoTime();
   private final Schedule schedule = new Schedule();
   private final Backlog backlog;
@@ -61,10 +60,9 @@ final class Feed {
     this.query = query;
     this.source = source;
     this.poller = poller;
-    this.files = files;
     this.backlog = new Backlog(() -> poller.run(this::advance), () -> poller.run(this::committed));
     this.page = new FirstPage(query.limit());
-    this.events = newEvents();
+    this.events = new StoreEvents(files, backlog, FileEvents.foldersForAStore());
   }
 
   void add(Watch watch) {
@@ -179,7 +177,7 @@ final class Feed {
         backlog.takeForListing() || now - listeningSince >= schedule.safetyGap(interval);
     if (listenAnew) {
       outgoing = events;
-      events = newEvents();
+      events = events.successor();
       listeningSince = now;
     }
     StoreEvents fresh = listenAnew ? events : null;
@@ -258,10 +256,6 @@ final class Feed {
   private void committed() {
     schedule.committed(now());
     advance();
-  }
-
-  private StoreEvents newEvents() {
-    return new StoreEvents(files, backlog, StoreEvents.MOST_FOLDERS);
   }
 
   private void closeOutgoing() {

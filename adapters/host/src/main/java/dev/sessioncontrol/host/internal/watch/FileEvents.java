@@ -6,6 +6,7 @@ import static java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY;
 
 import dev.sessioncontrol.host.internal.files.Platform;
 import dev.sessioncontrol.host.internal.threads.Log;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.ClosedWatchServiceException;
 import java.nio.file.FileSystems;
@@ -53,6 +54,10 @@ final class FileEvents {
   /** The service folds the repeats of an event that come in this time into one. */
   private static final long GATHERING_MILLIS = 20;
 
+  private static final Path LINUX_LIMIT = Path.of("/proc/sys/fs/inotify/max_user_watches");
+  private static final int MOST_FOLDERS = 4096;
+  private static final int SHARES_OF_THE_LIMIT = 16;
+
   private final Executor threads;
   private final Opener opener;
   private final Map<Path, Boolean> servedFolders = new ConcurrentHashMap<>();
@@ -80,6 +85,23 @@ final class FileEvents {
     }
     return servedFolders.computeIfAbsent(
         existing, path -> Platform.current() == Platform.UNIX && !isShared(path));
+  }
+
+  /**
+   * Returns how many folders one store may have listened to. The system's limit is shared by all
+   * harnesses and all the user's programs, and may be as low as 8,192.
+   */
+  static int foldersForAStore() {
+    return shareOf(LINUX_LIMIT);
+  }
+
+  static int shareOf(Path limitFile) {
+    // The kernel gives the number only to a first read that has room for all of it.
+    try (BufferedReader limit = Files.newBufferedReader(limitFile)) {
+      return (int) Math.min(MOST_FOLDERS, Long.parseLong(limit.readLine()) / SHARES_OF_THE_LIMIT);
+    } catch (IOException | NumberFormatException unknown) {
+      return MOST_FOLDERS;
+    }
   }
 
   private static boolean isShared(Path path) {

@@ -34,9 +34,6 @@ import org.jspecify.annotations.Nullable;
  * events mean. So a store is followed as it appears, grows, goes or is replaced. Thread-safe.
  */
 final class StoreEvents implements FileEvents.Listener, AutoCloseable {
-  /** The system's limit is shared by all the user's programs, and may be as low as 8,192. */
-  static final int MOST_FOLDERS = 4096;
-
   private record Folder(Path path, FileTime modified) {}
 
   private record Stamp(long size, FileTime modified, @Nullable Object identity) {}
@@ -55,6 +52,16 @@ final class StoreEvents implements FileEvents.Listener, AutoCloseable {
     this.events = events;
     this.changes = changes;
     this.mostFolders = mostFolders;
+  }
+
+  /**
+   * Returns one that has yet to listen. Until then it has this one's store, since a look-up must
+   * know meanwhile which conversations are listed.
+   */
+  StoreEvents successor() {
+    StoreEvents next = new StoreEvents(events, changes, mostFolders);
+    next.store = store;
+    return next;
   }
 
   /** Begins to listen, once. Whatever changes after this has returned is told. */

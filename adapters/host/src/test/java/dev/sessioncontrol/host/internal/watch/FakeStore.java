@@ -24,6 +24,9 @@ final class FakeStore implements RowSource {
   /** A listing of a narrow query takes a permit between reading the rows and returning them. */
   final Semaphore gate = new Semaphore(1_000_000);
 
+  /** Saying which files it has takes a permit. */
+  final Semaphore namingGate = new Semaphore(1_000_000);
+
   volatile WatchedStore watched = WatchedStore.polled();
   volatile boolean canFind = true;
 
@@ -69,6 +72,7 @@ final class FakeStore implements RowSource {
 
   @Override
   public WatchedStore store() {
+    namingGate.acquireUninterruptibly();
     return watched;
   }
 }

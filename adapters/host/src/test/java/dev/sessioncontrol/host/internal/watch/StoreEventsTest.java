@@ -70,6 +70,16 @@ class StoreEventsTest {
   }
 
   @Test
+  void oneStoreTakesASmallShareOfTheSystemsLimit() throws Exception {
+    listen(100);
+    Path limit = home.resolve("limit");
+
+    assertThat(FileEvents.shareOf(limit)).isEqualTo(4096);
+    assertThat(FileEvents.shareOf(Files.writeString(limit, "8192\n"))).isEqualTo(512);
+    assertThat(FileEvents.shareOf(Files.writeString(limit, "1048576\n"))).isEqualTo(4096);
+  }
+
+  @Test
   void anOverflowHasTheStoreListenedToAnew() throws Exception {
     listen(100, Place.files(home, "none"));
     assertThat(events.coverage()).isEqualTo(Coverage.ALL);

@@ -136,6 +136,28 @@ class WokenWatchTest {
   }
 
   @Test
+  void whatIsNotListedStaysOutWhileTheStoreIsListenedToAnew() throws Exception {
+    Files.createSymbolicLink(home.resolve("link"), Path.of("target"));
+    store.watched =
+        WatchedStore.of(Place.conversations(root, "*/*", ".log"), Place.files(home, "link/pins"))
+            .listingOnly(store.watched.isListed());
+    startWithoutFurtherListings("[]");
+    store.namingGate.drainPermits();
+    Files.createDirectory(home.resolve("target"));
+    await(store.namingGate::hasQueuedThreads);
+
+    try {
+      write("hidden", "unlisted");
+      write("a", "one");
+      assertThat(heard.next(1)).containsExactly("added a");
+      write("a", "newer");
+      assertThat(heard.next(1)).containsExactly("changed a");
+    } finally {
+      store.namingGate.release();
+    }
+  }
+
+  @Test
   void aFileThatNamesNoConversationHasTheStoreListed() throws Exception {
     rig.start(heard, NEVER, store);
     heard.next(1);
