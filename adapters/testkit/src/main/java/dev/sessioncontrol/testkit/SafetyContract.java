@@ -52,7 +52,7 @@ public abstract class SafetyContract extends SessionControlContract {
   final void aDoorThatTakesTheWholeStoreProvesNothing() throws Exception {
     run(
         (trial, fixture, spy) -> {
-          fixture.create("neighbour");
+          SessionRef neighbour = fixture.create("neighbour");
           SessionRef target = fixture.create("target");
           AtomicBoolean moved = new AtomicBoolean();
           spy.aroundDoor =
@@ -61,21 +61,24 @@ public abstract class SafetyContract extends SessionControlContract {
                 moved.set(fixture.moveStoreAside());
                 return receipt;
               };
-          for (SessionVerb verb : trial.lastVerb()) {
-            BatchResult<SessionMutationOutcome> result =
-                trial
-                    .control()
-                    .mutateAll(verb, List.of(trial.mutation(verb, target).build()))
-                    .get(0);
-            assertEquals(
-                moved.get(),
-                result.error().isPresent(),
-                "whether it fails (name the store in Attempt.storePaths): " + result);
-            result
-                .error()
-                .ifPresent(
-                    error ->
-                        Trial.assertIs(verb, error, Effect.PARTIAL, Set.of(Reason.NOT_VERIFIED)));
+          try (WatchedRows watch = WatchedRows.follow(trial, fixture, spy)) {
+            for (SessionVerb verb : trial.lastVerb()) {
+              BatchResult<SessionMutationOutcome> result =
+                  trial
+                      .control()
+                      .mutateAll(verb, List.of(trial.mutation(verb, target).build()))
+                      .get(0);
+              assertEquals(
+                  moved.get(),
+                  result.error().isPresent(),
+                  "whether it fails (name the store in Attempt.storePaths): " + result);
+              result
+                  .error()
+                  .ifPresent(
+                      error ->
+                          Trial.assertIs(verb, error, Effect.PARTIAL, Set.of(Reason.NOT_VERIFIED)));
+            }
+            watch.assertIsNotCalledDeleted(neighbour);
           }
         });
   }

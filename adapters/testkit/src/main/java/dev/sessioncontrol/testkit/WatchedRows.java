@@ -1,6 +1,7 @@
 package dev.sessioncontrol.testkit;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionListener;
@@ -27,6 +28,7 @@ final class WatchedRows implements SessionListener, AutoCloseable {
   private final SessionQuery query;
   private final @Nullable SessionControl watching;
   private final Map<SessionRef, SessionRow> rows = new ConcurrentHashMap<>();
+  private final Set<SessionRef> deleted = ConcurrentHashMap.newKeySet();
   private final CountDownLatch begun = new CountDownLatch(1);
 
   private WatchedRows(Trial trial, @Nullable SessionControl watching) {
@@ -69,6 +71,12 @@ final class WatchedRows implements SessionListener, AutoCloseable {
     }
   }
 
+  /** Waits likewise, after the store was moved aside with a conversation in it. */
+  void assertIsNotCalledDeleted(SessionRef kept) throws InterruptedException {
+    assertKeepsUp("its store was moved");
+    assertFalse(deleted.contains(kept), "whether a watch calls a row of a moved store deleted");
+  }
+
   private Set<SessionRow> listed() {
     return Set.copyOf(trial.control().list(query).sessions());
   }
@@ -92,6 +100,12 @@ final class WatchedRows implements SessionListener, AutoCloseable {
   @Override
   public void onRemoved(SessionRow row) {
     rows.remove(row.ref());
+  }
+
+  @Override
+  public void onDeleted(SessionRow row) {
+    deleted.add(row.ref());
+    onRemoved(row);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.core.internal;
 
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
@@ -8,6 +10,7 @@ import dev.sessioncontrol.host.internal.watch.RowSource;
 import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Harness;
+import java.nio.file.Files;
 import java.util.Optional;
 
 /** Lets a watch read one of this control's harnesses. */
@@ -17,9 +20,18 @@ record WatchedHarness(Harness harness) implements RowSource {
     return harness.list(query, null, deadline);
   }
 
+  /** A store that was moved aside or unmounted may still hold its conversations. */
   @Override
   public Optional<SessionRow> find(SessionRef ref, Deadline deadline) {
-    return harness.find(MutationRules.exact(harness, ref), deadline);
+    SessionRef exact = MutationRules.exact(harness, ref);
+    Optional<SessionRow> found = harness.find(exact, deadline);
+    if (found.isEmpty()
+        && harness instanceof WatchedStore.Owner owner
+        && !owner.storeOf(exact).map(Files::exists).orElse(true)) {
+      throw SessionControlException.of(
+          Reason.STORE_UNREADABLE, "The store of " + ref + " is gone.");
+    }
+    return found;
   }
 
   @Override

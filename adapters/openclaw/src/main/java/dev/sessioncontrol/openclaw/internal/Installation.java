@@ -5,6 +5,7 @@ import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.host.internal.watch.Place;
 import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.internal.Checks;
@@ -50,6 +51,12 @@ record Installation(
     return home.filter(known -> isOnThisMachine())
         .map(known -> new LocalStore(known, databases).paths())
         .orElse(List.of());
+  }
+
+  @Override
+  public Optional<Path> storeOf(SessionRef ref) {
+    return home.filter(known -> given.baseUrl().isEmpty())
+        .map(known -> new LocalStore(known, databases).fileOf(ref));
   }
 
   @Override

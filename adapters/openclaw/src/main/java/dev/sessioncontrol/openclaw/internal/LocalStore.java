@@ -114,6 +114,16 @@ record LocalStore(OpenClawHome home, KeptDatabases databases) implements Session
     return paths;
   }
 
+  /** Returns the database of a conversation's agent, or without one the older releases' index. */
+  Path fileOf(SessionRef ref) {
+    String agent = SessionKeys.agentOf(ref);
+    return StoreFiles.exists(database(agent)) ? database(agent) : jsonIndex(agent);
+  }
+
+  private Path jsonIndex(String agent) {
+    return home.agents().resolve(agent).resolve("sessions/sessions.json");
+  }
+
   private Stream<String> agents() {
     return StoreFiles.folderNames(home.agents()).filter(SessionKeys::isAgent);
   }
@@ -125,9 +135,7 @@ record LocalStore(OpenClawHome home, KeptDatabases databases) implements Session
   /** Older releases have the database file too, but keep no conversations in it. */
   private AgentStore open(String agent, Deadline deadline) {
     DatabaseStore database = openDatabase(agent, deadline);
-    return database.isAbsent()
-        ? new JsonStore(agent, home.agents().resolve(agent).resolve("sessions/sessions.json"))
-        : database;
+    return database.isAbsent() ? new JsonStore(agent, jsonIndex(agent)) : database;
   }
 
   private DatabaseStore openDatabase(String agent, Deadline deadline) {

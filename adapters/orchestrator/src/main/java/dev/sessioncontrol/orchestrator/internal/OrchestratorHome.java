@@ -1,5 +1,6 @@
 package dev.sessioncontrol.orchestrator.internal;
 
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.host.internal.watch.Place;
 import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.internal.Checks;
@@ -84,6 +85,11 @@ record OrchestratorHome(Path root, String profile) implements Home {
   @Override
   public List<Path> storePaths() {
     return List.of(folder());
+  }
+
+  @Override
+  public Optional<Path> storeOf(SessionRef ref) {
+    return Optional.of(database());
   }
 
   @Override

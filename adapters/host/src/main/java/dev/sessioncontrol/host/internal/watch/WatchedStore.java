@@ -2,7 +2,9 @@ package dev.sessioncontrol.host.internal.watch;
 
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.spi.Deadline;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiPredicate;
 
 /**
@@ -15,6 +17,9 @@ public record WatchedStore(List<Place> places, BiPredicate<SessionRef, Deadline>
   /** A harness that can say this. Any other is polled. */
   public interface Owner {
     WatchedStore watchedStore();
+
+    /** Returns the file or folder of a conversation's store, if that is on this machine. */
+    Optional<Path> storeOf(SessionRef ref);
   }
 
   public static WatchedStore polled() {

@@ -225,6 +225,11 @@ public abstract class AbstractHarness<H extends Home> implements Harness, Watche
         .orElseGet(WatchedStore::polled);
   }
 
+  @Override
+  public final Optional<Path> storeOf(SessionRef ref) {
+    return locate(StoreAddress.of(context, ref.profile())).flatMap(home -> home.storeOf(ref));
+  }
+
   private PageCollector fill(SessionQuery query, @Nullable SortKey after, Deadline deadline) {
     PageCollector page = new PageCollector(context.harness(), query, after);
     locate(StoreAddress.of(context, Optional.empty()))

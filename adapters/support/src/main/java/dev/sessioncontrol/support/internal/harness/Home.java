@@ -2,12 +2,14 @@ package dev.sessioncontrol.support.internal.harness;
 
 import dev.sessioncontrol.Proof;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** One installation's conversations: where they are, and what makes a program use that place. */
 public interface Home {
@@ -29,6 +31,14 @@ public interface Home {
    */
   default WatchedStore watched() {
     return WatchedStore.polled();
+  }
+
+  /**
+   * Returns the file or folder without which a conversation's absence does not show that it was
+   * deleted. By default that is the first of the store's paths.
+   */
+  default Optional<Path> storeOf(SessionRef ref) {
+    return storePaths().stream().findFirst();
   }
 
   /** Says what a proof from here rests on: the store itself, unless the harness is asked. */
