@@ -24,7 +24,7 @@ public final class Main {
     Thread main = Thread.currentThread();
     // On Ctrl+C the call is cancelled, so that its result is still read back and printed.
     Runtime.getRuntime().addShutdownHook(new Thread(() -> windDown(main, finished)));
-    Terminal terminal = Terminal.system();
+    Terminal terminal = Terminal.system(environment);
     // Standard output is for results and frames alone, whatever a library may print.
     System.setOut(System.err);
     try {

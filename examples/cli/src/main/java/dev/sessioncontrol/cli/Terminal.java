@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonValues;
@@ -16,14 +18,13 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,7 @@ final class Terminal {
   private final PrintWriter out;
   private final PrintWriter err;
   private final boolean interactive;
-  private boolean remarksReachAPerson;
+  private BooleanSupplier errorIsTerminal = () -> false;
   private boolean rescuesResults;
   private boolean lossReported;
   private boolean quiet;
@@ -52,17 +53,16 @@ final class Terminal {
     this.out = new PrintWriter(rawOut, true, charset);
     this.err = new PrintWriter(err, true, charset);
     this.interactive = interactive;
-    this.remarksReachAPerson = interactive;
   }
 
-  static Terminal system() {
+  static Terminal system(Map<String, String> environment) {
     Optional<Console> console = Optional.ofNullable(System.console()).filter(Terminal::isTerminal);
     Charset charset =
         console.map(Console::charset).filter(own -> !own.equals(US_ASCII)).orElse(UTF_8);
     // Not System.out, which hides why a write failed.
     OutputStream out = new FileOutputStream(FileDescriptor.out);
     Terminal terminal = new Terminal(System.in, out, System.err, charset, console.isPresent());
-    terminal.remarksReachAPerson |= errorIsTerminal();
+    terminal.errorIsTerminal = () -> askAboutError(environment);
     return terminal;
   }
 
@@ -88,7 +88,7 @@ final class Terminal {
 
   /** Returns whether a person reads standard error, as one does behind {@code list | grep}. */
   boolean remarksReachAPerson() {
-    return remarksReachAPerson;
+    return interactive || errorIsTerminal.getAsBoolean();
   }
 
   /** Returns standard input as bytes, for a protocol. */
@@ -248,13 +248,14 @@ final class Terminal {
     }
   }
 
-  /** Java cannot ask this of standard error, and only Linux tells it by a link. */
-  private static boolean errorIsTerminal() {
+  /** Java cannot ask whether standard error is a terminal, so {@code test} does. */
+  private static boolean askAboutError(Map<String, String> environment) {
     try {
-      return Files.readSymbolicLink(Path.of("/proc/self/fd/2"))
-          .toString()
-          .matches("/dev/(pts/|tty)\\d*");
-    } catch (IOException e) {
+      return Program.named(environment, "test")
+          .map(test -> new Command(test, List.of("-t", "2"), Map.of(), null).withPathAsGiven())
+          .map(test -> test.runInForeground() == 0)
+          .orElse(false);
+    } catch (SessionControlException e) {
       return false;
     }
   }

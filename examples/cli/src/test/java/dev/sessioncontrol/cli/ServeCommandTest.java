@@ -78,7 +78,7 @@ class ServeCommandTest extends OnMemoryHarnesses {
   void noHarnessIsGivenTheServersToken() {
     Map<String, String> given = Map.of("SESSION_CONTROL_TOKEN", TOKEN, "A", "b");
 
-    assertThat(new Cli(Terminal.system(), given, LocalSessionControl::builder).environment())
+    assertThat(new Cli(Terminal.system(given), given, LocalSessionControl::builder).environment())
         .isEqualTo(Map.of("A", "b"));
   }
 }
