@@ -1,6 +1,7 @@
 package dev.sessioncontrol.spi;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -33,6 +34,17 @@ public interface Attempt extends AutoCloseable {
    */
   default Optional<String> version(Deadline deadline) {
     return Optional.empty();
+  }
+
+  /**
+   * Returns how much longer than the control's timeout this change may take, as one that must read
+   * all of a large store. Asked once, ahead of {@link #before}, unless the mutation has a timeout
+   * of its own.
+   *
+   * @since 0.2.0
+   */
+  default Duration extraTime(Deadline deadline) {
+    return Duration.ZERO;
   }
 
   /** Narrates the action, with no secret in it. Asked again after {@link #act}. */

@@ -23,11 +23,13 @@ import dev.sessioncontrol.testkit.fixtures.FakeRun;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -66,6 +68,29 @@ class CodexDoorTest {
           .containsExactly(Notice.of(Notice.HELD, holder));
       assertThat(control.plan(SessionVerb.UNARCHIVE, SessionMutation.of(thread)).notices())
           .isEmpty();
+    }
+  }
+
+  /** The door outlasts the control's timeout, as Codex does in a large home. */
+  @Test
+  @Tag("stress")
+  void aDeleteIsGivenTimeForEachThreadOfTheHome() throws Exception {
+    Duration timeout = Duration.ofSeconds(5);
+    for (int i = 0; i < 10_000; i++) {
+      SessionRef other =
+          SessionRef.of(HarnessId.CODEX, "019c0000-0000-7000-8000-%012d".formatted(i));
+      Files.createLink(codex.rollout(other), codex.rollout(thread));
+    }
+    codex
+        .program()
+        .onRun(
+            run -> {
+              Thread.sleep(timeout.toMillis());
+              FakeCodex.act(run);
+            });
+
+    try (SessionControl control = codex.builder().timeout(timeout).build()) {
+      assertThat(control.delete(thread).changed()).isTrue();
     }
   }
 

@@ -50,6 +50,12 @@ final class Allowance {
 
   /** Adds the time that a door needs to copy so much. */
   void extendFor(long bytes) {
-    deadline = Deadline.after(deadline.remaining().plusSeconds(bytes / BYTES_A_SECOND));
+    extendBy(Duration.ofSeconds(bytes / BYTES_A_SECOND));
+  }
+
+  void extendBy(Duration extra) {
+    if (!extra.isZero()) {
+      deadline = Deadline.after(deadline.remaining().plus(extra));
+    }
   }
 }

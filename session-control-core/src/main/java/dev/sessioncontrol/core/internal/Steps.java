@@ -36,6 +36,8 @@ final class Steps {
   /** What the caller is told however the mutation ends. */
   private final List<Notice> standing = new ArrayList<>();
 
+  private boolean hasLooked;
+
   Steps(Route route, Batch batch, Allowance allowance) {
     this.batch = batch;
     this.route = route;
@@ -133,6 +135,10 @@ final class Steps {
   }
 
   private Guard observe() {
+    if (!hasLooked && route.mutation().timeout().isEmpty()) {
+      allowance.extendBy(Failures.reading(() -> attempt.extraTime(allowance.deadline())));
+    }
+    hasLooked = true;
     return new Guard(
         route.goal(), route.door(), Failures.reading(() -> attempt.before(allowance.deadline())));
   }

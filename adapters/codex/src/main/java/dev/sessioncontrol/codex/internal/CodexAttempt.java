@@ -38,11 +38,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Observes a thread and its descendants in the home that a door will change. */
 final class CodexAttempt extends AbstractAttempt<CodexHome> {
-  private static final Duration TIME_FOR_EACH_THREAD = Duration.ofMillis(1);
+  private static final Duration TIME_FOR_EACH_THREAD = Duration.ofMillis(2);
 
   private final CodexRelease release;
   private final WarmPool<Command, AppServer> servers;
-  private final Supplier<ThreadNames> freshNames;
+  private final Supplier<ThreadNames> currentNames;
   private final ChildProcesses processes = change.program().processes();
   private final WriterLocks locks;
 
@@ -56,11 +56,11 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
       Change<CodexHome> change,
       CodexRelease release,
       WarmPool<Command, AppServer> servers,
-      Supplier<ThreadNames> freshNames) {
+      Supplier<ThreadNames> currentNames) {
     super(change);
     this.release = release;
     this.servers = servers;
-    this.freshNames = freshNames;
+    this.currentNames = currentNames;
     this.locks = new WriterLocks(home, release.locksItsThreads());
 
     this.refusals = new Refusals(verb);
@@ -103,7 +103,7 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
     String id = change.id();
     // No door writes the desktop app's pins, so they serve the reading back too.
     desktopPins = PinnedIds.before(verb, home::desktopPins);
-    ThreadNames names = freshNames.get();
+    ThreadNames names = currentNames.get();
     try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
       StoredThread target = read(id, index, deadline).orElse(null);
       if (target == null) {
@@ -159,25 +159,25 @@ final class CodexAttempt extends AbstractAttempt<CodexHome> {
       return Receipt.notSent(
           Reason.DOOR_FAILED, "Codex would leave behind a thread that this one spawned.");
     }
-    return super.act(before, withTimeToReadAll(deadline));
+    return super.act(before, deadline);
   }
 
   /**
-   * To delete one thread Codex reads the start of every rollout, which in a large home takes longer
-   * than the usual timeout. A timeout that was set for this very change is kept to.
+   * To delete one thread, first we and then Codex read the start of every rollout, which in a large
+   * home takes longer than the usual timeout.
    */
-  private Deadline withTimeToReadAll(Deadline deadline) {
-    if (verb != SessionVerb.DELETE || change.mutation().timeout().isPresent()) {
-      return deadline;
-    }
-    int threads = RolloutWalk.once(home, change.batch(), deadline).threads().size();
-    return Deadline.after(deadline.remaining().plus(TIME_FOR_EACH_THREAD.multipliedBy(threads)));
+  @Override
+  public Duration extraTime(Deadline deadline) {
+    return verb == SessionVerb.DELETE
+        ? TIME_FOR_EACH_THREAD.multipliedBy(
+            RolloutWalk.once(home, change.batch(), deadline).threads().size())
+        : Duration.ZERO;
   }
 
   @Override
   protected void readBack(
       Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
-    ThreadNames names = freshNames.get();
+    ThreadNames names = currentNames.get();
     List<StoredThread> threads = new ArrayList<>();
     try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
       for (Observation was : before.observations()) {
