@@ -19,6 +19,7 @@ import dev.sessioncontrol.support.internal.Json;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
@@ -211,6 +212,44 @@ class CodexStoreTest {
       assertThat(control.list(all).sessions())
           .extracting(SessionRow::ref)
           .containsExactly(copied, thread);
+    }
+  }
+
+  @Test
+  void aThreadIsStillListedOnceAnOlderIndexHasBeenPutBack() throws Exception {
+    Path backup = Files.copy(codex.index, codex.home.resolve("backup"));
+    SessionRef later = codex.create("after the backup");
+    Files.setLastModifiedTime(codex.home.resolve(CodexFixture.DAY), FileTime.fromMillis(1_000));
+    SessionQuery all = SessionQuery.builder().build();
+
+    try (SessionControl control = codex.open()) {
+      assertThat(control.list(all).sessions()).hasSize(2);
+      Files.move(backup, codex.index, StandardCopyOption.REPLACE_EXISTING);
+
+      assertThat(control.list(all).sessions())
+          .extracting(SessionRow::ref)
+          .containsExactly(later, thread);
+    }
+  }
+
+  @Test
+  void withNoIndexAThreadWithTwoRolloutsIsOnOnePage() throws Exception {
+    SessionRef second = codex.create("second");
+    Files.delete(codex.index);
+    Path copy = Files.createDirectories(codex.home.resolve("sessions/2020"));
+    copy = Files.copy(codex.rollout(thread), copy.resolve(codex.rollout(thread).getFileName()));
+    Files.setLastModifiedTime(codex.rollout(thread), FileTime.fromMillis(3_000));
+    Files.setLastModifiedTime(codex.rollout(second), FileTime.fromMillis(2_000));
+    Files.setLastModifiedTime(copy, FileTime.fromMillis(1_000));
+
+    try (SessionControl control = codex.open()) {
+      SessionQuery.Builder one = SessionQuery.builder().limit(1);
+      SessionPage first = control.list(one.build());
+      SessionPage last = control.list(one.cursor(first.nextCursor().orElseThrow()).build());
+
+      assertThat(List.of(first.sessions().get(0).ref(), last.sessions().get(0).ref()))
+          .containsExactlyInAnyOrder(thread, second);
+      assertThat(last.nextCursor()).isEmpty();
     }
   }
 

@@ -25,6 +25,7 @@ import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.KeptDatabases;
+import dev.sessioncontrol.support.internal.store.KeySnapshot;
 import dev.sessioncontrol.support.internal.store.PackedLogs;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
@@ -43,6 +44,7 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
   private final WarmPool<Command, AppServer> servers = newPool();
   private final KeptDatabases databases = new KeptDatabases();
   private final UnindexedThreads unindexed = new UnindexedThreads();
+  private final KeySnapshot<Path> rolloutKeys = new KeySnapshot<>();
   private final FileMemo<Map<String, String>> nameLogs = new FileMemo<>();
   private final PackedLogs packedRollouts = PackedLogs.keepingCopies();
 
@@ -75,7 +77,7 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
 
   @Override
   protected void listIn(CodexHome home, PageRequest request) {
-    new ThreadListing(home, request, names(home)).fill(unindexed);
+    new ThreadListing(home, request, names(home)).fill(unindexed, rolloutKeys);
   }
 
   @Override
@@ -130,14 +132,14 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
       Change<CodexHome> change, BackupContents backup, Deadline deadline) {
     checkMayStartServer();
     return Optional.of(
-        new ThreadRestore(change, backup, codex.release(deadline), () -> names(change.home())));
+        new ThreadRestore(change, backup, codex.release(deadline), () -> freshNames(change)));
   }
 
   @Override
   protected Optional<Attempt> fork(Change<CodexHome> change, ForkSource source, Deadline deadline) {
     checkMayStartServer();
     return Optional.of(
-        new ThreadFork(change, source, codex.release(deadline), () -> names(change.home())));
+        new ThreadFork(change, source, codex.release(deadline), () -> freshNames(change)));
   }
 
   @Override
@@ -146,11 +148,7 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
     checkMayStartServer();
     return Optional.of(
         new ThreadImport(
-            change,
-            source,
-            codex.release(deadline),
-            context.userHome(),
-            () -> names(change.home())));
+            change, source, codex.release(deadline), context.userHome(), () -> freshNames(change)));
   }
 
   @Override
@@ -178,6 +176,11 @@ public final class CodexHarness extends AbstractHarness<CodexHome> {
     if (!context.privateServers()) {
       throw SessionControlException.of(Reason.NO_DOOR, NO_PRIVATE_SERVER);
     }
+  }
+
+  /** A copy's name is a part of its proof, so nothing that is remembered may stand in for it. */
+  private static ThreadNames freshNames(Change<CodexHome> change) {
+    return new ThreadNames(change.home(), new FileMemo<>());
   }
 
   private ThreadNames names(CodexHome home) {

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Says how the rows and files of some threads disagree, and what mends that. */
 final class Mismatches {
@@ -31,7 +32,8 @@ final class Mismatches {
 
   /**
    * Reads the torn ones among these threads again, between two looks at their locks: a thread that
-   * a Codex is moving looks just like one that it has left stranded.
+   * a Codex is moving looks just like one that it has left stranded. A reader ends its own look at
+   * the index first, or a writer that waits for that look would in turn be waited for here.
    */
   Mismatches(
       CodexHome home, WriterLocks locks, Collection<StoredThread> threads, Deadline deadline) {
@@ -42,7 +44,7 @@ final class Mismatches {
       return;
     }
     Set<StoredThread> wereAtWork = torn.stream().filter(this::isAtWork).collect(toSet());
-    RolloutWalk walk = new RolloutWalk(home, deadline);
+    RolloutWalk walk = RolloutWalk.of(idsOf(torn.stream()), home, deadline);
     try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
       for (StoredThread was : torn) {
         StoredThread.read(was.id(), index, walk, was.names())
@@ -53,23 +55,26 @@ final class Mismatches {
 
   /** Looks at one thread, for a reader. */
   static Mismatches of(String id, CodexHome home, Deadline deadline) {
+    List<StoredThread> whole;
     try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
       Optional<StoredThread> thread = index.find(id).map(entry -> StoredThread.glance(entry, home));
-      return of(thread.stream().toList(), home, index, deadline);
+      whole = withWhatMovesAlong(thread.stream().toList(), home, index, deadline);
     }
+    return new Mismatches(home, WriterLocks.of(home), whole, deadline);
   }
 
   /**
-   * Looks at indexed threads, for a reader, and at what Codex moves along with a rollout: those
-   * from before a revert, and children's.
+   * Adds to indexed threads what Codex moves along with a rollout: those from before a revert, and
+   * children's.
    */
-  static Mismatches of(
+  static List<StoredThread> withWhatMovesAlong(
       List<StoredThread> threads, CodexHome home, ThreadIndex index, Deadline deadline) {
     Map<String, StoredThread> whole = new LinkedHashMap<>();
-    RolloutWalk walk = null;
+    Set<String> reverted =
+        idsOf(threads.stream().filter(each -> each.entry() != null && each.entry().wasReverted()));
+    RolloutWalk walk = RolloutWalk.of(reverted, home, deadline);
     for (StoredThread thread : threads) {
-      if (thread.entry() != null && thread.entry().wasReverted()) {
-        walk = walk != null ? walk : new RolloutWalk(home, deadline);
+      if (reverted.contains(thread.id())) {
         thread =
             new StoredThread(
                 thread.id(), thread.entry(), walk.rollouts(thread.id(), thread.names()));
@@ -83,7 +88,11 @@ final class Mismatches {
         }
       }
     }
-    return new Mismatches(home, WriterLocks.of(home), whole.values(), deadline);
+    return List.copyOf(whole.values());
+  }
+
+  private static Set<String> idsOf(Stream<StoredThread> threads) {
+    return threads.map(StoredThread::id).collect(toSet());
   }
 
   /** Returns whether moving files back would mend one of the threads. */

@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The names of all rollouts in a home, from one walk. It says where to look, not what is there. */
@@ -28,8 +30,7 @@ final class RolloutWalk {
 
   RolloutWalk(CodexHome home, Deadline deadline) {
     this(home, new HashMap<>());
-    visit(home.sessions(), 0, deadline);
-    visit(home.archivedSessions(), 0, deadline);
+    forEach(home, deadline, addingTo(pathsByThread));
   }
 
   /** Stands for some of the rollouts only. */
@@ -40,6 +41,33 @@ final class RolloutWalk {
 
   static RolloutWalk once(CodexHome home, Batch batch, Deadline deadline) {
     return batch.once(RolloutWalk.class, home.folder(), () -> new RolloutWalk(home, deadline));
+  }
+
+  /** Holds only some threads' rollouts, however large the home. For no thread it reads nothing. */
+  static RolloutWalk of(Set<String> threads, CodexHome home, Deadline deadline) {
+    Map<String, List<Path>> paths = new HashMap<>();
+    if (!threads.isEmpty()) {
+      forEach(
+          home,
+          deadline,
+          (thread, path) -> {
+            if (threads.contains(thread)) {
+              addingTo(paths).accept(thread, path);
+            }
+          });
+    }
+    return new RolloutWalk(home, paths);
+  }
+
+  /** Visits each rollout of a home with its thread's id, and keeps none. */
+  static void forEach(CodexHome home, Deadline deadline, BiConsumer<String, Path> visitor) {
+    visit(home.sessions(), 0, deadline, visitor);
+    visit(home.archivedSessions(), 0, deadline, visitor);
+  }
+
+  static BiConsumer<String, Path> addingTo(Map<String, List<Path>> pathsByThread) {
+    return (thread, path) ->
+        pathsByThread.computeIfAbsent(thread, absent -> new ArrayList<>(1)).add(path);
   }
 
   Set<String> threads() {
@@ -93,28 +121,30 @@ final class RolloutWalk {
     return threadsByRevision.getOrDefault(historyId, historyId);
   }
 
-  private void visit(Path folder, int depth, Deadline deadline) {
+  private static void visit(
+      Path folder, int depth, Deadline deadline, BiConsumer<String, Path> visitor) {
     deadline.check("looking through " + folder);
-    sort(folder, StoreFiles.entries(folder), depth, pathsByThread)
-        .forEach(inner -> visit(inner, depth + 1, deadline));
+    List<Path> folders = new ArrayList<>();
+    StoreFiles.forEachEntry(folder, entry -> sort(folder, entry, depth, visitor, folders::add));
+    folders.forEach(inner -> visit(inner, depth + 1, deadline, visitor));
   }
 
   /**
-   * Adds the rollouts among a folder's entries, and returns the folders. The depth is limited so
+   * Hands on a folder's entry as a rollout or as a folder, if it is either. The depth is limited so
    * that a loop of links ends.
    */
-  static List<Path> sort(
-      Path folder, List<Path> entries, int depth, Map<String, List<Path>> pathsByThread) {
-    List<Path> folders = new ArrayList<>();
-    for (Path entry : entries) {
-      Optional<RolloutName> name = RolloutName.parse(StoreFiles.name(entry));
-      if (name.isPresent()) {
-        pathsByThread.computeIfAbsent(name.get().thread(), thread -> new ArrayList<>(1)).add(entry);
-      } else if (depth < DEEPEST && Files.isDirectory(entry) && !leadsBack(entry, folder)) {
-        folders.add(entry);
-      }
+  static void sort(
+      Path folder,
+      Path entry,
+      int depth,
+      BiConsumer<String, Path> rollouts,
+      Consumer<Path> folders) {
+    Optional<RolloutName> name = RolloutName.parse(StoreFiles.name(entry));
+    if (name.isPresent()) {
+      rollouts.accept(name.get().thread(), entry);
+    } else if (depth < DEEPEST && Files.isDirectory(entry) && !leadsBack(entry, folder)) {
+      folders.accept(entry);
     }
-    return folders;
   }
 
   private static boolean leadsBack(Path entry, Path folder) {

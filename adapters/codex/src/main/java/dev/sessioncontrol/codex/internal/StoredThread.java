@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +56,7 @@ record StoredThread(String id, ThreadIndex.@Nullable Entry entry, List<Rollout> 
       return index
           .find(id)
           .map(entry -> glance(entry, home))
-          .or(() -> read(id, index, new RolloutWalk(home, deadline), List.of()));
+          .or(() -> read(id, index, RolloutWalk.of(Set.of(id), home, deadline), List.of()));
     }
   }
 

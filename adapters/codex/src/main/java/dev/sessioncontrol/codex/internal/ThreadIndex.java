@@ -127,6 +127,14 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
     return Set.copyOf(database.list(row -> row.textOrEmpty("value"), sql, Json.write(list)));
   }
 
+  /** Returns when any thread was last used; 0 if there is none. */
+  long newestMillis() {
+    return database
+        .first("SELECT max(" + activityMillis() + ") AS newest FROM threads")
+        .map(row -> row.number("newest"))
+        .orElse(0L);
+  }
+
   List<String> spawnedBy(String id) {
     String sql =
         "SELECT child_thread_id FROM thread_spawn_edges WHERE parent_thread_id = ? ORDER BY 1";

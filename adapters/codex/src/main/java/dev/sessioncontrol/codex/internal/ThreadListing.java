@@ -1,15 +1,23 @@
 package dev.sessioncontrol.codex.internal;
 
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
+import dev.sessioncontrol.support.internal.store.KeySnapshot;
+import dev.sessioncontrol.support.internal.store.KeyWindow;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.Sqlite;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Fills one page with the threads of a home: from its index, and from the files that it lacks. */
@@ -31,28 +39,37 @@ final class ThreadListing {
     this.desktopPins = PinnedIds.orUnknown(home::desktopPins, request::report);
   }
 
-  void fill(UnindexedThreads unindexed) {
-    try (ThreadIndex index = ThreadIndex.open(home, request.deadline())) {
-      ThreadIndex.State state = index.state();
+  void fill(UnindexedThreads unindexed, KeySnapshot<Path> rolloutKeys) {
+    Deadline deadline = request.deadline();
+    List<StoredThread> toCheck = new ArrayList<>();
+    ThreadIndex.State state;
+    try (ThreadIndex index = ThreadIndex.open(home, deadline)) {
+      state = index.state();
       if (state == ThreadIndex.State.COMPLETE) {
         fillFromIndex(index);
         StoreErrors.orReport(
-            () ->
-                fillFromFiles(
-                    unindexed.find(home, index, request.query().state(), request.deadline())),
+            () -> fillFromFiles(unindexed.find(home, index, request.query().state(), deadline)),
             request::report);
         StoreErrors.orReport(
-            () -> report(Mismatches.of(shown, home, index, request.deadline())), request::report);
-        return;
-      }
-      if (state == ThreadIndex.State.BUILDING) {
-        page.problem(
-            "Codex has not finished building its index, so its threads were listed from their"
-                + " files.");
+            () -> toCheck.addAll(Mismatches.withWhatMovesAlong(shown, home, index, deadline)),
+            request::report);
       }
     }
-    fillFromFiles(new RolloutWalk(home, request.deadline()));
-    report(new Mismatches(home, WriterLocks.of(home), shown, request.deadline()));
+    if (state == ThreadIndex.State.BUILDING) {
+      page.problem(
+          "Codex has not finished building its index, so its threads were listed from their"
+              + " files.");
+    }
+    if (state != ThreadIndex.State.COMPLETE) {
+      fillFromAllFiles(rolloutKeys);
+      toCheck.addAll(shown);
+    }
+    StoreErrors.orReport(
+        () ->
+            new Mismatches(home, WriterLocks.of(home), toCheck, deadline)
+                .messages()
+                .forEach(page::problem),
+        request::report);
   }
 
   private void fillFromIndex(ThreadIndex index) {
@@ -68,6 +85,31 @@ final class ThreadListing {
             StoreErrors.orReport(() -> offerIndexed(entry), request::report);
           }
           return !page.isFull();
+        });
+  }
+
+  /** Any of a thread's rollouts may turn out to be the current one, so each has a key. */
+  private void fillFromAllFiles(KeySnapshot<Path> keys) {
+    Set<String> offered = new HashSet<>();
+    keys.fill(
+        request,
+        home.folder(),
+        found ->
+            RolloutWalk.forEach(
+                home,
+                request.deadline(),
+                (id, path) ->
+                    StoreFiles.stat(path, LinkOption.NOFOLLOW_LINKS)
+                        .map(file -> SortKey.of(StoreFiles.modified(file), StoredThread.ref(id)))
+                        .ifPresent(key -> found.add(key, path))),
+        entry -> {
+          String id = entry.key().ref().id();
+          if (entry.copies().isEmpty()) {
+            fillFromFiles(new RolloutWalk(home, Map.of(id, List.of(entry.where()))));
+          } else if (offered.add(id)) {
+            List<Path> paths = entry.copies().stream().map(KeyWindow.Entry::where).toList();
+            fillFromFiles(new RolloutWalk(home, Map.of(id, paths)));
+          }
         });
   }
 
@@ -124,10 +166,6 @@ final class ThreadListing {
   /** Codex still lists such a thread in the archive, and among its parent's children. */
   private static boolean isHiddenWithoutPrompt(SessionRow row) {
     return !row.archived() && row.parent().isEmpty();
-  }
-
-  private void report(Mismatches mismatches) {
-    mismatches.messages().forEach(page::problem);
   }
 
   private void offer(StoredThread thread, SessionRow row) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Finds the rollouts that an index has no row for, as after a backup was copied in. A folder is
@@ -28,10 +29,16 @@ final class UnindexedThreads {
   /** The archive is one folder, which may have more names than fit in memory. */
   private static final int ASKED_AT_ONCE = 2_000;
 
-  private final FileMemo<Content> memo = new FileMemo<>();
+  private volatile FileMemo<Content> memo = new FileMemo<>();
+  private final AtomicLong newestIndexed = new AtomicLong();
 
   /** Returns the names of those rollouts, on the sides of the archive that are wanted. */
   RolloutWalk find(CodexHome home, ThreadIndex index, SessionQuery.State state, Deadline deadline) {
+    // An index that was put back from a backup lacks rows, and no folder tells of that.
+    long newest = index.newestMillis();
+    if (newest < newestIndexed.getAndSet(newest)) {
+      memo = new FileMemo<>();
+    }
     Map<String, List<Path>> found = new HashMap<>();
     if (state != SessionQuery.State.ARCHIVED) {
       visit(home.sessions(), 0, index, found, deadline);
@@ -82,7 +89,10 @@ final class UnindexedThreads {
         });
     ask.run();
     Map<String, List<Path>> rollouts = new HashMap<>();
-    List<Path> folders = RolloutWalk.sort(folder, others, depth, rollouts);
+    List<Path> folders = new ArrayList<>();
+    for (Path other : others) {
+      RolloutWalk.sort(folder, other, depth, RolloutWalk.addingTo(rollouts), folders::add);
+    }
     return new Content(folders, Map.copyOf(rollouts));
   }
 }
