@@ -141,6 +141,33 @@ class OpenCodeRunsIT {
     return Long.parseLong(stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1)[3]);
   }
 
+  /** The shim stands for npm's on Windows, whose arguments cmd.exe would read. */
+  @Test
+  void aBatchFileGetsTheTextAsItsInputAndTheModelReadsTheSame() throws Exception {
+    RunRequest request =
+        RunRequest.builder(lab.project).purpose("fix").text("100% of a & b!\nNext ^ é 日本").build();
+    Path shim = lab.home.resolve("opencode.cmd");
+    Files.writeString(shim, "#!/bin/sh\ncase $* in *100%*) exit 9;; esac\nexec opencode \"$@\"\n");
+    assertThat(shim.toFile().setExecutable(true)).isTrue();
+
+    runToItsEnd(request);
+    lab.environment.put("SESSION_CONTROL_OPENCODE_BIN", shim.toString());
+    runToItsEnd(request);
+
+    assertThat(openCode.model.requests)
+        .map(each -> each.at("/messages/1/content").toString())
+        .hasSize(2)
+        .containsOnly("\"mend 100% of a & b!\\nNext ^ é 日本.\"");
+    assertThat(real.stateFiles()).noneMatch(file -> file.toString().endsWith(".input"));
+  }
+
+  private void runToItsEnd(RunRequest request) throws Exception {
+    try (OpenCodeRuns runs = real.open()) {
+      runs.start(request);
+      Lab.await("the run to end", () -> runs.list().runs().get(0).status() == RunStatus.IDLE);
+    }
+  }
+
   @Test
   void aRunFailsOrEndsByItselfOrEndsWithItsServer() throws Exception {
     ObjectNode configuration =

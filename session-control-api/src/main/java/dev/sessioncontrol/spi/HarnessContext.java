@@ -75,7 +75,7 @@ public final class HarnessContext {
     return environment.path(name);
   }
 
-  /** Returns the environment's {@code HOME} or {@code USERPROFILE}. */
+  /** Returns the environment's {@code HOME} or {@code USERPROFILE}. On Windows the latter wins. */
   public Optional<Path> userHome() {
     return environment.userHome();
   }

@@ -3,12 +3,14 @@ package dev.sessioncontrol.cli;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.files.Platform;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.json.internal.JsonMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine;
@@ -58,10 +60,10 @@ final class Invocation {
     if (args.equals(List.of("--version"))) {
       return printVersion();
     }
-    if (args.stream().anyMatch(arg -> arg.contains("\uFFFD"))) {
-      return misused(
-          "An argument has characters that this locale cannot read. Set LC_ALL=C.UTF-8 and try"
-              + " again.");
+    Optional<String> damage =
+        LostLetters.in(args, Platform.current(), System.getProperty("sun.jnu.encoding", ""));
+    if (damage.isPresent()) {
+      return misused(damage.get());
     }
     try {
       return new Grammar(cli, common, output)

@@ -11,11 +11,15 @@ import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.PowerShellLine;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Environment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +76,11 @@ final class ResumeSessionCommand implements Callable<Integer> {
     this.cli = cli;
   }
 
+  /** A POSIX shell on Windows, such as Git Bash, sets SHELL. */
+  static boolean usesPowerShell(Platform platform, Map<String, String> environment) {
+    return platform == Platform.WINDOWS && new Environment(environment).variable("SHELL").isEmpty();
+  }
+
   @Override
   public Integer call() {
     ResumeCommand command = command();
@@ -80,6 +89,10 @@ final class ResumeSessionCommand implements Callable<Integer> {
     }
     if (!cli.json()) {
       command.notices().forEach(cli.terminal()::warn);
+    }
+    if (print && !cli.json() && usesPowerShell(Platform.current(), cli.environment())) {
+      cli.terminal().print(PowerShellLine.of(command));
+      return 0;
     }
     if (print || cli.json()) {
       cli.output().resume(command);

@@ -8,6 +8,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.ProgramSearch;
 import dev.sessioncontrol.internal.Text;
+import dev.sessioncontrol.internal.Tilde;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.json.internal.MalformedJson;
@@ -195,9 +196,9 @@ public final class HostsFile {
       throw new MalformedJson("a path is empty");
     }
     try {
-      return text.startsWith("~/") && home != null
-          ? Path.of(home, text.substring(2))
-          : file.resolveSibling(text);
+      return Tilde.belowHome(text)
+          .flatMap(below -> Optional.ofNullable(home).map(folder -> Path.of(folder, below)))
+          .orElseGet(() -> file.resolveSibling(text));
     } catch (InvalidPathException e) {
       throw new MalformedJson(Text.quoted(text) + " is not a path");
     }

@@ -2,10 +2,10 @@ package dev.sessioncontrol.nativestore.internal;
 
 import dev.sessioncontrol.host.internal.watch.Place;
 import dev.sessioncontrol.host.internal.watch.WatchedStore;
+import dev.sessioncontrol.internal.Environment;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
-import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.harness.LocalHome;
 import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import java.nio.file.Path;
@@ -43,11 +43,14 @@ public record NativeHome(Path store, HomeEnvironment environment) implements Loc
   }
 
   private static Optional<Path> usualStore(HarnessContext context) {
+    Optional<Path> userHome = new Environment(context.environment()).shellHome();
     return context
         .pathVariable(VARIABLE)
         .or(
             () ->
-                HomePaths.usual(context, XDG_VARIABLE, ".config")
+                context
+                    .pathVariable(XDG_VARIABLE)
+                    .or(() -> userHome.map(home -> home.resolve(".config")))
                     .map(config -> config.resolve("supercode")))
         .map(home -> home.resolve("sessions"));
   }

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.openclaw.internal;
 
+import dev.sessioncontrol.internal.Environment;
+import dev.sessioncontrol.internal.Tilde;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.store.StoreErrors;
@@ -86,14 +88,16 @@ final class OpenClawHome {
   }
 
   private static boolean isAnchored(String path) {
-    return path.startsWith("~/") || new File(path).isAbsolute();
+    return Tilde.belowHome(path).isPresent() || new File(path).isAbsolute();
   }
 
+  /** OpenClaw puts HOME before the profile on Windows too. */
   private static Optional<Path> base(HarnessContext context) {
+    Environment environment = new Environment(context.environment());
     return context
         .variable(BASE_VARIABLE)
-        .map(value -> expand(value.strip(), context.userHome()))
-        .or(context::userHome);
+        .map(value -> expand(value.strip(), environment.shellHome()))
+        .or(environment::shellHome);
   }
 
   private static Optional<Path> pathVariable(HarnessContext context, String name) {

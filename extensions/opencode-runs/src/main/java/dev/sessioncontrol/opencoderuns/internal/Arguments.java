@@ -42,6 +42,11 @@ final class Arguments {
     return words;
   }
 
+  /** Returns the input that means to the driver what the text does as its argument. */
+  static String asInput(String text) {
+    return text.contains(" ") ? '"' + text + '"' : text;
+  }
+
   static List<String> attach(String url, String id, String dir) {
     return List.of(
         "attach", given("url", url), "--dir", given("dir", dir), "-s", given("session id", id));

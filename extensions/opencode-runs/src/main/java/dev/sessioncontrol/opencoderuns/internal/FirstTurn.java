@@ -3,6 +3,9 @@ package dev.sessioncontrol.opencoderuns.internal;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.files.FileErrors;
+import dev.sessioncontrol.host.internal.files.StateFiles;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.host.internal.process.ProcessIdentity;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.internal.Checks;
@@ -11,8 +14,11 @@ import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunStatus;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +46,10 @@ record FirstTurn(
     }
     String model = Objects.requireNonNull(submission.model());
     Program driver = client instanceof RunsClient2 ? null : workplace.program();
+    if (driver != null) {
+      // A batch file refuses some folders and names.
+      workplace.command(driver, List.of(dir.toString(), model, command), dir).check();
+    }
     client.checkKnows(dir, command, model, deadline);
     return Optional.of(
         new FirstTurn(workplace, client, command, submission.arguments(), model, driver));
@@ -85,15 +95,9 @@ record FirstTurn(
 
   private SavedRun drive(Run run, Program program) {
     Path log = workplace.state().logFile(run);
-    String url = ServerAddress.toReach(run.url()).toString();
     ProcessIdentity process = null;
     try {
-      process =
-          workplace.launch(
-              program,
-              Arguments.driver(url, run.session(), run.cwd().toString(), model, command, text),
-              run.cwd(),
-              log);
+      process = launch(run, program, log);
       SavedRun driven =
           new SavedRun(
               run.toBuilder().driverPid(process.pid()).logPath(log).build(), process.start());
@@ -106,6 +110,32 @@ record FirstTurn(
       }
       throw neverBegun(run.session(), e);
     }
+  }
+
+  /** A batch file, such as npm's shim on Windows, gets the text as its input. */
+  private ProcessIdentity launch(Run run, Program program, Path log) {
+    if (!program.isBatchFile() || text.isEmpty()) {
+      return driverOf(run, program, text).startDetached(log);
+    }
+    Path input = log.resolveSibling(log.getFileName() + ".input");
+    try {
+      StateFiles.replace(input, Arguments.asInput(text).getBytes(StandardCharsets.UTF_8));
+      return driverOf(run, program, "").startDetached(input, log);
+    } catch (IOException e) {
+      throw Checks.failure(
+          Reason.DOOR_FAILED, "Cannot write " + input + ": " + FileErrors.why(e) + ".", e);
+    } finally {
+      // Windows may keep it, since the driver has it open.
+      boolean unused = input.toFile().delete();
+    }
+  }
+
+  private Command driverOf(Run run, Program program, String argument) {
+    String url = ServerAddress.toReach(run.url()).toString();
+    return workplace.command(
+        program,
+        Arguments.driver(url, run.session(), run.cwd().toString(), model, command, argument),
+        run.cwd());
   }
 
   /** Waits until the server shows a reply. A driver's exit code is 0 after a model's error too. */

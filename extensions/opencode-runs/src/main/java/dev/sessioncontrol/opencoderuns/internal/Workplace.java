@@ -96,9 +96,13 @@ public record Workplace(
 
   /** Starts OpenCode in a folder so that it outlives this process and its terminal. */
   ProcessIdentity launch(Program program, List<String> arguments, Path folder, Path log) {
+    return command(program, arguments, folder).startDetached(log);
+  }
+
+  Command command(Program program, List<String> arguments, Path folder) {
     Map<String, String> variables = new HashMap<>(context.environment());
     variables.put("PWD", folder.toString());
-    return new Command(program, arguments, variables, folder).startDetached(log);
+    return new Command(program, arguments, variables, folder);
   }
 
   /** Waits for a branch's lock, which is a step, and then does the work as another. */

@@ -2,6 +2,7 @@ package dev.sessioncontrol.host.internal.files;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sessioncontrol.host.internal.threads.Interrupts;
 import dev.sessioncontrol.internal.Sha256;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -171,7 +172,12 @@ public final class StateFiles {
 
   /** Renames a file or a folder in one step, replacing a file that is there. */
   public static void move(Path from, Path to) throws IOException {
-    Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+    PatientMove.run(
+        () -> Files.move(from, to, StandardCopyOption.ATOMIC_MOVE),
+        Platform.current(),
+        () ->
+            Interrupts.putAside(
+                () -> Interrupts.waitOut(() -> Thread.sleep(PatientMove.PAUSE_MILLIS))));
   }
 
   private static FileAttribute<?>[] permissions(Path path, String mode) {

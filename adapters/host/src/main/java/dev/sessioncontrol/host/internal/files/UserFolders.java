@@ -2,6 +2,7 @@ package dev.sessioncontrol.host.internal.files;
 
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Environment;
+import dev.sessioncontrol.internal.Tilde;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -20,19 +21,26 @@ public final class UserFolders {
 
   /** Returns the user's home, unless it is relative and so would lie in the working folder. */
   public Optional<Path> absoluteHome() {
+    return environment.homeVariables().stream()
+        .flatMap(name -> absolute(name).stream())
+        .findFirst();
+  }
+
+  /** Does the same for the home of {@link Environment#shellHome}. */
+  private Optional<Path> absoluteShellHome() {
     return absolute("HOME").or(() -> absolute("USERPROFILE"));
   }
 
   /** Does as {@link #config}, for files that name commands: it never leads into a project. */
   public Optional<Path> absoluteConfig() {
     return absolute("XDG_CONFIG_HOME")
-        .or(() -> absoluteHome().map(home -> home.resolve(".config")));
+        .or(() -> absoluteShellHome().map(home -> home.resolve(".config")));
   }
 
   /** Returns a path from a setting, with the absolute home in place of a leading {@code ~/}. */
   public String withHome(String path) {
-    return path.startsWith("~/")
-        ? absoluteHome().map(home -> home + path.substring(1)).orElse(path)
+    return Tilde.belowHome(path).isPresent()
+        ? absoluteShellHome().map(home -> home + path.substring(1)).orElse(path)
         : path;
   }
 
@@ -72,6 +80,7 @@ public final class UserFolders {
   }
 
   private Optional<Path> folder(String variable, String belowHome) {
-    return absolute(variable).or(() -> environment.userHome().map(home -> home.resolve(belowHome)));
+    return absolute(variable)
+        .or(() -> environment.shellHome().map(home -> home.resolve(belowHome)));
   }
 }

@@ -21,9 +21,12 @@ import java.util.stream.Stream;
 public final class ChildProcesses implements AutoCloseable {
   /** How a command ended by itself. */
   public record Exit(int code, String stdout, String stderr) {
-    /** Returns whether a signal ended it, perhaps after it had done its work. */
+    /**
+     * Returns whether a signal or a crash ended it, perhaps after it had done its work. On Windows
+     * the code of a crash, such as 0xC0000005, is negative.
+     */
     public boolean wasKilled() {
-      return code > 128;
+      return code > 128 || code < 0;
     }
 
     /** Returns what a door said, for a program that gives a refusal's reason on standard error. */

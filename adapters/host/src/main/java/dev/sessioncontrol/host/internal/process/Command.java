@@ -60,6 +60,11 @@ public record Command(
     return new Command(program, arguments, all, folder, extendsPath);
   }
 
+  /** Throws what a start would, for a word that cannot be passed on. */
+  public void check() {
+    ProcessBuilder unused = toProcessBuilder(File.separatorChar == '\\');
+  }
+
   /** Returns the command as a user would type it. */
   public String line() {
     return ShellWords.join(withFirst(program.word(), arguments));
@@ -70,12 +75,17 @@ public record Command(
    * its output is added to a file.
    */
   public ProcessIdentity startDetached(Path log) {
+    return startDetached(Path.of(File.separatorChar == '\\' ? "NUL" : "/dev/null"), log);
+  }
+
+  /** Does the same with a file as its input, which unlike a pipe does not end with this process. */
+  public ProcessIdentity startDetached(Path input, Path log) {
     Process process =
         start(
             ProcessGroups.detaching(),
             builder ->
                 builder
-                    .redirectInput(new File(File.separatorChar == '\\' ? "NUL" : "/dev/null"))
+                    .redirectInput(input.toFile())
                     .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
                     .redirectErrorStream(true));
     return ProcessIdentity.of(process.pid());

@@ -43,6 +43,11 @@ public record Program(Path path, String word) {
     return path.map(found -> new Program(found, word));
   }
 
+  /** Returns whether {@code cmd.exe} reads its arguments, so that it cannot be given free text. */
+  public boolean isBatchFile() {
+    return WindowsArguments.isBatchFile(path.toString());
+  }
+
   private static Program of(ProgramSearch.Found found) {
     return new Program(found.path(), found.word());
   }

@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
  */
 final class WindowsArguments {
   private static final Pattern NATIVE_PROGRAM = Pattern.compile("(?is).*\\.(exe|com)");
+  private static final Pattern BATCH_FILE = Pattern.compile("(?is).*\\.(cmd|bat)");
   private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_@+:./\\\\-]+");
   private static final Pattern QUOTE_WITH_ITS_BACKSLASHES = Pattern.compile("(\\\\*)\"");
 
@@ -29,6 +30,10 @@ final class WindowsArguments {
   private static final int LONGEST_BATCH_LINE = 7000;
 
   private WindowsArguments() {}
+
+  static boolean isBatchFile(String program) {
+    return BATCH_FILE.matcher(program).matches();
+  }
 
   /**
    * Returns the arguments as they must be given to {@link ProcessBuilder}.

@@ -30,6 +30,12 @@ class UserFoldersTest {
   }
 
   @Test
+  void theProfileWillDoForAHome() {
+    assertThat(new UserFolders(Map.of("USERPROFILE", "/p")).state())
+        .contains(Path.of("/p/.local/state"));
+  }
+
+  @Test
   void withNoHomeThereIsNoFolder() {
     assertThat(new UserFolders(Map.of()).state()).isEmpty();
   }

@@ -169,6 +169,13 @@ class ChildProcessesTest {
   }
 
   @Test
+  void aCrashOnWindowsCountsAsAKill() {
+    assertThat(Stream.of(0, 1, 128, 0xC0000005, 0xC0000409, 0x40010004))
+        .map(code -> new ChildProcesses.Exit(code, "", "").wasKilled())
+        .containsExactly(false, false, false, true, true, true);
+  }
+
+  @Test
   void aCommandThatWasKilledHasNotRefused() {
     Function<ChildProcesses.Exit, Receipt> failed =
         exit -> Receipt.refused(Reason.DOOR_FAILED, "exit " + exit.code());

@@ -141,6 +141,10 @@ public class HarnessProgram implements AutoCloseable {
       Map<String, String> environment = new HashMap<>(context.environment());
       environment.putAll(settings);
       variables.forEach(variable -> environment.put(variable, home.folder().toString()));
+      if (variables.contains("HOME")) {
+        // On Windows a program goes by this one.
+        environment.replace("USERPROFILE", home.folder().toString());
+      }
       ChildProcesses.Exit exit =
           processes.run(new Command(program, List.of(flag), environment, home.folder()), deadline);
       if (exit.code() != 0) {

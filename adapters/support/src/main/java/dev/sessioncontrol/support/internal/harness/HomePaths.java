@@ -2,6 +2,7 @@ package dev.sessioncontrol.support.internal.harness;
 
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Folders;
+import dev.sessioncontrol.internal.Tilde;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +64,7 @@ public final class HomePaths {
    */
   public static Path expand(String setting, String value, Optional<Path> tilde) {
     return tilde
-        .filter(home -> value.equals("~") || value.startsWith("~/"))
+        .filter(home -> value.equals("~") || Tilde.belowHome(value).isPresent())
         .map(home -> home.resolve(Checks.path(setting, "." + value.substring(1))).normalize())
         .orElseGet(() -> Checks.path(setting, value));
   }

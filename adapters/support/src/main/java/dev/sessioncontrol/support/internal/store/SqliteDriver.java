@@ -1,5 +1,6 @@
 package dev.sessioncontrol.support.internal.store;
 
+import java.net.URI;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -18,7 +19,13 @@ public final class SqliteDriver {
     loadLibrary();
     // Not through DriverManager, which cannot see a driver in a plug-in's class loader. As a URI,
     // so that a question mark in a folder's name is not taken for the start of options.
-    return config.createConnection("jdbc:sqlite:" + file.toUri());
+    return config.createConnection(url(file.toUri()));
+  }
+
+  /** Java makes the server of a UNC path the URI's host, and SQLite refuses a host. */
+  static String url(URI file) {
+    String server = file.getRawAuthority();
+    return "jdbc:sqlite:" + (server == null ? file : "file:////" + server + file.getRawPath());
   }
 
   /**
