@@ -100,6 +100,11 @@ class OpenCode2RunsIT {
 
     Path work = Files.writeString(lab.project.resolve("work"), "uncommitted");
     assertThat(lab.cli("runs", "rm", "--delete", "--timeout", "3m").err()).contains("--yes");
+    lab.environment.put("OPENCODE_DB", lab.home.resolve("another.db").toString());
+    assertThat(lab.cli("runs", "rm", "--delete", "--yes", "--timeout", "3m").err())
+        .as("in a database that lacks the conversation")
+        .contains("the run stays");
+    lab.environment.remove("OPENCODE_DB");
     lab.cli("runs", "rm", "--trash", "--yes", "--timeout", "3m").succeeded();
     assertThat(real.send("opencode", "/api/session/" + run.session(), null))
         .contains("SessionNotFoundError");

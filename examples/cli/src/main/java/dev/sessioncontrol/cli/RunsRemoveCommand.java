@@ -56,6 +56,23 @@ final class RunsRemoveCommand extends RunsVerb {
     return 0;
   }
 
+  /** The run's server may have had another database, so "not found" is not taken for deleted. */
+  private static SessionPlan planDelete(SessionControl control, SessionMutation mutation, Run run) {
+    try {
+      return control.plan(SessionVerb.DELETE, mutation);
+    } catch (SessionControlException e) {
+      if (e.reason() != Reason.NOT_FOUND) {
+        throw e;
+      }
+      throw SessionControlException.of(
+          Reason.NOT_FOUND,
+          "OpenCode has no conversation "
+              + run.session()
+              + " here, so the run stays. If that is deleted already, leave out --trash and"
+              + " --delete.");
+    }
+  }
+
   /** This comes first, so that a run whose conversation could not be removed is still there. */
   private void removeConversation(Run run) {
     if (run.status() == RunStatus.WORKING) {
@@ -65,7 +82,7 @@ final class RunsRemoveCommand extends RunsVerb {
     SessionMutation.Builder mutation =
         SessionMutation.builder(SessionRef.of(HarnessId.OPENCODE, run.session())).keepBackup(trash);
     try (SessionControl control = cli().open()) {
-      SessionPlan plan = control.plan(SessionVerb.DELETE, mutation.build());
+      SessionPlan plan = planDelete(control, mutation.build(), run);
       if (!yes) {
         PlanText.lines(plan).forEach(cli().terminal()::note);
         Optional<SessionControlException> refusal =

@@ -77,12 +77,14 @@ public record Shutdown(Workplace workplace) {
       others.forEach(id -> working.add("the conversation " + Text.quoted(id)));
     } catch (SessionControlException e) {
       throw RunFailures.after(
-          e, Effect.NONE, "A run may be working, so the server is ended only by force.");
+          e,
+          Effect.NONE,
+          "A run may be working, so the server is ended only by force (`runs shutdown --force`).");
     }
     if (!working.isEmpty()) {
       throw SessionControlException.of(
           Reason.IN_USE,
-          "The server is working on %s. Stop that first, or end the server by force."
+          "The server is working on %s. Stop that first, or end the server by force (`runs shutdown --force`)."
               .formatted(Text.excerpt(String.join(", ", working))));
     }
   }
