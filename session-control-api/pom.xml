@@ -16,4 +16,12 @@
   <properties>
     <module.name>dev.sessioncontrol</module.name>
   </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,5 +1,6 @@
 package dev.sessioncontrol;
 
+import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.OldestFirst;
 import dev.sessioncontrol.internal.PagedRows;
 import java.nio.file.Path;
@@ -16,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * {@link SessionControlException} says why, and what state things are in.
  *
  * <p>Instances are thread-safe. Calls block; interrupting the thread cancels one and leaves the
- * interrupt flag set. A call after {@link #close()} throws {@link IllegalStateException}.
+ * interrupt flag set. A call after {@link #close()} throws {@link IllegalStateException}. {@link
+ * AsyncSessionControl} gives futures instead.
  *
  * <p>{@code LocalSessionControl} and {@code RemoteSessionControl} make instances. You may implement
  * it too, as a wrapper or a fake: a later release adds only default methods.
@@ -41,6 +43,18 @@ public interface SessionControl extends AutoCloseable {
             throw SessionControlException.of(problem.failure().get(), problem.toString());
           }
         });
+  }
+
+  /**
+   * Does as {@link #stream(SessionQuery)}, but ends after {@code maxRows} rows. Unlike {@link
+   * Stream#limit}, it also asks for no page that is larger than that.
+   *
+   * @throws SessionControlException {@code BAD_ARGUMENT} if {@code maxRows} is less than 1
+   * @since 0.2.0
+   */
+  default Stream<SessionRow> stream(SessionQuery query, int maxRows) {
+    Checks.require(maxRows >= 1, "maxRows must be at least 1, but is " + maxRows + ".");
+    return stream(query.toBuilder().limit(Math.min(query.limit(), maxRows)).build()).limit(maxRows);
   }
 
   /** Returns every matching conversation, and hands each distinct problem to a consumer. */

@@ -1,6 +1,8 @@
 package dev.sessioncontrol;
 
+import dev.sessioncontrol.internal.PageListener;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Hears of the rows of a {@link SessionWatch}. Calls come one at a time on the watch's own thread,
@@ -9,6 +11,19 @@ import java.util.List;
  * <p>Callers implement it. A later release adds only default methods.
  */
 public interface SessionListener {
+  /**
+   * Returns a listener that hands a consumer all the watched rows, newest first, with the current
+   * problems: once at the start, and again after each event. A page has no cursor. Several rows
+   * that change together give a page each, and the last one holds them all.
+   *
+   * <p>The listener keeps the rows, so make one for each watch.
+   *
+   * @since 0.2.0
+   */
+  static SessionListener of(Consumer<? super SessionPage> onPage) {
+    return new PageListener(onPage);
+  }
+
   /** Called once, first, with the rows as they are. */
   void onRows(List<SessionRow> rows);
 

@@ -129,6 +129,7 @@ public final class SessionQuery {
     return Optional.ofNullable(fields.updatedAfter);
   }
 
+  /** Returns the most rows on a page. It does not cap a stream. */
   public int limit() {
     return fields.limit;
   }
@@ -244,7 +245,12 @@ public final class SessionQuery {
       return this;
     }
 
-    /** Sets the most rows on a page, at least 1. The default is 50. */
+    /**
+     * Sets the most rows on a page, at least 1. The default is 50.
+     *
+     * <p>For {@link SessionControl#stream(SessionQuery)} this is only the size of its pages: the
+     * stream goes on to the last row. {@link SessionControl#stream(SessionQuery, int)} caps it.
+     */
     public Builder limit(int limit) {
       if (limit < 1) {
         throw Checks.badArgument("limit must be at least 1, but is " + limit + ".");

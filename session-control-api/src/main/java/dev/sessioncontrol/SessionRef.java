@@ -2,6 +2,10 @@ package dev.sessioncontrol;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.RefText;
+import dev.sessioncontrol.internal.Text;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +27,24 @@ public final class SessionRef {
   /** Returns a reference into a profile, or into the default one for {@code null}. */
   public static SessionRef of(HarnessId harness, String id, @Nullable String profile) {
     return new SessionRef(harness, id, profile);
+  }
+
+  /**
+   * Reads what {@link #toString} writes, as in {@code hermes/work 20260315_092437_c9a6ff}. White
+   * space around the id is dropped, as a control drops it. Nothing is looked up.
+   *
+   * @throws SessionControlException {@code BAD_ARGUMENT} unless there is a harness and an id;
+   *     {@code UNKNOWN_HARNESS} as for {@link HarnessId#of}
+   * @since 0.2.0
+   */
+  public static SessionRef parse(String text) {
+    List<String> words = RefText.split(text);
+    if (words.size() < 2) {
+      throw Checks.badArgument(
+          Text.quoted(text) + " is not a reference. Write HARNESS ID, or HARNESS/PROFILE ID.");
+    }
+    String place = words.get(0);
+    return of(HarnessId.of(RefText.harnessIn(place)), words.get(1), RefText.profileIn(place));
   }
 
   public HarnessId harness() {
@@ -48,8 +70,13 @@ public final class SessionRef {
     return fields.hashCode();
   }
 
+  /**
+   * Returns {@code HARNESS ID} or {@code HARNESS/PROFILE ID}, with any white space or {@code %} in
+   * the profile percent-encoded. The form may be stored: later releases {@linkplain #parse parse}
+   * it.
+   */
   @Override
   public String toString() {
-    return harness() + profile().map(profile -> "/" + profile).orElse("") + " " + id();
+    return RefText.place(this) + " " + id();
   }
 }

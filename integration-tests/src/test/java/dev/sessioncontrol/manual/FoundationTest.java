@@ -129,6 +129,7 @@ class FoundationTest {
                 Set.of("history", "server", "remote", "supervisor", "opencoderuns", "cli")));
   }
 
+  /** It may hand work to an executor of the caller's, and may make none. */
   @Test
   void theApiHasNoThread() {
     noClasses()
@@ -136,7 +137,7 @@ class FoundationTest {
         .should()
         .accessTargetWhere(
             matching(
-                ".*(Thread\\.(<init>|start)|Executor|ThreadFactory|ForkJoin|Timer|Async\\(|\\.parallel).*"))
+                ".*(Thread\\.(<init>|start)|Executors|Executor(Service|\\.<init>)|ThreadFactory|ForkJoin|Timer|Async\\(|\\.parallel).*"))
         .check(LIBRARY_AND_CLI);
   }
 

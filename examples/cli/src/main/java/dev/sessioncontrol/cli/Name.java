@@ -7,6 +7,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.RefText;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +29,8 @@ record Name(Place place, String id) {
 
     /** Reads {@code HARNESS}, or {@code HARNESS/PROFILE} as tables print it. */
     static Place of(String word, @Nullable String profile) {
-      int slash = word.indexOf('/');
-      String own = slash < 0 ? profile : word.substring(slash + 1);
+      String named = RefText.profileIn(word);
+      String own = named == null ? profile : named;
       if (profile != null && !profile.equals(own)) {
         throw Cli.invalid(word + " and --profile " + profile + " name different profiles.");
       }
@@ -37,7 +38,7 @@ record Name(Place place, String id) {
     }
 
     static HarnessId harnessOf(String word) {
-      return Converters.harness(word.split("/", -1)[0]);
+      return Converters.harness(RefText.harnessIn(word));
     }
 
     SessionQuery.Builder query() {

@@ -3,6 +3,7 @@ package dev.sessioncontrol.cli;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.cli.Name.Place;
 import dev.sessioncontrol.cli.Resolver.Match;
+import dev.sessioncontrol.internal.RefText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -88,15 +89,15 @@ record Naming(Place place, List<String> ids) {
 
   /** An id may hold a space, so a line is split only after a harness. */
   private Name nameIn(String line, SessionControl control) {
-    String[] words = line.strip().split("\\s+", 2);
-    if (words.length < 2 || !Place.isHarness(control, words[0])) {
+    List<String> words = RefText.split(line);
+    if (words.size() < 2 || !Place.isHarness(control, words.get(0))) {
       return new Name(place, line.strip());
     }
-    Place own = Place.of(words[0], place.profile());
+    Place own = Place.of(words.get(0), place.profile());
     if (place.harness() != null && !place.harness().equals(own.harness())) {
       throw Cli.invalid(
           "The command names " + place.harness() + ", but its input names " + own.harness() + ".");
     }
-    return new Name(own, words[1]);
+    return new Name(own, words.get(1));
   }
 }

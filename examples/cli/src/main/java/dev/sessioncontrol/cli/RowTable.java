@@ -3,6 +3,7 @@ package dev.sessioncontrol.cli;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.cli.FittedTable.Fit;
+import dev.sessioncontrol.internal.RefText;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -49,7 +50,7 @@ final class RowTable {
   }
 
   static String harness(SessionRef ref) {
-    return ref.harness() + ref.profile().map("/"::concat).orElse("");
+    return RefText.place(ref);
   }
 
   static String size(SessionRow row) {

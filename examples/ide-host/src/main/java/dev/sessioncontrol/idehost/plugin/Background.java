@@ -1,15 +1,15 @@
 package dev.sessioncontrol.idehost.plugin;
 
+import dev.sessioncontrol.AsyncSessionControl;
+import dev.sessioncontrol.SessionControl;
 import java.awt.EventQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
-/** Runs the library's blocking calls off the event thread, and hands their results back to it. */
+/** The threads that the library is called on, and the way back to the event thread. */
 final class Background implements AutoCloseable {
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
@@ -19,24 +19,20 @@ final class Background implements AutoCloseable {
             return thread;
           });
 
-  /** Returns what cancels the call. */
-  <T> Runnable run(Supplier<T> call, Consumer<T> onResult, Consumer<RuntimeException> onFailure) {
-    try {
-      Future<?> running =
-          threads.submit(
-              () -> {
-                try {
-                  T result = call.get();
-                  EventQueue.invokeLater(() -> onResult.accept(result));
-                } catch (RuntimeException e) {
-                  EventQueue.invokeLater(() -> onFailure.accept(e));
-                }
-              });
-      return () -> running.cancel(true);
-    } catch (RejectedExecutionException e) {
-      // The plugin is being disposed of, and nobody is left to show a result to.
-      return () -> {};
-    }
+  AsyncSessionControl viewOf(SessionControl control) {
+    return AsyncSessionControl.of(control, threads);
+  }
+
+  /** Hands the end of a call to the event thread, which reports what a handler throws. */
+  static <T> void whenDone(
+      CompletableFuture<T> call, Consumer<T> onResult, Consumer<Throwable> onFailure) {
+    var unused =
+        call.whenComplete(
+            (result, failure) ->
+                EventQueue.invokeLater(
+                    failure == null
+                        ? () -> onResult.accept(result)
+                        : () -> onFailure.accept(failure)));
   }
 
   /** A change that is under way is interrupted, and given time to stop its door. */

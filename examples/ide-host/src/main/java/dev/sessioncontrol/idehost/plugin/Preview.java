@@ -1,6 +1,6 @@
 package dev.sessioncontrol.idehost.plugin;
 
-import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.AsyncSessionControl;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.TranscriptPage;
@@ -9,6 +9,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import javax.swing.BorderFactory;
 import javax.swing.JComponent;
 import javax.swing.JTextPane;
@@ -16,21 +18,19 @@ import javax.swing.text.BadLocationException;
 import javax.swing.text.SimpleAttributeSet;
 import javax.swing.text.StyleConstants;
 import javax.swing.text.StyledDocument;
+import org.jspecify.annotations.Nullable;
 
 /** Shows the newest messages of the selected conversation. */
 final class Preview {
   /** A message may be megabytes long, and laying that out would hold up the event thread. */
   private static final int LONGEST_MESSAGE = 2000;
 
-  private final SessionControl control;
-  private final Background background;
+  private final AsyncSessionControl async;
   private final JTextPane pane = new JTextPane();
-  private Runnable cancelLoading = () -> {};
-  private int newestRequest;
+  private @Nullable Future<?> loading;
 
-  Preview(SessionControl control, Background background) {
-    this.control = control;
-    this.background = background;
+  Preview(AsyncSessionControl async) {
+    this.async = async;
     pane.setName("preview");
     pane.setEditable(false);
     pane.setBorder(BorderFactory.createEmptyBorder(12, 16, 12, 16));
@@ -42,26 +42,29 @@ final class Preview {
   }
 
   void show(Optional<SessionRow> row) {
-    int request = ++newestRequest;
-    cancelLoading.run();
+    if (loading != null) {
+      loading.cancel(true);
+      loading = null;
+    }
     pane.setText("");
     if (row.isEmpty()) {
       append("Select a conversation to read its last messages.", style(Looks.muted(), false, 0));
       return;
     }
     appendHeading(row.get());
-    cancelLoading =
-        background.run(
-            () -> control.transcript(row.get().ref()),
-            page -> ifStillWanted(request, () -> appendMessages(page)),
-            failure ->
-                ifStillWanted(
-                    request,
-                    () -> append("\n" + failure.getMessage(), style(Looks.WARNING, false, 0))));
+    CompletableFuture<TranscriptPage> call =
+        async.call(control -> control.transcript(row.get().ref()));
+    loading = call;
+    Background.whenDone(
+        call,
+        page -> ifStillWanted(call, () -> appendMessages(page)),
+        failure ->
+            ifStillWanted(
+                call, () -> append("\n" + failure.getMessage(), style(Looks.WARNING, false, 0))));
   }
 
-  private void ifStillWanted(int request, Runnable showing) {
-    if (request == newestRequest) {
+  private void ifStillWanted(Future<?> call, Runnable showing) {
+    if (call.equals(loading)) {
       showing.run();
     }
   }

@@ -1,14 +1,16 @@
 package dev.sessioncontrol.idehost.plugin;
 
+import dev.sessioncontrol.AsyncSessionControl;
 import dev.sessioncontrol.SearchHit;
 import dev.sessioncontrol.SearchPage;
 import dev.sessioncontrol.SearchQuery;
-import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionQuery;
 import java.awt.BorderLayout;
 import java.awt.Color;
 import java.awt.event.KeyEvent;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import javax.swing.BorderFactory;
 import javax.swing.JComponent;
@@ -19,6 +21,7 @@ import javax.swing.KeyStroke;
 import javax.swing.Timer;
 import javax.swing.event.DocumentEvent;
 import javax.swing.event.DocumentListener;
+import org.jspecify.annotations.Nullable;
 
 /** Searches what was said once typing pauses, and says below the field how that went. */
 final class SearchField {
@@ -26,24 +29,17 @@ final class SearchField {
   private static final SessionQuery NEWEST =
       SessionQuery.builder().state(SessionQuery.State.ALL).limit(50).build();
 
-  private final SessionControl control;
-  private final Background background;
+  private final AsyncSessionControl async;
   private final Consumer<List<SearchHit>> onHits;
   private final Runnable onCleared;
   private final JPanel view = new JPanel(new BorderLayout(0, 4));
   private final JTextField field = new JTextField();
   private final JTextArea summary = Looks.paragraph("found");
   private final Timer pause = new Timer(PAUSE_MILLIS, event -> search());
-  private Runnable cancelSearch = () -> {};
-  private int newestRequest;
+  private @Nullable Future<?> searching;
 
-  SearchField(
-      SessionControl control,
-      Background background,
-      Consumer<List<SearchHit>> onHits,
-      Runnable onCleared) {
-    this.control = control;
-    this.background = background;
+  SearchField(AsyncSessionControl async, Consumer<List<SearchHit>> onHits, Runnable onCleared) {
+    this.async = async;
     this.onHits = onHits;
     this.onCleared = onCleared;
     pause.setRepeats(false);
@@ -90,8 +86,10 @@ final class SearchField {
   }
 
   private void typed() {
-    newestRequest++;
-    cancelSearch.run();
+    if (searching != null) {
+      searching.cancel(true);
+      searching = null;
+    }
     if (field.getText().isBlank()) {
       pause.stop();
       say("", Looks.muted());
@@ -102,24 +100,25 @@ final class SearchField {
     }
   }
 
-  /** A search can end just before it is cancelled, so its answer is checked too. */
+  /** A search that has begun answers even if it is cancelled, so a late answer is dropped. */
   private void search() {
-    int request = newestRequest;
     String text = field.getText();
-    cancelSearch =
-        background.run(
-            () -> control.search(SearchQuery.builder(text).filters(NEWEST).build()),
-            page -> {
-              if (request == newestRequest) {
-                show(page);
-              }
-            },
-            failure -> {
-              if (request == newestRequest) {
-                onHits.accept(List.of());
-                say("The search failed. " + failure.getMessage(), Looks.WARNING);
-              }
-            });
+    CompletableFuture<SearchPage> call =
+        async.call(control -> control.search(SearchQuery.builder(text).filters(NEWEST).build()));
+    searching = call;
+    Background.whenDone(
+        call,
+        page -> {
+          if (call.equals(searching)) {
+            show(page);
+          }
+        },
+        failure -> {
+          if (call.equals(searching)) {
+            onHits.accept(List.of());
+            say("The search failed. " + failure.getMessage(), Looks.WARNING);
+          }
+        });
   }
 
   private void show(SearchPage page) {

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.idehost.plugin;
 
+import dev.sessioncontrol.AsyncSessionControl;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
@@ -29,8 +30,7 @@ final class SessionsPanel {
   private static final SessionQuery NEWEST =
       SessionQuery.builder().state(SessionQuery.State.ALL).limit(200).build();
 
-  private final SessionControl control;
-  private final Background background;
+  private final AsyncSessionControl async;
   private final StatusLine status = new StatusLine();
   private final PlanBar planBar = new PlanBar();
   private final JList<SessionRow> list = new JList<>();
@@ -39,19 +39,22 @@ final class SessionsPanel {
   private final LiveRows rows;
   private final SearchField search;
 
-  SessionsPanel(SessionControl control, Background background) {
-    this.control = control;
-    this.background = background;
-    this.preview = new Preview(control, background);
-    this.verbs = new Verbs(control, background, planBar, status, this::searchAgain);
+  SessionsPanel(AsyncSessionControl async) {
+    this.async = async;
+    this.preview = new Preview(async);
+    this.verbs = new Verbs(async, planBar, status, this::searchAgain);
     this.rows = new LiveRows(list, this::select, status::showProblems, this::searchAgain);
-    this.search = new SearchField(control, background, rows::showHits, rows::showLive);
+    this.search = new SearchField(async, rows::showHits, rows::showLive);
   }
 
   /** Returns the view at once. Rows and menus fill in as the library answers. */
   JComponent open() {
-    background.run(() -> control.watch(NEWEST, rows), this::pauseWhileHidden, status::showFailure);
-    background.run(control::harnesses, verbs::setHarnesses, status::showFailure);
+    Background.whenDone(
+        async.call(control -> control.watch(NEWEST, rows)),
+        this::pauseWhileHidden,
+        status::showFailure);
+    Background.whenDone(
+        async.call(SessionControl::harnesses), verbs::setHarnesses, status::showFailure);
 
     JPanel south = new JPanel(new BorderLayout());
     south.add(planBar.view(), BorderLayout.NORTH);

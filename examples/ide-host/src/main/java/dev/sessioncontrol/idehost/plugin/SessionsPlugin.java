@@ -24,7 +24,7 @@ public final class SessionsPlugin implements ToolWindow {
 
   @Override
   public JComponent createView() {
-    return new SessionsPanel(requireNonNull(control, "not started"), background).open();
+    return new SessionsPanel(background.viewOf(requireNonNull(control, "not started"))).open();
   }
 
   @Override

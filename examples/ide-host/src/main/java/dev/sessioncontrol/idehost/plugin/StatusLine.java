@@ -44,7 +44,7 @@ final class StatusLine {
     show(text.toString(), outcome.warnings().isEmpty() ? Looks.muted() : Looks.WARNING);
   }
 
-  void showFailure(RuntimeException failure) {
+  void showFailure(Throwable failure) {
     Effect effect =
         failure instanceof SessionControlException known ? known.effect() : Effect.UNKNOWN;
     String state =

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.idehost.plugin;
 
+import dev.sessioncontrol.AsyncSessionControl;
 import dev.sessioncontrol.Availability;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.SessionControl;
@@ -15,14 +16,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import javax.swing.AbstractAction;
 import javax.swing.Action;
 
 /** Archive, unarchive and delete, each greyed out with a reason where it cannot be done. */
 final class Verbs {
-  private final SessionControl control;
-  private final Background background;
+  private final AsyncSessionControl async;
   private final PlanBar planBar;
   private final StatusLine status;
   private final Runnable onChanged;
@@ -30,22 +30,16 @@ final class Verbs {
   private List<HarnessInfo> harnesses = List.of();
   private Optional<SessionRow> row = Optional.empty();
 
-  Verbs(
-      SessionControl control,
-      Background background,
-      PlanBar planBar,
-      StatusLine status,
-      Runnable onChanged) {
-    this.control = control;
-    this.background = background;
+  Verbs(AsyncSessionControl async, PlanBar planBar, StatusLine status, Runnable onChanged) {
+    this.async = async;
     this.planBar = planBar;
     this.status = status;
     this.onChanged = onChanged;
-    add(SessionVerb.ARCHIVE, "Archive", ref -> change("Archived", () -> control.archive(ref)));
+    add(SessionVerb.ARCHIVE, "Archive", ref -> change("Archived", control -> control.archive(ref)));
     add(
         SessionVerb.UNARCHIVE,
         "Unarchive",
-        ref -> change("Unarchived", () -> control.unarchive(ref)));
+        ref -> change("Unarchived", control -> control.unarchive(ref)));
     add(SessionVerb.DELETE, "Delete…", this::planDelete);
     refresh();
   }
@@ -68,24 +62,25 @@ final class Verbs {
   }
 
   private void planDelete(SessionRef ref) {
-    background.run(
-        () -> control.plan(SessionVerb.DELETE, SessionMutation.of(ref)),
+    Background.whenDone(
+        async.call(control -> control.plan(SessionVerb.DELETE, SessionMutation.of(ref))),
         plan -> {
           if (row.filter(selected -> selected.ref().equals(ref)).isPresent()) {
             // With the plan attached, nothing but what the user was shown can be deleted.
             SessionMutation agreed = SessionMutation.builder(ref).expecting(plan).build();
             planBar.ask(
-                plan, () -> change("Deleted", () -> control.mutate(SessionVerb.DELETE, agreed)));
+                plan,
+                () -> change("Deleted", control -> control.mutate(SessionVerb.DELETE, agreed)));
           }
         },
         status::showFailure);
   }
 
-  private void change(String done, Supplier<SessionMutationOutcome> call) {
+  private void change(String done, Function<SessionControl, SessionMutationOutcome> call) {
     planBar.dismiss();
     status.showWorking();
-    background.run(
-        call,
+    Background.whenDone(
+        async.call(call),
         outcome -> {
           status.showOutcome(done, outcome);
           onChanged.run();

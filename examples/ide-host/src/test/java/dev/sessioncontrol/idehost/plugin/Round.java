@@ -9,14 +9,12 @@ import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionListener;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.core.LocalSessionControl;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
@@ -27,7 +25,7 @@ public final class Round implements Consumer<Path> {
   public void accept(Path home) {
     try (SessionControl control = builder(home).build()) {
       CountDownLatch watched = new CountDownLatch(1);
-      control.watch(of(HarnessId.OPENCODE), new FirstRows(watched));
+      control.watch(of(HarnessId.OPENCODE), SessionListener.of(page -> watched.countDown()));
       SessionRef inSqlite = control.list(of(HarnessId.OPENCODE)).sessions().get(0).ref();
       assertThat(control.transcript(inSqlite).messages()).hasSize(2);
       SessionRef thread = control.list(of(HarnessId.CODEX)).sessions().get(0).ref();
@@ -62,21 +60,5 @@ public final class Round implements Consumer<Path> {
 
   private static SessionQuery of(HarnessId harness) {
     return SessionQuery.builder().harnesses(harness).build();
-  }
-
-  private record FirstRows(CountDownLatch came) implements SessionListener {
-    @Override
-    public void onRows(List<SessionRow> rows) {
-      came.countDown();
-    }
-
-    @Override
-    public void onAdded(SessionRow row) {}
-
-    @Override
-    public void onChanged(SessionRow row) {}
-
-    @Override
-    public void onRemoved(SessionRow row) {}
   }
 }

@@ -53,7 +53,8 @@ class SessionsPanelTest {
     store.save("first", "First", List.of(NativeMessage.user("<html><b>said</b>")));
     store.save("markup", "<html><h1>Loud</h1>", List.of());
     control = LocalSessionControl.builder().environment(environment).build();
-    screen = new Screen(Screen.onEventThread(() -> new SessionsPanel(spy(), background).open()));
+    screen =
+        new Screen(Screen.onEventThread(() -> new SessionsPanel(background.viewOf(spy())).open()));
   }
 
   @AfterEach

@@ -67,21 +67,34 @@ public final class JsonValues {
   public static @Nullable Object parse(byte[] json) {
     // Whoever hands in the bytes has bounded them.
     try (JsonParser parser = parser(json, Integer.MAX_VALUE)) {
-      try {
-        if (parser.nextToken() == null) {
-          throw new MalformedJson("it is empty");
-        }
-        Object value = read(parser, 1, true);
-        if (parser.nextToken() != null) {
-          throw malformed("more follows the JSON value", parser);
-        }
-        return value;
-      } catch (IOException | NumberFormatException e) {
-        // Jackson's own message quotes the input, which may hold a secret.
-        throw malformed("it is not JSON", parser);
-      }
+      return readSole(parser);
     } catch (IOException e) {
       throw new MalformedJson("it is not JSON in UTF-8");
+    }
+  }
+
+  /** Does as {@link #parse(byte[])}. Half a surrogate pair, which UTF-8 lacks, is kept. */
+  public static @Nullable Object parse(String json) {
+    try (JsonParser parser = inputFactory(Integer.MAX_VALUE).createParser(json)) {
+      return readSole(parser);
+    } catch (IOException e) {
+      throw new MalformedJson("it is not JSON");
+    }
+  }
+
+  private static @Nullable Object readSole(JsonParser parser) {
+    try {
+      if (parser.nextToken() == null) {
+        throw new MalformedJson("it is empty");
+      }
+      Object value = read(parser, 1, true);
+      if (parser.nextToken() != null) {
+        throw malformed("more follows the JSON value", parser);
+      }
+      return value;
+    } catch (IOException | NumberFormatException e) {
+      // Jackson's own message quotes the input, which may hold a secret.
+      throw malformed("it is not JSON", parser);
     }
   }
 
@@ -97,14 +110,17 @@ public final class JsonValues {
     }
   }
 
-  /** Each parser has a factory of its own, since a factory keeps the keys that it has met. */
   static JsonParser parser(byte[] json, int longestString) throws IOException {
+    return inputFactory(longestString).createParser(json);
+  }
+
+  /** Each parser has a factory of its own, since a factory keeps the keys that it has met. */
+  private static JsonFactory inputFactory(int longestString) {
     return JsonFactory.builder()
         .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
         .streamReadConstraints(
             StreamReadConstraints.builder().maxStringLength(longestString).build())
-        .build()
-        .createParser(json);
+        .build();
   }
 
   /**
