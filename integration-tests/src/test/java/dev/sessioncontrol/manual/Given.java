@@ -1,6 +1,7 @@
 package dev.sessioncontrol.manual;
 
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
@@ -14,10 +15,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.concurrent.Executor;
 
 /** What the manual's snippets take for granted. */
 public abstract class Given {
   protected SessionControl control;
+  protected Executor executor;
   protected SessionRef ref;
   protected SessionRow row;
   protected Path project;
@@ -36,6 +39,8 @@ public abstract class Given {
   protected abstract String read(String id, OptionalLong lines);
 
   protected abstract void show(HostPage page);
+
+  protected abstract void show(SessionPage page);
 
   protected abstract boolean userAgreesTo(SessionPlan plan);
 

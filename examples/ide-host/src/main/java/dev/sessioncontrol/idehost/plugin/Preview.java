@@ -64,7 +64,7 @@ final class Preview {
   }
 
   private void ifStillWanted(Future<?> call, Runnable showing) {
-    if (call.equals(loading)) {
+    if (call == loading) {
       showing.run();
     }
   }

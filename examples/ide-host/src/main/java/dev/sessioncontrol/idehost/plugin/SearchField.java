@@ -109,12 +109,12 @@ final class SearchField {
     Background.whenDone(
         call,
         page -> {
-          if (call.equals(searching)) {
+          if (call == searching) {
             show(page);
           }
         },
         failure -> {
-          if (call.equals(searching)) {
+          if (call == searching) {
             onHits.accept(List.of());
             say("The search failed. " + failure.getMessage(), Looks.WARNING);
           }
