@@ -170,6 +170,7 @@ class FoundationTest {
                 .map(JavaClass::getSimpleName))
         .containsOnly(
             "HarnessId",
+            "SessionRef",
             "Editor",
             "ListCursor",
             "RequestJson",
