@@ -37,6 +37,14 @@ class LargeStoreTest {
     CLAUDE_CODE(
         "{'type':'user','message':{'role':'user','content':'hello'}}",
         ".claude/projects/work/%s.jsonl"),
+    CODEX(
+        "{'type':'session_meta','payload':{'id':'%s','timestamp':'%s'}}\n"
+            + "{'type':'event_msg','payload':{'type':'user_message','message':'hello'}}",
+        ".codex/sessions/2026/01/01/rollout-2026-01-01T00-00-00-%s.jsonl"),
+    QWEN(
+        "{'sessionId':'%s','timestamp':'%s','type':'user','uuid':'1','cwd':'/work',"
+            + "'message':{'role':'user','parts':[{'text':'hello'}]}}",
+        ".qwen/projects/-work/chats/%s.jsonl"),
     GEMINI(
         "{'sessionId':'%s','lastUpdated':'%s'}\n{'id':'1','type':'user','content':'hello'}",
         ".gemini/tmp/work/chats/session-1-%.8s.jsonl"),
