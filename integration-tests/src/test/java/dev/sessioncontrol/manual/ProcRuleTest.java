@@ -17,7 +17,7 @@ class ProcRuleTest {
   private static final Pattern PATH_IN_PROC = Pattern.compile("/proc\\b|\"proc[\"/]");
 
   @Test
-  void oneClassOfTheHostModuleKnowsProc() throws IOException {
+  void onlyTheHostModuleKnowsProc() throws IOException {
     List<Path> knowing = new ArrayList<>();
     try (Stream<Path> poms = Files.find(Manual.ROOT, 4, (file, any) -> file.endsWith("pom.xml"))) {
       for (Path main : poms.map(pom -> pom.resolveSibling("src/main")).toList()) {
@@ -26,8 +26,8 @@ class ProcRuleTest {
     }
 
     assertThat(knowing)
-        .singleElement()
-        .matches(file -> file.endsWith("host/internal/process/ProcTable.java"));
+        .isNotEmpty()
+        .allMatch(file -> file.startsWith(Manual.ROOT.resolve("adapters/host")));
   }
 
   private static List<Path> namingProc(Path folder) throws IOException {

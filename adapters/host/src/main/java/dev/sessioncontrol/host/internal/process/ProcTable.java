@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** The processes as Linux shows them. No other class reads {@code /proc}. */
+/** The processes as Linux shows them in {@code /proc}. */
 final class ProcTable implements ProcessTable {
   private static final Path PROC = Path.of("/proc");
   private static final Pattern HELD =

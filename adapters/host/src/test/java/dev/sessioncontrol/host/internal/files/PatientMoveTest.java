@@ -10,7 +10,7 @@ import java.nio.file.NoSuchFileException;
 import org.junit.jupiter.api.Test;
 
 class PatientMoveTest {
-  private static final IOException DENIED = new AccessDeniedException("state");
+  private final IOException denied = new AccessDeniedException("state");
 
   private int tries;
 
@@ -31,7 +31,7 @@ class PatientMoveTest {
 
   @Test
   void onWindowsAMoveWaitsForAReader() throws IOException {
-    PatientMove.run(failing(3, DENIED), Platform.WINDOWS, () -> true);
+    PatientMove.run(failing(3, denied), Platform.WINDOWS, () -> true);
     assertThat(tries).isEqualTo(4);
 
     PatientMove.run(failing(1, new FileSystemException("in use")), Platform.WINDOWS, () -> true);
@@ -40,13 +40,13 @@ class PatientMoveTest {
 
   @Test
   void aRefusalThatLastsIsReported() {
-    assertThat(triesUntilItFails(DENIED, Platform.WINDOWS, true)).isEqualTo(PatientMove.MOST_TRIES);
-    assertThat(triesUntilItFails(DENIED, Platform.WINDOWS, false)).isOne();
+    assertThat(triesUntilItFails(denied, Platform.WINDOWS, true)).isEqualTo(PatientMove.MOST_TRIES);
+    assertThat(triesUntilItFails(denied, Platform.WINDOWS, false)).isOne();
   }
 
   @Test
   void noOtherFailureIsWaitedOut() {
     assertThat(triesUntilItFails(new NoSuchFileException("state"), Platform.WINDOWS, true)).isOne();
-    assertThat(triesUntilItFails(DENIED, Platform.UNIX, true)).isOne();
+    assertThat(triesUntilItFails(denied, Platform.UNIX, true)).isOne();
   }
 }
