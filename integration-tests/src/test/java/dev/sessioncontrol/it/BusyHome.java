@@ -19,9 +19,8 @@ import java.util.UUID;
  */
 final class BusyHome implements AutoCloseable {
   private static final String PROMPT = "the-original-prompt";
-  private static final DateTimeFormatter ROLLOUT =
-      DateTimeFormatter.ofPattern("uuuu/MM/dd/'rollout'-uuuu-MM-dd'T'HH-mm-ss-", Locale.ROOT)
-          .withZone(ZoneOffset.UTC);
+  private static final DateTimeFormatter STAMP =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH-mm-ss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
   private record Original(String id, String text) {
     static Original take(SessionRef ref, Path file) throws IOException {
@@ -56,12 +55,9 @@ final class BusyHome implements AutoCloseable {
     String id =
         new UUID(time.toEpochMilli() << 16 | 0x7000, UUID.randomUUID().getLeastSignificantBits())
             .toString();
-    copy(
-        thread,
-        codex.home.resolve("sessions/" + ROLLOUT.format(time) + id + ".jsonl"),
-        id,
-        cwd,
-        prompt);
+    String stamp = STAMP.format(time);
+    Path day = codex.home.resolve("sessions/" + stamp.substring(0, 10).replace('-', '/'));
+    copy(thread, day.resolve("rollout-" + stamp + "-" + id + ".jsonl"), id, cwd, prompt);
     return RealCodex.ref(id);
   }
 

@@ -71,7 +71,9 @@ class ParityTest {
 
     /** Remembers the names of a connection and a backup, and hides what is fresh each time. */
     String comparable(Object answer) {
-      String text = answer instanceof String plain ? plain : JsonValues.write(answer);
+      // A slow reply comes after the spaces by which the server looks for its caller.
+      String text =
+          answer instanceof String plain ? plain.stripLeading() : JsonValues.write(answer);
       Matcher name = Pattern.compile(UUID_TEXT).matcher(text);
       connection = name.find() ? name.group() : connection;
       Matcher id = Pattern.compile(BACKUP_ID).matcher(text);
