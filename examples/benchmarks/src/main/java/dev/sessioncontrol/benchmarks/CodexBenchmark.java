@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 /** Archiving and listing, beside Codex's own command and its app-server. */
 final class CodexBenchmark {
   private static final int BATCH = 200;
+  private static final String NATIVE_LOOP = "a loop of `codex archive`, native binary";
   private static final String BARE_CALLS = "the bare calls, on a fresh app-server";
 
   private CodexBenchmark() {}
@@ -29,9 +30,11 @@ final class CodexBenchmark {
   static void run(Path scratch, Report report) throws Exception {
     try (RealCodex codex = new RealCodex(scratch.resolve("small"), RealCodex.CURRENT)) {
       List<SessionRef> threads = Stores.codex(codex, 1_000, Stores.Length.WHOLE);
-      batch(codex, threads, report);
-      warmDoor(codex, threads, report);
-      besideBareCalls(codex, threads.subList(2 * BATCH, 3 * BATCH), report);
+      double nativeLoop = batch(codex, threads, report);
+      warmDoor(codex, threads, "after 100 others", report);
+      change(codex, SessionVerb.UNARCHIVE, threads.subList(0, 2 * BATCH));
+      besideBareCalls(codex, threads.subList(0, BATCH), nativeLoop, report);
+      warmDoor(codex, threads, "warm JVM", report);
     }
     try (RealCodex codex = new RealCodex(scratch.resolve("large"), RealCodex.CURRENT)) {
       Stores.codex(codex, 10_000, Stores.Length.WHOLE);
@@ -45,8 +48,11 @@ final class CodexBenchmark {
     }
   }
 
-  /** Ours goes first, in a JVM that has done nothing yet, and pays for starting its server. */
-  private static void batch(RealCodex codex, List<SessionRef> threads, Report report)
+  /**
+   * Ours goes first, in a JVM that has done nothing yet, and pays for starting its server. Returns
+   * the time of the native loop.
+   */
+  private static double batch(RealCodex codex, List<SessionRef> threads, Report report)
       throws Exception {
     List<SessionRef> batch = threads.subList(0, BATCH);
     double ours = Timing.once(round -> change(codex, SessionVerb.ARCHIVE, batch));
@@ -65,29 +71,33 @@ final class CodexBenchmark {
               .findFirst()
               .orElseThrow();
     }
-    for (Path program : List.of(binary, codex.program)) {
-      change(codex, SessionVerb.UNARCHIVE, batch);
-      double loop =
-          Timing.once(
-              round -> {
-                for (SessionRef thread : batch) {
-                  codex.lab.run(program, "archive", "--", thread.id()).succeeded();
-                }
-              });
-      boolean isBinary = program.equals(binary);
-      report.faster(
-          "archive 200 Codex threads of 1,000, cold JVM",
-          ours,
-          "a loop of `codex archive`, " + (isBinary ? "native binary" : "npm launcher"),
-          loop,
-          isBinary ? 10 : 25);
-    }
+    String work = "archive 200 Codex threads of 1,000, cold JVM";
+    double nativeLoop = loop(codex, binary, batch);
+    report.faster(work, ours, NATIVE_LOOP, nativeLoop, 10);
+    report.faster(
+        work,
+        ours,
+        "a loop of `codex archive`, npm launcher",
+        loop(codex, codex.program, batch),
+        25);
     change(codex, SessionVerb.UNARCHIVE, batch);
+    return nativeLoop;
+  }
+
+  private static double loop(RealCodex codex, Path program, List<SessionRef> batch)
+      throws Exception {
+    change(codex, SessionVerb.UNARCHIVE, batch);
+    return Timing.once(
+        round -> {
+          for (SessionRef thread : batch) {
+            codex.lab.run(program, "archive", "--", thread.id()).succeeded();
+          }
+        });
   }
 
   /** Both sides start a server for each round. Putting the threads back is not counted. */
-  private static void besideBareCalls(RealCodex codex, List<SessionRef> batch, Report report)
-      throws Exception {
+  private static void besideBareCalls(
+      RealCodex codex, List<SessionRef> batch, double nativeLoop, Report report) throws Exception {
     Timing.Work putBack = round -> change(codex, SessionVerb.UNARCHIVE, batch);
     double[] millis =
         Timing.medians(
@@ -97,8 +107,9 @@ final class CodexBenchmark {
             putBack,
             round -> archiveBare(codex, batch),
             putBack);
-    report.atMost(
-        "archive 200 Codex threads of 1,000, warm JVM", millis[0], BARE_CALLS, millis[2], 1.15);
+    String work = "archive 200 Codex threads of 1,000, warm JVM";
+    report.atMost(work, millis[0], BARE_CALLS, millis[2], 1.15);
+    report.faster(work, millis[0], NATIVE_LOOP, nativeLoop, 10);
   }
 
   private static void archiveBare(RealCodex codex, List<SessionRef> threads) throws IOException {
@@ -109,6 +120,7 @@ final class CodexBenchmark {
     }
   }
 
+  /** Each side takes about a minute, and so is timed once. Ours starts its server too. */
   private static void delete(RealCodex codex, List<SessionRef> threads, Report report)
       throws Exception {
     try (SessionControl control =
@@ -116,8 +128,8 @@ final class CodexBenchmark {
         CodexClient client = codex.client()) {
       double[] millis =
           Timing.medians(
+              0,
               1,
-              3,
               round -> assertThat(control.delete(threads.get(2 * round)).changed()).isTrue(),
               round ->
                   client.call(
@@ -133,8 +145,8 @@ final class CodexBenchmark {
     }
   }
 
-  private static void warmDoor(RealCodex codex, List<SessionRef> threads, Report report)
-      throws Exception {
+  private static void warmDoor(
+      RealCodex codex, List<SessionRef> threads, String when, Report report) throws Exception {
     try (SessionControl control =
             codex.lab.control().preferredDoor(HarnessId.CODEX, SessionDoor.Kind.RPC).build();
         CodexClient client = codex.client()) {
@@ -147,7 +159,11 @@ final class CodexBenchmark {
                   client.call(
                       "thread/archive", Map.of("threadId", threads.get(2 * round + 1).id())));
       report.overhead(
-          "one Codex archive of 1,000, warm door", millis[0], "the bare call", millis[1], 1.5);
+          "one Codex archive of 1,000, warm door, " + when,
+          millis[0],
+          "the bare call",
+          millis[1],
+          1.5);
     }
   }
 

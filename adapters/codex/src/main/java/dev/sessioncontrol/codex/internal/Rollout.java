@@ -91,9 +91,10 @@ record Rollout(RolloutName name, Path path, boolean archived, long size, Instant
       Set<Path> folders =
           new LinkedHashSet<>(List.of(home.archivedSessions(), name.activeFolder(home)));
       alsoSeenAt.stream().map(Path::getParent).filter(Objects::nonNull).forEach(folders::add);
+      // The plain file comes last, as the one that counts where there are both.
+      List<String> spellings = List.of(name.plain() + RolloutName.COMPRESSED, name.plain());
       for (Path folder : folders) {
-        // The plain file comes last, as the one that counts where there are both.
-        for (String spelling : List.of(name.plain() + RolloutName.COMPRESSED, name.plain())) {
+        for (String spelling : spellings) {
           Path path = folder.resolve(spelling);
           if (mayBeThere.test(path)) {
             at(home, name, path).ifPresent(found::add);

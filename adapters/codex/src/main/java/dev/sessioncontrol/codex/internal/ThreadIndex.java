@@ -38,18 +38,34 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
   /**
    * A thread's row, and the facts about it that a {@link SessionRow} has no room for.
    *
+   * @param rolloutName the name in its path, or none if that is not a rollout's
    * @param isReview whether it has a parent that only its rollout names
    * @param mayHaveLostName whether it has no name here, and Codex would look for one in its log
    */
   record Entry(
       SessionRow row,
       String rolloutPath,
+      List<RolloutName> rolloutName,
       String name,
       boolean isReview,
       boolean hasPrompt,
       boolean mayHaveLostName) {
-    List<RolloutName> rolloutName() {
-      return RolloutName.parse(rolloutPath).stream().toList();
+
+    Entry(
+        SessionRow row,
+        String rolloutPath,
+        String name,
+        boolean isReview,
+        boolean hasPrompt,
+        boolean mayHaveLostName) {
+      this(
+          row,
+          rolloutPath,
+          RolloutName.parse(rolloutPath).stream().toList(),
+          name,
+          isReview,
+          hasPrompt,
+          mayHaveLostName);
     }
 
     boolean wasReverted() {
@@ -194,8 +210,13 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
   }
 
   private String select() {
-    return "SELECT %s, %s AS created, %s AS activity FROM threads"
-        .formatted(database.select("threads", WANTED), millis("created_at"), activityMillis());
+    return "SELECT "
+        + database.select("threads", WANTED)
+        + ", "
+        + millis("created_at")
+        + " AS created, "
+        + activityMillis()
+        + " AS activity FROM threads";
   }
 
   /** An unarchive sets {@code updated_at} to now, and leaves {@code recency_at} alone. */
@@ -216,6 +237,7 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
         row.textOrEmpty("source").startsWith("{") ? row.json("source") : MissingNode.getInstance();
     String spawner = Tie.spawner(source);
     String parent = spawner != null ? spawner : row.text("attached_thread_parent_id");
+
     return new Entry(
         SessionRow.builder(
                 StoredThread.ref(row.requireText("id")),

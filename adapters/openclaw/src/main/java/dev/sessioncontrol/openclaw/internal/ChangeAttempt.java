@@ -1,6 +1,7 @@
 package dev.sessioncontrol.openclaw.internal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Activity;
@@ -66,7 +67,7 @@ final class ChangeAttempt extends AbstractAttempt<Installation> implements Wante
 
   @Override
   public Optional<String> version(Deadline deadline) {
-    return Optional.of(home.gateway().version(deadline));
+    return Optional.of(requireNonNullElseGet(gateway, home::gateway).version(deadline));
   }
 
   @Override

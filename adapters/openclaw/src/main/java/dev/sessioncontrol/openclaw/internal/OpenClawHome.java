@@ -24,6 +24,7 @@ final class OpenClawHome {
   private final HarnessContext context;
   private final Path folder;
   private @Nullable Config config;
+  private @Nullable OpenClawVariables variables;
 
   private OpenClawHome(HarnessContext context, Path folder) {
     this.context = context;
@@ -67,7 +68,10 @@ final class OpenClawHome {
   }
 
   OpenClawVariables variables() {
-    return new OpenClawVariables(context, folder.resolve(".env"));
+    if (variables == null) {
+      variables = new OpenClawVariables(context, folder.resolve(".env"));
+    }
+    return variables;
   }
 
   /** Returns the folder that has a folder for each agent. */

@@ -5,12 +5,22 @@ import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The variables that OpenClaw sees: the environment's, then those of the state folder's file. */
-record OpenClawVariables(HarnessContext context, Path file) {
+final class OpenClawVariables {
 
   private static final Pattern ASSIGNMENT =
       Pattern.compile("\\s*(?:export\\s+)?(\\w+)\\s*=\\s*(?:([\"'`])(.*?)\\2|([^#]*)).*");
+
+  private final HarnessContext context;
+  private final Path file;
+  private @Nullable String text;
+
+  OpenClawVariables(HarnessContext context, Path file) {
+    this.context = context;
+    this.file = file;
+  }
 
   Optional<String> get(String name) {
     return context
@@ -21,8 +31,10 @@ record OpenClawVariables(HarnessContext context, Path file) {
   }
 
   private Optional<String> fromFile(String name) {
-    return StoreFiles.readSettings(file)
-        .lines()
+    if (text == null) {
+      text = StoreFiles.readSettings(file);
+    }
+    return text.lines()
         .map(ASSIGNMENT::matcher)
         .filter(line -> line.matches() && line.group(1).equals(name))
         .map(line -> line.group(2) == null ? line.group(4) : line.group(3))
