@@ -149,8 +149,15 @@ final class Window {
       return Bytes.startsWith(bytes, type, line.start() + TYPE_FIRST.length, line.end());
     }
     return line.end() - line.start() <= LONGEST_NOTE
+        && mayBeWhole(line)
         && !Bytes.startsWith(bytes, MESSAGE_START, line.start(), line.end())
         && holds(line, type);
+  }
+
+  /** A line whose start the window has cut off cannot be parsed. */
+  private boolean mayBeWhole(Line line) {
+    byte first = bytes[line.start()];
+    return first == '{' || Character.isWhitespace(first);
   }
 
   private Stream<JsonNode> userRecords(List<Line> among) {

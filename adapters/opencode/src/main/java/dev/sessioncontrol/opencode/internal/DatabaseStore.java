@@ -21,6 +21,7 @@ import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.LocalHome;
 import dev.sessioncontrol.support.internal.store.Generations;
+import dev.sessioncontrol.support.internal.store.KeptDatabases;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.SqlRow;
@@ -48,6 +49,7 @@ record DatabaseStore(
     OpenCodeFiles files,
     ChildProcesses processes,
     TableListing listing,
+    KeptDatabases databases,
     AtomicReference<@Nullable Generation> keptTo)
     implements SessionStore, LocalHome {
   private static final List<String> WANTED =
@@ -61,8 +63,13 @@ record DatabaseStore(
           "time_created",
           "time_updated");
 
-  DatabaseStore(Path store, OpenCodeFiles files, ChildProcesses processes, TableListing listing) {
-    this(store, files, processes, listing, new AtomicReference<>());
+  DatabaseStore(
+      Path store,
+      OpenCodeFiles files,
+      ChildProcesses processes,
+      TableListing listing,
+      KeptDatabases databases) {
+    this(store, files, processes, listing, databases, new AtomicReference<>());
   }
 
   @Override
@@ -281,7 +288,8 @@ record DatabaseStore(
   Sqlite open(Deadline deadline) {
     List<String> names =
         Generation.all(product()).stream().map(known -> known.tables().sessions()).toList();
-    Sqlite database = new Generations(product().toString()).openAnyOf(store, deadline, names);
+    Sqlite database =
+        new Generations(product().toString()).openAnyOf(databases, store, deadline, names);
     try {
       files.checkIsOwn(database);
       Generation.of(product(), database).ifPresent(this::checkIsKeptTo);

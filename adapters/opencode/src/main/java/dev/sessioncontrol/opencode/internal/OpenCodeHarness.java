@@ -32,6 +32,7 @@ import dev.sessioncontrol.support.internal.harness.StoreAddress;
 import dev.sessioncontrol.support.internal.http.HttpCall;
 import dev.sessioncontrol.support.internal.live.AcpAgent;
 import dev.sessioncontrol.support.internal.live.AcpConnection;
+import dev.sessioncontrol.support.internal.store.KeptDatabases;
 import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.PinnedIds;
 import dev.sessioncontrol.support.internal.store.TableListing;
@@ -47,6 +48,7 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
   private static final Pattern ID = Pattern.compile("ses[A-Za-z0-9_-]{1,97}");
 
   private final TableListing listing = new TableListing();
+  private final KeptDatabases databases = new KeptDatabases();
 
   /** Apart from the program's other children, which are known to run no turn. */
   private final ChildProcesses agents = new ChildProcesses();
@@ -249,6 +251,7 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
 
   @Override
   protected void closeConnections() {
+    databases.close();
     agents.close();
     doors.close();
   }
@@ -290,6 +293,6 @@ public final class OpenCodeHarness extends AbstractHarness<SessionStore> {
   private Optional<DatabaseStore> database(StoreAddress address) {
     return files
         .database(address.home())
-        .map(file -> new DatabaseStore(file, files, program.processes(), listing));
+        .map(file -> new DatabaseStore(file, files, program.processes(), listing, databases));
   }
 }

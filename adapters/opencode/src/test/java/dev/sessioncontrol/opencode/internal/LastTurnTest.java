@@ -8,6 +8,7 @@ import dev.sessioncontrol.opencodeclient.internal.Product;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.fixtures.Sql;
+import dev.sessioncontrol.support.internal.store.KeptDatabases;
 import dev.sessioncontrol.support.internal.store.TableListing;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,7 +32,8 @@ class LastTurnTest {
             file,
             new OpenCodeFiles(Product.OPENCODE, context),
             new ChildProcesses(),
-            new TableListing())
+            new TableListing(),
+            new KeptDatabases())
         .lastTurn("ses_1", Deadline.after(Duration.ofMinutes(1)))
         .isOpen();
   }

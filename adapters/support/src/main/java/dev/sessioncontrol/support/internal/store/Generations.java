@@ -40,8 +40,9 @@ public record Generations(String harness) {
    *
    * @param names those that the table of sessions has in them, oldest first
    */
-  public Sqlite openAnyOf(Path file, Deadline deadline, List<String> names) {
-    return Sqlite.open(
+  public Sqlite openAnyOf(
+      KeptDatabases databases, Path file, Deadline deadline, List<String> names) {
+    return databases.open(
         file,
         deadline,
         database -> {
