@@ -216,6 +216,26 @@ class CodexStoreTest {
   }
 
   @Test
+  void aRolloutWithNoRowIsOnALaterPageUnlessItHasGoneSince() throws Exception {
+    SessionRef kept = codex.create("kept");
+    SessionRef gone = codex.create("gone");
+    for (SessionRef copied : List.of(kept, gone)) {
+      Sql.run(codex.index, "DELETE FROM threads WHERE id = ?", copied.id());
+      Files.setLastModifiedTime(codex.rollout(copied), FileTime.fromMillis(1_000));
+    }
+
+    try (SessionControl control = codex.open()) {
+      SessionPage first = control.list(SessionQuery.builder().limit(1).build());
+      Files.delete(codex.rollout(gone));
+      SessionPage rest =
+          control.list(SessionQuery.builder().cursor(first.nextCursor().orElseThrow()).build());
+
+      assertThat(first.sessions()).extracting(SessionRow::ref).containsExactly(thread);
+      assertThat(rest.sessions()).extracting(SessionRow::ref).containsExactly(kept);
+    }
+  }
+
+  @Test
   void aThreadIsStillListedOnceAnOlderIndexHasBeenPutBack() throws Exception {
     Path backup = Files.copy(codex.index, codex.home.resolve("backup"));
     SessionRef later = codex.create("after the backup");

@@ -15,6 +15,7 @@ import dev.sessioncontrol.it.RealCodex;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -126,6 +127,10 @@ final class CodexBenchmark {
     try (SessionControl control =
             codex.lab.control().preferredDoor(HarnessId.CODEX, SessionDoor.Kind.RPC).build();
         CodexClient client = codex.client()) {
+      // This reads what both sides will, so that neither waits for the disk.
+      SessionMutation unused =
+          SessionMutation.of(threads.get(2)).toBuilder().timeout(Duration.ofMinutes(5)).build();
+      assertThat(control.plan(SessionVerb.DELETE, unused).changes()).isTrue();
       double[] millis =
           Timing.medians(
               0,

@@ -95,6 +95,8 @@ final class WatchBenchmark {
     try (SessionControl control = lab.control().timeout(Duration.ofMinutes(5)).build()) {
       control.watch(SessionQuery.builder().cwd(cwd).build(), titles);
       titles.next();
+      // A heap that is full of the stores' making costs the collector time even at rest.
+      System.gc();
       // The compiler and the collector are still busy with the first listing.
       Thread.sleep(scale.idle().toMillis() / 4);
       Duration before = processorTime();

@@ -51,9 +51,7 @@ record Relatives(CodexHome home, ThreadIndex index, Batch batch, Deadline deadli
     return batch.once(
         RolloutLinks.class,
         home.folder(),
-        () ->
-            new RolloutLinks(
-                walk().threads().stream().flatMap(id -> walk().wherever(id).stream()), deadline));
+        () -> new RolloutLinks(List.copyOf(walk().threads()), walk()::wherever, deadline));
   }
 
   /** The index knows which threads are reviews, and only their rollouts know of what. */
@@ -63,9 +61,7 @@ record Relatives(CodexHome home, ThreadIndex index, Batch batch, Deadline deadli
         List.of(home.folder(), Tie.REVIEW),
         () ->
             new RolloutLinks(
-                index.reviews().stream()
-                    .flatMap(entry -> Rollout.glance(home, entry.rolloutName()).stream()),
-                deadline));
+                index.reviews(), entry -> Rollout.glance(home, entry.rolloutName()), deadline));
   }
 
   private RolloutWalk walk() {

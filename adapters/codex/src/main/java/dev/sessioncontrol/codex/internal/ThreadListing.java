@@ -48,8 +48,7 @@ final class ThreadListing {
       if (state == ThreadIndex.State.COMPLETE) {
         fillFromIndex(index);
         StoreErrors.orReport(
-            () -> fillFromFiles(unindexed.find(home, index, request.query().state(), deadline)),
-            request::report);
+            () -> fillFromFiles(unindexed.find(home, index, request)), request::report);
         StoreErrors.orReport(
             () -> toCheck.addAll(Mismatches.withWhatMovesAlong(shown, home, index, deadline)),
             request::report);

@@ -3,6 +3,7 @@ package dev.sessioncontrol.codex.internal;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.store.FileMemo;
+import dev.sessioncontrol.support.internal.store.PageRequest;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -23,6 +25,11 @@ final class UnindexedThreads {
   /** A folder's own folders, and by thread its rollouts that had no row when it was read. */
   private record Content(List<Path> folders, Map<String, List<Path>> rollouts) {}
 
+  /** The same for all the folders on one side of the archive. */
+  private record Side(Map<String, List<Path>> rollouts, Deadline goodUntil) {}
+
+  private static final Duration BETWEEN_PAGES = Duration.ofMinutes(1);
+
   /** A folder that changed this lately may change again and keep its time. */
   private static final Duration COARSEST_CLOCK = Duration.ofSeconds(2);
 
@@ -30,24 +37,43 @@ final class UnindexedThreads {
   private static final int ASKED_AT_ONCE = 2_000;
 
   private volatile FileMemo<Content> memo = new FileMemo<>();
+  private final Map<Path, Side> sides = new ConcurrentHashMap<>();
   private final AtomicLong newestIndexed = new AtomicLong();
 
   /** Returns the names of those rollouts, on the sides of the archive that are wanted. */
-  RolloutWalk find(CodexHome home, ThreadIndex index, SessionQuery.State state, Deadline deadline) {
+  RolloutWalk find(CodexHome home, ThreadIndex index, PageRequest request) {
+    SessionQuery.State state = request.query().state();
     // An index that was put back from a backup lacks rows, and no folder tells of that.
     long newest = index.newestMillis();
     if (newest < newestIndexed.getAndSet(newest)) {
       memo = new FileMemo<>();
+      sides.clear();
     }
     Map<String, List<Path>> found = new HashMap<>();
     if (state != SessionQuery.State.ARCHIVED) {
-      visit(home.sessions(), 0, index, found, deadline);
+      addAll(below(home.sessions(), index, request), found);
     }
     if (state != SessionQuery.State.ACTIVE) {
-      visit(home.archivedSessions(), 0, index, found, deadline);
+      addAll(below(home.archivedSessions(), index, request), found);
     }
     found.keySet().retainAll(index.missing(found.keySet()));
     return new RolloutWalk(home, found);
+  }
+
+  /** A later page goes by what an earlier one found, or paging would cost pages times folders. */
+  private Map<String, List<Path>> below(Path top, ThreadIndex index, PageRequest request) {
+    Side side = sides.get(top);
+    if (side == null || request.after() == null || side.goodUntil().expired()) {
+      Map<String, List<Path>> found = new HashMap<>();
+      visit(top, 0, index, found, request.deadline());
+      side = new Side(found, Deadline.after(BETWEEN_PAGES));
+      sides.put(top, side);
+    }
+    return side.rollouts();
+  }
+
+  private static void addAll(Map<String, List<Path>> more, Map<String, List<Path>> found) {
+    more.forEach((id, paths) -> found.computeIfAbsent(id, key -> new ArrayList<>()).addAll(paths));
   }
 
   private void visit(
@@ -62,9 +88,7 @@ final class UnindexedThreads {
         settled
             ? memo.get(folder, stamp, same -> read(folder, depth, index))
             : read(folder, depth, index);
-    content
-        .rollouts()
-        .forEach((id, paths) -> found.computeIfAbsent(id, key -> new ArrayList<>()).addAll(paths));
+    addAll(content.rollouts(), found);
     content.folders().forEach(inner -> visit(inner, depth + 1, index, found, deadline));
   }
 

@@ -1,4 +1,4 @@
-package dev.sessioncontrol.claudecode.internal;
+package dev.sessioncontrol.support.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

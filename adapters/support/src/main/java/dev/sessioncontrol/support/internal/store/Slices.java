@@ -1,4 +1,4 @@
-package dev.sessioncontrol.claudecode.internal;
+package dev.sessioncontrol.support.internal.store;
 
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.spi.Deadline;
@@ -9,7 +9,7 @@ import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 
 /** Shares the reading of many files among a few threads, which end with the call. */
-final class Slices {
+public final class Slices {
   // A guest does not take every core.
   private static final int MOST_THREADS = 4;
 
@@ -21,7 +21,7 @@ final class Slices {
    *
    * @param smallest the fewest items that are worth a thread
    */
-  static <T, R> List<R> read(
+  public static <T, R> List<R> read(
       List<T> items, int smallest, Function<List<T>, R> reader, Deadline deadline) {
     int threads = Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors());
     int count = Math.max(1, Math.min(threads, items.size() / smallest));
