@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,23 +28,29 @@ import org.junit.jupiter.api.io.TempDir;
  * goes to the command, and a batch to the app-server.
  */
 class CodexCutShortIT {
-  /** A jar, in a process group of its own, that archives a thread and perhaps more after it. */
-  private record Job(SessionRef first, Process jar, Path output) {}
+  /** A jar, in a process group of its own, that archives some threads. */
+  private record Job(List<SessionRef> threads, Process jar, Path output) {}
 
   @AutoClose private RealCodex codex;
   @AutoClose private Connection lock;
   private SessionRef single;
   private SessionRef firstOfBatch;
   private SessionRef secondOfBatch;
+
+  /** With this as its other item, a batch has one request in flight, so it is known which moves. */
+  private SessionRef archivedAlready;
+
   private final List<Job> jobs = new ArrayList<>();
   private final List<ProcessHandle> doors = new ArrayList<>();
 
   @BeforeEach
-  void lockTheIndex(@TempDir Path folder) throws IOException, SQLException {
+  void lockTheIndex(@TempDir Path folder) throws Exception {
     codex = new RealCodex(folder, RealCodex.CURRENT);
     single = codex.create("single");
     firstOfBatch = codex.create("first");
     secondOfBatch = codex.create("second");
+    archivedAlready = codex.create("third");
+    codex.lab.run(codex.program, "archive", "--", archivedAlready.id()).succeeded();
     lock = DriverManager.getConnection("jdbc:sqlite:" + codex.index());
     try (Statement statement = lock.createStatement()) {
       statement.execute("BEGIN IMMEDIATE");
@@ -61,11 +66,11 @@ class CodexCutShortIT {
   @Test
   void aTimeoutOnALockedIndexLetsCodexRollBack() throws Exception {
     start("8s", single);
-    start("8s", firstOfBatch, secondOfBatch);
+    start("8s", firstOfBatch, archivedAlready);
     awaitHalfway();
     awaitRollBackOf(single);
     awaitRollBackOf(firstOfBatch);
-    // Or the batch's second thread would wait as long again.
+
     lock.close();
 
     for (Job job : jobs) {
@@ -77,23 +82,26 @@ class CodexCutShortIT {
 
   @Test
   void ctrlCLetsCodexFinishOnceTheIndexIsFree() throws Exception {
-    startBothAndSignal("INT");
+    startBothAndSignal("INT", secondOfBatch);
     // Longer than a door that has done nothing is given.
     Thread.sleep(2500);
     lock.close();
 
     for (Job job : jobs) {
       job.jar.waitFor();
-      assertThat(codex.stored(job.first)).isEqualTo(Stored.ARCHIVED);
-      assertThat(Files.readString(job.output)).contains("archived " + job.first);
+      assertThat(job.threads).anyMatch(this::isMoved);
+      // The items of a batch overlap, so its other one may or may not have been sent.
+      for (SessionRef thread : job.threads) {
+        boolean isReported = Files.readString(job.output).contains("archived " + thread);
+        assertThat(codex.stored(thread)).isEqualTo(isReported ? Stored.ARCHIVED : Stored.ACTIVE);
+      }
     }
-    assertThat(codex.stored(secondOfBatch)).isEqualTo(Stored.ACTIVE);
     assertARepeatWorks();
   }
 
   @Test
   void ctrlCOnALockThatOutlastsTheJarLeavesCodexToRollBack() throws Exception {
-    startBothAndSignal("INT");
+    startBothAndSignal("INT", archivedAlready);
 
     for (Job job : jobs) {
       job.jar.waitFor();
@@ -101,23 +109,23 @@ class CodexCutShortIT {
       assertThat(Files.readString(job.output))
           .containsAnyOf("left to finish or undo it", "nothing was changed")
           .doesNotContain("mv -n");
-      awaitRollBackOf(job.first);
+      awaitRollBackOf(job.threads.get(0));
     }
     assertARepeatWorks();
   }
 
   @Test
   void aCodexWhoseJarWasKilledIsSaidToBeAtWorkAndFinishes() throws Exception {
-    startBothAndSignal("KILL");
+    startBothAndSignal("KILL", archivedAlready);
     try (SessionControl control = codex.open()) {
       assertThat(control.list(SessionQuery.builder().build()).problems())
           .hasSize(2)
           .allSatisfy(
               problem -> assertThat(problem.message()).contains("at work").doesNotContain("mv -n"));
       assertThat(control.plan(SessionVerb.ARCHIVE, SessionMutation.of(single)).warnings())
-          .singleElement()
-          .asString()
-          .contains("at work");
+          .satisfiesExactly(
+              held -> assertThat(held).contains("has it open"),
+              torn -> assertThat(torn).contains("at work"));
     }
     lock.close();
 
@@ -126,9 +134,9 @@ class CodexCutShortIT {
     assertThat(codex.stored(firstOfBatch)).isEqualTo(Stored.ARCHIVED);
   }
 
-  private void startBothAndSignal(String signal) throws Exception {
+  private void startBothAndSignal(String signal, SessionRef lastOfBatch) throws Exception {
     start("90s", single);
-    start("90s", firstOfBatch, secondOfBatch);
+    start("90s", firstOfBatch, lastOfBatch);
     awaitHalfway();
     for (Job job : jobs) {
       codex
@@ -151,12 +159,17 @@ class CodexCutShortIT {
             .redirectErrorStream(true)
             .redirectOutput(output.toFile())
             .start();
-    jobs.add(new Job(threads[0], jar, output));
+    jobs.add(new Job(List.of(threads), jar, output));
   }
 
   private void awaitHalfway() throws Exception {
     for (Job job : jobs) {
-      Lab.await("Codex to move the rollout", () -> !job.jar.isAlive() || isMoved(job.first));
+      Lab.await(
+          "Codex to move the rollout",
+          () ->
+              !job.jar.isAlive()
+                  || job.threads.stream()
+                      .anyMatch(thread -> !thread.equals(archivedAlready) && isMoved(thread)));
       assertThat(job.jar.isAlive()).as(Files.readString(job.output)).isTrue();
       doors.addAll(job.jar.descendants().toList());
     }
