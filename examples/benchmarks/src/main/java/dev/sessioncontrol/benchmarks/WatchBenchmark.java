@@ -29,39 +29,31 @@ import java.util.concurrent.TimeUnit;
  */
 final class WatchBenchmark {
   private static final int CHANGES = 9;
+  private static final List<Integer> SIZES = List.of(21_000, 100_000);
+
+  /** The time for which the watch is left alone. It looks twice at a small store in that time. */
+  private static final Duration IDLE = Duration.ofMinutes(1);
 
   private interface Rename {
     void to(String title) throws Exception;
   }
 
-  /**
-   * The sizes of the stores, and the time for which the watch is left alone.
-   *
-   * @param idle is long enough for a watch to look twice at the stores that are small
-   */
-  record Scale(List<Integer> sizes, Duration idle) {
-    static final Scale FULL = new Scale(List.of(21_000, 100_000), Duration.ofMinutes(1));
-  }
-
   private WatchBenchmark() {}
 
   static void run(Path scratch, Report report) throws Exception {
-    run(scratch, report, Scale.FULL);
-  }
 
-  static void run(Path scratch, Report report, Scale scale) throws Exception {
     Path cwd = Files.createDirectory(scratch.resolve("watched")).toRealPath();
-    for (int size : scale.sizes()) {
+    for (int size : SIZES) {
       String store = String.format(Locale.ROOT, "%,d of ", size);
       try (RealClaude claude = new RealClaude(scratch.resolve("claude-" + size))) {
         Stores.claudeCode(claude, size - 1, false);
         Rename rename = transcriptIn(cwd, claude);
-        measure(store + HarnessId.CLAUDE_CODE, claude.lab, cwd, rename, scale, report);
+        measure(store + HarnessId.CLAUDE_CODE, claude.lab, cwd, rename, report);
       }
       try (RealCodex codex = new RealCodex(scratch.resolve("codex-" + size), RealCodex.CURRENT)) {
         Rename rename =
             threadIn(cwd, codex, Stores.codex(codex, size, Stores.Length.EMPTY).get(size / 2));
-        measure(store + HarnessId.CODEX, codex.lab, cwd, rename, scale, report);
+        measure(store + HarnessId.CODEX, codex.lab, cwd, rename, report);
       }
     }
   }
@@ -89,8 +81,8 @@ final class WatchBenchmark {
   }
 
   /** The watch is of every harness, as an IDE's is, and the time is that of the whole process. */
-  private static void measure(
-      String store, Lab lab, Path cwd, Rename rename, Scale scale, Report report) throws Exception {
+  private static void measure(String store, Lab lab, Path cwd, Rename rename, Report report)
+      throws Exception {
     Titles titles = new Titles();
     try (SessionControl control = lab.control().timeout(Duration.ofMinutes(5)).build()) {
       control.watch(SessionQuery.builder().cwd(cwd).build(), titles);
@@ -98,9 +90,9 @@ final class WatchBenchmark {
       // A heap that is full of the stores' making costs the collector time even at rest.
       System.gc();
       // The compiler and the collector are still busy with the first listing.
-      Thread.sleep(scale.idle().toMillis() / 4);
+      Thread.sleep(IDLE.toMillis() / 4);
       Duration before = processorTime();
-      double idle = Timing.once(round -> Thread.sleep(scale.idle().toMillis()));
+      double idle = Timing.once(round -> Thread.sleep(IDLE.toMillis()));
       double used = processorTime().minus(before).toNanos() / 1e6;
       report.shareOfACore("an idle watch with a `cwd`, on " + store, used, idle, 0.5);
 
@@ -109,7 +101,7 @@ final class WatchBenchmark {
         String title = "title " + i;
         rename.to(title);
         millis[i] = Timing.once(round -> assertThat(titles.next()).isEqualTo(title));
-        Thread.sleep(scale.idle().toMillis() / 60);
+        Thread.sleep(IDLE.toMillis() / 60);
       }
       report.within(
           "the same watch sees a change, the slowest of " + CHANGES,

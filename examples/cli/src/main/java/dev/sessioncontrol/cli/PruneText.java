@@ -201,11 +201,8 @@ final class PruneText {
   private List<String> newest(int width) {
     List<SessionRow> newest =
         rows.stream().sorted(comparing(SessionRow::updatedAt).reversed()).limit(NEWEST).toList();
-    Display plain = display.indentedBy(display.columns() - width).withoutColor();
-    return RowTable.lines(plain, newest, RowTable.idsOf(List.copyOf(rows)), false).stream()
-        .skip(1)
-        .map(Line::toString)
-        .toList();
+    return RowTable.within(
+        display, display.columns() - width, newest, RowTable.idsOf(List.copyOf(rows)));
   }
 
   private List<String> problems() {

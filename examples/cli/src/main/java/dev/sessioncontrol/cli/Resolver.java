@@ -190,11 +190,7 @@ final class Resolver {
     List<SessionRow> shown = rows.subList(0, Math.min(rows.size(), MOST_CANDIDATES));
     Display display = cli.display();
     if (display.isTerminal() && takes == Takes.STARTS) {
-      Display plain = display.indentedBy(TextOutput.INDENT.length()).withoutColor();
-      return RowTable.lines(plain, shown, RowTable.idsOf(rows), false).stream()
-          .skip(1)
-          .map(Line::toString)
-          .toList();
+      return RowTable.within(display, TextOutput.INDENT.length(), shown, RowTable.idsOf(rows));
     }
     return shown.stream()
         .map(

@@ -15,12 +15,18 @@ final class RowTable {
 
   private RowTable() {}
 
-  /** Returns the header and then a line for each row, or nothing if there is no row. */
-  static List<Line> lines(Display display, List<SessionRow> rows) {
-    return lines(display, rows, idsOf(rows), false);
+  /** Returns some rows with no header or colour, to stand behind an indent in a message. */
+  static List<String> within(Display display, int indent, List<SessionRow> rows, ShortIds ids) {
+    return lines(display.indentedBy(indent).withoutColor(), rows, ids, false).stream()
+        .skip(1)
+        .map(Line::toString)
+        .toList();
   }
 
-  /** Does the same for a part of the rows that the ids tell apart, and on request with sizes. */
+  /**
+   * Returns the header and then a line for each row, or nothing if there is no row. The ids may be
+   * those of more rows than are shown.
+   */
   static List<Line> lines(Display display, List<SessionRow> rows, ShortIds ids, boolean withSizes) {
     return new FittedTable<SessionRow>(display)
         .column("TITLE", Fit.TEXT, Style.PLAIN, RowTable::title)

@@ -19,6 +19,9 @@ final class Table {
           UnicodeScript.HANGUL,
           UnicodeScript.BOPOMOFO);
 
+  /** Spares ordinary letters the pattern below. */
+  private static final int FIRST_WIDE_SYMBOL = 0x231A;
+
   /** The emoji below U+1F300 that Unicode calls wide, such as a green tick. */
   private static final Pattern WIDE_SYMBOL =
       Pattern.compile(
@@ -117,7 +120,8 @@ final class Table {
     boolean halfWidthForm = codePoint >= 0xFF61 && codePoint <= 0xFFDC;
     boolean emoji =
         (codePoint >= 0x1F300 && codePoint <= 0x1FAFF)
-            || WIDE_SYMBOL.matcher(Character.toString(codePoint)).matches();
+            || (codePoint >= FIRST_WIDE_SYMBOL
+                && WIDE_SYMBOL.matcher(Character.toString(codePoint)).matches());
     return cjkPunctuationOrKana
             || fullWidthForm
             || emoji

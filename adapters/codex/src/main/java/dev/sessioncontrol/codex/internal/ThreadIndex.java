@@ -38,34 +38,18 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
   /**
    * A thread's row, and the facts about it that a {@link SessionRow} has no room for.
    *
-   * @param rolloutName the name in its path, or none if that is not a rollout's
    * @param isReview whether it has a parent that only its rollout names
    * @param mayHaveLostName whether it has no name here, and Codex would look for one in its log
    */
   record Entry(
       SessionRow row,
       String rolloutPath,
-      List<RolloutName> rolloutName,
       String name,
       boolean isReview,
       boolean hasPrompt,
       boolean mayHaveLostName) {
-
-    Entry(
-        SessionRow row,
-        String rolloutPath,
-        String name,
-        boolean isReview,
-        boolean hasPrompt,
-        boolean mayHaveLostName) {
-      this(
-          row,
-          rolloutPath,
-          RolloutName.parse(rolloutPath).stream().toList(),
-          name,
-          isReview,
-          hasPrompt,
-          mayHaveLostName);
+    List<RolloutName> rolloutName() {
+      return RolloutName.parse(rolloutPath).stream().toList();
     }
 
     boolean wasReverted() {
@@ -109,6 +93,7 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
   static ThreadIndex open(CodexHome home, Deadline deadline) {
     Path usual = home.databaseFolder().resolve("state_" + NEWEST_READ + ".sqlite");
     Path file = newestFile(home).orElse(usual);
+    // The check lists the folder again, and can refuse only if the newest file is another.
     if (!file.equals(usual)) {
       home.checkGeneration(deadline);
     }

@@ -83,6 +83,10 @@ public final class ChildProcess {
 
   /** Writes to standard input, and returns false if that is closed. It blocks on a full pipe. */
   public boolean write(byte[] bytes) {
+    return write(process, bytes);
+  }
+
+  static boolean write(Process process, byte[] bytes) {
     try {
       process.getOutputStream().write(bytes);
       process.getOutputStream().flush();

@@ -1,7 +1,6 @@
 package dev.sessioncontrol.host.internal.process;
 
 import dev.sessioncontrol.host.internal.threads.Log;
-import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.util.List;
 
@@ -20,13 +19,7 @@ public final class Viewer {
 
   /** Returns false if the program reads no more. It blocks while the program's user is reading. */
   public boolean write(byte[] bytes) {
-    try {
-      process.getOutputStream().write(bytes);
-      process.getOutputStream().flush();
-      return true;
-    } catch (IOException e) {
-      return false;
-    }
+    return ChildProcess.write(process, bytes);
   }
 
   /**
@@ -34,11 +27,7 @@ public final class Viewer {
    * the program would be left holding the terminal.
    */
   public int finish() {
-    try {
-      process.getOutputStream().close();
-    } catch (IOException e) {
-      Log.debug("The viewer has ended before its text", e);
-    }
+    Log.closing(process.getOutputStream());
     return process.onExit().join().exitValue();
   }
 }

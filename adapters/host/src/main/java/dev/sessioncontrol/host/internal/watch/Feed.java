@@ -12,6 +12,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.AdapterFaults;
+import dev.sessioncontrol.internal.NarrowQueries;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -167,7 +168,7 @@ final class Feed {
   private boolean mustGuess() {
     return backlog.hasCommit()
         && schedule.isListingSlow()
-        && LookUp.isNarrow(query)
+        && NarrowQueries.isNarrow(query)
         && !events.store().namesConversations();
   }
 

@@ -6,6 +6,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.internal.NarrowQueries;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import java.util.Collection;
@@ -34,15 +35,6 @@ final class LookUp {
     this.deadline = deadline;
   }
 
-  /** Returns whether a query may have to go through the whole of an index to fill its page. */
-  static boolean isNarrow(SessionQuery query) {
-    return !widened(query).equals(query);
-  }
-
-  private static SessionQuery widened(SessionQuery query) {
-    return query.toBuilder().cwd(null).under(null).search(null).missingCwd(false).build();
-  }
-
   /** Reads the conversations that events have named. */
   LookUp ofMentioned(Collection<Mention> mentions, WatchedStore store) {
     Set<String> ids = new HashSet<>();
@@ -64,7 +56,7 @@ final class LookUp {
   /** A database's events name nothing. What is in use is among its newest rows, or on the page. */
   LookUp ofLikely(List<SessionRow> shown) {
     source
-        .list(widened(query).toBuilder().limit(NEWEST).build(), deadline)
+        .list(NarrowQueries.widened(query).toBuilder().limit(NEWEST).build(), deadline)
         .sessions()
         .forEach(row -> note(row.ref(), Optional.of(row)));
     for (SessionRow row : shown) {

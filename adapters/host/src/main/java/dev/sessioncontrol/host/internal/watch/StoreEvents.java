@@ -3,6 +3,7 @@ package dev.sessioncontrol.host.internal.watch;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY;
 import static java.util.Objects.requireNonNull;
 
+import dev.sessioncontrol.host.internal.files.FileStamp;
 import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.Folders;
 import java.io.IOException;
@@ -27,7 +28,6 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Listens to each folder on the way to a store's files, from the root down, and says what their
@@ -36,12 +36,10 @@ import org.jspecify.annotations.Nullable;
 final class StoreEvents implements FileEvents.Listener, AutoCloseable {
   private record Folder(Path path, FileTime modified) {}
 
-  private record Stamp(long size, FileTime modified, @Nullable Object identity) {}
-
   private final FileEvents events;
   private final Backlog changes;
   private final int mostFolders;
-  private final Map<Path, Stamp> databases = new ConcurrentHashMap<>();
+  private final Map<Path, FileStamp> databases = new ConcurrentHashMap<>();
   private final Set<Path> linkTargets = ConcurrentHashMap.newKeySet();
   private final Map<Path, FileEvents.Registration> folders = new HashMap<>();
   private volatile WatchedStore store = WatchedStore.polled();
@@ -143,11 +141,8 @@ final class StoreEvents implements FileEvents.Listener, AutoCloseable {
    * creates an empty log and sets its owner, and a watch must not wake itself.
    */
   private boolean noteDatabase(Path path) {
-    Stamp now =
-        attributes(path)
-            .filter(file -> file.size() > 0)
-            .map(file -> new Stamp(file.size(), file.lastModifiedTime(), file.fileKey()))
-            .orElse(null);
+    FileStamp now =
+        attributes(path).filter(file -> file.size() > 0).map(FileStamp::of).orElse(null);
     return !Objects.equals(now, now == null ? databases.remove(path) : databases.put(path, now));
   }
 

@@ -7,6 +7,7 @@ import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.internal.NarrowQueries;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.PageCollector;
 import java.time.Instant;
@@ -51,7 +52,7 @@ final class FakeStore implements RowSource {
   public SessionPage list(SessionQuery query, Deadline deadline) {
     PageCollector page = new PageCollector(harness, query, null);
     rows.values().forEach(page::offer);
-    if (LookUp.isNarrow(query)) {
+    if (NarrowQueries.isNarrow(query)) {
       listings.incrementAndGet();
       try {
         gate.acquire();

@@ -1,9 +1,9 @@
 package dev.sessioncontrol.support.internal.store;
 
+import dev.sessioncontrol.host.internal.files.FileStamp;
 import java.lang.ref.SoftReference;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -27,9 +27,7 @@ public final class FileMemo<T> {
   private static final int MOST_FILES = 250_000;
   private static final int ONE_TAKEN_IN = 32;
 
-  private record Stamp(long size, FileTime modified, @Nullable Object identity) {}
-
-  private record Remembered<T>(Stamp stamp, T value) {}
+  private record Remembered<T>(FileStamp stamp, T value) {}
 
   private final int room;
   private SoftReference<@Nullable Map<Path, Remembered<T>>> held = new SoftReference<>(null);
@@ -52,7 +50,7 @@ public final class FileMemo<T> {
    * The attributes must be from before the read, so that a change during it is noticed next time.
    */
   public T get(Path file, BasicFileAttributes attributes, Function<Path, T> read) {
-    Stamp stamp = new Stamp(attributes.size(), attributes.lastModifiedTime(), attributes.fileKey());
+    FileStamp stamp = FileStamp.of(attributes);
     Remembered<T> known = recall(file);
     if (known != null && known.stamp().equals(stamp)) {
       return known.value();

@@ -2,6 +2,7 @@ package dev.sessioncontrol.support.internal.store;
 
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.internal.NarrowQueries;
 import dev.sessioncontrol.spi.PageCollector;
 import dev.sessioncontrol.spi.SortKey;
 import dev.sessioncontrol.support.internal.store.KeyWindow.Entry;
@@ -190,12 +191,7 @@ public final class KeySnapshot<T> {
       Source<T> source,
       Consumer<String> problem) {
     SessionQuery query = request.query();
-    boolean mayPassFew =
-        after != null
-            || query.cwd().isPresent()
-            || query.under().isPresent()
-            || query.missingCwd()
-            || query.search().isPresent();
+    boolean mayPassFew = after != null || NarrowQueries.isNarrow(query);
     long wanted = mayPassFew ? room.most() : Math.max(room.first(), 2L * query.limit());
     long start = System.nanoTime();
     KeyWindow<T> window =

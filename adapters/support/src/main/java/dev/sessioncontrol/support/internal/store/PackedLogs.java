@@ -1,5 +1,6 @@
 package dev.sessioncontrol.support.internal.store;
 
+import dev.sessioncontrol.host.internal.files.FileStamp;
 import dev.sessioncontrol.spi.Deadline;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -7,7 +8,6 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * transcript does not unpack its file again. Thread-safe: a copy has one reader at a time.
  */
 public final class PackedLogs implements AutoCloseable {
-  private record Stamp(Path file, long size, FileTime modified, @Nullable Object identity) {}
+  private record Stamp(Path file, FileStamp state) {}
 
   private final Map<Stamp, SeekableCopy> idle = new LinkedHashMap<>();
   private int room;
@@ -47,7 +47,7 @@ public final class PackedLogs implements AutoCloseable {
    */
   public JsonLines open(Path file, Supplier<Deadline> deadline) throws IOException {
     BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
-    Stamp stamp = new Stamp(file, now.size(), now.lastModifiedTime(), now.fileKey());
+    Stamp stamp = new Stamp(file, FileStamp.of(now));
     SeekableCopy kept = take(stamp);
     SeekableCopy copy = kept != null ? kept : SeekableCopy.of(file, now.size(), deadline.get());
     return new JsonLines(

@@ -98,11 +98,7 @@ final class SeekableCopy implements Seekable {
 
   @Override
   public void close() {
-    try {
-      copy.close();
-    } catch (IOException e) {
-      Log.debug("A temporary file could not be closed.", e);
-    }
+    Log.closing(copy);
   }
 
   private byte[] block(int number) throws IOException {
