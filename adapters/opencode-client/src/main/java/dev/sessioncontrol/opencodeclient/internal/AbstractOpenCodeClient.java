@@ -17,6 +17,7 @@ import dev.sessioncontrol.support.internal.http.HttpCall;
 import dev.sessioncontrol.support.internal.http.HttpFailure;
 import dev.sessioncontrol.support.internal.http.HttpReply;
 import java.net.URLDecoder;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -28,6 +29,9 @@ import java.util.stream.Stream;
  * operation, since it remembers the server's version.
  */
 public abstract class AbstractOpenCodeClient {
+  /** How long to wait before asking a server that is still starting again. */
+  private static final Duration STARTING_POLL = Duration.ofMillis(50);
+
   protected final Product product;
   protected final Endpoint endpoint;
   private final Http http;
@@ -242,12 +246,31 @@ public abstract class AbstractOpenCodeClient {
     }
   }
 
+  /** Sends a request, and again while the server is starting, when it acts on none. */
   private HttpReply send(HttpCall call, Deadline deadline) {
     try {
-      return http.send(endpoint, call, deadline);
+      HttpReply reply = http.send(endpoint, call, deadline);
+      while (isStarting(reply)) {
+        deadline.pause(STARTING_POLL, "waiting for " + endpoint + " to finish starting");
+        reply = http.send(endpoint, call, deadline);
+      }
+      return reply;
     } catch (HttpFailure e) {
       throw e.why();
     }
+  }
+
+  /**
+   * Returns whether OpenCode 2 listens but is not ready yet. The route that names its version
+   * answers alike while it stops, and then the next try finds nobody there.
+   */
+  private static boolean isStarting(HttpReply reply) {
+    return reply.status() == 503 && (errorName(reply).equals("service_starting") || isInfo(reply));
+  }
+
+  /** Returns whether OpenCode 2 describes itself, which it does with any status. */
+  private static boolean isInfo(HttpReply reply) {
+    return reply.json().hasNonNull("version") && reply.json().hasNonNull("pid");
   }
 
   /** Returns a reply that is a success, and throws what any other means. */
@@ -283,8 +306,18 @@ public abstract class AbstractOpenCodeClient {
             || errorName(reply).equals("SessionNotFoundError"));
   }
 
-  /** Returns "" for a reply that is no error of OpenCode's. Those behind /api have a tag. */
+  /**
+   * Returns "" for a reply that is no error of OpenCode's. Those behind /api have a tag, and those
+   * of a version 2 that is not ready have a code.
+   */
   private static String errorName(HttpReply reply) {
+    String code = reply.json().path("code").asText();
+    if (code.startsWith("service_")) {
+      return code;
+    }
+    if (reply.status() == 500 && isInfo(reply)) {
+      return "service_failed";
+    }
     return reply.json().path("_tag").asText(reply.json().path("name").asText());
   }
 

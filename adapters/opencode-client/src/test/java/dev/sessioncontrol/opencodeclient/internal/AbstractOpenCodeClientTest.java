@@ -19,20 +19,29 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** The turns of the two engines. The rest is tested through the adapter and the runs. */
+/**
+ * The turns of the two engines, and a server that is not ready. The rest is tested through the
+ * adapter and the runs.
+ */
 class AbstractOpenCodeClientTest {
+  private static final String INFO = "{\"version\":\"2.2.5\",\"pid\":7}";
   private static final String BUSY =
       "{\"ses_1\":{\"type\":\"busy\"},\"ses_2\":{\"type\":\"idle\"}}";
 
   /** Keyed by the path, and then the folder's header if there is one. Others are answered 204. */
   private final Map<String, String> answers = new ConcurrentHashMap<>();
+
+  /** Given first, whatever is asked for. */
+  private final Queue<Map.Entry<Integer, String>> notReady = new ConcurrentLinkedQueue<>();
 
   private final List<String> requests = new CopyOnWriteArrayList<>();
   private final Deadline deadline = Deadline.after(Duration.ofSeconds(60));
@@ -87,12 +96,13 @@ class AbstractOpenCodeClientTest {
       String folder = exchange.getRequestHeaders().getFirst("x-opencode-directory");
       String request = exchange.getRequestURI().getPath() + (folder == null ? "" : " " + folder);
       requests.add(request);
-      String body = answers.get(request);
+      Map.Entry<Integer, String> early = notReady.poll();
+      String body = early == null ? answers.get(request) : early.getValue();
       if (body == null) {
         exchange.sendResponseHeaders(204, -1);
       } else {
         exchange.getResponseHeaders().set("Content-Type", "application/json");
-        exchange.sendResponseHeaders(200, 0);
+        exchange.sendResponseHeaders(early == null ? 200 : early.getKey(), 0);
         exchange.getResponseBody().write(body.getBytes(UTF_8));
       }
     }
@@ -144,5 +154,33 @@ class AbstractOpenCodeClientTest {
 
     assertThatThrownBy(() -> client.busy("work", deadline))
         .hasMessageEndingWith("does not answer as OpenCode does. Look elsewhere.");
+  }
+
+  @Test
+  void aServerThatIsStartingIsWaitedFor() {
+    notReady.add(Map.entry(503, INFO));
+    notReady.add(Map.entry(503, "{\"code\":\"service_starting\"}"));
+
+    assertThat(client.read(OpenCodeRoutes.API_STATUS, deadline).has("data")).isTrue();
+    assertThat(requests).hasSize(3);
+  }
+
+  @Test
+  void aServerThatFailedToStartOrIsStoppingIsNotTakenForAnotherProgram() {
+    notReady.add(Map.entry(500, INFO));
+    notReady.add(Map.entry(503, "{\"code\":\"service_stopping\"}"));
+
+    assertThatThrownBy(() -> client.read(OpenCodeRoutes.INFO_OF_VERSION_2, deadline))
+        .hasMessage("OpenCode answered 500 service_failed.");
+    assertThatThrownBy(() -> client.read(OpenCodeRoutes.API_STATUS, deadline))
+        .hasMessage("OpenCode answered 503 service_stopping.");
+  }
+
+  @Test
+  void anotherProgramThatIsUnavailableIsNotWaitedFor() {
+    notReady.add(Map.entry(503, "{}"));
+
+    assertThatThrownBy(() -> client.read(OpenCodeRoutes.API_STATUS, deadline))
+        .hasMessageContaining("does not answer as OpenCode does");
   }
 }
