@@ -5,7 +5,7 @@
 
   <groupId>dev.sessioncontrol</groupId>
   <artifactId>session-control-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>Lists, archives, deletes, resets and starts the conversations of AI coding agents.</description>
 

@@ -6,7 +6,7 @@
   <!-- It has no parent, so that importing it pins no other project's version. -->
   <groupId>dev.sessioncontrol</groupId>
   <artifactId>session-control-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>The versions of all of session-control's artifacts.</description>
 
