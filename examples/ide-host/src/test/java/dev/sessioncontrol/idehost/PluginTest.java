@@ -49,6 +49,19 @@ class PluginTest {
     Screen.eventually(() -> assertThat(screen.toolTip("Archive")).contains("not on the PATH"));
     assertThat(screen.isEnabled("Archive")).isFalse();
 
+    screen.select("Flaky retry test");
+    screen.click("Trash…");
+    screen.click("Trash");
+    screen.awaitText("status", "Trashed.");
+    assertThat(home.resolve(".local/share/session-control/backups"))
+        .as("the demo's backups stay in its home")
+        .isDirectoryContaining("glob:**.zip");
+    screen.click("Backups");
+    screen.select("Flaky retry test");
+    screen.click("Restore");
+    screen.awaitText("status", "Restored.");
+    screen.click("Conversations");
+
     screen.select("Sketch the invoice export");
     screen.click("Archive");
     screen.awaitText("status", "Archived. Read back:");

@@ -7,13 +7,14 @@ import java.awt.Container;
 import java.awt.EventQueue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javax.swing.JButton;
+import javax.swing.AbstractButton;
 import javax.swing.JComponent;
 import javax.swing.JLabel;
 import javax.swing.JList;
@@ -64,7 +65,7 @@ public record Screen(JComponent root) {
     eventually(() -> assertThat(isEnabled(label)).as(label).isTrue());
     onEventThread(
         () -> {
-          button(label).doClick(0);
+          button(label).orElseThrow().doClick(0);
           return null;
         });
   }
@@ -81,12 +82,13 @@ public record Screen(JComponent root) {
         });
   }
 
+  /** Returns whether a button is both shown and enabled. */
   public boolean isEnabled(String label) throws Exception {
-    return onEventThread(() -> button(label).isEnabled());
+    return onEventThread(() -> button(label).filter(AbstractButton::isEnabled).isPresent());
   }
 
   public String toolTip(String label) throws Exception {
-    return onEventThread(() -> button(label).getToolTipText());
+    return onEventThread(() -> button(label).orElseThrow().getToolTipText());
   }
 
   public String text(String name) throws Exception {
@@ -105,14 +107,17 @@ public record Screen(JComponent root) {
   }
 
   private JList<?> list() {
-    return all(root, JList.class).findFirst().orElseThrow();
+    return all(root, JList.class).filter(this::isShown).findFirst().orElseThrow();
   }
 
-  private JButton button(String label) {
-    return all(root, JButton.class)
-        .filter(each -> label.equals(each.getText()))
-        .findFirst()
-        .orElseThrow();
+  private boolean isShown(Component component) {
+    return component == root || (component.isVisible() && isShown(component.getParent()));
+  }
+
+  private Optional<AbstractButton> button(String label) {
+    return all(root, AbstractButton.class)
+        .filter(each -> label.equals(each.getText()) && isShown(each))
+        .findFirst();
   }
 
   private static <T> List<String> drawnRows(JList<T> list) {

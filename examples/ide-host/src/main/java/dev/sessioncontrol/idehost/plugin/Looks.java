@@ -3,7 +3,6 @@ package dev.sessioncontrol.idehost.plugin;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sessioncontrol.HarnessId;
-import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionRow;
 import java.awt.Color;
 import java.awt.Font;
@@ -16,13 +15,11 @@ import javax.swing.JTextArea;
 import javax.swing.ScrollPaneConstants;
 import javax.swing.UIManager;
 
-/** Colours, and components that show a conversation's text as text. */
+/** Colours for a light and a dark theme, and components that show a conversation's text as text. */
 final class Looks {
+  static final Color ACCENT = new Color(0x3574C4);
   static final Color DANGER = new Color(0xC75450);
-  static final Color WARNING = new Color(0xE0A458);
   static final Color MARK = new Color(0xF2C55C);
-  static final Color USER = new Color(0x6CA6F0);
-  static final Color AGENT = new Color(0x7DBE84);
 
   private Looks() {}
 
@@ -62,7 +59,7 @@ final class Looks {
   }
 
   /** Names the first problem, and counts the others. */
-  static String problems(List<SessionProblem> all) {
+  static String problems(List<?> all) {
     String more = all.size() > 1 ? " (and " + (all.size() - 1) + " more)" : "";
     return all.isEmpty() ? "" : all.get(0) + more;
   }
@@ -71,7 +68,25 @@ final class Looks {
     return requireNonNullElse(UIManager.getColor("Label.disabledForeground"), Color.GRAY);
   }
 
+  static Color warning() {
+    return new Color(isDark() ? 0xE0A458 : 0x9A5B00);
+  }
+
+  static Color user() {
+    return new Color(isDark() ? 0x6CA6F0 : 0x1F62B8);
+  }
+
+  static Color agent() {
+    return new Color(isDark() ? 0x7DBE84 : 0x2A7A35);
+  }
+
   static Color colorOf(HarnessId harness) {
-    return Color.getHSBColor(Math.floorMod(harness.value().hashCode(), 359) / 359f, 0.4f, 0.9f);
+    float hue = Math.floorMod(harness.value().hashCode(), 359) / 359f;
+    return isDark() ? Color.getHSBColor(hue, 0.4f, 0.9f) : Color.getHSBColor(hue, 0.8f, 0.55f);
+  }
+
+  private static boolean isDark() {
+    Color ground = requireNonNullElse(UIManager.getColor("Panel.background"), Color.WHITE);
+    return ground.getRed() + ground.getGreen() + ground.getBlue() < 3 * 128;
   }
 }

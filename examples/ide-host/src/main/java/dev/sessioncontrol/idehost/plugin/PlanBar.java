@@ -1,6 +1,7 @@
 package dev.sessioncontrol.idehost.plugin;
 
 import dev.sessioncontrol.Activity;
+import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionRef;
 import java.awt.BorderLayout;
@@ -15,9 +16,10 @@ import javax.swing.JLabel;
 import javax.swing.JPanel;
 import javax.swing.JTextArea;
 
-/** Shows what a delete would do, and asks. */
+/** Shows what a trash, a delete or a discard would do, and asks. */
 final class PlanBar {
   private static final int MOST_NAMED = 5;
+  private static final String FOR_GOOD = "This cannot be undone.";
 
   private final JPanel view = new JPanel(new BorderLayout(16, 4));
   private final JLabel question = Looks.bold(Looks.label(""));
@@ -29,15 +31,10 @@ final class PlanBar {
     JButton cancel = new JButton("Cancel");
     cancel.addActionListener(event -> dismiss());
     confirm.addActionListener(event -> onConfirm.run());
-    confirm.setBackground(Looks.DANGER);
     confirm.setForeground(Color.WHITE);
     JPanel buttons = new JPanel(new FlowLayout(FlowLayout.RIGHT, 6, 0));
     buttons.add(cancel);
     buttons.add(confirm);
-    view.setBorder(
-        BorderFactory.createCompoundBorder(
-            BorderFactory.createMatteBorder(2, 0, 0, 0, Looks.DANGER),
-            BorderFactory.createEmptyBorder(10, 12, 6, 6)));
     view.add(question, BorderLayout.NORTH);
     view.add(details, BorderLayout.CENTER);
     view.add(buttons, BorderLayout.EAST);
@@ -48,18 +45,47 @@ final class PlanBar {
     return view;
   }
 
-  void ask(SessionPlan plan, Runnable onConfirm) {
-    this.onConfirm = onConfirm;
-    question.setText("Delete “" + plan.row().map(Looks::title).orElse("") + "”?");
-    details.setText(describe(plan));
-    confirm.setEnabled(plan.blockers().isEmpty() && plan.activity() != Activity.BUSY);
-    view.setVisible(true);
+  void askToTrash(SessionPlan plan, Runnable onConfirm) {
+    String after =
+        plan.reversible()
+            ? "A backup is kept, from which it can be restored."
+            : "A backup is kept, which can be read but not restored.";
+    ask("Trash", plan, after, onConfirm);
+  }
+
+  void askToDelete(SessionPlan plan, Runnable onConfirm) {
+    ask("Delete", plan, plan.reversible() ? "" : FOR_GOOD, onConfirm);
+  }
+
+  void askToDiscard(SessionBackup backup, Runnable onConfirm) {
+    question.setText("Discard the backup of “" + Looks.title(backup.row()) + "”?");
+    details.setText("Removes: " + backup.path() + "\n" + FOR_GOOD);
+    show("Discard", Looks.DANGER, true, onConfirm);
   }
 
   void dismiss() {
     onConfirm = () -> {};
     confirm.setEnabled(false);
     view.setVisible(false);
+  }
+
+  private void ask(String verb, SessionPlan plan, String after, Runnable onConfirm) {
+    question.setText(verb + " “" + plan.row().map(Looks::title).orElse("") + "”?");
+    details.setText((describe(plan) + "\n" + after).strip());
+    boolean possible = plan.blockers().isEmpty() && plan.activity() != Activity.BUSY;
+    show(verb, plan.reversible() ? Looks.ACCENT : Looks.DANGER, possible, onConfirm);
+  }
+
+  private void show(String verb, Color color, boolean possible, Runnable onConfirm) {
+    this.onConfirm = onConfirm;
+    confirm.setText(verb);
+    confirm.setBackground(color);
+    confirm.setEnabled(possible);
+    view.setBorder(
+        BorderFactory.createCompoundBorder(
+            BorderFactory.createMatteBorder(2, 0, 0, 0, color),
+            BorderFactory.createEmptyBorder(10, 12, 6, 6)));
+    view.setVisible(true);
   }
 
   private static String describe(SessionPlan plan) {
@@ -75,7 +101,7 @@ final class PlanBar {
       lines.add("It is in use.");
     }
     plan.warnings().forEach(lines::add);
-    return (plan.reversible() ? lines : lines.add("This cannot be undone.")).toString();
+    return lines.toString();
   }
 
   private static String some(List<String> names) {

@@ -44,8 +44,13 @@ final class RowRenderer implements ListCellRenderer<SessionRow> {
       int index,
       boolean selected,
       boolean focus) {
+    return draw(list, row, row.updatedAt(), selected);
+  }
+
+  /** Draws a row with the age of this time. */
+  Component draw(JList<?> list, SessionRow row, Instant time, boolean selected) {
     title.setText(Looks.title(row));
-    age.setText(age(Duration.between(row.updatedAt(), Instant.now())));
+    age.setText(age(Duration.between(time, Instant.now())));
     harness.setText(row.ref().harness().value());
     folder.setText((row.archived() ? "archived  " : "") + row.cwd().orElse(""));
 

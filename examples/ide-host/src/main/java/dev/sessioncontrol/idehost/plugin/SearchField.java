@@ -116,7 +116,7 @@ final class SearchField {
         failure -> {
           if (call == searching) {
             onHits.accept(List.of());
-            say("The search failed. " + failure.getMessage(), Looks.WARNING);
+            say("The search failed. " + failure.getMessage(), Looks.warning());
           }
         });
   }
@@ -126,7 +126,9 @@ final class SearchField {
     if (page.problems().isEmpty()) {
       say(found(page), Looks.muted());
     } else {
-      say(found(page) + " Some may be missing. " + Looks.problems(page.problems()), Looks.WARNING);
+      say(
+          found(page) + " Some may be missing. " + Looks.problems(page.problems()),
+          Looks.warning());
     }
   }
 

@@ -6,25 +6,14 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionWatch;
 import java.awt.BorderLayout;
-import java.awt.Dimension;
 import java.awt.event.HierarchyEvent;
-import java.awt.event.MouseAdapter;
-import java.awt.event.MouseEvent;
 import java.util.Optional;
-import javax.swing.BorderFactory;
-import javax.swing.Box;
-import javax.swing.JButton;
 import javax.swing.JComponent;
 import javax.swing.JList;
 import javax.swing.JPanel;
-import javax.swing.JPopupMenu;
-import javax.swing.JSplitPane;
-import javax.swing.JToolBar;
-import javax.swing.ListSelectionModel;
 
 /**
- * Lays out the search, the list, the preview and the verbs, and joins them. Lives on the event
- * thread.
+ * Joins the search, the list, the preview, the verbs and the backups. Lives on the event thread.
  */
 final class SessionsPanel {
   private static final SessionQuery NEWEST =
@@ -33,18 +22,23 @@ final class SessionsPanel {
   private final AsyncSessionControl async;
   private final StatusLine status = new StatusLine();
   private final PlanBar planBar = new PlanBar();
+  private final Harnesses harnesses = new Harnesses();
   private final JList<SessionRow> list = new JList<>();
   private final Preview preview;
   private final Verbs verbs;
   private final LiveRows rows;
   private final SearchField search;
+  private final BackupsView backups;
 
   SessionsPanel(AsyncSessionControl async) {
+    Changes changes = new Changes(async, planBar, status, this::afterChange);
     this.async = async;
-    this.preview = new Preview(async);
-    this.verbs = new Verbs(async, planBar, status, this::searchAgain);
+    this.preview =
+        new Preview(async, "preview", "Select a conversation to read its last messages.");
+    this.verbs = new Verbs(async, harnesses, changes, planBar, status);
     this.rows = new LiveRows(list, this::select, status::showProblems, this::searchAgain);
     this.search = new SearchField(async, rows::showHits, rows::showLive);
+    this.backups = new BackupsView(async, harnesses, changes, planBar);
   }
 
   /** Returns the view at once. Rows and menus fill in as the library answers. */
@@ -53,22 +47,21 @@ final class SessionsPanel {
         async.call(control -> control.watch(NEWEST, rows)),
         this::pauseWhileHidden,
         status::showFailure);
-    Background.whenDone(
-        async.call(SessionControl::harnesses), verbs::setHarnesses, status::showFailure);
+    Background.whenDone(async.call(SessionControl::harnesses), harnesses::set, status::showFailure);
 
+    list.setCellRenderer(new RowRenderer(rows::matchIn));
+    Tabs tabs = new Tabs(planBar::dismiss);
+    tabs.add(
+        "Conversations",
+        ListPage.of(search.view(), list, verbs.actions(), preview.view()),
+        verbs.actions(),
+        () -> {});
+    tabs.add("Backups", backups.view(), backups.actions(), backups::reload);
     JPanel south = new JPanel(new BorderLayout());
     south.add(planBar.view(), BorderLayout.NORTH);
     south.add(status.view(), BorderLayout.SOUTH);
-    JPanel west = new JPanel(new BorderLayout());
-    west.add(search.view(), BorderLayout.NORTH);
-    west.add(listView(), BorderLayout.CENTER);
-    // A wrapped text would otherwise keep the divider from moving left.
-    west.setMinimumSize(new Dimension());
-    JSplitPane split = new JSplitPane(JSplitPane.HORIZONTAL_SPLIT, west, preview.view());
-    split.setDividerLocation(380);
     JPanel panel = new JPanel(new BorderLayout());
-    panel.add(toolBar(), BorderLayout.NORTH);
-    panel.add(split, BorderLayout.CENTER);
+    panel.add(tabs.view(), BorderLayout.CENTER);
     panel.add(south, BorderLayout.SOUTH);
     return panel;
   }
@@ -89,52 +82,17 @@ final class SessionsPanel {
   }
 
   private void select(Optional<SessionRow> row) {
-    preview.show(row);
+    row.ifPresentOrElse(preview::show, preview::clear);
     verbs.setRow(row);
+  }
+
+  private void afterChange() {
+    searchAgain();
+    backups.reload();
   }
 
   /** A hit may be older than the rows that are watched, so no event tells of a change to it. */
   private void searchAgain() {
     search.refresh();
-  }
-
-  private JComponent toolBar() {
-    JToolBar bar = new JToolBar();
-    bar.setFloatable(false);
-    bar.setBorder(BorderFactory.createEmptyBorder(6, 12, 6, 8));
-    bar.add(Looks.bold(Looks.label("Agent sessions")));
-    bar.add(Box.createHorizontalGlue());
-    verbs.actions().forEach(action -> bar.add(new JButton(action)));
-    return bar;
-  }
-
-  private JComponent listView() {
-    JPopupMenu menu = new JPopupMenu();
-    verbs.actions().forEach(menu::add);
-    list.setName("sessions");
-    list.setCellRenderer(new RowRenderer(rows::matchIn));
-    list.setSelectionMode(ListSelectionModel.SINGLE_SELECTION);
-    // Rows then take the list's width, and a long title ends in an ellipsis.
-    list.setFixedCellWidth(100);
-    list.addMouseListener(
-        new MouseAdapter() {
-          @Override
-          public void mousePressed(MouseEvent event) {
-            mouseReleased(event);
-          }
-
-          /** The menu is about the row under the pointer, not one that was selected earlier. */
-          @Override
-          public void mouseReleased(MouseEvent event) {
-            int index = list.locationToIndex(event.getPoint());
-            if (event.isPopupTrigger()
-                && index >= 0
-                && list.getCellBounds(index, index).contains(event.getPoint())) {
-              list.setSelectedIndex(index);
-              menu.show(list, event.getX(), event.getY());
-            }
-          }
-        });
-    return Looks.scrolling(list);
   }
 }

@@ -9,31 +9,42 @@ import java.awt.Color;
 import java.util.List;
 import java.util.StringJoiner;
 import javax.swing.BorderFactory;
+import javax.swing.JButton;
 import javax.swing.JComponent;
 import javax.swing.JPanel;
 import javax.swing.JTextArea;
 
 /** Says how the last change went, and which stores cannot be read. */
 final class StatusLine {
-  private final JPanel view = new JPanel(new BorderLayout());
+  private final JPanel view = new JPanel(new BorderLayout(16, 0));
   private final JTextArea last = Looks.paragraph("status");
   private final JTextArea problems = Looks.paragraph("problems");
+  private final JButton undo = new JButton("Undo");
+  private Runnable onUndo = () -> {};
 
   StatusLine() {
     view.setBorder(BorderFactory.createEmptyBorder(6, 12, 8, 12));
     view.add(problems, BorderLayout.NORTH);
-    view.add(last, BorderLayout.SOUTH);
-    problems.setForeground(Looks.WARNING);
+    view.add(last, BorderLayout.CENTER);
+    view.add(undo, BorderLayout.EAST);
+    undo.addActionListener(event -> onUndo.run());
+    problems.setForeground(Looks.warning());
     showProblems(List.of());
-    show("Changes made elsewhere appear here as they happen.", Looks.muted());
+    showNote("Changes made elsewhere appear here as they happen.");
   }
 
   JComponent view() {
     return view;
   }
 
-  void showWorking() {
-    show("Working…", Looks.muted());
+  void showNote(String text) {
+    show(text, Looks.muted());
+  }
+
+  /** Adds a button to what was said last. It goes with that. */
+  void offerUndo(Runnable onUndo) {
+    this.onUndo = onUndo;
+    undo.setVisible(true);
   }
 
   void showOutcome(String done, SessionMutationOutcome outcome) {
@@ -41,7 +52,7 @@ final class StatusLine {
     text.add((outcome.changed() ? done : "Nothing to do") + ".");
     text.add("Read back: " + outcome.proof().evidence() + ".");
     outcome.warnings().forEach(text::add);
-    show(text.toString(), outcome.warnings().isEmpty() ? Looks.muted() : Looks.WARNING);
+    show(text.toString(), outcome.warnings().isEmpty() ? Looks.muted() : Looks.warning());
   }
 
   void showFailure(Throwable failure) {
@@ -53,7 +64,7 @@ final class StatusLine {
           case PARTIAL -> "Only a part was done. ";
           case UNKNOWN -> "The result is not known. ";
         };
-    show(state + failure.getMessage(), Looks.WARNING);
+    show(state + failure.getMessage(), Looks.warning());
   }
 
   void showProblems(List<SessionProblem> all) {
@@ -64,5 +75,7 @@ final class StatusLine {
   private void show(String text, Color color) {
     last.setText(text);
     last.setForeground(color);
+    onUndo = () -> {};
+    undo.setVisible(false);
   }
 }

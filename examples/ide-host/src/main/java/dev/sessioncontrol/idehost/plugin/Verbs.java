@@ -2,55 +2,51 @@ package dev.sessioncontrol.idehost.plugin;
 
 import dev.sessioncontrol.AsyncSessionControl;
 import dev.sessioncontrol.Availability;
-import dev.sessioncontrol.HarnessInfo;
-import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionMutation;
-import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import java.awt.event.ActionEvent;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import javax.swing.AbstractAction;
 import javax.swing.Action;
 
-/** Archive, unarchive and delete, each greyed out with a reason where it cannot be done. */
+/** Archive, unarchive, trash and delete, for the selected conversation. */
 final class Verbs {
   private final AsyncSessionControl async;
+  private final Harnesses harnesses;
+  private final Changes changes;
   private final PlanBar planBar;
   private final StatusLine status;
-  private final Runnable onChanged;
-  private final Map<SessionVerb, Action> actions = new LinkedHashMap<>();
-  private List<HarnessInfo> harnesses = List.of();
+  private final Map<Command, SessionVerb> commands = new LinkedHashMap<>();
   private Optional<SessionRow> row = Optional.empty();
 
-  Verbs(AsyncSessionControl async, PlanBar planBar, StatusLine status, Runnable onChanged) {
+  Verbs(
+      AsyncSessionControl async,
+      Harnesses harnesses,
+      Changes changes,
+      PlanBar planBar,
+      StatusLine status) {
     this.async = async;
+    this.harnesses = harnesses;
+    this.changes = changes;
     this.planBar = planBar;
     this.status = status;
-    this.onChanged = onChanged;
-    add(SessionVerb.ARCHIVE, "Archive", ref -> change("Archived", control -> control.archive(ref)));
+    add(SessionVerb.ARCHIVE, "Archive", ref -> changes.make("Archived", c -> c.archive(ref)));
     add(
         SessionVerb.UNARCHIVE,
         "Unarchive",
-        ref -> change("Unarchived", control -> control.unarchive(ref)));
-    add(SessionVerb.DELETE, "Delete…", this::planDelete);
+        ref -> changes.make("Unarchived", c -> c.unarchive(ref)));
+    add(SessionVerb.DELETE, "Trash…", ref -> planDelete(ref, true));
+    add(SessionVerb.DELETE, "Delete…", ref -> planDelete(ref, false));
+    harnesses.whenKnown(this::refresh);
     refresh();
   }
 
-  Collection<Action> actions() {
-    return actions.values();
-  }
-
-  void setHarnesses(List<HarnessInfo> harnesses) {
-    this.harnesses = harnesses;
-    refresh();
+  List<Action> actions() {
+    return List.copyOf(commands.keySet());
   }
 
   void setRow(Optional<SessionRow> row) {
@@ -61,64 +57,37 @@ final class Verbs {
     refresh();
   }
 
-  private void planDelete(SessionRef ref) {
+  private void planDelete(SessionRef ref, boolean keepBackup) {
+    SessionMutation wanted = SessionMutation.builder(ref).keepBackup(keepBackup).build();
     Background.whenDone(
-        async.call(control -> control.plan(SessionVerb.DELETE, SessionMutation.of(ref))),
+        async.call(control -> control.plan(SessionVerb.DELETE, wanted)),
         plan -> {
-          if (row.filter(selected -> selected.ref().equals(ref)).isPresent()) {
-            // With the plan attached, nothing but what the user was shown can be deleted.
-            SessionMutation agreed = SessionMutation.builder(ref).expecting(plan).build();
-            planBar.ask(
-                plan,
-                () -> change("Deleted", control -> control.mutate(SessionVerb.DELETE, agreed)));
+          if (row.filter(selected -> selected.ref().equals(ref)).isEmpty()) {
+            return;
           }
-        },
-        status::showFailure);
-  }
-
-  private void change(String done, Function<SessionControl, SessionMutationOutcome> call) {
-    planBar.dismiss();
-    status.showWorking();
-    Background.whenDone(
-        async.call(call),
-        outcome -> {
-          status.showOutcome(done, outcome);
-          onChanged.run();
+          // With the plan attached, nothing but what the user was shown can be deleted.
+          SessionMutation agreed = wanted.toBuilder().expecting(plan).build();
+          if (keepBackup) {
+            planBar.askToTrash(
+                plan, () -> changes.trash(c -> c.mutate(SessionVerb.DELETE, agreed)));
+          } else {
+            planBar.askToDelete(
+                plan, () -> changes.make("Deleted", c -> c.mutate(SessionVerb.DELETE, agreed)));
+          }
         },
         status::showFailure);
   }
 
   private void refresh() {
-    actions.forEach(
-        (verb, action) -> {
-          Availability availability = availability(verb);
-          action.setEnabled(availability.isAvailable());
-          action.putValue(
-              Action.SHORT_DESCRIPTION,
-              availability.reason().map(reason -> "Not available. " + reason).orElse(null));
-        });
+    commands.forEach((command, verb) -> command.follow(availability(verb)));
   }
 
-  /** This does no I/O, so it may be asked on the event thread. */
   private Availability availability(SessionVerb verb) {
-    if (row.isEmpty()) {
-      return Availability.unavailable("No conversation is selected.");
-    }
-    return harnesses.stream()
-        .filter(harness -> harness.id().equals(row.get().ref().harness()))
-        .map(harness -> harness.availability(verb, row.get()))
-        .findFirst()
-        .orElse(Availability.unavailable("Still looking at what is installed."));
+    return row.map(selected -> harnesses.ask(selected, info -> info.availability(verb, selected)))
+        .orElse(Availability.unavailable("No conversation is selected."));
   }
 
   private void add(SessionVerb verb, String label, Consumer<SessionRef> work) {
-    actions.put(
-        verb,
-        new AbstractAction(label) {
-          @Override
-          public void actionPerformed(ActionEvent event) {
-            row.map(SessionRow::ref).ifPresent(work);
-          }
-        });
+    commands.put(new Command(label, () -> row.map(SessionRow::ref).ifPresent(work)), verb);
   }
 }

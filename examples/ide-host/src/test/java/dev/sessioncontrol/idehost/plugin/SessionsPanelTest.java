@@ -27,6 +27,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -35,6 +36,8 @@ import org.junit.jupiter.api.io.TempDir;
 class SessionsPanelTest {
   /** The panel's watch is cut to this many rows, so that a few push one out. */
   private static final int WATCHED = 3;
+
+  private static final SessionRef FIRST = SessionRef.of(HarnessId.SUPERCODE, "first");
 
   @TempDir Path home;
   private final Set<String> calledOnEventThread = ConcurrentHashMap.newKeySet();
@@ -83,9 +86,7 @@ class SessionsPanelTest {
     screen.click("Delete");
 
     screen.awaitText("status", "Deleted.");
-    assertThat(control.list(SessionQuery.builder().build()).sessions())
-        .extracting(row -> row.ref().id())
-        .containsExactlyInAnyOrder("newer", "markup");
+    assertThat(storedIds()).containsExactlyInAnyOrder("newer", "markup");
   }
 
   @Test
@@ -154,7 +155,7 @@ class SessionsPanelTest {
     screen.select("First");
     screen.type("search", "said");
     screen.awaitText("found", "Found in 1 conversation.");
-    control.delete(SessionRef.of(HarnessId.SUPERCODE, "first"));
+    control.delete(FIRST);
     screen.awaitText("found", "Nothing was found.");
   }
 
@@ -183,6 +184,121 @@ class SessionsPanelTest {
     screen.type("search", "x".repeat(SearchQuery.MAX_TEXT_LENGTH + 1));
     screen.awaitText("found", "The search failed.", "at most 1000 characters");
     assertThat(screen.rows()).isEmpty();
+  }
+
+  @Test
+  void aTrashShowsItsPlanAndCanBeUndone() throws Exception {
+    screen.select("First");
+    screen.click("Trash…");
+    screen.awaitText("plan", "store delete first", "it can be restored");
+    assertThat(screen.text("plan")).doesNotContain("cannot be undone");
+    assertThat(control.backups()).as("a plan writes nothing").isEmpty();
+
+    screen.click("Trash");
+    screen.awaitText("status", "Trashed. Read back:");
+    assertThat(storedIds()).containsExactly("markup");
+
+    screen.click("Undo");
+    screen.awaitText("status", "Restored. Read back:");
+    assertThat(storedIds()).containsExactlyInAnyOrder("first", "markup");
+    assertThat(screen.isEnabled("Undo")).isFalse();
+    screen.select("First");
+    screen.awaitText("preview", "<html><b>said</b>");
+  }
+
+  @Test
+  void aDeleteKeepsNoBackupAndOffersNoUndo() throws Exception {
+    screen.select("First");
+    screen.click("Delete…");
+    screen.click("Delete");
+    screen.awaitText("status", "Deleted.");
+
+    assertThat(screen.isEnabled("Undo")).isFalse();
+    screen.click("Backups");
+    screen.awaitText("kept", "No backups.");
+    assertThat(screen.toolTip("Restore")).contains("No backup is selected");
+  }
+
+  @Test
+  void aTrashThatCannotKeepItsBackupDeletesNothing() throws Exception {
+    screen.select("First");
+    screen.click("Trash…");
+    screen.awaitText("plan", "it can be restored");
+    Files.createDirectories(backupFolder().getParent());
+    Files.writeString(backupFolder(), "a file where the folder belongs");
+
+    screen.click("Trash");
+
+    screen.awaitText("status", "Nothing was changed.");
+    assertThat(storedIds()).contains("first");
+    assertThat(screen.isEnabled("Undo")).isFalse();
+  }
+
+  @Test
+  void theChosenBackupIsShownAndRestoredButNotOverAnotherConversation() throws Exception {
+    control.backup(FIRST);
+    store.save("first", "Later", List.of(NativeMessage.user("something else")));
+    control.backup(FIRST);
+    screen.click("Backups");
+    screen.awaitText("kept", "2 backups.");
+    screen.select("First");
+    screen.awaitText("backup", "First", "You", "<html><b>said</b>");
+
+    screen.click("Restore");
+    screen.awaitText("status", "Nothing was changed.");
+    assertThat(control.transcript(FIRST).messages().get(0).text()).isEqualTo("something else");
+
+    control.delete(FIRST);
+    screen.click("Restore");
+    screen.awaitText("status", "Restored.");
+    assertThat(control.transcript(FIRST).messages().get(0).text()).isEqualTo("<html><b>said</b>");
+  }
+
+  @Test
+  void aDiscardAsksAndLeavingThePageWithdrawsTheQuestion() throws Exception {
+    Path file = Path.of(control.backup(FIRST).path());
+    screen.click("Backups");
+    screen.select("First");
+    screen.click("Discard…");
+    screen.awaitText("plan", file.toString(), "cannot be undone");
+    screen.click("Conversations");
+    assertThat(screen.isEnabled("Discard")).isFalse();
+    assertThat(file).exists();
+
+    screen.click("Backups");
+    screen.click("Discard…");
+    screen.click("Discard");
+
+    screen.awaitText("kept", "No backups.");
+    assertThat(file).doesNotExist();
+    assertThat(storedIds()).contains("first");
+    assertThat(screen.isEnabled("Restore")).isFalse();
+  }
+
+  @Test
+  void aLongBackupIsCutAndAnUnreadableOneIsNamed() throws Exception {
+    store.save(
+        "first",
+        "First",
+        IntStream.rangeClosed(1, 51).mapToObj(n -> NativeMessage.user("turn " + n)).toList());
+    control.backup(FIRST);
+    Files.writeString(backupFolder().resolve("torn.zip"), "not a zip file");
+
+    screen.click("Backups");
+    screen.awaitText("kept", "1 backup.", "torn.zip");
+    screen.select("First");
+    screen.awaitText("backup", "turn 1", "turn 50", "Later messages are not shown.");
+    assertThat(screen.text("backup")).doesNotContain("turn 51");
+  }
+
+  private Path backupFolder() {
+    return home.resolve(".local/share/session-control/backups");
+  }
+
+  private List<String> storedIds() {
+    return control.list(SessionQuery.builder().build()).sessions().stream()
+        .map(row -> row.ref().id())
+        .toList();
   }
 
   /** Stands for a search that notices its interrupt, and answers all the same. */
