@@ -59,6 +59,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <okhttp.version>5.5.1</okhttp.version>
+    <!-- The packages that a bundle imports in a way of its own, each followed by a comma. -->
+    <osgi.imports/>
+    <osgi.ours>version="[${project.version},${project.version}]"</osgi.ours>
     <skipTests>false</skipTests>
     <skipUnitTests>${skipTests}</skipUnitTests>
     <surefire.version>3.6.1</surefire.version>
@@ -117,6 +120,11 @@
         <groupId>org.apache.httpcomponents.core5</groupId>
         <artifactId>httpcore5</artifactId>
         <version>5.4.4</version>
+      </dependency>
+      <dependency>
+        <groupId>org.osgi</groupId>
+        <artifactId>osgi.core</artifactId>
+        <version>8.0.0</version>
       </dependency>
       <dependency>
         <groupId>com.formdev</groupId>
@@ -192,6 +200,15 @@
             <!-- Linking each concatenation at its first use is a large part of a short run. -->
             <compilerArgument>-XDstringConcat=inline</compilerArgument>
           </configuration>
+          <executions>
+            <!-- Tests run on the class path, since they share fixtures across modules. -->
+            <execution>
+              <id>default-testCompile</id>
+              <configuration>
+                <useModulePath>false</useModulePath>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -199,6 +216,7 @@
           <configuration>
             <skipTests>${skipUnitTests}</skipTests>
             <groups>${unit.groups}</groups>
+            <useModulePath>false</useModulePath>
             <!-- Tests pass their own environment. Should one forget, it still misses the real home. -->
             <environmentVariables>
               <HOME>${project.build.directory}/home</HOME>
@@ -226,10 +244,7 @@
               <manifest>
                 <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
               </manifest>
-              <manifestEntries>
-                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
-              </manifestEntries>
-            </archive>
+              </archive>
           </configuration>
         </plugin>
         <plugin>
@@ -258,6 +273,58 @@
   </build>
 
   <profiles>
+    <!-- A published jar is a Java module, and an OSGi bundle of the same name. -->
+    <profile>
+      <id>bundle</id>
+      <activation>
+        <file>
+          <exists>src/main/java/module-info.java</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>biz.aQute.bnd</groupId>
+            <artifactId>bnd-maven-plugin</artifactId>
+            <version>7.4.0</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>bnd-process</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <manifestPath>${project.build.directory}/bundle.mf</manifestPath>
+              <!-- Our bundles use each other's internal packages, so they wire only to their own release. -->
+              <bnd><![CDATA[
+                Bundle-SymbolicName: ${module.name}
+                Import-Package: ${osgi.imports} dev.sessioncontrol.*;${osgi.ours}, !org.jspecify.*, *
+                -exportcontents: *.internal.*;x-internal:=true;-noimport:=true, dev.sessioncontrol.*;-noimport:=true
+                -fixupmessages: "Unused (Import|Export)-Package instructions"
+                -noextraheaders: true
+                -noimportjava: true
+                -removeheaders: Private-Package
+              ]]></bnd>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-jar</id>
+                <configuration>
+                  <archive>
+                    <manifestFile>${project.build.directory}/bundle.mf</manifestFile>
+                  </archive>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- No release of the formatter runs on both JDK 17 and 25. -->
     <profile>
       <id>jdk-25</id>

@@ -54,6 +54,11 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>osgi.core</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- ArchUnit logs through SLF4J, which complains if it has no provider. -->
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -90,6 +95,40 @@
       </activation>
       <build>
         <plugins>
+          <!-- Each framework runs in a JVM of its own, so none is on the tests' class path. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.11.0</version>
+            <executions>
+              <execution>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <outputDirectory>${project.build.directory}/osgi</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.felix</groupId>
+                  <artifactId>org.apache.felix.framework</artifactId>
+                  <version>7.0.5</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.eclipse.platform</groupId>
+                  <artifactId>org.eclipse.osgi</artifactId>
+                  <version>3.24.300</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlin</groupId>
+                  <artifactId>kotlin-osgi-bundle</artifactId>
+                  <version>2.1.21</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </plugin>
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
             <executions>
@@ -116,6 +155,7 @@
                 <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
                 <java.util.logging.config.file>${project.build.testOutputDirectory}/logging.properties</java.util.logging.config.file>
                 <saveCpu>true</saveCpu>
+                <osgi.jars>${project.build.directory}/osgi</osgi.jars>
                 <cli.jar>${project.basedir}/../examples/cli/target/session-control.jar</cli.jar>
               </systemPropertyVariables>
             </configuration>

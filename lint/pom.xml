@@ -75,6 +75,10 @@
       <artifactId>mockito-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>osgi.core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
     </dependency>
@@ -137,6 +141,7 @@
               </includes>
               <excludes>
                 <exclude>**/target/**</exclude>
+                <exclude>**/module-info.java</exclude>
                 <exclude>examples/outside/**</exclude>
               </excludes>
               <compilerArgs combine.children="append">

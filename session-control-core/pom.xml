@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.sessioncontrol.core</module.name>
+    <osgi.imports>org.osgi.*;version="[1.2,2)";resolution:=optional,</osgi.imports>
   </properties>
 
   <dependencies>
@@ -25,6 +26,12 @@
     <dependency>
       <groupId>dev.sessioncontrol</groupId>
       <artifactId>session-control-host</artifactId>
+    </dependency>
+    <!-- Used only inside an OSGi framework, which supplies it. -->
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>osgi.core</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.mockito</groupId>

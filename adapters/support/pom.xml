@@ -15,6 +15,11 @@
 
   <properties>
     <module.name>dev.sessioncontrol.support</module.name>
+    <!-- Each adapter brings those that it needs. OkHttp exports its internals only to who asks by name. -->
+    <osgi.imports>
+      okhttp3.internal.*;okhttpinternal=true;resolution:=optional,\
+      okhttp3;okio;org.sqlite.*;com.github.luben.*;com.fasterxml.jackson.dataformat.*;resolution:=optional,
+    </osgi.imports>
     <!-- Every package here is internal, so the usual exclusion would leave no Javadoc. -->
     <javadoc.excluded/>
   </properties>
@@ -73,6 +78,21 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <!-- See HttpClients, which also works where these are closed to it. -->
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compilerArgs>
+                <arg>--add-exports=okhttp3/okhttp3.internal.concurrent=${module.name}</arg>
+                <arg>--add-exports=okhttp3/okhttp3.internal.connection=${module.name}</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.sessioncontrol.testkit</module.name>
+    <osgi.imports>org.junit.*;resolution:=optional,</osgi.imports>
   </properties>
 
   <dependencies>

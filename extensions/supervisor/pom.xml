@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.sessioncontrol.supervisor</module.name>
+    <osgi.imports>dev.sessioncontrol.json.*;dev.sessioncontrol.server;${osgi.ours};resolution:=optional,</osgi.imports>
   </properties>
 
   <dependencies>

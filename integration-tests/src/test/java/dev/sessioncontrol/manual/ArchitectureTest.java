@@ -114,7 +114,7 @@ class ArchitectureTest {
     };
     Stream.of(ROOT, ROOT + ".spi", ROOT + ".internal", HOST)
         .forEach(ArchitectureTest::assertUsesOnlyTheApiAnd);
-    assertUsesOnlyTheApiAnd(ROOT + ".core..", HOST);
+    assertUsesOnlyTheApiAnd(ROOT + ".core..", HOST, "org.osgi.framework..");
     assertUsesOnlyTheApiAnd(ROOT + ".json..", "com.fasterxml..");
     assertUsesOnlyTheApiAnd(ROOT + ".testkit..", HOST, "org.junit..");
     assertUsesOnlyTheApiAnd(ROOT + ".support..", libraries);

@@ -8,6 +8,7 @@ import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionDoor;
 import dev.sessioncontrol.core.internal.Backups;
 import dev.sessioncontrol.core.internal.DefaultSessionControl;
+import dev.sessioncontrol.core.internal.Services;
 import dev.sessioncontrol.host.internal.files.UserFolders;
 import dev.sessioncontrol.internal.BackupShelf;
 import dev.sessioncontrol.internal.Checks;
@@ -23,7 +24,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +39,10 @@ import org.jspecify.annotations.Nullable;
 public final class LocalSessionControl {
   private LocalSessionControl() {}
 
-  /** Returns a control with the process's environment and every adapter on the class path. */
+  /**
+   * Returns a control with the process's environment and every adapter that is at hand: on the
+   * class path, on the module path, or installed as an OSGi bundle.
+   */
   public static SessionControl create() {
     return builder().build();
   }
@@ -178,37 +181,24 @@ public final class LocalSessionControl {
     /** Returns a control, which is the caller's to close. */
     public SessionControl build() {
       Map<String, String> variables = environment == null ? System.getenv() : environment;
-      Iterable<HarnessAdapter> chosen =
-          adapters == null ? ServiceLoader.load(HarnessAdapter.class, classLoader) : adapters;
+      Iterator<HarnessAdapter> chosen =
+          adapters == null ? Services.load(HarnessAdapter.class, classLoader) : adapters.iterator();
       return new DefaultSessionControl(
-          () -> afterAdded(chosen.iterator()),
+          () -> Services.chain(added.iterator(), chosen),
           harness -> context(harness, variables),
           backups(variables),
           cacheFolder,
           timeout);
     }
 
-    /** Not a stream, which could not go on after a provider that fails to load. */
-    private Iterator<HarnessAdapter> afterAdded(Iterator<HarnessAdapter> chosen) {
-      Iterator<HarnessAdapter> first = added.iterator();
-      return new Iterator<>() {
-        @Override
-        public boolean hasNext() {
-          return first.hasNext() || chosen.hasNext();
-        }
-
-        @Override
-        public HarnessAdapter next() {
-          return first.hasNext() ? first.next() : chosen.next();
-        }
-      };
-    }
-
     private Backups backups(Map<String, String> variables) {
       ClassLoader loader = classLoader;
       Optional<Path> given = Optional.ofNullable(backupFolder);
       return new Backups(
-          () -> ServiceLoader.load(BackupShelf.Provider.class, loader).findFirst(),
+          () ->
+              Optional.of(Services.load(BackupShelf.Provider.class, loader))
+                  .filter(Iterator::hasNext)
+                  .map(Iterator::next),
           () ->
               given.or(
                   () -> new UserFolders(variables).ownData().map(own -> own.resolve("backups"))));

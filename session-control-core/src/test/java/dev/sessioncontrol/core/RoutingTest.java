@@ -10,13 +10,16 @@ import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.HarnessInfo;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SearchQuery;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionDoor.Kind;
+import dev.sessioncontrol.SessionListener;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.UsageReport;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -332,5 +335,23 @@ class RoutingTest {
 
     assertThatThrownBy(() -> control.delete(codex.ref("a")))
         .isInstanceOf(IllegalStateException.class);
+  }
+
+  @Test
+  void aControlWithNoAdapterSaysSoAndShowsNoEmptyHistory() {
+    SessionQuery all = SessionQuery.builder().build();
+    try (SessionControl bare = FakeHarness.builder().build()) {
+      for (Executable read :
+          List.<Executable>of(
+              () -> bare.list(all),
+              () -> bare.stream(all).toList(),
+              () -> bare.search(SearchQuery.of("word")),
+              () -> bare.usage(all, UsageReport.By.HARNESS),
+              () -> bare.watch(all, SessionListener.of(page -> {})))) {
+        assertThat(failure(Reason.NO_ADAPTER, Effect.NONE, read))
+            .hasMessageStartingWith("No adapter is loaded");
+      }
+      assertThat(bare.doors(HarnessId.CODEX, SessionVerb.DELETE)).isNotEmpty();
+    }
   }
 }

@@ -95,7 +95,12 @@ record CacheEntry(String stamp, Signature said, @Nullable Signature tools) {
 
   /** Another release of the library may read other entries from the same file. */
   private static byte[] head(String stamp) {
-    String release = CacheEntry.class.getPackage().getImplementationVersion();
+    Module module = CacheEntry.class.getModule();
+    // A named module's packages have no version.
+    String release =
+        module.isNamed()
+            ? module.getDescriptor().toNameAndVersion()
+            : CacheEntry.class.getPackage().getImplementationVersion();
     return ("session-control search " + VERSION + "\n" + Sha256.of(release + " " + stamp))
         .getBytes(UTF_8);
   }

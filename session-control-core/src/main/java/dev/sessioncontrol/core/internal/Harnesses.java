@@ -111,7 +111,15 @@ final class Harnesses implements AutoCloseable {
     return List.copyOf(opened.values());
   }
 
+  /** Refuses if there is no adapter at all, since an empty list would pass for an empty history. */
   List<Opened> askedBy(SessionQuery query) {
+    if (opened.isEmpty() && query.harnesses().isEmpty()) {
+      throw SessionControlException.of(
+          Reason.NO_ADAPTER,
+          "No adapter is loaded, so no conversation can be found. Depend on session-control-all or"
+              + " on an agent's adapter. If one is there, keep its META-INF/services file, or give"
+              + " it to the builder's adapters method.");
+    }
     List<Opened> asked =
         query.harnesses().isEmpty()
             ? all()

@@ -39,7 +39,8 @@ public final class HttpClients implements AutoCloseable {
       tasks = tasks == null ? new OwnTasks() : tasks;
       tasks.serve(client);
     } catch (LinkageError e) {
-      Log.debug("This release of OkHttp keeps its shared threads.", e);
+      Log.debug("OkHttp's internals are out of reach, so it keeps its shared threads.", e);
+      client.connectionPool(new ConnectionPool(0, 1, TimeUnit.SECONDS));
     }
     return client;
   }
@@ -56,7 +57,7 @@ public final class HttpClients implements AutoCloseable {
   /**
    * OkHttp's shared threads outlive their last use by a minute, and keep a plug-in from being
    * unloaded meanwhile. It has no public way to be given others, so all use of its internals is
-   * here, and a release that differs only costs that minute.
+   * here. A release that differs, or a module path that hides them, only costs that minute.
    */
   private static final class OwnTasks {
     final ThreadPoolExecutor threads;

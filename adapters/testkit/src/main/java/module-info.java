@@ -1,0 +1,8 @@
+/** The contract suite for adapters, and an in-memory harness for tests. */
+module dev.sessioncontrol.testkit {
+  requires transitive dev.sessioncontrol;
+  requires dev.sessioncontrol.host;
+  requires static org.junit.jupiter.api;
+
+  exports dev.sessioncontrol.testkit;
+}

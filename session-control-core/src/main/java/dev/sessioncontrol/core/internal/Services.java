@@ -1,0 +1,46 @@
+package dev.sessioncontrol.core.internal;
+
+import java.util.Iterator;
+import java.util.ServiceLoader;
+
+/**
+ * Finds the providers of a service: through a class loader, and under OSGi in the other bundles.
+ */
+public final class Services {
+  private Services() {}
+
+  /**
+   * Returns the providers, each made when it is asked for. As with a {@link ServiceLoader}, asking
+   * for one that cannot be loaded throws, and the next can still be asked for.
+   */
+  public static <T> Iterator<T> load(Class<T> service, ClassLoader loader) {
+    Iterator<T> seen = ServiceLoader.load(service, loader).iterator();
+    return isOfABundle(loader) ? chain(seen, Bundles.providers(service, loader)) : seen;
+  }
+
+  /** Returns the elements of both. It is no stream, since that could not go on after one throws. */
+  public static <T> Iterator<T> chain(Iterator<T> first, Iterator<T> then) {
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return first.hasNext() || then.hasNext();
+      }
+
+      @Override
+      public T next() {
+        return first.hasNext() ? first.next() : then.next();
+      }
+    };
+  }
+
+  /** Asks by name, since outside OSGi its classes are absent. */
+  private static boolean isOfABundle(ClassLoader loader) {
+    try {
+      return Class.forName(
+              "org.osgi.framework.BundleReference", false, Services.class.getClassLoader())
+          .isInstance(loader);
+    } catch (ClassNotFoundException e) {
+      return false;
+    }
+  }
+}
