@@ -227,7 +227,7 @@ public interface SessionControl extends AutoCloseable {
   default SessionMutationOutcome restore(SessionBackup backup) {
     return mutate(
         SessionVerb.RESTORE,
-        SessionMutation.builder(backup.row().ref()).backup(backup.id()).build());
+        SessionMutation.builder(backup.row().ref()).backupId(backup.id()).build());
   }
 
   /**

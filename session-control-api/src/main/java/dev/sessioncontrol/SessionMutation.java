@@ -32,7 +32,7 @@ public final class SessionMutation {
       @Nullable SessionPlan expecting,
       boolean onlyIfUnused,
       boolean keepBackup,
-      @Nullable String backup,
+      @Nullable String backupId,
       @Nullable HarnessId to,
       @Nullable Integer upTo) {}
 
@@ -56,7 +56,7 @@ public final class SessionMutation {
             b.expecting,
             b.onlyIfUnused,
             b.keepBackup,
-            b.backup,
+            b.backupId,
             b.to,
             b.upTo);
   }
@@ -92,7 +92,7 @@ public final class SessionMutation {
             .expecting(fields.expecting)
             .onlyIfUnused(fields.onlyIfUnused)
             .keepBackup(fields.keepBackup)
-            .backup(fields.backup)
+            .backupId(fields.backupId)
             .to(fields.to)
             .upTo(fields.upTo);
     homes().forEach(builder::home);
@@ -180,12 +180,12 @@ public final class SessionMutation {
   }
 
   /**
-   * Returns what was given to {@link Builder#backup}.
+   * Returns what was given to {@link Builder#backupId}.
    *
    * @since 0.2.0
    */
-  public Optional<String> backup() {
-    return Optional.ofNullable(fields.backup);
+  public Optional<String> backupId() {
+    return Optional.ofNullable(fields.backupId);
   }
 
   /**
@@ -241,7 +241,7 @@ public final class SessionMutation {
     private @Nullable SessionPlan expecting;
     private boolean onlyIfUnused;
     private boolean keepBackup;
-    private @Nullable String backup;
+    private @Nullable String backupId;
     private @Nullable HarnessId to;
     private @Nullable Integer upTo;
 
@@ -369,8 +369,8 @@ public final class SessionMutation {
      *
      * @since 0.2.0
      */
-    public Builder backup(@Nullable String backup) {
-      this.backup = trimmed(backup);
+    public Builder backupId(@Nullable String backupId) {
+      this.backupId = trimmed(backupId);
       return this;
     }
 

@@ -34,6 +34,6 @@ final class RestoreCommand extends MutationCommand {
 
   @Override
   SessionMutation.Builder complete(SessionMutation.Builder mutation) {
-    return mutation.backup(backup);
+    return mutation.backupId(backup);
   }
 }

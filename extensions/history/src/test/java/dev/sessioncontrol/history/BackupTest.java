@@ -318,7 +318,7 @@ class BackupTest {
     assertThatThrownBy(
             () ->
                 control.mutate(
-                    SessionVerb.DELETE, SessionMutation.builder(chat).backup("b").build()))
+                    SessionVerb.DELETE, SessionMutation.builder(chat).backupId("b").build()))
         .hasMessage("Only a restore takes a backup.");
   }
 

@@ -186,7 +186,7 @@ class RoundTripTest {
               .credentials(credentials)
               .home(HarnessId.CLAUDE_CODE, folder)
               .keepBackup(true)
-              .backup("b")
+              .backupId("b")
               .to(HarnessId.CODEX)
               .upTo(2)
               .whenBusy(WhenBusy.STOP)

@@ -31,7 +31,7 @@ final class MutationRules {
     Checks.require(
         verb == SessionVerb.DELETE || !mutation.keepBackup(), "Only a delete takes keepBackup.");
     Checks.require(
-        verb == SessionVerb.RESTORE || mutation.backup().isEmpty(),
+        verb == SessionVerb.RESTORE || mutation.backupId().isEmpty(),
         "Only a restore takes a backup.");
     Checks.require(
         verb == SessionVerb.FORK || (mutation.to().isEmpty() && mutation.upTo().isEmpty()),

@@ -42,7 +42,7 @@ final class RestoreJob extends Job {
     SessionRef ref = mutation.ref().orElseThrow();
     String id =
         mutation
-            .backup()
+            .backupId()
             .or(() -> shelf.newest(ref))
             .orElseThrow(
                 () ->

@@ -76,7 +76,7 @@ public final class RequestJson {
         .withAll(mutation.credentials().map(RequestJson::params).orElseGet(JsonMap::new))
         .with("homes", homes.isEmpty() ? null : homes)
         .with("keep_backup", mutation.keepBackup() ? true : null)
-        .with("backup", mutation.backup())
+        .with("backup", mutation.backupId())
         .with("to", mutation.to())
         .with("up_to", mutation.upTo())
         .with("when_busy", ValueWriter.word(mutation.whenBusy()))
@@ -106,7 +106,7 @@ public final class RequestJson {
     credentials(json).ifPresent(mutation::credentials);
     json.optionalObject("homes").ifPresent(homes -> readHomes(homes, mutation));
     json.optionalFlag("keep_backup").ifPresent(mutation::keepBackup);
-    json.optionalText("backup").ifPresent(mutation::backup);
+    json.optionalText("backup").ifPresent(mutation::backupId);
     json.optionalText("to").map(HarnessId::of).ifPresent(mutation::to);
     json.optionalInteger("up_to").ifPresent(mutation::upTo);
     json.optionalChoice("when_busy", WhenBusy.class).ifPresent(mutation::whenBusy);
