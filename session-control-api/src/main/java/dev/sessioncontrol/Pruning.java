@@ -244,8 +244,8 @@ public final class Pruning {
     }
 
     /** Takes only what passes this query's filters. Its limit and cursor play no part. */
-    public Builder query(SessionQuery query) {
-      this.query = requireNonNull(query, "query");
+    public Builder filters(SessionQuery filters) {
+      this.query = requireNonNull(filters, "filters");
       return this;
     }
 

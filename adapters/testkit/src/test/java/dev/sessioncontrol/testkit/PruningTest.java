@@ -70,7 +70,7 @@ class PruningTest {
 
     Pruning pruning =
         Pruning.builder(SessionVerb.DELETE, CUTOFF)
-            .query(SessionQuery.builder().children(true).limit(1).build())
+            .filters(SessionQuery.builder().children(true).limit(1).build())
             .plan(control);
 
     assertThat(pruning).returns(2, Pruning::conversations).returns(20L, Pruning::bytes);

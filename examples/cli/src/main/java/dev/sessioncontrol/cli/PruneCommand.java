@@ -68,7 +68,7 @@ final class PruneCommand implements Callable<Integer> {
     try (SessionControl control = filters.open(cli)) {
       Pruning pruning =
           Pruning.builder(action().verb(), query.updatedBefore().orElseGet(Instant::now))
-              .query(query)
+              .filters(query)
               .includePinned(includePinned)
               .keepBackup(trash)
               .timeout(cli.timeout().orElse(null))
