@@ -145,18 +145,16 @@ public final class Pruning {
 
   /** A conversation that a pruning leaves alone. */
   public static final class Skip {
-    private final SessionRow row;
-    private final String code;
-    private final String why;
+    private record Fields(SessionRow row, String code, String message) {}
 
-    Skip(SessionRow row, String code, String why) {
-      this.row = row;
-      this.code = code;
-      this.why = why;
+    private final Fields fields;
+
+    Skip(SessionRow row, String code, String message) {
+      this.fields = new Fields(row, code, message);
     }
 
     public SessionRow row() {
-      return row;
+      return fields.row;
     }
 
     /**
@@ -164,17 +162,27 @@ public final class Pruning {
      * blocked}, {@code takes_along} or {@code refused}. A later release may add codes.
      */
     public String code() {
-      return code;
+      return fields.code;
     }
 
     /** Returns the reason in words for a person, such as {@code it is pinned}. */
-    public String why() {
-      return why;
+    public String message() {
+      return fields.message;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Skip that && fields.equals(that.fields);
+    }
+
+    @Override
+    public int hashCode() {
+      return fields.hashCode();
     }
 
     @Override
     public String toString() {
-      return row.ref() + ": " + why;
+      return row().ref() + ": " + message();
     }
   }
 

@@ -122,7 +122,7 @@ record JsonOutput(Terminal terminal) implements Output {
         JsonMap.of("harness", row.ref().harness())
             .with("session", new LeastEscaped(row.ref().id()))
             .with("row", ValueWriter.row(row))
-            .with("skipped", new LeastEscaped(skip.why()))
+            .with("skipped", new LeastEscaped(skip.message()))
             .with("skip_code", skip.code());
     terminal.json(JsonValues.write(json));
   }

@@ -30,7 +30,7 @@ final class Tally {
         case "used" -> tally.add("just used or changed");
         case "blocked" -> tally.add("needed by a conversation that stays");
         case "takes_along" -> tally.add("would take a newer or pinned conversation along");
-        default -> tally.add(skip.row().ref(), skip.why());
+        default -> tally.add(skip.row().ref(), skip.message());
       }
     }
     return tally;

@@ -132,7 +132,7 @@ record TextOutput(Terminal terminal, Display display) implements Output {
 
   @Override
   public void skipped(Pruning.Skip skip) {
-    terminal.print("skipped " + skip.row().ref() + ": " + Flags.inPlaceOfSettings(skip.why()));
+    terminal.print("skipped " + skip.row().ref() + ": " + Flags.inPlaceOfSettings(skip.message()));
   }
 
   @Override
