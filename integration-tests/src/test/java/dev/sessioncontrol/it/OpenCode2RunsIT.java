@@ -61,7 +61,7 @@ class OpenCode2RunsIT {
   }
 
   private RunStatus status(Run run) {
-    return runs.find(RunSelector.of(run)).status();
+    return runs.get(RunSelector.of(run)).status();
   }
 
   @Test
@@ -108,7 +108,7 @@ class OpenCode2RunsIT {
     lab.cli("runs", "rm", "--trash", "--yes", "--timeout", "3m").succeeded();
     assertThat(real.send("opencode", "/api/session/" + run.session(), null))
         .contains("SessionNotFoundError");
-    Lab.failure(Reason.NOT_FOUND, Effect.NONE, () -> runs.find(it));
+    Lab.failure(Reason.NOT_FOUND, Effect.NONE, () -> runs.get(it));
     assertThat(work).hasContent("uncommitted");
 
     assertThat(runs.stopServer(false)).isPresent();

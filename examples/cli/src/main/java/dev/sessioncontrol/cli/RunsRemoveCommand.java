@@ -46,7 +46,7 @@ final class RunsRemoveCommand extends RunsVerb {
     try (OpenCodeRuns runs = open()) {
       RunSelector selector = choice.selector();
       if (trash || delete) {
-        Run run = runs.find(selector);
+        Run run = runs.get(selector);
         removeConversation(run);
         // The branch may have been given another run while we asked.
         selector = RunSelector.of(run);

@@ -94,9 +94,10 @@ public final class OpenCodeRuns implements AutoCloseable {
   /**
    * Returns one run with its status, even one that is not listed. It starts and changes nothing.
    *
+   * @throws SessionControlException {@code NOT_FOUND} if the selector matches no run
    * @since 0.2.0
    */
-  public Run find(RunSelector selector) {
+  public Run get(RunSelector selector) {
     return new Lister(open()).find(selector);
   }
 

@@ -64,7 +64,7 @@ class ShutdownTest {
     runs.stopServer(true);
     assertThat(server.isAlive()).isFalse();
     assertThat(fake.busyMark(run.session())).doesNotExist();
-    assertThat(runs.find(RunSelector.of(run)).status()).isEqualTo(RunStatus.STOPPED);
+    assertThat(runs.get(RunSelector.of(run)).status()).isEqualTo(RunStatus.STOPPED);
   }
 
   @Test

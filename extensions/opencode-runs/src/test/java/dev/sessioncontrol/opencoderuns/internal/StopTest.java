@@ -143,9 +143,9 @@ class StopTest {
     assertThat(runs.start(fake.driven().build()).run().status()).isEqualTo(RunStatus.WORKING);
 
     Files.delete(fake.busyMark(run.session()));
-    assertThat(runs.find(it).status()).isEqualTo(RunStatus.IDLE);
+    assertThat(runs.get(it).status()).isEqualTo(RunStatus.IDLE);
     runs.stop(it);
-    assertThat(runs.find(it).status()).isEqualTo(RunStatus.STOPPED);
+    assertThat(runs.get(it).status()).isEqualTo(RunStatus.STOPPED);
   }
 
   @Test
@@ -153,9 +153,9 @@ class StopTest {
     runs.stop(RunSelector.of(run));
     fake.folders.put("ses_child", fake.project.toString());
     Files.createFile(fake.busyMark("ses_child"));
-    assertThat(runs.find(RunSelector.of(run)).status()).isEqualTo(RunStatus.STOPPED);
+    assertThat(runs.get(RunSelector.of(run)).status()).isEqualTo(RunStatus.STOPPED);
     fake.parents.put("ses_child", run.session());
-    assertThat(runs.find(RunSelector.of(run)).status()).isEqualTo(RunStatus.WORKING);
+    assertThat(runs.get(RunSelector.of(run)).status()).isEqualTo(RunStatus.WORKING);
   }
 
   @Test
