@@ -8,6 +8,7 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunOutcome;
@@ -74,7 +75,7 @@ class OpenCode2RunsIT {
     assertThat(runs.list().runs()).containsExactly(run);
     real.attachUntil("SLOW work on");
     Lab.failure(Reason.IN_USE, Effect.NONE, () -> runs.remove(it));
-    Lab.failure(Reason.IN_USE, Effect.NONE, () -> runs.stopServer(false));
+    Lab.failure(Reason.IN_USE, Effect.NONE, () -> runs.stopServer(WhenBusy.REFUSE));
 
     List<String> followed = new CopyOnWriteArrayList<>();
     CompletableFuture<Void> following =
@@ -111,7 +112,7 @@ class OpenCode2RunsIT {
     Lab.failure(Reason.NOT_FOUND, Effect.NONE, () -> runs.get(it));
     assertThat(work).hasContent("uncommitted");
 
-    assertThat(runs.stopServer(false)).isPresent();
+    assertThat(runs.stopServer(WhenBusy.REFUSE)).isPresent();
     assertThat(real.processes()).isEmpty();
     assertThat(lab.home.resolve(".local/state/opencode/service.json")).doesNotExist();
     assertThat(real.stateFiles())
@@ -141,7 +142,7 @@ class OpenCode2RunsIT {
       control.delete(SessionRef.of(HarnessId.OPENCODE, asking.run().session()));
     }
     assertThat(runs.list().runs()).isEmpty();
-    runs.stopServer(false);
+    runs.stopServer(WhenBusy.REFUSE);
     assertThat(runs.list().runs()).as("by the database").isEmpty();
   }
 }

@@ -10,6 +10,7 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunOutcome;
@@ -126,7 +127,7 @@ class OpenCodeRunsIT {
       Run run = runs.list().runs().get(0);
       assertThat(run.status()).isEqualTo(RunStatus.WORKING);
       assertThat(RealRuns.logOf(runs, run)).contains("> build · echo");
-      Lab.failure(Reason.IN_USE, Effect.NONE, () -> runs.stopServer(false));
+      Lab.failure(Reason.IN_USE, Effect.NONE, () -> runs.stopServer(WhenBusy.REFUSE));
 
       assertThat(runs("shutdown --force").path("changed").asBoolean()).isTrue();
       assertThat(real.processes()).isEmpty();

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.cli;
 
 import dev.sessioncontrol.ResumeCommand;
+import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
 import dev.sessioncontrol.opencoderuns.RunSelector;
 import java.nio.file.Path;
@@ -105,7 +106,7 @@ abstract class RunsVerb implements Callable<Integer> {
     @Override
     public Integer call() {
       try (OpenCodeRuns runs = open(address)) {
-        output().shutDown(runs.stopServer(force));
+        output().shutDown(runs.stopServer(force ? WhenBusy.STOP : WhenBusy.REFUSE));
       }
       return 0;
     }

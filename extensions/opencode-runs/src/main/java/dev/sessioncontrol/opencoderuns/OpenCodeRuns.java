@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.opencoderuns.internal.Finder;
 import dev.sessioncontrol.opencoderuns.internal.Lister;
@@ -138,12 +139,14 @@ public final class OpenCodeRuns implements AutoCloseable {
    * Ends the server with all that it started, and waits until they are gone. One that was not
    * started from this state folder is {@code NO_DOOR}. The runs and their conversations stay.
    *
-   * @param force whether to stop the runs that are working. If not, such a run is {@code IN_USE},
-   *     and a server that does not say is left running too
+   * @param whenBusy with {@code REFUSE}, a run that is working is {@code IN_USE}, and a server that
+   *     does not say is left running too. Any other value ends the server by force, after stopping
+   *     the runs that obey
    * @return the server that was ended, or nothing if none ran
    * @since 0.2.0
    */
-  public Optional<RunServer> stopServer(boolean force) {
+  public Optional<RunServer> stopServer(WhenBusy whenBusy) {
+    boolean force = requireNonNull(whenBusy, "whenBusy") != WhenBusy.REFUSE;
     return new Shutdown(open()).stopServer(force);
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunSelector;
@@ -76,7 +77,7 @@ class RemoveTest {
   void withItsServerGoneOnlyThatServersDatabaseShowsARunToBeDeleted() throws Exception {
     fake.startOwn();
     runs.start(fake.empty().build());
-    runs.stopServer(false);
+    runs.stopServer(WhenBusy.REFUSE);
     fake.stopListening();
     fake.environment.put("OPENCODE_DB", "another.db");
     OpenCodeRuns later = fake.open();

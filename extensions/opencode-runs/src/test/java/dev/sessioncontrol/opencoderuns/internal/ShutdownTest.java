@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.host.internal.process.ProcessIdentity;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
@@ -39,29 +40,29 @@ class ShutdownTest {
   void theServerIsEndedOnlyOnceNothingWorksOnIt() throws Exception {
     ProcessIdentity server = startServer();
     Run run = runs.start(fake.driven().build()).run();
-    assertThat(failure(Reason.IN_USE, Effect.NONE, () -> runs.stopServer(false)))
+    assertThat(failure(Reason.IN_USE, Effect.NONE, () -> runs.stopServer(WhenBusy.REFUSE)))
         .hasMessageContaining("OPS110-x")
         .hasMessageNotContaining(run.session());
 
     runs.stop(RunSelector.of(run));
     fake.folders.put("ses_byHand", fake.project.toString());
     Files.createFile(fake.busyMark("ses_byHand"));
-    assertThat(failure(Reason.IN_USE, Effect.NONE, () -> runs.stopServer(false)))
+    assertThat(failure(Reason.IN_USE, Effect.NONE, () -> runs.stopServer(WhenBusy.REFUSE)))
         .hasMessageContaining("ses_byHand");
     assertThat(server.isAlive()).isTrue();
 
     Files.delete(fake.busyMark("ses_byHand"));
-    assertThat(runs.stopServer(false).flatMap(RunServer::pid)).hasValue(server.pid());
+    assertThat(runs.stopServer(WhenBusy.REFUSE).flatMap(RunServer::pid)).hasValue(server.pid());
     assertThat(server.isAlive()).isFalse();
     fake.stopListening();
-    assertThat(runs.stopServer(false)).isEmpty();
+    assertThat(runs.stopServer(WhenBusy.REFUSE)).isEmpty();
   }
 
   @Test
   void forceStopsTheWorkingRunsFirst() throws Exception {
     ProcessIdentity server = startServer();
     Run run = runs.start(fake.driven().build()).run();
-    runs.stopServer(true);
+    runs.stopServer(WhenBusy.STOP);
     assertThat(server.isAlive()).isFalse();
     assertThat(fake.busyMark(run.session())).doesNotExist();
     assertThat(runs.get(RunSelector.of(run)).status()).isEqualTo(RunStatus.STOPPED);
@@ -72,20 +73,20 @@ class ShutdownTest {
     ProcessIdentity server = startServer();
     Path damaged = fake.state().branchFile("other", "json");
     fake.state().write(damaged, new JsonMap());
-    failure(Reason.STORE_UNREADABLE, Effect.NONE, () -> runs.stopServer(false));
+    failure(Reason.STORE_UNREADABLE, Effect.NONE, () -> runs.stopServer(WhenBusy.REFUSE));
     ProcessIdentity driver =
         ProcessIdentity.of(runs.start(fake.driven().build()).run().driverPid().orElseThrow());
     fake.authorization = "Basic other";
-    failure(Reason.UNAUTHORIZED, Effect.NONE, () -> runs.stopServer(false));
+    failure(Reason.UNAUTHORIZED, Effect.NONE, () -> runs.stopServer(WhenBusy.REFUSE));
     assertThat(List.of(server, driver)).allMatch(ProcessIdentity::isAlive);
 
-    runs.stopServer(true);
+    runs.stopServer(WhenBusy.STOP);
     assertThat(List.of(server, driver)).noneMatch(ProcessIdentity::isAlive);
   }
 
   @Test
   void aServerOrAProcessThatWeDidNotStartIsLeftAloneEvenByForce() throws Exception {
-    failure(Reason.NO_DOOR, Effect.NONE, () -> runs.stopServer(true));
+    failure(Reason.NO_DOOR, Effect.NONE, () -> runs.stopServer(WhenBusy.STOP));
 
     ProcessIdentity heir = startServer();
     SavedServer saved = fake.state().liveServer(fake.port).orElseThrow();
@@ -93,7 +94,7 @@ class ShutdownTest {
         .write(
             fake.state().serverFile(fake.port, "json"),
             saved.toJson().with("pidStart", "the start of an earlier process"));
-    failure(Reason.NO_DOOR, Effect.NONE, () -> runs.stopServer(true));
+    failure(Reason.NO_DOOR, Effect.NONE, () -> runs.stopServer(WhenBusy.STOP));
     assertThat(heir.isAlive()).isTrue();
   }
 }
