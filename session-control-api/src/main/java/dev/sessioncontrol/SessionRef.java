@@ -30,7 +30,7 @@ public final class SessionRef {
   }
 
   /**
-   * Reads what {@link #toString} writes, as in {@code hermes/work 20260315_092437_c9a6ff}. White
+   * Reads what {@link #toText} writes, as in {@code hermes/work 20260315_092437_c9a6ff}. White
    * space around the id is dropped, as a control drops it. Nothing is looked up.
    *
    * @throws SessionControlException {@code BAD_ARGUMENT} unless there is a harness and an id;
@@ -45,6 +45,17 @@ public final class SessionRef {
     }
     String place = words.get(0);
     return of(HarnessId.of(RefText.harnessIn(place)), words.get(1), RefText.profileIn(place));
+  }
+
+  /**
+   * Returns {@code HARNESS ID} or {@code HARNESS/PROFILE ID}, with any white space or {@code %} in
+   * the profile percent-encoded. The text may be stored: later releases {@linkplain #parse parse}
+   * it.
+   *
+   * @since 0.2.0
+   */
+  public String toText() {
+    return RefText.place(this) + " " + id();
   }
 
   public HarnessId harness() {
@@ -71,12 +82,10 @@ public final class SessionRef {
   }
 
   /**
-   * Returns {@code HARNESS ID} or {@code HARNESS/PROFILE ID}, with any white space or {@code %} in
-   * the profile percent-encoded. The form may be stored: later releases {@linkplain #parse parse}
-   * it.
+   * Returns words for a person. To store a reference use {@link #toText}, which is never ambiguous.
    */
   @Override
   public String toString() {
-    return RefText.place(this) + " " + id();
+    return harness() + profile().map(profile -> "/" + profile).orElse("") + " " + id();
   }
 }

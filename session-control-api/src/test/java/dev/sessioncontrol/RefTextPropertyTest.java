@@ -52,8 +52,8 @@ class RefTextPropertyTest {
 
   @Property(seed = "51", tries = 3000)
   void whatIsWrittenIsParsedAsTheSame(@ForAll("refs") SessionRef ref) {
-    assertThat(SessionRef.parse(ref.toString())).isEqualTo(ref);
-    assertThat(SessionRef.parse(" " + ref + "\r\n")).isEqualTo(ref);
+    assertThat(SessionRef.parse(ref.toText())).isEqualTo(ref);
+    assertThat(SessionRef.parse(" " + ref.toText() + "\r\n")).isEqualTo(ref);
   }
 
   @Property(seed = "52", tries = 3000)
@@ -61,7 +61,7 @@ class RefTextPropertyTest {
     try {
       SessionRef ref = SessionRef.parse("pi" + rest);
       assertThat(ref.id()).isNotBlank();
-      assertThat(SessionRef.parse(ref.toString())).isEqualTo(ref);
+      assertThat(SessionRef.parse(ref.toText())).isEqualTo(ref);
     } catch (SessionControlException e) {
       assertThat(e.reason()).isIn(Reason.BAD_ARGUMENT, Reason.UNKNOWN_HARNESS);
     }
@@ -76,10 +76,15 @@ class RefTextPropertyTest {
             "hermes/my%20100%25 1", SessionRef.of(HarnessId.HERMES, "1", "my 100%"))
         .forEach(
             (text, ref) -> {
-              assertThat(ref).hasToString(text);
+              assertThat(ref.toText()).isEqualTo(text);
               assertThat(SessionRef.parse(text)).isEqualTo(ref);
             });
     assertThat(SessionRef.parse("codex\t019b")).hasToString("codex 019b");
+  }
+
+  @Example
+  void toStringIsAsInTheFirstRelease() {
+    assertThat(SessionRef.of(HarnessId.HERMES, "1", "my 100%")).hasToString("hermes/my 100% 1");
   }
 
   @Example

@@ -26,7 +26,7 @@ enum Field {
   /** Returns the exact value, which is empty if it is not known. */
   String of(SessionRow row) {
     return switch (this) {
-      case REF -> row.ref().toString();
+      case REF -> row.ref().toText();
       case HARNESS -> row.ref().harness().value();
       case PROFILE -> row.ref().profile().orElse("");
       case ID -> row.ref().id();

@@ -151,7 +151,7 @@ record TextOutput(Terminal terminal, Display display) implements Output {
     if (terminal.isQuiet()) {
       // The id of a new conversation is a result, and no mere report.
       if ((outcome.verb() == SessionVerb.NEW && !ends) || outcome.verb() == SessionVerb.FORK) {
-        terminal.print(outcome.ref().toString());
+        terminal.print(outcome.ref().toText());
       }
       outcome
           .warnings()
