@@ -343,7 +343,7 @@ public final class SessionMutation {
     /**
      * Makes any verb fail with {@link Reason#STALE} if a conversation of the {@linkplain #expecting
      * expected plan} has been used or pinned since, whatever {@link #whenBusy} says. With no such
-     * plan it does nothing.
+     * plan, {@link #build} refuses it.
      *
      * @since 0.2.0
      */
@@ -398,7 +398,15 @@ public final class SessionMutation {
       return this;
     }
 
+    /**
+     * Returns the mutation. What a verb needs of it is checked when it is planned or run.
+     *
+     * @throws SessionControlException {@code BAD_ARGUMENT} for {@link #onlyIfUnused} with no plan
+     */
     public SessionMutation build() {
+      Checks.require(
+          !onlyIfUnused || expecting != null,
+          "onlyIfUnused compares with a plan. Set expecting(plan) too.");
       return new SessionMutation(this);
     }
 

@@ -2,12 +2,14 @@ package dev.sessioncontrol.core;
 
 import static dev.sessioncontrol.core.FakeHarness.failure;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sessioncontrol.Activity;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
@@ -98,5 +100,13 @@ class UsedSincePlanTest {
     stale(SessionVerb.ARCHIVE, mutation.onlyIfUnused(true).whenBusy(WhenBusy.PROCEED));
     assertThat(control.mutate(SessionVerb.ARCHIVE, mutation.onlyIfUnused(false).build()).archived())
         .isTrue();
+  }
+
+  @Test
+  void onlyIfUnusedIsRefusedWithNoPlanToCompareWith() {
+    assertThatThrownBy(SessionMutation.builder(HarnessId.CODEX).onlyIfUnused(true)::build)
+        .isInstanceOfSatisfying(
+            SessionControlException.class,
+            e -> assertThat(e.reason()).isEqualTo(Reason.BAD_ARGUMENT));
   }
 }
