@@ -13,10 +13,10 @@ import java.util.function.Consumer;
 public interface SessionListener {
   /**
    * Returns a listener that hands a consumer all the watched rows, newest first, with the current
-   * problems: once at the start, and again after each event. A page has no cursor. Several rows
-   * that change together give a page each, and the last one holds them all.
+   * problems: once at the start, and again whenever either changes. A page has no cursor.
    *
-   * <p>The listener keeps the rows, so make one for each watch.
+   * <p>The listener keeps the rows, so make one for each watch. Hand it to the watch as it is:
+   * behind a listener of your own it gives a page for each event, and the problems after the rows.
    *
    * @since 0.2.0
    */

@@ -6,36 +6,46 @@ import static java.util.Objects.requireNonNull;
 import dev.sessioncontrol.SessionListener;
 import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionProblem;
-import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.spi.SortKey;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Puts a watch's events together again, and hands on the whole page after each. */
+/**
+ * Hands on whole pages. Our own watches call {@link #onPage}, so that rows never come without the
+ * problems that explain them. From any other, such as a caller's wrapper, it puts the events
+ * together again.
+ */
 public final class PageListener implements SessionListener {
-  private final Consumer<? super SessionPage> onPage;
-  private final Map<SessionRef, SessionRow> rows = new HashMap<>();
-  private List<SessionProblem> problems = List.of();
+  private final Consumer<? super SessionPage> consumer;
+  private @Nullable SessionPage last;
 
   public PageListener(Consumer<? super SessionPage> onPage) {
-    this.onPage = requireNonNull(onPage, "onPage");
+    this.consumer = requireNonNull(onPage, "onPage");
+  }
+
+  /** Takes all the rows, newest first, and all the problems. It hands them on if they are news. */
+  public void onPage(List<SessionRow> rows, List<SessionProblem> problems) {
+    SessionPage page = SessionPage.builder().sessions(rows).problems(problems).build();
+    if (!page.equals(last)) {
+      last = page;
+      consumer.accept(page);
+    }
   }
 
   @Override
   public void onRows(List<SessionRow> first) {
-    rows.clear();
-    problems = List.of();
-    first.forEach(row -> rows.put(row.ref(), row));
-    handOn();
+    last = null;
+    onPage(first, List.of());
   }
 
   @Override
   public void onAdded(SessionRow row) {
-    rows.put(row.ref(), row);
-    handOn();
+    onPage(
+        Stream.concat(rowsBut(row), Stream.of(row)).sorted(comparing(SortKey::of)).toList(),
+        current().problems());
   }
 
   @Override
@@ -45,18 +55,19 @@ public final class PageListener implements SessionListener {
 
   @Override
   public void onRemoved(SessionRow row) {
-    rows.remove(row.ref());
-    handOn();
+    onPage(rowsBut(row).toList(), current().problems());
   }
 
   @Override
-  public void onProblems(List<SessionProblem> current) {
-    problems = List.copyOf(current);
-    handOn();
+  public void onProblems(List<SessionProblem> problems) {
+    onPage(current().sessions(), problems);
   }
 
-  private void handOn() {
-    List<SessionRow> sorted = rows.values().stream().sorted(comparing(SortKey::of)).toList();
-    onPage.accept(SessionPage.builder().sessions(sorted).problems(problems).build());
+  private Stream<SessionRow> rowsBut(SessionRow row) {
+    return current().sessions().stream().filter(other -> !other.ref().equals(row.ref()));
+  }
+
+  private SessionPage current() {
+    return last == null ? SessionPage.builder().build() : last;
   }
 }

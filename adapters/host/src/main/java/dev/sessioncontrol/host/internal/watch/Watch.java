@@ -12,6 +12,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionWatch;
 import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.PageListener;
 import dev.sessioncontrol.spi.Deadline;
 import java.time.Duration;
 import java.util.HashMap;
@@ -132,6 +133,12 @@ final class Watch implements SessionWatch {
       for (List<SessionPage> latest = nextPages(); latest != null; latest = nextPages()) {
         List<SessionRow> rows =
             FirstPage.newest(latest.stream().flatMap(page -> page.sessions().stream()), limit);
+        List<SessionProblem> problems =
+            latest.stream().flatMap(page -> page.problems().stream()).toList();
+        if (listener instanceof PageListener whole) {
+          deliver(() -> whole.onPage(rows, problems));
+          continue;
+        }
         Map<SessionRef, SessionRow> byRef = new LinkedHashMap<>();
         rows.forEach(row -> byRef.put(row.ref(), row));
         if (shown == null) {
@@ -140,8 +147,6 @@ final class Watch implements SessionWatch {
           deliverDifference(shown, byRef);
         }
         shown = byRef;
-        List<SessionProblem> problems =
-            latest.stream().flatMap(page -> page.problems().stream()).toList();
         if (!problems.equals(reported)) {
           deliver(() -> listener.onProblems(problems));
           reported = problems;

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Rows in memory. A test makes the file events itself, or none. */
 final class FakeStore implements RowSource {
@@ -30,6 +31,7 @@ final class FakeStore implements RowSource {
 
   volatile WatchedStore watched = WatchedStore.polled();
   volatile boolean canFind = true;
+  volatile @Nullable String problem;
 
   private final Map<String, SessionRow> rows = new ConcurrentHashMap<>();
   private final AtomicInteger clock = new AtomicInteger();
@@ -52,6 +54,7 @@ final class FakeStore implements RowSource {
   public SessionPage list(SessionQuery query, Deadline deadline) {
     PageCollector page = new PageCollector(harness, query, null);
     rows.values().forEach(page::offer);
+    Optional.ofNullable(problem).ifPresent(page::problem);
     if (NarrowQueries.isNarrow(query)) {
       listings.incrementAndGet();
       try {

@@ -7,10 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionListener;
+import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionWatch;
 import java.nio.file.FileSystems;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -133,5 +137,25 @@ class PolledWatchTest {
     for (Duration bad : List.of(Duration.ZERO, Duration.ofDays(-1), NEVER.plusNanos(1))) {
       assertThatThrownBy(() -> watch.setInterval(bad)).hasMessageStartingWith("interval must be");
     }
+  }
+
+  @Test
+  void oneLambdaGetsWholePagesWithTheirProblems() throws Exception {
+    BlockingQueue<SessionPage> pages = new LinkedBlockingQueue<>();
+    store.problem = "Locked.";
+    rig.start(SessionListener.of(pages::add), OFTEN, store);
+    assertThat(pages.take().problems()).as("unreadable is never empty").hasSize(1);
+
+    store.problem = null;
+    assertThat(pages.take().problems()).isEmpty();
+    store.put("a", "one");
+    assertThat(pages.take().sessions()).hasSize(1);
+    store.put("b", "three");
+    assertThat(pages.take().sessions()).hasSize(2);
+    store.put("c", "five");
+    assertThat(pages.take().sessions())
+        .as("a leaves as c comes")
+        .map(row -> row.ref().id())
+        .containsExactly("c", "b");
   }
 }

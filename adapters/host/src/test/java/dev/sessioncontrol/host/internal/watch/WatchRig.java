@@ -1,6 +1,7 @@
 package dev.sessioncontrol.host.internal.watch;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionListener;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionWatch;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
@@ -25,7 +26,7 @@ final class WatchRig implements AutoCloseable {
     watches = new Watches(threads, timeout, new FileEvents(threads, opener));
   }
 
-  SessionWatch start(Heard listener, Duration interval, FakeStore... stores) {
+  SessionWatch start(SessionListener listener, Duration interval, FakeStore... stores) {
     Map<HarnessId, RowSource> sources = new LinkedHashMap<>();
     for (FakeStore store : stores) {
       sources.put(store.harness, store);
