@@ -84,7 +84,7 @@ public final class TranscriptCollector {
    */
   public static TranscriptCollector ofEntries(
       @Nullable String position, int limit, Set<SessionEntry.Kind> kinds) {
-    return new TranscriptCollector(false, EnumSet.copyOf(kinds), position, limit);
+    return new TranscriptCollector(false, Set.copyOf(kinds), position, limit);
   }
 
   /** Returns the error for a position that no longer leads into the transcript. */
