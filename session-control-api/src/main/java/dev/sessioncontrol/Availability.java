@@ -13,6 +13,7 @@ public final class Availability {
     this.reason = reason;
   }
 
+  /** Returns the answer for a verb that can be offered. */
   public static Availability available() {
     return new Availability(null);
   }
@@ -22,6 +23,7 @@ public final class Availability {
     return new Availability(Text.oneLine(reason, Integer.MAX_VALUE));
   }
 
+  /** Returns whether the verb can be offered. If not, {@link #reason()} says why. */
   public boolean isAvailable() {
     return reason == null;
   }

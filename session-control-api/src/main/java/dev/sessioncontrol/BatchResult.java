@@ -23,10 +23,12 @@ public final class BatchResult<T> {
     this.error = error;
   }
 
+  /** Returns the result of an item that gave this plan or outcome. */
   public static <T> BatchResult<T> success(SessionMutation mutation, T value) {
     return new BatchResult<>(mutation, requireNonNull(value, "value"), null);
   }
 
+  /** Returns the result of an item that failed with this error. */
   public static <T> BatchResult<T> failure(
       SessionMutation mutation, SessionControlException error) {
     return new BatchResult<>(mutation, null, requireNonNull(error, "error"));

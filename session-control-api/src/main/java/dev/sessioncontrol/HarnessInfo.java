@@ -37,10 +37,12 @@ public final class HarnessInfo {
             b.notices);
   }
 
+  /** Starts describing a harness, with every verb available and nothing else known. */
   public static Builder builder(HarnessId id) {
     return new Builder(id);
   }
 
+  /** Starts a description with the values of this one. */
   public Builder toBuilder() {
     Builder builder =
         builder(id()).program(fields.program).version(fields.version).store(fields.store);
@@ -142,16 +144,19 @@ public final class HarnessInfo {
       this.id = requireNonNull(id, "id");
     }
 
+    /** Sets the path of the harness's program, or {@code null} if it was not found. */
     public Builder program(@Nullable String program) {
       this.program = program;
       return this;
     }
 
+    /** Sets the version that the harness reports, or {@code null} if it is not known. */
     public Builder version(@Nullable String version) {
       this.version = version;
       return this;
     }
 
+    /** Sets the folder, file or URL that conversations are read from. */
     public Builder store(@Nullable String store) {
       this.store = store;
       return this;
@@ -191,6 +196,7 @@ public final class HarnessInfo {
       return this;
     }
 
+    /** Returns the description. Later changes to this builder do not affect it. */
     public HarnessInfo build() {
       return new HarnessInfo(this);
     }

@@ -23,6 +23,7 @@ public final class Proof {
     this.evidence = requireNonNull(evidence, "evidence");
   }
 
+  /** Returns a proof: where the change was read back, and in words what was seen there. */
   public static Proof of(Source source, String evidence) {
     return new Proof(source, evidence);
   }

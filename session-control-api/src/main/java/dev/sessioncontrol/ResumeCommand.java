@@ -33,6 +33,7 @@ public final class ResumeCommand {
             b.notices);
   }
 
+  /** Starts a command that runs this program. */
   public static Builder builder(String program) {
     return new Builder(program);
   }
@@ -100,16 +101,19 @@ public final class ResumeCommand {
       this.program = requireNonNull(program, "program");
     }
 
+    /** Sets the words after the program, each as it is passed, with no quoting. */
     public Builder arguments(List<String> arguments) {
       this.arguments = List.copyOf(arguments);
       return this;
     }
 
+    /** Sets the folder to run in, or {@code null} if any will do. */
     public Builder cwd(@Nullable String cwd) {
       this.cwd = cwd;
       return this;
     }
 
+    /** Sets the variables that the program needs on top of the shell's own. */
     public Builder environment(Map<String, String> environment) {
       this.environment = Map.copyOf(environment);
       return this;
@@ -125,6 +129,7 @@ public final class ResumeCommand {
       return this;
     }
 
+    /** Returns the command. Later changes to this builder do not affect it. */
     public ResumeCommand build() {
       return new ResumeCommand(this);
     }

@@ -23,6 +23,7 @@ public final class SearchHit {
     this.fields = fields;
   }
 
+  /** Returns a hit: a conversation, and the places in it that hold the phrase. */
   public static SearchHit of(SessionRow row, Collection<SearchMatch> matches) {
     return new SearchHit(new Fields(requireNonNull(row, "row"), List.copyOf(matches)));
   }

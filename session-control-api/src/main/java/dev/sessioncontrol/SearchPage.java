@@ -20,6 +20,7 @@ public final class SearchPage {
     this.fields = fields;
   }
 
+  /** Returns a page of hits. The cursor is {@code null} on the last page. */
   public static SearchPage of(
       Collection<SearchHit> hits,
       @Nullable String nextCursor,

@@ -44,6 +44,7 @@ public final class SearchQuery {
     return new Builder(text);
   }
 
+  /** Starts a search with the values of this one. */
   public Builder toBuilder() {
     return builder(text()).filters(filters()).tools(tools());
   }
@@ -119,6 +120,7 @@ public final class SearchQuery {
       return this;
     }
 
+    /** Returns the search. Later changes to this builder do not affect it. */
     public SearchQuery build() {
       return new SearchQuery(this);
     }

@@ -20,6 +20,10 @@ public final class SessionBackup {
     this.fields = fields;
   }
 
+  /**
+   * Describes a backup, whose file has this path and size in bytes. It reads and writes nothing:
+   * {@link SessionControl#backup} makes a real one.
+   */
   public static SessionBackup of(
       String id, String path, long sizeBytes, Instant createdAt, SessionRow row) {
     return new SessionBackup(

@@ -35,6 +35,7 @@ public final class SessionControlException extends RuntimeException {
     return builder(reason, message).build();
   }
 
+  /** Starts a failure with its reason, and a message for a person. */
   public static Builder builder(Reason reason, String message) {
     return new Builder(reason, message);
   }
@@ -43,6 +44,7 @@ public final class SessionControlException extends RuntimeException {
     return reason;
   }
 
+  /** Returns the broad kind of the {@link #reason()}: unsupported, invalid or failed. */
   public Reason.Kind kind() {
     return reason.kind();
   }
@@ -95,16 +97,19 @@ public final class SessionControlException extends RuntimeException {
       this.message = requireNonNull(message, "message");
     }
 
+    /** Sets what the failed call left behind. The default is {@link Effect#NONE}. */
     public Builder effect(Effect effect) {
       this.effect = requireNonNull(effect, "effect");
       return this;
     }
 
+    /** Sets the command or request that was sent to the harness, if any was. */
     public Builder ran(@Nullable String ran) {
       this.ran = ran;
       return this;
     }
 
+    /** Sets the conversations that stand in the way. The default is none. */
     public Builder blockers(Collection<SessionRef> blockers) {
       this.blockers = List.copyOf(blockers);
       return this;
@@ -120,11 +125,13 @@ public final class SessionControlException extends RuntimeException {
       return this;
     }
 
+    /** Sets the exception that led to this one. */
     public Builder cause(@Nullable Throwable cause) {
       this.cause = cause;
       return this;
     }
 
+    /** Returns the exception, and does not throw it. */
     public SessionControlException build() {
       return new SessionControlException(this);
     }

@@ -58,6 +58,7 @@ public final class SessionEntry {
     this.fields = new Fields(b.kind, b.text, b.time, b.tool, b.callId, b.model, b.tokens, b.notice);
   }
 
+  /** Starts an entry of a kind, of which only the text is known. */
   public static Builder builder(Kind kind, String text) {
     return new Builder(kind).text(text);
   }
@@ -68,6 +69,7 @@ public final class SessionEntry {
     return builder(kind, message.text()).time(message.time().orElse(null)).build();
   }
 
+  /** Starts an entry with the values of this one. */
   public Builder toBuilder() {
     return builder(kind(), text())
         .time(fields.time)
@@ -154,41 +156,51 @@ public final class SessionEntry {
       this.kind = requireNonNull(kind, "kind");
     }
 
+    /** Replaces the text. */
     public Builder text(String text) {
       this.text = requireNonNull(text, "text");
       return this;
     }
 
+    /** Sets when the entry was made. */
     public Builder time(@Nullable Instant time) {
       this.time = time;
       return this;
     }
 
+    /** Sets the name of the tool, for a call or a result. */
     public Builder tool(@Nullable String tool) {
       this.tool = Text.unlessBlank(tool);
       return this;
     }
 
+    /** Sets the id that a tool's call shares with its result. */
     public Builder callId(@Nullable String callId) {
       this.callId = Text.unlessBlank(callId);
       return this;
     }
 
+    /** Sets the model that made the entry, as the harness names it. */
     public Builder model(@Nullable String model) {
       this.model = Text.unlessBlank(model);
       return this;
     }
 
+    /**
+     * Sets the tokens of a call of the model. Give them only to the last entry that the call made.
+     */
     public Builder tokens(@Nullable TokenCounts tokens) {
       this.tokens = tokens;
       return this;
     }
 
+    /** Sets what is missing from the entry, such as the rest of a text that was cut. */
     public Builder notice(@Nullable Notice notice) {
       this.notice = notice;
       return this;
     }
 
+    /** Returns the entry. Later changes to this builder do not affect it. */
     public SessionEntry build() {
       return new SessionEntry(this);
     }

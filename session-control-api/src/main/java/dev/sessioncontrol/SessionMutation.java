@@ -76,6 +76,7 @@ public final class SessionMutation {
     return new Builder(harness);
   }
 
+  /** Starts a mutation with the values of this one. */
   public Builder toBuilder() {
     Builder builder =
         builder(harness())

@@ -39,6 +39,9 @@ public final class SessionMutationOutcome {
             b.backup);
   }
 
+  /**
+   * Starts the outcome of a verb: on which conversation, through which door, and how it was proven.
+   */
   public static Builder builder(SessionVerb verb, SessionRef ref, SessionDoor door, Proof proof) {
     return new Builder(verb, ref, door, proof);
   }
@@ -58,6 +61,7 @@ public final class SessionMutationOutcome {
         .backup(fields.backup);
   }
 
+  /** Returns the harness of {@link #ref()}. */
   public HarnessId harness() {
     return ref().harness();
   }
@@ -179,21 +183,25 @@ public final class SessionMutationOutcome {
       this.proof = requireNonNull(proof, "proof");
     }
 
+    /** Sets the command or request that was sent. The default is empty text, for none. */
     public Builder ran(String ran) {
       this.ran = requireNonNull(ran, "ran");
       return this;
     }
 
+    /** Sets the conversation as it was read back, or {@code null} if it is gone. */
     public Builder row(@Nullable SessionRow row) {
       this.row = row;
       return this;
     }
 
+    /** Sets whether this call made the change. The default is true. */
     public Builder changed(boolean changed) {
       this.changed = changed;
       return this;
     }
 
+    /** Sets the other conversations that changed. The default is none. */
     public Builder affected(Collection<SessionRef> affected) {
       this.affected = List.copyOf(affected);
       return this;
@@ -224,6 +232,7 @@ public final class SessionMutationOutcome {
       return this;
     }
 
+    /** Returns the outcome. Later changes to this builder do not affect it. */
     public SessionMutationOutcome build() {
       return new SessionMutationOutcome(this);
     }

@@ -16,6 +16,7 @@ public final class SessionPage {
     this.fields = new Fields(b.sessions, b.nextCursor, b.problems);
   }
 
+  /** Starts a page with no rows, no problems and no next page. */
   public static Builder builder() {
     return new Builder();
   }
@@ -57,21 +58,25 @@ public final class SessionPage {
 
     private Builder() {}
 
+    /** Sets the rows. Give them newest first, since they are not sorted here. */
     public Builder sessions(Collection<SessionRow> sessions) {
       this.sessions = List.copyOf(sessions);
       return this;
     }
 
+    /** Sets the cursor of the next page, or {@code null} on the last page. */
     public Builder nextCursor(@Nullable String nextCursor) {
       this.nextCursor = nextCursor;
       return this;
     }
 
+    /** Sets what could not be read. */
     public Builder problems(Collection<SessionProblem> problems) {
       this.problems = List.copyOf(problems);
       return this;
     }
 
+    /** Returns the page. Later changes to this builder do not affect it. */
     public SessionPage build() {
       return new SessionPage(this);
     }

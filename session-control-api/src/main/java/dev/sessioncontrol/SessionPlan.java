@@ -48,10 +48,12 @@ public final class SessionPlan {
             b.reversible);
   }
 
+  /** Starts the plan of a verb that would go through this door of a harness. */
   public static Builder builder(HarnessId harness, SessionVerb verb, SessionDoor door) {
     return new Builder(harness, verb, door);
   }
 
+  /** Starts a plan with the values of this one. */
   public Builder toBuilder() {
     return builder(harness(), verb(), door())
         .row(fields.row)
@@ -192,11 +194,18 @@ public final class SessionPlan {
       this.door = requireNonNull(door, "door");
     }
 
+    /**
+     * Sets the conversation that the plan is about, or {@code null} for one that is yet to be made.
+     */
     public Builder row(@Nullable SessionRow row) {
       this.row = row;
       return this;
     }
 
+    /**
+     * Sets the text that tells this conversation from a later one with the same id. The default is
+     * empty.
+     */
     public Builder incarnation(String incarnation) {
       this.incarnation = requireNonNull(incarnation, "incarnation");
       return this;
@@ -212,26 +221,31 @@ public final class SessionPlan {
       return this;
     }
 
+    /** Sets the command or request that would be sent. The default is empty text, for none. */
     public Builder wouldRun(String wouldRun) {
       this.wouldRun = requireNonNull(wouldRun, "wouldRun");
       return this;
     }
 
+    /** Sets whether there is anything to change. The default is true. */
     public Builder changes(boolean changes) {
       this.changes = changes;
       return this;
     }
 
+    /** Sets the other conversations that would go along. The default is none. */
     public Builder affected(Collection<SessionRow> affected) {
       this.affected = List.copyOf(affected);
       return this;
     }
 
+    /** Sets the conversations that stand in the way. The default is none. */
     public Builder blockers(Collection<SessionRef> blockers) {
       this.blockers = List.copyOf(blockers);
       return this;
     }
 
+    /** Sets whether any of the conversations is in use. The default is {@link Activity#IDLE}. */
     public Builder activity(Activity activity) {
       this.activity = requireNonNull(activity, "activity");
       return this;
@@ -252,11 +266,13 @@ public final class SessionPlan {
       return this;
     }
 
+    /** Sets whether another verb can undo this one. The default is false. */
     public Builder reversible(boolean reversible) {
       this.reversible = reversible;
       return this;
     }
 
+    /** Returns the plan. Later changes to this builder do not affect it. */
     public SessionPlan build() {
       return new SessionPlan(this);
     }

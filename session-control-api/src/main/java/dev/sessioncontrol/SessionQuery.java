@@ -58,10 +58,15 @@ public final class SessionQuery {
             b.cursor);
   }
 
+  /**
+   * Starts a query for the newest 50 conversations of every harness, without archived ones and
+   * children.
+   */
   public static Builder builder() {
     return new Builder();
   }
 
+  /** Starts a query with the values of this one. */
   public Builder toBuilder() {
     return builder()
         .harnesses(fields.harnesses)
@@ -265,6 +270,7 @@ public final class SessionQuery {
       return this;
     }
 
+    /** Returns the query. Later changes to this builder do not affect it. */
     public SessionQuery build() {
       return new SessionQuery(this);
     }

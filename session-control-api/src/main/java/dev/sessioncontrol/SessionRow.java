@@ -54,6 +54,7 @@ public final class SessionRow {
     return new Builder(ref, updatedAt);
   }
 
+  /** Starts a row with the values of this one. */
   public Builder toBuilder() {
     Builder builder = builder(ref(), updatedAt());
     // It is on one line already, and a listing copies every row.
@@ -183,36 +184,43 @@ public final class SessionRow {
       return this;
     }
 
+    /** Sets the working folder, as the harness recorded it. */
     public Builder cwd(@Nullable String cwd) {
       this.cwd = unlessBlank(cwd);
       return this;
     }
 
+    /** Sets when the conversation began. */
     public Builder createdAt(@Nullable Instant createdAt) {
       this.createdAt = createdAt;
       return this;
     }
 
+    /** Sets whether the conversation is archived. The default is false. */
     public Builder archived(boolean archived) {
       this.archived = archived;
       return this;
     }
 
+    /** Sets whether the user pinned it, or {@code null} for a harness that has no pins. */
     public Builder pinned(@Nullable Boolean pinned) {
       this.pinned = pinned;
       return this;
     }
 
+    /** Sets how many bytes the harness stores of the conversation. */
     public Builder sizeBytes(@Nullable Long sizeBytes) {
       this.sizeBytes = sizeBytes;
       return this;
     }
 
+    /** Sets the conversation that spawned this one. */
     public Builder parent(@Nullable SessionRef parent) {
       this.parent = parent;
       return this;
     }
 
+    /** Sets the model, as the harness names it. */
     public Builder model(@Nullable String model) {
       this.model = unlessBlank(model);
       return this;
@@ -228,16 +236,19 @@ public final class SessionRow {
       return this;
     }
 
+    /** Sets the chat surface of an orchestrator's binding. */
     public Builder surface(@Nullable String surface) {
       this.surface = unlessBlank(surface);
       return this;
     }
 
+    /** Sets the conversation that does the work of an orchestrator's binding. */
     public Builder worker(@Nullable SessionRef worker) {
       this.worker = worker;
       return this;
     }
 
+    /** Returns the row. Later changes to this builder do not affect it. */
     public SessionRow build() {
       return new SessionRow(this);
     }

@@ -22,6 +22,7 @@ public final class TranscriptMessage {
     this.fields = new Fields(requireNonNull(role, "role"), requireNonNull(text, "text"), time);
   }
 
+  /** Returns a message of the user or the agent. The time is {@code null} if it is not known. */
   public static TranscriptMessage of(Role role, String text, @Nullable Instant time) {
     return new TranscriptMessage(role, text, time);
   }

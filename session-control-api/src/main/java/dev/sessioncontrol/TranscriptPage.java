@@ -24,6 +24,10 @@ public final class TranscriptPage {
     this.fields = fields;
   }
 
+  /**
+   * Returns a page of messages, newest first, with no notices. The cursor is {@code null} if there
+   * are no older ones.
+   */
   public static TranscriptPage of(List<TranscriptMessage> messages, @Nullable String nextCursor) {
     return of(messages, nextCursor, List.of());
   }

@@ -28,6 +28,7 @@ public final class UsageGroup {
     this.fields = new Fields(b.key, b.row, b.conversations, b.bytes, b.tokens, b.cost);
   }
 
+  /** Starts a group with no conversations and no known figure. */
   public static Builder builder() {
     return new Builder();
   }
@@ -100,26 +101,31 @@ public final class UsageGroup {
 
     private Builder() {}
 
+    /** Sets what the group has in common, such as a folder or a day. */
     public Builder key(@Nullable String key) {
       this.key = key;
       return this;
     }
 
+    /** Sets the conversation, for a report by conversation. */
     public Builder row(@Nullable SessionRow row) {
       this.row = row;
       return this;
     }
 
+    /** Sets how many conversations have a part in the group. */
     public Builder conversations(long conversations) {
       this.conversations = conversations;
       return this;
     }
 
+    /** Sets the size of those conversations, in bytes. */
     public Builder bytes(@Nullable Long bytes) {
       this.bytes = bytes;
       return this;
     }
 
+    /** Sets the tokens that their calls of a model used. */
     public Builder tokens(TokenCounts tokens) {
       this.tokens = requireNonNull(tokens, "tokens");
       return this;
@@ -131,6 +137,7 @@ public final class UsageGroup {
       return this;
     }
 
+    /** Returns the group. Later changes to this builder do not affect it. */
     public UsageGroup build() {
       return new UsageGroup(this);
     }

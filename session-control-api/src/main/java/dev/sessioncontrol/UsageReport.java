@@ -45,6 +45,9 @@ public final class UsageReport {
     this.fields = fields;
   }
 
+  /**
+   * Returns a report with its groups in the given order, their total, and what could not be read.
+   */
   public static UsageReport of(
       Collection<UsageGroup> groups, UsageGroup total, Collection<SessionProblem> problems) {
     return new UsageReport(

@@ -22,6 +22,7 @@ public interface BackupContents {
     /** Returns a relative path with forward slashes, and with no {@code ..} in it. */
     String name();
 
+    /** Returns the length of the content, in bytes. */
     long size();
 
     /** Returns the time of the file, or that of the backup for a part that was none. */

@@ -17,10 +17,12 @@ public final class Batch {
     this.dryRun = dryRun;
   }
 
+  /** Returns a batch of this many changes. */
   public static Batch ofMutations(int size) {
     return new Batch(size, false);
   }
 
+  /** Returns a batch of this many plans, whose attempts only observe. */
   public static Batch ofPlans(int size) {
     return new Batch(size, true);
   }

@@ -17,6 +17,7 @@ public final class Deadline {
     this.endNanos = endNanos;
   }
 
+  /** Returns the deadline that is this long from now. */
   public static Deadline after(Duration duration) {
     return new Deadline(System.nanoTime() + duration.toNanos());
   }
@@ -26,6 +27,7 @@ public final class Deadline {
     return Duration.ofNanos(Math.max(0, endNanos - System.nanoTime()));
   }
 
+  /** Returns whether the time is up. Unlike {@link #check}, it does not look for an interrupt. */
   public boolean expired() {
     return remaining().isZero();
   }

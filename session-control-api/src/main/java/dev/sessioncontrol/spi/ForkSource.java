@@ -21,8 +21,10 @@ public interface ForkSource {
   /** Returns how many messages follow the cut. With none, the fork is whole. */
   int messagesLeftOut();
 
+  /** Returns how many of the messages that the fork is to have are the user's. */
   int promptsKept();
 
+  /** Returns how many of the messages that follow the cut are the user's. */
   int promptsLeftOut();
 
   /**

@@ -13,6 +13,7 @@ import java.util.Set;
  * The entry point of an adapter, found by {@link ServiceLoader}. It has no state and does no I/O.
  */
 public interface HarnessAdapter {
+  /** Returns the id of the harness that this adapter serves. It must always be the same. */
   HarnessId id();
 
   /**

@@ -36,6 +36,7 @@ public final class HarnessContext {
     this.privateServers = builder.privateServers;
   }
 
+  /** Starts the settings of a harness, with an empty environment and nothing configured. */
   public static Builder builder(HarnessId harness) {
     return new Builder(harness);
   }
@@ -148,36 +149,46 @@ public final class HarnessContext {
       return this;
     }
 
+    /** Sets where the harness keeps its conversations. Unset, the environment decides. */
     public Builder home(@Nullable Path home) {
       this.home = home;
       return this;
     }
 
+    /** Sets the harness's program. Unset, {@link HarnessContext#locateProgram} looks for it. */
     public Builder program(@Nullable Path program) {
       this.program = program;
       return this;
     }
 
+    /** Sets the URL of a server of the harness that is running already. */
     public Builder endpoint(@Nullable URI endpoint) {
       this.endpoint = endpoint;
       return this;
     }
 
+    /** Sets what the harness's server asks for. */
     public Builder credentials(@Nullable Credentials credentials) {
       this.credentials = credentials;
       return this;
     }
 
+    /** Sets the kind of door to try first. Unset, the doors are tried in their usual order. */
     public Builder preferredDoor(SessionDoor.@Nullable Kind preferredDoor) {
       this.preferredDoor = preferredDoor;
       return this;
     }
 
+    /**
+     * Sets whether the adapter may start a server of the harness for its own use. The default is
+     * true.
+     */
     public Builder privateServers(boolean privateServers) {
       this.privateServers = privateServers;
       return this;
     }
 
+    /** Returns the context. Later changes to this builder do not affect it. */
     public HarnessContext build() {
       return new HarnessContext(this);
     }

@@ -28,6 +28,7 @@ public final class ModelCall {
     this.fields = new Fields(b.id, b.copied, b.time, b.model, b.tokens, b.cost);
   }
 
+  /** Starts a call of which nothing is known. */
   public static Builder builder() {
     return new Builder();
   }
@@ -101,16 +102,19 @@ public final class ModelCall {
       return this;
     }
 
+    /** Sets when the call was made, which decides its day in a report. */
     public Builder time(@Nullable Instant time) {
       this.time = time;
       return this;
     }
 
+    /** Sets the model, as the harness names it. */
     public Builder model(@Nullable String model) {
       this.model = Text.unlessBlank(model);
       return this;
     }
 
+    /** Sets the tokens that the call read and wrote. */
     public Builder tokens(@Nullable TokenCounts tokens) {
       this.tokens = tokens;
       return this;
@@ -122,6 +126,7 @@ public final class ModelCall {
       return this;
     }
 
+    /** Returns the call. Later changes to this builder do not affect it. */
     public ModelCall build() {
       return new ModelCall(this);
     }

@@ -49,6 +49,7 @@ public final class Observation {
     this.abridged = builder.abridged;
   }
 
+  /** Starts an observation of a conversation, with the part that it plays in the change. */
   public static Builder builder(Role role, SessionRow row) {
     return new Builder(role, row);
   }
@@ -82,6 +83,7 @@ public final class Observation {
     return row;
   }
 
+  /** Returns the reference of the {@link #row()}. */
   public SessionRef ref() {
     return row.ref();
   }
@@ -221,6 +223,10 @@ public final class Observation {
       return this;
     }
 
+    /**
+     * Sets whether something is using the conversation. The default is {@link Activity#IDLE}, so
+     * set {@link Activity#UNKNOWN} if you cannot tell.
+     */
     public Builder activity(Activity activity) {
       this.activity = requireNonNull(activity, "activity");
       return this;
@@ -260,6 +266,7 @@ public final class Observation {
       return this;
     }
 
+    /** Returns the observation. Later changes to this builder do not affect it. */
     public Observation build() {
       return new Observation(this);
     }

@@ -34,6 +34,11 @@ public final class PageCollector {
   private final List<SessionProblem> problems = new ArrayList<>();
   private int unnamedProblems;
 
+  /**
+   * Starts an empty page of a harness's rows for a query.
+   *
+   * @param after the key of the last row of the page before, or {@code null} for the first page
+   */
   public PageCollector(HarnessId harness, SessionQuery query, @Nullable SortKey after) {
     this.harness = harness;
     this.query = query;
@@ -117,6 +122,7 @@ public final class PageCollector {
     }
   }
 
+  /** Returns the rows that were kept, newest first, with the problems that were reported. */
   public SessionPage toPage() {
     List<SessionProblem> all = new ArrayList<>(problems);
     if (unnamedProblems > 0) {

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 public interface PartCollector {
   /** Writes a part, in bounded memory, and leaves the stream open. */
   interface Content {
+    /** Writes all of the part's bytes to the stream, and leaves it open. */
     void writeTo(OutputStream out) throws IOException;
   }
 

@@ -34,6 +34,7 @@ public final class Receipt {
     this.created = created;
   }
 
+  /** Returns the receipt of a harness which answered that it was done. */
   public static Receipt ok() {
     return ok(null);
   }
@@ -47,22 +48,29 @@ public final class Receipt {
         created);
   }
 
+  /** Returns the receipt of a request that certainly did not reach the harness, and why. */
   public static Receipt notSent(Reason reason, String message) {
     return new Receipt(Status.NOT_SENT, reason, message, null);
   }
 
+  /** Returns the receipt of a request that this error kept from being sent. */
   public static Receipt notSent(SessionControlException cause) {
     return notSent(cause.reason(), cause.getMessage());
   }
 
+  /** Returns the receipt of a harness which answered that it was not done, and why. */
   public static Receipt refused(Reason reason, String message) {
     return new Receipt(Status.REFUSED, reason, message, null);
   }
 
+  /** Returns the receipt of a request that may have arrived and got no answer, and why. */
   public static Receipt lost(Reason reason, String message) {
     return new Receipt(Status.LOST, reason, message, null);
   }
 
+  /**
+   * Returns the receipt of a request that may have arrived, and whose answer this error cut off.
+   */
   public static Receipt lost(SessionControlException cause) {
     return lost(cause.reason(), cause.getMessage());
   }

@@ -21,6 +21,7 @@ public final class Scan implements AutoCloseable {
   private final Deadline deadline;
   private final Map<Key, Object> kept = new HashMap<>();
 
+  /** Starts a scan that keeps nothing yet, and whose reading must end by the deadline. */
   public Scan(Deadline deadline) {
     this.deadline = requireNonNull(deadline, "deadline");
   }

@@ -27,6 +27,7 @@ public final class Snapshot {
     this.notices = List.copyOf(builder.notices);
   }
 
+  /** Starts an empty snapshot of what was read from this source. */
   public static Builder builder(Proof.Source source) {
     return new Builder(source);
   }
@@ -35,18 +36,22 @@ public final class Snapshot {
     return source;
   }
 
+  /** Returns every conversation that was seen, in the order in which they were added. */
   public List<Observation> observations() {
     return List.copyOf(observations.values());
   }
 
+  /** Returns the conversations that were seen in one role. */
   public List<Observation> observations(Observation.Role role) {
     return observations.values().stream().filter(seen -> seen.role() == role).toList();
   }
 
+  /** Returns the conversation that the change is aimed at, or nothing if it is not in the store. */
   public Optional<Observation> target() {
     return observations(Observation.Role.TARGET).stream().findFirst();
   }
 
+  /** Returns what was seen of one conversation, or nothing if it was not seen. */
   public Optional<Observation> find(SessionRef ref) {
     return Optional.ofNullable(observations.get(ref));
   }
@@ -55,6 +60,7 @@ public final class Snapshot {
     return blockers;
   }
 
+  /** Returns the messages of the {@link #notices()}. */
   public List<String> warnings() {
     return Notices.messages(notices);
   }
@@ -94,6 +100,7 @@ public final class Snapshot {
       return this;
     }
 
+    /** Adds a conversation that was seen. It replaces an earlier observation of the same one. */
     public Builder add(Observation observation) {
       observations.put(observation.ref(), observation);
       return this;
@@ -120,6 +127,7 @@ public final class Snapshot {
       return this;
     }
 
+    /** Returns the snapshot. Later changes to this builder do not affect it. */
     public Snapshot build() {
       return new Snapshot(this);
     }

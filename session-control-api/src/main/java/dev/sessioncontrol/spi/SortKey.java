@@ -18,10 +18,12 @@ public final class SortKey implements Comparable<SortKey> {
     this.ref = requireNonNull(ref, "ref");
   }
 
+  /** Returns a row's position in a listing. */
   public static SortKey of(SessionRow row) {
     return of(row.updatedAt(), row.ref());
   }
 
+  /** Returns the position that a conversation has if it was last active at this time. */
   public static SortKey of(Instant updatedAt, SessionRef ref) {
     return new SortKey(updatedAt, ref);
   }

@@ -11,6 +11,7 @@ public final class Trace {
     ACTIVE,
     ARCHIVED;
 
+    /** Returns {@link #ARCHIVED} for true, and {@link #ACTIVE} for false. */
     public static Place of(boolean archived) {
       return archived ? ARCHIVED : ACTIVE;
     }

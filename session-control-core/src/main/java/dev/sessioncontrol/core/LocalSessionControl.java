@@ -47,6 +47,10 @@ public final class LocalSessionControl {
     return builder().build();
   }
 
+  /**
+   * Starts a control with the defaults: this process's environment, and the adapters that are found
+   * on the class path.
+   */
   public static Builder builder() {
     return new Builder();
   }

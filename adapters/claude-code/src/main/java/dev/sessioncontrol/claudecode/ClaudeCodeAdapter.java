@@ -15,6 +15,10 @@ import java.util.Set;
  * or the user's own copy of the Claude Agent SDK.
  */
 public final class ClaudeCodeAdapter implements HarnessAdapter {
+  /**
+   * Creates the adapter, and reads nothing yet. A control finds it by itself, unless it is given a
+   * list of adapters.
+   */
   public ClaudeCodeAdapter() {}
 
   @Override

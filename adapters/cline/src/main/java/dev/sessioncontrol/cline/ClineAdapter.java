@@ -18,6 +18,10 @@ import java.util.Set;
  */
 public final class ClineAdapter implements HarnessAdapter {
 
+  /**
+   * Creates the adapter, and reads nothing yet. A control finds it by itself, unless it is given a
+   * list of adapters.
+   */
   public ClineAdapter() {}
 
   @Override

@@ -15,6 +15,10 @@ import java.util.Set;
  * command or a private {@code codex app-server}.
  */
 public final class CodexAdapter implements HarnessAdapter {
+  /**
+   * Creates the adapter, and reads nothing yet. A control finds it by itself, unless it is given a
+   * list of adapters.
+   */
   public CodexAdapter() {}
 
   @Override

@@ -15,6 +15,10 @@ import java.util.Set;
  * gemini} command, which is kept from every other conversation.
  */
 public final class GeminiAdapter implements HarnessAdapter {
+  /**
+   * Creates the adapter, and reads nothing yet. A control finds it by itself, unless it is given a
+   * list of adapters.
+   */
   public GeminiAdapter() {}
 
   @Override

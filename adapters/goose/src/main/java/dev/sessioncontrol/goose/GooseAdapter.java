@@ -15,6 +15,10 @@ import java.util.Set;
  * through its import.
  */
 public final class GooseAdapter implements HarnessAdapter {
+  /**
+   * Creates the adapter, and reads nothing yet. A control finds it by itself, unless it is given a
+   * list of adapters.
+   */
   public GooseAdapter() {}
 
   @Override

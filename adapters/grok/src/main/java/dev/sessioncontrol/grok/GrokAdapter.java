@@ -15,6 +15,10 @@ import java.util.Set;
  * and forks them through {@code grok agent}.
  */
 public final class GrokAdapter implements HarnessAdapter {
+  /**
+   * Creates the adapter, and reads nothing yet. A control finds it by itself, unless it is given a
+   * list of adapters.
+   */
   public GrokAdapter() {}
 
   @Override

@@ -15,6 +15,10 @@ import java.util.Set;
  * its CLI, archives and imports through a given dashboard, and resets over an ACP connection.
  */
 public final class HermesAdapter implements HarnessAdapter {
+  /**
+   * Creates the adapter, and reads nothing yet. A control finds it by itself, unless it is given a
+   * list of adapters.
+   */
   public HermesAdapter() {}
 
   @Override

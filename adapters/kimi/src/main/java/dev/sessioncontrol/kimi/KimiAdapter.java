@@ -17,6 +17,10 @@ import java.util.Set;
  * @since 0.2.0
  */
 public final class KimiAdapter implements HarnessAdapter {
+  /**
+   * Creates the adapter, and reads nothing yet. A control finds it by itself, unless it is given a
+   * list of adapters.
+   */
   public KimiAdapter() {}
 
   @Override

@@ -25,10 +25,12 @@ public final class NativeMessage {
     this.message = message;
   }
 
+  /** Returns a message of the user's with this text. */
   public static NativeMessage user(String text) {
     return of("user", text);
   }
 
+  /** Returns a message of the agent's with this text. */
   public static NativeMessage assistant(String text) {
     return of("assistant", text);
   }

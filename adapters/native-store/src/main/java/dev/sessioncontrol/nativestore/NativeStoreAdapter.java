@@ -13,6 +13,10 @@ import java.util.Set;
 
 /** Lists and changes the conversations of a {@link NativeStore}. It needs no program. */
 public final class NativeStoreAdapter implements HarnessAdapter {
+  /**
+   * Creates the adapter, and reads nothing yet. A control finds it by itself, unless it is given a
+   * list of adapters.
+   */
   public NativeStoreAdapter() {}
 
   @Override

@@ -15,6 +15,10 @@ import java.util.Set;
  * changes them through the gateway or a live connection.
  */
 public final class OpenClawAdapter implements HarnessAdapter {
+  /**
+   * Creates the adapter, and reads nothing yet. A control finds it by itself, unless it is given a
+   * list of adapters.
+   */
   public OpenClawAdapter() {}
 
   @Override

@@ -16,6 +16,10 @@ import java.util.Set;
  * database and makes changes through a private {@code opencode serve}.
  */
 public final class OpenCodeAdapter implements HarnessAdapter {
+  /**
+   * Creates the adapter, and reads nothing yet. A control finds it by itself, unless it is given a
+   * list of adapters.
+   */
   public OpenCodeAdapter() {}
 
   @Override

@@ -16,6 +16,10 @@ import java.util.Set;
  * socket while a daemon runs, and through the orchestrator's own command line while none does.
  */
 public final class OrchestratorAdapter implements HarnessAdapter {
+  /**
+   * Creates the adapter, and reads nothing yet. A control finds it by itself, unless it is given a
+   * list of adapters.
+   */
   public OrchestratorAdapter() {}
 
   @Override

@@ -14,6 +14,10 @@ import java.util.Set;
  * Reads pi's sessions from their files, and renames and forks them through {@code pi --mode rpc}.
  */
 public final class PiAdapter implements HarnessAdapter {
+  /**
+   * Creates the adapter, and reads nothing yet. A control finds it by itself, unless it is given a
+   * list of adapters.
+   */
   public PiAdapter() {}
 
   @Override

@@ -46,6 +46,7 @@ public abstract class CopyContract {
 
   private @Nullable Path folder;
 
+  /** Creates the suite. JUnit does so for each test, and each gets a new fixture. */
   protected CopyContract() {}
 
   /** Returns a new fixture, whose store and backups lie in this folder. */

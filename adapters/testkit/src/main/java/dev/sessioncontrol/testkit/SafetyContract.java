@@ -43,6 +43,7 @@ import org.junit.jupiter.api.Test;
  */
 public abstract class SafetyContract extends SessionControlContract {
 
+  /** Creates the suite. JUnit does so for each test, and each gets a new fixture. */
   protected SafetyContract() {}
 
   @Override

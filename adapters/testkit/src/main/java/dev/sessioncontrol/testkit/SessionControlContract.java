@@ -52,6 +52,7 @@ import org.junit.jupiter.api.io.TempDir;
 public abstract class SessionControlContract {
   private @Nullable Path folder;
 
+  /** Creates the suite. JUnit does so for each test, and each gets a new fixture. */
   protected SessionControlContract() {}
 
   /** Returns a fixture whose store does not exist until a conversation is created in it. */

@@ -45,11 +45,15 @@ public final class Run {
             b.stoppedAt);
   }
 
+  /**
+   * Starts describing a run, as for a test. To start a real one, use {@link OpenCodeRuns#start}.
+   */
   public static Builder builder(
       String session, String branch, Path cwd, URI url, Instant startedAt) {
     return new Builder(session, branch, cwd, url, startedAt);
   }
 
+  /** Starts a run with the values of this one. */
   public Builder toBuilder() {
     return builder(session(), branch(), cwd(), url(), startedAt())
         .status(fields.status)
@@ -170,46 +174,55 @@ public final class Run {
       this.startedAt = requireNonNull(startedAt, "startedAt");
     }
 
+    /** Sets what the run is doing. The default is {@link RunStatus#UNKNOWN}. */
     public Builder status(RunStatus status) {
       this.status = requireNonNull(status, "status");
       return this;
     }
 
+    /** Sets the work item that the branch names, such as {@code OPS110}. */
     public Builder code(@Nullable String code) {
       this.code = code;
       return this;
     }
 
+    /** Sets the number of the issue that the run was started for. */
     public Builder issue(@Nullable Integer issue) {
       this.issue = issue;
       return this;
     }
 
+    /** Sets the name of the purpose that the run was started with. */
     public Builder purpose(@Nullable String purpose) {
       this.purpose = purpose;
       return this;
     }
 
+    /** Sets the model, as {@code provider/model}. */
     public Builder model(@Nullable String model) {
       this.model = model;
       return this;
     }
 
+    /** Sets the process id of the {@code opencode run} that submitted the command. */
     public Builder driverPid(@Nullable Long driverPid) {
       this.driverPid = driverPid;
       return this;
     }
 
+    /** Sets the file that holds the output of that {@code opencode run}. */
     public Builder logPath(@Nullable Path logPath) {
       this.logPath = logPath;
       return this;
     }
 
+    /** Sets when {@link OpenCodeRuns#stop} last ended the run. */
     public Builder stoppedAt(@Nullable Instant stoppedAt) {
       this.stoppedAt = stoppedAt;
       return this;
     }
 
+    /** Returns the run. Later changes to this builder do not affect it. */
     public Run build() {
       return new Run(this);
     }

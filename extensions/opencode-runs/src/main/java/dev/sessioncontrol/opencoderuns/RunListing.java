@@ -15,6 +15,7 @@ public final class RunListing {
     this.fields = fields;
   }
 
+  /** Returns a listing of a server and its runs, with a line for each problem that was met. */
   public static RunListing of(RunServer server, List<Run> runs, List<String> problems) {
     return new RunListing(
         new Fields(requireNonNull(server, "server"), List.copyOf(runs), List.copyOf(problems)));

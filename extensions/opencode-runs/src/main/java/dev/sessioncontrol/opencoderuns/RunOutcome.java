@@ -31,6 +31,7 @@ public final class RunOutcome {
     this.fields = fields;
   }
 
+  /** Returns the outcome of a start: its run, why that is new or not, and what to tell the user. */
   public static RunOutcome of(Run run, Cause cause, List<String> warnings) {
     return new RunOutcome(
         new Fields(

@@ -122,6 +122,7 @@ public final class RunRequest {
       return this;
     }
 
+    /** Returns the request. Later changes to this builder do not affect it. */
     public RunRequest build() {
       return new RunRequest(this);
     }

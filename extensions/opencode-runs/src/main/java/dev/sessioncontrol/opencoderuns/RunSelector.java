@@ -26,6 +26,7 @@ public final class RunSelector {
     return builder().session(run.session()).build();
   }
 
+  /** Starts a selector with nothing set. */
   public static Builder builder() {
     return new Builder();
   }
@@ -82,6 +83,7 @@ public final class RunSelector {
       return this;
     }
 
+    /** Chooses the run of the git branch with this name. */
     public Builder branch(@Nullable String branch) {
       this.branch = branch;
       return this;
@@ -99,6 +101,7 @@ public final class RunSelector {
       return this;
     }
 
+    /** Returns the selector. Later changes to this builder do not affect it. */
     public RunSelector build() {
       return new RunSelector(this);
     }

@@ -18,6 +18,7 @@ public final class RunServer {
     this.fields = new Fields(b.url, b.version, b.pid, b.logPath);
   }
 
+  /** Starts describing the server at this URL. It starts no server. */
   public static Builder builder(URI url) {
     return new Builder(url);
   }
@@ -72,21 +73,25 @@ public final class RunServer {
       this.url = requireNonNull(url, "url");
     }
 
+    /** Sets the version that OpenCode answered with, which marks the server as healthy. */
     public Builder version(@Nullable String version) {
       this.version = version;
       return this;
     }
 
+    /** Sets the server's process id. */
     public Builder pid(@Nullable Long pid) {
       this.pid = pid;
       return this;
     }
 
+    /** Sets the file that holds the server's output. */
     public Builder logPath(@Nullable Path logPath) {
       this.logPath = logPath;
       return this;
     }
 
+    /** Returns the description of the server. Later changes to this builder do not affect it. */
     public RunServer build() {
       return new RunServer(this);
     }

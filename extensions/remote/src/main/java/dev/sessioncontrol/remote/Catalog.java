@@ -67,6 +67,7 @@ public final class Catalog implements AutoCloseable {
     this.timeout = builder.timeout;
   }
 
+  /** Starts a catalog with no hosts. */
   public static Builder builder() {
     return new Builder();
   }
@@ -247,6 +248,7 @@ public final class Catalog implements AutoCloseable {
       return this;
     }
 
+    /** Returns the catalog. No host is contacted until it is asked for something. */
     public Catalog build() {
       return new Catalog(this);
     }

@@ -16,6 +16,9 @@ public final class CatalogPage {
     this.fields = new Fields(List.copyOf(hosts), List.copyOf(notAsked));
   }
 
+  /**
+   * Returns a page with an entry for each host that was asked, and the ids of those that were not.
+   */
   public static CatalogPage of(List<HostPage> hosts, List<String> notAsked) {
     return new CatalogPage(hosts, notAsked);
   }

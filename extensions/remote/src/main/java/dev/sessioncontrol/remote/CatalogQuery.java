@@ -27,10 +27,12 @@ public final class CatalogQuery {
     this.fields = new Fields(b.perHost, b.hosts, b.cursors);
   }
 
+  /** Starts a query for the first page of every host. */
   public static Builder builder() {
     return new Builder();
   }
 
+  /** Starts a query with the values of this one. */
   public Builder toBuilder() {
     return builder().perHost(perHost()).hosts(hosts()).cursors(cursors());
   }
@@ -127,6 +129,7 @@ public final class CatalogQuery {
       return this;
     }
 
+    /** Returns the query. Later changes to this builder do not affect it. */
     public CatalogQuery build() {
       return new CatalogQuery(this);
     }

@@ -25,6 +25,7 @@ public final class HostHits {
         new Fields(requireNonNull(host, "host"), requireNonNull(page, "page"), failure, message);
   }
 
+  /** Returns the entry of a host that answered with this page. */
   public static HostHits of(String host, SearchPage page) {
     return new HostHits(host, page, null, null);
   }

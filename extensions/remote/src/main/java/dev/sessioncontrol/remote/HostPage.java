@@ -23,6 +23,7 @@ public final class HostPage {
         new Fields(requireNonNull(host, "host"), requireNonNull(page, "page"), failure, message);
   }
 
+  /** Returns the entry of a host that answered with this page. */
   public static HostPage of(String host, SessionPage page) {
     return new HostPage(host, page, null, null);
   }
@@ -41,6 +42,7 @@ public final class HostPage {
     return fields.host;
   }
 
+  /** Returns the rows of the host, newest first. There are none if it failed. */
   public List<SessionRow> sessions() {
     return fields.page.sessions();
   }

@@ -115,6 +115,7 @@ public final class RemoteSessionControl {
       return this;
     }
 
+    /** Returns the control, which connects at its first call. Close it when you are done. */
     public SessionControl build() {
       return new RemoteControl(new Client(name, links, timeout));
     }

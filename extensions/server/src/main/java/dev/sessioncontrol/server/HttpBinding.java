@@ -2,6 +2,7 @@ package dev.sessioncontrol.server;
 
 import dev.sessioncontrol.Credentials;
 import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.server.internal.HttpGate;
@@ -77,6 +78,12 @@ public final class HttpBinding {
       return this;
     }
 
+    /**
+     * Returns the binding. Nothing listens until a server is given it.
+     *
+     * @throws SessionControlException {@code BAD_ARGUMENT} if other machines could reach the
+     *     address, unless {@link #beyondLoopback} allows that
+     */
     public HttpBinding build() {
       boolean loopback = address.getAddress().isLoopbackAddress();
       if (!loopback && !beyondLoopback) {

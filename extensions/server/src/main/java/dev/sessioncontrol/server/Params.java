@@ -23,6 +23,7 @@ public final class Params {
     return optionalText(name).orElseThrow();
   }
 
+  /** Returns a {@link ParamType#TEXT} param, or nothing if the caller left it out. */
   public Optional<String> optionalText(String name) {
     return value(name, ParamType.TEXT).map(String.class::cast);
   }
@@ -32,6 +33,7 @@ public final class Params {
     return optionalInteger(name).orElseThrow();
   }
 
+  /** Returns a {@link ParamType#INTEGER} param, or nothing if the caller left it out. */
   public OptionalLong optionalInteger(String name) {
     return value(name, ParamType.INTEGER)
         .map(number -> OptionalLong.of(((Number) number).longValue()))

@@ -15,6 +15,9 @@ public final class DiscoveryOutcome {
     this.skipped = skipped;
   }
 
+  /**
+   * Returns an outcome with the sessions that were added, and what was not searched, if anything.
+   */
   public static DiscoveryOutcome of(List<SupervisedSession> adopted, @Nullable String skipped) {
     return new DiscoveryOutcome(adopted, skipped);
   }

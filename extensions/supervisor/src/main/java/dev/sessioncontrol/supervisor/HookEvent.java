@@ -16,6 +16,7 @@ public final class HookEvent {
     this.fields = fields;
   }
 
+  /** Returns an event of a session, with its number and its details as one line of JSON. */
   public static HookEvent of(
       long sequence, UUID session, HookType type, Instant time, String payload) {
     return new HookEvent(

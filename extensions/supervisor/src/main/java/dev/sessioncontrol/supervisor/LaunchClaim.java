@@ -20,6 +20,10 @@ public final class LaunchClaim {
     this.token = requireNonNull(token, "token");
   }
 
+  /**
+   * Returns a claim to be a session, in a pane, by a launch's secret. {@link Supervisor#verify}
+   * checks it.
+   */
   public static LaunchClaim of(String terminal, String paneKey, String token) {
     return new LaunchClaim(terminal, paneKey, token);
   }

@@ -26,6 +26,7 @@ public final class PaneOutput {
     this.inputBox = inputBox;
   }
 
+  /** Returns a pane's text with its input box, or with {@code null} if it shows none. */
   public static PaneOutput of(String text, @Nullable InputBox inputBox) {
     return new PaneOutput(text, inputBox);
   }

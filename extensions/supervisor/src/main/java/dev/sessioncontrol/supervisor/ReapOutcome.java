@@ -15,6 +15,10 @@ public final class ReapOutcome {
     this.fields = fields;
   }
 
+  /**
+   * Returns an outcome with the sessions that were removed or found stopped, and why any were
+   * skipped.
+   */
   public static ReapOutcome of(
       List<SupervisedSession> removed, List<SupervisedSession> stopped, @Nullable String skipped) {
     return new ReapOutcome(new Fields(List.copyOf(removed), List.copyOf(stopped), skipped));

@@ -3,6 +3,7 @@ package dev.sessioncontrol.supervisor;
 import static java.util.Objects.requireNonNull;
 
 import dev.sessioncontrol.HarnessId;
+import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.supervisor.internal.Names;
 import java.nio.file.Path;
@@ -132,6 +133,12 @@ public final class Registration {
       return this;
     }
 
+    /**
+     * Returns the registration.
+     *
+     * @throws SessionControlException {@code BAD_ARGUMENT} if it has arguments and no working
+     *     folder
+     */
     public Registration build() {
       Checks.require(
           cwd != null || arguments.isEmpty(),

@@ -68,10 +68,14 @@ public final class SupervisedSession {
             b.pauseSummary);
   }
 
+  /**
+   * Starts describing a session, as for a test. To add a real one, use {@link Supervisor#register}.
+   */
   public static Builder builder(UUID id, String name, Instant createdAt) {
     return new Builder(id, name, createdAt);
   }
 
+  /** Starts a session with the values of this one. */
   public Builder toBuilder() {
     return builder(id(), name(), createdAt())
         .lastSeen(lastSeen())
@@ -192,61 +196,73 @@ public final class SupervisedSession {
       this.lastSeen = createdAt;
     }
 
+    /** Sets when the agent was last heard from. The default is the time of its creation. */
     public Builder lastSeen(Instant lastSeen) {
       this.lastSeen = requireNonNull(lastSeen, "lastSeen");
       return this;
     }
 
+    /** Sets where the session is in its life. The default is {@link Status#STARTING}. */
     public Builder status(Status status) {
       this.status = requireNonNull(status, "status");
       return this;
     }
 
+    /** Sets where the agent runs. The default is {@link Origin#TMUX}. */
     public Builder origin(Origin origin) {
       this.origin = requireNonNull(origin, "origin");
       return this;
     }
 
+    /** Sets how many subagents are at work. The default is none. */
     public Builder activeDelegations(int activeDelegations) {
       this.activeDelegations = activeDelegations;
       return this;
     }
 
+    /** Sets which agent's program it is. */
     public Builder harness(@Nullable HarnessId harness) {
       this.harness = harness;
       return this;
     }
 
+    /** Sets the label of the session's project. */
     public Builder project(@Nullable String project) {
       this.project = project;
       return this;
     }
 
+    /** Sets the project's folder. */
     public Builder projectPath(@Nullable String projectPath) {
       this.projectPath = projectPath;
       return this;
     }
 
+    /** Sets the folder that the agent was started or found in. */
     public Builder cwd(@Nullable String cwd) {
       this.cwd = cwd;
       return this;
     }
 
+    /** Sets the id of the agent's process. */
     public Builder pid(@Nullable Long pid) {
       this.pid = pid;
       return this;
     }
 
+    /** Sets when the session was paused. */
     public Builder pausedAt(@Nullable Instant pausedAt) {
       this.pausedAt = pausedAt;
       return this;
     }
 
+    /** Sets what the agent was doing when it was paused. */
     public Builder pauseSummary(@Nullable String pauseSummary) {
       this.pauseSummary = pauseSummary;
       return this;
     }
 
+    /** Returns the session. Later changes to this builder do not affect it. */
     public SupervisedSession build() {
       return new SupervisedSession(this);
     }

@@ -208,6 +208,7 @@ public interface Supervisor extends AutoCloseable {
       return this;
     }
 
+    /** Returns the supervisor. Close it when you are done. */
     public Supervisor build() {
       return DefaultSupervisor.of(
           new Settings(environment, stateFolder, tmux, tmuxSocket, Map.copyOf(programs), timeout));
