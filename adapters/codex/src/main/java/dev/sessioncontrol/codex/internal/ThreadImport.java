@@ -9,6 +9,7 @@ import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.host.internal.files.FileErrors;
 import dev.sessioncontrol.host.internal.files.ScratchHome;
 import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.ForkSource;
@@ -57,9 +58,16 @@ final class ThreadImport extends ThreadCreation {
     this.userHome = userHome;
     this.cwd = change.mutation().cwd().orElseThrow();
     // A "~" in the setting would lead into the scratch home, and so to a second index.
-    String databases = Json.write(Json.object().textNode(home.databaseFolder().toString()));
+    String databases = toml(home.databaseFolder().toString(), release.program());
     this.command =
         home.command(release.program(), List.of("-c", "sqlite_home=" + databases, "app-server"));
+  }
+
+  /** Returns a TOML string. A batch file, such as npm's launcher, can be given no double quote. */
+  private static String toml(String text, Program program) {
+    return program.isBatchFile() && !text.contains("'''")
+        ? "'''" + text + "'''"
+        : Json.write(Json.object().textNode(text));
   }
 
   @Override
