@@ -1,5 +1,6 @@
 package dev.sessioncontrol.codex.internal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -9,6 +10,7 @@ import dev.sessioncontrol.spi.Trace;
 import dev.sessioncontrol.support.internal.Refs;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
@@ -142,19 +144,26 @@ final class Mismatches {
     Instant longAgo = Instant.now().minus(LONGEST_MOVE);
     return activity == Activity.BUSY
         || (activity == Activity.UNKNOWN
-            && thread.rollouts().stream()
-                .flatMap(rollout -> lastMoved(rollout).stream())
-                .anyMatch(longAgo::isBefore));
+            && thread.rollouts().stream().map(Mismatches::lastMoved).anyMatch(longAgo::isBefore));
   }
 
-  private static Optional<Instant> lastMoved(Rollout rollout) {
+  private static Instant lastMoved(Rollout rollout) {
     try {
-      return Optional.of(((FileTime) Files.getAttribute(rollout.path(), "unix:ctime")).toInstant());
+      return changeTime(rollout.path()).toInstant();
     } catch (IOException e) {
       // It has just been moved again.
-      return Optional.of(Instant.now());
+      return Instant.now();
+    }
+  }
+
+  /**
+   * Java tells no such time on Windows. That of the folder, which a move sets, is never earlier.
+   */
+  private static FileTime changeTime(Path file) throws IOException {
+    try {
+      return (FileTime) Files.getAttribute(file, "unix:ctime");
     } catch (UnsupportedOperationException e) {
-      return Optional.empty();
+      return Files.getLastModifiedTime(requireNonNull(file.getParent()));
     }
   }
 }
