@@ -26,7 +26,8 @@ import java.util.function.UnaryOperator;
 /** Calls one function of the Agent SDK, in a Node process that is kept for the next call. */
 record SdkDoor(WarmPool<Command, ChildRpc> helpers, AgentSdk sdk, Change<ClaudeCodeHome> change)
     implements Door {
-  // It has no double quote, which would not survive a command line on Windows.
+  // It has no double quote, exclamation mark or the like, for which a node.cmd would be refused.
+  // Only a call has a list of arguments: "ready" has none.
   private static final String SCRIPT =
       """
       import { createInterface } from 'node:readline';
@@ -36,7 +37,7 @@ record SdkDoor(WarmPool<Command, ChildRpc> helpers, AgentSdk sdk, Change<ClaudeC
         const { id, method, params } = JSON.parse(line);
         let reply = { id, result: {} };
         try {
-          if (method !== 'ready') await sdk[method](...params);
+          if (Array.isArray(params)) await sdk[method](...params);
         } catch (error) {
           reply = { id, error: { message: String(error?.message ?? error) } };
         }
