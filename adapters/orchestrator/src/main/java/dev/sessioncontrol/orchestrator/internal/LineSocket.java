@@ -27,13 +27,21 @@ final class LineSocket implements AutoCloseable {
   private static final long CHECK_EVERY_MILLIS = 50;
   private static final String WAITING = "waiting for the orchestrator's daemon";
 
-  private final SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX);
+  private final SocketChannel channel = openChannel();
   private final Deadline deadline;
   private final BooleanSupplier controlIsClosed;
 
   LineSocket(Deadline deadline, BooleanSupplier controlIsClosed) throws IOException {
     this.deadline = deadline;
     this.controlIsClosed = controlIsClosed;
+  }
+
+  private static SocketChannel openChannel() throws IOException {
+    try {
+      return SocketChannel.open(StandardProtocolFamily.UNIX);
+    } catch (UnsupportedOperationException e) {
+      throw new IOException("this system has no Unix sockets", e);
+    }
   }
 
   void connect(Path socket) throws IOException {
