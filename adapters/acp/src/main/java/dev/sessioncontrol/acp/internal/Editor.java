@@ -40,7 +40,12 @@ public enum Editor {
     UserFolders folders = new UserFolders(environment);
     Path file = settings(folders).orElse(null);
     if (file == null) {
-      leftOut.accept("The settings of " + word() + " cannot be found: HOME is no absolute path.");
+      leftOut.accept(
+          "The settings of "
+              + word()
+              + " cannot be found: "
+              + rootVariable()
+              + " is no absolute path.");
       return List.of();
     }
     JsonNode entries;
@@ -64,6 +69,14 @@ public enum Editor {
       }
     }
     return List.copyOf(agents.values());
+  }
+
+  /** Returns the variable from which {@link #settings} starts. */
+  private String rootVariable() {
+    if (Platform.current() != Platform.WINDOWS) {
+      return "HOME";
+    }
+    return this == JETBRAINS ? "USERPROFILE" : "APPDATA";
   }
 
   private Optional<Path> settings(UserFolders folders) {
