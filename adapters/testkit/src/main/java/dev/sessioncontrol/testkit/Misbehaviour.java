@@ -20,7 +20,7 @@ record Misbehaviour(Trial trial, DoorFault fault, SessionRef target, Duration ti
   static final Duration SHORT_WAIT = Duration.ofMillis(375);
 
   /** The last timeout that is tried, in which even a slow machine gets the work done. */
-  private static final Duration LONGEST_WAIT = Duration.ofSeconds(6);
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(24);
 
   /**
    * Tries a fault on new fixtures. A reply can only be lost once the work is done, so where a slow

@@ -3,6 +3,7 @@ package dev.sessioncontrol.testkit;
 import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.sessioncontrol.host.internal.files.Platform;
 import dev.sessioncontrol.host.internal.process.RunningProcess;
 import java.util.List;
 import java.util.Map;
@@ -16,12 +17,14 @@ import java.util.stream.Stream;
 final class ProcessWatch {
   private static final Pattern LAUNCHER = Pattern.compile(".*/(jspawnhelper|setsid|perl)");
 
+  private static final boolean HAS_GROUPS = Platform.current() != Platform.WINDOWS;
+
   private final RunningProcess self = RunningProcess.current();
   private final Set<ProcessHandle> earlier = self.handle().descendants().collect(toSet());
 
   /**
    * Returns, for each program that has been started and runs now, whether it would get the signals
-   * of this JVM's terminal. Windows has no such groups.
+   * of this JVM's terminal. Windows has no such groups, so there none would.
    */
   Map<String, Boolean> sharingOurGroup() {
     Map<String, Boolean> sharing = new TreeMap<>();
@@ -30,8 +33,10 @@ final class ProcessWatch {
       Optional<String> command =
           process.info().command().filter(LAUNCHER.asMatchPredicate().negate());
       Optional<String> group = RunningProcess.of(process.pid()).flatMap(RunningProcess::group);
-      if (command.isPresent() && group.isPresent() && !command.equals(self.info().command())) {
-        sharing.merge(command.get(), group.equals(self.group()), Boolean::logicalOr);
+      if (command.isPresent()
+          && (group.isPresent() || !HAS_GROUPS)
+          && !command.equals(self.info().command())) {
+        sharing.merge(command.get(), HAS_GROUPS && group.equals(self.group()), Boolean::logicalOr);
       }
     }
     return sharing;

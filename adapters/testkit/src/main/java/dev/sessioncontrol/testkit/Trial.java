@@ -24,6 +24,7 @@ import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.files.Platform;
 import dev.sessioncontrol.testkit.HarnessFixture.Stored;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -118,9 +119,14 @@ record Trial(HarnessFixture fixture, SessionControl control, Path folder, int ro
     return control.mutate(verb, mutation(verb, ref).build());
   }
 
-  /** A harness may want its titles unique, and may allow no run of spaces in one. */
+  /**
+   * A harness may want its titles unique, and may allow no run of spaces in one. On Windows its
+   * program may be a batch file, for which the library refuses a double quote or a percent sign.
+   */
   static String newTitle(SessionRef ref) {
-    return "--it's \"new\" $(é 日本) %20 \\n " + ref.id().hashCode();
+    String awkward =
+        Platform.current() == Platform.WINDOWS ? "<new> & $(é 日本) |" : "\"new\" $(é 日本) %20";
+    return "--it's " + awkward + " \\n " + ref.id().hashCode();
   }
 
   SessionQuery.Builder query() {
