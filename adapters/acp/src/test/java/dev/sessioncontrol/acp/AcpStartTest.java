@@ -11,10 +11,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 
-@DisabledOnOs(OS.WINDOWS)
 class AcpStartTest extends OnFakeAgent {
   private LiveConnection start() {
     return control.start(FakeAgent.ID, agent.home);

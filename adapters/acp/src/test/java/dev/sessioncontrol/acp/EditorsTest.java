@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.host.internal.files.Platform;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,8 +25,14 @@ class EditorsTest extends OnFakeAgent {
   }
 
   private List<AcpAdapter> inZed(String settings) throws IOException {
-    write(".config/zed/settings.json", settings);
-    return AcpAdapter.inZed(Map.of("HOME", agent.home.toString()), leftOut::add);
+    write(
+        Platform.current() == Platform.WINDOWS
+            ? "Roaming/Zed/settings.json"
+            : ".config/zed/settings.json",
+        settings);
+    return AcpAdapter.inZed(
+        Map.of("HOME", agent.home.toString(), "APPDATA", agent.home.resolve("Roaming").toString()),
+        leftOut::add);
   }
 
   @Test
@@ -103,8 +110,22 @@ class EditorsTest extends OnFakeAgent {
         .containsExactly("jetbrains-goose");
     assertThat(leftOut).isEmpty();
 
-    String relative = Path.of("").toAbsolutePath().relativize(agent.home).toString();
+    // On Windows no relative path leads to another drive, but one with no drive is not absolute
+    // either.
+    String relative =
+        Platform.current() == Platform.WINDOWS
+            ? agent.home.toString().substring(2)
+            : Path.of("").toAbsolutePath().relativize(agent.home).toString();
     assertThat(AcpAdapter.inJetBrains(Map.of("HOME", relative), leftOut::add)).isEmpty();
     assertThat(leftOut).hasSize(1);
+  }
+
+  @Test
+  void theVariableThatWouldLeadToZedsSettingsIsNamed() {
+    assertThat(AcpAdapter.inZed(Map.of(), leftOut::add)).isEmpty();
+    assertThat(leftOut)
+        .singleElement()
+        .asString()
+        .contains(Platform.current() == Platform.WINDOWS ? "APPDATA is" : "HOME is");
   }
 }

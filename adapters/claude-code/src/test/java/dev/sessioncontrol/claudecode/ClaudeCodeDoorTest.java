@@ -32,11 +32,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
-@DisabledOnOs(OS.WINDOWS)
 class ClaudeCodeDoorTest extends OnFakeClaude {
   private static final String SDK_VARIABLE = "SESSION_CONTROL_CLAUDE_CODE_SDK";
 
@@ -227,7 +225,7 @@ class ClaudeCodeDoorTest extends OnFakeClaude {
   void aConfiguredHomeReachesTheSdkAndTheResumeCommand() throws IOException {
     SessionRef ref = claude.create("one");
     ResumeCommand.Builder expected =
-        ResumeCommand.builder(claude.bin.resolve("claude").toString())
+        ResumeCommand.builder(claude.claudeProgram.path().toString())
             .arguments(List.of("--resume", ref.id()))
             .cwd(FakeClaude.CWD);
     assertThat(control.resumeCommand(ref)).isEqualTo(expected.build());

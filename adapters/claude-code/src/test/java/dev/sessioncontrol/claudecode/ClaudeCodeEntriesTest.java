@@ -21,11 +21,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 
 /** A record's place is written as its id and its parent's: {@code "3<2"}, or {@code "1"}. */
-@DisabledOnOs(OS.WINDOWS)
 class ClaudeCodeEntriesTest extends OnFakeClaude {
   private static final ObjectNode ONE = user("1", "one");
   private static final ObjectNode TWO = answer("2<1", "two");

@@ -16,6 +16,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.TranscriptMessage;
 import dev.sessioncontrol.TranscriptPage;
+import dev.sessioncontrol.testkit.fixtures.Links;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -25,10 +26,7 @@ import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 
-@DisabledOnOs(OS.WINDOWS)
 class ClaudeCodeListingTest extends OnFakeClaude {
   private static final JsonNode GENERATED = note("ai-title", "aiTitle", "generated");
   private static final JsonNode CHOSEN = note("custom-title", "customTitle", "chosen");
@@ -149,8 +147,8 @@ class ClaudeCodeListingTest extends OnFakeClaude {
     claude.store(prompt("moved on"), note("continued-in", "continuedInSessionId", real.id()));
     write(claude.project.resolve("agent-1.jsonl"), lines(prompt("an old subagent")));
     write(claude.project.resolveSibling(".DS_Store"), "stray");
-    Files.createSymbolicLink(claude.project.resolveSibling("loop"), Path.of("loop"));
-    Files.createSymbolicLink(claude.project.resolveSibling("alias"), claude.project);
+    Links.tryToCreate(claude.project.resolveSibling("loop"), Path.of("loop"));
+    Links.tryToCreate(claude.project.resolveSibling("alias"), claude.project);
 
     assertThat(page().sessions()).extracting(SessionRow::ref).containsExactly(real);
     assertThat(page().problems()).isEmpty();
@@ -161,13 +159,20 @@ class ClaudeCodeListingTest extends OnFakeClaude {
   void aDamagedFileIsNamedBesideTheOtherRows() throws IOException {
     SessionRef sound = claude.create("sound");
     SessionRef garbage = claude.store("not JSON\n");
-    Path loop = claude.transcript(claude.unknown());
-    Files.createSymbolicLink(loop, loop);
 
     assertThat(page().sessions()).extracting(SessionRow::ref).containsExactly(sound);
-    assertThat(page().problems()).hasSize(2);
-    assertThat(page().problems().toString()).contains(garbage.id(), loop.toString());
+    assertThat(page().problems()).singleElement().asString().contains(garbage.id());
     failure(Reason.STORE_UNREADABLE, () -> control.find(garbage));
+  }
+
+  @Test
+  void aLinkThatLoopsIsNamedBesideTheOtherRows() throws IOException {
+    SessionRef sound = claude.create("sound");
+    Path loop = claude.transcript(claude.unknown());
+    Links.create(loop, loop);
+
+    assertThat(page().sessions()).extracting(SessionRow::ref).containsExactly(sound);
+    assertThat(page().problems()).singleElement().asString().contains(loop.toString());
   }
 
   @Test

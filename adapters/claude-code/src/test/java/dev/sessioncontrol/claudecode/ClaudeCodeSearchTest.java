@@ -16,6 +16,7 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.host.internal.files.Platform;
 import dev.sessioncontrol.support.fixtures.Jvm;
 import dev.sessioncontrol.testkit.PlainSearch;
 import java.io.IOException;
@@ -38,12 +39,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@DisabledOnOs(OS.WINDOWS)
 class ClaudeCodeSearchTest extends OnFakeClaude {
   private static final List<String> PIECES =
       List.of(
@@ -225,8 +223,10 @@ class ClaudeCodeSearchTest extends OnFakeClaude {
             file -> {
               assertThat(Files.readString(file, StandardCharsets.ISO_8859_1))
                   .doesNotContain("secret", "hello");
-              assertThat(Files.getPosixFilePermissions(file))
-                  .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+              if (Platform.current() != Platform.WINDOWS) {
+                assertThat(Files.getPosixFilePermissions(file))
+                    .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+              }
             });
     // No harness writes like this, but it shows whether the file is read.
     Path file = claude.transcript(ref);

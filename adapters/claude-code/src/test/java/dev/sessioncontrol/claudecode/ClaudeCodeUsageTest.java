@@ -20,11 +20,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 
 /** What a conversation spent is written as its tokens of output and its cost: {@code "3 $2"}. */
-@DisabledOnOs(OS.WINDOWS)
 class ClaudeCodeUsageTest extends OnFakeClaude {
   private static final ObjectNode GO = prompt("go");
   private static final ObjectNode BOUNDARY = note("system", "subtype", "compact_boundary");

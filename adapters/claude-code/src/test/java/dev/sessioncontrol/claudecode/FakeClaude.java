@@ -7,6 +7,7 @@ import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.host.internal.files.FileTrees;
+import dev.sessioncontrol.host.internal.files.Platform;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.HarnessFixture.Stored;
@@ -41,10 +42,14 @@ final class FakeClaude implements FakeProgramFixture {
     home = folder.resolve(".claude");
     project = home.resolve("projects/-work");
     bin = Files.createDirectories(folder.resolve("prefix/bin"));
-    sdk = folder.resolve("prefix/lib/node_modules/@anthropic-ai/claude-agent-sdk");
+    Path modules =
+        Platform.current() == Platform.WINDOWS
+            ? bin.resolve("node_modules")
+            : folder.resolve("prefix/lib/node_modules");
+    sdk = modules.resolve("@anthropic-ai/claude-agent-sdk");
     write(sdk.resolve("sdk.mjs"), "");
     write(sdk.resolve("package.json"), "{\"version\":\"0.3.1\"}");
-    environment.putAll(Map.of("HOME", folder.toString(), "PATH", bin + ":/usr/bin:/bin"));
+    environment.putAll(Map.of("HOME", folder.toString(), "PATH", bin.toString()));
     program =
         new FakeProgram(
             bin.resolve("node"),

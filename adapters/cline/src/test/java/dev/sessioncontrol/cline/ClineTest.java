@@ -19,6 +19,7 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.UsageReport;
 import dev.sessioncontrol.host.internal.files.FileTrees;
 import dev.sessioncontrol.support.fixtures.Sql;
+import dev.sessioncontrol.testkit.fixtures.Links;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -182,7 +183,7 @@ class ClineTest extends ClineFixtureTest {
   @Test
   void theFilesThatStayBehindALinkedFolderAreNamed() throws IOException {
     Path own = cline.sessions.resolve(ref.id());
-    Files.createSymbolicLink(own, Files.move(own, folder.resolve("elsewhere")));
+    Links.create(own, Files.move(own, folder.resolve("elsewhere")));
     SessionMutation delete = SessionMutation.of(ref);
     assertThat(control.plan(SessionVerb.DELETE, delete).notices())
         .noneMatch(notice -> notice.code().equals(Notice.COPY_REMAINS));

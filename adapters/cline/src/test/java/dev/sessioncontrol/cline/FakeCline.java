@@ -45,7 +45,7 @@ final class FakeCline implements FakeProgramFixture {
     database = data.resolve("db/sessions.db");
     program = new FakeProgram(folder.resolve("bin/cline"), "3.0.76", FakeCline::act);
     environment.put("HOME", folder.toString());
-    environment.put("PATH", folder.resolve("bin") + ":/usr/bin:/bin");
+    environment.put("PATH", folder.resolve("bin").toString());
   }
 
   static ObjectNode message(String role, String text) {

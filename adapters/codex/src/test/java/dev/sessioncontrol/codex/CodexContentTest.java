@@ -36,12 +36,9 @@ import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Search and usage. Each call's output is a power of two, so a sum says which were counted. */
-@DisabledOnOs(OS.WINDOWS)
 class CodexContentTest {
   private static final String REVISION = "019b0000-0000-7000-8000-aaaaaaaaaaaa";
 

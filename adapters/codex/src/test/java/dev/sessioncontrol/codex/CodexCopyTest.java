@@ -26,15 +26,12 @@ import java.nio.file.StandardOpenOption;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is refused, or said in the plan, before Codex is asked for a copy. */
-@DisabledOnOs(OS.WINDOWS)
 class CodexCopyTest {
   @AutoClose private CodexFixture codex;
   @AutoClose private SessionControl control;

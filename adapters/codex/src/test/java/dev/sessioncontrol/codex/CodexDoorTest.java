@@ -16,6 +16,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.support.fixtures.Sql;
 import dev.sessioncontrol.support.internal.Json;
@@ -31,12 +32,10 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-@DisabledOnOs(OS.WINDOWS)
 class CodexDoorTest {
   @AutoClose private CodexFixture codex;
   private SessionRef thread;
@@ -236,7 +235,7 @@ class CodexDoorTest {
                   .ran())
           .isEqualTo(
               "CODEX_HOME=%1$s CODEX_SQLITE_HOME=%1$s codex --no-daemon archive -- %2$s"
-                  .formatted(codex.home, thread.id()));
+                  .formatted(ShellWords.quote(codex.home.toString()), thread.id()));
     }
   }
 

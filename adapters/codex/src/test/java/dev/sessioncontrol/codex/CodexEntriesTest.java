@@ -29,12 +29,9 @@ import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The records here are written with single quotes, which stand for JSON's. */
-@DisabledOnOs(OS.WINDOWS)
 class CodexEntriesTest {
   private static final String META = line("session_meta", "'id':'x'");
   private static final String START = event("task_started", "'turn_id':'t'");

@@ -42,7 +42,7 @@ final class CodexFixture implements FakeProgramFixture {
     home = folder.resolve(".codex");
     index = home.resolve("state_5.sqlite");
     Path bin = folder.resolve("bin");
-    environment.putAll(Map.of("HOME", folder.toString(), "PATH", bin + ":/usr/bin:/bin"));
+    environment.putAll(Map.of("HOME", folder.toString(), "PATH", bin.toString()));
     program = new FakeProgram(bin.resolve("codex"), "codex-cli 0.177.3", FakeCodex::act);
   }
 

@@ -5,10 +5,7 @@ import dev.sessioncontrol.testkit.SafetyContract;
 import dev.sessioncontrol.testkit.SafetyFixture;
 import java.io.IOException;
 import java.nio.file.Path;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 
-@DisabledOnOs(OS.WINDOWS)
 class CodexRpcContractTest extends SafetyContract {
   @Override
   protected SafetyFixture newFixture(Path emptyFolder) throws IOException {

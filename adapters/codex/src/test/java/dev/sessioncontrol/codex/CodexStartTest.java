@@ -19,11 +19,8 @@ import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-@DisabledOnOs(OS.WINDOWS)
 class CodexStartTest {
   private static final String THREAD = "019b0000-0000-7000-8000-000000000001";
   private static final Duration PATIENCE = Duration.ofMinutes(1);

@@ -16,6 +16,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.support.fixtures.Sql;
 import dev.sessioncontrol.support.internal.Json;
+import dev.sessioncontrol.testkit.fixtures.Links;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,14 +28,12 @@ import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@DisabledOnOs(OS.WINDOWS)
 class CodexStoreTest {
   @AutoClose private CodexFixture codex;
   private SessionRef thread;
@@ -112,7 +111,7 @@ class CodexStoreTest {
     Files.writeString(
         rollout, "\uFEFF\n" + Files.readString(rollout).replace("\n", "\r\n") + "{\"half\":");
     Files.writeString(rollout.resolveSibling("stray.txt"), "stray");
-    Files.createSymbolicLink(rollout.resolveSibling("loop"), codex.home.resolve("sessions"));
+    Links.tryToCreate(rollout.resolveSibling("loop"), codex.home.resolve("sessions"));
     assertListsOnlyTheThread();
 
     try (OutputStream compressed =

@@ -19,6 +19,7 @@ import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.files.FileTrees;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.fixtures.FakeRun;
+import dev.sessioncontrol.testkit.fixtures.Links;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -94,7 +95,7 @@ class CopilotTest extends OnFakeCopilot {
     Files.writeString(copilot.home.resolve("session-store.db-wal"), "\0" + ref.id() + "prompt");
     Files.writeString(copilot.workspace(ref), "mc_task_id: t\n", StandardOpenOption.APPEND);
     Path elsewhere = Files.move(copilot.folder(ref), copilot.home.resolve("elsewhere"));
-    Files.createSymbolicLink(copilot.folder(ref), elsewhere);
+    Links.create(copilot.folder(ref), elsewhere);
 
     assertThat(copies(ref)).contains("session-store.db-wal", "GitHub", "elsewhere");
     assertThat(copies(unindexed)).isEmpty();

@@ -35,7 +35,7 @@ final class FakeCopilot implements FakeProgramFixture {
     program =
         new FakeProgram(bin.resolve("copilot"), "GitHub Copilot CLI 1.0.102.", FakeCopilot::act);
     environment.put("HOME", folder.toString());
-    environment.put("PATH", bin + ":/usr/bin:/bin");
+    environment.put("PATH", bin.toString());
   }
 
   /** Returns a line of a log. Its fields are JSON with single quotes. */

@@ -26,7 +26,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "the door that deletes needs a named pipe")
 class GeminiDeleteTest extends OnFakeGemini {
   private static final String TWIN = "abcdef01-1111-4000-8000-000000000000";
 

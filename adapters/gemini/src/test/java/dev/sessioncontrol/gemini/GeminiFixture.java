@@ -40,7 +40,7 @@ final class GeminiFixture implements FakeProgramFixture {
     project = this.folder.resolve(".gemini/tmp/my-work");
     workingFolder = this.folder.resolve("my work");
     bin = Files.createDirectories(this.folder.resolve("bin"));
-    environment.putAll(Map.of("HOME", this.folder.toString(), "PATH", bin + ":/usr/bin:/bin"));
+    environment.putAll(Map.of("HOME", this.folder.toString(), "PATH", bin.toString()));
     program = new FakeProgram(bin.resolve("gemini"), "0.72.0", FakeGemini::act);
   }
 

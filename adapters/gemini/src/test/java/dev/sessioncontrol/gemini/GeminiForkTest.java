@@ -8,9 +8,12 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.support.fixtures.Calls;
+import dev.sessioncontrol.support.internal.store.StoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -100,21 +103,31 @@ class GeminiForkTest extends OnFakeGemini {
   void aNeighbourThatGoesIsReported() throws IOException {
     SessionRef neighbour = home.create("neighbour");
     home.program().onRun(run -> Files.delete(home.file(neighbour.id())));
+    leaveAlone();
     assertThat(Calls.failure(Reason.NOT_VERIFIED, Effect.PARTIAL, () -> control.fork(REF)))
         .hasMessageContaining(neighbour.id());
   }
 
   @Test
-  void aConversationThatStartsMeanwhileIsNotTakenForTheFork() {
+  void aConversationThatStartsMeanwhileIsNotTakenForTheFork() throws IOException {
     home.program().onRun(run -> home.addTurn(home.create("first"), "second", "answer"));
+    leaveAlone();
     Calls.failure(Reason.NOT_VERIFIED, Effect.UNKNOWN, () -> control.fork(REF));
   }
 
   /** The stand-in imports nothing, so no fork reads back. */
-  private String importedFor(SessionMutation.Builder fork) {
+  private String importedFor(SessionMutation.Builder fork) throws IOException {
+    leaveAlone();
     Calls.failure(
         Reason.NOT_VERIFIED, Effect.UNKNOWN, () -> control.mutate(SessionVerb.FORK, fork.build()));
     return given.get();
+  }
+
+  /** On Windows, a conversation that has changed within the last minute counts as in use. */
+  private void leaveAlone() throws IOException {
+    for (Path file : StoreFiles.entries(home.project.resolve("chats"))) {
+      Files.setLastModifiedTime(file, FileTime.from(Instant.now().minusSeconds(120)));
+    }
   }
 
   private void assertRefused(Reason reason, SessionMutation.Builder fork, String words) {

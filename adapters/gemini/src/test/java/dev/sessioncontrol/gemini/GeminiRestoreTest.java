@@ -8,6 +8,7 @@ import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.files.FileTrees;
+import dev.sessioncontrol.testkit.fixtures.Links;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 class GeminiRestoreTest extends OnFakeGemini {
   private static final String CHILD = "c41d0000-0000-4000-8000-000000000000";
@@ -50,7 +53,7 @@ class GeminiRestoreTest extends OnFakeGemini {
   @Test
   void aLinkedProjectKeepsItsNameInTheStore() throws IOException {
     home.create(ID, "prompt");
-    Files.createSymbolicLink(home.project, Files.move(home.project, home.folder.resolve("disk")));
+    Links.create(home.project, Files.move(home.project, home.folder.resolve("disk")));
     SessionBackup backup = control.backup(REF);
     Files.delete(home.file(ID));
     control.restore(backup);
@@ -90,6 +93,7 @@ class GeminiRestoreTest extends OnFakeGemini {
 
   /** The delete would take the older one, and the backup the newer. */
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "the door that deletes needs a named pipe")
   void anIdOfTwoProjectsIsNotTrashed() throws IOException {
     home.create(ID, "older");
     home.create(
@@ -131,7 +135,7 @@ class GeminiRestoreTest extends OnFakeGemini {
   void aRestoreNeedsNoProgram() throws IOException {
     home.create(ID, "prompt");
     SessionBackup backup = lose();
-    Files.delete(home.bin.resolve("gemini"));
+    Files.delete(home.program().path());
     assertThat(control.restore(backup).changed()).isTrue();
   }
 

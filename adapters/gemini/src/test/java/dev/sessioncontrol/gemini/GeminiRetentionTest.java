@@ -26,6 +26,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -81,6 +83,7 @@ class GeminiRetentionTest extends OnFakeGemini {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it has no mode bits")
   void aMachinesFileThatOthersMayWriteHasNoSay() throws IOException {
     Path system = write(home.folder.resolve("system.json"), OFF);
     Files.setPosixFilePermissions(system, PosixFilePermissions.fromString("rw-rw-rw-"));

@@ -19,16 +19,17 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.TranscriptMessage;
+import dev.sessioncontrol.testkit.fixtures.Links;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -94,21 +95,23 @@ class GeminiStoreTest extends OnFakeGemini {
     write(chats.resolve("session-1-00000000.jsonl"), "");
     write(chats.resolve("notes"), "stray");
     write(home.project.resolveSibling("stray.txt"), "stray");
-    Files.createSymbolicLink(home.project.resolveSibling("loop"), Path.of("loop"));
-    Files.createSymbolicLink(home.project.resolveSibling("alias"), home.project);
+    Links.tryToCreate(home.project.resolveSibling("loop"), Path.of("loop"));
+    Links.tryToCreate(home.project.resolveSibling("alias"), home.project);
     Path loop = chats.resolve("session-1-11111111.jsonl");
-    Files.createSymbolicLink(loop, loop);
+    List<Path> unreadable = new ArrayList<>();
+    if (Links.tryToCreate(loop, loop)) {
+      unreadable.add(loop);
+    }
     Path headless = append(chats.resolve("session-1-22222222.jsonl"), message("1", "user", "x"));
     Path misnamed = append(chats.resolve("session-1-33333333.jsonl"), header("44444444"));
     Path notAFolder = write(home.project.resolveSibling("other/chats"), "");
+    unreadable.addAll(List.of(headless, misnamed, notAFolder));
 
     assertThat(titles()).containsExactly("sound");
     assertThat(page().problems())
         .map(problem -> problem.message().split(": ", -1)[0])
         .containsExactlyInAnyOrderElementsOf(
-            Stream.of(loop, headless, misnamed, notAFolder)
-                .map(path -> "Cannot read " + path)
-                .toList());
+            unreadable.stream().map(path -> "Cannot read " + path).toList());
     assertThat(control.find(REF)).isPresent();
     failure(Reason.STORE_UNREADABLE, () -> control.find(GeminiFixture.ref("22222222-0")));
   }

@@ -12,6 +12,7 @@ import dev.sessioncontrol.testkit.HarnessFixture.Stored;
 import dev.sessioncontrol.testkit.fixtures.FakeProgram;
 import dev.sessioncontrol.testkit.fixtures.FakeProgramFixture;
 import dev.sessioncontrol.testkit.fixtures.FakeRun;
+import dev.sessioncontrol.testkit.fixtures.Links;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +40,7 @@ final class FakeGoose implements FakeProgramFixture {
     database = folder.resolve(".local/share/goose/sessions/sessions.db");
     Path bin = folder.resolve("bin");
     environment.put("HOME", folder.toString());
-    environment.put("PATH", bin + ":/usr/bin:/bin");
+    environment.put("PATH", bin.toString());
     program =
         new FakeProgram(
             bin.resolve("goose"),
@@ -150,10 +151,10 @@ final class FakeGoose implements FakeProgramFixture {
   @Override
   public List<Map<String, String>> homeVariables() throws IOException {
     Path root = Files.createDirectories(home.resolve("root"));
-    Files.createSymbolicLink(root.resolve("data"), home.resolve(".local/share/goose"));
-    return List.of(
-        Map.of("XDG_DATA_HOME", home.resolve(".local/share").toString()),
-        Map.of("GOOSE_PATH_ROOT", root.toString()));
+    Map<String, String> xdg = Map.of("XDG_DATA_HOME", home.resolve(".local/share").toString());
+    return Links.tryToCreate(root.resolve("data"), home.resolve(".local/share/goose"))
+        ? List.of(xdg, Map.of("GOOSE_PATH_ROOT", root.toString()))
+        : List.of(xdg);
   }
 
   @Override

@@ -15,6 +15,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.files.Platform;
 import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.testkit.HarnessFixture;
 import java.io.IOException;
@@ -27,6 +28,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class GooseTest {
@@ -36,7 +39,9 @@ class GooseTest {
 
   @BeforeEach
   void open(@TempDir Path folder) throws IOException {
-    goose = new FakeGoose(folder.resolve("my home? 1"));
+    goose =
+        new FakeGoose(
+            folder.resolve(Platform.current() == Platform.WINDOWS ? "my home# 1" : "my home? 1"));
     control = goose.open();
     first = goose.create("first");
   }
@@ -215,11 +220,18 @@ class GooseTest {
   }
 
   @Test
-  void aRelativeRootIsIgnoredAndAConfiguredDataFolderIsPassedOn() {
+  void aRelativeRootIsIgnored() {
     goose.environment.put("GOOSE_PATH_ROOT", "relative");
     try (SessionControl usual = goose.open()) {
       assertThat(usual.resumeCommand(first).environment()).isEmpty();
     }
+  }
+
+  @Test
+  @DisabledOnOs(
+      value = OS.WINDOWS,
+      disabledReason = "goose follows XDG_DATA_HOME only on a POSIX system")
+  void aConfiguredDataFolderIsPassedOn() {
     goose.environment.put("GOOSE_PATH_ROOT", goose.home.resolve("elsewhere").toString());
     Path share = goose.home.resolve(".local/share");
     try (SessionControl configured =

@@ -39,7 +39,7 @@ final class FakeGrok implements FakeProgramFixture {
     Path bin = folder.resolve("bin");
     program = new FakeProgram(bin.resolve("grok"), "grok 1.0.41 (4220f3b224a6)", FakeGrok::act);
     environment.put("HOME", folder.toString());
-    environment.put("PATH", bin + ":/usr/bin:/bin");
+    environment.put("PATH", bin.toString());
   }
 
   static String update(String kind, String fields) {

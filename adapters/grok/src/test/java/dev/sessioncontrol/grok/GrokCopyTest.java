@@ -13,6 +13,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.files.FileTrees;
 import dev.sessioncontrol.support.fixtures.Calls;
+import dev.sessioncontrol.testkit.fixtures.Links;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,7 +66,7 @@ class GrokCopyTest {
   @Test
   void aLinkedProjectKeepsItsNameInTheStore() throws IOException {
     Path project = grok.folder(ref).getParent();
-    Files.createSymbolicLink(project, Files.move(project, grok.home.resolveSibling("disk")));
+    Links.create(project, Files.move(project, grok.home.resolveSibling("disk")));
     control.restore(lose());
     assertThat(grok.folder(ref).resolve("summary.json")).exists();
   }

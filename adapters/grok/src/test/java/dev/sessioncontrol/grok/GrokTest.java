@@ -8,6 +8,7 @@ import static dev.sessioncontrol.support.fixtures.Calls.failure;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
@@ -21,6 +22,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import dev.sessioncontrol.testkit.fixtures.Links;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -123,14 +125,15 @@ class GrokTest {
     Files.createDirectory(grok.folder(grok.unknown()));
     Files.writeString(grok.folder(first).resolveSibling("prompt_history.jsonl"), first.id());
     Files.writeString(grok.sessions.resolve("session_search.sqlite"), "");
-    Files.createSymbolicLink(grok.sessions.resolve("loop"), Path.of("loop"));
+    boolean loops = Links.tryToCreate(grok.sessions.resolve("loop"), Path.of("loop"));
 
     assertThat(list().sessions()).map(SessionRow::ref).containsExactly(first);
     assertThat(list().problems())
         .map(SessionProblem::message)
-        .satisfiesExactlyInAnyOrder(
-            problem -> assertThat(problem).contains(empty.id()),
-            problem -> assertThat(problem).contains("loop"));
+        .hasSize(loops ? 2 : 1)
+        .anyMatch(problem -> problem.contains(empty.id()))
+        .filteredOn(problem -> problem.contains("loop"))
+        .hasSize(loops ? 1 : 0);
     failure(Reason.STORE_UNREADABLE, Effect.NONE, () -> control.delete(empty));
     assertThat(control.delete(first).warnings())
         .anyMatch(warning -> warning.contains("prompt_history.jsonl"));
@@ -201,7 +204,7 @@ class GrokTest {
   @Test
   void aPlaceThatCannotBeReadStopsADeleteButNotAFind() throws IOException {
     Path other = Files.createDirectory(grok.sessions.resolve("%2Fother"));
-    Files.createSymbolicLink(other.resolve(first.id()), Path.of(first.id()));
+    Links.create(other.resolve(first.id()), Path.of(first.id()));
 
     assertThat(list().sessions()).containsExactly(control.find(first).orElseThrow());
     failure(Reason.STORE_UNREADABLE, Effect.NONE, () -> control.delete(first));
@@ -276,8 +279,10 @@ class GrokTest {
 
   @Test
   void aRelativeHomeIsSpelledOutForAResumeInAnotherFolder() {
-    grok.environment.put(
-        "GROK_HOME", Path.of("").toAbsolutePath().relativize(grok.home).toString());
+    Path here = Path.of("").toAbsolutePath();
+    assumeTrue(
+        here.getRoot().equals(grok.home.getRoot()), "no relative path leads to another drive");
+    grok.environment.put("GROK_HOME", here.relativize(grok.home).toString());
 
     try (SessionControl relative = grok.open()) {
       Path named =

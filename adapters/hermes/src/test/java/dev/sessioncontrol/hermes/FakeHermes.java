@@ -13,6 +13,7 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.host.internal.files.Platform;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.support.internal.Json;
@@ -46,11 +47,14 @@ final class FakeHermes implements FakeProgramFixture {
   private int created;
 
   FakeHermes(Path folder) throws IOException {
-    database = new FakeDatabase(folder.resolve(".hermes"));
+    database =
+        new FakeDatabase(
+            folder.resolve(
+                Platform.current() == Platform.WINDOWS ? "AppData/Local/hermes" : ".hermes"));
     dashboard = new FakeDashboard(database);
     program = new FakeProgram(folder.resolve("bin/hermes"), "0.19.0", FakeHermes::sessionsCommand);
     environment.put("HOME", folder.toString());
-    environment.put("PATH", folder.resolve("bin") + ":/usr/bin:/bin");
+    environment.put("PATH", folder.resolve("bin").toString());
   }
 
   static SessionRef ref(String id) {

@@ -13,6 +13,7 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.support.fixtures.Calls;
 import java.io.IOException;
 import java.net.URI;
@@ -124,7 +125,7 @@ class HermesCliTest extends OnFakeHermes {
     SessionMutationOutcome outcome = control.delete(ref("A"));
 
     assertThat(outcome.proof().evidence()).isEqualTo("session A, file A.jsonl gone");
-    assertThat(outcome.notices())
+    assertThat(besidesUse(outcome))
         .singleElement()
         .asString()
         .contains(Notice.COPY_REMAINS, copy.toString());
@@ -143,7 +144,7 @@ class HermesCliTest extends OnFakeHermes {
         Files.copy(
             database.file(), database.home().resolve("state.db.malformed-backup-20260315_092437"));
 
-    assertThat(control.delete(ref("A")).notices())
+    assertThat(besidesUse(control.delete(ref("A"))))
         .allMatch(notice -> notice.code().equals(Notice.COPY_REMAINS))
         .map(notice -> notice.message().replaceFirst(".* in ", ""))
         .containsExactly(log + ".", snapshots + ".", backup + ".");
@@ -165,7 +166,7 @@ class HermesCliTest extends OnFakeHermes {
         .asString()
         .contains(Notice.COPY_REMAINS, dump.toString());
     assertThat(failure(Reason.NO_DOOR, Effect.NONE, () -> control.delete(ref("A"))))
-        .contains("\nrm " + dump + "\n");
+        .contains("\nrm " + ShellWords.quote(dump.toString()) + "\n");
 
     Files.delete(dump);
     failure(Reason.NOT_FOUND, Effect.NONE, () -> control.delete(ref("A")));
@@ -191,7 +192,7 @@ class HermesCliTest extends OnFakeHermes {
     assertThat(control.rename(ref("A"), "x").notices())
         .map(Notice::code)
         .containsExactly(Notice.UNTESTED_VERSION);
-    assertThat(control.delete(ref("A")).notices())
+    assertThat(besidesUse(control.delete(ref("A"))))
         .map(Notice::code)
         .containsExactly(Notice.UNTESTED_VERSION);
     assertThat(hermes.program.versionRuns()).hasSize(1);

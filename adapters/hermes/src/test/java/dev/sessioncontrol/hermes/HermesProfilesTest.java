@@ -12,6 +12,7 @@ import dev.sessioncontrol.SessionPage;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
+import dev.sessioncontrol.internal.ShellWords;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -106,7 +107,10 @@ class HermesProfilesTest extends OnFakeHermes {
           .contains("active_profile");
       Files.delete(sticky);
       assertThat(scoped.delete(ref("A")).ran())
-          .isEqualTo("HERMES_HOME=" + inner.home() + " hermes sessions delete --yes -- A");
+          .isEqualTo(
+              "HERMES_HOME="
+                  + ShellWords.quote(inner.home().toString())
+                  + " hermes sessions delete --yes -- A");
     }
   }
 

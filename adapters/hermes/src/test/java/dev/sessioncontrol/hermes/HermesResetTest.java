@@ -49,7 +49,7 @@ class HermesResetTest extends OnFakeHermes {
 
     assertThat(outcome.ran()).isEqualTo("hermes live session: /reset");
     assertThat(outcome.proof().source()).isEqualTo(Proof.Source.STORE);
-    assertThat(outcome.warnings()).isEmpty();
+    assertThat(besidesUse(outcome)).isEmpty();
     assertThat(reset().changed()).isFalse();
   }
 
@@ -60,7 +60,7 @@ class HermesResetTest extends OnFakeHermes {
 
       assertThat(outcome.changed()).isEqualTo(changes);
       assertThat(outcome.proof().source()).isEqualTo(Proof.Source.HARNESS);
-      assertThat(outcome.warnings()).singleElement().asString().contains("comes back on reload");
+      assertThat(besidesUse(outcome)).singleElement().asString().contains("comes back on reload");
     }
     assertThat(host.sent).containsExactly("/context", "/reset", "/context", "/context");
   }
@@ -128,7 +128,7 @@ class HermesResetTest extends OnFakeHermes {
     host.sent.clear();
     host.messages = 2;
     host.clearsStore = true;
-    assertThat(reset().warnings()).singleElement().asString().contains("No proper answer");
+    assertThat(besidesUse(reset())).singleElement().asString().contains("No proper answer");
   }
 
   @Test

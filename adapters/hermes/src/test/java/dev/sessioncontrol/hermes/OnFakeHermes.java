@@ -1,7 +1,12 @@
 package dev.sessioncontrol.hermes;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.SessionControl;
+import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionQuery;
+import dev.sessioncontrol.host.internal.files.Platform;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,5 +29,18 @@ abstract class OnFakeHermes {
 
   final List<String> listed(SessionQuery.Builder query) {
     return control.stream(query.build()).map(row -> row.ref().id()).toList();
+  }
+
+  /**
+   * Returns an outcome's notices. On Windows, where a database's users cannot be seen, it must also
+   * have those of unknown use, which are left out.
+   */
+  static List<Notice> besidesUse(SessionMutationOutcome outcome) {
+    List<Notice> notices = outcome.notices();
+    if (Platform.current() != Platform.WINDOWS) {
+      return notices;
+    }
+    assertThat(notices).map(Notice::code).contains(Notice.USE_UNKNOWN);
+    return notices.stream().filter(notice -> !notice.code().equals(Notice.USE_UNKNOWN)).toList();
   }
 }

@@ -55,7 +55,7 @@ final class FakeKimi implements FakeProgramFixture {
     home = folder.resolve(".kimi-code");
     program = new FakeProgram(folder.resolve("bin/kimi"), "2.1.0", this::act);
     environment.put("HOME", folder.toString());
-    environment.put("PATH", folder.resolve("bin") + ":/usr/bin:/bin");
+    environment.put("PATH", folder.resolve("bin").toString());
   }
 
   /** Returns a line of a log, from JSON with single quotes. */

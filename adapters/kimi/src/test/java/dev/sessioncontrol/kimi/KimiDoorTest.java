@@ -18,6 +18,7 @@ import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.testkit.fixtures.FakeRun;
+import dev.sessioncontrol.testkit.fixtures.Links;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -154,7 +155,7 @@ class KimiDoorTest extends OnFakeKimi {
     SessionRef ref = kimi.create("title");
     Path folder = kimi.folder(ref);
     Path elsewhere = Files.move(folder, disk.resolve("moved")).toRealPath();
-    Files.createSymbolicLink(folder, elsewhere);
+    Links.create(folder, elsewhere);
 
     assertThat(control.plan(SessionVerb.DELETE, SessionMutation.of(ref)).notices())
         .filteredOn(notice -> notice.code().equals(Notice.COPY_REMAINS))

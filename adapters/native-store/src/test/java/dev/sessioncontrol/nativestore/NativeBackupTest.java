@@ -10,6 +10,7 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.files.Platform;
 import dev.sessioncontrol.testkit.DoorFault;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,6 +22,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class NativeBackupTest {
+  /** A name that looks like a drive, wherever a file may have it. */
+  private static final String NAME = Platform.current() == Platform.WINDOWS ? "a" : "c:a";
+
   private NativeFixture fixture;
   @AutoClose private SessionControl control;
   private SessionRef chat;
@@ -29,7 +33,7 @@ class NativeBackupTest {
   void open(@TempDir Path folder) throws IOException {
     fixture = new NativeFixture(folder);
     control = fixture.open();
-    chat = fixture.createNamed("c:a", "title");
+    chat = fixture.createNamed(NAME, "title");
   }
 
   @Test
@@ -37,7 +41,7 @@ class NativeBackupTest {
     fixture.misbehave(DoorFault.CLAIMS_SUCCESS);
     assertThatThrownBy(this::trash).isInstanceOf(SessionControlException.class);
     fixture.behave();
-    Path late = Files.writeString(fixture.root.resolve("c:a.subagents/late.jsonl"), "late");
+    Path late = Files.writeString(fixture.root.resolve(NAME + ".subagents/late.jsonl"), "late");
 
     control.restore(trash());
 
@@ -60,21 +64,22 @@ class NativeBackupTest {
   @Test
   void aMissingFileOfAConversationThatHasChangedIsANotice() throws IOException {
     SessionBackup backup = control.backup(chat);
-    Files.delete(fixture.root.resolve("c:a.git.json"));
+    Files.delete(fixture.root.resolve(NAME + ".git.json"));
     control.rename(chat, "another");
 
     SessionMutationOutcome outcome = control.restore(backup);
 
     assertThat(outcome.changed()).isFalse();
-    assertThat(outcome.warnings()).singleElement().asString().contains("c:a.git.json");
+    assertThat(outcome.warnings()).singleElement().asString().contains(NAME + ".git.json");
   }
 
   @Test
   void aPartIsNeverPutWhereItWouldBeANeighbours() throws IOException {
     SessionBackup backup = trash();
-    Files.writeString(fixture.root.resolve("c:a.future-log.meta.json"), "{}");
+    Files.writeString(fixture.root.resolve(NAME + ".future-log.meta.json"), "{}");
 
-    assertThatThrownBy(() -> control.restore(backup)).hasMessageContaining("c:a.future-log.jsonl");
+    assertThatThrownBy(() -> control.restore(backup))
+        .hasMessageContaining(NAME + ".future-log.jsonl");
 
     assertThat(fixture.contents(chat)).isEmpty();
   }

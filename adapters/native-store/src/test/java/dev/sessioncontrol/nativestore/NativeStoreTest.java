@@ -276,7 +276,7 @@ class NativeStoreTest {
   }
 
   @Test
-  @DisabledOnOs(OS.WINDOWS)
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it has no mode bits")
   void aSaveKeepsWhoMayReadTheTranscript() throws IOException {
     SessionRef ref = store.save("a", "Title", List.of());
     Files.setPosixFilePermissions(file("a.jsonl"), PosixFilePermissions.fromString("rw-------"));

@@ -10,6 +10,7 @@ import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.testkit.HarnessFixture.Stored;
+import dev.sessioncontrol.testkit.fixtures.Links;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,8 +19,6 @@ import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -130,10 +129,9 @@ class NeighboursTest {
   }
 
   @Test
-  @DisabledOnOs(OS.WINDOWS)
   void aLinkIsNeitherFollowedNorBroken() throws IOException {
     Path outside = write("../outside/file", "keep");
-    Files.createSymbolicLink(fixture.root.resolve("a.sidecar.spill"), Path.of("../outside"));
+    Links.create(fixture.root.resolve("a.sidecar.spill"), Path.of("../outside"));
 
     assertThatThrownBy(() -> control.archive(a)).hasMessageContaining("relative link");
     assertThat(control.delete(a).warnings())

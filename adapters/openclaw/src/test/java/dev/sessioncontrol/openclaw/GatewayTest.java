@@ -13,11 +13,11 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.testkit.DoorFault;
+import dev.sessioncontrol.testkit.fixtures.Links;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -135,7 +135,7 @@ class GatewayTest extends OpenClawTestBase {
         () -> control.mutate(SessionVerb.NEW, SessionMutation.builder(HarnessId.OPENCLAW).build()));
     assertThat(gateway.changes).isEmpty();
 
-    gateway.servedFolder = Files.createSymbolicLink(home.resolve("link"), copy.path);
+    gateway.servedFolder = Links.create(home.resolve("link"), copy.path);
     copy.add(target.id(), "another conversation");
     SessionControl later =
         openClaw.open(openClaw.builder(false).home(HarnessId.OPENCLAW, copy.path));

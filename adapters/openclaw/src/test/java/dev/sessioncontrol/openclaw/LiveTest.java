@@ -30,8 +30,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -102,7 +100,6 @@ class LiveTest extends OpenClawTestBase {
   }
 
   @Test
-  @DisabledOnOs(OS.WINDOWS)
   void ourBridgeIsBoundToTheKeyAndGetsNoSecretAsAnArgument() throws Exception {
     try (LiveConnection connection = withProgram().connect(target)) {
       connection.send("hello", Duration.ofSeconds(20));
@@ -121,7 +118,6 @@ class LiveTest extends OpenClawTestBase {
   }
 
   @Test
-  @DisabledOnOs(OS.WINDOWS)
   void noBridgeIsStartedToTheGatewayOfAnotherFolder() throws IOException {
     gateway.servedFolder = home;
     SessionControl control = withProgram();
@@ -131,7 +127,6 @@ class LiveTest extends OpenClawTestBase {
   }
 
   @Test
-  @DisabledOnOs(OS.WINDOWS)
   void theProgramIsAskedItsVersionAwayFromTheHome() throws IOException {
     gateway.close();
 

@@ -26,13 +26,10 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Restores, forks and hand-overs that are refused before the program is run. */
-@DisabledOnOs(OS.WINDOWS)
 class CopyRefusalsTest {
   private final InMemoryHarness other = InMemoryHarness.of(HarnessId.of("other"));
   private final Path home;

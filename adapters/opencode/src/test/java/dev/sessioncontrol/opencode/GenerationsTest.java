@@ -25,14 +25,12 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Which program may be started on which database, and what an unfinished upgrade shows. */
-@DisabledOnOs(OS.WINDOWS)
 class GenerationsTest {
   private static final SessionRef SESSION = SessionRef.of(HarnessId.OPENCODE, "ses_1");
   private static final SessionQuery QUERY = SessionQuery.builder().build();

@@ -19,7 +19,9 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.UsageReport;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.fixtures.FakeProgram;
+import dev.sessioncontrol.testkit.fixtures.Links;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -30,15 +32,12 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where Kilo differs from OpenCode, and that the two are kept apart. */
-@DisabledOnOs(OS.WINDOWS)
 class KiloTest {
   private static final SessionRef SESSION = SessionRef.of(HarnessId.KILO, "ses_1");
 
@@ -98,8 +97,7 @@ class KiloTest {
   void neitherTakesTheOthersDatabaseThoughItIsConfigured() throws Exception {
     Path kilos = data.resolve("kilo.db");
     Path link =
-        Files.createSymbolicLink(
-            home.resolve("link.db"), Files.copy(kilos, home.resolve("opencode.db")));
+        Links.create(home.resolve("link.db"), Files.copy(kilos, home.resolve("opencode.db")));
     markAsKilos();
     Path renamed = Files.copy(kilos, home.resolve("renamed.db"));
 
@@ -230,7 +228,7 @@ class KiloTest {
     try (SessionControl control = builder().build()) {
       assertThat(notices(control, SESSION)).isEmpty();
       SessionBackup backup = control.backup(SESSION);
-      write(task, "{\"directory\": \"" + home + "\"}");
+      write(task, Json.write(Json.object().put("directory", home.toString())));
 
       assertRefused(Reason.NO_DOOR, task, () -> control.delete(SESSION));
       assertRefused(Reason.NO_DOOR, task, () -> control.fork(SESSION));

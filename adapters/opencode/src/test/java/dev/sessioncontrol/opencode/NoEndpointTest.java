@@ -25,13 +25,10 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.sqlite.SQLiteConfig;
 
 /** With no server given: finding the database, and a private server that will not start. */
-@DisabledOnOs(OS.WINDOWS)
 class NoEndpointTest {
   private static final SessionRef SESSION = SessionRef.of(HarnessId.OPENCODE, "ses_1");
 
@@ -160,7 +157,8 @@ class NoEndpointTest {
     assertThat(String.join(" ", server.arguments()))
         .matches("serve --pure --hostname 127.0.0.1 --port [1-9]\\d+");
     assertThat(server.environment().get("OPENCODE_SERVER_PASSWORD")).matches("[0-9a-f]{48}");
-    assertThat(server.environment().get("OPENCODE_DB")).endsWith("/opencode/opencode.db");
+    assertThat(Path.of(server.environment().get("OPENCODE_DB")))
+        .endsWithRaw(Path.of("opencode/opencode.db"));
   }
 
   @Test

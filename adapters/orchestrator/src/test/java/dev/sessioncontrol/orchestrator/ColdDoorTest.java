@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.Availability;
 import dev.sessioncontrol.Effect;
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
@@ -26,6 +27,8 @@ import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -47,11 +50,12 @@ class ColdDoorTest {
     home = new FakeHome(folder, Layout.BINDINGS_TABLE);
     binding = home.start("default", SURFACE);
 
-    environment.put("PATH", folder.toString());
+    environment.put("PATH", FakeProgram.searchPath(folder));
     environment.put("SUPERCODE_ORCHESTRATOR_HOME", home.root.toString());
     control = home.control().environment(environment).build();
     program =
-        new FakeProgram(folder.resolve("supercode-orchestrator"), VERSION, this::saveAndReply);
+        FakeProgram.takingQuotes(
+            folder.resolve("supercode-orchestrator"), VERSION, this::saveAndReply);
   }
 
   @Test
@@ -74,6 +78,22 @@ class ColdDoorTest {
   }
 
   @Test
+  @EnabledOnOs(OS.WINDOWS)
+  void aBatchFileIsNotGivenTheRequest() throws IOException {
+    try (FakeProgram shim =
+            new FakeProgram(folder.resolve("npm/shim"), VERSION, this::saveAndReply);
+        SessionControl throughShim =
+            home.control()
+                .environment(environment)
+                .program(HarnessId.ORCHESTRATOR, shim.path())
+                .build()) {
+      assertThat(resetFails(throughShim, on(SURFACE), Reason.BAD_ARGUMENT, Effect.NONE))
+          .hasMessageContaining("is a batch file");
+      assertThat(shim.runs()).isEmpty();
+    }
+  }
+
+  @Test
   void aSurfaceStaysTextInEveryLocale() throws Exception {
     String surface = "--x|dm|$(é) \"日本\" '😀' \\u0041||";
     binding = home.start("default", surface);
@@ -88,9 +108,7 @@ class ColdDoorTest {
   @Test
   void aStaleLockAndItsSocketLeadToTheColdDoor() throws Exception {
     new FakeDaemon(home).close();
-    Process gone = new ProcessBuilder("/bin/sh", "-c", ":").start();
-    gone.waitFor();
-    home.lockFor(gone.pid());
+    home.lockFor(Integer.MAX_VALUE);
 
     SessionMutationOutcome outcome = reset();
 
@@ -230,7 +248,8 @@ class ColdDoorTest {
     Path script = Files.writeString(folder.resolve("orchestrator.mjs"), "");
     environment.put("SUPERCODE_ORCHESTRATOR_ENTRY", script.toString());
 
-    try (FakeProgram node = new FakeProgram(folder.resolve("node"), VERSION, this::saveAndReply);
+    try (FakeProgram node =
+            FakeProgram.takingQuotes(folder.resolve("node"), VERSION, this::saveAndReply);
         SessionControl deployed = home.control().environment(environment).build()) {
       assertThat(deployed.mutate(SessionVerb.RESET, on(SURFACE).build()).changed()).isTrue();
       assertThat(node.runs().get(0).arguments()).startsWith(script.toString(), "sessions.reset");
@@ -242,7 +261,7 @@ class ColdDoorTest {
   void withNoDaemonAndNoProgramTheVerbsAreClosed() throws IOException {
 
     assertThat(FakeHome.info(control).version()).contains("0.1.2");
-    Files.delete(folder.resolve("supercode-orchestrator"));
+    Files.delete(program.path());
 
     assertThat(resetFails(control, on(SURFACE), Reason.NOT_INSTALLED, Effect.NONE))
         .hasMessageContaining("supercode-orchestrator");

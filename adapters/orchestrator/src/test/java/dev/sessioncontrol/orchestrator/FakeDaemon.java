@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Assumptions;
 
 /** Serves a home's socket from this JVM, whose id it puts in the lock. */
 final class FakeDaemon implements AutoCloseable {
@@ -67,7 +68,7 @@ final class FakeDaemon implements AutoCloseable {
   volatile Behaviour behaviour = SOUND;
 
   private final FakeHome home;
-  private final ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+  private final ServerSocketChannel server = openChannel();
   private final FutureTask<Void> serving = new FutureTask<>(this::serve);
 
   FakeDaemon(FakeHome home) throws IOException {
@@ -75,6 +76,14 @@ final class FakeDaemon implements AutoCloseable {
     home.lockFor(ProcessHandle.current().pid());
     server.bind(UnixDomainSocketAddress.of(home.root.resolve("orchestrator.sock")));
     DaemonThreads.start("fake-daemon", serving);
+  }
+
+  private static ServerSocketChannel openChannel() throws IOException {
+    try {
+      return ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+    } catch (UnsupportedOperationException e) {
+      return Assumptions.abort("this system, like Wine, has no Unix sockets");
+    }
   }
 
   static String error(String words) {

@@ -14,8 +14,10 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.host.internal.files.Platform;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.support.fixtures.Calls;
+import dev.sessioncontrol.testkit.fixtures.Links;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,8 +31,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 final class FakeHome implements AutoCloseable {
   static final String SURFACE = "loopback|dm|a||";
 
+  private static final boolean LINKED = Platform.current() != Platform.WINDOWS;
+
   /**
-   * A link to the home, since a socket's path must be short and a temporary folder's may not be.
+   * The home, or a link to it, since a socket's path must be short and a temporary one may not be.
    */
   final Path root;
 
@@ -39,8 +43,12 @@ final class FakeHome implements AutoCloseable {
 
   FakeHome(Path folder, Layout layout) throws IOException {
     this.layout = layout;
-    this.root = Files.createTempDirectory(Path.of("/tmp"), "orchestrator").resolve("home");
-    Files.createSymbolicLink(root, Files.createDirectories(folder.resolve("orchestrator")));
+    Path home = Files.createDirectories(folder.resolve("orchestrator"));
+    root =
+        LINKED
+            ? Links.create(
+                Files.createTempDirectory(Path.of("/tmp"), "orchestrator").resolve("home"), home)
+            : home;
   }
 
   Saved start(String profile, String surface) throws Exception {
@@ -120,8 +128,10 @@ final class FakeHome implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    Files.delete(root);
-    Files.delete(root.getParent());
+    if (LINKED) {
+      Files.delete(root);
+      Files.delete(root.getParent());
+    }
   }
 
   private void save(String profile) throws Exception {

@@ -21,6 +21,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.TokenCounts;
 import dev.sessioncontrol.UsageReport;
 import dev.sessioncontrol.support.fixtures.Sql;
+import dev.sessioncontrol.testkit.fixtures.Links;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -204,7 +205,7 @@ class ListingTest {
   void theHomeIsTheConfiguredOneThenTheVariableThenBelowTheUsersHome() throws Exception {
     open(Layout.ROUTING_TABLE);
     home.start("default", SURFACE);
-    Files.createSymbolicLink(
+    Links.create(
         Files.createDirectory(folder.resolve(".supercode")).resolve("orchestrator"), home.root);
     Map<String, String> elsewhere =
         Map.of(

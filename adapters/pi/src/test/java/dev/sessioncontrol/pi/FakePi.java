@@ -43,7 +43,7 @@ final class FakePi implements FakeProgramFixture {
             "1.2.3",
             run -> run.serve(line -> answer(run, Json.parse(line))));
     environment.put("HOME", folder.toString());
-    environment.put("PATH", folder.resolve("bin") + ":/usr/bin:/bin");
+    environment.put("PATH", folder.resolve("bin").toString());
   }
 
   static SessionRef ref(String id) {

@@ -23,6 +23,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.support.fixtures.Calls;
+import dev.sessioncontrol.testkit.fixtures.Links;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -115,16 +116,17 @@ class PiTest {
     Files.writeString(project.resolve("stray.jsonl"), "{}\n");
     Files.writeString(project.resolve("notes.txt"), "hello");
     Files.writeString(pi.sessions.resolve(".DS_Store"), "");
-    Files.createSymbolicLink(pi.sessions.resolve("loop"), Path.of("loop"));
-    Files.createSymbolicLink(pi.sessions.resolve("same"), project);
+    boolean loops = Links.tryToCreate(pi.sessions.resolve("loop"), Path.of("loop"));
+    Links.tryToCreate(pi.sessions.resolve("same"), project);
 
     assertThat(list().sessions()).map(SessionRow::ref).containsExactly(ref("a"));
     assertThat(list().problems())
         .map(SessionProblem::message)
-        .satisfiesExactlyInAnyOrder(
-            problem -> assertThat(problem).contains("_empty.jsonl: it is empty"),
-            problem -> assertThat(problem).contains("stray.jsonl", "header"),
-            problem -> assertThat(problem).contains("loop"));
+        .hasSize(loops ? 3 : 2)
+        .anySatisfy(problem -> assertThat(problem).contains("_empty.jsonl: it is empty"))
+        .anySatisfy(problem -> assertThat(problem).contains("stray.jsonl", "header"))
+        .filteredOn(problem -> problem.contains("loop"))
+        .hasSize(loops ? 1 : 0);
     assertThat(control.find(ref("b"))).isEmpty();
     failure(Reason.STORE_UNREADABLE, () -> control.find(ref("empty")));
   }

@@ -50,7 +50,7 @@ final class FakeQwen implements FakeProgramFixture {
     chats = chatsOf(home, work.toString());
     program = new FakeProgram(folder.resolve("bin/qwen"), "0.24.4", this::act);
     environment.put("HOME", folder.toString());
-    environment.put("PATH", folder.resolve("bin") + ":/usr/bin:/bin");
+    environment.put("PATH", folder.resolve("bin").toString());
   }
 
   /** Returns JSON that is written with single quotes. */

@@ -76,7 +76,9 @@ class QwenDoorTest extends OnFakeQwen {
     assertThat(qwen.program().runs())
         .extracting(FakeRun::lastArgument)
         .containsExactly(qwen.work.toString(), other.toString());
-    assertThat(qwen.program().processes()).hasSize(1);
+    assertThat(qwen.program().runs())
+        .map(run -> !run.liveProcesses().isEmpty())
+        .containsExactly(false, true);
   }
 
   @Test

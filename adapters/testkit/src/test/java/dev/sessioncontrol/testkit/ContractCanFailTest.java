@@ -1,17 +1,17 @@
 package dev.sessioncontrol.testkit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.testkit.HarnessFixture.Stored;
+import dev.sessioncontrol.testkit.fixtures.FakeProgram;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The suite is only worth running if a bad adapter fails it. */
@@ -59,25 +59,35 @@ class ContractCanFailTest {
   }
 
   @Test
-  @DisabledOnOs(OS.WINDOWS)
-  void aProcessThatIsLeftFails() throws IOException {
-    ProcessBuilder sleep = new ProcessBuilder("/bin/sleep", "60");
-    sleep.environment().clear();
-    Process left = sleep.start();
+  void aProcessThatIsLeftFails(@TempDir Path bin) throws IOException, InterruptedException {
+    FakeProgram program =
+        new FakeProgram(
+            bin.resolve("door"),
+            "",
+            run -> {
+              run.print("ready");
+              run.hang();
+            });
+    ProcessBuilder hanging = new ProcessBuilder(program.path().toString());
+    hanging.environment().clear();
+    Process left = hanging.start();
     try {
+      assertThat(left.inputReader(UTF_8).readLine()).isEqualTo("ready");
       SessionControlContract contract =
           contractOn(
               new InMemoryFixture() {
                 @Override
                 public List<ProcessHandle> doorProcesses() {
-                  return List.of(left.toHandle());
+                  return program.processes();
                 }
               });
 
       assertThatThrownBy(contract::anUnknownIdIsNotFound)
           .hasMessageContaining("processes left behind");
     } finally {
-      left.destroyForcibly();
+      program.processes().forEach(ProcessHandle::destroyForcibly);
+      left.destroyForcibly().waitFor();
+      program.close();
     }
   }
 

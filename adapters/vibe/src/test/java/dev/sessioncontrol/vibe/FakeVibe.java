@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +33,7 @@ final class FakeVibe implements FakeProgramFixture {
   final Map<String, String> environment = new HashMap<>();
   Path store;
   private final FakeProgram server;
+  private final FakeProgram launcher;
   private final AtomicLong clock = new AtomicLong(1_780_000_000_000L);
 
   FakeVibe(Path folder) throws IOException {
@@ -43,10 +43,9 @@ final class FakeVibe implements FakeProgramFixture {
     server =
         new FakeProgram(
             bin.resolve("vibe-app-server"), "", run -> run.serve(line -> answer(run, line)));
-    Path vibe = Files.writeString(bin.resolve("vibe"), "#!/bin/sh\necho vibe 3.0.2\n");
-    Files.setPosixFilePermissions(vibe, PosixFilePermissions.fromString("rwx------"));
+    launcher = new FakeProgram(bin.resolve("vibe"), "vibe 3.0.2", run -> {});
     environment.put("HOME", folder.toString());
-    environment.put("PATH", bin + ":/usr/bin:/bin");
+    environment.put("PATH", bin.toString());
   }
 
   /** Takes JSON with apostrophes for quotation marks. */
@@ -280,5 +279,12 @@ final class FakeVibe implements FakeProgramFixture {
         .put("titleSource", "manual")
         .set("title", params.path("title"));
     log(SessionRef.of(HarnessId.VIBE, params.path("sessionId").asText()), step);
+  }
+
+  @Override
+  public void close() {
+    try (launcher) {
+      server.close();
+    }
   }
 }

@@ -16,6 +16,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.support.internal.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -158,7 +159,8 @@ class VibeTest extends OnFakeVibe {
     vibe.pin(ref);
     String cwd = vibe.home.toRealPath().resolve("worktrees/repo/a").toString();
     FakeVibe.write(
-        vibe.snapshot(ref, "runtime-state.json"), json("{'session_metadata':{'cwd':'%s'}}", cwd));
+        vibe.snapshot(ref, "runtime-state.json"),
+        Json.object().set("session_metadata", Json.object().put("cwd", cwd)));
     assertThat(control.plan(SessionVerb.ARCHIVE, SessionMutation.of(ref)).warnings())
         .anyMatch(warning -> warning.contains("unpins"))
         .anyMatch(warning -> warning.contains("worktree"));

@@ -1,0 +1,43 @@
+package dev.sessioncontrol.gemini;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sessioncontrol.HarnessInfo;
+import dev.sessioncontrol.Reason;
+import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.testkit.HarnessFixture;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+/** What takes the place of {@link GeminiDeleteTest} where there is no named pipe. */
+@EnabledOnOs(OS.WINDOWS)
+class GeminiWindowsTest extends OnFakeGemini {
+  @Test
+  void aDeleteIsRefusedBeforeGeminiStarts() throws IOException {
+    home.create(ID, "target");
+
+    assertThat(failure(Reason.NO_DOOR, () -> control.delete(REF)))
+        .hasMessageContaining("named pipe");
+
+    assertThat(home.stored(REF)).isEqualTo(HarnessFixture.Stored.ACTIVE);
+    assertThat(home.program().runs()).isEmpty();
+    assertThat(control.harnesses().get(0))
+        .returns(Optional.of("0.72.0"), HarnessInfo::version)
+        .satisfies(
+            info ->
+                assertThat(info.availability(SessionVerb.DELETE).toString())
+                    .contains("named pipe"));
+  }
+
+  @Test
+  void aConversationThatHasJustChangedIsInUse() throws IOException {
+    Files.createDirectories(home.workingFolder);
+    home.addTurn(home.create(ID, "first"), "second", "answer");
+
+    assertThat(failure(Reason.IN_USE, () -> control.fork(REF))).hasMessageContaining("last minute");
+  }
+}
