@@ -56,6 +56,7 @@
     <google-java-format.version>1.28.0</google-java-format.version>
     <javadoc.excluded>*.internal:*.internal.*</javadoc.excluded>
     <maven.compiler.release>17</maven.compiler.release>
+    <netbeans.version>RELEASE280</netbeans.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <okhttp.version>5.5.1</okhttp.version>
@@ -252,6 +253,11 @@
           <version>3.2.0</version>
         </plugin>
         <plugin>
+          <groupId>org.apache.netbeans.utilities</groupId>
+          <artifactId>nbm-maven-plugin</artifactId>
+          <version>14.3</version>
+        </plugin>
+        <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
           <version>3.11.0</version>
@@ -260,6 +266,7 @@
               <includes>
                 <include>src/*/java/**/*.java</include>
                 <include>examples/outside/*/src/*/java/**/*.java</include>
+                <include>examples/netbeans/src/*/java/**/*.java</include>
               </includes>
               <googleJavaFormat>
                 <version>${google-java-format.version}</version>
@@ -378,6 +385,14 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- -Pnetbeans adds the NetBeans module, and the platform that .ci/check-netbeans runs it in. -->
+    <profile>
+      <id>netbeans</id>
+      <modules>
+        <module>examples/netbeans</module>
+        <module>examples/netbeans/platform</module>
+      </modules>
     </profile>
     <!-- The compiler's checks on every module's sources. See .ci/lint. -->
     <profile>

@@ -55,6 +55,17 @@
             </manifestEntries>
           </archive>
         </configuration>
+        <!-- The check in NetBeans uses the panel with these tests' helpers. -->
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <archive combine.self="override" />
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <!-- The library's jars go where only the plugin's class loader looks. -->
       <plugin>

@@ -46,7 +46,7 @@ public final class DemoHome implements Consumer<Path> {
               "checkout",
               "Flaky retry test in PaymentClient",
               "PaymentClientTest.retriesOnTimeout fails about once in twenty runs on CI. Why?",
-              "The test sleeps for 200 ms and expects the second attempt by then. The back-off adds"
+              "The test sleeps for 200 ms and expects the retry by then. The back-off adds"
                   + " up to 250 ms of jitter, so it sometimes comes later.",
               "Can we make it deterministic without removing the jitter?",
               "Yes. PaymentClient now takes a Clock and a random source, and the test advances both"
@@ -70,7 +70,7 @@ public final class DemoHome implements Consumer<Path> {
               47,
               "billing",
               "Index the orders table by customer",
-              "The order history page takes four seconds.",
+              "The order history page takes four seconds, so people retry.",
               "It scans every order. An index on (customer_id, created_at) serves it directly."),
           new Chat(1500, "checkout", "Move to Java 21", "What breaks?", "Two reflective calls."));
 
@@ -81,13 +81,13 @@ public final class DemoHome implements Consumer<Path> {
               "checkout",
               "Add idempotency keys to refunds",
               "Add idempotency keys to refunds",
-              "A repeated request now returns the first refund."),
+              "A retry now returns the first refund."),
           new Chat(
               2900,
               "docs-site",
               "Find the broken links in the guide",
               "Find the broken links in the guide",
-              "There were six, all to renamed pages."));
+              "Six fail even on a retry, all to renamed pages."));
 
   @Override
   public void accept(Path home) {

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.sessioncontrol.netbeans;
+
+import org.jspecify.annotations.NullMarked;
