@@ -372,7 +372,6 @@
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
               <quiet>true</quiet>
-              <legacyMode>true</legacyMode>
               <excludePackageNames>${javadoc.excluded}</excludePackageNames>
             </configuration>
             <executions>

@@ -107,18 +107,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <pluginManagement>
-      <plugins>
-        <plugin>
-          <artifactId>maven-javadoc-plugin</artifactId>
-          <configuration>
-            <!-- It has no class of its own, so its Javadoc is that of the API and core. -->
-            <sourcepath>../../session-control-api/src/main/java;../../session-control-core/src/main/java</sourcepath>
-          </configuration>
-        </plugin>
-      </plugins>
-    </pluginManagement>
-  </build>
 </project>

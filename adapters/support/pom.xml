@@ -22,6 +22,9 @@
     </osgi.imports>
     <!-- Every package here is internal, so the usual exclusion would leave no Javadoc. -->
     <javadoc.excluded/>
+    <!-- See HttpClients, which also works where these are closed to it. -->
+    <okhttp.tasks>--add-exports=okhttp3/okhttp3.internal.concurrent=${module.name}</okhttp.tasks>
+    <okhttp.pool>--add-exports=okhttp3/okhttp3.internal.connection=${module.name}</okhttp.pool>
   </properties>
 
   <dependencies>
@@ -77,17 +80,29 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <configuration>
+            <additionalOptions>
+              <option>${okhttp.tasks}</option>
+              <option>${okhttp.pool}</option>
+            </additionalOptions>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
-          <!-- See HttpClients, which also works where these are closed to it. -->
           <execution>
             <id>default-compile</id>
             <configuration>
               <compilerArgs>
-                <arg>--add-exports=okhttp3/okhttp3.internal.concurrent=${module.name}</arg>
-                <arg>--add-exports=okhttp3/okhttp3.internal.connection=${module.name}</arg>
+                <arg>${okhttp.tasks}</arg>
+                <arg>${okhttp.pool}</arg>
               </compilerArgs>
             </configuration>
           </execution>
