@@ -5,4 +5,7 @@ module dev.sessioncontrol.testkit {
   requires static org.junit.jupiter.api;
 
   exports dev.sessioncontrol.testkit;
+
+  // JUnit calls the contracts' tests, which are not public.
+  opens dev.sessioncontrol.testkit;
 }
