@@ -16,6 +16,7 @@ import dev.sessioncontrol.support.internal.harness.AbstractAttempt;
 import dev.sessioncontrol.support.internal.harness.Change;
 import dev.sessioncontrol.support.internal.harness.Door;
 import dev.sessioncontrol.support.internal.process.RpcHandler;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +25,14 @@ final class DeleteAttempt extends AbstractAttempt<Agent> {
   private static final List<Trace> LISTED =
       List.of(Trace.of("row in the list of a fresh process", Trace.Place.ACTIVE, "still there"));
 
+  private static final int TIMES_THE_FIRST_LOOK = 3;
+
   private final AgentProgram program;
   private final Listings listings;
   private final Command command;
   private @Nullable AgentProcess process;
   private @Nullable String folder;
+  private Duration firstLook = Duration.ZERO;
 
   DeleteAttempt(Change<Agent> change, AgentProgram program, Listings listings) {
     super(change);
@@ -41,6 +45,7 @@ final class DeleteAttempt extends AbstractAttempt<Agent> {
   @Override
   protected void observe(Snapshot.Builder snapshot, Deadline deadline) {
     close();
+    long start = System.nanoTime();
     AgentProcess started = program.start(RpcHandler.NONE, deadline);
     process = started;
     started.require("delete");
@@ -51,6 +56,7 @@ final class DeleteAttempt extends AbstractAttempt<Agent> {
     }
     folder = target.cwd();
     addFolder(list, started, deadline);
+    firstLook = Duration.ofNanos(System.nanoTime() - start);
     addBystanders(list, snapshot);
     snapshot
         .add(target(list.findOnly(change.id()).orElseThrow()))
@@ -75,7 +81,12 @@ final class DeleteAttempt extends AbstractAttempt<Agent> {
 
   @Override
   protected void readBack(
-      Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline deadline) {
+      Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline given) {
+    // After a timeout a look gets a few seconds, in which a slow agent would not even start. One
+    // that
+    // hangs would then count as halfway, and never be ended.
+    Duration enough = firstLook.multipliedBy(TIMES_THE_FIRST_LOOK);
+    Deadline deadline = given.remaining().compareTo(enough) < 0 ? Deadline.after(enough) : given;
     SessionList list;
     try (AgentProcess fresh = program.start(RpcHandler.NONE, deadline)) {
       list = listings.forId(fresh, change.id(), deadline);
