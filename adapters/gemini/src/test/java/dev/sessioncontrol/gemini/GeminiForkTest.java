@@ -1,6 +1,7 @@
 package dev.sessioncontrol.gemini;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
@@ -9,6 +10,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
+import dev.sessioncontrol.testkit.fixtures.Links;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -103,7 +105,7 @@ class GeminiForkTest extends OnFakeGemini {
   void aNeighbourThatGoesIsReported() throws IOException {
     SessionRef neighbour = home.create("neighbour");
     home.program().onRun(run -> Files.delete(home.file(neighbour.id())));
-    leaveAlone();
+    letTheImportStart();
     assertThat(Calls.failure(Reason.NOT_VERIFIED, Effect.PARTIAL, () -> control.fork(REF)))
         .hasMessageContaining(neighbour.id());
   }
@@ -111,20 +113,21 @@ class GeminiForkTest extends OnFakeGemini {
   @Test
   void aConversationThatStartsMeanwhileIsNotTakenForTheFork() throws IOException {
     home.program().onRun(run -> home.addTurn(home.create("first"), "second", "answer"));
-    leaveAlone();
+    letTheImportStart();
     Calls.failure(Reason.NOT_VERIFIED, Effect.UNKNOWN, () -> control.fork(REF));
   }
 
   /** The stand-in imports nothing, so no fork reads back. */
   private String importedFor(SessionMutation.Builder fork) throws IOException {
-    leaveAlone();
+    letTheImportStart();
     Calls.failure(
         Reason.NOT_VERIFIED, Effect.UNKNOWN, () -> control.mutate(SessionVerb.FORK, fork.build()));
     return given.get();
   }
 
-  /** On Windows, a conversation that has changed within the last minute counts as in use. */
-  private void leaveAlone() throws IOException {
+  /** Gemini CLI is started only with a link, and on Windows only a minute after the last change. */
+  private void letTheImportStart() throws IOException {
+    assumeTrue(Links.canBeMadeIn(home.folder), "this Windows makes no symbolic links");
     for (Path file : StoreFiles.entries(home.project.resolve("chats"))) {
       Files.setLastModifiedTime(file, FileTime.from(Instant.now().minusSeconds(120)));
     }

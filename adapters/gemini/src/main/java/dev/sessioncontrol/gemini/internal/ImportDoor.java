@@ -103,11 +103,24 @@ final class ImportDoor implements Door {
             .filter(ChatFile::isFolder);
     if (chats.isPresent()) {
       scratch.write(QuietHome.REGISTRY, QuietHome.registry(folder, "project"));
-      scratch.link(QuietHome.PROJECT + "/chats", chats.get());
+      link(scratch, QuietHome.PROJECT + "/chats", chats.get());
     } else {
       // It has nothing to lose yet, and only Gemini CLI can give it a place in the store.
       scratch.write(QuietHome.REGISTRY, QuietHome.registry(home.registry()));
-      scratch.link(QuietHome.STORE, home.store());
+      link(scratch, QuietHome.STORE, home.store());
+    }
+  }
+
+  /** Windows lets a user make one only in Developer Mode, or as an administrator. */
+  private static void link(ScratchHome scratch, String name, Path target) {
+    try {
+      scratch.link(name, target);
+    } catch (IOException e) {
+      throw SessionControlException.of(
+          Reason.DOOR_FAILED,
+          "Gemini CLI's import is safe only with a symbolic link, which could not be made: "
+              + FileErrors.why(e)
+              + ". On Windows, turn on Developer Mode.");
     }
   }
 
