@@ -22,6 +22,7 @@ import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.support.internal.Json;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -265,7 +266,9 @@ class ClaudeCodeDoorTest extends OnFakeClaude {
     assertThat(control.delete(other).notices()).isEmpty();
     assertThat(control.delete(ref).notices())
         .allMatch(notice -> notice.code().equals(Notice.COPY_REMAINS))
-        .map(notice -> notice.message().replaceFirst(".*/\\.claude/", ""))
+        .map(
+            notice ->
+                notice.message().replace(File.separatorChar, '/').replaceFirst(".*/\\.claude/", ""))
         .containsExactly("file-history/" + ref.id() + ".", "history.jsonl.", "jobs/job1.");
   }
 

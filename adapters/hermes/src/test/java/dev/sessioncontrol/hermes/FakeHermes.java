@@ -83,7 +83,11 @@ final class FakeHermes implements FakeProgramFixture {
     FakeDatabase store =
         new FakeDatabase(named ? Path.of(home, "profiles", words.get(1)) : Path.of(home));
     List<String> operands = words.subList(words.indexOf("--") + 1, words.size());
-    String id = store.resolve(operands.get(0)).orElseThrow().path("id").asText();
+    String id = store.resolve(operands.get(0)).map(row -> row.path("id").asText()).orElse(null);
+    if (id == null) {
+      run.print("Session '" + operands.get(0) + "' not found.");
+      return;
+    }
     if (operands.size() == 1) {
       store.delete(id);
     } else {

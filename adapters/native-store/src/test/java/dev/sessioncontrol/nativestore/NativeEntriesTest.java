@@ -2,8 +2,10 @@ package dev.sessioncontrol.nativestore;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
@@ -20,6 +22,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class NativeEntriesTest {
@@ -92,6 +97,7 @@ class NativeEntriesTest {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "an open file cannot be replaced there")
   void aStreamKeepsToWhatItOpenedThroughASaveAndAnArchive() {
     String text = "x".repeat(200_000);
     store.save(ref, Collections.nCopies(12, NativeMessage.user(text)));
@@ -101,6 +107,25 @@ class NativeEntriesTest {
       control.archive(ref);
       assertThat(entries.map(entry -> entry.text().length())).hasSize(12).containsOnly(200_000);
     }
+  }
+
+  @Test
+  @EnabledOnOs(OS.WINDOWS)
+  void aStreamHoldsOffASaveUntilItIsClosedButNotAnArchive() {
+    store.save(ref, Collections.nCopies(12, NativeMessage.user("x".repeat(200_000))));
+    List<NativeMessage> anew = List.of(NativeMessage.user("anew"));
+    try (SessionControl control = LocalSessionControl.builder().environment(environment).build();
+        Stream<SessionEntry> entries = control.entries(ref)) {
+      assertThatThrownBy(() -> store.save(ref, anew))
+          .isInstanceOfSatisfying(
+              SessionControlException.class,
+              error -> assertThat(error.effect()).isEqualTo(Effect.NONE));
+      assertThat(store.load(ref)).hasSize(12);
+      control.archive(ref);
+      assertThat(entries.map(entry -> entry.text().length())).hasSize(12).containsOnly(200_000);
+    }
+    store.save(ref, anew);
+    assertThat(store.load(ref)).hasSize(1);
   }
 
   private List<SessionEntry> read() {

@@ -223,7 +223,7 @@ class KiloTest {
   @ParameterizedTest
   @ValueSource(strings = {"wakeup", "cron"})
   void nothingIsStartedInAFolderThatHasAPromptScheduled(String kind) throws Exception {
-    String task = "storage/" + kind + "/ses_2/task.json";
+    String task = Path.of("storage", kind, "ses_2", "task.json").toString();
     write(task, "{\"directory\": \"/elsewhere\"}");
     try (SessionControl control = builder().build()) {
       assertThat(notices(control, SESSION)).isEmpty();
