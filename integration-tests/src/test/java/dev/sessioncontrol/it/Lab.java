@@ -10,6 +10,7 @@ import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.core.LocalSessionControl;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.function.Executable;
 import org.sqlite.SQLiteConfig;
 
@@ -64,8 +66,18 @@ public final class Lab {
   public Lab(Path folder) throws IOException {
     home = Files.createDirectories(folder.resolve("home")).toRealPath();
     project = Files.createDirectories(home.resolve("project"));
+    String temporary = Files.createDirectories(folder.resolve("tmp")).toString();
+    if (OS.WINDOWS.isCurrentOs()) {
+      String system = System.getenv("SystemRoot");
+      environment.put("USERPROFILE", home.toString());
+      environment.put("LOCALAPPDATA", home.resolve("AppData/Local").toString());
+      environment.put("TEMP", temporary);
+      environment.put("SystemRoot", system);
+      environment.put("PATH", system + "\\System32");
+      return;
+    }
     environment.put("HOME", home.toString());
-    environment.put("TMPDIR", Files.createDirectories(folder.resolve("tmp")).toString());
+    environment.put("TMPDIR", temporary);
     environment.put("LC_ALL", "C.UTF-8");
     environment.put("PATH", folderOfNode() + ":/usr/bin:/bin");
   }
@@ -85,7 +97,8 @@ public final class Lab {
   }
 
   public void putFirstOnPath(Path folder) {
-    environment.merge("PATH", folder.toString(), (path, first) -> first + ":" + path);
+    environment.merge(
+        "PATH", folder.toString(), (path, first) -> first + File.pathSeparator + path);
   }
 
   public LocalSessionControl.Builder control() {

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.OS;
 
 /** A real Codex in a throw-away home, which makes its own threads on the mock model. */
 public class RealCodex implements SafetyFixture {
@@ -63,7 +64,10 @@ public class RealCodex implements SafetyFixture {
   }
 
   public static Path program(String version) {
-    return Lab.installed("codex-" + version + "/node_modules/.bin/codex");
+    return Lab.installed(
+        OS.WINDOWS.isCurrentOs()
+            ? "windows-codex-" + version + "/bin/codex.exe"
+            : "codex-" + version + "/node_modules/.bin/codex");
   }
 
   static SessionRef ref(String id) {

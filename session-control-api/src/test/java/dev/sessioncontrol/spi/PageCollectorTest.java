@@ -60,7 +60,9 @@ class PageCollectorTest {
   }
 
   @Test
-  @DisabledOnOs(OS.WINDOWS)
+  @DisabledOnOs(
+      value = OS.WINDOWS,
+      disabledReason = "Wine makes no symbolic link, and Windows needs a privilege for one")
   void foldersAreComparedByRealPathAndByWholeNames(@TempDir Path root) throws IOException {
     Path project = Files.createDirectory(root.resolve("project"));
     Path link = Files.createSymbolicLink(root.resolve("link"), project);

@@ -18,6 +18,8 @@ import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A conversation is missing from a store that has gone too, and that is no delete. */
@@ -53,6 +55,9 @@ class LostStoreTest {
   }
 
   @Test
+  @DisabledOnOs(
+      value = OS.WINDOWS,
+      disabledReason = "the JDK gives a file no key there, and Wine no time of birth")
   void aStoreThatWasStartedAfreshProvesNothing() {
     doorAlso(
         () ->

@@ -51,7 +51,10 @@ record Display(int columns, int rows, boolean takesCodes, boolean hasColor, Stri
         rows.orElse(USUAL_ROWS),
         takesCodes,
         takesCodes && environment.variable("NO_COLOR").isEmpty(),
-        environment.variable("HOME").orElse(""));
+        environment.homeVariables().stream()
+            .flatMap(name -> environment.variable(name).stream())
+            .findFirst()
+            .orElse(""));
   }
 
   /**
@@ -78,9 +81,14 @@ record Display(int columns, int rows, boolean takesCodes, boolean hasColor, Stri
 
   /** Returns a folder as a shell's prompt would show it. */
   String folder(String path) {
-    return home.length() > 1 && (path + File.separator).startsWith(home + File.separator)
+    return home.length() > 1 && withSlashes(path).startsWith(withSlashes(home))
         ? "~" + path.substring(home.length())
         : path;
+  }
+
+  /** On Windows a store may spell a folder with either separator. */
+  private static String withSlashes(String folder) {
+    return folder.replace(File.separatorChar, '/') + '/';
   }
 
   /** Java cannot ask a terminal for its size, and shells do not export {@code COLUMNS}. */

@@ -23,7 +23,7 @@ final class Rehearsal {
   static final List<List<String>> COMMANDS =
       List.of(
           List.of("list", "--limit", "2"),
-          List.of("list", "--cwd", "/", "--json"),
+          List.of("list", "--cwd", SampleStores.FOLDER, "--json"),
           List.of("show", "codex", SampleStores.ID),
           List.of("export", "claude-code", SampleStores.ID),
           List.of("search", "hello"),

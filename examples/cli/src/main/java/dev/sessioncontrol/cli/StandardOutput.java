@@ -1,9 +1,11 @@
 package dev.sessioncontrol.cli;
 
+import dev.sessioncontrol.host.internal.files.Platform;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
+import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,10 @@ final class StandardOutput extends OutputStream {
 
   /** Java gives only the system's words, in the user's language, so we break a pipe to compare. */
   private static boolean isOfAClosedPipe(String words) {
+    if (Platform.current() == Platform.WINDOWS) {
+      // There that pipe would be a socket, which fails in other words or not at all.
+      return words.toLowerCase(Locale.ROOT).contains("pipe");
+    }
     try {
       Pipe pipe = Pipe.open();
       pipe.source().close();
@@ -59,7 +65,6 @@ final class StandardOutput extends OutputStream {
     } catch (IOException e) {
       return words.equals(e.getMessage());
     }
-    // On Windows that pipe is a socket, which takes the byte.
     return words.contains("pipe");
   }
 }

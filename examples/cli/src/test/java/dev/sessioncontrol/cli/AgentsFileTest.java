@@ -1,33 +1,40 @@
 package dev.sessioncontrol.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
+import dev.sessioncontrol.testkit.fixtures.FakeProgram;
+import dev.sessioncontrol.testkit.fixtures.FakeRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class AgentsFileTest extends OnMemoryHarnesses {
-  /** Lists one conversation, whose title is a variable. */
-  private static final String AGENT =
-      """
-      #!/bin/sh
-      read -r _
-      echo '{"id":1,"result":{"protocolVersion":1,"agentCapabilities":{"sessionCapabilities":{"list":{}}}}}'
-      read -r _
-      echo '{"id":2,"result":{"sessions":[{"sessionId":"s1","title":"'"$TITLE $1"'"}]}}'
-      """;
-
   private Path home;
+  @AutoClose private FakeProgram agent;
 
   @BeforeEach
   void installAgent(@TempDir Path folder) throws IOException {
     home = folder;
     environment.put("HOME", home.toString());
-    assertThat(write("agent", AGENT).toFile().setExecutable(true)).isTrue();
+    environment.put("APPDATA", home.resolve(".config").toString());
+    agent = new FakeProgram(home.resolve("agent"), "1", AgentsFileTest::listOne);
+  }
+
+  /** Lists one conversation, whose title is a variable and the first argument. */
+  private static void listOne(FakeRun run) throws Exception {
+    String title = run.environment().get("TITLE") + " " + run.lastArgument();
+    run.serve(
+        request ->
+            (request.contains("initialize")
+                    ? "{'id':1,'result':{'protocolVersion':1,'agentCapabilities':{'sessionCapabilities':{'list':{}}}}}"
+                    : "{'id':2,'result':{'sessions':[{'sessionId':'s1','title':'" + title + "'}]}}")
+                .replace('\'', '"'));
   }
 
   private Path write(String name, String text) throws IOException {
@@ -77,7 +84,11 @@ class AgentsFileTest extends OnMemoryHarnesses {
   @Test
   void aRelativeFolderLeadsToNoFile() throws IOException {
     configure("not JSON");
-    Path relative = Path.of("").toAbsolutePath().relativize(home);
+    Path here = Path.of("").toAbsolutePath();
+    assumeThat(home.getRoot())
+        .as("no relative path leads to another drive")
+        .isEqualTo(here.getRoot());
+    Path relative = here.relativize(home);
     environment.put("HOME", relative.toString());
     environment.put("XDG_CONFIG_HOME", relative.resolve(".config").toString());
 

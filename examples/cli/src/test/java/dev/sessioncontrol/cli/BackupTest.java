@@ -40,8 +40,10 @@ class BackupTest extends WithBackups {
     assertThat(run("backup", "--json")).isZero();
     assertThat(out + err).isEmpty();
 
+    String work = Path.of("/work").toAbsolutePath().toString();
+    codex.add(codex.row(second).orElseThrow().toBuilder().cwd(work + "/second").build());
     say(second, "more", "work");
-    assertThat(run("backup", "--under", "/work", "--json")).isZero();
+    assertThat(run("backup", "--under", work, "--json")).isZero();
     assertThat(jsonLines())
         .map(line -> line.at("/backup/row/id").asText())
         .containsExactly("second");

@@ -10,10 +10,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@DisabledOnOs(
+    value = OS.WINDOWS,
+    disabledReason = "Windows has no locale that garbles what a process is given")
 class ForegroundTest {
   static final class Resumer {
     public static void main(String[] args) {

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class HelpTest extends OnMemoryHarnesses {
@@ -81,6 +83,7 @@ class HelpTest extends OnMemoryHarnesses {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no bash")
   void bashCompletesCommandsOptionsAndValues(@TempDir Path folder) throws Exception {
     assumeThat(Path.of("/bin/bash")).isExecutable();
     assertThat(run("completion", "bash")).isZero();

@@ -8,11 +8,15 @@ import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.server.HttpBinding;
 import dev.sessioncontrol.server.SessionServer;
 import dev.sessioncontrol.testkit.InMemoryHarness;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,6 +24,7 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code --host} and {@code --all-hosts}, against a real server of another harness in memory. */
@@ -52,16 +57,26 @@ class HostsTest extends OnMemoryHarnesses {
                   }
                 });
     server = SessionServer.builder(resumable).build();
-    server.listen(home.resolve("s"));
+    String way = "\"socket\": \"~/s\"";
+    if (OS.WINDOWS.isCurrentOs()) {
+      // No server listens on a socket there.
+      InetSocketAddress loopback = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+      environment.put("TOKEN", "made-up-token-of-some-length-0123456789");
+      URI url = server.listen(HttpBinding.builder(loopback, environment.get("TOKEN")).build());
+      way = "\"token_env\": \"TOKEN\", \"url\": \"" + url + "\"";
+    } else {
+      server.listen(home.resolve("s"));
+    }
     environment.put("HOME", home.toString());
     Files.writeString(
         Files.createDirectories(home.resolve(".config/session-control")).resolve("hosts.json"),
         """
         {"version": 1, "hosts": [
-          {"name": "far", "socket": "~/s"},
-          {"name": "ssh", "socket": "~/s", "terminal": ["ssh", "-t", "far"]},
+          {"name": "far", %1$s},
+          {"name": "ssh", %1$s, "terminal": ["ssh", "-t", "far"]},
           {"name": "dead", "socket": "~/none"}]}
-        """);
+        """
+            .formatted(way));
   }
 
   @AfterEach
@@ -172,6 +187,7 @@ class HostsTest extends OnMemoryHarnesses {
 
   @Test
   void aConversationIsResumedOnItsOwnHost() {
+    environment.put("SHELL", "/bin/sh");
     assertThat(run("resume", "codex", "first", "--host", "ssh", "--print")).isZero();
     assertThat(out.strip()).isEqualTo("ssh -t far 'cd '\\''/a b'\\'' && /bin/agent'");
 

@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -110,7 +111,9 @@ class ListingTest extends OnMemoryHarnesses {
     Path file = Files.createFile(home.resolve("file"));
     codex.add(row("gone").title("needle").cwd(home.resolve("gone/below").toString()).build());
     codex.add(row("there").title("needle").cwd(home.toString()).build());
-    codex.add(row("unreadable").cwd(file.resolve("x".repeat(300)).toString()).build());
+    Path unreadable =
+        OS.WINDOWS.isCurrentOs() ? Path.of("B:/not plugged in") : file.resolve("x".repeat(300));
+    codex.add(row("unreadable").cwd(unreadable.toString()).build());
     codex.add(row("misspelt").cwd(home + "/caf\uFFFD").build());
     codex.add(row("relative").cwd("gone").build());
     codex.add(row("none").build());
@@ -205,8 +208,8 @@ class ListingTest extends OnMemoryHarnesses {
 
     run("list");
 
-    assertThat(Files.readAllLines(Path.of("../../docs/cli.md")))
-        .containsSequence(("$ session-control list\n" + out + "```").lines().toList());
+    assertThat(Files.readAllLines(Path.of("../../README.md")))
+        .containsSequence(("$ session-control list\n" + out).lines().toList());
   }
 
   private void addShown(String name, String id, String title, int days, String folder) {
@@ -222,5 +225,15 @@ class ListingTest extends OnMemoryHarnesses {
 
   private SessionRow.Builder row(String id) {
     return SessionRow.builder(SessionRef.of(codex.id(), id), Instant.now());
+  }
+
+  @Test
+  void theProfileIsShownAsTheHome() {
+    environment.put("USERPROFILE", "/work");
+    type("");
+
+    run("list", "--limit", "1");
+
+    assertThat(out).contains("~/ first");
   }
 }

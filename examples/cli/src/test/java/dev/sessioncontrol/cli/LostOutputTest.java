@@ -2,6 +2,7 @@ package dev.sessioncontrol.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.sessioncontrol.support.fixtures.Jvm;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -20,16 +22,38 @@ class LostOutputTest extends OnMemoryHarnesses {
 
   @TempDir Path home;
 
-  private static final class FullDisk extends OutputStream {
+  private static final class Refusing extends OutputStream {
+    private final String words;
+
+    Refusing(String words) {
+      this.words = words;
+    }
+
     @Override
     public void write(int next) throws IOException {
-      throw new IOException("No space left on device");
+      throw new IOException(words);
     }
 
     @Override
     public void write(byte[] bytes, int from, int count) throws IOException {
       write(0);
     }
+  }
+
+  private static OutputStream fullDisk() {
+    return new Refusing("No space left on device");
+  }
+
+  /**
+   * Java's own pipe is a socket on Windows, so there this only has the words, from a German one.
+   */
+  private static OutputStream closedPipe() throws IOException {
+    if (OS.WINDOWS.isCurrentOs()) {
+      return new Refusing("Die Pipe wird gerade geschlossen");
+    }
+    Pipe pipe = Pipe.open();
+    pipe.source().close();
+    return Channels.newOutputStream(pipe.sink());
   }
 
   private int run(OutputStream stdout, String line) {
@@ -52,14 +76,16 @@ class LostOutputTest extends OnMemoryHarnesses {
         "serve --socket HOME/s"
       })
   void aFullDiskIsExit1AndSaidOnce(String line) {
-    assertThat(run(new FullDisk(), line)).isEqualTo(1);
+    assumeThat(OS.WINDOWS.isCurrentOs() && line.contains("--socket")).isFalse();
+
+    assertThat(run(fullDisk(), line)).isEqualTo(1);
     assertThat(err).containsOnlyOnce("No space left").contains(WHY).doesNotContain("日本語");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"", " --json"})
   void aBatchIsFinishedAndItsResultsGoToStandardError(String format) {
-    assertThat(run(new FullDisk(), "delete codex first absent second --yes" + format)).isEqualTo(1);
+    assertThat(run(fullDisk(), "delete codex first absent second --yes" + format)).isEqualTo(1);
 
     assertThat(codex.row(first)).isEmpty();
     assertThat(codex.row(second)).isEmpty();
@@ -69,9 +95,7 @@ class LostOutputTest extends OnMemoryHarnesses {
   @ParameterizedTest
   @ValueSource(strings = {"list --json", "archive codex first second", "serve --stdio"})
   void aClosedPipeEndsItQuietly(String line) throws IOException {
-    Pipe pipe = Pipe.open();
-    pipe.source().close();
-    try (OutputStream closed = Channels.newOutputStream(pipe.sink())) {
+    try (OutputStream closed = closedPipe()) {
       assertThat(run(closed, line)).isZero();
     }
 
@@ -88,7 +112,9 @@ class LostOutputTest extends OnMemoryHarnesses {
 
     assertThat(piped.getErrorStream()).asString(UTF_8).isEmpty();
     assertThat(piped.waitFor()).isZero();
-    assertThat(Jvm.output(Jvm.through("\"$@\" 1</dev/null; echo \"exit $?\"", help)))
-        .isEqualTo("error: Cannot write to standard output: Bad file descriptor.\nexit 1\n");
+    if (!OS.WINDOWS.isCurrentOs()) {
+      assertThat(Jvm.output(Jvm.through("\"$@\" 1</dev/null; echo \"exit $?\"", help)))
+          .isEqualTo("error: Cannot write to standard output: Bad file descriptor.\nexit 1\n");
+    }
   }
 }

@@ -23,9 +23,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.condition.OS;
 
 /** Runs the tool on harnesses that live in memory. */
 abstract class OnMemoryHarnesses {
+  /** A control character that a folder's name can hold. Windows allows none below the space. */
+  static final String CONTROL = OS.WINDOWS.isCurrentOs() ? "\u007f" : "\u0007";
+
   final InMemoryHarness codex = InMemoryHarness.of(HarnessId.CODEX);
   final InMemoryHarness openClaw = InMemoryHarness.of(HarnessId.OPENCLAW);
   final List<HarnessAdapter> harnesses = new ArrayList<>(List.of(codex, openClaw));
@@ -45,7 +49,7 @@ abstract class OnMemoryHarnesses {
     return harness.add(
         SessionRow.builder(SessionRef.of(harness.id(), id), Instant.now().minus(age))
             .title(title)
-            .cwd("/work/\u0007" + id)
+            .cwd("/work/" + CONTROL + id)
             .build());
   }
 
@@ -56,7 +60,7 @@ abstract class OnMemoryHarnesses {
   int run(String... args) {
     ByteArrayOutputStream stdout = new ByteArrayOutputStream();
     int exitCode = runInto(stdout, args);
-    out = stdout.toString(UTF_8);
+    out = stdout.toString(UTF_8).replace(System.lineSeparator(), "\n");
     assertThat(out + err).doesNotContain("\tat ", "Exception");
     return exitCode;
   }
@@ -73,7 +77,7 @@ abstract class OnMemoryHarnesses {
     int exitCode =
         new Cli(terminal, environment, () -> LocalSessionControl.builder().adapters(harnesses))
             .run(args);
-    err = stderr.toString(UTF_8);
+    err = stderr.toString(UTF_8).replace(System.lineSeparator(), "\n");
     return exitCode;
   }
 

@@ -84,7 +84,7 @@ class PruneSummaryTest extends WithBackups {
     addOld(5);
     type("n\n");
     assertThat(run("prune", "--older-than", "6mo")).isOne();
-    assertThat(err).endsWith("[y/N] Not confirmed. Nothing was changed." + System.lineSeparator());
+    assertThat(err).endsWith("[y/N] Not confirmed. Nothing was changed.\n");
     assertThat(out).isEmpty();
 
     type("n\n");

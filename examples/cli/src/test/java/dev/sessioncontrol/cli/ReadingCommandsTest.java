@@ -10,6 +10,8 @@ import dev.sessioncontrol.TranscriptMessage;
 import java.io.IOException;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 class ReadingCommandsTest extends OnMemoryHarnesses {
   private static final String HOSTILE = "a\u001b]0;title\u0007b\u009b2J\u202e\nassistant\n\tcode";
@@ -43,11 +45,12 @@ class ReadingCommandsTest extends OnMemoryHarnesses {
             .cwd("/it's $HOME")
             .build());
 
+    environment.put("SHELL", "/bin/sh");
     assertThat(run("resume", "codex", "third", "--print")).isZero();
     assertThat(out.strip()).isEqualTo("cd '/it'\\''s $HOME' && codex resume third");
     assertThat(run("resume", "codex", "first", "--print")).isEqualTo(2);
     assertThat(run("resume", "codex", "first", "--json")).isZero();
-    assertThat(jsonLines().get(0).path("cwd").asText()).isEqualTo("/work/\u0007first");
+    assertThat(jsonLines().get(0).path("cwd").asText()).isEqualTo("/work/" + CONTROL + "first");
   }
 
   @Test
@@ -106,5 +109,19 @@ class ReadingCommandsTest extends OnMemoryHarnesses {
     assertThat(jsonLines())
         .extracting(line -> line.path("active").asInt(), line -> line.path("problems").size())
         .containsExactly(tuple(1, 0), tuple(0, 1));
+  }
+
+  @Test
+  @EnabledOnOs(OS.WINDOWS)
+  void onWindowsTheLineIsForPowerShell() {
+    codex.add(
+        SessionRow.builder(SessionRef.of(HarnessId.CODEX, "third"), Instant.now())
+            .cwd("C:\\it's $HOME")
+            .build());
+
+    assertThat(run("resume", "codex", "third", "--print")).isZero();
+    assertThat(out.strip())
+        .isEqualTo(
+            "cd -LiteralPath 'C:\\it''s $HOME' -ErrorAction Stop; & 'codex' 'resume' 'third'");
   }
 }

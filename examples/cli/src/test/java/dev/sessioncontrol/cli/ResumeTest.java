@@ -22,12 +22,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Choosing what to resume, where, and with which further words. */
-@DisabledOnOs(OS.WINDOWS)
 class ResumeTest extends OnMemoryHarnesses {
   @TempDir Path folder;
 
   @BeforeEach
   void talkInTheFolder() {
+    // On Windows too, the line is then for a POSIX shell.
+    environment.put("SHELL", "/bin/sh");
     here("a1", "Fix the login", 2);
     here("b2", "Déjà vu in 日本", 3);
     here("c3", "Fix the logout", 4);
@@ -86,6 +87,7 @@ class ResumeTest extends OnMemoryHarnesses {
     "nothing<clear><down>, b2",
     "fix 日本<word><left><down>, c3"
   })
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no stty")
   void thePickerFollowsTheKeysAndRestoresTheTerminal(String keys, String id) throws IOException {
     Path log = installStty();
     type(
@@ -104,6 +106,7 @@ class ResumeTest extends OnMemoryHarnesses {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no stty")
   void everyWayOutRestoresTheTerminal() throws IOException {
     Path log = installStty();
     for (String keys : List.of("\u0003\n", "\u0004\n", "\u001b", "fix")) {

@@ -9,6 +9,7 @@ import dev.sessioncontrol.opencoderuns.RunListing;
 import dev.sessioncontrol.opencoderuns.RunServer;
 import dev.sessioncontrol.opencoderuns.RunStatus;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -179,8 +180,12 @@ class RunsCommandTest {
             .issue(1019)
             .logPath(Path.of("/a.log"))
             .build();
-    Run bare = Run.builder("ses_2", "plans/y", Path.of("/b\u001b"), url, Instant.EPOCH).build();
+    Run bare =
+        Run.builder(
+                "ses_2", "plans/y", Path.of("/b" + OnMemoryHarnesses.CONTROL), url, Instant.EPOCH)
+            .build();
     assertThat(table(Display.PIPE, full, bare))
+        .map(line -> line.replace(File.separatorChar, '/'))
         .containsExactly(
             "STATUS   CODE    ISSUE  SESSION  BRANCH    FOLDER  LOG",
             "working  OPS110  #1019  ses_1    OPS110-x  /a      /a.log",
@@ -198,7 +203,7 @@ class RunsCommandTest {
     assertThat(table(narrow, first))
         .containsExactly(
             "BRANCH                            STATUS   ISSUE  STARTED  FOLDER",
-            "OPS110-a-branch-with-a-long-name  unknown  #1019  3h ago   ~/work/shop");
+            "OPS110-a-branch-with-a-long-name  unknown  #1019  3h ago   " + Path.of("~/work/shop"));
     assertThat(table(narrow, first, second.build()))
         .allMatch(line -> line.length() <= 80)
         .anyMatch(line -> line.endsWith(first.session()));
@@ -217,7 +222,8 @@ class RunsCommandTest {
         {"version":1,"branch":"main","dir":"%s","sessionID":"ses_1","url":"http://127.0.0.1:%d",\
         "logPath":"%s","startedAt":"2026-01-02T03:04:05Z"}\
         """
-            .formatted(home, port, log));
+            .formatted(home, port, log)
+            .replace("\\", "\\\\"));
 
     assertThat(run("runs logs --branch main")).isZero();
     assertThat(out.lines()).containsExactly("one", "two ");

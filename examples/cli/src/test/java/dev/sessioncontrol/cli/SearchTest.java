@@ -91,7 +91,7 @@ class SearchTest extends OnMemoryHarnesses {
   }
 
   @Test
-  @DisabledOnOs(OS.WINDOWS)
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no stty")
   void theWidthIsWhatSttySays(@TempDir Path bin) throws IOException {
     Path stty = Files.writeString(bin.resolve("stty"), "#!/bin/sh\necho 24 50\n");
     Files.setPosixFilePermissions(stty, PosixFilePermissions.fromString("rwx------"));

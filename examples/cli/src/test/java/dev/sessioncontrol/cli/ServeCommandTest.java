@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class ServeCommandTest extends OnMemoryHarnesses {
@@ -40,6 +42,7 @@ class ServeCommandTest extends OnMemoryHarnesses {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "no server listens on a socket there")
   void stdioCarriesFramesAndNothingElse(@TempDir Path folder) throws IOException {
     charset = StandardCharsets.US_ASCII;
     type(

@@ -3,20 +3,20 @@ package dev.sessioncontrol.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sessioncontrol.claudecode.ClaudeCodeAdapter;
+import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.testkit.fixtures.FakeProgram;
 import dev.sessioncontrol.testkit.fixtures.FakeRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code setup}, with the real adapter and a fake npm. */
-@DisabledOnOs(OS.WINDOWS)
 class SetupTest extends OnMemoryHarnesses {
   @TempDir Path home;
   @AutoClose private FakeProgram npm;
@@ -29,7 +29,11 @@ class SetupTest extends OnMemoryHarnesses {
     folder = home.resolve(".local/share/session-control/claude-code-sdk");
     npm = new FakeProgram(bin.resolve("npm"), "11.0.0", SetupTest::install);
     // The adapter only looks for Node here, and runs nothing.
-    assertThat(Files.createFile(bin.resolve("node")).toFile().setExecutable(true)).isTrue();
+    assertThat(
+            Files.createFile(bin.resolve(OS.WINDOWS.isCurrentOs() ? "node.exe" : "node"))
+                .toFile()
+                .setExecutable(true))
+        .isTrue();
     environment.put("HOME", home.toString());
     environment.put("PATH", bin.toString());
     harnesses.add(new ClaudeCodeAdapter());
@@ -49,7 +53,7 @@ class SetupTest extends OnMemoryHarnesses {
   void itInstallsNothingUntilTheUserAgrees() {
     assertThat(run("setup", "claude-code")).isEqualTo(2);
     assertThat(run("setup", "claude-code", "--dry-run", "--yes")).isZero();
-    assertThat(out).contains("npm install --prefix " + folder);
+    assertThat(out).contains("npm install --prefix " + ShellWords.join(List.of(folder.toString())));
     type("n\n");
     assertThat(run("setup", "claude-code")).isOne();
     assertThat(run("setup", "codex", "--yes")).isEqualTo(2);

@@ -39,7 +39,7 @@ class TerminalsCommandTest {
         supervisor.register(
             Registration.builder("demo")
                 .name("agent")
-                .projectPath(Path.of("/work/\u0007app"))
+                .projectPath(Path.of("/work/" + OnMemoryHarnesses.CONTROL + "app").toAbsolutePath())
                 .build());
   }
 
@@ -65,7 +65,8 @@ class TerminalsCommandTest {
   void listsAsATableOrAsJson() {
     assertThat(run("list")).isZero();
     assertThat(out)
-        .contains("agent  starting  " + session.id() + "  /work/ app")
+        .contains(
+            "agent  starting  " + session.id() + "  " + Path.of("/work/ app").toAbsolutePath())
         .doesNotContain("PID");
 
     assertThat(run("list", "--json")).isZero();
@@ -98,7 +99,7 @@ class TerminalsCommandTest {
       assertThat(out.lines()).allSatisfy(line -> assertThat(Table.width(line)).isLessThan(81));
       assertThat(out).contains("a-long-name-");
     }
-    assertThat(out).contains("/deep/end", "ID: " + id);
+    assertThat(out).contains(Path.of("/deep/end").toString(), "ID: " + id);
   }
 
   @Test
@@ -161,14 +162,16 @@ class TerminalsCommandTest {
   void whoamiRefusesWhoeverHasNoAttestedLaunch() {
     assertThat(run("whoami")).isEqualTo(2);
 
-    environment.putAll(supervisor.openTerminal("tab:1", Path.of("/work")).environment());
+    environment.putAll(
+        supervisor.openTerminal("tab:1", Path.of("/work").toAbsolutePath()).environment());
     assertThat(run("whoami")).isEqualTo(1);
     assertThat(err).contains("no authority").doesNotContain("sclt_");
   }
 
   @Test
   void aLaunchTokenDoesNotDisturbTheOtherCommands() {
-    environment.putAll(supervisor.openTerminal("tab:1", Path.of("/work")).environment());
+    environment.putAll(
+        supervisor.openTerminal("tab:1", Path.of("/work").toAbsolutePath()).environment());
     OutputStream nowhere = OutputStream.nullOutputStream();
     Terminal terminal = new Terminal(InputStream.nullInputStream(), nowhere, nowhere, UTF_8, false);
 

@@ -92,7 +92,7 @@ class WholeConversationTest extends OnMemoryHarnesses {
     assertThat(run("export", "codex", "absent", "-o", folder.resolve("a.md").toString()))
         .isEqualTo(2);
     assertThat(run("export", "codex", "first", "-o", folder.resolve("no/a.md").toString())).isOne();
-    assertThat(err).contains("no/a.md", "folder is not there");
+    assertThat(err).contains(Path.of("no/a.md").toString(), "folder is not there");
     assertThat(folder).isEmptyDirectory();
   }
 }

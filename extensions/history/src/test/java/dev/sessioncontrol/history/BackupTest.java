@@ -43,6 +43,8 @@ import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -73,11 +75,18 @@ class BackupTest {
   }
 
   @Test
-  void aBackupIsOneFileForItsOwnerAlone() throws IOException {
+  void aBackupIsOneFile() {
     Path file = Path.of(control.backup(chat).path());
 
     assertThat(file).hasParent(home.resolve(".local/share/session-control/backups"));
     assertThat(file.getParent().toFile().list()).hasSize(1);
+  }
+
+  @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no POSIX permissions")
+  void aBackupIsForItsOwnerAlone() throws IOException {
+    Path file = Path.of(control.backup(chat).path());
+
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
         .isEqualTo("rw-------");
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file.getParent())))
@@ -88,7 +97,8 @@ class BackupTest {
   void aBackupThatCannotBeWrittenDeletesNothing() throws IOException {
     Files.writeString(home.resolve(".local"), "a file where the folder should be");
 
-    assertThatThrownBy(this::trash).hasMessageContaining(".local/share/session-control/backups");
+    assertThatThrownBy(this::trash)
+        .hasMessageContaining(home.resolve(".local/share/session-control/backups").toString());
 
     assertThat(control.find(chat)).isPresent();
   }

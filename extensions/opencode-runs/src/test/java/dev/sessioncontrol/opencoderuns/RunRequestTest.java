@@ -16,6 +16,6 @@ class RunRequestTest {
         .isEqualTo(saying("a prompt"))
         .hasSameHashCodeAs(saying("a prompt"))
         .isNotEqualTo(saying("another"))
-        .hasToString("RunRequest[/app, next]");
+        .hasToString("RunRequest[" + Path.of("/app") + ", next]");
   }
 }

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import java.io.BufferedReader;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.condition.OS;
 
 /** Runs a script on each connection to an address of this machine. */
 final class Listener implements AutoCloseable {
@@ -35,6 +37,8 @@ final class Listener implements AutoCloseable {
   }
 
   static Listener onSocket(Path socket, Script script) throws IOException {
+    assumeFalse(OS.WINDOWS.isCurrentOs(), "Wine has no Unix sockets");
+
     return new Listener(
         ServerSocketChannel.open(StandardProtocolFamily.UNIX),
         UnixDomainSocketAddress.of(socket),

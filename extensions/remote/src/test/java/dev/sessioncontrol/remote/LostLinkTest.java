@@ -2,6 +2,7 @@ package dev.sessioncontrol.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.HarnessId;
@@ -54,6 +55,8 @@ class LostLinkTest {
   }
 
   private RemoteSessionControl.Builder shell(String script) {
+    assumeFalse(OS.WINDOWS.isCurrentOs(), "Windows has no sh");
+
     return RemoteSessionControl.overCommand(
         List.of("sh", "-c", script), Map.of("PATH", "/usr/bin:/bin", "HOME", folder.toString()));
   }
@@ -87,6 +90,10 @@ class LostLinkTest {
         .startsWith("UNREACHABLE NONE");
     assertThat(delete(RemoteSessionControl.overCommand(List.of("sh"), Map.of())))
         .isEqualTo("UNREACHABLE NONE The host far could not be reached: 'sh' is not on the PATH.");
+  }
+
+  @Test
+  void aCommandThatNeverGreetedHasChangedNothing() {
     assertThat(delete(shell("echo 'Permission denied (publickey).' >&2; exit 255")))
         .startsWith("UNREACHABLE NONE")
         .endsWith("exited with 255: Permission denied (publickey).");
@@ -129,9 +136,7 @@ class LostLinkTest {
     assertThat(deleteOnSocket(Listener.answering(""))).startsWith("UNREACHABLE UNKNOWN");
     assertThat(deleteOnSocket(Listener.answering("{'id':1,'res")))
         .startsWith("UNREACHABLE UNKNOWN");
-    assertThat(deleteOnHttp("")).startsWith("UNREACHABLE UNKNOWN");
-    assertThat(deleteOnHttp("HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\n{}"))
-        .startsWith("UNREACHABLE UNKNOWN");
+
     assertThat(delete(shell(GREET + "read -r line; echo \"$line\" >> ~/heard")))
         .startsWith("UNREACHABLE UNKNOWN")
         .endsWith("look before you repeat it.");
@@ -139,6 +144,18 @@ class LostLinkTest {
         .singleElement()
         .asString()
         .contains("sessions.delete");
+  }
+
+  @Test
+  void overHttpALostLinkOrARedirectIsUnknownAndNotRetried() throws IOException {
+    assertThat(deleteOnHttp("")).startsWith("UNREACHABLE UNKNOWN");
+    assertThat(deleteOnHttp("HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\n{}"))
+        .startsWith("UNREACHABLE UNKNOWN");
+    assertThat(
+            deleteOnHttp(
+                "HTTP/1.1 307 Go\r\nLocation: /other\r\n\r\n" + OUTCOME.replace("VERB", "delete")))
+        .startsWith("DOOR_FAILED UNKNOWN")
+        .contains("HTTP 307");
   }
 
   @Test
@@ -156,9 +173,7 @@ class LostLinkTest {
           .startsWith("DOOR_FAILED UNKNOWN");
     }
     assertThat(deleteOnSocket(Listener.flooding("{"))).startsWith("DOOR_FAILED UNKNOWN");
-    assertThat(deleteOnHttp("HTTP/1.1 307 Go\r\nLocation: /other\r\n\r\n" + deleted))
-        .startsWith("DOOR_FAILED UNKNOWN")
-        .contains("HTTP 307");
+
     assertThat(delete(shell(GREET + "read line; echo ok; read line")))
         .startsWith("DOOR_FAILED UNKNOWN");
   }

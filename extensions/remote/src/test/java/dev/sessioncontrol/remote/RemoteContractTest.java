@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** The contracts, through a remote control on each transport. */
 class RemoteContractTest {
@@ -28,6 +30,7 @@ class RemoteContractTest {
   }
 
   @Nested
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "no server listens on a socket there")
   class OverTheSocket extends SafetyContract {
     @Override
     protected SafetyFixture newFixture(Path emptyFolder) {
@@ -52,6 +55,7 @@ class RemoteContractTest {
   }
 
   @Nested
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "no server listens on a socket there")
   class CopiesOverTheSocket extends CopyContract {
     @Override
     protected SafetyFixture newFixture(Path emptyFolder) {

@@ -97,8 +97,11 @@ class RemoteControlTest {
   @AfterEach
   void close() throws IOException {
     Thread.interrupted();
-    remote.close();
-    served.close();
+    // A transport that this system lacks has opened nothing.
+    if (remote != null) {
+      remote.close();
+      served.close();
+    }
   }
 
   private record Echo(SessionRef ref, BlockingQueue<String> calls) implements LiveConnection {

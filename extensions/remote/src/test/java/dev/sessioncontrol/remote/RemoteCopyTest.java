@@ -74,7 +74,7 @@ class RemoteCopyTest {
                 throw e.getCause();
               }
             });
-    served = new Served(Served.Transport.SOCKET, folder, (SessionControl) watched);
+    served = new Served(Served.USUAL, folder, (SessionControl) watched);
   }
 
   private static String ending(Runnable call) {

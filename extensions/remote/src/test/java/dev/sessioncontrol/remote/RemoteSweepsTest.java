@@ -48,7 +48,7 @@ class RemoteSweepsTest {
               Thread.sleep(BRIEF.toMillis() * 5 / 2);
               return NOTHING;
             });
-    try (Served served = new Served(Served.Transport.SOCKET, folder, slow)) {
+    try (Served served = new Served(Served.USUAL, folder, slow)) {
       try (SessionControl warm = served.remote.build()) {
         assertThat(warm.search(FLAKY)).isEqualTo(NOTHING);
       }
@@ -97,7 +97,7 @@ class RemoteSweepsTest {
       harness.add("flaky " + i);
     }
     SearchQuery most = FLAKY.toBuilder().filters(ALL.toBuilder().limit(5002).build()).build();
-    try (Served served = new Served(Served.Transport.SOCKET, folder, harness);
+    try (Served served = new Served(Served.USUAL, folder, harness);
         SessionControl remote = served.remote.build()) {
       SearchPage page = remote.search(most);
       UsageReport report =

@@ -29,7 +29,7 @@ class RemoteWatchTest {
 
   @BeforeEach
   void serve(@TempDir Path folder) throws IOException {
-    served = new Served(Served.Transport.SOCKET, folder, harness);
+    served = new Served(Served.USUAL, folder, harness);
     remote = served.remote.build();
   }
 

@@ -1,5 +1,7 @@
 package dev.sessioncontrol.remote;
 
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.server.HttpBinding;
@@ -12,6 +14,7 @@ import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.condition.OS;
 
 /** A real server of a control, and the way to it by one transport. */
 final class Served implements AutoCloseable {
@@ -24,6 +27,9 @@ final class Served implements AutoCloseable {
     SOCKET,
     COMMAND
   }
+
+  /** For a test to which the transport is all the same. */
+  static final Transport USUAL = OS.WINDOWS.isCurrentOs() ? Transport.HTTP : Transport.SOCKET;
 
   final SessionControl local;
   final RemoteSessionControl.Builder remote;
@@ -47,6 +53,7 @@ final class Served implements AutoCloseable {
               RemoteSessionControl.overHttp(
                   server.listen(HttpBinding.builder(LOOPBACK, TOKEN).build()), TOKEN);
           case SOCKET -> {
+            assumeFalse(OS.WINDOWS.isCurrentOs(), "no server listens on a socket on Windows");
             server.listen(socket);
             yield RemoteSessionControl.overSocket(socket);
           }

@@ -67,8 +67,10 @@ class EncodingTest {
     server.serve(new ByteArrayInputStream(line), out);
 
     assertThat(out.toString(UTF_8)).contains("-32700", "UTF-8");
-    assertThat(exchange(Wire.listenOnSocket(server, folder.resolve("s")), line))
-        .contains("-32700", "UTF-8");
+    if (Wire.HAS_SOCKETS) {
+      assertThat(exchange(Wire.listenOnSocket(server, folder.resolve("s")), line))
+          .contains("-32700", "UTF-8");
+    }
     assertThat(exchange(Wire.listenOnHttp(server), (post + params).getBytes(ISO_8859_1)))
         .contains(" 400 ", "UTF-8");
     assertThat(world.state()).isEqualTo(untouched);

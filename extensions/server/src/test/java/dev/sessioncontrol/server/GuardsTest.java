@@ -26,12 +26,15 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Who is let in, and what happens at each limit. */
@@ -124,8 +127,9 @@ class GuardsTest {
     SocketAddress address = Wire.listenOnHttp(server);
     String untouched = world.state();
 
+    String home = folder.toString().replace('\\', '/');
     for (String choice :
-        List.of("'homes':{'claude_code':'/x'}", "'base_url':'http://127.0.0.1:1'")) {
+        List.of("'homes':{'claude_code':'" + home + "'}", "'base_url':'http://127.0.0.1:1'")) {
       String keys = "'harness':'memory','session':'a'," + choice;
       Map.of(
               "delete", "{" + keys + "}",
@@ -169,6 +173,7 @@ class GuardsTest {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "no server listens on a socket there")
   void theSocketIsItsOwnersAndGoesWithItsServer() throws IOException {
     Path file = folder.resolve("run/s");
     SessionServer server = server();
@@ -185,6 +190,7 @@ class GuardsTest {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "no server listens on a socket there")
   void aDeadSocketIsTakenOverAndNoOtherFile() throws IOException {
     Path dead = folder.resolve("dead");
     ServerSocketChannel.open(StandardProtocolFamily.UNIX)
@@ -200,18 +206,15 @@ class GuardsTest {
   @Test
   void aFrameMayHave8MibWithItsNewline() throws IOException {
     SessionServer server = server();
-    SocketAddress socket = Wire.listenOnSocket(server, folder.resolve("s"));
     SocketAddress http = Wire.listenOnHttp(server);
     String largest = " ".repeat(LIMIT - SWEEP.length()) + SWEEP;
     String head = "POST /notes/dead HTTP/1.1\r\n" + LET_IN;
 
-    assertThat(exchange(socket, largest)).contains("result");
     assertThat(Wire.stdio(server, " " + largest + SWEEP).lines())
         .satisfiesExactly(
             first -> assertThat(first).contains("larger than 8 MiB"),
             second -> assertThat(second).contains("result"));
-    // None of these three ever ends its request.
-    assertThat(exchange(socket, "x".repeat(LIMIT + 1))).contains("larger than 8 MiB");
+    // Neither of these ever ends its request.
     assertThat(exchange(http, head + "Content-Length: " + (LIMIT + 1) + "\r\n\r\n"))
         .contains(" 413 ");
     assertThat(
@@ -219,7 +222,16 @@ class GuardsTest {
                 http,
                 head + "Transfer-Encoding: chunked\r\n\r\nffffff\r\n" + " ".repeat(LIMIT + 1)))
         .contains(" 413 ");
-    assertThat(world.log).hasSize(2);
+    assertThat(world.log).hasSize(1);
+  }
+
+  @Test
+  void soMayOneOnTheSocket() throws IOException {
+    SocketAddress socket = Wire.listenOnSocket(server(), folder.resolve("s"));
+
+    assertThat(exchange(socket, " ".repeat(LIMIT - SWEEP.length()) + SWEEP)).contains("result");
+    assertThat(exchange(socket, "x".repeat(LIMIT + 1))).contains("larger than 8 MiB");
+    assertThat(world.log).hasSize(1);
   }
 
   @Test
@@ -228,8 +240,10 @@ class GuardsTest {
     SocketAddress http = Wire.listenOnHttp(server);
     String head = "POST /notes/dead HTTP/1.1\r\n" + LET_IN;
 
-    assertThat(exchange(Wire.listenOnSocket(server, folder.resolve("s")), SWEEP.strip()))
-        .contains("did not arrive within 500 ms");
+    if (Wire.HAS_SOCKETS) {
+      assertThat(exchange(Wire.listenOnSocket(server, folder.resolve("s")), SWEEP.strip()))
+          .contains("did not arrive within 500 ms");
+    }
     assertThat(exchange(http, head)).contains(" 408 ");
     assertThat(exchange(http, head + "Content-Length: 9\r\n\r\n{}")).contains(" 408 ");
     assertThat(world.log).isEmpty();
@@ -261,12 +275,11 @@ class GuardsTest {
                   return true;
                 });
     SessionServer server = server(builder -> builder.maxConnections(1).methods(List.of(held)));
-    Map<SocketAddress, String> requests =
-        Map.of(
-            Wire.listenOnSocket(server, folder.resolve("s")),
-            Wire.request("held", "{}"),
-            Wire.listenOnHttp(server),
-            Wire.http("POST /held", LET_IN, ""));
+    Map<SocketAddress, String> requests = new HashMap<>();
+    requests.put(Wire.listenOnHttp(server), Wire.http("POST /held", LET_IN, ""));
+    if (Wire.HAS_SOCKETS) {
+      requests.put(Wire.listenOnSocket(server, folder.resolve("s")), Wire.request("held", "{}"));
+    }
 
     for (Map.Entry<SocketAddress, String> each : requests.entrySet()) {
       try (SocketChannel first = SocketChannel.open(each.getKey())) {

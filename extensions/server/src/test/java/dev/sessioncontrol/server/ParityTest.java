@@ -98,7 +98,10 @@ class ParityTest {
     socket = new Side(folder.resolve("socket"));
     http = new Side(folder.resolve("http"));
     sides = List.of(stdio, socket, http);
-    socket.address = Wire.listenOnSocket(socket.server, folder.resolve("s"));
+    // Without an address, this side uses stdio too.
+    if (Wire.HAS_SOCKETS) {
+      socket.address = Wire.listenOnSocket(socket.server, folder.resolve("s"));
+    }
     http.address = Wire.listenOnHttp(http.server);
   }
 

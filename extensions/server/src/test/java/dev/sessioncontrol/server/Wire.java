@@ -1,6 +1,7 @@
 package dev.sessioncontrol.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
@@ -15,11 +16,15 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
+import org.junit.jupiter.api.condition.OS;
 
 /** Bytes to and from a server, with none of the project's client code between. */
 final class Wire {
   static final String TOKEN = "made-up-token-0123456789";
   static final String LET_IN = "Host: localhost\r\nAuthorization: Bearer " + TOKEN + "\r\n";
+
+  /** No server listens on a socket on Windows. */
+  static final boolean HAS_SOCKETS = !OS.WINDOWS.isCurrentOs();
 
   private Wire() {}
 
@@ -43,6 +48,7 @@ final class Wire {
   }
 
   static SocketAddress listenOnSocket(SessionServer server, Path file) throws IOException {
+    assumeTrue(HAS_SOCKETS, "no server listens on a socket on Windows");
     server.listen(file);
     return UnixDomainSocketAddress.of(file);
   }

@@ -37,6 +37,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.function.Executable;
 import org.sqlite.SQLiteConfig;
 
@@ -71,7 +72,7 @@ final class FakeOpenCode implements AutoCloseable {
   FakeOpenCode(Path folder) throws IOException {
     home = folder.toRealPath();
     project = checkout("project", "OPS110-x");
-    program = home.resolve("opencode");
+    program = home.resolve(OS.WINDOWS.isCurrentOs() ? "opencode.cmd" : "opencode");
     listen(0);
     port = server.getAddress().getPort();
     environment.put("HOME", home.toString());
@@ -110,6 +111,10 @@ final class FakeOpenCode implements AutoCloseable {
 
   /** Sets what the program does after it has read its input and noted its arguments. */
   void script(String body) throws IOException {
+    if (OS.WINDOWS.isCurrentOs()) {
+      ScriptOnWindows.install(program, programVersion, body);
+      return;
+    }
     // Not in place: the shell of a server may still be reading the old one.
     Files.deleteIfExists(program);
     Files.writeString(

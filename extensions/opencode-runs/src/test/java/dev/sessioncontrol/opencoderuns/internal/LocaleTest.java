@@ -9,10 +9,15 @@ import dev.sessioncontrol.support.fixtures.Jvm;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@DisabledOnOs(
+    value = OS.WINDOWS,
+    disabledReason = "Windows has no locale that garbles what a process is given")
 class LocaleTest {
   static final class Caller {
     public static void main(String[] args) throws Exception {

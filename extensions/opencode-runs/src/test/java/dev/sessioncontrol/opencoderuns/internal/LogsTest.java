@@ -20,6 +20,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class LogsTest {
@@ -66,6 +68,9 @@ class LogsTest {
   }
 
   @Test
+  @DisabledOnOs(
+      value = OS.WINDOWS,
+      disabledReason = "a log cannot be removed there while its driver runs")
   void aLogThatIsNotThereIsNeverAnEmptyOne() throws IOException {
     Run empty = runs.start(fake.empty().build()).run();
     assertThat(failure(Reason.NOT_FOUND, Effect.NONE, () -> logOf(empty)))

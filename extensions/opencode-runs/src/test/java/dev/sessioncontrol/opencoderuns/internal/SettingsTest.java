@@ -124,13 +124,20 @@ class SettingsTest {
     "'', relative, /h/.local/state/session-control/opencode-runs"
   })
   void theStateFolderIsTheFirstThatIsSet(String own, String xdg, Path folder) {
+    String state = xdg.startsWith("/") ? Path.of(xdg).toAbsolutePath().toString() : xdg;
+
     assertThat(
             (Object)
                 Workplace.stateFolder(
                     context(
                         Map.of(
-                            "SESSION_CONTROL_RUNS_DIR", own, "XDG_STATE_HOME", xdg, "HOME", "/h"))))
-        .isEqualTo(folder);
+                            "SESSION_CONTROL_RUNS_DIR",
+                            own,
+                            "XDG_STATE_HOME",
+                            state,
+                            "HOME",
+                            "/h"))))
+        .isEqualTo(folder.toAbsolutePath());
   }
 
   @Test

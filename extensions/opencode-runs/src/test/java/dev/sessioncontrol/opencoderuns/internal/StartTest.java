@@ -37,6 +37,7 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class StartTest {
@@ -65,22 +66,28 @@ class StartTest {
         .returns(RunStatus.WORKING, Run::status)
         .returns(Optional.of("OPS110"), Run::code)
         .returns(Optional.of(7), Run::issue);
-    assertThat(fake.arguments())
-        .containsExactly(
-            "run",
-            "--attach",
-            "http://127.0.0.1:" + fake.port,
-            "-s",
-            "ses_0",
-            "--dir",
-            fake.project.toString(),
-            "--model",
-            "mock/echo",
-            "--auto",
-            "--command",
-            "bug-fix",
-            "--",
-            "$(a) 'b' é");
+    List<String> words =
+        new ArrayList<>(
+            List.of(
+                "run",
+                "--attach",
+                "http://127.0.0.1:" + fake.port,
+                "-s",
+                "ses_0",
+                "--dir",
+                fake.project.toString(),
+                "--model",
+                "mock/echo",
+                "--auto",
+                "--command",
+                "bug-fix"));
+    if (OS.WINDOWS.isCurrentOs()) {
+      // The program is a batch file there, which is given the text as its input.
+      assertThat(Files.readString(fake.home.resolve("input"))).isEqualTo("\"$(a) 'b' é\"");
+    } else {
+      words.addAll(List.of("--", "$(a) 'b' é"));
+    }
+    assertThat(fake.arguments()).isEqualTo(words);
     assertThat(fake.state().read("OPS110-x").orElseThrow().saved().liveDriver()).isPresent();
     assertThat(fake.open().list().runs()).containsExactly(run);
   }

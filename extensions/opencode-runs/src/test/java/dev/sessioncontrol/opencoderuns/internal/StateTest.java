@@ -25,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,17 +34,23 @@ import org.junit.jupiter.params.provider.ValueSource;
 class StateTest {
   private static final String RUN =
       """
-      {"version":1,"code":"OPS110","issue":1019,"purpose":"next","branch":"OPS110-é","dir":"/work/a b",\
-      "sessionID":"ses_abc","url":"http://127.0.0.1:9","model":"a/b","driverPid":42,"logPath":"/log",\
+      {"version":1,"code":"OPS110","issue":1019,"purpose":"next","branch":"OPS110-é","dir":%s,\
+      "sessionID":"ses_abc","url":"http://127.0.0.1:9","model":"a/b","driverPid":42,"logPath":%s,\
       "startedAt":"2026-01-02T03:04:05.678Z","stoppedAt":"2026-01-03T00:00:00Z","driverStart":"boot/1"}\
-      """;
+      """
+          .formatted(pathAsJson("/work/a b"), pathAsJson("/log"));
   private static final String SERVER =
       """
       {"version":1,"url":"http://127.0.0.1:9","hostname":"127.0.0.1","port":9,"pid":42,"pidStart":"boot/1",\
-      "startedAt":"2026-01-02T03:04:05Z","logPath":"/log"}\
-      """;
+      "startedAt":"2026-01-02T03:04:05Z","logPath":%s}\
+      """
+          .formatted(pathAsJson("/log"));
 
   @TempDir Path folder;
+
+  private static String pathAsJson(String path) {
+    return JsonValues.write(Path.of(path).toAbsolutePath().toString());
+  }
 
   private Members members(String text) {
     return Members.parse(folder.resolve("state.json"), text);
@@ -115,8 +122,10 @@ class StateTest {
       Files.writeString(file, edited, charset);
       assertThat(state.read("OPS110-é").orElseThrow().saved()).isEqualTo(SavedRun.of(members(RUN)));
     }
-    assertThat(Files.getPosixFilePermissions(file.getParent()))
-        .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+    if (!OS.WINDOWS.isCurrentOs()) {
+      assertThat(Files.getPosixFilePermissions(file.getParent()))
+          .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+    }
   }
 
   @ParameterizedTest

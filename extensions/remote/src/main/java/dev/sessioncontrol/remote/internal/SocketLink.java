@@ -15,7 +15,7 @@ public record SocketLink(Path socket) implements Link {
 
   @Override
   public void carry(Exchange exchange) throws IOException, LinkFailure {
-    SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX);
+    SocketChannel channel = open();
     exchange.closing(channel);
     channel.connect(UnixDomainSocketAddress.of(socket));
     if (!exchange.maySend()) {
@@ -35,5 +35,13 @@ public record SocketLink(Path socket) implements Link {
       throw LinkFailure.rubbish("it answers another request");
     }
     exchange.settle(reply);
+  }
+
+  private static SocketChannel open() throws IOException {
+    try {
+      return SocketChannel.open(StandardProtocolFamily.UNIX);
+    } catch (UnsupportedOperationException e) {
+      throw new IOException("this system has no Unix sockets", e);
+    }
   }
 }

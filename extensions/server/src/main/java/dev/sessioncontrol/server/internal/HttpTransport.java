@@ -30,7 +30,7 @@ public record HttpTransport(MethodTable table, HttpGate gate) implements Accepto
 
   @Override
   public void serve(Peer peer) throws IOException {
-    HeadMeter input = new HeadMeter(peer.channel().socket().getInputStream());
+    HeadMeter input = new HeadMeter(peer.input());
     HttpService service =
         new HttpService(
             new DefaultHttpProcessor(ResponseContent.INSTANCE),

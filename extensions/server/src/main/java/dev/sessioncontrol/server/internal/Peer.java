@@ -2,7 +2,10 @@ package dev.sessioncontrol.server.internal;
 
 import dev.sessioncontrol.host.internal.threads.Lobby;
 import dev.sessioncontrol.host.internal.threads.Log;
+import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
@@ -16,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Peer {
   private static final Duration LINGER = Duration.ofSeconds(2);
+  private static final int LOOK_AGAIN_MILLIS = 250;
 
   private interface Transfer {
     int run() throws IOException;
@@ -42,6 +46,36 @@ final class Peer {
 
   SocketChannel channel() {
     return channel;
+  }
+
+  /**
+   * Returns what a peer sends over TCP, which ends when it is cut off. Windows does not wake a read
+   * that is already waiting then, so there each is begun anew from time to time.
+   */
+  InputStream input() throws IOException {
+    InputStream input = channel.socket().getInputStream();
+    if (File.separatorChar != '\\') {
+      return input;
+    }
+    channel.socket().setSoTimeout(LOOK_AGAIN_MILLIS);
+    return new InputStream() {
+      @Override
+      public int read() throws IOException {
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+      }
+
+      @Override
+      public int read(byte[] bytes, int from, int count) throws IOException {
+        while (true) {
+          try {
+            return input.read(bytes, from, count);
+          } catch (SocketTimeoutException e) {
+            // The clock decides when it has been too long.
+          }
+        }
+      }
+    };
   }
 
   Memory.Share share() {

@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 class FullDiskTest extends OnFakeMachine {
   static final class Lister {
@@ -27,6 +29,7 @@ class FullDiskTest extends OnFakeMachine {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it needs ulimit")
   void aTemporaryFolderWithNoRoomIsNamedWithNoStackTrace() throws IOException {
     String said = Jvm.output(Jvm.withSmallFilesOnly(Jvm.own().command(folder, Lister.class)));
 

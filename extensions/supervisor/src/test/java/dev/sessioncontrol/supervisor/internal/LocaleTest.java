@@ -11,10 +11,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@DisabledOnOs(
+    value = OS.WINDOWS,
+    disabledReason = "Windows has no locale that garbles what a process is given")
 class LocaleTest {
   private static final String TMUX_THAT_NOTES_ITS_CALLS =
       """

@@ -3,12 +3,14 @@ package dev.sessioncontrol.supervisor.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonValues;
 import dev.sessioncontrol.server.MethodException;
 import dev.sessioncontrol.supervisor.SupervisorMethods;
 import dev.sessioncontrol.support.internal.Json;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -45,7 +47,8 @@ class MpmMethodsTest extends OnFakeMachine {
 
   @Test
   void aRecordHasEveryKey() {
-    Object id = call("sessions.connect", "project", "label", "project_path", "/work/app").get("id");
+    String app = Path.of("/work/app").toAbsolutePath().toString();
+    Object id = call("sessions.connect", "project", "label", "project_path", app).get("id");
     Instant at = supervisor.list().get(0).createdAt();
     String time =
         "{'secs_since_epoch':" + at.getEpochSecond() + ",'nanos_since_epoch':" + at.getNano() + "}";
@@ -53,13 +56,13 @@ class MpmMethodsTest extends OnFakeMachine {
     assertResult(
         call("sessions.get", "id", id),
         """
-        {'id':'%s','tmux_name':'tm-app','status':'Starting','control':'Tmux','origin':'tmux','harness':null,
-         'project':'label','project_path':'/work/app','workdir':'/work/app','pid':null,'active_delegations':0,
-         'created_at':%s,'last_seen':%s,'paused_at':null,'pause_summary':null}\
+        {'id':'%1$s','tmux_name':'tm-app','status':'Starting','control':'Tmux','origin':'tmux','harness':null,
+         'project':'label','project_path':'%3$s','workdir':'%3$s','pid':null,'active_delegations':0,
+         'created_at':%2$s,'last_seen':%2$s,'paused_at':null,'pause_summary':null}\
         """
-            .formatted(id, time, time));
+            .formatted(id, time, app.replace("\\", "\\\\")));
     assertResult(call("sessions.list", "project", "label"), "{'sessions':[]}");
-    assertThat((List<?>) call("sessions.list", "project", "/work/app").get("sessions")).hasSize(1);
+    assertThat((List<?>) call("sessions.list", "project", app).get("sessions")).hasSize(1);
   }
 
   @Test
@@ -100,7 +103,8 @@ class MpmMethodsTest extends OnFakeMachine {
         "opencode",
         "args",
         List.of("a b"));
-    assertThat(machine.script).endsWith("exec /bin/sh 'a b'");
+    assertThat(machine.script)
+        .endsWith("exec " + ShellWords.join(List.of(AGENT.toString())) + " 'a b'");
     machine.screen = "é  \n❯ \n";
 
     for (String level : List.of("summarise", "caveman")) {
@@ -146,7 +150,9 @@ class MpmMethodsTest extends OnFakeMachine {
         .hasMessageContaining("absolute");
     assertThat(refused("sessions.register", "project", "p", "workdir", "/\0"))
         .hasMessageContaining("not a path");
-    assertThat(refused("sessions.register", "project", "p", "workdir", "/", "args", "a b"))
+    assertThat(
+            refused(
+                "sessions.register", "project", "p", "workdir", folder.toString(), "args", "a b"))
         .hasMessageContaining("list of strings");
     assertThat(supervisor.list()).hasSize(1);
   }

@@ -19,11 +19,18 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A supervisor with a real registry and a fake tmux. */
 abstract class OnFakeMachine {
+  /** A program that is there. The fake tmux never starts it. */
+  static final Path AGENT =
+      OS.WINDOWS.isCurrentOs()
+          ? Path.of(System.getProperty("java.home"), "bin", "java.exe")
+          : Path.of("/bin/sh");
+
   final FakeMachine machine = new FakeMachine();
   final Map<String, String> environment = new HashMap<>(Map.of("HOME", "/home/made-up"));
 
@@ -44,8 +51,7 @@ abstract class OnFakeMachine {
   }
 
   Supervisor supervisor(Path stateFolder, FakeMachine on) {
-    Map<HarnessId, Path> programs =
-        Map.of(HarnessId.CLAUDE_CODE, Path.of("/bin/sh"), HarnessId.OPENCODE, Path.of("/bin/sh"));
+    Map<HarnessId, Path> programs = Map.of(HarnessId.CLAUDE_CODE, AGENT, HarnessId.OPENCODE, AGENT);
     return new DefaultSupervisor(
         new Settings(
             Map.copyOf(environment), stateFolder, null, null, programs, Duration.ofSeconds(60)),

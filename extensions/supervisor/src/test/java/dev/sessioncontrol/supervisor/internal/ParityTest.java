@@ -37,6 +37,8 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** One scenario on each transport, against a registry of its own. */
 class ParityTest extends OnFakeMachine {
@@ -181,6 +183,9 @@ class ParityTest extends OnFakeMachine {
   }
 
   @Test
+  @DisabledOnOs(
+      value = OS.WINDOWS,
+      disabledReason = "one of the transports is the socket, on which no server listens there")
   void everyMethodAnswersAlikeAndLeavesTheSameStateOnEveryTransport() throws Exception {
     List<List<String>> notes = new ArrayList<>();
     for (String name : List.of("http", "socket", "stdio")) {

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -36,6 +38,7 @@ class RegistryTest extends OnFakeMachine {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "a name cannot have a colon there")
   void theNameComesFromTheProjectsFolderOrElseFromTheId() {
     SupervisedSession bare = register(null);
 
@@ -69,6 +72,9 @@ class RegistryTest extends OnFakeMachine {
   }
 
   @Test
+  @DisabledOnOs(
+      value = OS.WINDOWS,
+      disabledReason = "Wine makes no symbolic link, and Windows needs a privilege for one")
   void theListFilterComparesRealPaths() throws IOException {
     Path project = Files.createDirectory(folder.resolve("project"));
     Path link = Files.createSymbolicLink(folder.resolve("link"), project);
@@ -81,6 +87,7 @@ class RegistryTest extends OnFakeMachine {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "a launch is a script for sh, in tmux")
   void aLaunchIsActiveAndKnowsItsPid() {
     SupervisedSession session = launch("agent");
 
@@ -95,6 +102,7 @@ class RegistryTest extends OnFakeMachine {
 
   @ParameterizedTest
   @ValueSource(strings = {"--settings mine.json", "--settings=mine.json", "-c --settings {}"})
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "a launch is a script for sh, in tmux")
   void besideTheCallersSettingsTheHooksComeAsAPlugin(String given) {
     List<String> arguments = List.of(given.split(" ", -1));
 

@@ -22,6 +22,8 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.sqlite.SQLiteConfig;
 
 class StateTest extends OnFakeMachine {
@@ -137,6 +139,7 @@ class StateTest extends OnFakeMachine {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no POSIX permissions")
   void theFolderComesFromTheEnvironmentAndIsPrivate() throws IOException {
     Path expected = folder.resolve("a?b/.local/state/session-control/supervisor");
     try (Supervisor other =

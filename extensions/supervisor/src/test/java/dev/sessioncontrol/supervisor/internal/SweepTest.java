@@ -16,6 +16,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -141,6 +143,7 @@ class SweepTest extends OnFakeMachine {
 
   @ParameterizedTest
   @ValueSource(strings = {"copilot", "cline", "kilo", "qwen", "vibe", "kimi"})
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "a launch is a script for sh, in tmux")
   void anAgentWithNoHooksIsLaunchedFromThePathAsItIs(String name) throws IOException {
     Path program = Files.createFile(folder.resolve(name));
     assertThat(program.toFile().setExecutable(true)).isTrue();

@@ -12,11 +12,14 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A tmux program that misbehaves, which the real one cannot be made to. */
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "its tmux is a script for sh")
 class TmuxFailureTest {
   @TempDir Path folder;
 

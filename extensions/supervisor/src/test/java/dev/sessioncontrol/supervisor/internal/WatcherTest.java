@@ -10,9 +10,12 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The script that reads a tmux pane's output, on the machine's own sh. */
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "the watcher is a script for sh")
 class WatcherTest {
   private Path lease;
   private Process watcher;

@@ -7,12 +7,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class ScratchHomeTest {
   @TempDir Path store;
 
   @Test
+  @DisabledOnOs(
+      value = OS.WINDOWS,
+      disabledReason = "Wine makes no symbolic link, and Windows needs a privilege for one")
   void neitherWritesNorRemovesThroughALink() throws IOException {
     Path kept = Files.writeString(store.resolve("kept"), "text");
     Path folder;

@@ -15,7 +15,6 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-@DisabledOnOs(OS.WINDOWS)
 class StateFilesTest {
   @TempDir Path folder;
 
@@ -24,6 +23,7 @@ class StateFilesTest {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no POSIX permissions")
   void aFileAndItsNewFoldersAreForTheOwnerAlone() throws IOException {
     Path file = folder.resolve("a/b/state");
 

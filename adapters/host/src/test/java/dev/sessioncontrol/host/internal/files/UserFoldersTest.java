@@ -5,34 +5,35 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 
-@DisabledOnOs(OS.WINDOWS)
 class UserFoldersTest {
+  private static Path absolute(String path) {
+    return Path.of(path).toAbsolutePath();
+  }
+
   @Test
   void onlyAnAbsoluteVariableMovesAFolder() {
     UserFolders folders =
         new UserFolders(
             Map.of(
                 "HOME",
-                "/h",
+                absolute("/h").toString(),
                 "XDG_STATE_HOME",
-                "/s",
+                absolute("/s").toString(),
                 "XDG_DATA_HOME",
                 "data",
                 "XDG_CONFIG_HOME",
                 " "));
 
-    assertThat(folders.state()).contains(Path.of("/s"));
-    assertThat(folders.data()).contains(Path.of("/h/.local/share"));
-    assertThat(folders.config()).contains(Path.of("/h/.config"));
+    assertThat(folders.state()).contains(absolute("/s"));
+    assertThat(folders.data()).contains(absolute("/h/.local/share"));
+    assertThat(folders.config()).contains(absolute("/h/.config"));
   }
 
   @Test
   void theProfileWillDoForAHome() {
-    assertThat(new UserFolders(Map.of("USERPROFILE", "/p")).state())
-        .contains(Path.of("/p/.local/state"));
+    assertThat(new UserFolders(Map.of("USERPROFILE", absolute("/p").toString())).state())
+        .contains(absolute("/p/.local/state"));
   }
 
   @Test

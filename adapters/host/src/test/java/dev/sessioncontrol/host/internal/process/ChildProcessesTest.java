@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.fixtures.Shell;
+import dev.sessioncontrol.host.fixtures.Steps;
 import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
@@ -28,13 +29,16 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-@DisabledOnOs(OS.WINDOWS)
 class ChildProcessesTest {
   @AutoClose private final ChildProcesses children = new ChildProcesses();
   @TempDir Path folder;
 
   private ChildProcesses.Exit run(String script) {
     return children.run(Shell.script(folder, script), Shell.patient());
+  }
+
+  private ChildProcesses.Exit run(Steps steps) {
+    return children.run(steps.in(folder), Shell.patient());
   }
 
   private void awaitFile(String name) {
@@ -45,6 +49,9 @@ class ChildProcessesTest {
   }
 
   @Test
+  @DisabledOnOs(
+      value = OS.WINDOWS,
+      disabledReason = "WindowsChildrenTest has the counterpart of this POSIX rule")
   void aChildGetsOnlyTheGivenEnvironmentAndAClosedInput() throws Exception {
     ChildProcesses.Exit exit =
         run("cat; echo \"$ONLY:$HOME:$LC_ALL:$PATH\"; echo oops >&2; exit 3");
@@ -54,14 +61,14 @@ class ChildProcessesTest {
 
   @Test
   void aFloodIsDrainedAndBounded() throws Exception {
-    ChildProcesses.Exit exit = run("head -c 20000000 /dev/zero; head -c 20000000 /dev/zero >&2");
+    ChildProcesses.Exit exit = run(Steps.NONE.printZeros(20_000_000).complainZeros(20_000_000));
 
     assertThat(List.of(exit.stdout().length(), exit.stderr().length())).containsOnly(64 * 1024);
   }
 
   @Test
   void bothEndsOfALongOutputAreKept() {
-    assertThat(run("echo first >&2; seq 1 200000 >&2; echo last >&2").stderr())
+    assertThat(run(Steps.NONE.complain("first").countTo(200_000).complain("last")).stderr())
         .startsWith("first\n1\n")
         .endsWith("\n200000\nlast\n")
         .hasSize(Capture.USUAL_LIMIT);
@@ -71,7 +78,7 @@ class ChildProcessesTest {
   void inputLargerThanAPipeComesBackWholeUpToTheLimit() {
     String text = "é日".repeat(100_000);
     byte[] input = text.getBytes(UTF_8);
-    Command cat = Shell.script(folder, "cat");
+    Command cat = Steps.NONE.echoInput().in(folder);
 
     assertThat(children.run(cat, input, input.length, Shell.patient()).stdout()).isEqualTo(text);
     assertThatThrownBy(() -> children.run(cat, input, input.length - 2, Shell.patient()))
@@ -80,7 +87,7 @@ class ChildProcessesTest {
 
   @Test
   void aChildThatReadsNoInputStillEndsWithItsDeadline() {
-    Command deaf = Shell.script(folder, "exec sleep 600");
+    Command deaf = Steps.NONE.hang().in(folder);
 
     assertThatThrownBy(
             () ->
@@ -90,6 +97,9 @@ class ChildProcessesTest {
   }
 
   @Test
+  @DisabledOnOs(
+      value = OS.WINDOWS,
+      disabledReason = "WindowsChildrenTest has the counterpart of this POSIX rule")
   void aPathIsLeftAsItIsOnRequest() {
     assertThat(
             children
@@ -99,6 +109,9 @@ class ChildProcessesTest {
   }
 
   @Test
+  @DisabledOnOs(
+      value = OS.WINDOWS,
+      disabledReason = "WindowsChildrenTest has the counterpart of this POSIX rule")
   void stoppingEndsDescendantsThatIgnoreThePoliteSignal() throws Exception {
     ChildProcess child =
         children.start(
@@ -117,8 +130,7 @@ class ChildProcessesTest {
 
   @Test
   void aChildThatMustBeSparedOutlivesItsDeadlineAndTheClose() throws IOException {
-    Command waiting =
-        Shell.script(folder, "while [ ! -e go ]; do sleep 0.05; done; touch finished");
+    Command waiting = Steps.NONE.await("go").touch("finished").in(folder);
 
     Receipt receipt =
         children.change(
@@ -141,7 +153,7 @@ class ChildProcessesTest {
         new FutureTask<>(
             () ->
                 assertThrows(
-                    SessionControlException.class, () -> run("touch ready; exec sleep 600")));
+                    SessionControlException.class, () -> run(Steps.NONE.touch("ready").hang())));
     new Thread(running).start();
     awaitFile("ready");
 
@@ -151,6 +163,9 @@ class ChildProcessesTest {
   }
 
   @Test
+  @DisabledOnOs(
+      value = OS.WINDOWS,
+      disabledReason = "WindowsChildrenTest has the counterpart of this POSIX rule")
   void quotedWordsComeBackFromAShellUnchanged() throws Exception {
     Random random = new Random(11);
     int[] alphabet = "a=-~ '\"\\$`!*?#;&|<>(){}[]\n\té日".codePoints().toArray();
@@ -176,6 +191,9 @@ class ChildProcessesTest {
   }
 
   @Test
+  @DisabledOnOs(
+      value = OS.WINDOWS,
+      disabledReason = "WindowsChildrenTest has the counterpart of this POSIX rule")
   void aCommandThatWasKilledHasNotRefused() {
     Function<ChildProcesses.Exit, Receipt> failed =
         exit -> Receipt.refused(Reason.DOOR_FAILED, "exit " + exit.code());

@@ -9,18 +9,22 @@ import dev.sessioncontrol.spi.HarnessContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class ProgramTest {
   @TempDir Path folder;
+
+  private Path install(String name) throws IOException {
+    Path file = Files.createFile(folder.resolve(OS.WINDOWS.isCurrentOs() ? name + ".exe" : name));
+    assertThat(file.toFile().setExecutable(true)).isTrue();
+    return file;
+  }
 
   @Test
   void onWindowsTheCmdShimIsChosenAndNeverTheShellScript() {
@@ -35,11 +39,12 @@ class ProgramTest {
   }
 
   @Test
-  @DisabledOnOs(OS.WINDOWS)
-  void aCommandsFirstWordIsSoughtOnlyIfItIsABareName() {
-    assertThat(Program.named(Map.of("PATH", "/bin"), "sh"))
-        .contains(new Program(Path.of("/bin/sh"), "sh"));
-    assertThat(Program.named(Map.of(), "sh")).isEmpty();
+  void aCommandsFirstWordIsSoughtOnlyIfItIsABareName() throws IOException {
+    Path tool = install("tool");
+
+    assertThat(Program.named(Map.of("PATH", folder.toString()), "tool"))
+        .contains(new Program(tool, "tool"));
+    assertThat(Program.named(Map.of(), "tool")).isEmpty();
     assertThat(Program.named(Map.of(), "./absent").orElseThrow().path()).isAbsolute();
   }
 
@@ -52,12 +57,11 @@ class ProgramTest {
   }
 
   @Test
-  @DisabledOnOs(OS.WINDOWS)
   void settingsComeBeforeThePathAndABadOneIsNotPassedOver() throws IOException {
+
+    Map<String, Path> installed = new HashMap<>();
     for (String name : List.of("codex", "other", "own", "configured")) {
-      Files.createFile(
-          folder.resolve(name),
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      installed.put(name, install(name));
     }
     Map<String, String> variables =
         new HashMap<>(Map.of("PATH", folder.toString(), "SESSION_CONTROL_CODEX_BIN", " "));
@@ -65,13 +69,13 @@ class ProgramTest {
     Supplier<Path> found =
         () -> Program.locate(context.environment(variables).build(), "codex", "OTHER_BIN").path();
 
-    assertThat(found.get()).hasFileName("codex");
+    assertThat(found.get()).isEqualTo(installed.get("codex"));
     variables.put("OTHER_BIN", "other");
-    assertThat(found.get()).hasFileName("other");
+    assertThat(found.get()).isEqualTo(installed.get("other"));
     variables.put("SESSION_CONTROL_CODEX_BIN", folder.resolve("own").toString());
-    assertThat(found.get()).hasFileName("own");
+    assertThat(found.get()).isEqualTo(installed.get("own"));
     context.program(folder.resolve("configured"));
-    assertThat(found.get()).hasFileName("configured");
+    assertThat(found.get()).isEqualTo(installed.get("configured"));
     context.program(folder.resolve("absent"));
     assertThatThrownBy(found::get).hasMessageContaining("absent, is not an executable file");
   }

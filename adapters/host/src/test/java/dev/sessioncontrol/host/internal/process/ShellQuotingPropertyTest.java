@@ -1,6 +1,7 @@
 package dev.sessioncontrol.host.internal.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.host.fixtures.Shell;
@@ -17,11 +18,19 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.lifecycle.AfterTry;
+import net.jqwik.api.lifecycle.BeforeProperty;
 import net.jqwik.api.lifecycle.BeforeTry;
+import org.junit.jupiter.api.condition.OS;
 
 /** Pastes what the library prints into a real {@code sh}. */
 class ShellQuotingPropertyTest {
   private Path folder;
+
+  @BeforeProperty
+  void needAShell() {
+    // jqwik does not read Jupiter's conditions.
+    assumeFalse(OS.WINDOWS.isCurrentOs(), "Windows has no sh");
+  }
 
   @BeforeTry
   void makeFolder() throws IOException {

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What is made of answers that Linux's own {@code ps} and {@code lsof} do not give at will. */
-@DisabledOnOs(OS.WINDOWS)
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "ps and lsof are not used on Windows")
 class ToolAnswersTest {
   @TempDir Path folder;
   private Path file;

@@ -8,6 +8,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.support.internal.Json;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -80,7 +81,7 @@ public final class StoreFiles {
 
   /** Visits what a folder holds, and keeps none of it. */
   public static void forEachEntry(Path folder, Consumer<Path> visitor) {
-    try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder)) {
+    try (DirectoryStream<Path> stream = openFolder(folder)) {
       stream.forEach(visitor);
     } catch (NoSuchFileException absent) {
       // It holds nothing.
@@ -198,20 +199,36 @@ public final class StoreFiles {
     }
   }
 
-  /** JDK 25 takes a path that leads through a file for absent, where JDK 17 reports an error. */
   private static BasicFileAttributes attributes(Path file, LinkOption... options)
       throws IOException {
     try {
       return Files.readAttributes(file, BasicFileAttributes.class, options);
     } catch (NoSuchFileException e) {
-      Path above = file.getParent();
-      while (above != null && !Files.isDirectory(above)) {
-        if (Files.isRegularFile(above)) {
-          throw new FileSystemException(file.toString(), null, "Not a directory");
-        }
-        above = above.getParent();
+      refuseAFileAbove(file);
+      throw e;
+    }
+  }
+
+  private static DirectoryStream<Path> openFolder(Path folder) throws IOException {
+    try {
+      return Files.newDirectoryStream(folder);
+    } catch (NoSuchFileException e) {
+      // Elsewhere this has its own error, and a listing meets many absent folders.
+      if (File.separatorChar == '\\') {
+        refuseAFileAbove(folder);
       }
       throw e;
+    }
+  }
+
+  /** JDK 25 and Windows take a path that leads through a file for absent. */
+  private static void refuseAFileAbove(Path absent) throws FileSystemException {
+    Path above = absent.getParent();
+    while (above != null && !Files.isDirectory(above)) {
+      if (Files.isRegularFile(above)) {
+        throw new FileSystemException(absent.toString(), null, "Not a directory");
+      }
+      above = above.getParent();
     }
   }
 

@@ -7,6 +7,7 @@ import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.host.fixtures.Shell;
+import dev.sessioncontrol.host.fixtures.Steps;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
@@ -16,40 +17,43 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-@DisabledOnOs(OS.WINDOWS)
 class AcpAgentTest {
-  private static final String HANDSHAKE = "read hello; echo '{\"id\":1,\"result\":{}}'\n";
+  private static final Steps HANDSHAKE = Steps.NONE.read().print("{\"id\":1,\"result\":{}}");
   private static final SessionRef REF = SessionRef.of(HarnessId.HERMES, "stored");
 
   @AutoClose private final ChildProcesses children = new ChildProcesses();
   @TempDir Path folder;
 
-  private AcpConnection connect(String script) {
+  private AcpConnection connect(Steps steps) {
     return new AcpConnection(
-        REF,
-        AcpAgent.start(children, Shell.script(folder, HANDSHAKE + script), Shell.patient()),
-        "live");
+        REF, AcpAgent.start(children, HANDSHAKE.then(steps).in(folder), Shell.patient()), "live");
   }
 
   @Test
   void aPermissionIsDeniedOnceWhileStandardErrorIsDrained() throws Exception {
+    String question =
+        """
+        {"id":"p","method":"session/request_permission","params":{"options":[\
+        {"optionId":"yes","kind":"allow_once"},{"optionId":"no","kind":"reject_once"},\
+        {"optionId":"never","kind":"reject_always"}]}}\
+        """;
+    String chunk =
+        """
+        {"method":"session/update","params":{"update":\
+        {"sessionUpdate":"agent_message_chunk","content":{"text":"%s"}}}}\
+        """;
     try (AcpConnection connection =
         connect(
-            """
-            read -r prompt; printf %s "$prompt" > prompt
-            head -c 1000000 /dev/zero >&2
-            echo '{"id":"p","method":"session/request_permission","params":{"options":[\
-            {"optionId":"yes","kind":"allow_once"},{"optionId":"no","kind":"reject_once"},{"optionId":"never","kind":"reject_always"}]}}'
-            read -r answer; printf %s "$answer" > answer
-            for word in Cle ared; do
-              echo '{"method":"session/update","params":{"update":{"sessionUpdate":"agent_message_chunk","content":{"text":"'$word'"}}}}'
-            done
-            echo '{"id":2,"result":{"stopReason":"end_turn"}}'
-            """)) {
+            Steps.NONE
+                .readInto("prompt")
+                .complainZeros(1_000_000)
+                .print(question)
+                .readInto("answer")
+                .print(chunk.formatted("Cle"))
+                .print(chunk.formatted("ared"))
+                .print("{\"id\":2,\"result\":{\"stopReason\":\"end_turn\"}}"))) {
       assertThat(connection.send("/reset", Duration.ofSeconds(60))).isEqualTo("Cleared");
     }
 
@@ -63,7 +67,7 @@ class AcpAgentTest {
   @Test
   void anAgentThatDoesNotAnswerIsEndedAndItsCommandIsLost() {
     Receipt receipt =
-        new LiveDoor(connect("exec sleep 600"), "/reset")
+        new LiveDoor(connect(Steps.NONE.hang()), "/reset")
             .open(() -> false, Deadline.after(Duration.ofMillis(200)));
 
     assertThat(receipt)
@@ -77,7 +81,7 @@ class AcpAgentTest {
     assertThatThrownBy(
             () ->
                 AcpAgent.start(
-                    children, Shell.script(folder, "echo ECONNREFUSED >&2"), Shell.patient()))
+                    children, Steps.NONE.complain("ECONNREFUSED").in(folder), Shell.patient()))
         .hasMessageEndingWith("It said: ECONNREFUSED");
   }
 }

@@ -10,8 +10,10 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.fixtures.Shell;
+import dev.sessioncontrol.host.fixtures.Steps;
 import dev.sessioncontrol.host.internal.process.ChildProcess;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
+import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
@@ -35,10 +37,8 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A change that was sent may finish, and a child is out of reach of our terminal. */
-@EnabledOnOs(OS.LINUX)
 class SentChangeTest {
-  private static final String HALF =
-      "touch begun; while [ ! -e go ]; do sleep 0.02; done; touch finished";
+  private static final Steps HALF = Steps.NONE.touch("begun").await("go").touch("finished");
 
   @AutoClose private final ChildProcesses children = new ChildProcesses();
   @TempDir Path folder;
@@ -78,9 +78,8 @@ class SentChangeTest {
     return task.get();
   }
 
-  private Receipt change(String script, BooleanSupplier halfway) {
-    return children.change(
-        Shell.script(folder, script), exit -> Receipt.ok(), halfway, Shell.patient());
+  private Receipt change(Command command, BooleanSupplier halfway) {
+    return children.change(command, exit -> Receipt.ok(), halfway, Shell.patient());
   }
 
   private static boolean runs(long pid) {
@@ -89,7 +88,8 @@ class SentChangeTest {
 
   @Test
   void aCommandThatIsHalfwayFinishesDespiteAnInterrupt() throws Exception {
-    Receipt receipt = interruptedAfter("begun", () -> change(HALF, this::halfwayAndLetGo));
+    Receipt receipt =
+        interruptedAfter("begun", () -> change(HALF.in(folder), this::halfwayAndLetGo));
 
     assertThat(receipt.status()).isEqualTo(Receipt.Status.OK);
     assertThat(has("finished")).isTrue();
@@ -97,7 +97,8 @@ class SentChangeTest {
 
   @Test
   void closingWaitsForACommandThatIsHalfway() throws Exception {
-    FutureTask<Receipt> task = new FutureTask<>(() -> change(HALF, this::halfwayAndLetGo));
+    FutureTask<Receipt> task =
+        new FutureTask<>(() -> change(HALF.in(folder), this::halfwayAndLetGo));
     new Thread(task).start();
     await(() -> has("begun"));
 
@@ -111,8 +112,7 @@ class SentChangeTest {
   void aServerThatIsHalfwayStillAnswers() throws Exception {
     ChildProcess child =
         children.start(
-            Shell.script(
-                folder, "read request; " + HALF + "; echo '{\"id\":1,\"result\":{}}'; read end"),
+            Steps.NONE.read().then(HALF).print("{\"id\":1,\"result\":{}}").read().in(folder),
             () -> false);
     try (ChildRpc rpc = new ChildRpc(child, RpcHandler.NONE)) {
       Receipt receipt =
@@ -136,11 +136,9 @@ class SentChangeTest {
 
   @Test
   void aChangeThatGivesUpDoesNotEndAServerThatIsHalfwayThroughAnother() throws Exception {
-    String answersOnlyTheFirst =
-        "read first; touch begun; read second; touch sent; "
-            + HALF
-            + "; echo '{\"id\":1}'; read end";
-    ChildProcess child = children.start(Shell.script(folder, answersOnlyTheFirst), () -> false);
+    Steps answersOnlyTheFirst =
+        Steps.NONE.read().touch("begun").read().touch("sent").then(HALF).print("{\"id\":1}").read();
+    ChildProcess child = children.start(answersOnlyTheFirst.in(folder), () -> false);
     try (ChildRpc rpc = new ChildRpc(child, RpcHandler.NONE)) {
       Function<BooleanSupplier, JsonNode> change =
           halfway ->
@@ -170,9 +168,11 @@ class SentChangeTest {
   }
 
   @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "its server needs the jobs of sh")
   void aServerThatStaysHalfwayKeepsItsInputAndItsLifeUntilItHasAnswered() throws Exception {
     String quitsAtTheEndOfItsInput =
-        "read request; (" + HALF + "; echo '{\"id\":1}') & read end; kill $!";
+        "read request; (touch begun; while [ ! -e go ]; do sleep 0.02; done; touch finished;"
+            + " echo '{\"id\":1}') & read end; kill $!";
     ChildProcess child;
     try (ChildProcesses impatient = new ChildProcesses(Duration.ZERO)) {
       child = impatient.start(Shell.script(folder, quitsAtTheEndOfItsInput), () -> false);
@@ -203,7 +203,7 @@ class SentChangeTest {
   @Test
   void aLaterChangeDoesNotEndAServerThatWasLeftHalfwayThroughAnEarlierOne() throws Exception {
     try (ChildProcesses impatient = new ChildProcesses(Duration.ZERO)) {
-      ChildProcess child = impatient.start(Shell.script(folder, HALF), () -> false);
+      ChildProcess child = impatient.start(HALF.in(folder), () -> false);
       await(() -> has("begun"));
       child.expectAnswer(() -> false, this::halfway);
       child.settle();
@@ -218,6 +218,7 @@ class SentChangeTest {
   }
 
   @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "Windows cannot pause a process")
   void aCommandCannotBeginItsWriteBetweenTheLookAndItsEnd() throws Exception {
     String script =
         "echo $$ > pid; mv pid ready; while [ ! -e go ]; do sleep 0.01; done; touch begun; sleep"
@@ -229,7 +230,8 @@ class SentChangeTest {
           return halfway;
         };
 
-    Receipt receipt = interruptedAfter("ready", () -> change(script, slowLook));
+    Receipt receipt =
+        interruptedAfter("ready", () -> change(Shell.script(folder, script), slowLook));
 
     assertThat(receipt.reason()).isEqualTo(Reason.CANCELLED);
     assertThat(has("begun")).isFalse();
@@ -276,6 +278,9 @@ class SentChangeTest {
   }
 
   @Test
+  @EnabledOnOs(
+      value = OS.LINUX,
+      disabledReason = "it reads /proc, and Windows has no process groups")
   void aServerAndItsChildrenEndWhenThePipeFromThisJvmCloses() {
     ChildProcess server =
         children.startServer(Shell.script(folder, "sleep 600 & touch ready; wait"));

@@ -23,7 +23,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.sqlite.SQLiteConfig;
 
 /** SQLite and zstd where files cannot be written. Each failure is one line that names its cause. */
-@DisabledOnOs(OS.WINDOWS)
 class CrampedDiskTest {
   private static final String WITHOUT_ROOTS_POWERS =
       "[ \"$(id -u)\" != 0 ] || set -- setpriv --bounding-set=-all --inh-caps=-all \"$@\"; exec"
@@ -73,6 +72,7 @@ class CrampedDiskTest {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it needs ulimit")
   void aTemporaryFolderWithNoRoomIsNamedEachTime() throws IOException {
     String said = Jvm.output(Jvm.withSmallFilesOnly(Jvm.own().command(home, Reader.class)));
 
@@ -93,6 +93,7 @@ class CrampedDiskTest {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no POSIX permissions")
   void aReadOnlyFolderWithNoLogIsNamed() throws IOException {
     Files.setPosixFilePermissions(file.getParent(), PosixFilePermissions.fromString("r-x------"));
 

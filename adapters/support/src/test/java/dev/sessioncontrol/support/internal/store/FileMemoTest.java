@@ -11,6 +11,8 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class FileMemoTest {
@@ -21,14 +23,23 @@ class FileMemoTest {
   private int reads;
 
   @Test
-  void readsAgainOnlyWhenTheSizeTheTimeOrTheFileItselfChanges() throws IOException {
+  void readsAgainOnlyWhenTheSizeOrTheTimeChanges() throws IOException {
     Path file = write("file", "one");
     assertThat(List.of(get(file), get(file))).containsExactly(1, 1);
 
     assertThat(get(write("file", "longer"))).isEqualTo(2);
-    Files.move(write("other", "LONGER"), file, StandardCopyOption.REPLACE_EXISTING);
-    assertThat(get(file)).isEqualTo(3);
-    assertThat(get(Files.setLastModifiedTime(file, FileTime.fromMillis(5_000)))).isEqualTo(4);
+    assertThat(get(Files.setLastModifiedTime(file, FileTime.fromMillis(5_000)))).isEqualTo(3);
+  }
+
+  @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "the JDK gives a file no key there")
+  void readsAgainWhenALookalikeTakesTheFilesPlace() throws IOException {
+    Path file = write("file", "one");
+    assertThat(get(file)).isEqualTo(1);
+
+    Files.move(write("other", "ONE"), file, StandardCopyOption.REPLACE_EXISTING);
+
+    assertThat(get(file)).isEqualTo(2);
   }
 
   @Test

@@ -27,7 +27,9 @@ class SqliteDriverTest {
 
   /** Here the first folder stands for the server, since two leading slashes count as one. */
   @Test
-  @DisabledOnOs(OS.WINDOWS)
+  @DisabledOnOs(
+      value = OS.WINDOWS,
+      disabledReason = "there it would name a server; WindowsCodexCheck reads from a share")
   void sqliteOpensThatForm(@TempDir Path folder) throws SQLException {
     Path file = folder.resolve("a b?.db");
     String url = SqliteDriver.url(URI.create("file:/" + file.toUri().getRawPath()));

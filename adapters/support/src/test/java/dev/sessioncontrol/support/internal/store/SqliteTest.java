@@ -31,9 +31,10 @@ class SqliteTest {
   }
 
   @Test
-  @DisabledOnOs(OS.WINDOWS)
   void readsTheLogOfALiveWriterInAnyFolderAndCannotWrite() throws Exception {
-    Path file = Files.createDirectory(folder.resolve("a%20b ?mode=rw&x #é")).resolve("live.db");
+    // Windows allows no question mark in a name.
+    String name = OS.WINDOWS.isCurrentOs() ? "a%20b &x #é日" : "a%20b ?mode=rw&x #é";
+    Path file = Files.createDirectory(folder.resolve(name)).resolve("live.db");
     try (Connection writer = new SQLiteConfig().createConnection("jdbc:sqlite:" + file.toUri());
         Statement statement = writer.createStatement()) {
       statement.executeUpdate(
@@ -49,7 +50,7 @@ class SqliteTest {
   }
 
   @Test
-  @DisabledOnOs(OS.WINDOWS)
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no named pipe in a folder")
   void aNamedPipeIsNotWaitedFor() {
     try (ChildProcesses children = new ChildProcesses()) {
       assertThat(children.run(Shell.script(folder, "mkfifo pipe.db"), deadline).code()).isZero();
