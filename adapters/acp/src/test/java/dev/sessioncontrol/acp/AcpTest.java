@@ -69,7 +69,8 @@ class AcpTest extends OnFakeAgent {
   }
 
   @Test
-  void aDeleteIsReadBackByAnotherProcessAndSaysWhatThatProves() {
+  void aDeleteIsReadBackByAnotherProcessAndSaysWhatThatProves() throws IOException {
+    agent.program().keepVersionRuns();
     use(agent.adapter().withEnvironment(Map.of("KEY", "made-up")));
     SessionMutationOutcome outcome = control.delete(agent.create("target"));
 

@@ -106,7 +106,8 @@ class ClineTest extends ClineFixtureTest {
   }
 
   @Test
-  void aDoorRunsInTheHomeWithUpdatesAndTelemetryOff() {
+  void aDoorRunsInTheHomeWithUpdatesAndTelemetryOff() throws IOException {
+    cline.program().keepVersionRuns();
     control.rename(ref, "--help");
 
     assertThat(cline.program().runs().get(0).folder()).endsWith(Path.of("sessions"));

@@ -186,6 +186,7 @@ class HermesCliTest extends OnFakeHermes {
 
   @Test
   void theProgramIsAskedForItsVersionOnce() throws IOException {
+    hermes.program.keepVersionRuns();
     database.add("A", 100);
     hermes.program.setVersion("9.0.0");
 
@@ -254,6 +255,7 @@ class HermesCliTest extends OnFakeHermes {
 
   @Test
   void aProbeRunsInAScratchHomeAndSaysWhatIsClosed() throws IOException {
+    hermes.program.keepVersionRuns();
     hermes.program.onVersion(
         run -> {
           Files.createFile(Path.of(run.environment().get("HERMES_HOME"), "log"));

@@ -107,7 +107,7 @@ final class NativeFixture implements SafetyFixture {
         .environment(Map.of())
         .home(HarnessId.SUPERCODE, root)
         .backupFolder(root.resolveSibling("backups"))
-        .program(HarnessId.SUPERCODE, Path.of("/bin/sh"))
+        .program(HarnessId.SUPERCODE, Path.of(System.getProperty("java.home"), "bin", "java"))
         .adapters(adapter)
         .build();
   }
