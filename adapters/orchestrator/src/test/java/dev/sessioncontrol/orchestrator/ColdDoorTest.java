@@ -222,8 +222,12 @@ class ColdDoorTest {
   void aRunThatNeverEndsIsStopped() {
     program.onRun(FakeRun::flood);
 
-    resetFails(
-        control, on(SURFACE).timeout(Duration.ofSeconds(1)), Reason.TIMED_OUT, Effect.UNKNOWN);
+    // On a slow machine the time may be up before the program has started, and then more is given.
+    for (Duration wait = Duration.ofSeconds(1);
+        program.runs().isEmpty();
+        wait = wait.multipliedBy(2)) {
+      resetFails(control, on(SURFACE).timeout(wait), Reason.TIMED_OUT, Effect.UNKNOWN);
+    }
 
     assertThat(program.runs()).hasSize(1);
     assertThat(program.processes()).isEmpty();

@@ -56,8 +56,11 @@ class LiveDoorTest {
 
   @AfterEach
   void stop() throws IOException {
-    control.close();
-    daemon.close();
+    // Where the test was skipped for want of a socket, only the home was made.
+    if (daemon != null) {
+      control.close();
+      daemon.close();
+    }
     home.close();
   }
 
