@@ -48,8 +48,8 @@ public final class LocalSessionControl {
   }
 
   /**
-   * Starts a control with the defaults: this process's environment, and the adapters that are found
-   * on the class path.
+   * Starts a control with the defaults: this process's environment, and the adapters that {@link
+   * #create} finds.
    */
   public static Builder builder() {
     return new Builder();
@@ -199,10 +199,7 @@ public final class LocalSessionControl {
       ClassLoader loader = classLoader;
       Optional<Path> given = Optional.ofNullable(backupFolder);
       return new Backups(
-          () ->
-              Optional.of(Services.load(BackupShelf.Provider.class, loader))
-                  .filter(Iterator::hasNext)
-                  .map(Iterator::next),
+          () -> Services.load(BackupShelf.Provider.class, loader),
           () ->
               given.or(
                   () -> new UserFolders(variables).ownData().map(own -> own.resolve("backups"))));

@@ -12,8 +12,10 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.internal.BackupShelf;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -97,19 +99,59 @@ class BrokenAdapterTest {
 
   @Test
   void aProviderThatCannotBeLoadedIsNamed(@TempDir Path jar) throws IOException {
-    Path services = Files.createDirectories(jar.resolve("META-INF/services"));
-    Files.write(
-        services.resolve(HarnessAdapter.class.getName()),
-        List.of("org.example.Missing", "org.example.AlsoMissing"));
-
     try (URLClassLoader loader =
-            new URLClassLoader(new URL[] {jar.toUri().toURL()}, getClass().getClassLoader());
-        SessionControl control =
-            LocalSessionControl.builder().environment(Map.of()).classLoader(loader).build()) {
+            offering(jar, HarnessAdapter.class, "org.example.Missing", "org.example.AlsoMissing");
+        SessionControl control = openThrough(loader, jar)) {
       assertThat(control.list(SessionQuery.builder().build()).problems())
           .satisfiesExactly(
               problem -> assertThat(problem.message()).contains("org.example.Missing"),
               problem -> assertThat(problem.message()).contains("org.example.AlsoMissing"));
     }
+  }
+
+  @Test
+  void aHistoryModuleThatCannotBeLoadedIsNamed(@TempDir Path jar) throws IOException {
+    try (URLClassLoader loader = offering(jar, BackupShelf.Provider.class, "org.example.Missing");
+        SessionControl control = openThrough(loader, jar)) {
+      assertThat(failure(Reason.NO_ADAPTER, Effect.NONE, control::backups))
+          .hasMessageContainingAll("session-control-history", "org.example.Missing");
+    }
+  }
+
+  @Test
+  void aHistoryModuleThatCannotBeLoadedDoesNotHideTheNext(@TempDir Path jar) throws IOException {
+    try (URLClassLoader loader =
+            offering(
+                jar, BackupShelf.Provider.class, "org.example.Missing", NoBackups.class.getName());
+        SessionControl control = openThrough(loader, jar)) {
+      assertThat(control.backups()).isEmpty();
+    }
+  }
+
+  /** Has a shelf that can only be listed, and is empty. */
+  public static final class NoBackups implements BackupShelf.Provider {
+    @Override
+    public BackupShelf at(Path folder) {
+      return (BackupShelf)
+          Proxy.newProxyInstance(
+              getClass().getClassLoader(),
+              new Class<?>[] {BackupShelf.class},
+              (shelf, method, arguments) -> List.of());
+    }
+  }
+
+  private URLClassLoader offering(Path jar, Class<?> service, String... providers)
+      throws IOException {
+    Path services = Files.createDirectories(jar.resolve("META-INF/services"));
+    Files.write(services.resolve(service.getName()), List.of(providers));
+    return new URLClassLoader(new URL[] {jar.toUri().toURL()}, getClass().getClassLoader());
+  }
+
+  private static SessionControl openThrough(ClassLoader loader, Path backups) {
+    return LocalSessionControl.builder()
+        .environment(Map.of())
+        .classLoader(loader)
+        .backupFolder(backups)
+        .build();
   }
 }

@@ -5,37 +5,33 @@ import dev.sessioncontrol.SessionBackup;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionEntry;
 import dev.sessioncontrol.SessionRef;
+import dev.sessioncontrol.internal.AdapterFaults;
 import dev.sessioncontrol.internal.BackupShelf;
 import dev.sessioncontrol.internal.Checks;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.ServiceConfigurationError;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the backups of one control, and finds their folder when it is first needed. */
 public final class Backups {
-  private final Supplier<Optional<BackupShelf.Provider>> providers;
+  private final Supplier<Iterator<BackupShelf.Provider>> providers;
   private final Supplier<Optional<Path>> folder;
   private @Nullable BackupShelf shelf;
 
   public Backups(
-      Supplier<Optional<BackupShelf.Provider>> providers, Supplier<Optional<Path>> folder) {
+      Supplier<Iterator<BackupShelf.Provider>> providers, Supplier<Optional<Path>> folder) {
     this.providers = providers;
     this.folder = folder;
   }
 
   synchronized BackupShelf shelf() {
     if (shelf == null) {
-      BackupShelf.Provider provider =
-          providers
-              .get()
-              .orElseThrow(
-                  () ->
-                      SessionControlException.of(
-                          Reason.NO_ADAPTER,
-                          "Backups need session-control-history on the class path."));
+      BackupShelf.Provider provider = firstThatLoads(providers.get());
       shelf =
           provider.at(
               folder
@@ -47,6 +43,28 @@ public final class Backups {
                                   + " one.")));
     }
     return shelf;
+  }
+
+  /** Under OSGi, one that does not resolve may be another plugin's, with ours behind it. */
+  private static BackupShelf.Provider firstThatLoads(Iterator<BackupShelf.Provider> providers) {
+    Throwable fault = null;
+    for (int broken = 0; broken < Services.MOST_BROKEN; broken++) {
+      try {
+        if (!providers.hasNext()) {
+          break;
+        }
+        return providers.next();
+      } catch (LinkageError | ServiceConfigurationError e) {
+        fault = e;
+      }
+    }
+    throw Checks.failure(
+        Reason.NO_ADAPTER,
+        fault == null
+            ? "Backups need session-control-history on the class path."
+            : "Backups need session-control-history, which cannot be loaded. "
+                + AdapterFaults.describe(fault),
+        fault);
   }
 
   /** Returns a new backup; or, for what a change left when it was cut short, that change's. */

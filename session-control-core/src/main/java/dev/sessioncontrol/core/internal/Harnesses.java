@@ -35,9 +35,6 @@ final class Harnesses implements AutoCloseable {
     }
   }
 
-  /** A service loader that cannot read its list of providers may fail for ever. */
-  private static final int MOST_BROKEN = 32;
-
   private final Map<HarnessId, Opened> opened = new TreeMap<>();
 
   Harnesses(Iterable<HarnessAdapter> adapters, Function<HarnessId, HarnessContext> contexts) {
@@ -83,7 +80,7 @@ final class Harnesses implements AutoCloseable {
     List<HarnessAdapter> loaded = new ArrayList<>();
     Iterator<HarnessAdapter> providers = adapters.iterator();
     int broken = 0;
-    while (broken < MOST_BROKEN) {
+    while (broken < Services.MOST_BROKEN) {
       try {
         if (!providers.hasNext()) {
           break;

@@ -7,6 +7,9 @@ import java.util.ServiceLoader;
  * Finds the providers of a service: through a class loader, and under OSGi in the other bundles.
  */
 public final class Services {
+  /** A service loader that cannot read its list of providers may fail for ever. */
+  static final int MOST_BROKEN = 32;
+
   private Services() {}
 
   /**
