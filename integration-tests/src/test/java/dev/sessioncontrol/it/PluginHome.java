@@ -83,7 +83,7 @@ final class PluginHome implements AutoCloseable {
   }
 
   @Override
-  public void close() throws Exception {
+  public void close() {
     server.stop(0);
     codex.close();
   }

@@ -82,9 +82,8 @@ final class DeleteAttempt extends AbstractAttempt<Agent> {
   @Override
   protected void readBack(
       Snapshot before, Receipt receipt, Snapshot.Builder snapshot, Deadline given) {
-    // After a timeout a look gets a few seconds, in which a slow agent would not even start. One
-    // that
-    // hangs would then count as halfway, and never be ended.
+    // After a timeout a look gets a few seconds, in which a slow agent would not even start.
+    // One that hangs would then count as halfway, and never be ended.
     Duration enough = firstLook.multipliedBy(TIMES_THE_FIRST_LOOK);
     Deadline deadline = given.remaining().compareTo(enough) < 0 ? Deadline.after(enough) : given;
     SessionList list;
