@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 class UserFoldersTest {
   private static Path absolute(String path) {
@@ -39,5 +41,12 @@ class UserFoldersTest {
   @Test
   void withNoHomeThereIsNoFolder() {
     assertThat(new UserFolders(Map.of()).state()).isEmpty();
+  }
+
+  @Test
+  @EnabledOnOs(OS.WINDOWS)
+  void aTildeMayBeFollowedByABackslash() {
+    assertThat(new UserFolders(Map.of("USERPROFILE", "C:\\Users\\me")).withHome("~\\bin\\agent"))
+        .isEqualTo("C:\\Users\\me\\bin\\agent");
   }
 }

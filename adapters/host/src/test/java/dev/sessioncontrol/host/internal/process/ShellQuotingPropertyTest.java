@@ -1,7 +1,6 @@
 package dev.sessioncontrol.host.internal.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.sessioncontrol.ResumeCommand;
 import dev.sessioncontrol.host.fixtures.Shell;
@@ -17,20 +16,27 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
 import net.jqwik.api.lifecycle.AfterTry;
-import net.jqwik.api.lifecycle.BeforeProperty;
 import net.jqwik.api.lifecycle.BeforeTry;
+import net.jqwik.api.lifecycle.LifecycleContext;
+import net.jqwik.api.lifecycle.SkipExecutionHook;
 import org.junit.jupiter.api.condition.OS;
 
 /** Pastes what the library prints into a real {@code sh}. */
+@AddLifecycleHook(ShellQuotingPropertyTest.NeedsAShell.class)
 class ShellQuotingPropertyTest {
-  private Path folder;
-
-  @BeforeProperty
-  void needAShell() {
-    // jqwik does not read Jupiter's conditions.
-    assumeFalse(OS.WINDOWS.isCurrentOs(), "Windows has no sh");
+  /** jqwik does not read Jupiter's conditions. */
+  static final class NeedsAShell implements SkipExecutionHook {
+    @Override
+    public SkipResult shouldBeSkipped(LifecycleContext context) {
+      return OS.WINDOWS.isCurrentOs()
+          ? SkipResult.skip("Windows has no sh")
+          : SkipResult.doNotSkip();
+    }
   }
+
+  private Path folder;
 
   @BeforeTry
   void makeFolder() throws IOException {
