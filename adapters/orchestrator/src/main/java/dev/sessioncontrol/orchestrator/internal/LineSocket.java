@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.files.UnixSockets;
 import dev.sessioncontrol.host.internal.threads.Log;
 import dev.sessioncontrol.spi.Deadline;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
@@ -27,21 +27,13 @@ final class LineSocket implements AutoCloseable {
   private static final long CHECK_EVERY_MILLIS = 50;
   private static final String WAITING = "waiting for the orchestrator's daemon";
 
-  private final SocketChannel channel = openChannel();
+  private final SocketChannel channel = UnixSockets.open();
   private final Deadline deadline;
   private final BooleanSupplier controlIsClosed;
 
   LineSocket(Deadline deadline, BooleanSupplier controlIsClosed) throws IOException {
     this.deadline = deadline;
     this.controlIsClosed = controlIsClosed;
-  }
-
-  private static SocketChannel openChannel() throws IOException {
-    try {
-      return SocketChannel.open(StandardProtocolFamily.UNIX);
-    } catch (UnsupportedOperationException e) {
-      throw new IOException("this system has no Unix sockets", e);
-    }
   }
 
   void connect(Path socket) throws IOException {

@@ -1,9 +1,9 @@
 package dev.sessioncontrol.remote.internal;
 
 import dev.sessioncontrol.host.internal.files.Frames;
+import dev.sessioncontrol.host.internal.files.UnixSockets;
 import dev.sessioncontrol.json.internal.JsonObject;
 import java.io.IOException;
-import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
@@ -15,7 +15,7 @@ public record SocketLink(Path socket) implements Link {
 
   @Override
   public void carry(Exchange exchange) throws IOException, LinkFailure {
-    SocketChannel channel = open();
+    SocketChannel channel = UnixSockets.open();
     exchange.closing(channel);
     channel.connect(UnixDomainSocketAddress.of(socket));
     if (!exchange.maySend()) {
@@ -35,13 +35,5 @@ public record SocketLink(Path socket) implements Link {
       throw LinkFailure.rubbish("it answers another request");
     }
     exchange.settle(reply);
-  }
-
-  private static SocketChannel open() throws IOException {
-    try {
-      return SocketChannel.open(StandardProtocolFamily.UNIX);
-    } catch (UnsupportedOperationException e) {
-      throw new IOException("this system has no Unix sockets", e);
-    }
   }
 }
