@@ -209,6 +209,7 @@ public final class StoreFiles {
     }
   }
 
+  @SuppressWarnings("StreamResourceLeak") // The caller closes it.
   private static DirectoryStream<Path> openFolder(Path folder) throws IOException {
     try {
       return Files.newDirectoryStream(folder);
