@@ -16,7 +16,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 class AgentsFileTest extends OnMemoryHarnesses {
   private Path home;
-  @AutoClose private FakeProgram agent;
+
+  @AutoClose
+  @SuppressWarnings("UnusedVariable") // JUnit closes it.
+  private FakeProgram agent;
 
   @BeforeEach
   void installAgent(@TempDir Path folder) throws IOException {
