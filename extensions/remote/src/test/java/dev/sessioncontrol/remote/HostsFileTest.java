@@ -3,11 +3,13 @@ package dev.sessioncontrol.remote;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.server.HttpBinding;
 import dev.sessioncontrol.server.SessionServer;
+import dev.sessioncontrol.testkit.InMemoryHarness;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -31,7 +33,11 @@ class HostsFileTest {
   @Test
   @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it needs sh and a server on a socket")
   void everyWayToAHostHoweverTheFilesWereSaved() throws IOException {
-    try (SessionControl local = LocalSessionControl.builder().environment(Map.of()).build();
+    try (SessionControl local =
+            LocalSessionControl.builder()
+                .environment(Map.of())
+                .adapters(InMemoryHarness.of(HarnessId.CODEX))
+                .build();
         SessionServer server = SessionServer.builder(local).build()) {
       URI url = server.listen(HttpBinding.builder(Served.LOOPBACK, Served.TOKEN).build());
       server.listen(folder.resolve("s"));
