@@ -272,9 +272,9 @@ class AcpIT {
   }
 
   private static List<Path> kimiStates(Path store) throws IOException {
-    try (Stream<Path> files = Files.walk(store, 3)) {
-      return files.filter(file -> file.endsWith("state.json")).toList();
-    }
+    return LiveFolder.files(store).stream()
+        .filter(file -> file.endsWith("state.json") && store.relativize(file).getNameCount() <= 3)
+        .toList();
   }
 
   /** Goes by their working folder, since a daemon is no longer this JVM's descendant. */

@@ -250,6 +250,9 @@ class ClaudeCodeIT {
             copy(elsewhere, real, 9),
             copy(elsewhere, real.replace("sdk-cli", "claude-desktop"), 40));
 
+    // A first run that was slow has swept already, and the next would then not.
+    Files.deleteIfExists(claude.projects.resolveSibling(".last-cleanup"));
+
     ResumeCommand resume = control.resumeCommand(ref);
     claude.hold(ref);
     Lab.await(

@@ -79,7 +79,7 @@ class ClineHistoryIT {
     cline.awaitShown("Forked answer.");
     Lab.await(
         "the turn to be stored",
-        () -> !Lab.filesHolding(cline.data.resolve("sessions"), "Forked answer.").isEmpty());
+        () -> !LiveFolder.filesHolding(cline.data.resolve("sessions"), "Forked answer.").isEmpty());
     cline.closeTerminal();
   }
 

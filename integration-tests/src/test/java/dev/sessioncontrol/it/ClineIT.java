@@ -49,7 +49,7 @@ class ClineIT {
               .orElseThrow();
 
       Lab.failure(Reason.NOT_FOUND, Effect.NONE, () -> control.delete(target));
-      assertThat(Lab.filesHolding(cline.data.resolve("sessions"), "walrus", "child task"))
+      assertThat(LiveFolder.filesHolding(cline.data.resolve("sessions"), "walrus", "child task"))
           .isEmpty();
       assertThat(Lab.sql(cline.database, "SELECT session_id FROM sessions"))
           .containsExactlyInAnyOrder(longer.id(), open.id());

@@ -7,6 +7,7 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
+import dev.sessioncontrol.host.internal.process.RunningProcess;
 import dev.sessioncontrol.testkit.HarnessFixture.Stored;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -60,13 +61,13 @@ class CodexCutShortIT {
   @AfterEach
   void endWhatIsLeft() {
     jobs.forEach(job -> Lab.stop(job.jar));
-    doors.forEach(ProcessHandle::destroyForcibly);
+    Lab.kill(doors);
   }
 
   @Test
   void aTimeoutOnALockedIndexLetsCodexRollBack() throws Exception {
-    start("8s", single);
-    start("8s", firstOfBatch, archivedAlready);
+    start("12s", single);
+    start("12s", firstOfBatch, archivedAlready);
     awaitHalfway();
     awaitRollBackOf(single);
     awaitRollBackOf(firstOfBatch);
@@ -178,7 +179,7 @@ class CodexCutShortIT {
   private void awaitRollBackOf(SessionRef thread) throws Exception {
     Lab.await(
         "Codex to give up",
-        () -> !isMoved(thread) || doors.stream().noneMatch(CodexCutShortIT::runs));
+        () -> !isMoved(thread) || doors.stream().noneMatch(RunningProcess::runs));
     assertThat(isMoved(thread)).as("whether the rollout is left in the archive").isFalse();
   }
 
@@ -189,12 +190,7 @@ class CodexCutShortIT {
   }
 
   private void awaitTheEndOfTheDoors() throws Exception {
-    Lab.await("Codex to end by itself", () -> doors.stream().noneMatch(CodexCutShortIT::runs));
-  }
-
-  /** An orphan that nobody reaps stays alive, with no program. */
-  private static boolean runs(ProcessHandle process) {
-    return process.isAlive() && process.info().command().isPresent();
+    Lab.await("Codex to end by itself", () -> doors.stream().noneMatch(RunningProcess::runs));
   }
 
   private void assertARepeatWorks() throws Exception {

@@ -36,8 +36,8 @@ class CodexDaemonIT {
 
   @AfterEach
   void endTheDaemon() throws IOException {
-    process("daemon-updater").ifPresent(ProcessHandle::destroyForcibly);
-    process("daemon").ifPresent(ProcessHandle::destroyForcibly);
+    Lab.kill(process("daemon-updater").stream().toList());
+    Lab.kill(process("daemon").stream().toList());
   }
 
   @Test

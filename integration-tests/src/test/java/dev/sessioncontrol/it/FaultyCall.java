@@ -202,7 +202,7 @@ final class FaultyCall {
     try {
       Lab.await("the doors of an ended caller to end", () -> orphans().isEmpty());
     } finally {
-      orphans().forEach(ProcessHandle::destroyForcibly);
+      Lab.kill(orphans());
     }
     return printed(output);
   }
@@ -293,9 +293,7 @@ final class FaultyCall {
 
   private static void killDoors() {
     for (ProcessHandle door : doors()) {
-      Stream.concat(door.descendants(), Stream.of(door))
-          .toList()
-          .forEach(ProcessHandle::destroyForcibly);
+      Lab.kill(Stream.concat(door.descendants(), Stream.of(door)).toList());
     }
   }
 

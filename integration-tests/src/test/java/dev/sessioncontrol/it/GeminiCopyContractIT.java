@@ -57,7 +57,9 @@ class GeminiCopyContractIT extends CopyContract {
 
     @Override
     public Stored stored(SessionRef ref) throws IOException {
-      return Lab.filesHolding(gemini.chats, ref.id()).isEmpty() ? Stored.ABSENT : Stored.ACTIVE;
+      return LiveFolder.filesHolding(gemini.chats, ref.id()).isEmpty()
+          ? Stored.ABSENT
+          : Stored.ACTIVE;
     }
 
     @Override

@@ -94,7 +94,7 @@ class GeminiCopyIT {
     Map<Path, String> files = gemini.files();
     SessionMutationOutcome trashed =
         control.mutate(SessionVerb.DELETE, SessionMutation.builder(ref).keepBackup(true).build());
-    assertThat(Lab.filesHolding(gemini.chats.getParent(), "child task", "a plan")).isEmpty();
+    assertThat(LiveFolder.filesHolding(gemini.chats.getParent(), "child task", "a plan")).isEmpty();
 
     SessionMutationOutcome restored = control.restore(trashed.backup().orElseThrow());
 

@@ -75,15 +75,15 @@ class GeminiHistoryIT {
       }
       editor.prompt(id, USE_A_TOOL);
       editor.prompt(id, FILLS_THE_WINDOW);
-      file = Lab.filesHolding(gemini.chats, FILLS_THE_WINDOW).get(0);
+      file = LiveFolder.filesHolding(gemini.chats, FILLS_THE_WINDOW).get(0);
       Files.copy(file, early);
       editor.prompt(id, "after");
     }
     gemini.lab.run(gemini.program(), "--resume", id, "-p", "see @a.txt").succeeded();
     gemini.lab.run(gemini.program(), "--session-file", file.toString(), "-p", "forked").succeeded();
 
-    Path child = Lab.filesHolding(gemini.chats.resolve(id), "child task").get(0);
-    Path forked = Lab.filesHolding(gemini.chats, "forked").get(0);
+    Path child = LiveFolder.filesHolding(gemini.chats.resolve(id), "child task").get(0);
+    Path forked = LiveFolder.filesHolding(gemini.chats, "forked").get(0);
     JsonNode loaded = load(early, file, child, forked);
     beforeCompression = loaded.get(0);
     resumed = loaded.get(1);

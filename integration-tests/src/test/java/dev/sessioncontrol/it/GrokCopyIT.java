@@ -131,7 +131,13 @@ class GrokCopyIT {
   @Test
   void aForkIsWholeOrCutAndCallsNoModel() throws Exception {
     SessionRef ref = richHistory();
-    SessionRef idle = grok.create("idle");
+    SessionRef idle;
+    // Its agent is ended, since one that runs on may still ask the model for a title.
+    try (AcpEditor editor = editor()) {
+      String id = editor.start();
+      editor.prompt(id, "idle");
+      idle = finish(editor, id);
+    }
     grok.age(idle);
     Map<Path, String> files = files(ref, idle);
     int messages =
@@ -240,7 +246,7 @@ class GrokCopyIT {
   private Map<Path, String> files(SessionRef... refs) throws IOException {
     Map<Path, String> files = new TreeMap<>();
     for (SessionRef ref : refs) {
-      for (Path file : Lab.filesHolding(grok.folder(ref), "")) {
+      for (Path file : LiveFolder.filesHolding(grok.folder(ref), "")) {
         files.put(
             grok.folder(ref).getParent().relativize(file),
             Files.readString(file, StandardCharsets.ISO_8859_1));

@@ -146,7 +146,8 @@ class GrokIT {
 
     List<String> named = Lab.messages(control.delete(ref).notices(), Notice.COPY_REMAINS);
 
-    List<Path> left = Lab.filesHolding(grok.home.resolve("sessions"), "walrus", "child task");
+    List<Path> left =
+        LiveFolder.filesHolding(grok.home.resolve("sessions"), "walrus", "child task");
     assertThat(left).anyMatch(file -> file.endsWith("updates.jsonl"));
     assertThat(left)
         .allSatisfy(

@@ -93,7 +93,7 @@ class KiloIT extends OpenCodeVerbs {
           .as(table)
           .noneMatch(row -> row.contains(target.id()) || row.contains("quince"));
     }
-    assertThat(Lab.filesHolding(lab.home, "a quince is hard", "about quinces"))
+    assertThat(LiveFolder.filesHolding(lab.home, "a quince is hard", "about quinces"))
         .allMatch(file -> file.getFileName().toString().startsWith("kilo.db"));
     assertThat(lab.home.resolve(".local/share/opencode")).doesNotExist();
   }
@@ -116,7 +116,8 @@ class KiloIT extends OpenCodeVerbs {
       Lab.await(
           "the delete to cancel it",
           () ->
-              Lab.filesHolding(openCode.database().resolveSibling("storage"), "wake up").isEmpty());
+              LiveFolder.filesHolding(openCode.database().resolveSibling("storage"), "wake up")
+                  .isEmpty());
     }
   }
 }

@@ -118,7 +118,7 @@ class KimiIT {
 
     assertThat(Lab.messages(outcome.notices(), Notice.USE_UNKNOWN)).isNotEmpty();
     String named = String.join(" ", Lab.messages(outcome.notices(), Notice.COPY_REMAINS));
-    assertThat(Lab.filesHolding(kimi.home, "held open"))
+    assertThat(LiveFolder.filesHolding(kimi.home, "held open"))
         .isNotEmpty()
         .allMatch(
             file ->

@@ -10,10 +10,10 @@ import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.host.internal.process.RunningProcess;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.function.Executable;
@@ -166,7 +167,16 @@ public final class Lab {
   public static void stop(Process process) {
     List<ProcessHandle> descendants = process.descendants().toList();
     process.destroyForcibly().onExit().join();
-    descendants.forEach(ProcessHandle::destroyForcibly);
+    kill(descendants);
+  }
+
+  /** Ends processes and waits for that, since their folder cannot be removed while they write. */
+  static void kill(List<ProcessHandle> processes) {
+    processes.forEach(ProcessHandle::destroyForcibly);
+    while (processes.stream().anyMatch(RunningProcess::runs)
+        && !Thread.currentThread().isInterrupted()) {
+      LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+    }
   }
 
   static void await(String what, Callable<Boolean> condition) throws Exception {
@@ -206,20 +216,6 @@ public final class Lab {
       }
       return rows;
     }
-  }
-
-  /** Returns the files under a folder that have any of these ASCII texts. */
-  static List<Path> filesHolding(Path folder, String... texts) throws IOException {
-    List<Path> found = new ArrayList<>();
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        if (Stream.of(texts)
-            .anyMatch(Files.readString(file, StandardCharsets.ISO_8859_1)::contains)) {
-          found.add(file);
-        }
-      }
-    }
-    return found;
   }
 
   /** Replaces a database with bytes that are none. */

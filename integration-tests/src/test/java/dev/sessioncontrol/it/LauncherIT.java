@@ -8,8 +8,10 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -60,12 +62,14 @@ class LauncherIT {
 
     Path archive = slot.resolve("classes.jsa");
     FileTime made = Files.getLastModifiedTime(archive);
+    Set<PosixFilePermission> mode = Files.getPosixFilePermissions(archive);
     Files.setPosixFilePermissions(archive, PosixFilePermissions.fromString("rw-------"));
     try (RandomAccessFile rotten = new RandomAccessFile(archive.toFile(), "rw")) {
       rotten.seek(100_000);
       rotten.write(new byte[5_000_000]);
     }
     Files.setLastModifiedTime(archive, made);
+    Files.setPosixFilePermissions(archive, mode);
     assertThat(classesOfAListing()).contains("ThreadIndex source: file:");
 
     try (RandomAccessFile cut = new RandomAccessFile(slot + "/libsqlitejdbc.so", "rw")) {

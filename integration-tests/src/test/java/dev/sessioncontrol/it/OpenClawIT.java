@@ -37,7 +37,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -422,7 +421,7 @@ class OpenClawIT {
     RealOpenClaw unused = new RealOpenClaw(folder.resolve("unused"), RealOpenClaw.VERSION);
     try (unused;
         SessionControl control = unused.lab.control().adapters(new OpenClawAdapter()).build()) {
-      List<Path> untouched = files(unused.lab.home);
+      List<Path> untouched = LiveFolder.entries(unused.lab.home);
 
       HarnessInfo info =
           control.harnesses().stream()
@@ -433,13 +432,7 @@ class OpenClawIT {
       assertThat(info.version()).contains(RealOpenClaw.VERSION);
       assertThat(info.availability(SessionVerb.DELETE).reason().orElseThrow())
           .contains("Cannot reach");
-      assertThat(files(unused.lab.home)).isEqualTo(untouched);
-    }
-  }
-
-  private static List<Path> files(Path root) throws IOException {
-    try (Stream<Path> files = Files.walk(root)) {
-      return files.sorted().toList();
+      assertThat(LiveFolder.entries(unused.lab.home)).isEqualTo(untouched);
     }
   }
 

@@ -212,7 +212,7 @@ class OpenCode2IT {
             .endsWith(shell + ".");
       }
       assertThat(control.delete(second.create("no command")).notices()).isEmpty();
-      assertThat(Lab.filesHolding(shell, "700005", "800005")).hasSize(2);
+      assertThat(LiveFolder.filesHolding(shell, "700005", "800005")).hasSize(2);
     }
   }
 

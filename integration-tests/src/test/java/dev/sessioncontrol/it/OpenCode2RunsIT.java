@@ -90,9 +90,12 @@ class OpenCode2RunsIT {
 
     // Enough for the log to have a second page.
     for (int turn = 1; turn <= 7; turn++) {
-      model.chatAnswer = "answer " + turn;
+      String answer = "answer " + turn;
+      model.chatAnswer = answer;
       prompt(run, "again");
-      Lab.await("the turn to end", () -> status(run) == RunStatus.IDLE);
+      Lab.await(
+          "the turn to end",
+          () -> RealRuns.logOf(runs, run).contains(answer) && status(run) == RunStatus.IDLE);
     }
     assertThat(RealRuns.logOf(runs, run))
         .filteredOn(line -> line.startsWith("answer"))

@@ -16,6 +16,7 @@ import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.WhenBusy;
 import dev.sessioncontrol.core.LocalSessionControl;
+import dev.sessioncontrol.host.internal.process.RunningProcess;
 import dev.sessioncontrol.opencoderuns.OpenCodeRuns;
 import dev.sessioncontrol.opencoderuns.Run;
 import dev.sessioncontrol.opencoderuns.RunRequest;
@@ -27,6 +28,8 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
@@ -116,6 +119,8 @@ class OpenCodeSafetyIT {
 
   @Test
   void aPinFromTheTerminalInterfaceShowsInTheRow() throws Exception {
+    // At noon, the session stays one of "Today".
+    lab.environment.put("TZ", "Etc/GMT%+d".formatted(LocalTime.now(ZoneOffset.UTC).getHour() - 12));
     SessionRef session = openCode.create("quince");
     try (SessionControl given = openCode.through(openCode.server()).build();
         SessionControl own = openCode.open();
@@ -215,13 +220,11 @@ class OpenCodeSafetyIT {
 
       jvm.destroyForcibly();
 
-      // One that has ended and is not yet reaped counts as alive, but has no command any more.
       Lab.await(
-          "the private server to end",
-          () -> started.stream().allMatch(process -> process.info().command().isEmpty()));
+          "the private server to end", () -> started.stream().noneMatch(RunningProcess::runs));
     } finally {
       Lab.stop(jvm);
-      family.forEach(ProcessHandle::destroyForcibly);
+      Lab.kill(family);
     }
   }
 

@@ -16,7 +16,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** A real Claude Code in a throw-away home, with its Agent SDK installed as a global package. */
 public final class RealClaude implements SafetyFixture {
@@ -226,9 +225,9 @@ public final class RealClaude implements SafetyFixture {
   }
 
   private List<Path> files(SessionRef ref) throws IOException {
-    try (Stream<Path> files = Files.walk(projects)) {
-      return files.filter(file -> file.toString().contains(ref.id())).sorted().toList();
-    }
+    return LiveFolder.entries(projects).stream()
+        .filter(file -> file.toString().contains(ref.id()))
+        .toList();
   }
 
   private static Path installed(String path) {

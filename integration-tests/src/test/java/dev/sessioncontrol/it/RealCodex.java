@@ -19,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.condition.OS;
 
 /** A real Codex in a throw-away home, which makes its own threads on the mock model. */
@@ -144,14 +143,9 @@ public class RealCodex implements SafetyFixture {
   }
 
   public List<Path> rollouts(SessionRef ref) throws IOException {
-    try (Stream<Path> files =
-        Files.find(
-            home,
-            5,
-            (file, attributes) ->
-                file.getFileName().toString().matches("rollout-.{20}" + ref.id() + ".*"))) {
-      return files.sorted().toList();
-    }
+    return LiveFolder.entries(home).stream()
+        .filter(file -> file.getFileName().toString().matches("rollout-.{20}" + ref.id() + ".*"))
+        .toList();
   }
 
   void removeIndex() throws IOException {

@@ -16,7 +16,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** The real Gemini CLI in a throw-away home, on a mock model, with retention as it ships: on. */
 final class RealGemini implements AutoCloseable {
@@ -112,10 +111,8 @@ final class RealGemini implements AutoCloseable {
   /** Returns every file of Gemini CLI's, with its text. */
   Map<Path, String> files() throws IOException {
     Map<Path, String> files = new TreeMap<>();
-    try (Stream<Path> all = Files.walk(lab.home.resolve(".gemini"))) {
-      for (Path file : all.filter(Files::isRegularFile).toList()) {
-        files.put(file, Files.readString(file));
-      }
+    for (Path file : LiveFolder.files(lab.home.resolve(".gemini"))) {
+      files.put(file, Files.readString(file));
     }
     return files;
   }

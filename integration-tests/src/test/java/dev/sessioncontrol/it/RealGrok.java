@@ -24,7 +24,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** A real Grok in a throw-away home, on the mock model. */
 public final class RealGrok implements SafetyFixture {
@@ -202,10 +201,8 @@ public final class RealGrok implements SafetyFixture {
     Files.writeString(
         summary,
         Files.readString(summary).replaceAll("\\d{4}-\\d\\d-\\d\\dT[^\"]+", past.toString()));
-    try (Stream<Path> files = Files.walk(folder(ref))) {
-      for (Path file : files.toList()) {
-        Files.setLastModifiedTime(file, FileTime.from(past));
-      }
+    for (Path file : LiveFolder.entries(folder(ref))) {
+      Files.setLastModifiedTime(file, FileTime.from(past));
     }
   }
 

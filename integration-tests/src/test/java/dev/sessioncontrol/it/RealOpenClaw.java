@@ -1,5 +1,6 @@
 package dev.sessioncontrol.it;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -120,7 +121,7 @@ public final class RealOpenClaw implements AutoCloseable {
         Duration.ofMinutes(5),
         () -> {
           assertThat(gateway.isAlive())
-              .as("the gateway runs, having said%n%s", Files.readString(log))
+              .as("the gateway runs, having said%n%s", new String(Files.readAllBytes(log), UTF_8))
               .isTrue();
           return isReady(http);
         });
@@ -204,7 +205,9 @@ public final class RealOpenClaw implements AutoCloseable {
     Process terminal = builder.redirectErrorStream(true).redirectOutput(screen.toFile()).start();
     try {
       Lab.await("the terminal's prompt", () -> !terminal.isAlive() || sent(prompt).isPresent());
-      assertThat(sent(prompt)).as("a request after%n%s", Files.readString(screen)).isPresent();
+      assertThat(sent(prompt))
+          .as("a request after%n%s", new String(Files.readAllBytes(screen), UTF_8))
+          .isPresent();
       return sent(prompt).orElseThrow();
     } finally {
       Lab.stop(terminal);

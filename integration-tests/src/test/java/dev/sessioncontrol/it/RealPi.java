@@ -85,9 +85,9 @@ final class RealPi implements SafetyFixture {
   }
 
   Optional<Path> file(SessionRef ref) throws IOException {
-    try (Stream<Path> files = Files.walk(sessions)) {
-      return files.filter(file -> file.toString().endsWith(ref.id() + ".jsonl")).findAny();
-    }
+    return LiveFolder.files(sessions).stream()
+        .filter(file -> file.toString().endsWith(ref.id() + ".jsonl"))
+        .findAny();
   }
 
   @Override
@@ -134,11 +134,9 @@ final class RealPi implements SafetyFixture {
 
   @Override
   public boolean upgradeStore() throws IOException {
-    try (Stream<Path> files = Files.walk(sessions)) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        Files.writeString(
-            file, Files.readString(file).replaceFirst("\"version\":3", "\"version\":4"));
-      }
+    for (Path file : LiveFolder.files(sessions)) {
+      Files.writeString(
+          file, Files.readString(file).replaceFirst("\"version\":3", "\"version\":4"));
     }
     return true;
   }

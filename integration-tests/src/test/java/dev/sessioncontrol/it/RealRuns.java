@@ -141,11 +141,8 @@ final class RealRuns implements AutoCloseable {
 
   private void endWhatTheRunsStarted() throws Exception {
     List<ProcessHandle> left = processes();
-    left.stream()
-        .flatMap(ProcessHandle::descendants)
-        .toList()
-        .forEach(ProcessHandle::destroyForcibly);
-    left.forEach(ProcessHandle::destroyForcibly);
+    Lab.kill(
+        Stream.concat(left.stream().flatMap(ProcessHandle::descendants), left.stream()).toList());
     Lab.await("the processes to end", () -> processes().isEmpty());
   }
 
@@ -167,9 +164,7 @@ final class RealRuns implements AutoCloseable {
     if (!Files.exists(state)) {
       return List.of();
     }
-    try (Stream<Path> files = Files.walk(state)) {
-      return files.filter(Files::isRegularFile).toList();
-    }
+    return LiveFolder.files(state);
   }
 
   static String commandLine(ProcessHandle process) {

@@ -6,7 +6,6 @@ import dev.sessioncontrol.supervisor.LaunchClaim;
 import dev.sessioncontrol.supervisor.SupervisedSession;
 import dev.sessioncontrol.supervisor.Supervisor;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
 /** A real tmux server of a lab's own, with the supervisor's state in the lab's home. */
@@ -51,10 +51,15 @@ final class RealTmux implements AutoCloseable {
 
   /** Returns the claim in the environment of an agent that a test launched. */
   static LaunchClaim claimOf(SupervisedSession session) throws Exception {
+    // Read once: while a program replaces itself with another, its environment shows as empty.
+    AtomicReference<LaunchClaim> claim = new AtomicReference<>();
     Lab.await(
         "the agent to start",
-        () -> LaunchClaim.fromEnvironment(environmentOf(session)).isPresent());
-    return LaunchClaim.fromEnvironment(environmentOf(session)).orElseThrow();
+        () -> {
+          LaunchClaim.fromEnvironment(environmentOf(session)).ifPresent(claim::set);
+          return claim.get() != null;
+        });
+    return claim.get();
   }
 
   static Map<String, String> environmentOf(SupervisedSession session) throws IOException {
@@ -82,17 +87,7 @@ final class RealTmux implements AutoCloseable {
    * Looks in the state folder, in what tmux holds, and in the arguments of the server's processes.
    */
   void assertNowhere(String... secrets) throws Exception {
-    try (Stream<Path> files = Files.walk(state)) {
-      for (Path file :
-          files
-              .filter(Files::isRegularFile)
-              .filter(file -> !file.toString().endsWith("-journal"))
-              .toList()) {
-        assertThat(Files.readString(file, StandardCharsets.ISO_8859_1))
-            .as("%s", file)
-            .doesNotContain(secrets);
-      }
-    }
+    assertThat(LiveFolder.filesHolding(state, secrets)).as("files with a secret").isEmpty();
     assertThat(run("list-buffers").succeeded().out()).isEmpty();
     assertThat(run("show-messages", ";", "list-panes", "-a", "-F", "#{pane_start_command}").out())
         .doesNotContain(secrets);
@@ -108,8 +103,7 @@ final class RealTmux implements AutoCloseable {
 
   /** Kills the server and all that runs in it, as a crash would. */
   void kill() throws Exception {
-    List<ProcessHandle> family = family();
-    family.forEach(ProcessHandle::destroyForcibly);
+    Lab.kill(family());
     Lab.await("the server to end", () -> run("list-sessions").exitCode() != 0);
   }
 

@@ -80,9 +80,9 @@ final class Screen implements AutoCloseable {
 
   @Override
   public void close() {
-    Stream.concat(pane.descendants(), Stream.concat(pane.parent().stream(), Stream.of(pane)))
-        .toList()
-        .forEach(ProcessHandle::destroyForcibly);
+    Lab.kill(
+        Stream.concat(pane.descendants(), Stream.concat(pane.parent().stream(), Stream.of(pane)))
+            .toList());
   }
 
   private String shown() throws Exception {

@@ -27,7 +27,7 @@ class SupervisedClaudeIT {
   @Test
   void reportsItsHooksAndShowsItsInputBox(@TempDir Path folder) throws Exception {
     try (RealClaude claude = new RealClaude(folder);
-        RealTmux tmux = new RealTmux(claude.lab);
+        RealTmux tmux = new RealTmux(waitingForItsLastHook(claude.lab));
         Supervisor supervisor = tmux.supervisor()) {
       Lab lab = claude.lab;
       skipFirstRunQuestions(lab);
@@ -123,5 +123,11 @@ class SupervisedClaudeIT {
             "customApiKeyResponses",
                 Map.of("approved", List.of(lab.environment.get("ANTHROPIC_API_KEY"))),
             "projects", Map.of(lab.project.toString(), Map.of("hasTrustDialogAccepted", true))));
+  }
+
+  /** Claude Code gives the hook of its own end less time than a busy machine needs. */
+  private static Lab waitingForItsLastHook(Lab lab) {
+    lab.environment.put("CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS", "60000");
+    return lab;
   }
 }
