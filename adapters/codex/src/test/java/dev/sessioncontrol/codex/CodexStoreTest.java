@@ -89,11 +89,16 @@ class CodexStoreTest {
     assertListsOnlyTheThread();
   }
 
-  @Test
-  void aHalfBuiltIndexIsNeverListedAsTheWhole() throws Exception {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "backfill_state AS SELECT 'running' AS status",
+        "_sqlx_migrations AS SELECT 1 AS version"
+      })
+  void aHalfBuiltIndexIsNeverListedAsTheWhole(String table) throws Exception {
     SessionRef notYetIndexed = codex.create("later");
     Sql.run(codex.index, "DELETE FROM threads WHERE id = ?", notYetIndexed.id());
-    Sql.run(codex.index, "CREATE TABLE backfill_state AS SELECT 'running' AS status");
+    Sql.run(codex.index, "CREATE TABLE " + table);
 
     assertThat(list().sessions())
         .extracting(SessionRow::ref)

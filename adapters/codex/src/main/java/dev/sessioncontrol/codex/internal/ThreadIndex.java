@@ -105,9 +105,11 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
     if (database.isAbsent()) {
       return State.MISSING;
     }
+    // Codex makes the table of threads some migrations before the one that tells its progress.
     boolean complete =
-        !database.hasTable("backfill_state")
-            || database.exists("SELECT 1 FROM backfill_state WHERE status = 'complete'");
+        database.hasTable("backfill_state")
+            ? database.exists("SELECT 1 FROM backfill_state WHERE status = 'complete'")
+            : !database.hasTable("_sqlx_migrations");
     return complete ? State.COMPLETE : State.BUILDING;
   }
 
