@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -195,8 +196,19 @@ public final class ChildProcess {
       family.forEach(ProcessHandle::destroy);
       awaitExit(beforeKill);
       family.addAll(family().limit(most).toList());
-      family.forEach(ProcessHandle::destroyForcibly);
-      awaitExit(GRACE);
+      kill(family);
+    }
+  }
+
+  /**
+   * Waits for all of them: the program behind a launcher holds its locks until it has ended too.
+   */
+  private void kill(Collection<ProcessHandle> family) {
+    family.forEach(ProcessHandle::destroyForcibly);
+    awaitExit(GRACE);
+    Deadline soon = Deadline.after(GRACE);
+    while (family.stream().anyMatch(RunningProcess::runs) && !soon.expired()) {
+      Interrupts.putAside(() -> Interrupts.waitOut(() -> Thread.sleep(POLL.toMillis())));
     }
   }
 
@@ -223,8 +235,7 @@ public final class ChildProcess {
             return false;
           }
           stopped = isAlive();
-          family().toList().forEach(ProcessHandle::destroyForcibly);
-          awaitExit(GRACE);
+          kill(family().toList());
           return true;
         });
   }

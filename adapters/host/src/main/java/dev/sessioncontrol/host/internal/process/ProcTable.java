@@ -23,6 +23,7 @@ final class ProcTable implements ProcessTable {
   // The fields of /proc/PID/stat, counted from the one after the name.
   private static final int STATE = 0;
   private static final int GROUP = 2;
+  private static final int THREADS = 17;
   private static final int START_TICKS = 19;
 
   static boolean isMounted() {
@@ -31,7 +32,13 @@ final class ProcTable implements ProcessTable {
 
   @Override
   public boolean isZombie(long pid) {
-    return status(pid, STATE).orElse("").matches("[ZX]");
+    return read(entry(pid, "stat")).filter(ProcTable::showsAZombie).isPresent();
+  }
+
+  /** The state is that of its first thread. Until the last has ended too, it holds its locks. */
+  static boolean showsAZombie(String stat) {
+    return field(stat, STATE).orElse("").matches("[ZX]")
+        && field(stat, THREADS).orElse("").matches("[01]");
   }
 
   @Override
@@ -84,10 +91,12 @@ final class ProcTable implements ProcessTable {
   }
 
   private static Optional<String> status(long pid, int field) {
-    return read(entry(pid, "stat"))
-        .map(stat -> stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1))
-        .filter(fields -> fields.length > field)
-        .map(fields -> fields[field]);
+    return read(entry(pid, "stat")).flatMap(stat -> field(stat, field));
+  }
+
+  private static Optional<String> field(String stat, int field) {
+    String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1);
+    return fields.length > field ? Optional.of(fields[field]) : Optional.empty();
   }
 
   private static Optional<String> link(long pid, String name) {

@@ -36,6 +36,11 @@ public record RunningProcess(ProcessHandle handle, ProcessTable table) {
         .isPresent();
   }
 
+  /** Returns whether a process has yet to end, and so may still write or hold a lock. */
+  public static boolean runs(ProcessHandle process) {
+    return process.isAlive() && !ProcessTable.current().isZombie(process.pid());
+  }
+
   public static Stream<RunningProcess> all() {
     ProcessTable table = ProcessTable.current();
     return ProcessHandle.allProcesses().map(handle -> new RunningProcess(handle, table));

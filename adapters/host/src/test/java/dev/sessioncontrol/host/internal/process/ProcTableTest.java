@@ -31,4 +31,13 @@ class ProcTableTest extends ProcessTableContract {
 
     assertThat(ProcTable.holders("700", locks)).containsExactlyInAnyOrder(41L, -1L);
   }
+
+  @Test
+  void aProcessIsNoZombieWhileOneOfItsThreadsIsLeft() {
+    String stat = "41 (a) b) %s 1 41 41 0 -1 4227084 0 0 0 0 0 0 0 0 20 0 %d 0 700 0 0";
+
+    assertThat(ProcTable.showsAZombie(stat.formatted("Z", 1))).isTrue();
+    assertThat(ProcTable.showsAZombie(stat.formatted("Z", 2))).isFalse();
+    assertThat(ProcTable.showsAZombie(stat.formatted("S", 1))).isFalse();
+  }
 }

@@ -14,6 +14,7 @@ import dev.sessioncontrol.host.fixtures.Steps;
 import dev.sessioncontrol.host.internal.process.ChildProcess;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.RunningProcess;
 import dev.sessioncontrol.spi.Attempt;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.Receipt;
@@ -83,7 +84,7 @@ class SentChangeTest {
   }
 
   private static boolean runs(long pid) {
-    return ProcessHandle.of(pid).flatMap(process -> process.info().command()).isPresent();
+    return RunningProcess.of(pid).isPresent();
   }
 
   @Test
@@ -236,6 +237,20 @@ class SentChangeTest {
     assertThat(receipt.reason()).isEqualTo(Reason.CANCELLED);
     assertThat(has("begun")).isFalse();
     assertThat(runs(Long.parseLong(Files.readString(folder.resolve("ready")).strip()))).isFalse();
+  }
+
+  @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "its launcher needs the jobs of sh")
+  void theProgramsBehindALauncherHaveEndedWhenItHas() {
+    String script =
+        "trap '' TERM; for i in $(seq 30); do sleep 600 & done; trap - TERM; touch ready; wait";
+    ChildProcess launcher = children.start(Shell.script(folder, script), () -> false);
+    await(() -> has("ready"));
+    List<Long> family = List.copyOf(children.pids());
+
+    launcher.stop();
+
+    assertThat(family).hasSizeGreaterThan(30).noneMatch(SentChangeTest::runs);
   }
 
   @Test
