@@ -63,18 +63,19 @@ record MergedListing(Harnesses harnesses, FanOut fanOut) {
       List<SessionRow> shown,
       List<SessionRow> beyond,
       List<SessionProblem> problems) {
-    Map<HarnessId, SortKey> lastKeys = new TreeMap<>(cursor.lastKeys());
-    shown.forEach(row -> lastKeys.put(row.ref().harness(), SortKey.of(row)));
     Set<HarnessId> unfinished = new TreeSet<>();
     problems.stream()
         .filter(problem -> problem.failure().isPresent())
         .map(SessionProblem::harness)
         .filter(cursor.unfinished()::contains)
         .forEach(unfinished::add);
+    if (beyond.isEmpty() && unfinished.isEmpty()) {
+      return Optional.empty();
+    }
+    Map<HarnessId, SortKey> lastKeys = new TreeMap<>(cursor.lastKeys());
+    shown.forEach(row -> lastKeys.put(row.ref().harness(), SortKey.of(row)));
     if (beyond.isEmpty()) {
-      return unfinished.isEmpty()
-          ? Optional.empty()
-          : Optional.of(new ListCursor(lastKeys, Set.of()));
+      return Optional.of(new ListCursor(lastKeys, Set.of()));
     }
     for (SessionRow row : beyond) {
       unfinished.add(row.ref().harness());
