@@ -16,7 +16,12 @@
     <module>session-control-core</module>
     <module>adapters/support</module>
     <module>adapters/testkit</module>
-    <!-- Those whose tests take longest start first. -->
+    <!-- Those that others wait for start first, and then those whose tests take longest. -->
+    <module>extensions/json</module>
+    <module>extensions/history</module>
+    <module>extensions/server</module>
+    <module>extensions/remote</module>
+    <module>extensions/supervisor</module>
     <module>adapters/native-store</module>
     <module>adapters/hermes</module>
     <module>adapters/codex</module>
@@ -36,11 +41,6 @@
     <module>adapters/vibe</module>
     <module>adapters/acp</module>
     <module>adapters/all</module>
-    <module>extensions/json</module>
-    <module>extensions/history</module>
-    <module>extensions/server</module>
-    <module>extensions/remote</module>
-    <module>extensions/supervisor</module>
     <module>extensions/opencode-runs</module>
     <module>examples/quickstart</module>
     <module>examples/cli</module>
@@ -66,6 +66,8 @@
     <skipTests>false</skipTests>
     <skipUnitTests>${skipTests}</skipUnitTests>
     <surefire.version>3.6.1</surefire.version>
+    <!-- A module that is built while few others can be sets 2, so that no core is idle. -->
+    <unit.forks>1</unit.forks>
     <unit.groups>!stress</unit.groups>
   </properties>
 
@@ -216,6 +218,7 @@
           <version>${surefire.version}</version>
           <configuration>
             <skipTests>${skipUnitTests}</skipTests>
+            <forkCount>${unit.forks}</forkCount>
             <groups>${unit.groups}</groups>
             <useModulePath>false</useModulePath>
             <!-- Tests pass their own environment. Should one forget, it still misses the real home. -->
@@ -226,7 +229,7 @@
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>2m</junit.jupiter.execution.timeout.default>
               <!-- Each property names its seed, so the database of past failures need not outlive a build. -->
-              <jqwik.database>target/jqwik-database</jqwik.database>
+              <jqwik.database>target/jqwik-database-${surefire.forkNumber}</jqwik.database>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
               <!-- The generators are made of edge cases; those that jqwik adds would outnumber the tries. -->
               <jqwik.edgecases.default>NONE</jqwik.edgecases.default>

@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.sessioncontrol.it</module.name>
+    <unit.forks>2</unit.forks>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <excluded.groups>supercode</excluded.groups>
   </properties>

@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.sessioncontrol.core</module.name>
+    <unit.forks>2</unit.forks>
     <osgi.imports>org.osgi.*;version="[1.2,2)";resolution:=optional,</osgi.imports>
   </properties>
 

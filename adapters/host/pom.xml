@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.sessioncontrol.host</module.name>
+    <unit.forks>2</unit.forks>
     <!-- Every package here is internal, so the usual exclusion would leave no Javadoc. -->
     <javadoc.excluded/>
   </properties>

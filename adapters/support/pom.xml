@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.sessioncontrol.support</module.name>
+    <unit.forks>2</unit.forks>
     <!-- Each adapter brings those that it needs. OkHttp exports its internals only to who asks by name. -->
     <osgi.imports>
       okhttp3.internal.*;okhttpinternal=true;resolution:=optional,\

@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.sessioncontrol.testkit</module.name>
+    <unit.forks>2</unit.forks>
     <osgi.imports>org.junit.*;resolution:=optional,</osgi.imports>
   </properties>
 

@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.sessioncontrol.cli</module.name>
+    <unit.forks>2</unit.forks>
   </properties>
 
   <dependencies>
