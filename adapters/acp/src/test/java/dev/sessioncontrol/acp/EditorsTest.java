@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionRef;
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,10 +26,7 @@ class EditorsTest extends OnFakeAgent {
 
   private List<AcpAdapter> inZed(String settings) throws IOException {
     write(
-        Platform.current() == Platform.WINDOWS
-            ? "Roaming/Zed/settings.json"
-            : ".config/zed/settings.json",
-        settings);
+        Platform.isWindows() ? "Roaming/Zed/settings.json" : ".config/zed/settings.json", settings);
     return AcpAdapter.inZed(
         Map.of("HOME", agent.home.toString(), "APPDATA", agent.home.resolve("Roaming").toString()),
         leftOut::add);
@@ -113,7 +110,7 @@ class EditorsTest extends OnFakeAgent {
     // On Windows no relative path leads to another drive, but one with no drive is not absolute
     // either.
     String relative =
-        Platform.current() == Platform.WINDOWS
+        Platform.isWindows()
             ? agent.home.toString().substring(2)
             : Path.of("").toAbsolutePath().relativize(agent.home).toString();
     assertThat(AcpAdapter.inJetBrains(Map.of("HOME", relative), leftOut::add)).isEmpty();
@@ -126,6 +123,6 @@ class EditorsTest extends OnFakeAgent {
     assertThat(leftOut)
         .singleElement()
         .asString()
-        .contains(Platform.current() == Platform.WINDOWS ? "APPDATA is" : "HOME is");
+        .contains(Platform.isWindows() ? "APPDATA is" : "HOME is");
   }
 }

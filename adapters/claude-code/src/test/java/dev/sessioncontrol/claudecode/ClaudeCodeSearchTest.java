@@ -16,7 +16,7 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.support.fixtures.Jvm;
 import dev.sessioncontrol.testkit.PlainSearch;
 import java.io.IOException;
@@ -223,7 +223,7 @@ class ClaudeCodeSearchTest extends OnFakeClaude {
             file -> {
               assertThat(Files.readString(file, StandardCharsets.ISO_8859_1))
                   .doesNotContain("secret", "hello");
-              if (Platform.current() != Platform.WINDOWS) {
+              if (!Platform.isWindows()) {
                 assertThat(Files.getPosixFilePermissions(file))
                     .isEqualTo(PosixFilePermissions.fromString("rw-------"));
               }

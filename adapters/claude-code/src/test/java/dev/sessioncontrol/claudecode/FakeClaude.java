@@ -7,7 +7,7 @@ import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.host.internal.files.FileTrees;
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.testkit.HarnessFixture.Stored;
@@ -43,7 +43,7 @@ final class FakeClaude implements FakeProgramFixture {
     project = home.resolve("projects/-work");
     bin = Files.createDirectories(folder.resolve("prefix/bin"));
     Path modules =
-        Platform.current() == Platform.WINDOWS
+        Platform.isWindows()
             ? bin.resolve("node_modules")
             : folder.resolve("prefix/lib/node_modules");
     sdk = modules.resolve("@anthropic-ai/claude-agent-sdk");

@@ -15,7 +15,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.testkit.HarnessFixture;
 import java.io.IOException;
@@ -39,9 +39,7 @@ class GooseTest {
 
   @BeforeEach
   void open(@TempDir Path folder) throws IOException {
-    goose =
-        new FakeGoose(
-            folder.resolve(Platform.current() == Platform.WINDOWS ? "my home# 1" : "my home? 1"));
+    goose = new FakeGoose(folder.resolve(Platform.isWindows() ? "my home# 1" : "my home? 1"));
     control = goose.open();
     first = goose.create("first");
   }

@@ -13,7 +13,7 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.support.internal.Json;
@@ -48,9 +48,7 @@ final class FakeHermes implements FakeProgramFixture {
 
   FakeHermes(Path folder) throws IOException {
     database =
-        new FakeDatabase(
-            folder.resolve(
-                Platform.current() == Platform.WINDOWS ? "AppData/Local/hermes" : ".hermes"));
+        new FakeDatabase(folder.resolve(Platform.isWindows() ? "AppData/Local/hermes" : ".hermes"));
     dashboard = new FakeDashboard(database);
     program = new FakeProgram(folder.resolve("bin/hermes"), "0.19.0", FakeHermes::sessionsCommand);
     environment.put("HOME", folder.toString());

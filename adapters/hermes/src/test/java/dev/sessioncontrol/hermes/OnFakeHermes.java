@@ -6,7 +6,7 @@ import dev.sessioncontrol.Notice;
 import dev.sessioncontrol.SessionControl;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionQuery;
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,7 +37,7 @@ abstract class OnFakeHermes {
    */
   static List<Notice> besidesUse(SessionMutationOutcome outcome) {
     List<Notice> notices = outcome.notices();
-    if (Platform.current() != Platform.WINDOWS) {
+    if (!Platform.isWindows()) {
       return notices;
     }
     assertThat(notices).map(Notice::code).contains(Notice.USE_UNKNOWN);

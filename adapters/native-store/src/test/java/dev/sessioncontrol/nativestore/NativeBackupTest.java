@@ -10,7 +10,7 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.testkit.DoorFault;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class NativeBackupTest {
   /** A name that looks like a drive, wherever a file may have it. */
-  private static final String NAME = Platform.current() == Platform.WINDOWS ? "a" : "c:a";
+  private static final String NAME = Platform.isWindows() ? "a" : "c:a";
 
   private NativeFixture fixture;
   @AutoClose private SessionControl control;

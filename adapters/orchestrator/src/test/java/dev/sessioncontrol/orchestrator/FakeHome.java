@@ -14,7 +14,7 @@ import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRow;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.core.LocalSessionControl;
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.support.fixtures.Calls;
 import dev.sessioncontrol.testkit.fixtures.Links;
@@ -31,7 +31,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 final class FakeHome implements AutoCloseable {
   static final String SURFACE = "loopback|dm|a||";
 
-  private static final boolean LINKED = Platform.current() != Platform.WINDOWS;
+  private static final boolean LINKED = !Platform.isWindows();
 
   /**
    * The home, or a link to it, since a socket's path must be short and a temporary one may not be.

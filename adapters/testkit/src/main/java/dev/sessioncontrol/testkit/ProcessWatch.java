@@ -3,7 +3,7 @@ package dev.sessioncontrol.testkit;
 import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.host.internal.process.RunningProcess;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 final class ProcessWatch {
   private static final Pattern LAUNCHER = Pattern.compile(".*/(jspawnhelper|setsid|perl)");
 
-  private static final boolean HAS_GROUPS = Platform.current() != Platform.WINDOWS;
+  private static final boolean HAS_GROUPS = !Platform.isWindows();
 
   private final RunningProcess self = RunningProcess.current();
   private final Set<ProcessHandle> earlier = self.handle().descendants().collect(toSet());

@@ -24,7 +24,7 @@ import dev.sessioncontrol.SessionPlan;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.testkit.HarnessFixture.Stored;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -124,8 +124,7 @@ record Trial(HarnessFixture fixture, SessionControl control, Path folder, int ro
    * program may be a batch file, for which the library refuses a double quote or a percent sign.
    */
   static String newTitle(SessionRef ref) {
-    String awkward =
-        Platform.current() == Platform.WINDOWS ? "<new> & $(é 日本) |" : "\"new\" $(é 日本) %20";
+    String awkward = Platform.isWindows() ? "<new> & $(é 日本) |" : "\"new\" $(é 日本) %20";
     return "--it's " + awkward + " \\n " + ref.id().hashCode();
   }
 

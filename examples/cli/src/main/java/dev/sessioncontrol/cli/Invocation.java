@@ -3,7 +3,7 @@ package dev.sessioncontrol.cli;
 import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.json.internal.JsonMap;
 import java.util.ArrayList;

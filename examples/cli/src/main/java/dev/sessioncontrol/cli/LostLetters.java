@@ -1,6 +1,6 @@
 package dev.sessioncontrol.cli;
 
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;

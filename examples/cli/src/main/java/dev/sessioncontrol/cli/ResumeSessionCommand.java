@@ -11,7 +11,7 @@ import dev.sessioncontrol.SessionProblem;
 import dev.sessioncontrol.SessionQuery;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.host.internal.process.PowerShellLine;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Environment;

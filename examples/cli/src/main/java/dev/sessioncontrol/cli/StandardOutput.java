@@ -1,6 +1,6 @@
 package dev.sessioncontrol.cli;
 
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -52,7 +52,7 @@ final class StandardOutput extends OutputStream {
 
   /** Java gives only the system's words, in the user's language, so we break a pipe to compare. */
   private static boolean isOfAClosedPipe(String words) {
-    if (Platform.current() == Platform.WINDOWS) {
+    if (Platform.isWindows()) {
       // There that pipe would be a socket, which fails in other words or not at all.
       return words.toLowerCase(Locale.ROOT).contains("pipe");
     }

@@ -2,7 +2,7 @@ package dev.sessioncontrol.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -3,7 +3,7 @@ package dev.sessioncontrol.cli;
 import static dev.sessioncontrol.cli.ResumeSessionCommand.usesPowerShell;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

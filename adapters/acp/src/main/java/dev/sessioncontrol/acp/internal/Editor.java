@@ -7,8 +7,8 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.HarnessId;
 import dev.sessioncontrol.SessionControlException;
-import dev.sessioncontrol.host.internal.files.Platform;
 import dev.sessioncontrol.host.internal.files.UserFolders;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.support.internal.Json;
@@ -73,7 +73,7 @@ public enum Editor {
 
   /** Returns the variable from which {@link #settings} starts. */
   private String rootVariable() {
-    if (Platform.current() != Platform.WINDOWS) {
+    if (!Platform.isWindows()) {
       return "HOME";
     }
     return this == JETBRAINS ? "USERPROFILE" : "APPDATA";

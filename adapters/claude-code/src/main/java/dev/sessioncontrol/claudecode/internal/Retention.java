@@ -1,7 +1,7 @@
 package dev.sessioncontrol.claudecode.internal;
 
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.store.Expiry;

@@ -7,13 +7,13 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.host.internal.files.UserFolders;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.internal.ProgramSearch;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.process.Node;
 import dev.sessioncontrol.support.internal.store.FileMemo;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -61,7 +61,7 @@ final class SdkSearch {
             .flatMap(variable -> context.pathVariable(variable).stream());
     Stream<Path> onPath =
         new ProgramSearch(context.environment()).folders().flatMap(SdkSearch::prefixOf);
-    String modules = File.separatorChar == '\\' ? "node_modules" : "lib/node_modules";
+    String modules = Platform.isWindows() ? "node_modules" : "lib/node_modules";
     return Stream.concat(configured, onPath)
         .map(prefix -> prefix.resolve(modules).resolve(AgentSdk.PACKAGE));
   }
@@ -70,7 +70,7 @@ final class SdkSearch {
   private static Stream<Path> prefixOf(String programs) {
     try {
       Path folder = Path.of(programs);
-      return Stream.ofNullable(File.separatorChar == '\\' ? folder : folder.getParent());
+      return Stream.ofNullable(Platform.isWindows() ? folder : folder.getParent());
     } catch (InvalidPathException e) {
       return Stream.empty();
     }

@@ -7,6 +7,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.files.ScratchHome;
 import dev.sessioncontrol.host.internal.process.ChildProcesses;
 import dev.sessioncontrol.host.internal.process.Command;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.host.internal.process.Program;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.host.internal.threads.Log;
@@ -54,7 +55,7 @@ final class GateFile implements AutoCloseable {
     ProgramSearch search = new ProgramSearch(false, context.environment());
     return Stream.concat(
             Stream.of("/usr/bin/mkfifo", "/bin/mkfifo"), search.candidates("mkfifo").stream())
-        .filter(path -> File.separatorChar == '/' && new File(path).canExecute())
+        .filter(path -> !Platform.isWindows() && new File(path).canExecute())
         .findFirst()
         .map(path -> new Program(Path.of(path), "mkfifo"))
         .orElseThrow(

@@ -1,7 +1,7 @@
 package dev.sessioncontrol.gemini.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.internal.Folders;
 import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.Json;

@@ -1,6 +1,7 @@
 package dev.sessioncontrol.goose.internal;
 
 import dev.sessioncontrol.host.internal.files.UserFolders;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.host.internal.watch.Place;
 import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.spi.Deadline;
@@ -8,7 +9,6 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.HomePaths;
 import dev.sessioncontrol.support.internal.harness.LocalHome;
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -24,7 +24,6 @@ record GooseHome(Path sessions, Optional<Path> state, HomeEnvironment environmen
     implements LocalHome {
   static final String ROOT_VARIABLE = "GOOSE_PATH_ROOT";
   private static final String XDG_VARIABLE = "XDG_DATA_HOME";
-  private static final boolean WINDOWS = File.separatorChar == '\\';
 
   /** A configured home is a root as in {@code GOOSE_PATH_ROOT}, or goose's XDG data folder. */
   static Optional<GooseHome> locate(HarnessContext context, Optional<Path> configured) {
@@ -36,7 +35,9 @@ record GooseHome(Path sessions, Optional<Path> state, HomeEnvironment environmen
     Path given = configured.get().toAbsolutePath();
     Path parent = given.getParent();
     boolean isData =
-        !WINDOWS && given.endsWith("goose") && Files.isDirectory(given.resolve("sessions"));
+        !Platform.isWindows()
+            && given.endsWith("goose")
+            && Files.isDirectory(given.resolve("sessions"));
     Path data = isData ? given : given.resolve("data");
     if (HomePaths.isUsual(data, usual)) {
       return Optional.of(at(data, usualVariable(folders), true, context));
@@ -66,7 +67,7 @@ record GooseHome(Path sessions, Optional<Path> state, HomeEnvironment environmen
 
   private static Optional<Path> usualData(UserFolders folders) {
     Optional<Path> root = folders.absolute(ROOT_VARIABLE);
-    if (WINDOWS) {
+    if (Platform.isWindows()) {
       root = root.or(() -> folders.absolute("APPDATA").map(path -> path.resolve("Block/goose")));
     }
     return root.map(path -> path.resolve("data"))
@@ -93,7 +94,7 @@ record GooseHome(Path sessions, Optional<Path> state, HomeEnvironment environmen
     if (!root.isEmpty()) {
       return Optional.of(Path.of(root, "state"));
     }
-    return WINDOWS
+    return Platform.isWindows()
         ? Optional.of(data)
         : new UserFolders(context.environment()).state().map(path -> path.resolve("goose"));
   }

@@ -2,6 +2,7 @@ package dev.sessioncontrol.hermes.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.host.internal.watch.Place;
 import dev.sessioncontrol.host.internal.watch.WatchedStore;
 import dev.sessioncontrol.internal.Checks;
@@ -12,7 +13,6 @@ import dev.sessioncontrol.spi.HarnessContext;
 import dev.sessioncontrol.support.internal.harness.HomeEnvironment;
 import dev.sessioncontrol.support.internal.harness.LocalHome;
 import dev.sessioncontrol.support.internal.store.StoreFiles;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -54,7 +54,7 @@ record HermesHome(HarnessContext context, Path folder, @Nullable String profile)
 
   /** Returns where Hermes lives when nothing says otherwise. */
   static Optional<Path> platformHome(HarnessContext context) {
-    if (File.separatorChar != '\\') {
+    if (!Platform.isWindows()) {
       return context.userHome().map(home -> home.resolve(".hermes"));
     }
     return context

@@ -1,7 +1,7 @@
 package dev.sessioncontrol.history.internal;
 
 import dev.sessioncontrol.SessionRow;
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
@@ -79,7 +79,7 @@ record Manifest(Instant createdAt, String stamp, List<Conversation> conversation
 
   /** Returns whether a name stays below any folder that it is resolved in, on this system. */
   static boolean isPlain(String name) {
-    String forbidden = Platform.current() == Platform.WINDOWS ? "\\:\0" : "\0";
+    String forbidden = Platform.isWindows() ? "\\:\0" : "\0";
     return name.chars().noneMatch(each -> forbidden.indexOf(each) >= 0)
         && Stream.of(name.split("/", -1)).noneMatch(step -> step.matches("[. ]*"));
   }

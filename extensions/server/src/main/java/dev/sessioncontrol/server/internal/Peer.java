@@ -1,8 +1,8 @@
 package dev.sessioncontrol.server.internal;
 
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.host.internal.threads.Lobby;
 import dev.sessioncontrol.host.internal.threads.Log;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.SocketTimeoutException;
@@ -54,7 +54,7 @@ final class Peer {
    */
   InputStream input() throws IOException {
     InputStream input = channel.socket().getInputStream();
-    if (File.separatorChar != '\\') {
+    if (!Platform.isWindows()) {
       return input;
     }
     channel.socket().setSoTimeout(LOOK_AGAIN_MILLIS);

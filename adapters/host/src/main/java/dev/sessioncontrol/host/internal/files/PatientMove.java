@@ -1,5 +1,6 @@
 package dev.sessioncontrol.host.internal.files;
 
+import dev.sessioncontrol.host.internal.process.Platform;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;

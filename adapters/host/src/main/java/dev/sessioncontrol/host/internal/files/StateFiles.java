@@ -2,6 +2,7 @@ package dev.sessioncontrol.host.internal.files;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.host.internal.threads.Interrupts;
 import dev.sessioncontrol.internal.Sha256;
 import java.io.FileOutputStream;
@@ -142,7 +143,7 @@ public final class StateFiles {
 
   /** Makes a file's name outlast a power cut, where the system lets a folder be opened. */
   private static void syncFolderOf(Path file) throws IOException {
-    if (Platform.current() != Platform.WINDOWS) {
+    if (!Platform.isWindows()) {
       try (FileChannel folder =
           FileChannel.open(requireNonNull(file.toAbsolutePath().getParent()))) {
         folder.force(true);

@@ -1,5 +1,6 @@
 package dev.sessioncontrol.host.internal.files;
 
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Environment;
 import dev.sessioncontrol.internal.Tilde;
@@ -73,9 +74,7 @@ public final class UserFolders {
   }
 
   private Optional<Path> own(Optional<Path> standard) {
-    return (Platform.current() == Platform.WINDOWS
-            ? absolute("LOCALAPPDATA").or(() -> standard)
-            : standard)
+    return (Platform.isWindows() ? absolute("LOCALAPPDATA").or(() -> standard) : standard)
         .map(folder -> folder.resolve("session-control"));
   }
 

@@ -9,7 +9,6 @@ import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.ShellWords;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -62,7 +61,7 @@ public record Command(
 
   /** Throws what a start would, for a word that cannot be passed on. */
   public void check() {
-    ProcessBuilder unused = toProcessBuilder(File.separatorChar == '\\');
+    ProcessBuilder unused = toProcessBuilder(Platform.isWindows());
   }
 
   /** Returns the command as a user would type it. */
@@ -75,7 +74,7 @@ public record Command(
    * its output is added to a file.
    */
   public ProcessIdentity startDetached(Path log) {
-    return startDetached(Path.of(File.separatorChar == '\\' ? "NUL" : "/dev/null"), log);
+    return startDetached(Path.of(Platform.isWindows() ? "NUL" : "/dev/null"), log);
   }
 
   /** Does the same with a file as its input, which unlike a pipe does not end with this process. */
@@ -124,7 +123,7 @@ public record Command(
   /** Starts the program through the words of a wrapper, which may be none. */
   Process start(List<String> wrapper, UnaryOperator<ProcessBuilder> redirect) {
     try {
-      ProcessBuilder builder = toProcessBuilder(File.separatorChar == '\\');
+      ProcessBuilder builder = toProcessBuilder(Platform.isWindows());
       builder.command(Stream.concat(wrapper.stream(), builder.command().stream()).toList());
       return redirect.apply(builder).start();
     } catch (IOException e) {
@@ -138,7 +137,7 @@ public record Command(
       // The JDK's message would quote the variable's value.
       throw Checks.badArgument(
           "The environment has a variable that cannot be passed to a process."
-              + (File.separatorChar == '\\' ? " Or this JVM refuses quotes in arguments." : ""));
+              + (Platform.isWindows() ? " Or this JVM refuses quotes in arguments." : ""));
     }
   }
 

@@ -3,7 +3,6 @@ package dev.sessioncontrol.host.internal.process;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.toSet;
 
-import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,7 +26,7 @@ final class ProcTable implements ProcessTable {
   private static final int START_TICKS = 19;
 
   static boolean isMounted() {
-    return File.separatorChar == '/' && Files.exists(PROC.resolve("self/stat"));
+    return !Platform.isWindows() && Files.exists(PROC.resolve("self/stat"));
   }
 
   @Override

@@ -49,19 +49,19 @@ final class ProcessGroups {
   /** Returns the words that start a program in a new group; none where that cannot be done. */
   static List<String> launcher() {
     return LAUNCHERS.stream()
-        .filter(words -> File.separatorChar == '/' && new File(words.get(0)).canExecute())
+        .filter(words -> !Platform.isWindows() && new File(words.get(0)).canExecute())
         .findFirst()
         .orElse(List.of());
   }
 
   /** Returns the words that keep our terminal's signals from a program, group or no group. */
   static List<String> detaching() {
-    return launcher().isEmpty() && File.separatorChar == '/' ? IGNORING_THE_TERMINAL : launcher();
+    return launcher().isEmpty() && !Platform.isWindows() ? IGNORING_THE_TERMINAL : launcher();
   }
 
   /** Returns the words that make a program end with this JVM. It gets no input then. */
   static List<String> endingWithThisJvm() {
-    return File.separatorChar == '/' ? List.of(SHELL, "-c", WATCH_INPUT, "sh") : List.of();
+    return Platform.isWindows() ? List.of() : List.of(SHELL, "-c", WATCH_INPUT, "sh");
   }
 
   /**

@@ -2,7 +2,6 @@ package dev.sessioncontrol.host.internal.process;
 
 import dev.sessioncontrol.internal.Checks;
 import dev.sessioncontrol.internal.Text;
-import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -41,7 +40,7 @@ public final class ProcessText {
       throw Checks.badArgument(what + " has a NUL character, which cannot be passed to a program.");
     }
     // Windows passes all text as UTF-16.
-    if (File.separatorChar != '\\' && !localeSpells(text)) {
+    if (!Platform.isWindows() && !localeSpells(text)) {
       throw Checks.badArgument(
           what
               + " has characters that this JVM cannot pass to a program. Start it in a UTF-8"

@@ -56,7 +56,7 @@ public final class ToolTable implements ProcessTable {
   static @Nullable Path installed(String name) {
     return Stream.of("/bin", "/usr/bin", "/usr/sbin")
         .map(folder -> Path.of(folder, name))
-        .filter(program -> File.separatorChar == '/' && Files.isExecutable(program))
+        .filter(program -> !Platform.isWindows() && Files.isExecutable(program))
         .findFirst()
         .orElse(null);
   }

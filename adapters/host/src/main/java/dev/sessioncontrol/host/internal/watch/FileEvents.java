@@ -4,7 +4,7 @@ import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_DELETE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY;
 
-import dev.sessioncontrol.host.internal.files.Platform;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.host.internal.threads.Log;
 import java.io.BufferedReader;
 import java.io.IOException;

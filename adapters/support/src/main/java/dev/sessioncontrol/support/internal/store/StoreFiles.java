@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
+import dev.sessioncontrol.host.internal.process.Platform;
 import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.support.internal.Json;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -215,7 +215,7 @@ public final class StoreFiles {
       return Files.newDirectoryStream(folder);
     } catch (NoSuchFileException e) {
       // Elsewhere this has its own error, and a listing meets many absent folders.
-      if (File.separatorChar == '\\') {
+      if (Platform.isWindows()) {
         refuseAFileAbove(folder);
       }
       throw e;

@@ -1,4 +1,4 @@
-package dev.sessioncontrol.host.internal.files;
+package dev.sessioncontrol.host.internal.process;
 
 import java.io.File;
 import java.nio.file.Files;
@@ -11,8 +11,12 @@ public enum Platform {
   UNIX;
 
   /** Goes by the file system, since the library reads no system property. */
+  public static boolean isWindows() {
+    return File.separatorChar == '\\';
+  }
+
   public static Platform current() {
-    if (File.separatorChar == '\\') {
+    if (isWindows()) {
       return WINDOWS;
     }
     return Files.isDirectory(Path.of("/System/Library/CoreServices")) ? MAC : UNIX;
