@@ -110,6 +110,14 @@ class CodexStoreTest {
   }
 
   @Test
+  void anOlderIndexThatTellsNoProgressIsWhole() throws Exception {
+    Sql.run(codex.index, "CREATE TABLE _sqlx_migrations AS SELECT 1 AS version");
+    Files.move(codex.index, codex.home.resolve("state_4.sqlite"));
+
+    assertListsOnlyTheThread();
+  }
+
+  @Test
   void withNoIndexARolloutReadsTheSameHoweverItWasSaved() throws Exception {
     Files.delete(codex.index);
     Path rollout = codex.rollout(thread);

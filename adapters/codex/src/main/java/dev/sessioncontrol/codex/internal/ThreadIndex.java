@@ -70,6 +70,8 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
 
   static final int NEWEST_READ = 5;
 
+  private static final String USUAL_NAME = "state_" + NEWEST_READ + ".sqlite";
+
   /** The section that Codex makes for pinned threads. It has this id in every home. */
   private static final String PINNED_SECTION = "01984de2-8f74-7c91-a3b2-5c5e937cf318";
 
@@ -91,7 +93,7 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
           "source");
 
   static ThreadIndex open(CodexHome home, Deadline deadline) {
-    Path usual = home.databaseFolder().resolve("state_" + NEWEST_READ + ".sqlite");
+    Path usual = home.databaseFolder().resolve(USUAL_NAME);
     Path file = newestFile(home).orElse(usual);
     // The check lists the folder again, and can refuse only if the newest file is another.
     if (!file.equals(usual)) {
@@ -106,10 +108,11 @@ record ThreadIndex(Sqlite database, Set<String> columns) implements AutoCloseabl
       return State.MISSING;
     }
     // Codex makes the table of threads some migrations before the one that tells its progress.
+    // An older index may never get that one.
     boolean complete =
         database.hasTable("backfill_state")
             ? database.exists("SELECT 1 FROM backfill_state WHERE status = 'complete'")
-            : !database.hasTable("_sqlx_migrations");
+            : !(database.file().endsWith(USUAL_NAME) && database.hasTable("_sqlx_migrations"));
     return complete ? State.COMPLETE : State.BUILDING;
   }
 
