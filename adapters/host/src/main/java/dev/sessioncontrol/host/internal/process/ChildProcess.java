@@ -207,8 +207,10 @@ public final class ChildProcess {
     family.forEach(ProcessHandle::destroyForcibly);
     awaitExit(GRACE);
     Deadline soon = Deadline.after(GRACE);
-    while (family.stream().anyMatch(RunningProcess::runs) && !soon.expired()) {
-      Interrupts.putAside(() -> Interrupts.waitOut(() -> Thread.sleep(POLL.toMillis())));
+    for (ProcessHandle member : family) {
+      while (!soon.expired() && RunningProcess.runs(member)) {
+        Interrupts.putAside(() -> Interrupts.waitOut(() -> Thread.sleep(POLL.toMillis())));
+      }
     }
   }
 

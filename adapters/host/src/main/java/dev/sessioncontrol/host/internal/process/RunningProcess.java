@@ -21,8 +21,8 @@ public record RunningProcess(ProcessHandle handle, ProcessTable table) {
     return pid < 1 || pid > Integer.MAX_VALUE
         ? Optional.empty()
         : ProcessHandle.of(pid)
-            .map(handle -> new RunningProcess(handle, ProcessTable.current()))
-            .filter(process -> !process.table.isZombie(pid));
+            .filter(RunningProcess::runs)
+            .map(handle -> new RunningProcess(handle, ProcessTable.current()));
   }
 
   /**
@@ -38,7 +38,8 @@ public record RunningProcess(ProcessHandle handle, ProcessTable table) {
 
   /** Returns whether a process has yet to end, and so may still write or hold a lock. */
   public static boolean runs(ProcessHandle process) {
-    return process.isAlive() && !ProcessTable.current().isZombie(process.pid());
+    // In this order, since one that is reaped between the two looks is no zombie either.
+    return !ProcessTable.current().isZombie(process.pid()) && process.isAlive();
   }
 
   public static Stream<RunningProcess> all() {

@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -121,11 +122,21 @@ class ChildProcessesTest {
 
     assertThat(child.stop()).isTrue();
 
-    assertThat(family).hasSizeGreaterThan(1);
-    Deadline deadline = Shell.patient();
-    while (family.stream().anyMatch(process -> process.info().command().isPresent())) {
-      deadline.pause(Duration.ofMillis(10), "waiting for the family to end");
-    }
+    assertThat(family).hasSizeGreaterThan(1).noneMatch(RunningProcess::runs);
+  }
+
+  @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "its launcher needs the jobs of sh")
+  void theProgramsBehindALauncherHaveEndedWhenItHas() throws Exception {
+    String script =
+        "trap '' TERM; for i in $(seq 30); do sleep 600 & done; trap - TERM; touch ready; wait";
+    ChildProcess launcher = children.start(Shell.script(folder, script), () -> false);
+    awaitFile("ready");
+    List<ProcessHandle> family = launcher.family().toList();
+
+    launcher.stop();
+
+    assertThat(family).hasSizeGreaterThan(30).noneMatch(RunningProcess::runs);
   }
 
   @Test

@@ -240,20 +240,6 @@ class SentChangeTest {
   }
 
   @Test
-  @EnabledOnOs(value = OS.LINUX, disabledReason = "its launcher needs the jobs of sh")
-  void theProgramsBehindALauncherHaveEndedWhenItHas() {
-    String script =
-        "trap '' TERM; for i in $(seq 30); do sleep 600 & done; trap - TERM; touch ready; wait";
-    ChildProcess launcher = children.start(Shell.script(folder, script), () -> false);
-    await(() -> has("ready"));
-    List<Long> family = List.copyOf(children.pids());
-
-    launcher.stop();
-
-    assertThat(family).hasSizeGreaterThan(30).noneMatch(SentChangeTest::runs);
-  }
-
-  @Test
   void aSecondInterruptDoesNotMakeAnUntouchedStoreLookHalfway() {
     Snapshot untouched = Snapshot.builder(Proof.Source.STORE).build();
     Attempt attempt =
