@@ -292,9 +292,10 @@ final class FaultyCall {
   }
 
   private static void killDoors() {
-    for (ProcessHandle door : doors()) {
-      Lab.kill(Stream.concat(door.descendants(), Stream.of(door)).toList());
-    }
+    Lab.kill(
+        doors().stream()
+            .flatMap(door -> Stream.concat(door.descendants(), Stream.of(door)))
+            .toList());
   }
 
   /** Returns what the tool started in the throw-away home, and has outlived it. */

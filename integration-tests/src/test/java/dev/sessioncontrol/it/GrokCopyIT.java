@@ -18,7 +18,6 @@ import dev.sessioncontrol.support.internal.store.StoreFiles;
 import dev.sessioncontrol.testkit.HarnessFixture;
 import dev.sessioncontrol.testkit.fixtures.Conversations;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -246,11 +245,9 @@ class GrokCopyIT {
   private Map<Path, String> files(SessionRef... refs) throws IOException {
     Map<Path, String> files = new TreeMap<>();
     for (SessionRef ref : refs) {
-      for (Path file : LiveFolder.filesHolding(grok.folder(ref), "")) {
-        files.put(
-            grok.folder(ref).getParent().relativize(file),
-            Files.readString(file, StandardCharsets.ISO_8859_1));
-      }
+      Path folder = grok.folder(ref);
+      LiveFolder.contents(folder)
+          .forEach((file, content) -> files.put(folder.getParent().relativize(file), content));
     }
     return files;
   }

@@ -11,6 +11,7 @@ import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.core.LocalSessionControl;
 import dev.sessioncontrol.host.internal.process.RunningProcess;
+import dev.sessioncontrol.spi.Deadline;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -173,9 +174,12 @@ public final class Lab {
   /** Ends processes and waits for that, since their folder cannot be removed while they write. */
   static void kill(List<ProcessHandle> processes) {
     processes.forEach(ProcessHandle::destroyForcibly);
-    while (processes.stream().anyMatch(RunningProcess::runs)
-        && !Thread.currentThread().isInterrupted()) {
-      LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+    Deadline patience = Deadline.after(Duration.ofMinutes(1));
+    for (ProcessHandle process : processes) {
+      while (RunningProcess.runs(process) && !Thread.currentThread().isInterrupted()) {
+        assertThat(patience.expired()).as("process %s outlives its kill", process).isFalse();
+        LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+      }
     }
   }
 

@@ -8,9 +8,13 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -52,6 +56,15 @@ final class LiveFolder {
     return entries(folder).stream().filter(Files::isRegularFile).toList();
   }
 
+  /** Returns the files under a folder with their content, each byte as one character. */
+  static Map<Path, String> contents(Path folder) throws IOException {
+    Map<Path, String> contents = new TreeMap<>();
+    for (Path file : files(folder)) {
+      contentOf(file).ifPresent(content -> contents.put(file, content));
+    }
+    return contents;
+  }
+
   /** Returns the files under a folder that have any of these ASCII texts. */
   static List<Path> filesHolding(Path folder, String... texts) throws IOException {
     List<Path> found = new ArrayList<>();
@@ -63,6 +76,17 @@ final class LiveFolder {
       }
     }
     return found;
+  }
+
+  /** Dates the folder and everything under it. */
+  static void setModified(Path folder, Instant time) throws IOException {
+    for (Path entry : entries(folder)) {
+      try {
+        Files.setLastModifiedTime(entry, FileTime.from(time));
+      } catch (NoSuchFileException gone) {
+        // It needs no date.
+      }
+    }
   }
 
   private static Optional<String> contentOf(Path file) throws IOException {

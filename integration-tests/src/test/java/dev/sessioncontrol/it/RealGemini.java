@@ -15,7 +15,6 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** The real Gemini CLI in a throw-away home, on a mock model, with retention as it ships: on. */
 final class RealGemini implements AutoCloseable {
@@ -108,13 +107,9 @@ final class RealGemini implements AutoCloseable {
     throw new AssertionError("No file holds " + id);
   }
 
-  /** Returns every file of Gemini CLI's, with its text. */
+  /** Returns every file of Gemini CLI's, with its content. */
   Map<Path, String> files() throws IOException {
-    Map<Path, String> files = new TreeMap<>();
-    for (Path file : LiveFolder.files(lab.home.resolve(".gemini"))) {
-      files.put(file, Files.readString(file));
-    }
-    return files;
+    return LiveFolder.contents(lab.home.resolve(".gemini"));
   }
 
   @Override

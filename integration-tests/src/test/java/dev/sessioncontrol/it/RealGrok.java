@@ -19,7 +19,6 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -201,9 +200,7 @@ public final class RealGrok implements SafetyFixture {
     Files.writeString(
         summary,
         Files.readString(summary).replaceAll("\\d{4}-\\d\\d-\\d\\dT[^\"]+", past.toString()));
-    for (Path file : LiveFolder.entries(folder(ref))) {
-      Files.setLastModifiedTime(file, FileTime.from(past));
-    }
+    LiveFolder.setModified(folder(ref), past);
   }
 
   @Override

@@ -12,6 +12,7 @@ final class Screen implements AutoCloseable {
   private final Path tmux = Lab.installed("tmux-3.6a/bin/tmux");
   private final String socket;
   private final ProcessHandle pane;
+  private final ProcessHandle server;
 
   Screen(Lab lab, String shellLine) throws Exception {
     this(lab, shellLine, 160, 50);
@@ -36,6 +37,7 @@ final class Screen implements AutoCloseable {
             "-c",
             shellLine + "; echo command ended; sleep 300");
     pane = ProcessHandle.of(Long.parseLong(pid.strip())).orElseThrow();
+    server = pane.parent().orElseThrow();
   }
 
   /** Waits until the text is shown, and returns all that is. */
@@ -80,9 +82,7 @@ final class Screen implements AutoCloseable {
 
   @Override
   public void close() {
-    Lab.kill(
-        Stream.concat(pane.descendants(), Stream.concat(pane.parent().stream(), Stream.of(pane)))
-            .toList());
+    Lab.kill(Stream.concat(pane.descendants(), Stream.of(server, pane)).toList());
   }
 
   private String shown() throws Exception {
