@@ -111,7 +111,7 @@ public final class SessionExport {
    * the export is whole.
    *
    * @throws SessionControlException also {@code BAD_ARGUMENT} for a file that may be a harness's
-   *     own
+   *     own, or a backup
    */
   public List<Notice> writeTo(Path file) throws IOException {
     List<Notice> notices = new ArrayList<>();

@@ -35,8 +35,9 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class SessionExportTest {
   private static final String HOSTILE =
@@ -193,12 +194,33 @@ class SessionExportTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"{\"type\":\"user\"}\n", "\uFEFF {\n", "SQLite format 3\0"})
-  void aHarnesssOwnFileIsNeverWrittenOver(String stored) throws IOException {
-    Path file = Files.writeString(folder.resolve("a.jsonl"), stored);
+  @MethodSource("stores")
+  void aHarnesssOwnFileOrABackupIsNeverWrittenOver(String name, String stored) throws IOException {
+    Path file = Files.writeString(folder.resolve(name), stored);
 
     assertThatThrownBy(() -> SessionExport.of(control, ref, Format.JSON_LINES).writeTo(file))
         .hasMessageContaining("may be a harness's own");
     assertThat(Files.readString(file)).isEqualTo(stored);
+  }
+
+  static Stream<Arguments> stores() {
+    return Stream.of(
+        Arguments.of("a", "{\"type\":\"user\"}\n"),
+        Arguments.of("a", "\uFEFF {\n"),
+        Arguments.of("a", "{\"format_version\":1,\"id\":\"a\"}"),
+        Arguments.of("a", "SQLite format 3\0"),
+        Arguments.of("a", "PK\3\4"),
+        Arguments.of("a.jsonl", "torn\"}\n{\"type\":\"user\"}\n"),
+        Arguments.of("a.JSON", "\0\0"),
+        Arguments.of("a.db-wal", "pages"));
+  }
+
+  @Test
+  void anEmptyFileIsReplacedWhateverItsName() throws IOException {
+    Path file = Files.createFile(folder.resolve("a.jsonl"));
+
+    SessionExport.of(control, ref, Format.JSON_LINES).writeTo(file);
+
+    assertThat(file).hasContent(export(Format.JSON_LINES));
   }
 }

@@ -14,12 +14,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 
-/** Writes an export to a path, and never over a conversation. */
+/** Writes an export to a path, and never over a conversation or a backup. */
 public final class ExportFile {
-  /** How JSON, SQLite and Zstandard begin, which is all that harnesses store conversations in. */
-  private static final Pattern STORE =
-      Pattern.compile(
-          "(\u00EF\u00BB\u00BF)?\\s*\\{(?!\"format_version\")|SQLite format|\\(\u00B5/\u00FD");
+  /** How JSON, SQLite and Zstandard begin, which harnesses keep, and a zip, which a backup is. */
+  private static final Pattern START_OF_A_STORE =
+      Pattern.compile("(\u00EF\u00BB\u00BF)?\\s*\\{|SQLite format|\\(\u00B5/\u00FD|PK\\x03\\x04");
+
+  /** A store whose start is damaged is still read, so its name counts too. */
+  private static final Pattern NAME_OF_A_STORE =
+      Pattern.compile("(?is).*(\\.(jsonl?|db|sqlite|zst|zip)|-wal)");
+
+  private static final Pattern START_OF_AN_EXPORT =
+      Pattern.compile("\\{\"format_version\":\\d+,\"row\":");
 
   private ExportFile() {}
 
@@ -43,9 +49,16 @@ public final class ExportFile {
 
   private static void checkIsNoStore(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      if (STORE.matcher(new String(in.readNBytes(64), ISO_8859_1)).lookingAt()) {
+      String start = new String(in.readNBytes(64), ISO_8859_1);
+      if (start.isEmpty() || START_OF_AN_EXPORT.matcher(start).lookingAt()) {
+        return;
+      }
+      if (START_OF_A_STORE.matcher(start).lookingAt()
+          || NAME_OF_A_STORE.matcher(file.toString()).matches()) {
         throw Checks.badArgument(
-            file + " is not an export, and may be a harness's own file. Choose another name.");
+            file
+                + " is not an export, and may be a harness's own file or a backup. Choose another"
+                + " name.");
       }
     }
   }
