@@ -38,8 +38,10 @@ public record RunningProcess(ProcessHandle handle, ProcessTable table) {
 
   /** Returns whether a process has yet to end, and so may still write or hold a lock. */
   public static boolean runs(ProcessHandle process) {
-    // In this order, since one that is reaped between the two looks is no zombie either.
-    return !ProcessTable.current().isZombie(process.pid()) && process.isAlive();
+    // Asked first to spare a run of ps, and again since one that was just reaped is no zombie.
+    return process.isAlive()
+        && !ProcessTable.current().isZombie(process.pid())
+        && process.isAlive();
   }
 
   public static Stream<RunningProcess> all() {
