@@ -132,14 +132,19 @@ public final class RealHermes implements AutoCloseable {
     return turn;
   }
 
-  /** Runs Python with {@code db}, Hermes's own store class, open on a home. */
+  /**
+   * Runs Python with {@code db}, Hermes's own store class, open on a home. Its {@code add} gives
+   * each conversation a millisecond of its own, since rows of the same one are in the order of
+   * their ids.
+   */
   public void write(Path home, String script, String... arguments) throws Exception {
     String prelude =
         """
-        import pathlib, sys
+        import pathlib, sys, time
         from hermes_state import SessionDB
         db = SessionDB(db_path=pathlib.Path(sys.argv[1]) / "state.db")
         def add(id, source="cli", **columns):
+            time.sleep(0.002)
             db.create_session(id, source, **columns)
             db.append_message(id, "user", "prompt of " + id)
             db.append_message(id, "assistant", "ok")
