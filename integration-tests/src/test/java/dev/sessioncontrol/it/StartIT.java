@@ -76,9 +76,13 @@ class StartIT {
 
         Lab.failure(Reason.IN_USE, Effect.NONE, () -> control.delete(ref));
       }
-      assertThat(control.plan(SessionVerb.DELETE, SessionMutation.of(ref)).activity())
-          .as("once the agent is closed")
-          .isEqualTo(Activity.IDLE);
+      // Version 2's agent runs the turn in a server, which ends a moment after the agent has.
+      Lab.await(
+          "the closed agent's turn to be over",
+          Duration.ofSeconds(30),
+          () ->
+              control.plan(SessionVerb.DELETE, SessionMutation.of(ref)).activity()
+                  == Activity.IDLE);
     }
   }
 
