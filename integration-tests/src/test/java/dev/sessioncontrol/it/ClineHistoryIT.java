@@ -77,9 +77,7 @@ class ClineHistoryIT {
     cline.awaitShown("Forked into");
     cline.enter("now in the fork");
     cline.awaitShown("Forked answer.");
-    Lab.await(
-        "the turn to be stored",
-        () -> !LiveFolder.filesHolding(cline.data.resolve("sessions"), "Forked answer.").isEmpty());
+    cline.awaitEndOfTurn("Forked answer.");
     cline.closeTerminal();
   }
 

@@ -11,7 +11,6 @@ import dev.sessioncontrol.SessionMutation;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.SessionVerb;
 import dev.sessioncontrol.it.Script.Reply;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -67,9 +66,7 @@ class ClineIT {
       cline.awaitShown("Welcome back.");
       assertThat(cline.model.requests.get(cline.model.requests.size() - 1).toString())
           .contains("walrus", "what was it");
-      Lab.await(
-          "the turn to be stored",
-          () -> Files.readString(cline.file(target, ".messages.json")).contains("Welcome back."));
+      cline.awaitEndOfTurn("Welcome back.");
       cline.closeTerminal();
 
       assertThat(control.rename(target, "--back again").changed()).isTrue();

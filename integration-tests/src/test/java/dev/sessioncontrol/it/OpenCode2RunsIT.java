@@ -139,8 +139,6 @@ class OpenCode2RunsIT {
     assertThat(RealRuns.logOf(runs, asking.run())).anyMatch(line -> line.startsWith("shell {"));
 
     real.crash(runs);
-    // Linux gives its boot in whole seconds, so a server that starts sooner can seem the older.
-    Thread.sleep(1_100);
     runs.serve();
     assertThat(status(asking.run())).isEqualTo(RunStatus.IDLE);
     try (SessionControl control = lab.control().timeout(Duration.ofMinutes(3)).build()) {

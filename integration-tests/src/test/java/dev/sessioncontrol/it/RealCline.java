@@ -171,6 +171,22 @@ final class RealCline implements SafetyFixture {
         .toList();
   }
 
+  /** Cline rewrites its files in place after an answer, and last of all says that it is idle. */
+  void awaitEndOfTurn(String answer) throws Exception {
+    Lab.await(
+        "the turn to be stored",
+        () -> {
+          for (Path messages : LiveFolder.filesHolding(data.resolve("sessions"), answer)) {
+            Path folder = messages.getParent();
+            if (LiveFolder.filesHolding(folder, "\"status\": \"idle\"")
+                .contains(folder.resolve(folder.getFileName() + ".json"))) {
+              return true;
+            }
+          }
+          return false;
+        });
+  }
+
   /** Ends the terminal, and the hub that it started. */
   void closeTerminal() throws Exception {
     terminal.close();

@@ -98,6 +98,9 @@ final class RealRuns implements AutoCloseable {
             processes().isEmpty()
                 && runs.list().server().pid().isEmpty()
                 && runs.list().problems().isEmpty());
+    // Linux gives its boot in whole seconds, so a server that starts sooner can seem older than the
+    // turn that died.
+    Thread.sleep(1_100);
   }
 
   /** Attaches in a terminal until the screen shows the words, and then closes that terminal. */
