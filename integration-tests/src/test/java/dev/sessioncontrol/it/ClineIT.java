@@ -67,6 +67,7 @@ class ClineIT {
       assertThat(cline.model.requests.get(cline.model.requests.size() - 1).toString())
           .contains("walrus", "what was it");
       cline.awaitEndOfTurn("Welcome back.");
+      assertThat(cline.file(target, ".messages.json")).content().contains("Welcome back.");
       cline.closeTerminal();
 
       assertThat(control.rename(target, "--back again").changed()).isTrue();

@@ -89,7 +89,8 @@ final class LiveFolder {
     }
   }
 
-  private static Optional<String> contentOf(Path file) throws IOException {
+  /** Returns nothing for a file that is not there. */
+  static Optional<String> contentOf(Path file) throws IOException {
     try {
       return Optional.of(Files.readString(file, StandardCharsets.ISO_8859_1));
     } catch (NoSuchFileException gone) {

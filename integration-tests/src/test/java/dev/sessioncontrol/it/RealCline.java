@@ -177,9 +177,8 @@ final class RealCline implements SafetyFixture {
         "the turn to be stored",
         () -> {
           for (Path messages : LiveFolder.filesHolding(data.resolve("sessions"), answer)) {
-            Path folder = messages.getParent();
-            if (LiveFolder.filesHolding(folder, "\"status\": \"idle\"")
-                .contains(folder.resolve(folder.getFileName() + ".json"))) {
+            Path manifest = messages.resolveSibling(messages.getParent().getFileName() + ".json");
+            if (LiveFolder.contentOf(manifest).orElse("").contains("\"status\": \"idle\"")) {
               return true;
             }
           }
