@@ -128,6 +128,29 @@ class AcpTest extends OnFakeAgent {
     assertThat(adapter.toString()).doesNotContain("sk-made-up");
   }
 
+  /** A message keeps only the start of the last line, which would leave a part of each. */
+  @Test
+  void aSecretThatIsLongOrHasSeveralLinesOrHoldsAnotherIsLeftOutWhole() {
+    String shorter = "sk-made-up";
+    for (String secret : List.of("k".repeat(400), "first line\nsecond line", shorter + "-too")) {
+      use(agent.adapter().withEnvironment(Map.of("KEY", secret, "OTHER", shorter)));
+      agent.program().onRun(run -> run.fail(1, "bad key " + secret));
+
+      assertListingFails(Reason.STORE_UNREADABLE, "It said: bad key $KEY");
+    }
+  }
+
+  @Test
+  void aSecretIsLeftOutOfTheRefusalOfADelete() {
+    String secret = "k".repeat(400);
+    use(agent.adapter().withEnvironment(Map.of("KEY", secret)));
+    SessionRef ref = agent.create("kept");
+    agent.refusalOfDelete = "bad key " + secret;
+
+    assertThat(failure(Reason.DOOR_FAILED, Effect.NONE, () -> control.delete(ref)))
+        .hasMessageContaining("refused session/delete: bad key $KEY");
+  }
+
   @Test
   void anAgentThatDeletesByPrefixIsFoundOut() {
     SessionRef shorter = agent.add("a1", "target");

@@ -49,6 +49,9 @@ final class FakeAgent implements FakeProgramFixture {
 
   volatile Runnable afterDelete = () -> {};
 
+  /** If set, it answers a delete with this error, and deletes nothing. */
+  volatile String refusalOfDelete;
+
   /** How many conversations it lists when it is asked for no folder. */
   volatile int mostListed = Integer.MAX_VALUE;
 
@@ -74,6 +77,10 @@ final class FakeAgent implements FakeProgramFixture {
               broken ? "error" : "result",
               broken ? Json.object().put("message", "no database") : page(params));
       case "session/delete" -> {
+        if (refusalOfDelete != null) {
+          reply.putObject("error").put("message", refusalOfDelete);
+          break;
+        }
         boolean unused = run.change(() -> delete(params.path("sessionId").asText()), () -> {});
         reply.putObject("result");
       }

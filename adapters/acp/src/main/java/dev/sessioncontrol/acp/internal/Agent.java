@@ -21,8 +21,6 @@ import java.util.Map;
 public record Agent(
     HarnessId id, List<String> command, Map<String, String> variables, boolean reads)
     implements Home {
-  /** A shorter value, such as {@code true}, is no secret, and would be found in any text. */
-  private static final int SHORTEST_SECRET = 8;
 
   public Agent {
     command = List.copyOf(command);
@@ -40,17 +38,6 @@ public record Agent(
             + id
             + " is a relative path, which would run what a project holds. Give an absolute path,"
             + " or a name on the PATH.");
-  }
-
-  /** Returns the agent's words with the name of a variable wherever they repeat its value. */
-  String withoutSecrets(String words) {
-    String safe = words;
-    for (Map.Entry<String, String> variable : variables.entrySet()) {
-      if (variable.getValue().length() >= SHORTEST_SECRET) {
-        safe = safe.replace(variable.getValue(), "$" + variable.getKey());
-      }
-    }
-    return safe;
   }
 
   /** Returns the refusal of a method that the agent does not announce. */

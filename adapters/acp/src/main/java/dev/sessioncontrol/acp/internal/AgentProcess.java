@@ -39,7 +39,7 @@ final class AgentProcess implements AutoCloseable {
       Deadline deadline) {
     RpcProgram rpc =
         reading(
-            agent, () -> RpcProgram.start(processes, command, AcpAgent.DIALECT, handler, deadline));
+            () -> RpcProgram.start(processes, command, new AgentDialect(agent), handler, deadline));
     String version = rpc.greeting().path("protocolVersion").asText();
     if (!version.equals("1")) {
       rpc.close();
@@ -61,8 +61,7 @@ final class AgentProcess implements AutoCloseable {
             throw agent.lacks("session/list");
           }
           return process.rpc;
-        },
-        agent::withoutSecrets);
+        });
   }
 
   /** Returns the name and the version that the agent gives itself. */
@@ -107,13 +106,7 @@ final class AgentProcess implements AutoCloseable {
   }
 
   Receipt delete(String id, BooleanSupplier halfway, Deadline deadline) {
-    Receipt receipt = rpc.change("session/delete", naming(id), halfway, deadline);
-    String words = agent.withoutSecrets(receipt.message());
-    return switch (receipt.status()) {
-      case OK, NOT_SENT -> receipt;
-      case REFUSED -> Receipt.refused(receipt.reason(), words);
-      case LOST -> Receipt.lost(receipt.reason(), words);
-    };
+    return rpc.change("session/delete", naming(id), halfway, deadline);
   }
 
   static ObjectNode naming(String id) {
@@ -121,17 +114,16 @@ final class AgentProcess implements AutoCloseable {
   }
 
   private JsonNode call(String method, JsonNode params, Deadline deadline) {
-    return reading(agent, () -> rpc.call(method, params, deadline));
+    return reading(() -> rpc.call(method, params, deadline));
   }
 
   /** The agent is all that we have of its store, so its failure makes that unreadable. */
-  private static <T> T reading(Agent agent, Supplier<T> request) {
+  private static <T> T reading(Supplier<T> request) {
     try {
       return request.get();
     } catch (SessionControlException e) {
       throw SessionControlException.of(
-          e.reason() == Reason.DOOR_FAILED ? Reason.STORE_UNREADABLE : e.reason(),
-          agent.withoutSecrets(e.getMessage()));
+          e.reason() == Reason.DOOR_FAILED ? Reason.STORE_UNREADABLE : e.reason(), e.getMessage());
     }
   }
 

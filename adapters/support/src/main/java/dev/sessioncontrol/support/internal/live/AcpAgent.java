@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 
 /**
  * A child process that speaks the Agent Client Protocol. It is granted nothing that it asks for.
@@ -34,31 +33,25 @@ public final class AcpAgent implements AutoCloseable {
 
   private final RpcProgram program;
   private final Turns turns;
-  private final UnaryOperator<String> censor;
 
-  private AcpAgent(RpcProgram program, Turns turns, UnaryOperator<String> censor) {
+  private AcpAgent(RpcProgram program, Turns turns) {
     this.program = program;
     this.turns = turns;
-    this.censor = censor;
   }
 
   /** Starts an agent, and returns once it has answered the handshake. */
   public static AcpAgent start(ChildProcesses processes, Command command, Deadline deadline) {
-    Turns turns = new Turns();
-    RpcProgram program = RpcProgram.start(processes, command, DIALECT, new Client(turns), deadline);
-    return new AcpAgent(program, turns, UnaryOperator.identity());
+    return start(handler -> RpcProgram.start(processes, command, DIALECT, handler, deadline));
   }
 
   /**
    * Does the same for an agent that the adapter starts and checks itself.
    *
    * @param launch starts it, with the handler of what it says unasked
-   * @param censor takes secrets out of the message of a failure
    */
-  public static AcpAgent start(
-      Function<RpcHandler, RpcProgram> launch, UnaryOperator<String> censor) {
+  public static AcpAgent start(Function<RpcHandler, RpcProgram> launch) {
     Turns turns = new Turns();
-    return new AcpAgent(launch.apply(new Client(turns)), turns, censor);
+    return new AcpAgent(launch.apply(new Client(turns)), turns);
   }
 
   /**
@@ -67,11 +60,7 @@ public final class AcpAgent implements AutoCloseable {
    * @throws SessionControlException {@code DOOR_FAILED}, {@code TIMED_OUT} or {@code CANCELLED}
    */
   public JsonNode call(String method, JsonNode params, Deadline deadline) {
-    try {
-      return program.call(method, params, deadline);
-    } catch (SessionControlException e) {
-      throw SessionControlException.of(e.reason(), censor.apply(e.getMessage()));
-    }
+    return program.call(method, params, deadline);
   }
 
   /** Returns the parameters that open a session in a folder, with no MCP server of ours. */
@@ -119,8 +108,7 @@ public final class AcpAgent implements AutoCloseable {
   }
 
   private SessionControlException failure(String what) {
-    return SessionControlException.of(
-        Reason.DOOR_FAILED, censor.apply(program.name() + " " + what));
+    return SessionControlException.of(Reason.DOOR_FAILED, program.name() + " " + what);
   }
 
   private record Client(Turns turns) implements RpcHandler {

@@ -17,4 +17,9 @@ public interface RpcDialect {
   default Reason reasonFor(JsonNode error) {
     return Reason.DOOR_FAILED;
   }
+
+  /** Returns the program's words without the secrets that they repeat. */
+  default String withoutSecrets(String words) {
+    return words;
+  }
 }

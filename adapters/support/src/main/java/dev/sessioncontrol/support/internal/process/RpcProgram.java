@@ -16,7 +16,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** A harness's program that we have started to answer JSON-RPC. It puts its failures into words. */
+/**
+ * A harness's program that we have started to answer JSON-RPC. It puts its failures into words.
+ * Secrets are taken out before the words are shortened, since a part of one would not be found.
+ */
 public final class RpcProgram implements WarmPool.Helper {
   private final String name;
   private final RpcDialect dialect;
@@ -38,9 +41,9 @@ public final class RpcProgram implements WarmPool.Helper {
       RpcDialect dialect,
       RpcHandler handler,
       Deadline deadline) {
+    String name = "`" + dialect.withoutSecrets(command.line()) + "`";
     RpcProgram program =
-        new RpcProgram(
-            "`" + command.line() + "`", dialect, processes.start(command, () -> false), handler);
+        new RpcProgram(name, dialect, processes.start(command, () -> false), handler);
     try {
       program.greeting = dialect.greet(program, deadline);
       return program;
@@ -154,11 +157,12 @@ public final class RpcProgram implements WarmPool.Helper {
 
   private UnaryOperator<String> ended(String method) {
     return stderr ->
-        name + " ended without answering " + method + ". It said: " + Capture.lastLine(stderr);
+        "%s ended without answering %s. It said: %s"
+            .formatted(name, method, Capture.lastLine(dialect.withoutSecrets(stderr)));
   }
 
   private String refusal(String method, String words) {
-    return name + " refused " + method + ": " + Text.excerpt(words);
+    return name + " refused " + method + ": " + Text.excerpt(dialect.withoutSecrets(words));
   }
 
   private static String wordsOf(JsonNode error) {
