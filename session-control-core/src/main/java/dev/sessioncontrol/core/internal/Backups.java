@@ -9,10 +9,12 @@ import dev.sessioncontrol.internal.AdapterFaults;
 import dev.sessioncontrol.internal.BackupShelf;
 import dev.sessioncontrol.internal.Checks;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.ServiceConfigurationError;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,17 +49,19 @@ public final class Backups {
 
   /** Under OSGi, one that does not resolve may be another plugin's, with ours behind it. */
   private static BackupShelf.Provider firstThatLoads(Iterator<BackupShelf.Provider> providers) {
-    Throwable fault = null;
-    for (int broken = 0; broken < Services.MOST_BROKEN; broken++) {
-      try {
-        if (!providers.hasNext()) {
-          break;
-        }
-        return providers.next();
-      } catch (LinkageError | ServiceConfigurationError e) {
-        fault = e;
-      }
+    List<BackupShelf.Provider> first = new ArrayList<>();
+    Deque<Throwable> faults = new ArrayDeque<>();
+    Services.visit(
+        providers,
+        provider -> {
+          first.add(provider);
+          return false;
+        },
+        faults::add);
+    if (!first.isEmpty()) {
+      return first.get(0);
     }
+    Throwable fault = faults.peekLast();
     throw Checks.failure(
         Reason.NO_ADAPTER,
         fault == null

@@ -16,14 +16,13 @@ import dev.sessioncontrol.spi.HarnessAdapter;
 import dev.sessioncontrol.spi.HarnessContext;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.ServiceConfigurationError;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -75,24 +74,21 @@ final class Harnesses implements AutoCloseable {
     }
   }
 
-  /** A service loader throws for a provider that it cannot load, and then goes on to the next. */
+  /** One that fails before it can say which harness it is for gets a made-up id. */
   private static List<HarnessAdapter> loaded(Iterable<HarnessAdapter> adapters) {
     List<HarnessAdapter> loaded = new ArrayList<>();
-    Iterator<HarnessAdapter> providers = adapters.iterator();
-    int broken = 0;
-    while (broken < Services.MOST_BROKEN) {
-      try {
-        if (!providers.hasNext()) {
-          break;
-        }
-        HarnessAdapter adapter = providers.next();
-        requireNonNull(adapter.id(), "id");
-        loaded.add(adapter);
-      } catch (RuntimeException | LinkageError | ServiceConfigurationError e) {
-        // It failed before it could say which harness it is for.
-        loaded.add(new BrokenAdapter(HarnessId.of("broken-adapter-" + ++broken), e));
-      }
-    }
+    AtomicInteger broken = new AtomicInteger();
+    Services.visit(
+        adapters.iterator(),
+        adapter -> {
+          requireNonNull(adapter.id(), "id");
+          loaded.add(adapter);
+          return true;
+        },
+        fault ->
+            loaded.add(
+                new BrokenAdapter(
+                    HarnessId.of("broken-adapter-" + broken.incrementAndGet()), fault)));
     return loaded;
   }
 

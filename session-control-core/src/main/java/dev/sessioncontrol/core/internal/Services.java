@@ -1,14 +1,17 @@
 package dev.sessioncontrol.core.internal;
 
 import java.util.Iterator;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * Finds the providers of a service: through a class loader, and under OSGi in the other bundles.
  */
 public final class Services {
   /** A service loader that cannot read its list of providers may fail for ever. */
-  static final int MOST_BROKEN = 32;
+  private static final int MOST_BROKEN = 32;
 
   private Services() {}
 
@@ -19,6 +22,26 @@ public final class Services {
   public static <T> Iterator<T> load(Class<T> service, ClassLoader loader) {
     Iterator<T> seen = ServiceLoader.load(service, loader).iterator();
     return isOfABundle(loader) ? chain(seen, Bundles.providers(service, loader)) : seen;
+  }
+
+  /**
+   * Goes through the providers, past those that cannot be loaded.
+   *
+   * @param take is given each one that loads, and returns whether to go on
+   * @param broken is given what loading one, or taking it, has thrown
+   */
+  static <T> void visit(Iterator<T> providers, Predicate<T> take, Consumer<Throwable> broken) {
+    int faults = 0;
+    while (faults < MOST_BROKEN) {
+      try {
+        if (!providers.hasNext() || !take.test(providers.next())) {
+          return;
+        }
+      } catch (RuntimeException | LinkageError | ServiceConfigurationError e) {
+        faults++;
+        broken.accept(e);
+      }
+    }
   }
 
   /** Returns the elements of both. It is no stream, since that could not go on after one throws. */
