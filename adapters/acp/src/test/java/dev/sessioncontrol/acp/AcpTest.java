@@ -141,6 +141,32 @@ class AcpTest extends OnFakeAgent {
   }
 
   @Test
+  void aSecretThatTheAgentTrimsOrEscapesIsLeftOutToo() {
+    Map<String, String> repeatedAs =
+        Map.of(
+            " sk-made-up\n", "sk-made-up",
+            "{\"key\":\"sk-made-up\"}", "{\\\"key\\\":\\\"sk-made-up\\\"}",
+            "first line\nsecond line", "second line");
+    repeatedAs.forEach(
+        (secret, repeated) -> {
+          use(agent.adapter().withEnvironment(Map.of("KEY", secret)));
+          agent.program().onRun(run -> run.fail(1, "<" + repeated + ">"));
+
+          assertListingFails(Reason.STORE_UNREADABLE, "It said: <$KEY>");
+        });
+  }
+
+  @Test
+  void aSecretIsLeftOutOfWhatTheAgentCallsItself() {
+    use(agent.adapter().withEnvironment(Map.of("KEY", "sk-made-up")));
+    agent.greeting = agent.greeting.replace("3.1", "sk-made-up");
+    assertThat(control.harnesses().get(0).notices().get(0).message()).startsWith("Fake $KEY ");
+
+    agent.greeting = "{\"protocolVersion\": \"sk-made-up\"}";
+    assertListingFails(Reason.STORE_UNREADABLE, "speaks version '$KEY'");
+  }
+
+  @Test
   void aSecretIsLeftOutOfTheRefusalOfADelete() {
     String secret = "k".repeat(400);
     use(agent.adapter().withEnvironment(Map.of("KEY", secret)));

@@ -23,10 +23,12 @@ import org.jspecify.annotations.Nullable;
 /** One run of an agent. It is sent only what it has announced, and granted nothing. */
 final class AgentProcess implements AutoCloseable {
   private final Agent agent;
+  private final AgentDialect dialect;
   private final RpcProgram rpc;
 
-  private AgentProcess(Agent agent, RpcProgram rpc) {
+  private AgentProcess(Agent agent, AgentDialect dialect, RpcProgram rpc) {
     this.agent = agent;
+    this.dialect = dialect;
     this.rpc = rpc;
   }
 
@@ -37,18 +39,18 @@ final class AgentProcess implements AutoCloseable {
       Command command,
       RpcHandler handler,
       Deadline deadline) {
+    AgentDialect dialect = new AgentDialect(agent);
     RpcProgram rpc =
-        reading(
-            () -> RpcProgram.start(processes, command, new AgentDialect(agent), handler, deadline));
+        reading(() -> RpcProgram.start(processes, command, dialect, handler, deadline));
     String version = rpc.greeting().path("protocolVersion").asText();
     if (!version.equals("1")) {
       rpc.close();
       throw SessionControlException.of(
           Reason.STORE_UNREADABLE,
           "%s speaks version %s of the protocol, and this release speaks 1."
-              .formatted(agent.id(), Text.quoted(version)));
+              .formatted(agent.id(), Text.quoted(dialect.withoutSecrets(version))));
     }
-    return new AgentProcess(agent, rpc);
+    return new AgentProcess(agent, dialect, rpc);
   }
 
   /** Starts the agent for a conversation, if it announces the list in which that can be found. */
@@ -68,7 +70,8 @@ final class AgentProcess implements AutoCloseable {
   String name() {
     JsonNode info = rpc.greeting().path("agentInfo");
     return Text.excerpt(
-        info.path("name").asText("The agent") + " " + info.path("version").asText());
+        dialect.withoutSecrets(
+            info.path("name").asText("The agent") + " " + info.path("version").asText()));
   }
 
   /** Returns whether it has the method of this name below {@code session/}. */
