@@ -1,9 +1,8 @@
 package dev.sessioncontrol.acp.internal;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sessioncontrol.spi.Deadline;
-import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.live.AcpAgent;
 import dev.sessioncontrol.support.internal.process.RpcDialect;
 import dev.sessioncontrol.support.internal.process.RpcProgram;
@@ -42,8 +41,7 @@ final class AgentDialect implements RpcDialect {
   }
 
   private static String asInJson(String text) {
-    String quoted = Json.write(TextNode.valueOf(text));
-    return quoted.substring(1, quoted.length() - 1);
+    return new String(JsonStringEncoder.getInstance().quoteAsString(text));
   }
 
   @Override
