@@ -10,7 +10,6 @@ import dev.sessioncontrol.internal.BackupShelf;
 import dev.sessioncontrol.internal.Checks;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
@@ -49,20 +48,13 @@ public final class Backups {
 
   /** Under OSGi, one that does not resolve may be another plugin's, with ours behind it. */
   private static BackupShelf.Provider firstThatLoads(Iterator<BackupShelf.Provider> providers) {
-    List<BackupShelf.Provider> first = new ArrayList<>();
     Deque<Throwable> faults = new ArrayDeque<>();
-    Services.visit(
-        providers,
-        provider -> {
-          first.add(provider);
-          return false;
-        },
-        faults::add);
-    if (!first.isEmpty()) {
-      return first.get(0);
-    }
-    Throwable fault = faults.peekLast();
-    throw Checks.failure(
+    return Services.visit(providers, first -> false, faults::add)
+        .orElseThrow(() -> noHistoryModule(faults.peekLast()));
+  }
+
+  private static SessionControlException noHistoryModule(@Nullable Throwable fault) {
+    return Checks.failure(
         Reason.NO_ADAPTER,
         fault == null
             ? "Backups need session-control-history on the class path."

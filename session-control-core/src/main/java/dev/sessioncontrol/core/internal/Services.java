@@ -1,6 +1,7 @@
 package dev.sessioncontrol.core.internal;
 
 import java.util.Iterator;
+import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
@@ -29,19 +30,26 @@ public final class Services {
    *
    * @param take is given each one that loads, and returns whether to go on
    * @param broken is given what loading one, or taking it, has thrown
+   * @return the one at which {@code take} stopped, if it did
    */
-  static <T> void visit(Iterator<T> providers, Predicate<T> take, Consumer<Throwable> broken) {
+  static <T> Optional<T> visit(
+      Iterator<T> providers, Predicate<T> take, Consumer<Throwable> broken) {
     int faults = 0;
     while (faults < MOST_BROKEN) {
       try {
-        if (!providers.hasNext() || !take.test(providers.next())) {
-          return;
+        if (!providers.hasNext()) {
+          break;
+        }
+        T provider = providers.next();
+        if (!take.test(provider)) {
+          return Optional.of(provider);
         }
       } catch (RuntimeException | LinkageError | ServiceConfigurationError e) {
         faults++;
         broken.accept(e);
       }
     }
+    return Optional.empty();
   }
 
   /** Returns the elements of both. It is no stream, since that could not go on after one throws. */
