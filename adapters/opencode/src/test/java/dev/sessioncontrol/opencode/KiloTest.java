@@ -241,9 +241,13 @@ class KiloTest {
     assertThat(program.runs()).isEmpty();
   }
 
-  @Test
-  void aForkThatWouldRewriteAMessageIsRefused() throws Exception {
-    store.classic("msg_3", "'role':'user'", text("what is ses_1?"));
+  @ParameterizedTest
+  @ValueSource(strings = {"ses_1", "ses_child", "ses_grandchild"})
+  void aForkThatWouldRewriteAMessageIsRefused(String named) throws Exception {
+    String subagent = "INSERT INTO session VALUES (?, ?, ?, 'subagent', 1, 2, NULL, NULL)";
+    store.sql(subagent, "ses_child", "ses_1", home.toString());
+    store.sql(subagent, "ses_grandchild", "ses_child", home.toString());
+    store.classic("msg_3", "'role':'user'", text("what is " + named + "?"));
     try (SessionControl control = builder().build()) {
       assertRefused(Reason.NO_DOOR, "would rewrite", () -> control.fork(SESSION));
       assertThat(

@@ -12,6 +12,7 @@ import dev.sessioncontrol.opencodeclient.internal.Product.Habit;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.spi.ForkSource;
 import dev.sessioncontrol.spi.TranscriptCollector;
+import dev.sessioncontrol.support.internal.Refs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -60,7 +61,10 @@ final class ForkBoundary {
       SessionStore store, ForkSource source, Deadline deadline) {
     String id = source.row().ref().id();
     List<String> replaced = new ArrayList<>(List.of(id));
-    store.childrenOf(id, deadline).forEach(child -> replaced.add(child.id()));
+    replaced.addAll(
+        Refs.descendants(
+            id,
+            parent -> store.childrenOf(parent, deadline).stream().map(StoredSession::id).toList()));
     try (Stream<SessionEntry> messages = source.messages()) {
       if (messages.anyMatch(message -> replaced.stream().anyMatch(message.text()::contains))) {
         throw SessionControlException.of(
