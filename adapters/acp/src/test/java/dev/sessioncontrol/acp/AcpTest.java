@@ -25,9 +25,11 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class AcpTest extends OnFakeAgent {
@@ -207,6 +209,26 @@ class AcpTest extends OnFakeAgent {
     assertThat(failure(Reason.NOT_VERIFIED, Effect.UNKNOWN, () -> control.delete(ref)))
         .hasMessageContaining("new conversation");
     assertThat(agent.sent("session/delete")).hasSize(1);
+  }
+
+  /** After an interrupt, reading back usually gets five seconds. */
+  @Test
+  @Tag("stress")
+  void anAgentThatStartsSlowlyIsStillReadBackAfterAnInterrupt() {
+    SessionRef ref = agent.create("target");
+    Thread caller = Thread.currentThread();
+    agent.startUp = Duration.ofSeconds(4);
+    agent.afterDelete =
+        () -> {
+          agent.startUp = Duration.ofSeconds(6);
+          caller.interrupt();
+        };
+
+    try {
+      assertThat(control.delete(ref).changed()).isTrue();
+    } finally {
+      assertThat(Thread.interrupted()).isTrue();
+    }
   }
 
   @Test

@@ -17,6 +17,7 @@ import dev.sessioncontrol.testkit.fixtures.FakeRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
@@ -49,6 +50,9 @@ final class FakeAgent implements FakeProgramFixture {
 
   volatile Runnable afterDelete = () -> {};
 
+  /** How long it takes to answer the handshake. */
+  volatile Duration startUp = Duration.ZERO;
+
   /** If set, it answers a delete with this error, and deletes nothing. */
   volatile String refusalOfDelete;
 
@@ -71,7 +75,10 @@ final class FakeAgent implements FakeProgramFixture {
     JsonNode params = request.path("params");
     ObjectNode reply = Json.object().put("jsonrpc", "2.0").set("id", request.path("id"));
     switch (request.path("method").asText()) {
-      case "initialize" -> reply.set("result", Json.parse(greeting));
+      case "initialize" -> {
+        Thread.sleep(startUp.toMillis());
+        reply.set("result", Json.parse(greeting));
+      }
       case "session/list" ->
           reply.set(
               broken ? "error" : "result",
