@@ -77,7 +77,8 @@ final class PlanText {
       case UNARCHIVE -> "by `archive`";
       case RENAME -> "by another `rename`";
       case DELETE -> "by `restore`, from a backup that is written first";
-      case NEW, FORK, RESTORE -> "by `delete`";
+      case NEW, FORK -> "by `delete`";
+      case RESTORE -> "by `trash`";
       case RESET -> "possible";
     };
   }

@@ -202,7 +202,7 @@ class NamingTest extends WithBackups {
     assertThat(run("restore", "fi")).isEqualTo(2);
     type("y\n");
     assertThat(run("restore", "fi")).isZero();
-    assertThat(err).contains("would restore codex first");
+    assertThat(err).contains("would restore codex first", "undo     by `trash`");
     assertThat(codex.row(first)).isPresent();
   }
 
