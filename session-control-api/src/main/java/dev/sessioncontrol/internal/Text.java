@@ -73,6 +73,13 @@ public final class Text {
     return oneLine(text, EXCERPT_LENGTH);
   }
 
+  /** Returns the text with a full stop if it lacks one, so that a sentence may follow it. */
+  public static String sentence(String text) {
+    return text.isBlank() || ".!?…".indexOf(text.charAt(text.length() - 1)) >= 0
+        ? text
+        : text + ".";
+  }
+
   /** Returns a caller's value in quotes, short and harmless enough to repeat in a message. */
   public static String quoted(String value) {
     return "'" + oneLine(value, 80) + "'";

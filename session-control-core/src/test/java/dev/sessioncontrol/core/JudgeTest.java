@@ -23,6 +23,8 @@ import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JudgeTest {
   private final FakeHarness harness = new FakeHarness(HarnessId.OPENCLAW);
@@ -37,6 +39,15 @@ class JudgeTest {
           sideEffect.run();
           return receipt;
         };
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"disk full", "disk full.", "disk full\n"})
+  void theHarnesssWordsEndBeforeOursBegin(String words) {
+    harness.door = (work, deadline) -> Receipt.refused(Reason.DOOR_FAILED, words);
+
+    assertThat(failure(Reason.DOOR_FAILED, Effect.NONE, () -> control.archive(target)))
+        .hasMessageStartingWith("disk full. Now target has");
   }
 
   @Test

@@ -63,7 +63,8 @@ final class Failures {
     if (added.isEmpty()) {
       return failure;
     }
-    String message = failure.getMessage() + " " + Words.some(Notices.messages(added), " ");
+    String message =
+        Text.sentence(failure.getMessage()) + " " + Words.some(Notices.messages(added), " ");
     SessionControlException told =
         SessionControlException.builder(failure.reason(), message)
             .effect(failure.effect())

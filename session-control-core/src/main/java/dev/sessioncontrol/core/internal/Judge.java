@@ -10,6 +10,7 @@ import dev.sessioncontrol.SessionMutationOutcome;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.core.internal.verbs.Goal;
 import dev.sessioncontrol.internal.Notices;
+import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.internal.Traces;
 import dev.sessioncontrol.spi.Observation;
 import dev.sessioncontrol.spi.Observation.Role;
@@ -24,7 +25,12 @@ import java.util.Set;
 /** Step 7 of the pipeline: the only place where a change is called a success. Pure. */
 record Judge(Goal goal, Snapshot before, Act act, Snapshot after) {
   /** How the change was tried, which the verdict repeats. */
-  record Act(SessionDoor door, String ran, Receipt receipt, List<Notice> notices) {}
+  record Act(SessionDoor door, String ran, Receipt receipt, List<Notice> notices) {
+    /** Returns the door's message, which may end in the harness's own words. */
+    String said() {
+      return Text.sentence(receipt.message().strip());
+    }
+  }
 
   /** Returns the proven outcome, or throws the failure with its true effect. */
   static SessionMutationOutcome verdict(Goal goal, Snapshot before, Act act, Snapshot after) {
@@ -36,8 +42,7 @@ record Judge(Goal goal, Snapshot before, Act act, Snapshot after) {
   /** Returns the failure for a door whose work could not be read back. */
   static SessionControlException unobserved(Act act, SessionControlException cause) {
     Receipt receipt = act.receipt();
-    String said =
-        receipt.status() == Status.OK ? "The harness reported success." : receipt.message();
+    String said = receipt.status() == Status.OK ? "The harness reported success." : act.said();
     return failure(
             act,
             receipt.reason(),
@@ -94,7 +99,7 @@ record Judge(Goal goal, Snapshot before, Act act, Snapshot after) {
       throw failure(
           receipt.reason(),
           nothingMade ? Effect.NONE : Effect.UNKNOWN,
-          receipt.message() + (nothingMade ? "" : " List the conversations before trying again."));
+          act.said() + (nothingMade ? "" : " List the conversations before trying again."));
     }
     Optional<String> flaw = goal.flawOfCreated(created, after);
     if (flaw.isPresent()) {
@@ -105,7 +110,7 @@ record Judge(Goal goal, Snapshot before, Act act, Snapshot after) {
               + " was created, but "
               + flaw.get()
               + "."
-              + (receipt.status() == Status.OK ? "" : " " + receipt.message()));
+              + (receipt.status() == Status.OK ? "" : " " + act.said()));
     }
     List<SessionRef> along =
         after.observations(Role.TAKEN_ALONG).stream()
@@ -130,9 +135,7 @@ record Judge(Goal goal, Snapshot before, Act act, Snapshot after) {
   private Set<Notice> noticesOfSuccess() {
     Set<Notice> notices = notices();
     if (act.receipt().status() == Status.LOST) {
-      notices.add(
-          Notices.other(
-              "No proper answer came, but the change is there. " + act.receipt().message()));
+      notices.add(Notices.other("No proper answer came, but the change is there. " + act.said()));
     } else if (!isOurs()) {
       notices.add(
           Notices.other(
@@ -149,16 +152,14 @@ record Judge(Goal goal, Snapshot before, Act act, Snapshot after) {
     Optional<String> doubt = goal.doubt(before, after, receipt);
     if (doubt.isPresent()) {
       throw failure(
-          receipt.reason(),
-          effect(true),
-          receipt.message() + " " + doubt.get() + " " + state(subjects()));
+          receipt.reason(), effect(true), act.said() + " " + doubt.get() + " " + state(subjects()));
     }
     if (!missed.isEmpty()) {
       List<SessionRef> strayed = receipt.status() == Status.NOT_SENT ? List.of() : affected(false);
       throw failure(
           receipt.reason(),
           effect(false),
-          receipt.message()
+          act.said()
               + " "
               + state(missed)
               + (strayed.isEmpty() ? "" : " Others changed: " + Words.ids(strayed) + "."));

@@ -111,7 +111,7 @@ record Refusals(SessionVerb verb, @Nullable StoredThread target, List<String> ho
         .filter(line -> line.regionMatches(true, 0, "error", 0, "error".length()))
         .findFirst()
         .or(() -> lines.stream().findFirst())
-        .map(line -> "It said: " + Text.excerpt(line) + (line.endsWith(".") ? "" : "."))
+        .map(line -> "It said: " + Text.sentence(Text.excerpt(line)))
         .orElse("It said nothing.");
   }
 }

@@ -4,6 +4,7 @@ import dev.sessioncontrol.Effect;
 import dev.sessioncontrol.Reason;
 import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Text;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -15,7 +16,8 @@ final class RunFailures {
   /** Returns the failure, with what had happened by then. */
   static SessionControlException after(
       SessionControlException failure, Effect effect, String state) {
-    return Checks.failure(failure.reason(), effect, failure.getMessage() + " " + state, failure);
+    return Checks.failure(
+        failure.reason(), effect, Text.sentence(failure.getMessage()) + " " + state, failure);
   }
 
   /** Returns the answer to a question, or reports why there is none and returns nothing. */

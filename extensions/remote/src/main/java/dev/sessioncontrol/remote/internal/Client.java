@@ -12,6 +12,7 @@ import dev.sessioncontrol.TranscriptPage;
 import dev.sessioncontrol.host.internal.files.Frames;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.json.internal.JsonMap;
 import dev.sessioncontrol.json.internal.JsonObject;
 import dev.sessioncontrol.json.internal.JsonValues;
@@ -254,8 +255,7 @@ public final class Client {
   }
 
   private SessionControlException error(LinkFailure failure, boolean mayHaveChanged) {
-    String text = "The host " + host + " " + failure.getMessage();
-    String sentence = text.endsWith(".") ? text : text + ".";
+    String sentence = Text.sentence("The host " + host + " " + failure.getMessage());
     if (!mayHaveChanged) {
       return SessionControlException.of(failure.reason, sentence);
     }

@@ -8,6 +8,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.SessionRef;
 import dev.sessioncontrol.host.internal.process.Command;
 import dev.sessioncontrol.internal.Checks;
+import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import dev.sessioncontrol.support.internal.harness.HarnessProgram;
 import java.io.IOException;
@@ -57,7 +58,10 @@ public record AcpConnection(SessionRef ref, AcpAgent agent, String sessionId)
           });
     } catch (SessionControlException e) {
       throw Checks.failure(
-          e.reason(), Effect.UNKNOWN, e.getMessage() + " An empty conversation may be left.", e);
+          e.reason(),
+          Effect.UNKNOWN,
+          Text.sentence(e.getMessage()) + " An empty conversation may be left.",
+          e);
     }
   }
 
