@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -77,16 +76,9 @@ class StartIT {
 
         Lab.failure(Reason.IN_USE, Effect.NONE, () -> control.delete(ref));
       }
-      Callable<Activity> activity =
-          () -> control.plan(SessionVerb.DELETE, SessionMutation.of(ref)).activity();
-      if (real instanceof RealOpenCode2) {
-        // Its agent runs the turn in a server, which ends a moment after the agent has.
-        Lab.await(
-            "the agent's server to end",
-            Duration.ofSeconds(30),
-            () -> activity.call() == Activity.IDLE);
-      }
-      assertThat(activity.call()).as("once the agent is closed").isEqualTo(Activity.IDLE);
+      assertThat(control.plan(SessionVerb.DELETE, SessionMutation.of(ref)).activity())
+          .as("once the agent is closed")
+          .isEqualTo(Activity.IDLE);
     }
   }
 

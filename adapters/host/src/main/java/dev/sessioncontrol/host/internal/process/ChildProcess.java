@@ -6,6 +6,7 @@ import dev.sessioncontrol.SessionControlException;
 import dev.sessioncontrol.host.internal.threads.DaemonThreads;
 import dev.sessioncontrol.host.internal.threads.Interrupts;
 import dev.sessioncontrol.host.internal.threads.Log;
+import dev.sessioncontrol.internal.Text;
 import dev.sessioncontrol.spi.Deadline;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,6 +31,7 @@ public final class ChildProcess {
           + " minute.";
 
   private static final Duration GRACE = Duration.ofSeconds(1);
+  private static final Duration WINDING_DOWN = Duration.ofSeconds(3);
   static final Duration LONGEST_WRITE = Duration.ofSeconds(12);
   private static final Duration POLL = Duration.ofMillis(10);
 
@@ -162,7 +164,7 @@ public final class ChildProcess {
   /** Adds to the failure of a wait that its child was left running. */
   public static SessionControlException leftToFinish(SessionControlException failure) {
     return SessionControlException.of(
-        failure.reason(), failure.getMessage() + " " + LEFT_TO_FINISH);
+        failure.reason(), Text.sentence(failure.getMessage()) + " " + LEFT_TO_FINISH);
   }
 
   /** Ends the child and its descendants, unless it must be spared. Returns whether it has ended. */
@@ -173,6 +175,23 @@ public final class ChildProcess {
     }
     end(Duration.ZERO, GRACE, true);
     return true;
+  }
+
+  /**
+   * Gives the child a second to end by itself, and else stops it. The descendants of one that ended
+   * by itself are waited for a while, since they may hold its locks. They are never ended: one may
+   * be finishing a write, or be a daemon that others use too.
+   *
+   * @param askToEnd tells the child, as by closing its input
+   */
+  public void dismiss(Runnable askToEnd) {
+    List<ProcessHandle> family = family().toList();
+    askToEnd.run();
+    if (awaitExit(GRACE)) {
+      awaitEnd(family, WINDING_DOWN);
+    } else {
+      stop();
+    }
   }
 
   /**
@@ -206,7 +225,11 @@ public final class ChildProcess {
   private void kill(Collection<ProcessHandle> family) {
     family.forEach(ProcessHandle::destroyForcibly);
     awaitExit(GRACE);
-    Deadline soon = Deadline.after(GRACE);
+    awaitEnd(family, GRACE);
+  }
+
+  private static void awaitEnd(Collection<ProcessHandle> family, Duration time) {
+    Deadline soon = Deadline.after(time);
     for (ProcessHandle member : family) {
       while (!soon.expired() && RunningProcess.runs(member)) {
         Interrupts.putAside(() -> Interrupts.waitOut(() -> Thread.sleep(POLL.toMillis())));

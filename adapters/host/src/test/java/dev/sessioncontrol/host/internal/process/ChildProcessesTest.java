@@ -140,6 +140,41 @@ class ChildProcessesTest {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "its child needs the jobs of sh")
+  void whatADismissedChildLeavesToWriteIsWaitedFor() throws Exception {
+    String script =
+        "(until [ -e left ]; do sleep 0.02; done; sleep 0.2; : > written) &"
+            + " : > ready; read -r line; : > left";
+    ChildProcess child = children.start(Shell.script(folder, script), () -> false);
+    awaitFile("ready");
+
+    child.dismiss(() -> hangUpAndAwaitExit(child));
+
+    assertThat(folder.resolve("written")).exists();
+  }
+
+  @Test
+  void aDaemonThatADismissedChildLeavesIsNotEnded() {
+    ChildProcess child =
+        children.start(Steps.NONE.spawn().touch("ready").read().in(folder), () -> false);
+    awaitFile("ready");
+    List<ProcessHandle> family = child.family().toList();
+    try {
+      child.dismiss(() -> hangUpAndAwaitExit(child));
+
+      assertThat(family).anyMatch(RunningProcess::runs);
+    } finally {
+      family.forEach(ProcessHandle::destroyForcibly);
+    }
+  }
+
+  /** Waits here, since on a busy machine a child may miss its second. */
+  private static void hangUpAndAwaitExit(ChildProcess child) {
+    child.closeStdin();
+    assertThat(child.awaitExit(Shell.patient().remaining())).isTrue();
+  }
+
+  @Test
   void aChildThatMustBeSparedOutlivesItsDeadlineAndTheClose() throws IOException {
     Command waiting = Steps.NONE.await("go").touch("finished").in(folder);
 

@@ -11,7 +11,6 @@ import dev.sessioncontrol.support.internal.Json;
 import dev.sessioncontrol.support.internal.WarmPool;
 import java.io.IOException;
 import java.io.InputStream;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -28,7 +27,6 @@ import java.util.function.UnaryOperator;
 
 /** Speaks JSON-RPC to a child. Thread-safe. */
 public final class ChildRpc implements WarmPool.Helper {
-  private static final Duration CLEAN_EXIT = Duration.ofSeconds(1);
   private static final int LONGEST_MESSAGE = 32 * 1024 * 1024;
   public static final int METHOD_NOT_FOUND = -32601;
 
@@ -159,12 +157,8 @@ public final class ChildRpc implements WarmPool.Helper {
     child.settle();
     open = false;
     closing = true;
-    if (isStillWriting()) {
-      return;
-    }
-    hangUp();
-    if (!child.awaitExit(CLEAN_EXIT)) {
-      child.stop();
+    if (!isStillWriting()) {
+      child.dismiss(this::hangUp);
     }
   }
 
